@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.25)
+project(iselfuzz VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+# NDEBUG follows the LLVM that is linked, whose headers depend on it.
+set(CMAKE_CXX_FLAGS_RELEASE -O2)
+
+include(cmake/LinkLLVM.cmake)
+include(cmake/Layers.cmake)
+
+# Each layer may include only those before it.
+add_layer(support iselfuzz-llvm)
+add_layer(target iselfuzz-support)
+add_layer(oracles iselfuzz-target)
+add_layer(triage iselfuzz-oracles)
+add_layer(fuzzers iselfuzz-triage)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(iselfuzz ${cli_sources})
+target_link_libraries(iselfuzz PRIVATE iselfuzz-fuzzers)
+set_source_files_properties(cli/Main.cpp PROPERTIES COMPILE_DEFINITIONS
+  ISELFUZZ_VERSION="${PROJECT_VERSION}")
+use_project_settings(iselfuzz)
+
+file(GLOB profiles CONFIGURE_DEPENDS target/profiles/*.yaml)
+file(COPY ${profiles} DESTINATION ${PROJECT_BINARY_DIR}/share/iselfuzz/profiles)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${profiles})
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,34 @@
+// What a subcommand is. Each file of this folder defines one.
+
+#pragma once
+
+#include "support/LLVM.h"
+
+#include "llvm/Support/CommandLine.h"
+
+namespace iselfuzz {
+
+enum class ExitStatus {
+  NothingFound = 0,
+  Found = 1,
+  BadInput = 2,
+  NothingJudged = 3,
+};
+
+/// Define one as a static object, and give it to each option's cl::sub. An
+/// error from the handler is printed, and the exit status is BadInput.
+class Command : public cl::SubCommand {
+public:
+  using Handler = Expected<ExitStatus> (*)();
+  Command(StringRef Name, StringRef Description, Handler Run);
+
+  const Handler Run;
+};
+
+/// The category of our options. LLVM's own are hidden from --help.
+cl::OptionCategory &optionCategory();
+
+/// Prints "iselfuzz: error: ..." to standard error.
+void printError(Error Failure);
+
+} // namespace iselfuzz

@@ -1,0 +1,45 @@
+// iselfuzz targets
+
+#include "cli/Command.h"
+#include "target/profile/TargetChoice.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace iselfuzz {
+
+static Expected<ExitStatus> listTargets();
+static Command Targets("targets", "List the profiles and their feature sets",
+                       listTargets);
+static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"),
+                          cl::sub(Targets), cl::cat(optionCategory()));
+
+static StringRef howItRuns(const TargetSpec &Spec) {
+  if (!Spec.isExecuted())
+    return "compile only";
+  return Spec.Emulator.empty() ? "native" : StringRef(Spec.Emulator.front());
+}
+
+static Expected<ExitStatus> listTargets() {
+  auto Profiles = installedProfiles();
+  if (!Profiles)
+    return Profiles.takeError();
+  for (const Profile &Installed : *Profiles) {
+    auto Specs = chooseTargets(Installed.Name);
+    if (!Specs)
+      return Specs.takeError();
+    for (const TargetSpec &Spec : *Specs) {
+      if (Json)
+        outs() << toJSON(Spec) << '\n';
+      else
+        outs() << StringRef(formatv("{0,-17} {1,-26} {2,-13} {3}{4}",
+                                    Spec.label(), Spec.TripleName,
+                                    howItRuns(Spec), Spec.CPU, Spec.Features)
+                                .str())
+                      .rtrim()
+               << '\n';
+    }
+  }
+  return ExitStatus::NothingFound;
+}
+
+} // namespace iselfuzz

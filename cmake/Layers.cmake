@@ -1,0 +1,32 @@
+# The compiler settings that all of our host code shares, and add_layer().
+
+add_library(iselfuzz-settings INTERFACE)
+target_include_directories(iselfuzz-settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(iselfuzz-settings INTERFACE
+  -Wall -Wextra -Werror -Wno-missing-designated-field-initializers
+  -fno-exceptions -fopenmp)
+target_link_libraries(iselfuzz-settings INTERFACE iselfuzz-llvm)
+target_link_options(iselfuzz-settings INTERFACE -fopenmp)
+
+# Parsing LLVM's headers is most of each compile, so it is done once.
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+add_library(iselfuzz-precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+target_link_libraries(iselfuzz-precompiled PRIVATE iselfuzz-settings)
+target_precompile_headers(iselfuzz-precompiled PRIVATE
+  ${PROJECT_SOURCE_DIR}/cmake/Precompiled.h)
+
+function(use_project_settings name)
+  target_link_libraries(${name} PRIVATE iselfuzz-settings)
+  target_precompile_headers(${name} REUSE_FROM iselfuzz-precompiled)
+endfunction()
+
+# Builds every source under `folder` into iselfuzz-<folder>. The runner is left
+# out: it is compiled for the targets, not for the host.
+function(add_layer folder below)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/target/runner/")
+  add_library(iselfuzz-${folder} STATIC ${sources}
+    ${PROJECT_BINARY_DIR}/precompiled.cpp)
+  target_link_libraries(iselfuzz-${folder} PUBLIC ${below})
+  use_project_settings(iselfuzz-${folder})
+endfunction()

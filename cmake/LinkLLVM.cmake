@@ -1,0 +1,20 @@
+# Defines iselfuzz-llvm: LLVM's headers and its static libraries. They must be
+# static because the linker's --wrap cannot reach into a shared library.
+
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+
+set(llvm_components AsmParser BitReader BitWriter CodeGen GlobalISel JITLink
+  MIRParser Passes TransformUtils ${LLVM_TARGETS_TO_BUILD})
+llvm_map_components_to_libnames(llvm_libraries ${llvm_components})
+list(FILTER llvm_libraries EXCLUDE REGEX "Disassembler$")
+
+add_library(iselfuzz-llvm INTERFACE)
+target_include_directories(iselfuzz-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(iselfuzz-llvm INTERFACE ${llvm_libraries})
+if(NOT LLVM_ENABLE_ASSERTIONS)
+  target_compile_definitions(iselfuzz-llvm INTERFACE NDEBUG)
+endif()
+# A worker starts anew after each compiler crash. Without PIE and unused shared
+# libraries it has next to nothing to relocate or load.
+target_link_options(iselfuzz-llvm INTERFACE
+  -fuse-ld=lld -no-pie LINKER:--as-needed LINKER:--gc-sections)

@@ -1,0 +1,29 @@
+// Finds inputs that are likely to show a miscompile.
+
+#pragma once
+
+#include "oracles/interp/Interpreter.h"
+
+namespace iselfuzz {
+
+/// An input on which the function returns, and what the reference made of it.
+struct Trial {
+  CallInput Input;
+  RefOutcome Reference;
+};
+
+struct TrialSet {
+  /// Each has something to compare, if any input does. In all of them a
+  /// declared global has the same address.
+  std::vector<Trial> Trials;
+  /// If there are none: the commonest reason, such as "undefined behaviour on
+  /// every input: division by zero".
+  std::string Reason;
+};
+
+/// Up to \p Count distinct trials of \p F. The same function and seed give the
+/// same trials, and a larger count only adds to them.
+TrialSet findTrials(const Function &F, const TargetSemantics &Semantics,
+                    unsigned Count, uint64_t Seed = 0);
+
+} // namespace iselfuzz

@@ -1,0 +1,66 @@
+// The reference interpreter: what the LangRef allows a function to do.
+
+#pragma once
+
+#include "oracles/interp/RefValue.h"
+#include "target/profile/TargetSpec.h"
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace iselfuzz {
+
+/// Memory that exists before the call, at a known place in arena::Buffers.
+struct Buffer {
+  uint64_t Address = 0;
+  std::vector<uint8_t> Bytes;
+  /// The declared global that lives at Address, or empty.
+  std::string Global;
+};
+
+/// All that a call depends on. A pointer, in an argument or in memory, belongs
+/// to the buffer that its address lies in.
+struct CallInput {
+  std::vector<RefValue> Arguments;
+  std::vector<Buffer> Buffers;
+};
+
+/// Memory after the call.
+struct RefBytes {
+  std::vector<uint8_t> Bytes;
+  /// The bits that must be as in Bytes: neither poison nor unspecified.
+  std::vector<uint8_t> Defined;
+};
+
+struct RefOutcome {
+  enum class Kind { Returned, UndefinedBehavior, Inconclusive };
+  Kind End = Kind::Returned;
+  /// Unless it returned: why. Names the operation that the reference lacks.
+  std::string Reason;
+
+  RefValue Result;
+  /// One for each of the input's buffers.
+  std::vector<RefBytes> Buffers;
+  /// The writable globals that the module defines and others can see, by name.
+  std::vector<std::pair<std::string, RefBytes>> Globals;
+  uint64_t Steps = 0;
+};
+
+struct InterpreterOptions {
+  uint64_t MaxSteps = 100'000;
+  /// If set, told of each read from a buffer before it happens: the buffer's
+  /// index, the offset, the type (null for raw bytes), and the size.
+  function_ref<void(unsigned, uint64_t, Type *, uint64_t)> OnBufferRead;
+  /// The same for writes.
+  function_ref<void(unsigned, uint64_t, Type *, uint64_t)> OnBufferWrite;
+};
+
+/// Runs \p F, whose module is valid and has the target's data layout. Allocas
+/// and defined globals have no known address: its bits are unspecified. Never
+/// crashes, and bounds its time and memory.
+RefOutcome interpret(const Function &F, const CallInput &Input,
+                     const TargetSemantics &Semantics,
+                     const InterpreterOptions &Options = {});
+
+} // namespace iselfuzz

@@ -1,0 +1,23 @@
+// Tells where a worker died, without the cost of running a symbolizer.
+
+#pragma once
+
+#include "support/LLVM.h"
+
+#include <string>
+#include <vector>
+
+namespace iselfuzz {
+
+/// From now on a fatal signal prints what llc would, the pass that was running,
+/// and then the raw stack.
+void reportDeaths();
+
+/// Raises SIGXCPU after \p Seconds more of CPU time. Zero lifts the limit.
+void limitCpuTime(double Seconds);
+
+/// The functions on the stack that \p Errors shows, innermost first and without
+/// their parameters. Reads both a worker's output and that of a stock llc.
+std::vector<std::string> stackFrames(StringRef Errors);
+
+} // namespace iselfuzz

@@ -1,0 +1,140 @@
+#include "support/Worker.h"
+
+#include "support/Backtrace.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <cstdio>
+#include <cstring>
+#include <unistd.h>
+
+namespace iselfuzz {
+
+static constexpr StringLiteral WorkerFlag = "--serve-jobs";
+
+/// LLVM leaks a little on each compile, so a worker's life is bounded.
+static constexpr unsigned JobsPerProcess = 20'000;
+
+static StringMap<Job::Handler> &jobTable() {
+  static StringMap<Job::Handler> Table;
+  return Table;
+}
+
+Job::Job(StringRef Name, Handler Run) : Name(Name), Run(Run) {
+  jobTable()[Name] = Run;
+}
+
+char WorkerDeath::ID;
+
+void WorkerDeath::log(raw_ostream &OS) const {
+  OS << "LLVM died with " << End.describe();
+  StringRef FirstLine = StringRef(End.Errors).trim().split('\n').first;
+  if (FirstLine.starts_with("LLVM ERROR"))
+    OS << ": " << FirstLine;
+}
+
+/// A count of fields, then each field's size and bytes. \p Trailer holds what
+/// the worker itself needs, which is cheapest to take off at the end.
+static std::string encode(const Message &Fields,
+                          ArrayRef<std::string> Trailer) {
+  std::string Bytes;
+  auto appendSize = [&](uint32_t Size) {
+    Bytes.append(reinterpret_cast<const char *>(&Size), sizeof(Size));
+  };
+  appendSize(Fields.size() + Trailer.size());
+  for (ArrayRef<std::string> Part : {ArrayRef(Fields), Trailer})
+    for (const std::string &Field : Part) {
+      appendSize(Field.size());
+      Bytes += Field;
+    }
+  return Bytes;
+}
+
+static std::optional<Message>
+decode(function_ref<bool(MutableArrayRef<char>)> Read) {
+  uint32_t Size = 0;
+  auto readSize = [&] {
+    return Read({reinterpret_cast<char *>(&Size), sizeof(Size)});
+  };
+  if (!readSize())
+    return std::nullopt;
+  Message Fields(Size);
+  for (std::string &Field : Fields) {
+    if (!readSize())
+      return std::nullopt;
+    Field.resize(Size);
+    if (!Read({Field.data(), Field.size()}))
+      return std::nullopt;
+  }
+  return Fields;
+}
+
+static std::string takeLast(Message &Fields) {
+  std::string Last = std::move(Fields.back());
+  Fields.pop_back();
+  return Last;
+}
+
+Expected<Message> Worker::run(const Job &Work, const Message &Request,
+                              double CpuSeconds) {
+  if (!Process || JobsDone == JobsPerProcess) {
+    // Not the path: the file may have been rebuilt since we started.
+    auto Started = ChildProcess::start({"/proc/self/exe", WorkerFlag.str()},
+                                       {.MemoryMiB = MemoryMiB});
+    if (!Started)
+      return Started.takeError();
+    Process = std::move(*Started);
+    JobsDone = 0;
+  }
+  ++JobsDone;
+
+  Clock::time_point Deadline = secondsFromNow(Budget{CpuSeconds}.wallSeconds());
+  std::optional<Message> Reply;
+  if (Process->send(
+          encode(Request, {Work.Name.str(), std::to_string(CpuSeconds)}),
+          Deadline))
+    Reply = decode([&](MutableArrayRef<char> Bytes) {
+      return Process->receive(Bytes, Deadline);
+    });
+  if (!Reply) {
+    ProcessEnd End = Process->finish(Deadline);
+    retire();
+    return make_error<WorkerDeath>(std::move(End));
+  }
+  // Warnings from this job must not pass for the last words of a later one.
+  Process->takeErrors();
+  if (std::string Failure = takeLast(*Reply); !Failure.empty())
+    return createStringError(Failure);
+  return std::move(*Reply);
+}
+
+static std::string answer(Message Request) {
+  limitCpuTime(std::stod(takeLast(Request)));
+  Job::Handler Run = jobTable().lookup(takeLast(Request));
+  Expected<Message> Reply = Run(Request);
+  if (!Reply)
+    return encode({}, {toString(Reply.takeError())});
+  return encode(*Reply, {""});
+}
+
+void serveJobsIfWorker(int Argc, char **Argv) {
+  if (Argc != 2 || Argv[1] != WorkerFlag)
+    return;
+  reportDeaths();
+  // Whatever LLVM prints to standard output must not land among the replies.
+  FILE *Replies = fdopen(dup(STDOUT_FILENO), "w");
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  auto readRequest = [](MutableArrayRef<char> Bytes) {
+    return fread(Bytes.data(), 1, Bytes.size(), stdin) == Bytes.size();
+  };
+  while (std::optional<Message> Request = decode(readRequest)) {
+    std::string Reply = answer(std::move(*Request));
+    if (fwrite(Reply.data(), 1, Reply.size(), Replies) != Reply.size() ||
+        fflush(Replies) != 0)
+      break;
+  }
+  _exit(0);
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,69 @@
+// Runs machine code in a resident process, natively or under an emulator.
+
+#pragma once
+
+#include "target/profile/TargetSpec.h"
+
+#include "llvm/ADT/StringMap.h"
+
+#include <memory>
+
+namespace iselfuzz {
+
+struct MemoryRegion {
+  uint64_t Address = 0;
+  std::vector<uint8_t> Bytes;
+};
+
+struct MemoryRange {
+  uint64_t Address = 0, Size = 0;
+};
+
+/// One run of the loaded code. Its globals start from their initial values.
+struct MachineCall {
+  std::vector<MemoryRegion> WriteBefore;
+  std::vector<MemoryRange> ReadAfter;
+};
+
+struct MachineResult {
+  enum class Ending {
+    Returned,
+    /// A bad access, a trap or a division fault.
+    Faulted,
+    /// It passed its CPU time.
+    Looped,
+    /// An illegal instruction, or the emulator itself gave up.
+    Unsupported,
+  };
+  Ending End = Ending::Returned;
+  /// Unless it returned: what happened, such as "SIGSEGV".
+  std::string Reason;
+  /// If it returned: the bytes of each range of ReadAfter.
+  std::vector<std::vector<uint8_t>> Read;
+};
+
+/// One thread owns a runner. Its process starts again whenever it is lost.
+class Runner {
+public:
+  /// Fails if the emulator or the runner's program is missing. \p Spec must be
+  /// executed. Specs with the same Runner and Emulator can share the result.
+  static Expected<std::unique_ptr<Runner>> start(const TargetSpec &Spec);
+  virtual ~Runner() = default;
+
+  /// Links \p Objects in place of what was loaded before, and returns the
+  /// address of each named symbol that they define, local ones included.
+  /// Undefined symbols are looked up among the objects, in \p Externals and in
+  /// the runtime helpers. An error, such as "missing runtime symbol powf", says
+  /// why the code cannot be run.
+  virtual Expected<StringMap<uint64_t>>
+  load(ArrayRef<StringRef> Objects, const StringMap<uint64_t> &Externals) = 0;
+
+  /// Calls `void Entry(ptr arena::Arguments, ptr arena::Result)` once for each
+  /// of \p Calls, on the arena's stack, with garbage in the other registers and
+  /// below the stack pointer. Stops after the first call that does not return.
+  /// Each call may take \p CpuSeconds.
+  virtual Expected<std::vector<MachineResult>>
+  run(uint64_t Entry, ArrayRef<MachineCall> Calls, double CpuSeconds) = 0;
+};
+
+} // namespace iselfuzz

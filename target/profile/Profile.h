@@ -1,0 +1,42 @@
+// A profile file: all that we know of one target. See docs/targets.md.
+
+#pragma once
+
+#include "target/profile/TargetSpec.h"
+
+namespace iselfuzz {
+
+struct Profile {
+  struct FeatureSet {
+    std::string Name, CPU, Features;
+  };
+
+  /// A way of passing values, and the runner whose helpers follow it.
+  struct Convention {
+    /// For -target-abi. Empty where the triple has only one.
+    std::string ABI;
+    /// The features under which code uses it, such as "+sse2,-soft-float".
+    std::string Needs;
+    std::string Runner;
+  };
+
+  std::string Name;
+  std::string TripleName;
+  /// The first is the default.
+  std::vector<FeatureSet> FeatureSets;
+  /// The first whose needs are met applies. With none, code is not run.
+  std::vector<Convention> Conventions;
+  std::vector<std::string> Emulator;
+  /// Features that the emulator lacks or gets wrong. Code that may use one
+  /// runs natively or not at all.
+  std::vector<std::string> EmulatorLacks;
+  TargetSemantics Semantics;
+};
+
+/// A mistake is an error with the file and the line.
+Expected<Profile> readProfile(StringRef Path);
+
+/// The profiles that come with the program, by name.
+Expected<std::vector<Profile>> installedProfiles();
+
+} // namespace iselfuzz

@@ -1,0 +1,166 @@
+#include "target/profile/TargetChoice.h"
+
+#include "target/profile/Backend.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/TargetParser/Host.h"
+
+namespace iselfuzz {
+
+template <typename Range> static std::string listNames(const Range &Things) {
+  return join(map_range(Things, [](const auto &Thing) { return Thing.Name; }),
+              ", ");
+}
+
+static Expected<Profile> profileByName(StringRef Name) {
+  auto Profiles = installedProfiles();
+  if (!Profiles)
+    return Profiles.takeError();
+  for (Profile &Installed : *Profiles)
+    if (Installed.Name == Name)
+      return std::move(Installed);
+  if (Name.contains('/') || sys::fs::is_regular_file(Name))
+    return readProfile(Name);
+  return createStringError("unknown target '" + Name + "': choose one of " +
+                           listNames(*Profiles) +
+                           ", or give a profile's path or -mtriple");
+}
+
+static Expected<Profile> profileByTriple(const Triple &Wanted) {
+  auto Profiles = installedProfiles();
+  if (!Profiles)
+    return Profiles.takeError();
+  Profile Found{.Name = Wanted.str()};
+  Found.Semantics.AddressSpaces.push_back({.HoldsGlobals = true});
+  for (Profile &Installed : *Profiles)
+    if (Triple(Installed.TripleName).getArch() == Wanted.getArch())
+      Found = std::move(Installed);
+  Found.FeatureSets = {{}};
+  return Found;
+}
+
+static bool hasFeature(const MCSubtargetInfo &Processor, StringRef Name) {
+  return any_of(Processor.getEnabledProcessorFeatures(),
+                [&](const SubtargetFeatureKV &On) { return Name == On.Key; });
+}
+
+static bool meetsNeeds(const MCSubtargetInfo &Processor, StringRef Needs) {
+  return all_of(split(Needs, ','), [&](StringRef Need) {
+    return Need.empty() ||
+           hasFeature(Processor, Need.drop_front()) == Need.starts_with("+");
+  });
+}
+
+static bool hostCanRun(const MCSubtargetInfo &Processor) {
+  static const Triple Host(sys::getProcessTriple());
+  static const StringMap<bool> HostFeatures = sys::getHostCPUFeatures();
+  if (Host.getArch() != Processor.getTargetTriple().getArch())
+    return false;
+  // Only x86 names every feature that it lacks; AArch64 names a few it has.
+  if (Host.isAArch64())
+    for (StringRef Extra : {"fullfp16", "dotprod", "bf16", "i8mm", "cssc"})
+      if (hasFeature(Processor, Extra) && !HostFeatures.lookup(Extra))
+        return false;
+  return none_of(Processor.getEnabledProcessorFeatures(),
+                 [](const SubtargetFeatureKV &On) {
+                   auto Known = HostFeatures.find(On.Key);
+                   return Known != HostFeatures.end() && !Known->second;
+                 });
+}
+
+/// Whether code for \p Wanted can be linked with a runner built for \p Built.
+static bool sharesRuntime(const Triple &Wanted, const Triple &Built) {
+  return Wanted.getArch() == Built.getArch() &&
+         Wanted.getObjectFormat() == Built.getObjectFormat() &&
+         (Wanted.getOS() == Built.getOS() || Wanted.isOSUnknown()) &&
+         (Wanted.getEnvironment() == Built.getEnvironment() ||
+          Wanted.getEnvironment() == Triple::UnknownEnvironment);
+}
+
+static void chooseExecution(TargetSpec &Spec, const Profile &Source,
+                            const MCSubtargetInfo &Processor) {
+  auto Convention = find_if(Source.Conventions, [&](const auto &Candidate) {
+    return meetsNeeds(Processor, Candidate.Needs);
+  });
+  if (Convention == Source.Conventions.end() ||
+      !sharesRuntime(Triple(Spec.TripleName), Triple(Source.TripleName)))
+    return;
+  Spec.ABI = Convention->ABI;
+  if (!hostCanRun(Processor)) {
+    if (Source.Emulator.empty() ||
+        any_of(Source.EmulatorLacks,
+               [&](StringRef Name) { return hasFeature(Processor, Name); }))
+      return;
+    Spec.Emulator = Source.Emulator;
+  }
+  Spec.Runner = Convention->Runner;
+}
+
+static Expected<TargetSpec> makeSpec(const Profile &Source,
+                                     const Profile::FeatureSet &Set,
+                                     const TargetOverrides &Overrides) {
+  TargetSpec Spec{
+      .Name = Source.Name,
+      .FeatureSet = Overrides.CPU || Overrides.Features ? "" : Set.Name,
+      .TripleName =
+          Triple::normalize(Overrides.TripleName.value_or(Source.TripleName)),
+      .CPU = Overrides.CPU.value_or(Set.CPU),
+      .Features = Overrides.Features.value_or(Set.Features),
+      .Semantics = Source.Semantics};
+  if (Spec.CPU == "native")
+    Spec.CPU = sys::getHostCPUName();
+  // As in llc, a feature without a sign is switched on.
+  SubtargetFeatures Signed;
+  for (StringRef Feature : split(Spec.Features, ','))
+    Signed.AddFeature(Feature.trim());
+  Spec.Features = Signed.getString();
+
+  auto Processor = createSubtargetInfo(Spec);
+  if (!Processor)
+    return Processor.takeError();
+  chooseExecution(Spec, Source, **Processor);
+  return Spec;
+}
+
+Expected<std::vector<TargetSpec>>
+chooseTargets(StringRef Name, const TargetOverrides &Overrides) {
+  TargetOverrides Flags = Overrides;
+  if (Name.empty() && !Flags.TripleName)
+    Flags.TripleName = sys::getDefaultTargetTriple();
+  StringRef SetName;
+  if (!sys::fs::is_regular_file(Name))
+    std::tie(Name, SetName) = Name.rsplit(':');
+  Expected<Profile> Source =
+      Name.empty() && Flags.TripleName
+          ? profileByTriple(Triple(Triple::normalize(*Flags.TripleName)))
+          : profileByName(Name);
+  if (!Source)
+    return Source.takeError();
+
+  std::vector<TargetSpec> Specs;
+  for (const Profile::FeatureSet &Set : Source->FeatureSets) {
+    if (!SetName.empty() && Set.Name != SetName)
+      continue;
+    if (Error Failure =
+            makeSpec(*Source, Set, Flags).moveInto(Specs.emplace_back()))
+      return Failure;
+    if (Flags.CPU || Flags.Features)
+      break;
+  }
+  if (Specs.empty())
+    return createStringError("unknown feature set '" + SetName + "': " + Name +
+                             " has " + listNames(Source->FeatureSets));
+  return Specs;
+}
+
+Expected<TargetSpec> chooseTarget(StringRef Name,
+                                  const TargetOverrides &Overrides) {
+  auto Specs = chooseTargets(Name, Overrides);
+  if (!Specs)
+    return Specs.takeError();
+  return std::move(Specs->front());
+}
+
+} // namespace iselfuzz

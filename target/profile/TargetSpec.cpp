@@ -1,0 +1,82 @@
+#include "target/profile/TargetSpec.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace iselfuzz {
+
+const AddressSpace *TargetSemantics::addressSpace(unsigned Number) const {
+  for (const AddressSpace &Space : AddressSpaces)
+    if (Space.Number == Number)
+      return &Space;
+  return nullptr;
+}
+
+std::string TargetSpec::label() const {
+  return FeatureSet.empty() ? Name : Name + ":" + FeatureSet;
+}
+
+static constexpr StringLiteral WideningNames[] = {"zero", "sign", "aperture"};
+
+static json::Value toJSON(const AddressSpace &Space) {
+  return json::Object{
+      {"number", Space.Number},
+      {"null", Space.Null},
+      {"widening", WideningNames[static_cast<int>(Space.Widening)]},
+      {"casts_to", Space.CastsTo},
+      {"read_only", Space.ReadOnly},
+      {"holds_globals", Space.HoldsGlobals}};
+}
+
+static bool fromJSON(const json::Value &Stored, AddressSpace &Space,
+                     json::Path Where) {
+  json::ObjectMapper Fields(Stored, Where);
+  std::string Widening;
+  if (!Fields || !Fields.map("number", Space.Number) ||
+      !Fields.map("null", Space.Null) || !Fields.map("widening", Widening) ||
+      !Fields.map("casts_to", Space.CastsTo) ||
+      !Fields.map("read_only", Space.ReadOnly) ||
+      !Fields.map("holds_globals", Space.HoldsGlobals))
+    return false;
+  const auto *Name = find(WideningNames, Widening);
+  if (Name == std::end(WideningNames)) {
+    Where.field("widening").report("unknown value");
+    return false;
+  }
+  Space.Widening = static_cast<PointerWidening>(Name - WideningNames);
+  return true;
+}
+
+json::Value toJSON(const TargetSpec &Spec) {
+  return json::Object{{"name", Spec.Name},
+                      {"feature_set", Spec.FeatureSet},
+                      {"triple", Spec.TripleName},
+                      {"cpu", Spec.CPU},
+                      {"features", Spec.Features},
+                      {"abi", Spec.ABI},
+                      {"address_spaces", Spec.Semantics.AddressSpaces},
+                      {"flushes_denormals", Spec.Semantics.FlushesDenormals},
+                      {"runner", Spec.Runner},
+                      {"emulator", Spec.Emulator}};
+}
+
+bool fromJSON(const json::Value &Stored, TargetSpec &Spec, json::Path Where) {
+  json::ObjectMapper Fields(Stored, Where);
+  return Fields && Fields.map("name", Spec.Name) &&
+         Fields.map("feature_set", Spec.FeatureSet) &&
+         Fields.map("triple", Spec.TripleName) && Fields.map("cpu", Spec.CPU) &&
+         Fields.map("features", Spec.Features) && Fields.map("abi", Spec.ABI) &&
+         Fields.map("address_spaces", Spec.Semantics.AddressSpaces) &&
+         Fields.map("flushes_denormals", Spec.Semantics.FlushesDenormals) &&
+         Fields.map("runner", Spec.Runner) &&
+         Fields.map("emulator", Spec.Emulator);
+}
+
+std::string encodeTarget(const TargetSpec &Spec) {
+  return formatv("{0}", toJSON(Spec));
+}
+
+TargetSpec decodeTarget(StringRef Encoded) {
+  return cantFail(json::parse<TargetSpec>(Encoded));
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,76 @@
+// One machine to compile for, and perhaps to run on.
+
+#pragma once
+
+#include "support/LLVM.h"
+
+#include "llvm/Support/JSON.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace iselfuzz {
+
+/// What a pointer's new high bits are when it is cast to a wider space. A cast
+/// to a narrower space truncates.
+enum class PointerWidening {
+  Zero,
+  Sign,
+  /// The hardware picks them. The pointer still reaches the same object.
+  Aperture,
+};
+
+/// An address space. Its widths are in the data layout.
+struct AddressSpace {
+  unsigned Number = 0;
+  /// The bits of the pointer to nothing, which casts map to one another. IR's
+  /// `null` is all zeros whatever this is.
+  int64_t Null = 0;
+  PointerWidening Widening = PointerWidening::Zero;
+  /// The spaces that a pointer may be cast to, and then reach the same memory.
+  std::vector<unsigned> CastsTo;
+  bool ReadOnly = false;
+  /// Whether a global variable may live here.
+  bool HoldsGlobals = false;
+};
+
+/// What IR means on a target, beyond its data layout.
+struct TargetSemantics {
+  /// Casts between spaces that are not listed have no known meaning.
+  std::vector<AddressSpace> AddressSpaces;
+  /// Whether arithmetic may take a denormal for zero.
+  bool FlushesDenormals = false;
+
+  const AddressSpace *addressSpace(unsigned Number) const;
+};
+
+/// A plain value: it travels to workers and is stored with findings.
+struct TargetSpec {
+  /// The profile's name, or the triple where no profile applies.
+  std::string Name;
+  /// Empty if -mcpu or -mattr took the place of the profile's feature sets.
+  std::string FeatureSet;
+  /// These four are llc's -mtriple, -mcpu, -mattr and -target-abi.
+  std::string TripleName, CPU, Features, ABI;
+  TargetSemantics Semantics;
+
+  /// The runner that has this ABI's runtime helpers, such as "riscv64-lp64d".
+  /// Empty if code is compiled only.
+  std::string Runner;
+  /// The command that the runner's path is appended to. Empty to run natively.
+  std::vector<std::string> Emulator;
+
+  bool isExecuted() const { return !Runner.empty(); }
+  /// Such as "x86_64:avx2".
+  std::string label() const;
+};
+
+json::Value toJSON(const TargetSpec &Spec);
+bool fromJSON(const json::Value &Stored, TargetSpec &Spec, json::Path Where);
+
+/// A TargetSpec as one field of a worker's Message, and back.
+std::string encodeTarget(const TargetSpec &Spec);
+TargetSpec decodeTarget(StringRef Encoded);
+
+} // namespace iselfuzz

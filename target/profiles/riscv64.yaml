@@ -1,0 +1,19 @@
+version: 1
+name: riscv64
+triple: riscv64-unknown-linux-gnu
+feature-sets:
+  - {name: gc, features: "+m,+a,+f,+d,+c"}
+  - {name: i}
+  - {name: im, features: "+m,+a"}
+  - {name: imf, features: "+m,+a,+f"}
+  - {name: zb, features: "+m,+a,+f,+d,+zba,+zbb,+zbc,+zbs,+zbkb,+zfh"}
+  - {name: v, features: "+m,+a,+f,+d,+v"}
+conventions:
+  - {abi: lp64d, needs: "+d,-e", runner: riscv64-lp64d}
+  - {abi: lp64f, needs: "+f,-e", runner: riscv64-lp64f}
+  - {abi: lp64, needs: "-e", runner: riscv64-lp64}
+emulator:
+  - qemu-riscv64
+  - -cpu
+  - rv64,v=true,vext_spec=v1.0,vlen=128,elen=64,rvv_ta_all_1s=true,rvv_ma_all_1s=true,zba=true,zbb=true,zbc=true,zbs=true,zbkb=true,Zfh=true
+emulator-lacks: [zcb, zcmp, zfa, zfinx, zicond, zvbb, zvfhmin, zvl256b]

@@ -1,0 +1,16 @@
+find_package(GTest REQUIRED)
+
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_sources})
+target_link_libraries(unit-tests PRIVATE iselfuzz-fuzzers GTest::gmock)
+# Tests are quick to run and slow to optimize.
+set_source_files_properties(${unit_sources} PROPERTIES COMPILE_OPTIONS
+  "-Xclang;-disable-llvm-passes")
+use_project_settings(unit-tests)
+add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
+
+configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
+add_test(NAME lit COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit --succinct --verbose
+  ${CMAKE_CURRENT_BINARY_DIR}/lit)
+
+add_custom_target(test-programs DEPENDS iselfuzz unit-tests)
