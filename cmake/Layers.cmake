@@ -4,7 +4,8 @@ add_library(iselfuzz-settings INTERFACE)
 target_include_directories(iselfuzz-settings INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(iselfuzz-settings INTERFACE
   -Wall -Wextra -Werror -Wno-missing-designated-field-initializers
-  -fno-exceptions -fopenmp)
+  # libstdc++ 12's std::stable_sort calls a function that it deprecates.
+  -Wno-deprecated-declarations -fno-exceptions -fopenmp)
 target_link_libraries(iselfuzz-settings INTERFACE iselfuzz-llvm)
 target_link_options(iselfuzz-settings INTERFACE -fopenmp)
 
