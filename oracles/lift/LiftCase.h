@@ -1,0 +1,28 @@
+// Turns a MIR case into IR: its reference, and its twin for SelectionDAG.
+
+#pragma once
+
+#include "support/Worker.h"
+#include "target/TestCase.h"
+#include "target/profile/TargetSpec.h"
+
+namespace iselfuzz {
+
+struct LiftedFunction {
+  std::string Name;
+  /// A whole module that defines Name. Empty if the function was not lifted.
+  std::string IR;
+  /// Why it was not lifted, or why it is not executable.
+  std::string Reason;
+  /// Whether the compiled MIR can be called as if it had the IR's signature.
+  bool Executable = false;
+};
+
+/// One result for each machine function of \p Case. A function has the
+/// signature of the IR function of its name, if its registers agree with that,
+/// and else one inferred from the registers that it reads and leaves written.
+/// Malformed MIR is an error.
+Expected<std::vector<LiftedFunction>>
+liftCase(const TestCase &Case, const TargetSpec &Spec, Worker &Lifter);
+
+} // namespace iselfuzz
