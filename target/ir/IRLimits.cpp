@@ -1,0 +1,126 @@
+#include "target/ir/IRLimits.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/AsmParser/LLLexer.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace iselfuzz {
+
+static int nestingChange(lltok::Kind Token) {
+  using namespace lltok;
+  if (is_contained({lparen, lsquare, lbrace, less}, Token))
+    return 1;
+  return is_contained({rparen, rsquare, rbrace, greater}, Token) ? -1 : 0;
+}
+
+Error checkTextLimits(StringRef Text, StringRef Name) {
+  SourceMgr Sources;
+  unsigned Id =
+      Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Text), SMLoc());
+  LLVMContext Context;
+  SMDiagnostic LeftToTheParser;
+  LLLexer Lexer(Sources.getMemoryBuffer(Id)->getBuffer(), Sources,
+                LeftToTheParser, Context);
+  auto refuse = [&](const Twine &Cause) {
+    return createStringError(Name + ":" +
+                             Twine(Sources.FindLineNumber(Lexer.getLoc())) +
+                             ": " + Cause);
+  };
+
+  int Depth = 0;
+  bool AtLaneCount = false;
+  for (lltok::Kind Token = Lexer.Lex(); Token != lltok::Eof;
+       Token = Lexer.Lex()) {
+    Depth += nestingChange(Token);
+    if (Depth > static_cast<int>(limits::Nesting))
+      return refuse("nested deeper than the limit of " +
+                    Twine(limits::Nesting));
+    if (Token == lltok::Type && Lexer.getTyVal()->isIntegerTy() &&
+        Lexer.getTyVal()->getIntegerBitWidth() > limits::IntegerBits)
+      return refuse(formatv("i{0} is wider than the limit of i{1}",
+                            Lexer.getTyVal()->getIntegerBitWidth(),
+                            limits::IntegerBits));
+    if (Token == lltok::APSInt && AtLaneCount &&
+        Lexer.getAPSIntVal() > limits::VectorLanes)
+      return refuse("a vector has more lanes than the limit of " +
+                    Twine(limits::VectorLanes));
+    AtLaneCount =
+        Token == lltok::less ||
+        (AtLaneCount && (Token == lltok::kw_vscale || Token == lltok::kw_x));
+  }
+  return Error::success();
+}
+
+namespace {
+
+/// Measures each type once: a few lines of structs can name billions of lanes.
+class TypeMeter {
+public:
+  struct Extent {
+    /// With at least a byte for each lane.
+    uint64_t Bytes = 1;
+    unsigned Depth = 0;
+  };
+
+  Extent measure(Type *Ty, unsigned Level = 0) {
+    if (Level > limits::Nesting)
+      return {};
+    if (auto Found = Known.find(Ty); Found != Known.end())
+      return Found->second;
+    Extent Whole;
+    if (!Ty->isAggregateType() && !Ty->isVectorTy()) {
+      Whole.Bytes = Ty->isPointerTy() ? 8 : (Ty->getScalarSizeInBits() + 7) / 8;
+      return Whole;
+    }
+    uint64_t Sum = 0;
+    for (Type *Member : Ty->subtypes()) {
+      Extent Part = measure(Member, Level + 1);
+      Sum = SaturatingAdd(Sum, Part.Bytes);
+      Whole.Depth = std::max(Whole.Depth, Part.Depth + 1);
+    }
+    Whole.Bytes = std::max<uint64_t>(SaturatingMultiply(Sum, repeats(Ty)), 1);
+    return Known[Ty] = Whole;
+  }
+
+private:
+  static uint64_t repeats(Type *Ty) {
+    if (auto *Vector = dyn_cast<VectorType>(Ty))
+      return Vector->getElementCount().getKnownMinValue();
+    return Ty->isArrayTy() ? Ty->getArrayNumElements() : 1;
+  }
+
+  DenseMap<Type *, Extent> Known;
+};
+
+} // namespace
+
+Error checkModuleLimits(const Module &M) {
+  TypeMeter Meter;
+  for (StructType *Named : M.getIdentifiedStructTypes())
+    if (Meter.measure(Named).Depth > limits::Nesting)
+      return createStringError("%" + Named->getName() +
+                               " is nested deeper than the limit of " +
+                               Twine(limits::Nesting));
+
+  auto isTooLarge = [&](Type *Ty) {
+    return Meter.measure(Ty).Bytes > limits::ValueBytes;
+  };
+  auto hasTooLarge = [&](const Instruction &I) {
+    return isTooLarge(I.getType()) || any_of(I.operands(), [&](const Use &U) {
+             return isTooLarge(U->getType());
+           });
+  };
+  for (const Function &F : M)
+    if (any_of(F.getFunctionType()->subtypes(), isTooLarge) ||
+        any_of(instructions(F), hasTooLarge))
+      return createStringError("a value in @" + F.getName() +
+                               " is larger than the limit of " +
+                               Twine(limits::ValueBytes >> 10) + " KiB");
+  return Error::success();
+}
+
+} // namespace iselfuzz

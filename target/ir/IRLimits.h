@@ -1,0 +1,31 @@
+// How large IR from outside may be. Past these limits, LLVM or the reference
+// would spend minutes or overflow the stack.
+
+#pragma once
+
+#include "support/LLVM.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace iselfuzz {
+
+namespace limits {
+inline constexpr uint64_t FileBytes = 16 << 20;
+inline constexpr unsigned IntegerBits = 4096;
+inline constexpr unsigned VectorLanes = 4096;
+/// Of one argument, operand or result. Memory may be larger.
+inline constexpr uint64_t ValueBytes = 64 << 10;
+/// Of brackets, and of struct types that name one another.
+inline constexpr unsigned Nesting = 64;
+} // namespace limits
+
+/// Checks what can be told before parsing. The error starts with \p Name and
+/// the line.
+Error checkTextLimits(StringRef Text, StringRef Name);
+
+/// Checks the rest, in a module whose text has passed.
+Error checkModuleLimits(const Module &M);
+
+} // namespace iselfuzz

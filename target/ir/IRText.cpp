@@ -1,0 +1,158 @@
+#include "target/ir/IRText.h"
+
+#include "support/Files.h"
+#include "target/ir/IRLimits.h"
+#include "target/profile/Backend.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/AsmParser/AsmParserContext.h"
+#include "llvm/AsmParser/LLParser.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ModuleSlotTracker.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace iselfuzz {
+
+Expected<std::unique_ptr<Module>> parseIR(StringRef Text, StringRef Name,
+                                          LLVMContext &Context,
+                                          const TargetSpec *Target,
+                                          AsmParserContext *Lines) {
+  // The lexer needs a terminating null, which Text may lack.
+  SourceMgr Sources;
+  unsigned Id =
+      Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Text), SMLoc());
+  auto chooseLayout = [&](StringRef, StringRef) -> std::optional<std::string> {
+    if (!Target)
+      return std::nullopt;
+    return dataLayoutOf(*Target).getStringRepresentation();
+  };
+  auto M = std::make_unique<Module>(Name, Context);
+  SMDiagnostic Mistake;
+  // Upgrading debug info runs the verifier, and dies if that objects.
+  if (LLParser(Sources.getMemoryBuffer(Id)->getBuffer(), Sources, Mistake,
+               M.get(), nullptr, Context, nullptr, Lines)
+          .Run(/*UpgradeDebugInfo=*/false, chooseLayout))
+    return createStringError(
+        formatv("{0}:{1}:{2}: {3}", Name, Mistake.getLineNo(),
+                Mistake.getColumnNo() + 1, Mistake.getMessage()));
+  StripDebugInfo(*M);
+  if (Target)
+    M->setTargetTriple(Triple(Target->TripleName));
+  return M;
+}
+
+std::string printIR(const Module &M) {
+  std::string Whole;
+  raw_string_ostream(Whole) << M;
+  std::string Text;
+  for (StringRef Line : split(StringRef(Whole).rtrim(), '\n')) {
+    if (Line.starts_with("; ModuleID") || Line.starts_with("source_filename") ||
+        Line.starts_with("; Function Attrs") || (Line.empty() && Text.empty()))
+      continue;
+    Text += Line;
+    Text += '\n';
+  }
+  return Text;
+}
+
+/// The line, from 1, of the instruction that prints as \p Shown, or else of
+/// \p F. Zero if the parser made either up.
+static unsigned findLine(const Function &F, StringRef Shown,
+                         const AsmParserContext &Lines) {
+  ModuleSlotTracker Slots(F.getParent());
+  for (const Instruction &I : instructions(F)) {
+    std::string Printed;
+    raw_string_ostream OS(Printed);
+    I.print(OS, Slots);
+    if (StringRef(Printed).trim() == Shown)
+      if (auto Place = Lines.getInstructionLocation(&I))
+        return Place->Start.Line + 1;
+  }
+  auto Place = Lines.getFunctionLocation(&F);
+  return Place ? Place->Start.Line + 1 : 0;
+}
+
+/// The verifier's first complaint about \p Text, which is known to have one.
+static Error explainInvalid(StringRef Text, StringRef Name) {
+  LLVMContext Context;
+  AsmParserContext Lines;
+  auto M = cantFail(parseIR(Text, Name, Context, nullptr, &Lines));
+  std::string Complaints;
+  raw_string_ostream OS(Complaints);
+  auto Broken = find_if(*M, [&](const Function &F) {
+    return !F.isDeclaration() && verifyFunction(F, &OS);
+  });
+  if (Broken == M->end())
+    verifyModule(*M, &OS);
+
+  auto [Cause, Rest] = StringRef(Complaints).split('\n');
+  StringRef Subject = Rest.split('\n').first.trim();
+  std::string Place = Name.str();
+  if (Broken != M->end())
+    if (unsigned Line = findLine(*Broken, Subject, Lines))
+      Place += ":" + utostr(Line);
+  return createStringError(
+      Place + ": invalid IR: " + Cause + (Subject.empty() ? "" : " (") +
+      Subject.take_front(200) + (Subject.empty() ? "" : ")"));
+}
+
+static Expected<std::string> disassemble(StringRef Bitcode, StringRef Name) {
+  LLVMContext Context;
+  auto M = parseBitcodeFile(MemoryBufferRef(Bitcode, Name), Context);
+  if (!M)
+    return createStringError(Name +
+                             ": bad bitcode: " + toString(M.takeError()));
+  StripDebugInfo(**M);
+  return printIR(**M);
+}
+
+/// From a name and the file's bytes to an IRFile's two fields.
+static Expected<Message> vetFile(const Message &Request) {
+  StringRef Name = Request[0], Bytes = Request[1];
+  Expected<std::string> Text = identify_magic(Bytes) == file_magic::bitcode
+                                   ? disassemble(Bytes, Name)
+                                   : normalizeText(Bytes);
+  if (!Text)
+    return Text.takeError();
+  // The lexer takes a null for a space, and so a file of them for empty.
+  if (StringRef(*Text).contains('\0'))
+    return createStringError(Name + ": neither LLVM IR in UTF-8 nor bitcode");
+  if (Error Failure = checkTextLimits(*Text, Name))
+    return Failure;
+
+  LLVMContext Context;
+  auto M = parseIR(*Text, Name, Context);
+  if (!M)
+    return M.takeError();
+  if (Error Failure = checkModuleLimits(**M))
+    return createStringError(Name + ": " + toString(std::move(Failure)));
+  if (verifyModule(**M))
+    return explainInvalid(*Text, Name);
+  return Message{std::move(*Text), (*M)->getTargetTriple().str()};
+}
+
+static const Job VetFile("vet-ir-file", vetFile);
+
+Expected<IRFile> readIRFile(StringRef Path, Worker &Reader) {
+  constexpr double CpuSeconds = 20;
+  bool IsPiped = Path == "-";
+  auto Bytes = readFile(IsPiped ? "/dev/stdin" : Path, limits::FileBytes);
+  if (!Bytes)
+    return Bytes.takeError();
+  std::string Name = IsPiped ? "<stdin>" : Path.str();
+  auto Reply = Reader.run(VetFile, {Name, std::move(*Bytes)}, CpuSeconds);
+  if (!Reply)
+    return handleErrors(Reply.takeError(), [&](const WorkerDeath &Death) {
+      return createStringError(Name + ": unreadable: " + Death.message());
+    });
+  return IRFile{std::move((*Reply)[0]), std::move((*Reply)[1])};
+}
+
+} // namespace iselfuzz
