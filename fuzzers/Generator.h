@@ -1,0 +1,43 @@
+// Where cases come from.
+
+#pragma once
+
+#include "target/TestCase.h"
+#include "target/profile/TargetSpec.h"
+
+#include <memory>
+
+namespace iselfuzz {
+
+class Steering;
+class Worker;
+
+struct Program {
+  /// Its function under test is called "f".
+  TestCase Case;
+  /// The operation and type pairs in it, such as "G_LOAD s192", for steering.
+  std::vector<std::string> Traits;
+};
+
+struct GeneratorRequest {
+  const TargetSpec &Target;
+  uint64_t Seed = 0;
+  unsigned Count = 1;
+  /// What to turn down. Null to turn down nothing.
+  const Steering *Steer = nullptr;
+  /// The oldest LLVM that must be able to read the programs.
+  unsigned LLVMVersion = ~0U;
+};
+
+/// A generator is a function. The same request gives the same programs, and a
+/// larger count only adds to them. Work that calls target code goes to \p Host.
+struct Generator {
+  StringLiteral Name;
+  Expected<std::vector<Program>> (*Generate)(const GeneratorRequest &Request,
+                                             Worker &Host);
+};
+
+/// The generator that --gen calls \p Name.
+Expected<const Generator *> findGenerator(StringRef Name);
+
+} // namespace iselfuzz
