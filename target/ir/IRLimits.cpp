@@ -98,6 +98,10 @@ private:
 
 } // namespace
 
+bool isTooLargeForValue(Type *Ty) {
+  return TypeMeter().measure(Ty).Bytes > limits::ValueBytes;
+}
+
 Error checkModuleLimits(const Module &M) {
   TypeMeter Meter;
   for (StructType *Named : M.getIdentifiedStructTypes())

@@ -7,6 +7,7 @@
 
 namespace llvm {
 class Module;
+class Type;
 } // namespace llvm
 
 namespace iselfuzz {
@@ -27,5 +28,8 @@ Error checkTextLimits(StringRef Text, StringRef Name);
 
 /// Checks the rest, in a module whose text has passed.
 Error checkModuleLimits(const Module &M);
+
+/// Whether a value of type \p Ty would be past the limit.
+bool isTooLargeForValue(Type *Ty);
 
 } // namespace iselfuzz
