@@ -14,6 +14,7 @@ set(CMAKE_CXX_FLAGS_RELEASE -O2)
 
 include(cmake/LinkLLVM.cmake)
 include(cmake/Layers.cmake)
+include(cmake/Runners.cmake)
 
 # Each layer may include only those before it.
 add_layer(support iselfuzz-llvm)
@@ -28,6 +29,7 @@ target_link_libraries(iselfuzz PRIVATE iselfuzz-fuzzers)
 set_source_files_properties(cli/Main.cpp PROPERTIES COMPILE_DEFINITIONS
   ISELFUZZ_VERSION="${PROJECT_VERSION}")
 use_project_settings(iselfuzz)
+add_dependencies(iselfuzz runners)
 
 file(GLOB profiles CONFIGURE_DEPENDS target/profiles/*.yaml)
 file(COPY ${profiles} DESTINATION ${PROJECT_BINARY_DIR}/share/iselfuzz/profiles)

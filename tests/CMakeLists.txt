@@ -7,6 +7,7 @@ target_link_libraries(unit-tests PRIVATE iselfuzz-fuzzers GTest::gmock)
 set_source_files_properties(${unit_sources} PROPERTIES COMPILE_OPTIONS
   "-Xclang;-disable-llvm-passes")
 use_project_settings(unit-tests)
+add_dependencies(unit-tests runners)
 add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
 
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)

@@ -7,3 +7,7 @@ int main(int Argc, char **Argv) {
   testing::InitGoogleTest(&Argc, Argv);
   return RUN_ALL_TESTS();
 }
+
+// libstdc++ counts on inlining members of this class that it does not export,
+// but tests are compiled without the inliner.
+template class std::allocator<char>;

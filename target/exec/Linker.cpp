@@ -1,0 +1,286 @@
+#include "target/exec/Linker.h"
+
+#include "target/exec/Wire.h"
+
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/ExecutionEngine/JITLink/ELF.h"
+#include "llvm/ExecutionEngine/JITLink/JITLink.h"
+#include "llvm/Object/ELFObjectFile.h"
+
+namespace iselfuzz {
+
+using namespace jitlink;
+
+namespace {
+/// One half of the image, which fills from its start.
+struct Segment {
+  wire::Area Area;
+  uint64_t Used = 0;
+
+  bool place(Block &B) {
+    uint64_t Address =
+        alignToBlock(orc::ExecutorAddr(Area.Start + Used), B).getValue();
+    if (!Area.holds(Address, B.getSize()))
+      return false;
+    B.setAddress(orc::ExecutorAddr(Address));
+    Used = Address + B.getSize() - Area.Start;
+    return true;
+  }
+};
+
+/// Links in two steps, so that objects may refer to one another: each is placed
+/// and then waits for its undefined symbols, until all have been placed.
+class ImageLinker final : JITLinkMemoryManager {
+public:
+  void add(std::unique_ptr<LinkGraph> Graph);
+  Expected<LinkedImage> finish(SymbolResolver Resolve);
+
+private:
+  class Context;
+  class Allocation;
+
+  struct WaitingObject {
+    JITLinkContext::LookupMap Undefined;
+    std::unique_ptr<JITLinkAsyncLookupContinuation> Continue;
+  };
+
+  void allocate(const JITLinkDylib *, LinkGraph &Graph,
+                OnAllocatedFunction Done) override;
+  void deallocate(std::vector<FinalizedAlloc> Allocations,
+                  OnDeallocatedFunction Done) override;
+  Error defineSymbols(LinkGraph &Graph);
+  Expected<AsyncLookupResult> resolve(const WaitingObject &Object,
+                                      SymbolResolver Resolve) const;
+  void copyBlocks(LinkGraph &Graph);
+
+  Segment Code{wire::Code}, Data{wire::Data};
+  StringMap<Linkage> Globals;
+  std::vector<WaitingObject> Waiting;
+  LinkedImage Image;
+  std::string FirstFailure;
+};
+
+class ImageLinker::Allocation final : public InFlightAlloc {
+public:
+  Allocation(ImageLinker &Linker, LinkGraph &Graph)
+      : Linker(Linker), Graph(Graph) {}
+
+  void abandon(OnAbandonedFunction Done) override { Done(Error::success()); }
+  void finalize(OnFinalizedFunction Done) override {
+    Linker.copyBlocks(Graph);
+    Done(FinalizedAlloc());
+  }
+
+private:
+  ImageLinker &Linker;
+  LinkGraph &Graph;
+};
+} // namespace
+
+// A graph keeps these in hash tables, but addresses must not vary between runs.
+static SmallVector<Section *> sectionsInOrder(LinkGraph &Graph) {
+  SmallVector<Section *> Sections(make_pointer_range(Graph.sections()));
+  sort(Sections, [](const Section *A, const Section *B) {
+    return A->getOrdinal() < B->getOrdinal();
+  });
+  return Sections;
+}
+
+static SmallVector<Block *> blocksInOrder(Section &S) {
+  SmallVector<Block *> Blocks(S.blocks());
+  if (Blocks.size() < 2)
+    return Blocks;
+  // Common symbols all have the address 0, and differ in their names.
+  DenseMap<Block *, StringRef> Names;
+  for (Symbol *Sym : S.symbols())
+    if (Sym->hasName())
+      Names[&Sym->getBlock()] =
+          std::max(Names.lookup(&Sym->getBlock()), *Sym->getName());
+  sort(Blocks, [&](Block *A, Block *B) {
+    return std::pair(A->getAddress(), Names.lookup(A)) <
+           std::pair(B->getAddress(), Names.lookup(B));
+  });
+  return Blocks;
+}
+
+/// The symbol that a stub or a GOT entry leads to.
+static Symbol &targetOf(Symbol &Entry) {
+  return Entry.getBlock().edges().begin()->getTarget();
+}
+
+/// Makes calls direct, as a static linker would. RISC-V's stubs clobber t3,
+/// which carries an argument under fastcc.
+static Error bypassStubs(LinkGraph &Graph) {
+  Section *Stubs = Graph.findSectionByName("$__STUBS");
+  if (!Stubs)
+    return Error::success();
+  for (Block *B : Graph.blocks())
+    for (Edge &E : B->edges())
+      if (E.getTarget().isDefined() && &E.getTarget().getSection() == Stubs)
+        E.setTarget(targetOf(targetOf(E.getTarget())));
+  return Error::success();
+}
+
+class ImageLinker::Context final : public JITLinkContext {
+public:
+  explicit Context(ImageLinker &Linker)
+      : JITLinkContext(nullptr), Linker(Linker) {}
+
+  JITLinkMemoryManager &getMemoryManager() override { return Linker; }
+  Error modifyPassConfig(LinkGraph &Graph, PassConfiguration &Passes) override {
+    if (Graph.getTargetTriple().isRISCV())
+      Passes.PostPrunePasses.emplace_back(bypassStubs);
+    return Error::success();
+  }
+  Error notifyResolved(LinkGraph &Graph) override {
+    return Linker.defineSymbols(Graph);
+  }
+  void lookup(const LookupMap &Undefined,
+              std::unique_ptr<JITLinkAsyncLookupContinuation> Next) override {
+    Linker.Waiting.push_back({Undefined, std::move(Next)});
+  }
+  void notifyFinalized(FinalizedAlloc) override {}
+  void notifyFailed(Error Failure) override {
+    std::string Message = toString(std::move(Failure));
+    if (Linker.FirstFailure.empty())
+      Linker.FirstFailure = std::move(Message);
+  }
+
+private:
+  ImageLinker &Linker;
+};
+
+void ImageLinker::add(std::unique_ptr<LinkGraph> Graph) {
+  link_ELF(std::move(Graph), std::make_unique<Context>(*this));
+}
+
+void ImageLinker::allocate(const JITLinkDylib *, LinkGraph &Graph,
+                           OnAllocatedFunction Done) {
+  for (Section *S : sectionsInOrder(Graph)) {
+    bool Writable = (S->getMemProt() & orc::MemProt::Write) != orc::MemProt();
+    for (Block *B : blocksInOrder(*S)) {
+      if (!(Writable ? Data : Code).place(*B))
+        return Done(createStringError("the program is too large to load"));
+      // Relocations are applied in place, to a copy of the object's bytes.
+      if (!B->isZeroFill())
+        B->setMutableContent(B->getMutableContent(Graph));
+    }
+  }
+  Done(std::make_unique<Allocation>(*this, Graph));
+}
+
+void ImageLinker::deallocate(std::vector<FinalizedAlloc>,
+                             OnDeallocatedFunction Done) {
+  Done(Error::success());
+}
+
+Error ImageLinker::defineSymbols(LinkGraph &Graph) {
+  for (Symbol *S : Graph.defined_symbols()) {
+    if (!S->hasName())
+      continue;
+    StringRef Name = *S->getName();
+    uint64_t Address = S->getAddress().getValue();
+    if (S->getScope() == Scope::Local) {
+      Image.Symbols.try_emplace(Name, Address);
+      continue;
+    }
+    auto [Known, IsNew] = Globals.try_emplace(Name, S->getLinkage());
+    // JITLink binds each object to its own copy, which is right only if both
+    // are weak, and so interchangeable.
+    if (IsNew)
+      Image.Symbols[Name] = Address;
+    else if (Known->second != Linkage::Weak || S->getLinkage() != Linkage::Weak)
+      return createStringError("the symbol " + Name + " is defined twice");
+  }
+  return Error::success();
+}
+
+Expected<AsyncLookupResult> ImageLinker::resolve(const WaitingObject &Object,
+                                                 SymbolResolver Resolve) const {
+  auto Undefined =
+      to_vector_of<std::pair<orc::SymbolStringPtr, SymbolLookupFlags>>(
+          Object.Undefined);
+  sort(Undefined,
+       [](const auto &A, const auto &B) { return *A.first < *B.first; });
+  AsyncLookupResult Found;
+  for (const auto &[Name, Need] : Undefined) {
+    Expected<uint64_t> Address =
+        Globals.contains(*Name) ? Image.Symbols.at(*Name) : Resolve(*Name);
+    if (Address)
+      Found[Name] = {orc::ExecutorAddr(*Address), JITSymbolFlags::Exported};
+    else if (Need == SymbolLookupFlags::WeaklyReferencedSymbol)
+      consumeError(Address.takeError());
+    else
+      return Address.takeError();
+  }
+  return Found;
+}
+
+void ImageLinker::copyBlocks(LinkGraph &Graph) {
+  Image.Code.resize(Code.Used);
+  Image.Data.resize(Data.Used);
+  for (Block *B : Graph.blocks()) {
+    if (B->isZeroFill() || B->getSize() == 0)
+      continue;
+    uint64_t Address = B->getAddress().getValue();
+    copy(B->getContent(), Address < Data.Area.Start
+                              ? &Image.Code[Address - Code.Area.Start]
+                              : &Image.Data[Address - Data.Area.Start]);
+  }
+}
+
+Expected<LinkedImage> ImageLinker::finish(SymbolResolver Resolve) {
+  for (WaitingObject &Object : Waiting)
+    Object.Continue->run(resolve(Object, Resolve));
+  if (!FirstFailure.empty())
+    return createStringError(FirstFailure);
+  return std::move(Image);
+}
+
+/// Refuses what JITLink would accept, but a runner cannot honour.
+static Error checkRunnable(MemoryBufferRef Bytes, Triple::ArchType Arch) {
+  auto File = object::ObjectFile::createELFObjectFile(Bytes);
+  if (!File)
+    return createStringError("bad object file: " + toString(File.takeError()));
+  if ((*File)->getArch() != Arch)
+    return createStringError("the object file is not for " +
+                             Triple::getArchTypeName(Arch));
+  for (object::ELFSymbolRef S : (*File)->symbols()) {
+    if (S.getELFType() == ELF::STT_TLS)
+      return createStringError("thread-local storage is not supported");
+    if (S.getELFType() == ELF::STT_GNU_IFUNC)
+      return createStringError("indirect functions are not supported");
+  }
+  return Error::success();
+}
+
+/// Nothing unwinds or debugs, and no other section refers to these.
+static void dropUnusedSections(LinkGraph &Graph) {
+  for (Section *S : sectionsInOrder(Graph))
+    if (S->getName() == ".eh_frame" ||
+        S->getMemLifetime() == orc::MemLifetime::NoAlloc)
+      Graph.removeSection(*S);
+}
+
+Expected<LinkedImage> linkImage(ArrayRef<StringRef> Objects,
+                                Triple::ArchType Arch, SymbolResolver Resolve) {
+  auto Names = std::make_shared<orc::SymbolStringPool>();
+  std::vector<std::unique_ptr<MemoryBuffer>> AlignedCopies;
+  std::vector<std::unique_ptr<LinkGraph>> Graphs;
+  for (StringRef Object : Objects) {
+    MemoryBufferRef Bytes = *AlignedCopies.emplace_back(
+        MemoryBuffer::getMemBufferCopy(Object, "object"));
+    if (Error Failure = checkRunnable(Bytes, Arch))
+      return Failure;
+    if (Error Failure = createLinkGraphFromELFObject(Bytes, Names)
+                            .moveInto(Graphs.emplace_back()))
+      return Failure;
+    dropUnusedSections(*Graphs.back());
+  }
+  ImageLinker Linker;
+  for (std::unique_ptr<LinkGraph> &Graph : Graphs)
+    Linker.add(std::move(Graph));
+  return Linker.finish(Resolve);
+}
+
+} // namespace iselfuzz

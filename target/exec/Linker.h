@@ -1,0 +1,28 @@
+// Links object files into the bytes of arena::Image.
+
+#pragma once
+
+#include "support/LLVM.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/TargetParser/Triple.h"
+
+#include <string>
+
+namespace iselfuzz {
+
+struct LinkedImage {
+  /// The bytes at wire::Code and at wire::Data.
+  std::string Code, Data;
+  /// Where a name is both local and global, the global symbol.
+  StringMap<uint64_t> Symbols;
+};
+
+/// The address of a symbol that no object defines, or why it has none.
+using SymbolResolver = function_ref<Expected<uint64_t>(StringRef Name)>;
+
+Expected<LinkedImage> linkImage(ArrayRef<StringRef> Objects,
+                                Triple::ArchType Arch, SymbolResolver Resolve);
+
+} // namespace iselfuzz

@@ -1,0 +1,318 @@
+#include "target/exec/Runner.h"
+
+#include "support/Files.h"
+#include "support/Process.h"
+#include "target/exec/Linker.h"
+#include "target/exec/Wire.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
+#include <csignal>
+
+namespace iselfuzz {
+
+using Ending = MachineResult::Ending;
+
+/// Address space, of which QEMU reserves much that it never touches.
+constexpr uint64_t NativeMemoryMiB = 512, EmulatedMemoryMiB = 2048;
+
+/// QEMU keeps the translations of code that is long gone, so a process is
+/// replaced once it has loaded this much.
+constexpr uint64_t CodeBytesPerProcess = 2 << 20;
+
+namespace {
+/// Builds a request of Wire.h.
+class Request {
+public:
+  void word(uint32_t Value) {
+    char Encoded[4];
+    support::endian::write32le(Encoded, Value);
+    Bytes.append(Encoded, sizeof(Encoded));
+  }
+
+  void blob(StringRef Blob) {
+    word(Blob.size());
+    Bytes.resize(alignTo(Bytes.size(), wire::BlobAlignment));
+    Bytes += Blob;
+  }
+
+  void call(const MachineCall &Call) {
+    word(Call.WriteBefore.size());
+    for (const MemoryRegion &Region : Call.WriteBefore) {
+      word(Region.Address);
+      blob(toStringRef(Region.Bytes));
+    }
+    word(Call.ReadAfter.size());
+    for (const MemoryRange &Range : Call.ReadAfter) {
+      word(Range.Address);
+      word(Range.Size);
+    }
+  }
+
+  StringRef finish() {
+    support::endian::write32le(Bytes.data(), Bytes.size());
+    return Bytes;
+  }
+
+private:
+  std::string Bytes = std::string(4, '\0');
+};
+
+class ProcessRunner final : public Runner {
+public:
+  ProcessRunner(std::vector<std::string> Command, Triple::ArchType Arch,
+                StringMap<uint64_t> Helpers)
+      : Command(std::move(Command)), Arch(Arch), Helpers(std::move(Helpers)) {}
+
+  Error ensureStarted();
+
+  Expected<StringMap<uint64_t>>
+  load(ArrayRef<StringRef> Objects,
+       const StringMap<uint64_t> &Externals) override;
+  Expected<std::vector<MachineResult>>
+  run(uint64_t Entry, ArrayRef<MachineCall> Calls, double CpuSeconds) override;
+
+private:
+  using Results = std::vector<MachineResult>;
+
+  Error checkBounds(const MachineCall &Call) const;
+  /// One round trip. Nothing if the process is lost or makes no sense.
+  std::optional<Results> exchange(uint64_t Entry, ArrayRef<MachineCall> Calls,
+                                  double CpuSeconds);
+  std::optional<Results> receiveReply(ArrayRef<MachineCall> Calls,
+                                      Clock::time_point Deadline);
+  std::optional<uint32_t> receiveWord(Clock::time_point Deadline);
+  /// Ends a process that failed an exchange, and says what became of it.
+  std::string abandonProcess();
+
+  const std::vector<std::string> Command;
+  const Triple::ArchType Arch;
+  const StringMap<uint64_t> Helpers;
+  LinkedImage Image;
+
+  std::unique_ptr<ChildProcess> Process;
+  bool ProcessHasCode = false;
+  uint64_t CodeBytesSent = 0;
+  /// Differs from one request to the next, so that no stray bytes pass for a
+  /// reply.
+  uint32_t Tag = 0x15E1F022;
+};
+} // namespace
+
+Error ProcessRunner::ensureStarted() {
+  if (Process && (ProcessHasCode || CodeBytesSent < CodeBytesPerProcess))
+    return Error::success();
+  Budget Limits{.MemoryMiB =
+                    Command.size() > 1 ? EmulatedMemoryMiB : NativeMemoryMiB};
+  if (Error Failure = ChildProcess::start(Command, Limits).moveInto(Process))
+    return Failure;
+  ProcessHasCode = false;
+  CodeBytesSent = 0;
+  if (!exchange(0, {}, 1))
+    return createStringError("cannot start " + join(Command, " ") + ": " +
+                             abandonProcess());
+  return Error::success();
+}
+
+std::string ProcessRunner::abandonProcess() {
+  ProcessEnd End = std::exchange(Process, nullptr)->finish(secondsFromNow(0.1));
+  StringRef LastWords = StringRef(End.Errors).trim("*\n ").split('\n').first;
+  return End.describe() + (LastWords.empty() ? "" : ": " + LastWords.str());
+}
+
+Expected<StringMap<uint64_t>>
+ProcessRunner::load(ArrayRef<StringRef> Objects,
+                    const StringMap<uint64_t> &Externals) {
+  Image = {};
+  ProcessHasCode = false;
+  auto Resolve = [&](StringRef Name) -> Expected<uint64_t> {
+    for (const StringMap<uint64_t> *Table : {&Externals, &Helpers})
+      if (auto Found = Table->find(Name); Found != Table->end())
+        return Found->second;
+    return createStringError("missing runtime symbol " + Name);
+  };
+  if (Error Failure = linkImage(Objects, Arch, Resolve).moveInto(Image))
+    return Failure;
+  return std::move(Image.Symbols);
+}
+
+static MachineResult resultOfSignal(int Signal) {
+  if (Signal == SIGPROF)
+    return {.End = Ending::Looped, .Reason = "out of CPU time"};
+  return {.End = Signal == SIGILL ? Ending::Unsupported : Ending::Faulted,
+          .Reason = signalName(Signal)};
+}
+
+std::optional<uint32_t> ProcessRunner::receiveWord(Clock::time_point Deadline) {
+  char Encoded[4];
+  if (!Process->receive(Encoded, Deadline))
+    return std::nullopt;
+  return support::endian::read32le(Encoded);
+}
+
+std::optional<ProcessRunner::Results>
+ProcessRunner::receiveReply(ArrayRef<MachineCall> Calls,
+                            Clock::time_point Deadline) {
+  Results Received;
+  for (const MachineCall &Call : Calls) {
+    if (receiveWord(Deadline) != Tag)
+      return std::nullopt;
+    std::optional<uint32_t> Signal = receiveWord(Deadline);
+    if (!Signal || *Signal >= NSIG)
+      return std::nullopt;
+    if (*Signal) {
+      // Whatever else the code did to the process goes with it.
+      Process.reset();
+      Received.push_back(resultOfSignal(*Signal));
+      return Received;
+    }
+    MachineResult &Result = Received.emplace_back();
+    for (const MemoryRange &Range : Call.ReadAfter) {
+      uint8_t *Bytes = Result.Read.emplace_back(Range.Size).data();
+      if (!Process->receive({reinterpret_cast<char *>(Bytes), Range.Size},
+                            Deadline))
+        return std::nullopt;
+    }
+  }
+  if (receiveWord(Deadline) != Tag)
+    return std::nullopt;
+  return Received;
+}
+
+std::optional<ProcessRunner::Results>
+ProcessRunner::exchange(uint64_t Entry, ArrayRef<MachineCall> Calls,
+                        double CpuSeconds) {
+  StringRef NewCode = ProcessHasCode ? StringRef() : Image.Code;
+  ProcessHasCode = true;
+  CodeBytesSent += NewCode.size();
+
+  Request Message;
+  Message.word(++Tag);
+  Message.word(std::clamp(std::ceil(CpuSeconds * 1e3), 1.0, 1e9));
+  Message.word(Entry);
+  Message.blob(NewCode);
+  Message.word(Image.Data.size());
+  Message.blob(StringRef(Image.Data).rtrim('\0'));
+  Message.word(Calls.size());
+  for (const MachineCall &Call : Calls)
+    Message.call(Call);
+
+  Budget Whole{.CpuSeconds = 0.1 + CpuSeconds * Calls.size()};
+  Clock::time_point Deadline = secondsFromNow(Whole.wallSeconds());
+  if (!Process->send(Message.finish(), Deadline))
+    return std::nullopt;
+  return receiveReply(Calls, Deadline);
+}
+
+/// The room that a message has for calls, beside the image.
+constexpr uint64_t MaxBatchSize = wire::MaxMessageSize - arena::ImageSize - 256;
+
+/// No less than what \p Call adds to a request, or to a reply.
+static uint64_t messageSize(const MachineCall &Call) {
+  constexpr uint64_t Overhead = 16;
+  uint64_t Written = Overhead, Read = Overhead;
+  for (const MemoryRegion &Region : Call.WriteBefore)
+    Written += Overhead + Region.Bytes.size();
+  for (const MemoryRange &Range : Call.ReadAfter)
+    Read += Range.Size;
+  return std::max(Written + Overhead * Call.ReadAfter.size(), Read);
+}
+
+static ArrayRef<MachineCall> firstBatch(ArrayRef<MachineCall> Calls) {
+  uint64_t Size = 0;
+  return Calls.take_while([&](const MachineCall &Call) {
+    Size += messageSize(Call);
+    return Size <= MaxBatchSize;
+  });
+}
+
+Error ProcessRunner::checkBounds(const MachineCall &Call) const {
+  auto Refuse = [](StringRef Access, uint64_t Address, uint64_t Size) {
+    return createStringError(formatv(
+        "cannot {0} {1} bytes at {2:x} of the arena", Access, Size, Address));
+  };
+  for (const auto &[Address, Bytes] : Call.WriteBefore)
+    if (!wire::isWritable(Address, Bytes.size()))
+      return Refuse("write", Address, Bytes.size());
+  for (auto [Address, Size] : Call.ReadAfter)
+    if (!wire::isReadable(Address, Size, Image.Code.size()))
+      return Refuse("read", Address, Size);
+  if (messageSize(Call) > MaxBatchSize)
+    return createStringError("a call reads or writes too much memory");
+  return Error::success();
+}
+
+Expected<std::vector<MachineResult>>
+ProcessRunner::run(uint64_t Entry, ArrayRef<MachineCall> Calls,
+                   double CpuSeconds) {
+  if (!wire::Area{wire::Code.Start, Image.Code.size()}.holds(Entry, 1))
+    return createStringError(formatv("no code is loaded at {0:x}", Entry));
+  for (const MachineCall &Call : Calls)
+    if (Error Failure = checkBounds(Call))
+      return Failure;
+
+  Results All;
+  // A lost process takes its replies with it, and may have died of something
+  // earlier. Calls then go one at a time, to see whether one is to blame.
+  bool WasLost = false;
+  while (All.size() < Calls.size() &&
+         (All.empty() || All.back().End == Ending::Returned)) {
+    if (Error Failure = ensureStarted())
+      return Failure;
+    ArrayRef<MachineCall> Left = Calls.drop_front(All.size());
+    if (std::optional<Results> Batch =
+            exchange(Entry, WasLost ? Left.take_front() : firstBatch(Left),
+                     CpuSeconds)) {
+      std::ranges::move(*Batch, std::back_inserter(All));
+      continue;
+    }
+    std::string Fate = abandonProcess();
+    if (std::exchange(WasLost, true))
+      All.push_back({.End = Ending::Unsupported,
+                     .Reason = "the runner was lost: " + Fate});
+  }
+  return All;
+}
+
+/// The runtime helpers, which are all that a runner's program exports.
+static Expected<StringMap<uint64_t>> readHelpers(StringRef Program) {
+  auto File = object::ObjectFile::createObjectFile(Program);
+  if (!File)
+    return createFileError(Program, File.takeError());
+  StringMap<uint64_t> Helpers;
+  for (const object::SymbolRef &Symbol : File->getBinary()->symbols()) {
+    auto Flags = expectedToOptional(Symbol.getFlags());
+    auto Name = expectedToOptional(Symbol.getName());
+    auto Address = expectedToOptional(Symbol.getValue());
+    if (Flags && Name && Address && (*Flags & object::SymbolRef::SF_Exported))
+      Helpers[*Name] = *Address;
+  }
+  return Helpers;
+}
+
+Expected<std::unique_ptr<Runner>> Runner::start(const TargetSpec &Spec) {
+  if (!Spec.isExecuted())
+    return createStringError("code for " + Spec.label() + " cannot be run");
+  std::vector<std::string> Command = Spec.Emulator;
+  if (!Command.empty())
+    if (Error Failure = findProgram(Spec.Emulator[0]).moveInto(Command[0]))
+      return createStringError(toString(std::move(Failure)) +
+                               ", which runs code for " + Spec.label() +
+                               ": install QEMU (the Debian package qemu-user)");
+  Command.push_back(resourcePath("libexec/iselfuzz/runner-" + Spec.Runner));
+  auto Helpers = readHelpers(Command.back());
+  if (!Helpers)
+    return Helpers.takeError();
+  auto Started = std::make_unique<ProcessRunner>(
+      std::move(Command), Triple(Spec.TripleName).getArch(),
+      std::move(*Helpers));
+  if (Error Failure = Started->ensureStarted())
+    return Failure;
+  return Started;
+}
+
+} // namespace iselfuzz

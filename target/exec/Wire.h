@@ -1,0 +1,55 @@
+// What the host and a runner say to one another. The runners include this file
+// too, so it includes next to nothing.
+//
+// A word is 32 bits, little-endian. A blob is a word that counts bytes, then
+// the bytes, which start at a multiple of BlobAlignment in the request.
+//
+//   request: size of the request, tag, CPU milliseconds per call, entry,
+//            code (a blob; empty to keep the last), size of the data,
+//            start of the data (a blob; zeros follow), count, calls
+//   call:    count, (address, blob) to write, count, (address, size) to read
+//   reply:   for each call: tag, signal and, if that is 0, the bytes read;
+//            then, if all returned, the tag once more
+//
+// A runner exits once it has reported a signal.
+
+#pragma once
+
+#include "target/exec/Arena.h"
+
+namespace iselfuzz::wire {
+
+inline constexpr uint32_t MaxMessageSize = 128 << 20;
+inline constexpr uint32_t BlobAlignment = 8;
+
+struct Area {
+  uint64_t Start, Size;
+
+  constexpr bool holds(uint64_t Address, uint64_t Bytes) const {
+    return Address >= Start && Bytes <= Size && Address - Start <= Size - Bytes;
+  }
+};
+
+/// The image's halves. Constants lie with the code, where no store reaches.
+inline constexpr Area Code{arena::Image, arena::ImageSize / 2};
+inline constexpr Area Data{Code.Start + Code.Size, arena::ImageSize / 2};
+
+inline constexpr Area WritableAreas[] = {Data,
+                                         {arena::Arguments, arena::FrameSize},
+                                         {arena::Result, arena::FrameSize},
+                                         {arena::Buffers, arena::BuffersSize},
+                                         {arena::Stack, arena::StackSize}};
+
+constexpr bool isWritable(uint64_t Address, uint64_t Size) {
+  for (const Area &Writable : WritableAreas)
+    if (Writable.holds(Address, Size))
+      return true;
+  return false;
+}
+
+constexpr bool isReadable(uint64_t Address, uint64_t Size, uint64_t CodeSize) {
+  return isWritable(Address, Size) ||
+         Area{Code.Start, CodeSize}.holds(Address, Size);
+}
+
+} // namespace iselfuzz::wire

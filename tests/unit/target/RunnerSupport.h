@@ -1,0 +1,53 @@
+// Compiles and runs small IR programs, for the tests of the runners.
+
+#pragma once
+
+#include "target/exec/Arena.h"
+#include "target/exec/Runner.h"
+#include "tests/unit/TestSupport.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace iselfuzz {
+
+inline std::string compileTestObject(const TargetSpec &Spec, StringRef Text) {
+  LLVMContext Context;
+  std::unique_ptr<Module> M = parseTestModule(Text, Context);
+  setTarget(*M, Spec);
+  std::unique_ptr<TargetMachine> Machine = createTargetMachine(Spec);
+  SmallString<0> Object;
+  raw_svector_ostream Out(Object);
+  legacy::PassManager Passes;
+  Machine->addPassesToEmitFile(Passes, Out, nullptr,
+                               CodeGenFileType::ObjectFile);
+  Passes.run(*M);
+  return Object.str().str();
+}
+
+/// A test that runs once for each of a list of targets.
+class TestWithRunner : public testing::TestWithParam<const char *> {
+public:
+  static std::string nameOf(const testing::TestParamInfo<const char *> &Info) {
+    std::string Name = Info.param;
+    std::ranges::replace_if(Name, [](char C) { return !isAlnum(C); }, '_');
+    return Name;
+  }
+
+protected:
+  Expected<StringMap<uint64_t>>
+  load(ArrayRef<std::string> Modules,
+       const StringMap<uint64_t> &Externals = {}) {
+    std::vector<std::string> Objects;
+    for (const std::string &Text : Modules)
+      Objects.push_back(compileTestObject(Spec, Text));
+    return Machine->load(to_vector_of<StringRef>(Objects), Externals);
+  }
+
+  TargetSpec Spec = testTarget(GetParam());
+  std::unique_ptr<Runner> Machine = must(Runner::start(Spec));
+};
+
+} // namespace iselfuzz

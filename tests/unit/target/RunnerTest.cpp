@@ -1,0 +1,266 @@
+#include "tests/unit/target/RunnerSupport.h"
+
+#include "llvm/Support/Endian.h"
+
+namespace iselfuzz {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using Ending = MachineResult::Ending;
+
+/// An entry that stores the i64 %r, which \p Body computes from the i64 %x.
+std::string entry(const std::string &Body) {
+  return "define void @entry(ptr %in, ptr %out) {\n%x = load i64, ptr %in\n" +
+         Body + "\nstore i64 %r, ptr %out\nret void\n}\n";
+}
+
+MachineCall callWith(uint64_t X) {
+  std::vector<uint8_t> Bytes(8);
+  support::endian::write64le(Bytes.data(), X);
+  return {{{arena::Arguments, Bytes}}, {{arena::Result, 8}}};
+}
+
+class RunnerTest : public TestWithRunner {
+protected:
+  void loadEntry(ArrayRef<std::string> Modules,
+                 const StringMap<uint64_t> &Externals = {}) {
+    Symbols = must(load(Modules, Externals));
+  }
+
+  std::vector<MachineResult> run(ArrayRef<uint64_t> Inputs,
+                                 double CpuSeconds = 5) {
+    return must(Machine->run(Symbols.at("entry"),
+                             to_vector(map_range(Inputs, callWith)),
+                             CpuSeconds));
+  }
+
+  std::vector<uint64_t> results(ArrayRef<uint64_t> Inputs) {
+    std::vector<uint64_t> Values;
+    for (const MachineResult &Result : run(Inputs)) {
+      EXPECT_EQ(Result.End, Ending::Returned) << Result.Reason;
+      if (!Result.Read.empty())
+        Values.push_back(support::endian::read64le(Result.Read[0].data()));
+    }
+    return Values;
+  }
+
+  /// How \p Action ends. The calls before it and after it must be unharmed.
+  MachineResult endingOf(const std::string &Action, double CpuSeconds = 5) {
+    loadEntry({"@constant = constant i64 1\n" + entry(R"(
+      %bad = icmp eq i64 %x, 0
+      br i1 %bad, label %act, label %done
+    act:
+      )" + Action + R"(
+      br label %done
+    done:
+      %r = add i64 %x, 1)")});
+    std::vector<MachineResult> Results = run({1, 0, 2}, CpuSeconds);
+    EXPECT_EQ(Results.size(), 2U);
+    EXPECT_EQ(Results.front().End, Ending::Returned);
+    EXPECT_THAT(results({7}), ElementsAre(8));
+    return Results.back();
+  }
+
+  /// The one of three texts that suits the target.
+  std::string forTarget(const char *X86, const char *AArch64,
+                        const char *RISCV) const {
+    return Spec.Name == "x86_64"    ? X86
+           : Spec.Name == "aarch64" ? AArch64
+                                    : RISCV;
+  }
+
+  StringMap<uint64_t> Symbols;
+};
+
+std::string assembly(const std::string &Text) {
+  return "call void asm sideeffect \"" + Text + "\", \"\"()\n";
+}
+
+TEST_P(RunnerTest, NewCodeReplacesOldCode) {
+  for (uint64_t N : {3, 5, 9}) {
+    loadEntry({entry("%r = xor i64 %x, " + utostr(N))});
+    EXPECT_THAT(results({0, 16}), ElementsAre(N, 16 + N));
+  }
+}
+
+TEST_P(RunnerTest, LinksObjectsThatReferToOneAnother) {
+  loadEntry({R"(
+    @common = common global i64 0
+    @outside = external global i64
+    @absent = extern_weak global i64
+    declare hidden i64 @pick(i64)
+    define internal i64 @local() noinline { ret i64 100 }
+    define weak i64 @back() { %r = call i64 @local()
+                              ret i64 %r })" +
+                 entry(R"(
+      %a = call i64 @pick(i64 %x)
+      %b = load i64, ptr @common
+      %c = add i64 %a, %b
+      %d = add i64 %c, ptrtoint (ptr @absent to i64)
+      %r = add i64 %d, ptrtoint (ptr @outside to i64))"),
+             R"(
+    declare i64 @back()
+    define hidden i64 @pick(i64 %x) {
+      switch i64 %x, label %e [i64 0, label %a  i64 1, label %b  i64 2, label %c
+                               i64 3, label %d  i64 4, label %b  i64 5, label %a]
+    a: ret i64 10
+    b: ret i64 20
+    c: %r = call i64 @back()
+       ret i64 %r
+    d: ret i64 40
+    e: ret i64 50
+    })"},
+            {{"outside", arena::Buffers}});
+  constexpr uint64_t Base = arena::Buffers;
+  EXPECT_THAT(results({0, 2, 4, 9}),
+              ElementsAre(Base + 10, Base + 100, Base + 20, Base + 50));
+  EXPECT_TRUE(Symbols.contains("local"));
+}
+
+TEST_P(RunnerTest, CallsBetweenObjectsKeepEveryArgumentRegister) {
+  std::string Parameters, Arguments, Sum = "%s0 = add i64 0, 0\n";
+  for (int I = 1; I <= 14; ++I) {
+    std::string N = itostr(I), Comma = I > 1 ? ", " : "";
+    Parameters += (Twine(Comma) + "i64 %p" + N).str();
+    Arguments += (Twine(Comma) + "i64 " + N).str();
+    Sum +=
+        ("%s" + Twine(N) + " = add i64 %s" + Twine(I - 1) + ", %p" + N + "\n")
+            .str();
+  }
+  loadEntry({"declare fastcc i64 @sum(" + Parameters + ")\n" +
+                 entry("%r = call fastcc i64 @sum(" + Arguments + ")"),
+             "define fastcc i64 @sum(" + Parameters + ") {" + Sum +
+                 "ret i64 %s14 }"});
+  EXPECT_THAT(results({0}), ElementsAre(105));
+}
+
+TEST_P(RunnerTest, EachCallStartsFromTheSameMemory) {
+  loadEntry({"@set = global i64 5\n@zero = global i64 0\n" + entry(R"(
+    %a = load i64, ptr @set
+    %b = load i64, ptr @zero
+    %c = load i64, ptr %out
+    store i64 %x, ptr @set
+    store i64 %x, ptr @zero
+    %s = add i64 %a, %b
+    %r = add i64 %s, %c)")});
+  EXPECT_THAT(results({1, 2}), ElementsAre(5, 5));
+  EXPECT_THAT(results({3}), ElementsAre(5));
+}
+
+TEST_P(RunnerTest, LeavesTheSameGarbageEachTime) {
+  for (const std::string &Body :
+       {std::string("%p = alloca [500 x i64]\n%r = load volatile i64, ptr %p\n"
+                    "store volatile i64 0, ptr %p"),
+        "%r = call i64 asm \"\", \"={" + forTarget("r11", "x11", "x29") +
+            "}\"()",
+        "%r = call i64 asm \"" +
+            forTarget("movq %xmm9, $0", "mov $0, v20.d[1]", "fmv.x.d $0, f9") +
+            "\", \"=r\"()"}) {
+    loadEntry({entry(Body)});
+    std::vector<uint64_t> Seen = results({1, 2});
+    ASSERT_THAT(Seen, ElementsAre(testing::Gt(1ULL << 56), Seen[0])) << Body;
+    Machine = must(Runner::start(Spec));
+    loadEntry({entry(Body)});
+    EXPECT_THAT(results({3}), ElementsAre(Seen[0]));
+  }
+}
+
+TEST_P(RunnerTest, ReportsFaults) {
+  EXPECT_EQ(endingOf("store volatile i8 0, ptr inttoptr (i64 8 to ptr)").Reason,
+            "SIGSEGV");
+  EXPECT_EQ(endingOf("store volatile i8 0, ptr @entry").End, Ending::Faulted);
+  EXPECT_EQ(endingOf("store volatile i8 0, ptr @constant").End,
+            Ending::Faulted);
+  EXPECT_EQ(endingOf("call void @llvm.trap()").End, Ending::Faulted);
+  EXPECT_EQ(endingOf("call void @entry(ptr %in, ptr %out)").Reason, "SIGSEGV");
+}
+
+TEST_P(RunnerTest, ReportsLoops) {
+  EXPECT_EQ(endingOf("br label %act\nnever:", 0.05).End, Ending::Looped);
+}
+
+TEST_P(RunnerTest, AnIllegalInstructionIsUnsupported) {
+  MachineResult Result = endingOf(
+      assembly(forTarget(".byte 6", ".inst 0x00010000", ".word 0xffffffff")));
+  EXPECT_EQ(Result.End, Ending::Unsupported);
+  EXPECT_EQ(Result.Reason, "SIGILL");
+}
+
+TEST_P(RunnerTest, BlamesTheCallThatLosesTheProcess) {
+  MachineResult Result = endingOf(assembly(
+      forTarget("mov $$231, %eax; mov $$9, %edi; syscall",
+                "mov x8, 94; mov x0, 9; svc 0", "li a7, 94; li a0, 9; ecall")));
+  EXPECT_EQ(Result.End, Ending::Unsupported);
+  EXPECT_THAT(Result.Reason, HasSubstr("exit status 9"));
+}
+
+TEST_P(RunnerTest, ControlStateDoesNotOutliveACall) {
+  loadEntry({entry("%f = sitofp i64 %x to float\n%r = fptosi float %f to i64\n"
+                   "store volatile i64 %r, ptr %out\n"
+                   "call void @llvm.set.rounding(i32 2)\n" +
+                   assembly(forTarget("std", "", "")))});
+  EXPECT_THAT(results({0x1000001, 0x1000001}),
+              ElementsAre(0x1000000, 0x1000000));
+}
+
+TEST_P(RunnerTest, RunsCodeWithAStackProtector) {
+  loadEntry({"define i64 @guarded(i64 %x) sspreq { ret i64 %x }\n" +
+             entry("%r = call i64 @guarded(i64 %x)")});
+  EXPECT_THAT(results({4}), ElementsAre(4));
+}
+
+TEST_P(RunnerTest, SaysWhatItCannotLoad) {
+  EXPECT_EQ(
+      errorOf(load({"declare i64 @powf()\n" + entry("%r = call i64 @powf()")})),
+      "missing runtime symbol powf");
+  EXPECT_THAT(errorOf(load({"@t = thread_local global i64 0\n" +
+                            entry("%r = load i64, ptr @t")})),
+              HasSubstr("thread-local"));
+  EXPECT_THAT(errorOf(load({"@g = global [99999999 x i8] zeroinitializer"})),
+              HasSubstr("too large"));
+  EXPECT_THAT(errorOf(load({"@g = global i8 0", "@g = global i8 1"})),
+              HasSubstr("defined twice"));
+  EXPECT_THAT(errorOf(Machine->load({"junk"}, {})), HasSubstr("bad object"));
+  EXPECT_THAT(errorOf(Machine->run(arena::Image, {callWith(0)}, 1)),
+              HasSubstr("no code is loaded"));
+}
+
+TEST_P(RunnerTest, StaysWithinTheArena) {
+  loadEntry({entry("%r = add i64 %x, 0")});
+  auto ErrorOfCall = [&](const MachineCall &Call) {
+    return errorOf(Machine->run(Symbols.at("entry"), {Call}, 1));
+  };
+  EXPECT_THAT(ErrorOfCall({.WriteBefore = {{arena::Image, {0}}}}),
+              HasSubstr("cannot write"));
+  EXPECT_THAT(
+      ErrorOfCall({.ReadAfter = {{arena::Buffers + 1, arena::BuffersSize}}}),
+      HasSubstr("cannot read"));
+  EXPECT_THAT(ErrorOfCall({.ReadAfter = {{arena::Buffers, ~0ULL}}}),
+              HasSubstr("cannot read"));
+
+  std::vector<uint8_t> Large(1 << 20, 7);
+  MachineCall Echo{{{arena::Buffers, Large}}, {{arena::Buffers, Large.size()}}};
+  EXPECT_TRUE(must(Machine->run(Symbols.at("entry"), {Echo}, 5))[0].Read[0] ==
+              Large);
+}
+
+INSTANTIATE_TEST_SUITE_P(Targets, RunnerTest,
+                         testing::Values("x86_64", "aarch64", "riscv64"),
+                         TestWithRunner::nameOf);
+
+TEST(RunnerStart, SaysWhatIsMissing) {
+  TargetSpec Spec = testTarget("riscv64");
+  Spec.Emulator = {"no-such-emulator"};
+  EXPECT_THAT(errorOf(Runner::start(Spec)),
+              AllOf(HasSubstr("no-such-emulator"), HasSubstr("qemu-user")));
+  Spec.Emulator = {"false"};
+  EXPECT_THAT(errorOf(Runner::start(Spec)), HasSubstr("exit status 1"));
+  Spec.Runner = "unbuilt";
+  EXPECT_THAT(errorOf(Runner::start(Spec)), HasSubstr("runner-unbuilt"));
+  EXPECT_THAT(errorOf(Runner::start(testTarget("amdgcn"))),
+              HasSubstr("cannot be run"));
+}
+
+} // namespace
+} // namespace iselfuzz
