@@ -1,0 +1,200 @@
+// Allocas, atomics, and the intrinsics that access memory.
+
+#include "oracles/interp/Machine.h"
+
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace iselfuzz::interp {
+
+Lane Machine::allocateOnStack(uint64_t Size, Align Alignment, Type *PointerTy) {
+  // Well within the runner's stack, whatever the compiler adds.
+  constexpr uint64_t MaxStack = Memory::MaxObjectSize;
+  uint64_t Taken = std::min(Size, MaxStack) + Alignment.value();
+  Top->StackBytes += Taken;
+  StackBytes += Taken;
+  if (StackBytes > MaxStack)
+    Run.inconclusive("stack limit");
+  Top->StackObjects.push_back(Mem.nextObject());
+  return Mem.allocate(
+      {.Where = MemoryObject::OnStack, .Size = Size, .Alignment = Alignment},
+      laneWidth(PointerTy, Layout));
+}
+
+RefValue Machine::allocate(const AllocaInst &Alloca, const Lane &Count) {
+  if (Alloca.getAllocatedType()->isScalableTy() || Alloca.isSwiftError())
+    Run.unsupported("a scalable or swifterror alloca");
+  if (Run.stopped() || !Run.requireExact(Count, "an alloca's size"))
+    return {};
+  uint64_t Size = SaturatingMultiply<uint64_t>(
+      Layout.getTypeAllocSize(Alloca.getAllocatedType()),
+      Count.Bits.getLimitedValue());
+  Lane Pointer = allocateOnStack(Size, Alloca.getAlign(), Alloca.getType());
+  MemoryObject &Fresh = Mem.objectOf(Pointer);
+  for (const User *Each : Alloca.users())
+    if (const auto *Marker = dyn_cast<LifetimeIntrinsic>(Each)) {
+      Fresh.MayBeMerged = true;
+      Fresh.IsAlive &= Marker->getIntrinsicID() != Intrinsic::lifetime_start;
+    }
+  return {Alloca.getType(), {Pointer}};
+}
+
+Lane Machine::modify(const AtomicRMWInst &RMW, const Lane &Old,
+                     const Lane &Operand) {
+  Type *Ty = RMW.getType();
+  auto Do = [&](unsigned Code, const Lane &A, const Lane &B) {
+    return apply(describe(Code, cast<Operator>(RMW), Ty, Ty), {A, B});
+  };
+  auto Plain = [&](unsigned Code) { return Do(Code, Old, Operand); };
+  auto Number = [&](int Value) {
+    return Lane::exactly(APInt(Old.width(), Value, /*isSigned=*/true));
+  };
+  auto IfAtLeast = [&](const Lane &A, const Lane &B, const Lane &Then,
+                       const Lane &Else) {
+    ScalarOp AtLeast{
+        .Code = Instruction::ICmp, .Width = 1, .Predicate = CmpInst::ICMP_UGE};
+    return selectLane(apply(AtLeast, {A, B}), Then, Else, Run);
+  };
+  using I = Instruction;
+  using R = AtomicRMWInst;
+  // clang-format off
+  switch (RMW.getOperation()) {
+  case R::Xchg: return Operand;
+  case R::Add: return Plain(I::Add);
+  case R::Sub: return Plain(I::Sub);
+  case R::And: return Plain(I::And);
+  case R::Nand: return Do(I::Xor, Plain(I::And), Number(-1));
+  case R::Or: return Plain(I::Or);
+  case R::Xor: return Plain(I::Xor);
+  case R::Max: return Plain(intrinsic(Intrinsic::smax));
+  case R::Min: return Plain(intrinsic(Intrinsic::smin));
+  case R::UMax: return Plain(intrinsic(Intrinsic::umax));
+  case R::UMin: return Plain(intrinsic(Intrinsic::umin));
+  case R::FAdd: return Plain(I::FAdd);
+  case R::FSub: return Plain(I::FSub);
+  case R::FMax: return Plain(intrinsic(Intrinsic::maxnum));
+  case R::FMin: return Plain(intrinsic(Intrinsic::minnum));
+  case R::FMaximum: return Plain(intrinsic(Intrinsic::maximum));
+  case R::FMinimum: return Plain(intrinsic(Intrinsic::minimum));
+  case R::UIncWrap: return IfAtLeast(Old, Operand, Number(0), Do(I::Add, Old, Number(1)));
+  // Zero less one is the greatest number, so it too gives the operand.
+  case R::UDecWrap: return Do(intrinsic(Intrinsic::umin), Do(I::Sub, Old, Number(1)), Operand);
+  case R::USubCond: return IfAtLeast(Old, Operand, Plain(I::Sub), Old);
+  case R::USubSat: return Plain(intrinsic(Intrinsic::usub_sat));
+  default: break;
+  }
+  // clang-format on
+  Run.unsupported("atomicrmw " + R::getOperationName(RMW.getOperation()));
+  return Old;
+}
+
+RefValue Machine::readModifyWrite(const AtomicRMWInst &RMW, Operands Args) {
+  const Lane &Pointer = Args[0].Lanes[0];
+  unsigned Space = spaceOf(Args[0]);
+  RefValue Old = Mem.load(RMW.getType(), Pointer, Space, RMW.getAlign(), &RMW);
+  if (Run.stopped())
+    return {};
+  RefValue New = Args[1];
+  for (auto [Each, Before] : zip_equal(New.Lanes, Old.Lanes)) {
+    // It may become a loop that ends when memory is found unchanged.
+    if (Before.Poison)
+      Run.inconclusive("atomicrmw on poison");
+    Each = modify(RMW, Before, Each);
+  }
+  Mem.store(New, Pointer, Space, RMW.getAlign(), &RMW);
+  return Old;
+}
+
+RefValue Machine::compareExchange(const AtomicCmpXchgInst &Exchange,
+                                  Operands Args) {
+  const Lane &Pointer = Args[0].Lanes[0], &Wanted = Args[1].Lanes[0];
+  unsigned Space = spaceOf(Args[0]);
+  Type *Ty = Args[1].Ty;
+  RefValue Loaded =
+      Mem.load(Ty, Pointer, Space, Exchange.getAlign(), &Exchange);
+  if (Run.stopped())
+    return {};
+  const Lane &Old = Loaded.Lanes[0];
+  ScalarOp Equal{
+      .Code = Instruction::ICmp, .Width = 1, .Predicate = CmpInst::ICMP_EQ};
+  Lane Succeeds = Ty->isPointerTy()
+                      ? Mem.compare(Equal, Old, Wanted, spaceOf(Loaded))
+                      : apply(Equal, {Old, Wanted});
+  if (Succeeds.Poison)
+    Run.inconclusive("cmpxchg compares poison");
+  if (Exchange.isWeak())
+    Succeeds = either(Succeeds, Lane::boolean(false), Run);
+  Mem.store({Ty, {selectLane(Succeeds, Args[2].Lanes[0], Old, Run)}}, Pointer,
+            Space, Exchange.getAlign(), &Exchange);
+  return {Exchange.getType(), {Old, Succeeds}};
+}
+
+/// Zero if there is nothing to do, or the run stops.
+static uint64_t lengthOf(const RefValue &Length, RunState &Run) {
+  return Run.requireExact(Length.Lanes[0], "length")
+             ? Length.Lanes[0].Bits.getLimitedValue()
+             : 0;
+}
+
+void Machine::copyBytes(const CallInst &Site, Operands Args) {
+  uint64_t Size = lengthOf(Args[2], Run);
+  if (Size == 0)
+    return;
+  Lane To = Mem.resolve(Args[0].Lanes[0]), From = Mem.resolve(Args[1].Lanes[0]);
+  Cells Bytes = Mem.read(Size, From, spaceOf(Args[1]), &Site);
+  Mem.write(Bytes, To, spaceOf(Args[0]), &Site);
+  if (Run.stopped() || isa<MemMoveInst>(Site) ||
+      To.Origin.Object != From.Origin.Object)
+    return;
+  uint64_t Distance = std::abs(To.Origin.Offset - From.Origin.Offset);
+  if (Distance != 0 && Distance < Size)
+    Run.undefined("memcpy's ranges overlap");
+}
+
+void Machine::setBytes(const CallInst &Site, Operands Args) {
+  uint64_t Size = lengthOf(Args[2], Run);
+  if (Size > Memory::MaxAccessSize)
+    Run.unsupported("an access of " + Twine(Size) + " bytes");
+  else if (Size != 0)
+    Mem.write(Cells(Size, encode(Args[1], Layout)[0]), Args[0].Lanes[0],
+              spaceOf(Args[0]), &Site);
+}
+
+/// The `align` attribute has already made misaligned pointers poison.
+RefValue Machine::accessMasked(const CallInst &Site, Operands Args) {
+  bool IsStore = Site.getType()->isVoidTy();
+  const RefValue &Pointers = Args[IsStore], &Mask = Args[IsStore + 1];
+  RefValue Data = Args[IsStore ? 0 : 2];
+  Type *Element = Data.Ty->getScalarType();
+  uint64_t Size = Layout.getTypeStoreSize(Element);
+  Intrinsic::ID ID = Site.getIntrinsicID();
+  bool IsPacked = ID == Intrinsic::masked_expandload ||
+                  ID == Intrinsic::masked_compressstore;
+  bool IsScattered = Pointers.Ty->isVectorTy();
+  if ((!IsScattered && !Layout.typeSizeEqualsStoreSize(Element)) ||
+      (IsPacked && Size != Layout.getTypeAllocSize(Element)))
+    Run.unsupported(Intrinsic::getBaseName(ID) + " of odd-sized lanes");
+
+  unsigned Space = spaceOf(Pointers);
+  uint64_t Accessed = 0;
+  for (auto [Index, Each] : enumerate(Data.Lanes)) {
+    if (Run.stopped() || !Run.requireExact(Mask.Lanes[Index], "mask"))
+      return {};
+    if (Mask.Lanes[Index].Bits.isZero())
+      continue;
+    APInt Offset(64, Size * (IsPacked ? Accessed++ : Index));
+    Lane Pointer = IsScattered
+                       ? Pointers.Lanes[Index]
+                       : Mem.advance(Pointers.Lanes[0],
+                                     Lane::exactly(Offset.zextOrTrunc(
+                                         Layout.getIndexSizeInBits(Space))));
+    if (IsStore)
+      Mem.store({Element, {Each}}, Pointer, Space, Align(), &Site);
+    else if (RefValue Loaded =
+                 Mem.load(Element, Pointer, Space, Align(), &Site);
+             !Run.stopped())
+      Each = Loaded.Lanes[0];
+  }
+  return IsStore ? RefValue{Site.getType(), {}} : Data;
+}
+
+} // namespace iselfuzz::interp

@@ -1,0 +1,254 @@
+#include "oracles/interp/Interpreter.h"
+
+#include "oracles/interp/Machine.h"
+
+#include "llvm/IR/Module.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace iselfuzz {
+namespace interp {
+
+static uint64_t workFor(uint64_t Steps) {
+  return SaturatingMultiplyAdd<uint64_t>(Steps, 32, 1 << 20);
+}
+
+Machine::Machine(const Module &M, const CallInput &Input,
+                 const TargetSemantics &Semantics,
+                 const InterpreterOptions &Options)
+    : M(M), Layout(M.getDataLayout()), Input(Input), Semantics(Semantics),
+      Options(Options), Run(workFor(Options.MaxSteps)),
+      Mem(M, Input, Semantics, Options, Run) {}
+
+constexpr uint64_t MaxValueCost = 1 << 16;
+
+/// Roughly the work that a value of type \p Ty takes. More than MaxValueCost if
+/// the interpreter lacks the type.
+static uint64_t costOf(Type *Ty, unsigned Depth = 0) {
+  constexpr uint64_t TooMuch = MaxValueCost + 1;
+  constexpr unsigned MaxDepth = 32;
+  auto Times = [&](uint64_t Count) {
+    return 1 + std::min(Count, TooMuch) *
+                   costOf(Ty->getContainedType(0), Depth + 1);
+  };
+  if (Depth > MaxDepth)
+    return TooMuch;
+  switch (Ty->getTypeID()) {
+  case Type::IntegerTyID: {
+    uint64_t Words = divideCeil(Ty->getIntegerBitWidth(), 64);
+    return std::min(Words + Words * Words / 8, TooMuch);
+  }
+  case Type::VoidTyID:
+  case Type::PointerTyID:
+  case Type::HalfTyID:
+  case Type::BFloatTyID:
+  case Type::FloatTyID:
+  case Type::DoubleTyID:
+  case Type::FP128TyID:
+    return 1;
+  case Type::FixedVectorTyID:
+    return std::min(Times(laneCount(Ty)), TooMuch);
+  case Type::ArrayTyID:
+    return std::min(Times(std::max<uint64_t>(Ty->getArrayNumElements(), 1)),
+                    TooMuch);
+  case Type::StructTyID: {
+    uint64_t Sum = Ty->isSized() ? 1 : TooMuch;
+    for (Type *Member : Ty->subtypes())
+      if (Sum < TooMuch)
+        Sum += costOf(Member, Depth + 1);
+    return std::min(Sum, TooMuch);
+  }
+  default:
+    return TooMuch;
+  }
+}
+
+bool Machine::admitType(Type *Ty) {
+  uint64_t Cost = costOf(Ty);
+  if (Cost <= MaxValueCost)
+    return Run.spend(Cost);
+  constexpr size_t MaxShown = 80;
+  std::string Name;
+  raw_string_ostream OS(Name);
+  Ty->print(OS, /*IsForDebug=*/false, /*NoDetails=*/true);
+  Run.unsupported("type " + StringRef(Name).take_front(MaxShown));
+  return false;
+}
+
+/// Attributes such as "no-nans-fp-math" speak of every value in the function.
+void Machine::obeyFloatMode(RefValue &Value) {
+  FastMathFlags Flags = Top->Floats.Flags;
+  if (Flags.none() || Run.stopped())
+    return;
+  for (auto [Each, Ty] : zip_equal(Value.Lanes, laneTypes(Value.Ty))) {
+    if (!Ty->isFloatingPointTy() || Each.Poison)
+      continue;
+    Each = applyFastMath(Each, Ty->getFltSemantics(), Flags, Run);
+    if (Each.Poison)
+      Run.inconclusive("a NaN or infinity in a function that promises none");
+  }
+}
+
+void Machine::define(const Value &Name, RefValue Defined) {
+  obeyFloatMode(Defined);
+  auto [Slot, IsNew] = Top->Values.try_emplace(&Name);
+  if (IsNew) {
+    uint64_t Bytes = 2 * sizeof(RefValue);
+    for (const Lane &Each : Defined.Lanes)
+      Bytes += sizeof(Lane) + Each.width() / 4;
+    Top->HeldBytes += Bytes;
+    Run.reserve(Bytes);
+  }
+  Slot->second = std::move(Defined);
+}
+
+RefValue Machine::execute(const Instruction &I, Operands Args) {
+  switch (I.getOpcode()) {
+  case Instruction::Alloca:
+    return allocate(cast<AllocaInst>(I), Args[0].Lanes[0]);
+  case Instruction::Load:
+    return Mem.load(I.getType(), Args[0].Lanes[0], spaceOf(Args[0]),
+                    cast<LoadInst>(I).getAlign(), &I);
+  case Instruction::Store:
+    Mem.store(Args[0], Args[1].Lanes[0], spaceOf(Args[1]),
+              cast<StoreInst>(I).getAlign(), &I);
+    return {};
+  case Instruction::AtomicRMW:
+    return readModifyWrite(cast<AtomicRMWInst>(I), Args);
+  case Instruction::AtomicCmpXchg:
+    return compareExchange(cast<AtomicCmpXchgInst>(I), Args);
+  case Instruction::Fence:
+    return {};
+  case Instruction::Call:
+    return call(cast<CallInst>(I), Args);
+  default:
+    return compute(cast<Operator>(I), Args);
+  }
+}
+
+/// Null if the run stops.
+const BasicBlock *Machine::successor(const Instruction &Terminator) {
+  if (isa<UnreachableInst>(Terminator))
+    Run.undefined("unreachable is reached");
+  else if (!isa<BranchInst, SwitchInst>(Terminator))
+    Run.unsupported(Terminator.getOpcodeName());
+  if (Run.stopped())
+    return nullptr;
+  const auto *Switch = dyn_cast<SwitchInst>(&Terminator);
+  if (!Switch && Terminator.getNumSuccessors() == 1)
+    return Terminator.getSuccessor(0);
+
+  RefValue Condition = valueOf(*Terminator.getOperand(0));
+  if (Run.stopped() ||
+      !Run.requireExact(Condition.Lanes[0], "branch condition"))
+    return nullptr;
+  const APInt &Bits = Condition.Lanes[0].Bits;
+  if (!Switch)
+    return Terminator.getSuccessor(Bits.isZero());
+  Run.spend(Switch->getNumCases() / 8);
+  for (const auto &Case : Switch->cases())
+    if (Case.getCaseValue()->getValue() == Bits)
+      return Case.getCaseSuccessor();
+  return Switch->getDefaultDest();
+}
+
+/// All phis read before any of them writes.
+void Machine::enterBlock(const BasicBlock &To, const BasicBlock &From) {
+  SmallVector<RefValue, 4> Incoming;
+  for (const PHINode &Phi : To.phis()) {
+    Incoming.push_back(valueOf(*Phi.getIncomingValueForBlock(&From)));
+    if (Run.stopped() || !admitType(Phi.getType()))
+      return;
+    applyFlags(cast<Operator>(Phi), Incoming.back());
+  }
+  for (auto [Phi, Value] : zip(To.phis(), Incoming))
+    define(Phi, std::move(Value));
+}
+
+/// The operands that are values: no direct callee, and no metadata.
+static auto valueOperands(const Instruction &I) {
+  const auto *Site = dyn_cast<CallInst>(&I);
+  return make_filter_range(
+      Site ? Site->args() : I.operands(),
+      [](const Use &Operand) { return !isa<MetadataAsValue>(Operand.get()); });
+}
+
+RefValue Machine::runBody(const Function &F) {
+  SmallVector<RefValue, 3> Args;
+  const Instruction *I = &F.getEntryBlock().front();
+  while (!Run.stopped()) {
+    if (Steps == Options.MaxSteps) {
+      Run.inconclusive("step limit");
+      break;
+    }
+    ++Steps;
+    if (const auto *Return = dyn_cast<ReturnInst>(I))
+      return Return->getReturnValue() ? valueOf(*Return->getReturnValue())
+                                      : RefValue{F.getReturnType(), {}};
+    if (I->isTerminator()) {
+      if (const BasicBlock *Next = successor(*I)) {
+        enterBlock(*Next, *I->getParent());
+        I = &*Next->getFirstNonPHIIt();
+      }
+      continue;
+    }
+
+    Args.clear();
+    for (const Use &Operand : valueOperands(*I))
+      Args.push_back(valueOf(*Operand));
+    initializeGlobals();
+    if (!admitType(I->getType()))
+      break;
+    RefValue Result = execute(*I, Args);
+    if (!Run.stopped() && !I->getType()->isVoidTy()) {
+      applyMetadata(*I, Result);
+      define(*I, std::move(Result));
+    }
+    I = I->getNextNode();
+  }
+  return {};
+}
+
+static bool fits(const RefValue &Arg, Type *Ty, const DataLayout &Layout) {
+  return Arg.Ty == Ty &&
+         equal(Arg.Lanes, laneTypes(Ty), [&](const Lane &Each, Type *LaneTy) {
+           return Each.width() == laneWidth(LaneTy, Layout) &&
+                  Each.Unspecified.getBitWidth() == Each.width();
+         });
+}
+
+RefOutcome Machine::run(const Function &F) {
+  SmallVector<RefValue, 4> Args(ArrayRef(Input.Arguments));
+  if (Args.size() != F.arg_size())
+    Run.inconclusive("the input has the wrong number of arguments");
+  for (auto [Parameter, Arg] : zip(F.args(), Args)) {
+    if (admitType(Parameter.getType()) &&
+        !fits(Arg, Parameter.getType(), Layout))
+      Run.inconclusive("an argument has the wrong type");
+    for (Lane &Each : Arg.Lanes)
+      Each.Origin = {};
+  }
+
+  RefOutcome Outcome;
+  if (admitType(F.getReturnType()))
+    Outcome.Result = invoke(F, nullptr, Args);
+  collectGlobals(Outcome);
+  if (Run.stopped())
+    Outcome = {};
+  else if (!Options.OnBufferRead)
+    for (unsigned Index : seq(Input.Buffers.size()))
+      Outcome.Buffers.push_back(Mem.finalBytesOfBuffer(Index));
+  Outcome.End = Run.End;
+  Outcome.Reason = std::move(Run.Reason);
+  Outcome.Steps = Steps;
+  return Outcome;
+}
+
+} // namespace interp
+
+RefOutcome interpret(const Function &F, const CallInput &Input,
+                     const TargetSemantics &Semantics,
+                     const InterpreterOptions &Options) {
+  return interp::Machine(*F.getParent(), Input, Semantics, Options).run(F);
+}
+
+} // namespace iselfuzz

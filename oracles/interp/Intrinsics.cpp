@@ -1,0 +1,240 @@
+// The intrinsics that are more than one scalar operation on each lane.
+
+#include "oracles/interp/Machine.h"
+
+namespace iselfuzz::interp {
+
+/// The scalar operation that the reduction \p ID repeats, or zero.
+static unsigned reductionStep(Intrinsic::ID ID) {
+  namespace N = Intrinsic;
+  // clang-format off
+  switch (ID) {
+  case N::vector_reduce_add: return Instruction::Add;
+  case N::vector_reduce_mul: return Instruction::Mul;
+  case N::vector_reduce_and: return Instruction::And;
+  case N::vector_reduce_or: return Instruction::Or;
+  case N::vector_reduce_xor: return Instruction::Xor;
+  case N::vector_reduce_smax: return intrinsic(N::smax);
+  case N::vector_reduce_smin: return intrinsic(N::smin);
+  case N::vector_reduce_umax: return intrinsic(N::umax);
+  case N::vector_reduce_umin: return intrinsic(N::umin);
+  case N::vector_reduce_fadd: return Instruction::FAdd;
+  case N::vector_reduce_fmul: return Instruction::FMul;
+  case N::vector_reduce_fmax: return intrinsic(N::maxnum);
+  case N::vector_reduce_fmin: return intrinsic(N::minnum);
+  case N::vector_reduce_fmaximum: return intrinsic(N::maximum);
+  case N::vector_reduce_fminimum: return intrinsic(N::minimum);
+  default: return 0;
+  }
+  // clang-format on
+}
+
+/// The lanes of all of \p Args, in order.
+static SmallVector<Lane> concatenate(Operands Args) {
+  SmallVector<Lane> Lanes;
+  for (const RefValue &Arg : Args)
+    Lanes.append(Arg.Lanes);
+  return Lanes;
+}
+
+RefValue Machine::reduce(const CallInst &Site, unsigned Code, Operands Args) {
+  Type *Ty = Site.getType();
+  ScalarOp Step = describe(Code, cast<Operator>(Site), Ty, Ty);
+  SmallVector<Lane> Lanes = concatenate(Args);
+  // A lone number is still subject to the flags, and a lone NaN may change.
+  if (Lanes.size() == 1 && Step.To)
+    Lanes.push_back(Lanes[0]);
+  Lane Total = Lanes[0];
+  for (const Lane &Each : drop_begin(Lanes))
+    Total = apply(Step, {Total, Each});
+  return {Ty, {Total}};
+}
+
+RefValue Machine::compress(Operands Args) {
+  const RefValue &Mask = Args[1];
+  if (any_of(Mask.Lanes, std::mem_fn(&Lane::Poison)))
+    return filled(Args[0].Ty, Lane::poison);
+  RefValue Result = Args[2];
+  unsigned Next = 0;
+  for (auto [Each, IsKept] : zip_equal(Args[0].Lanes, Mask.Lanes))
+    if (Run.requireExact(IsKept, "mask") && IsKept.Bits.isOne())
+      Result.Lanes[Next++] = Each;
+  return Result;
+}
+
+RefValue Machine::countTrailingZeroLanes(Type *Ty, Operands Args) {
+  ArrayRef<Lane> Lanes = Args[0].Lanes;
+  unsigned Width = Ty->getIntegerBitWidth();
+  if (any_of(Lanes, std::mem_fn(&Lane::Poison)) ||
+      !isUIntN(Width, Lanes.size()))
+    return {Ty, {Run.perhapsPoison(Width)}};
+  Lane Count = Args[1].Lanes[0].Bits.isOne()
+                   ? Lane::poison(Width)
+                   : Lane::exactly(APInt(Width, Lanes.size()));
+  for (size_t Index : reverse(seq(Lanes.size()))) {
+    Lane Here = Lane::exactly(APInt(Width, Index));
+    if (!Lanes[Index].umin().isZero())
+      Count = Here;
+    else if (!Lanes[Index].isExact())
+      Count = either(Here, Count, Run);
+  }
+  return {Ty, {Count}};
+}
+
+template <typename Fn> static RefValue generate(Type *Ty, Fn LaneAt) {
+  RefValue Result{Ty, {}};
+  for (unsigned Index : seq(laneCount(Ty)))
+    Result.Lanes.push_back(LaneAt(Index));
+  return Result;
+}
+
+static RefValue activeLaneMask(Type *Ty, Operands Args, RunState &Run) {
+  const Lane &Base = Args[0].Lanes[0], &Limit = Args[1].Lanes[0];
+  // Wide enough that the sum cannot wrap.
+  unsigned Width = Base.width() + 32;
+  auto Widen = [&](const Lane &Narrow) {
+    return applyInteger({Instruction::ZExt, Width}, Narrow, Run);
+  };
+  return generate(Ty, [&](unsigned Index) {
+    Lane Position =
+        applyInteger({Instruction::Add, Width},
+                     {Widen(Base), Lane::exactly(APInt(Width, Index))}, Run);
+    return applyInteger(
+        {.Code = Instruction::ICmp, .Width = 1, .Predicate = CmpInst::ICMP_ULT},
+        {Position, Widen(Limit)}, Run);
+  });
+}
+
+/// The intrinsics that only pick lanes. Nothing for any other.
+static std::optional<RefValue> permute(Intrinsic::ID ID, Type *Ty,
+                                       Operands Args) {
+  SmallVector<Lane> All = concatenate(Args);
+  uint64_t Count = laneCount(Ty);
+  uint64_t Immediate = All.empty() ? 0 : All.back().Bits.getLimitedValue();
+  auto Pick = [&](auto Source) {
+    return generate(Ty, [&](uint64_t Index) { return All[Source(Index)]; });
+  };
+  StringRef Name = Intrinsic::getBaseName(ID);
+  if (Name.starts_with("llvm.vector.interleave")) {
+    uint64_t Ways = Args.size();
+    return Pick(
+        [&](uint64_t I) { return I % Ways * (Count / Ways) + I / Ways; });
+  }
+  if (Name.starts_with("llvm.vector.deinterleave")) {
+    uint64_t Ways = Ty->getStructNumElements(), Each = Count / Ways;
+    return Pick([&](uint64_t I) { return I % Each * Ways + I / Each; });
+  }
+  // The verifier has checked that the immediates are in range.
+  switch (ID) {
+  case Intrinsic::vector_reverse:
+    return Pick([&](uint64_t I) { return Count - 1 - I; });
+  case Intrinsic::vector_splice_left:
+  case Intrinsic::vector_extract:
+    return Pick([&](uint64_t I) { return Immediate + I; });
+  case Intrinsic::vector_splice_right:
+    return Pick([&](uint64_t I) { return Count - Immediate + I; });
+  case Intrinsic::vector_insert:
+    return Pick([&](uint64_t I) {
+      return I - Immediate < Args[1].Lanes.size() ? Count + I - Immediate : I;
+    });
+  default:
+    return std::nullopt;
+  }
+}
+
+RefValue Machine::callIntrinsic(const CallInst &Site, Operands Args) {
+  Intrinsic::ID ID = Site.getIntrinsicID();
+  Type *Ty = Site.getType();
+  const auto &Op = cast<Operator>(Site);
+  if (isIntegerOp(intrinsic(ID)) || isFloatOp(intrinsic(ID)))
+    return applyToLanes(intrinsic(ID), Op, Args);
+  if (unsigned Step = reductionStep(ID))
+    return reduce(Site, Step, Args);
+  RefValue Result = moveData(Site, Args);
+  if (!Run.stopped() && !Ty->isVoidTy())
+    applyFlags(Op, Result);
+  return Result;
+}
+
+/// The intrinsics that do no arithmetic on numbers.
+RefValue Machine::moveData(const CallInst &Site, Operands Args) {
+  Intrinsic::ID ID = Site.getIntrinsicID();
+  Type *Ty = Site.getType();
+  switch (ID) {
+  case Intrinsic::dbg_assign:
+  case Intrinsic::dbg_declare:
+  case Intrinsic::dbg_label:
+  case Intrinsic::dbg_value:
+  case Intrinsic::donothing:
+  case Intrinsic::experimental_noalias_scope_decl:
+  case Intrinsic::fake_use:
+  case Intrinsic::prefetch:
+  case Intrinsic::pseudoprobe:
+  case Intrinsic::sideeffect:
+  case Intrinsic::var_annotation:
+    return {Ty, {}};
+  case Intrinsic::annotation:
+  case Intrinsic::arithmetic_fence:
+  case Intrinsic::expect:
+  case Intrinsic::expect_with_probability:
+  case Intrinsic::launder_invariant_group:
+  case Intrinsic::ptr_annotation:
+  case Intrinsic::strip_invariant_group:
+  case Intrinsic::threadlocal_address:
+    return Args[0];
+  case Intrinsic::is_constant:
+    return filled(Ty, Lane::unspecified);
+  case Intrinsic::assume:
+    if (Run.requireExact(Args[0].Lanes[0], "assumption") &&
+        Args[0].Lanes[0].Bits.isZero())
+      Run.undefined("an assumption is false");
+    return {Ty, {}};
+
+  case Intrinsic::lifetime_start:
+  case Intrinsic::lifetime_end:
+    if (Mem.objectOf(Args[0].Lanes[0]).Where == MemoryObject::OnStack)
+      Mem.setAlive(Args[0].Lanes[0].Origin.Object,
+                   ID == Intrinsic::lifetime_start);
+    return {Ty, {}};
+  case Intrinsic::memcpy:
+  case Intrinsic::memcpy_inline:
+  case Intrinsic::memmove:
+    copyBytes(Site, Args);
+    return {Ty, {}};
+  case Intrinsic::memset:
+  case Intrinsic::memset_inline:
+    setBytes(Site, Args);
+    return {Ty, {}};
+  case Intrinsic::masked_load:
+  case Intrinsic::masked_store:
+  case Intrinsic::masked_gather:
+  case Intrinsic::masked_scatter:
+  case Intrinsic::masked_expandload:
+  case Intrinsic::masked_compressstore:
+    return accessMasked(Site, Args);
+  case Intrinsic::ptrmask:
+    return pointerOperation(cast<Operator>(Site), Args);
+
+  case Intrinsic::stepvector:
+    return generate(Ty, [&](unsigned Index) {
+      return Lane::exactly(
+          APInt(32, Index).zextOrTrunc(Ty->getScalarSizeInBits()));
+    });
+  case Intrinsic::get_active_lane_mask:
+    return activeLaneMask(Ty, Args, Run);
+  case Intrinsic::experimental_cttz_elts:
+    return countTrailingZeroLanes(Ty, Args);
+  case Intrinsic::experimental_vector_compress:
+    return compress(Args);
+  case Intrinsic::not_intrinsic:
+    Run.unsupported(Site.getCalledOperand()->getName());
+    return {};
+  default:
+    if (std::optional<RefValue> Permuted = permute(ID, Ty, Args))
+      return *Permuted;
+    Run.unsupported(Intrinsic::getBaseName(ID));
+    return {};
+  }
+}
+
+} // namespace iselfuzz::interp

@@ -1,0 +1,196 @@
+#include "oracles/interp/memory/Promises.h"
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Function.h"
+#include "llvm/IR/Instructions.h"
+
+namespace iselfuzz::interp {
+
+static ModRefInfo effectOf(const Access &Made) {
+  return Made.IsWrite ? ModRefInfo::Mod : ModRefInfo::Ref;
+}
+
+static bool permits(ModRefInfo Allowed, const Access &Made) {
+  return isModOrRefSet(Allowed & effectOf(Made));
+}
+
+void Promises::mayBreak(StringRef Promise) {
+  Run.inconclusive("a memory access may break the promise of " + Promise);
+}
+
+void Promises::enterCall(const Function &Callee, const CallBase *Site,
+                         MutableArrayRef<RefValue> Args, Frames Stack) {
+  MemoryEffects Effects = Callee.getMemoryEffects();
+  if (Site)
+    Effects &= Site->getMemoryEffects();
+  uint32_t First = Parameters.size();
+  for (auto [Index, Arg] : enumerate(Args)) {
+    if (!Arg.Ty->isPtrOrPtrVectorTy())
+      continue;
+    AttributeSet Sets[] = {Callee.getAttributes().getParamAttrs(Index),
+                           Site ? Site->getParamAttributes(Index)
+                                : AttributeSet()};
+    Parameter Promised;
+    for (AttributeSet Set : Sets) {
+      if (Set.hasAttribute(Attribute::ReadNone))
+        Promised.Allowed = ModRefInfo::NoModRef;
+      if (Set.hasAttribute(Attribute::ReadOnly))
+        Promised.Allowed &= ModRefInfo::Ref;
+      if (Set.hasAttribute(Attribute::WriteOnly))
+        Promised.Allowed &= ModRefInfo::Mod;
+      Promised.NoAlias |= Set.hasAttribute(Attribute::NoAlias);
+      Promised.MayEscape &= capturesAnyProvenance(Set.getCaptureInfo());
+    }
+    if (Effects == MemoryEffects::unknown() && !Promised.NoAlias &&
+        Promised.MayEscape && Promised.Allowed == ModRefInfo::ModRef)
+      continue;
+    for (Lane &Pointer : Arg.Lanes) {
+      if (!Pointer.Origin || !Run.reserve(2 * sizeof(Parameter)))
+        continue;
+      Promised.Outer = Pointer.Origin.Via;
+      Promised.Object = Pointer.Origin.Object;
+      Parameters.push_back(Promised);
+      Pointer.Origin.Via = Parameters.size();
+    }
+  }
+  Calls.push_back({Effects, Stack, Site && Site->isTailCall(), First,
+                   static_cast<uint32_t>(Parameters.size())});
+}
+
+void Promises::leaveCall() {
+  Call Left = Calls.pop_back_val();
+  for (uint32_t Index : seq(Left.FirstParameter, Left.EndParameter)) {
+    Parameters[Index].HasReturned = true;
+    Parameters[Index].Done.shrink_and_clear();
+  }
+}
+
+bool Promises::wentThrough(const Provenance &Pointer, uint32_t Index) {
+  uint32_t Via = Pointer.Via;
+  while (Via > Index + 1 && Run.spend(1))
+    Via = Parameters[Via - 1].Outer;
+  return Via == Index + 1;
+}
+
+void Promises::checkNoAlias(Parameter &Promised, bool Through,
+                            const Access &Made) {
+  size_t Before = Promised.Done.getMemorySize();
+  for (uint64_t Byte = 0; Byte < Made.Size; ++Byte) {
+    auto &Done = Promised.Done[Made.Where.Offset + Byte];
+    Done[Through] |= effectOf(Made);
+    if (isModOrRefSet(Done[!Through]) && isModSet(Done[0] | Done[1]))
+      return mayBreak("noalias");
+  }
+  Run.reserve(Promised.Done.getMemorySize() - Before);
+}
+
+void Promises::checkCall(const Call &Active, const Access &Made) {
+  uint32_t Object = Made.Where.Object;
+  bool IsArgument = false;
+  for (uint32_t Index : seq(Active.FirstParameter, Active.EndParameter)) {
+    Parameter &Promised = Parameters[Index];
+    if (Promised.Object != Object)
+      continue;
+    bool Through = wentThrough(Made.Where, Index);
+    IsArgument |= Through;
+    if (Through && !permits(Promised.Allowed, Made))
+      mayBreak("readonly, writeonly or readnone");
+    if (Promised.NoAlias)
+      checkNoAlias(Promised, Through, Made);
+  }
+  if (Made.IsOnStack && Object >= Active.Stack.Callee)
+    return;
+  if (Made.IsOnStack && Active.IsTail && Object >= Active.Stack.Caller)
+    mayBreak("a tail call");
+  if (!permits(Active.Effects.getModRef(IsArgument ? IRMemLocation::ArgMem
+                                                   : IRMemLocation::Other),
+               Made))
+    mayBreak("memory(...)");
+}
+
+/// Whether a !tbaa tag has more than its base type, access type and offset: a
+/// flag for constant memory, or the sizes of the newer format.
+static bool mayMarkConstant(const MDNode *Tag) {
+  return Tag && Tag->getNumOperands() > 3;
+}
+
+/// Judges by whole objects, which is coarser than it need be.
+void Promises::checkInvariance(const Access &Made) {
+  uint32_t Object = Made.Where.Object;
+  if (Made.IsWrite)
+    Written.insert(Object);
+  else if (Made.IsInvariant ||
+           (Made.By &&
+            (Made.By->hasMetadata(LLVMContext::MD_invariant_load) ||
+             mayMarkConstant(Made.By->getMetadata(LLVMContext::MD_tbaa)))))
+    Invariant.insert(Object);
+  if (Invariant.contains(Object) && Written.contains(Object))
+    mayBreak("an invariant load");
+}
+
+/// Whether \p Tag is a plain access of \p Other's type, or of an ancestor.
+static bool covers(const MDNode *Tag, const MDNode *Other) {
+  if (Tag->getNumOperands() < 3 || Other->getNumOperands() < 3 ||
+      Tag->getOperand(0) != Tag->getOperand(1))
+    return false;
+  constexpr unsigned MaxAncestors = 16;
+  const auto *Ancestor = dyn_cast<MDNode>(Other->getOperand(1));
+  for (unsigned Up = 0; Ancestor && Up < MaxAncestors; ++Up) {
+    if (Ancestor == Tag->getOperand(1))
+      return true;
+    Ancestor = Ancestor->getNumOperands() > 1
+                   ? dyn_cast_or_null<MDNode>(Ancestor->getOperand(1))
+                   : nullptr;
+  }
+  return false;
+}
+
+static bool shareScope(const MDNode *A, const MDNode *B) {
+  return A && B && any_of(A->operands(), [&](const MDOperand &Scope) {
+           return is_contained(B->operands(), Scope.get());
+         });
+}
+
+static bool mayPromiseNoOverlap(const AAMDNodes &A, const AAMDNodes &B) {
+  if (shareScope(A.Scope, B.NoAlias) || shareScope(B.Scope, A.NoAlias))
+    return true;
+  return A.TBAA && B.TBAA && A.TBAA != B.TBAA && !covers(A.TBAA, B.TBAA) &&
+         !covers(B.TBAA, A.TBAA);
+}
+
+void Promises::checkTags(const Access &Made) {
+  TaggedAccess New{Made.By->getAAMetadata(), Made.IsWrite};
+  if (!New.Tags)
+    return;
+  for (uint64_t Byte = 0; Byte < Made.Size; ++Byte) {
+    auto &Earlier = Tagged[{Made.Where.Object, Made.Where.Offset + Byte}];
+    if (is_contained(Earlier, New))
+      continue;
+    for (const TaggedAccess &Old : Earlier)
+      if ((Old.IsWrite || New.IsWrite) &&
+          mayPromiseNoOverlap(Old.Tags, New.Tags))
+        return mayBreak("!tbaa or !noalias");
+    Earlier.push_back(New);
+    if (!Run.reserve(4 * sizeof(TaggedAccess)))
+      return;
+  }
+}
+
+void Promises::check(const Access &Made) {
+  for (uint32_t Via = Made.Where.Via; Via && Run.spend(1);
+       Via = Parameters[Via - 1].Outer)
+    if (Parameters[Via - 1].HasReturned && !Parameters[Via - 1].MayEscape)
+      mayBreak("captures(...)");
+  for (const Call &Active : Calls)
+    checkCall(Active, Made);
+  // An intrinsic may become a tail call of a library function.
+  if (const auto *Site = dyn_cast_or_null<CallInst>(Made.By))
+    if (Site->isTailCall() && Made.IsOnStack &&
+        Made.Where.Object >= Calls.back().Stack.Callee)
+      mayBreak("a tail call");
+  checkInvariance(Made);
+  if (Made.By)
+    checkTags(Made);
+}
+
+} // namespace iselfuzz::interp

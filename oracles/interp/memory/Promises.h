@@ -1,0 +1,84 @@
+// What attributes and metadata promise about memory accesses. Backends rely on
+// these promises, so a run that may break one cannot be judged.
+
+#pragma once
+
+#include "oracles/interp/RunState.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Metadata.h"
+#include "llvm/Support/ModRef.h"
+
+namespace iselfuzz::interp {
+
+/// A read or write, in bounds, of an object that is not constant.
+struct Access {
+  Provenance Where;
+  uint64_t Size = 0;
+  bool IsWrite = false;
+  bool IsOnStack = false;
+  /// Whether its address space is one whose memory never changes.
+  bool IsInvariant = false;
+  /// Null for the copy of a byval argument.
+  const Instruction *By = nullptr;
+};
+
+class Promises {
+public:
+  explicit Promises(RunState &Run) : Run(Run) {}
+
+  /// The stack objects of one call have consecutive numbers, from these on.
+  struct Frames {
+    uint32_t Caller, Callee;
+  };
+
+  /// Starts a call of \p Callee, and marks the pointers among \p Args as having
+  /// gone through its parameters. \p Site is null for the outermost call.
+  void enterCall(const Function &Callee, const CallBase *Site,
+                 MutableArrayRef<RefValue> Args, Frames Stack);
+  void leaveCall();
+
+  /// Stops the run if \p Made may break a promise.
+  void check(const Access &Made);
+
+private:
+  struct Parameter {
+    /// The Via and the Object that the argument came with.
+    uint32_t Outer = 0, Object = 0;
+    ModRefInfo Allowed = ModRefInfo::ModRef;
+    bool NoAlias = false, MayEscape = true, HasReturned = false;
+    /// For noalias: what was done to each byte through it, and otherwise.
+    DenseMap<uint64_t, std::array<ModRefInfo, 2>> Done;
+  };
+
+  struct Call {
+    MemoryEffects Effects;
+    Frames Stack;
+    bool IsTail;
+    uint32_t FirstParameter, EndParameter;
+  };
+
+  struct TaggedAccess {
+    AAMDNodes Tags;
+    bool IsWrite;
+    bool operator==(const TaggedAccess &) const = default;
+  };
+
+  bool wentThrough(const Provenance &Pointer, uint32_t Index);
+  void checkCall(const Call &Active, const Access &Made);
+  void checkNoAlias(Parameter &Promised, bool Through, const Access &Made);
+  void checkInvariance(const Access &Made);
+  void checkTags(const Access &Made);
+  void mayBreak(StringRef Promise);
+
+  RunState &Run;
+  /// Provenance::Via is an index into this, plus one.
+  std::vector<Parameter> Parameters;
+  SmallVector<Call, 4> Calls;
+  SmallDenseSet<uint32_t, 8> Written, Invariant;
+  DenseMap<std::pair<uint32_t, uint64_t>, SmallVector<TaggedAccess, 1>> Tagged;
+};
+
+} // namespace iselfuzz::interp
