@@ -262,6 +262,20 @@ static void dropUnusedSections(LinkGraph &Graph) {
       Graph.removeSection(*S);
 }
 
+/// On RISC-V, LLVM 16 passes a half to __extendhfsf2 as an integer, and later
+/// versions as a float. Only the former declares version 2.0 of the base ISA.
+static void adaptToOldHalfConvention(LinkGraph &Graph) {
+  Section *Attributes = Graph.findSectionByName(".riscv.attributes");
+  if (!Attributes || none_of(Attributes->blocks(), [](Block *B) {
+        return StringRef(B->getContent().data(), B->getSize())
+            .contains("rv64i2p0");
+      }))
+    return;
+  if (Symbol *Old =
+          Graph.findExternalSymbolByName(Graph.intern("__extendhfsf2")))
+    Old->setName(Graph.intern("__gnu_h2f_ieee"));
+}
+
 Expected<LinkedImage> linkImage(ArrayRef<StringRef> Objects,
                                 Triple::ArchType Arch, SymbolResolver Resolve) {
   auto Names = std::make_shared<orc::SymbolStringPool>();
@@ -275,6 +289,7 @@ Expected<LinkedImage> linkImage(ArrayRef<StringRef> Objects,
     if (Error Failure = createLinkGraphFromELFObject(Bytes, Names)
                             .moveInto(Graphs.emplace_back()))
       return Failure;
+    adaptToOldHalfConvention(*Graphs.back());
     dropUnusedSections(*Graphs.back());
   }
   ImageLinker Linker;
