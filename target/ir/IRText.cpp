@@ -113,7 +113,7 @@ static Expected<std::string> disassemble(StringRef Bitcode, StringRef Name) {
   return printIR(**M);
 }
 
-/// From a name and the file's bytes to an IRFile's two fields.
+/// From a name and the file's bytes to its text, triple and data layout.
 static Expected<Message> vetFile(const Message &Request) {
   StringRef Name = Request[0], Bytes = Request[1];
   Expected<std::string> Text = identify_magic(Bytes) == file_magic::bitcode
@@ -135,7 +135,8 @@ static Expected<Message> vetFile(const Message &Request) {
     return createStringError(Name + ": " + toString(std::move(Failure)));
   if (verifyModule(**M))
     return explainInvalid(*Text, Name);
-  return Message{std::move(*Text), (*M)->getTargetTriple().str()};
+  return Message{std::move(*Text), (*M)->getTargetTriple().str(),
+                 (*M)->getDataLayoutStr()};
 }
 
 static const Job VetFile("vet-ir-file", vetFile);
@@ -152,7 +153,8 @@ Expected<IRFile> readIRFile(StringRef Path, Worker &Reader) {
     return handleErrors(Reply.takeError(), [&](const WorkerDeath &Death) {
       return createStringError(Name + ": unreadable: " + Death.message());
     });
-  return IRFile{std::move((*Reply)[0]), std::move((*Reply)[1])};
+  return IRFile{std::move((*Reply)[0]), std::move((*Reply)[1]),
+                !(*Reply)[2].empty()};
 }
 
 } // namespace iselfuzz

@@ -34,6 +34,7 @@ struct IRFile {
   std::string Text;
   /// Empty if the file names none.
   std::string TripleName;
+  bool HasDataLayout = false;
 };
 
 /// Reads a .ll or .bc file, or standard input for "-". LLVM's readers may crash

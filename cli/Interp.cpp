@@ -1,0 +1,145 @@
+// iselfuzz interp
+
+#include "cli/TargetOptions.h"
+#include "oracles/inputs/InputText.h"
+#include "target/ir/IRText.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace iselfuzz {
+
+static Expected<ExitStatus> interpretFile();
+static Command Interp("interp", "Run a function in the reference interpreter",
+                      interpretFile);
+static cl::opt<std::string> Path(cl::Positional, cl::Required,
+                                 cl::desc("<.ll or .bc file, or ->"),
+                                 cl::sub(Interp), cl::cat(optionCategory()));
+static cl::opt<std::string>
+    FunctionName("function", cl::value_desc("name"),
+                 cl::desc("The function, if the file has several"),
+                 cl::sub(Interp), cl::cat(optionCategory()));
+static cl::opt<std::string>
+    Arguments("args", cl::value_desc("input"),
+              cl::desc("Such as 'i96 5, <2 x i8> <i8 1, i8 2>, ptr [i32 7]'"),
+              cl::sub(Interp), cl::cat(optionCategory()));
+static cl::opt<uint64_t>
+    MaxSteps("max-steps", cl::init(10'000'000),
+             cl::desc("Give up after so many instructions"), cl::sub(Interp),
+             cl::cat(optionCategory()));
+static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Interp),
+                          cl::cat(optionCategory()));
+static TargetFlags Target(Interp);
+
+/// The one that was asked for, or else the only one that no other calls.
+static Expected<const Function *> chooseFunction(const Module &M) {
+  StringRef Wanted = FunctionName;
+  Wanted.consume_front("@");
+  SmallVector<StringRef> Defined;
+  SmallVector<const Function *> Matches;
+  for (const Function &F : M.getFunctionDefs()) {
+    Defined.push_back(F.getName());
+    if (Wanted.empty() || F.getName() == Wanted)
+      Matches.push_back(&F);
+  }
+  if (Matches.size() > 1)
+    erase_if(Matches, [](const Function *F) {
+      return any_of(F->users(), [&](const User *Caller) {
+        const auto *Call = dyn_cast<Instruction>(Caller);
+        return Call && Call->getFunction() != F;
+      });
+    });
+  if (Matches.size() == 1)
+    return Matches.front();
+  if (Defined.empty())
+    return createStringError(Path + ": defines no function");
+  return createStringError(
+      Path + ": " +
+      (Wanted.empty() ? "" : "no function '" + Wanted.str() + "'; ") +
+      "give --function one of: " + join(Defined, ", "));
+}
+
+/// Where each piece of memory is, with its contents after the call: the buffers
+/// that changed, and the globals that the module defines.
+static std::vector<std::pair<std::string, std::string>>
+describeMemory(const CallInput &Input, const RefOutcome &Outcome) {
+  std::vector<std::pair<std::string, std::string>> Lines;
+  for (auto [Before, After] : zip(Input.Buffers, Outcome.Buffers))
+    if (std::string Contents = formatBytes(After);
+        Contents != formatBytes({Before.Bytes, {}}))
+      Lines.emplace_back(Before.Global.empty()
+                             ? formatv("{0:x}", Before.Address).str()
+                             : "@" + Before.Global,
+                         Contents);
+  for (const auto &[Name, After] : Outcome.Globals)
+    Lines.emplace_back("@" + Name, formatBytes(After));
+  return Lines;
+}
+
+static void print(const Function &F, const CallInput &Input,
+                  const RefOutcome &Outcome) {
+  static constexpr StringLiteral EndNames[] = {"returned", "ub",
+                                               "inconclusive"};
+  StringRef End = EndNames[static_cast<int>(Outcome.End)];
+  bool Returned = Outcome.End == RefOutcome::Kind::Returned;
+  auto Memory = describeMemory(Input, Returned ? Outcome : RefOutcome());
+  if (!Json) {
+    outs() << (Returned ? formatValue(Outcome.Result)
+                        : End.str() + ": " + Outcome.Reason)
+           << '\n';
+    for (const auto &[Place, Contents] : Memory)
+      outs() << Place << " = " << Contents << '\n';
+    return;
+  }
+  json::Object Line{{"file", json::fixUTF8(Path)},
+                    {"function", json::fixUTF8(F.getName())},
+                    {"outcome", End},
+                    {"steps", Outcome.Steps}};
+  if (Returned) {
+    json::Object Places;
+    for (const auto &[Place, Contents] : Memory)
+      Places[json::fixUTF8(Place)] = Contents;
+    Line["result"] = formatValue(Outcome.Result);
+    Line["memory"] = std::move(Places);
+  } else {
+    Line["reason"] = json::fixUTF8(Outcome.Reason);
+  }
+  outs() << json::Value(std::move(Line)) << '\n';
+}
+
+static Expected<ExitStatus> interpretFile() {
+  Worker Reader;
+  auto File = readIRFile(Path, Reader);
+  if (!File)
+    return File.takeError();
+  auto Spec = Target.target(File->TripleName);
+  if (!Spec)
+    return Spec.takeError();
+
+  LLVMContext Context;
+  bool KeepsLayout = File->HasDataLayout && !Target.namesTarget();
+  auto M = parseIR(File->Text, Path, Context, KeepsLayout ? nullptr : &*Spec);
+  if (!M)
+    return M.takeError();
+  std::string Complaints;
+  if (raw_string_ostream OS(Complaints); verifyModule(**M, &OS))
+    return createStringError(Path + ": invalid IR for " + Spec->TripleName +
+                             ": " + StringRef(Complaints).split('\n').first);
+
+  auto F = chooseFunction(**M);
+  if (!F)
+    return F.takeError();
+  auto Input = parseInput(Arguments, **F);
+  if (!Input)
+    return createStringError("--args: " + toString(Input.takeError()));
+  RefOutcome Outcome =
+      interpret(**F, *Input, Spec->Semantics, {.MaxSteps = MaxSteps});
+  print(**F, *Input, Outcome);
+  return Outcome.End == RefOutcome::Kind::Inconclusive
+             ? ExitStatus::NothingJudged
+             : ExitStatus::NothingFound;
+}
+
+} // namespace iselfuzz

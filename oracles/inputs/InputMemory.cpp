@@ -1,0 +1,68 @@
+#include "oracles/inputs/InputMemory.h"
+
+#include "llvm/IR/Module.h"
+
+namespace iselfuzz {
+
+SmallVector<const GlobalVariable *> declaredGlobals(const Module &M) {
+  SmallVector<const GlobalVariable *> Globals;
+  for (const GlobalVariable &Global : M.globals())
+    if (Global.isDeclaration() && Global.hasName() && !Global.use_empty())
+      Globals.push_back(&Global);
+  return Globals;
+}
+
+uint64_t declaredSize(const GlobalVariable &Global) {
+  Type *Ty = Global.getValueType();
+  return Ty->isSized()
+             ? Global.getDataLayout().getTypeAllocSize(Ty).getKnownMinValue()
+             : 0;
+}
+
+bool isInputType(Type *Ty) {
+  if (isa<StructType, ArrayType, FixedVectorType>(Ty))
+    return Ty->isSized() && all_of(Ty->subtypes(), isInputType);
+  return Ty->isIntOrPtrTy() || Ty->isFloatingPointTy();
+}
+
+/// A vector is stored like the integer that a bitcast makes of it.
+static void storePacked(ArrayRef<Lane> Lanes, bool IsBigEndian, uint8_t *Out) {
+  unsigned Width = Lanes.front().Bits.getBitWidth();
+  unsigned Size = divideCeil(Width * Lanes.size(), 8);
+  APInt Whole(Size * 8, 0);
+  for (auto [Index, Each] : enumerate(Lanes))
+    Whole.insertBits(Each.Bits,
+                     Width * (IsBigEndian ? Lanes.size() - 1 - Index : Index));
+  for (unsigned Byte : seq(Size))
+    Out[IsBigEndian ? Size - 1 - Byte : Byte] =
+        Whole.extractBitsAsZExtValue(8, Byte * 8);
+}
+
+/// Takes the lanes of a value of type \p Ty off the front of \p Lanes.
+static void store(Type *Ty, ArrayRef<Lane> &Lanes, const DataLayout &Layout,
+                  uint8_t *Out) {
+  if (auto *Struct = dyn_cast<StructType>(Ty)) {
+    for (auto [Member, Offset] :
+         zip(Struct->elements(),
+             Layout.getStructLayout(Struct)->getMemberOffsets()))
+      store(Member, Lanes, Layout, Out + Offset.getFixedValue());
+  } else if (auto *Array = dyn_cast<ArrayType>(Ty)) {
+    uint64_t Stride = Layout.getTypeAllocSize(Array->getElementType());
+    for (uint64_t Index : seq(Array->getNumElements()))
+      store(Array->getElementType(), Lanes, Layout, Out + Index * Stride);
+  } else {
+    auto *Vector = dyn_cast<FixedVectorType>(Ty);
+    unsigned Count = Vector ? Vector->getNumElements() : 1;
+    storePacked(Lanes.take_front(Count), Layout.isBigEndian(), Out);
+    Lanes = Lanes.drop_front(Count);
+  }
+}
+
+std::vector<uint8_t> bytesOf(const RefValue &Stored, const DataLayout &Layout) {
+  std::vector<uint8_t> Bytes(Layout.getTypeStoreSize(Stored.Ty));
+  ArrayRef<Lane> Lanes = Stored.Lanes;
+  store(Stored.Ty, Lanes, Layout, Bytes.data());
+  return Bytes;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,29 @@
+// What both ways of making an input, by search and from text, know of memory.
+
+#pragma once
+
+#include "oracles/interp/RefValue.h"
+
+#include <vector>
+
+namespace llvm {
+class GlobalVariable;
+class Module;
+} // namespace llvm
+
+namespace iselfuzz {
+
+/// The globals that \p M uses but does not define. Each needs a Buffer.
+SmallVector<const GlobalVariable *> declaredGlobals(const Module &M);
+
+/// The bytes that \p Global has at least.
+uint64_t declaredSize(const GlobalVariable &Global);
+
+/// Whether \p Ty is made of integers, floating-point numbers and pointers
+/// alone.
+bool isInputType(Type *Ty);
+
+/// What a store of \p Stored leaves in memory, with zeros for padding.
+std::vector<uint8_t> bytesOf(const RefValue &Stored, const DataLayout &Layout);
+
+} // namespace iselfuzz

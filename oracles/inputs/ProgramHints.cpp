@@ -1,0 +1,99 @@
+#include "oracles/inputs/ProgramHints.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
+
+namespace iselfuzz {
+
+static void noteConstant(const Constant &C, ProgramHints &Hints) {
+  constexpr size_t MostConstants = 256;
+  if (Hints.Integers.size() + Hints.Floats.size() >= MostConstants)
+    return;
+  if (const auto *Integer = dyn_cast<ConstantInt>(&C)) {
+    const APInt &Bits = Integer->getValue();
+    auto isSame = [&](const APInt &Known) {
+      return APInt::isSameValue(Known, Bits);
+    };
+    // Zero and one are tried anyway.
+    if (Bits.ugt(1) && none_of(Hints.Integers, isSame))
+      Hints.Integers.push_back(Bits);
+  } else if (const auto *Real = dyn_cast<ConstantFP>(&C)) {
+    Hints.Floats.push_back(Real->getValue());
+  } else if (isa<ConstantDataVector, ConstantVector>(C)) {
+    for (unsigned I = 0; const Constant *Element = C.getAggregateElement(I);
+         ++I)
+      noteConstant(*Element, Hints);
+  }
+}
+
+static void noteValues(const Instruction &I, ProgramHints &Hints) {
+  if (I.getType()->isIntOrIntVectorTy() && !I.getType()->isIntOrIntVectorTy(1))
+    Hints.Widths.insert(I.getType()->getScalarSizeInBits());
+  if (const auto *Switch = dyn_cast<SwitchInst>(&I))
+    for (const auto &Case : Switch->cases())
+      noteConstant(*Case.getCaseValue(), Hints);
+  // Their constants are places, which no input is compared with.
+  if (isa<GetElementPtrInst, AllocaInst, ExtractElementInst, InsertElementInst>(
+          I))
+    return;
+  for (const Use &Operand : I.operands())
+    if (const auto *C = dyn_cast<Constant>(Operand))
+      noteConstant(*C, Hints);
+}
+
+/// How far \p V moves a pointer or reaches from one, leaving variables aside.
+static uint64_t constantReach(const Value &V, const DataLayout &Layout) {
+  if (const auto *Transfer = dyn_cast<MemIntrinsic>(&V))
+    return Transfer->getLengthInBytes().value_or(APInt()).getLimitedValue();
+  const auto *Step = dyn_cast<GEPOperator>(&V);
+  if (!Step || !Step->getType()->isPointerTy())
+    return 0;
+  APInt Offset(Layout.getIndexTypeSizeInBits(Step->getType()), 0);
+  auto takeAsOne = [](Value &Index, APInt &Result) {
+    Result = APInt(Index.getType()->getScalarSizeInBits(), 1);
+    return true;
+  };
+  Step->accumulateConstantOffset(Layout, Offset, takeAsOne);
+  return Offset.abs().getLimitedValue();
+}
+
+static void noteMemory(const Instruction &I, ProgramHints &Hints) {
+  Hints.TouchesMemory |= I.mayReadOrWriteMemory();
+  for (unsigned Kind : {LLVMContext::MD_tbaa, LLVMContext::MD_tbaa_struct,
+                        LLVMContext::MD_noalias, LLVMContext::MD_invariant_load,
+                        LLVMContext::MD_invariant_group})
+    Hints.ForbidsAliasing |= I.hasMetadata(Kind);
+  if (const auto *Call = dyn_cast<CallBase>(&I);
+      Call && !isa<IntrinsicInst>(Call))
+    for (unsigned Index : seq(Call->arg_size()))
+      Hints.ForbidsAliasing |= Call->paramHasAttr(Index, Attribute::NoAlias);
+
+  const DataLayout &Layout = I.getDataLayout();
+  Hints.LargestOffset = std::max(Hints.LargestOffset, constantReach(I, Layout));
+  if (const Value *Address = getLoadStorePointerOperand(&I)) {
+    Hints.LargestOffset =
+        std::max(Hints.LargestOffset, constantReach(*Address, Layout));
+    Align &Strictest = Hints.Alignments[getUnderlyingObject(Address)];
+    Strictest = std::max(Strictest, getLoadStoreAlignment(&I));
+  }
+}
+
+ProgramHints collectHints(const Function &F) {
+  ProgramHints Hints;
+  SmallSetVector<const Function *, 4> Reached;
+  Reached.insert(&F);
+  for (size_t Next = 0; Next < Reached.size(); ++Next)
+    for (const Instruction &I : instructions(Reached[Next])) {
+      ++Hints.InstructionCount;
+      noteValues(I, Hints);
+      noteMemory(I, Hints);
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        if (const Function *Callee = Call->getCalledFunction())
+          Reached.insert(Callee);
+    }
+  return Hints;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,38 @@
+// What a look at a function's code says about the inputs worth trying.
+
+#pragma once
+
+#include "support/LLVM.h"
+
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Alignment.h"
+
+namespace llvm {
+class Function;
+class Value;
+} // namespace llvm
+
+namespace iselfuzz {
+
+/// Covers a function and all that it calls.
+struct ProgramHints {
+  SmallVector<APInt, 8> Integers;
+  SmallVector<APFloat, 4> Floats;
+  /// Of the integers that it computes with.
+  SmallSetVector<unsigned, 8> Widths;
+  uint64_t InstructionCount = 0;
+
+  bool TouchesMemory = false;
+  /// Whether it makes promises about aliasing that the reference cannot check.
+  bool ForbidsAliasing = false;
+  /// The furthest that one constant moves a pointer.
+  uint64_t LargestOffset = 0;
+  /// The strictest alignment among the plain accesses to each object.
+  SmallDenseMap<const Value *, Align, 4> Alignments;
+};
+
+ProgramHints collectHints(const Function &F);
+
+} // namespace iselfuzz

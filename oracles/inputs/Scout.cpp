@@ -1,0 +1,267 @@
+#include "oracles/inputs/Scout.h"
+
+#include "oracles/inputs/InputMemory.h"
+#include "target/exec/Arena.h"
+
+#include "llvm/IR/Module.h"
+
+namespace iselfuzz {
+
+/// Bytes on either side of what is touched, to catch a store that is too wide.
+static constexpr int64_t Guard = 16;
+/// So that a function that chases pointers comes to an end.
+static constexpr size_t MostLoadedBuffers = 64;
+
+/// What lies in the bytes of buffer \p Index that are never read. It differs
+/// between buffers, or a copy that is too long would change nothing.
+static uint8_t fillerOf(unsigned Index) { return 0xA5 + Index % 64; }
+
+static Align alignmentOf(const Argument &Parameter) {
+  return Parameter.getAttributes().getAlignment().valueOrOne();
+}
+
+/// The bytes that \p Parameter promises to point to.
+static uint64_t promisedSize(const Argument &Parameter) {
+  if (!Parameter.getType()->isPointerTy())
+    return 0;
+  Type *Pointee = Parameter.getPointeeInMemoryValueType();
+  const DataLayout &Layout = Parameter.getParent()->getDataLayout();
+  return std::max(
+      {Parameter.getDereferenceableBytes(),
+       Parameter.getDereferenceableOrNullBytes(),
+       Pointee ? Layout.getTypeAllocSize(Pointee).getKnownMinValue() : 0});
+}
+
+Terrain::Terrain(const Function &F, const TargetSemantics &Semantics)
+    : F(F), Semantics(Semantics), Hints(collectHints(F)),
+      Globals(declaredGlobals(*F.getParent())) {
+  uint64_t Furthest = Hints.LargestOffset;
+  for (const Argument &Parameter : F.args())
+    Furthest = std::max(
+        {Furthest, promisedSize(Parameter), alignmentOf(Parameter).value()});
+  for (const GlobalVariable *Global : Globals)
+    Furthest = std::max({Furthest, declaredSize(*Global),
+                         Global->getAlign().valueOrOne().value()});
+  Reach = PowerOf2Ceil(2 * std::clamp<uint64_t>(Furthest, 16 << 10, 1 << 20));
+}
+
+/// Each buffer has a plot of the arena, four reaches long, to itself.
+static size_t plotCount(const Terrain &Land) {
+  return arena::BuffersSize / (4 * Land.Reach);
+}
+
+Trial Scout::explore() {
+  for (const GlobalVariable *Global :
+       ArrayRef(Land.Globals).take_front(plotCount(Land)))
+    addRegion(PointersMade++,
+              std::min<uint64_t>(declaredSize(*Global), Land.Reach), 0,
+              Global->getName());
+  for (const Argument &Parameter : Land.F.args())
+    Input.Arguments.push_back(drawValue(
+        Parameter.getType(), Parameter.getAttributes(), demandsOf(Parameter)));
+
+  auto onRead = [this](unsigned Index, uint64_t Offset, Type *Ty,
+                       uint64_t Size) {
+    fillBeforeRead(Index, Offset, Ty, Size);
+    touch(Index, Offset, Size);
+  };
+  auto onWrite = [this](unsigned Index, uint64_t Offset, Type *,
+                        uint64_t Size) { touch(Index, Offset, Size); };
+  RefOutcome Outcome = run({Land.MaxSteps, onRead, onWrite});
+  if (Outcome.End == RefOutcome::Kind::Returned && !Regions.empty()) {
+    learnShape();
+    Outcome = trimAndRun(Outcome);
+  }
+  return {std::move(Input), std::move(Outcome)};
+}
+
+RefOutcome Scout::run(const InterpreterOptions &Options) {
+  RefOutcome Outcome = interpret(Land.F, Input, Land.Semantics, Options);
+  Effort += Outcome.Steps;
+  for (const Region &Each : Regions)
+    Effort += Each.Held.size() / 256;
+  return Outcome;
+}
+
+Scout::Demands Scout::demandsOf(const Argument &Parameter) const {
+  if (!Parameter.getType()->isPointerTy())
+    return {.Alignment = std::max(alignmentOf(Parameter), Align(16))};
+  uint64_t Size = promisedSize(Parameter);
+  bool IsOwn = Parameter.hasPointeeInMemoryValueAttr();
+  Align Alignment = std::max(alignmentOf(Parameter),
+                             Land.Hints.Alignments.lookup(&Parameter));
+  // These come with an alignment that the target picks.
+  if (IsOwn)
+    Alignment = std::max(Alignment, Align(64));
+  auto has = [&](Attribute::AttrKind Kind) {
+    return Parameter.hasAttribute(Kind);
+  };
+  return {.Alignment = Alignment,
+          .Size = static_cast<int64_t>(std::min<uint64_t>(Size, Land.Reach)),
+          .MayBeStray = Size == 0 && !IsOwn && !has(Attribute::NonNull),
+          .MayAlias = !IsOwn && !has(Attribute::NoAlias) &&
+                      !has(Attribute::Initializes) &&
+                      !has(Attribute::DeadOnReturn)};
+}
+
+RefValue Scout::drawValue(Type *Ty, AttributeSet Promises,
+                          const Demands &Asked) {
+  RefValue Value = Values.draw(Ty, Promises);
+  if (Ty->isIntOrIntVectorTy() || Ty->isFPOrFPVectorTy())
+    return Value;
+  for (auto [Each, LaneTy] : zip(Value.Lanes, laneTypes(Ty)))
+    if (auto *Pointer = dyn_cast<PointerType>(LaneTy))
+      Each = Lane::exactly(drawPointer(Pointer, Asked));
+  return Value;
+}
+
+APInt Scout::drawPointer(PointerType *Ty, const Demands &Asked) {
+  Random &Rng = Values.random();
+  unsigned Width = Land.F.getDataLayout().getPointerTypeSizeInBits(Ty);
+  unsigned ShapeKey = PointersMade++;
+  auto pointerTo = [&](uint64_t Address) {
+    return APInt(64, Address).zextOrTrunc(Width);
+  };
+  // A list needs an end, whereas other oddities are the first thing to go.
+  bool IsBold = !Values.isRepair();
+  if (Regions.size() >= plotCount(Land) ||
+      (Asked.IsLoaded &&
+       (Regions.size() >= MostLoadedBuffers || Rng.chance(0.1))))
+    return pointerTo(0);
+  if (IsBold && Asked.MayBeStray &&
+      Rng.chance(Land.Hints.TouchesMemory ? 0.06 : 0.5)) {
+    // Only a pointer to nothing can have its high bits set.
+    APInt Stray =
+        Rng.pickWeighted(integerRecipes()).Make({Rng, Land.Hints, Width});
+    Stray.clearLowBits(std::min<unsigned>(Log2(Asked.Alignment), Width));
+    return Rng.chance(0.3) ? pointerTo(0) : Stray;
+  }
+  bool MayAlias = Asked.MayAlias && !Land.Hints.ForbidsAliasing;
+  if (IsBold && MayAlias && !Asked.IsLoaded && Rng.chance(0.2))
+    if (std::optional<uint64_t> Address = drawAlias(Ty, Asked, ShapeKey))
+      return pointerTo(*Address);
+
+  // No better aligned than promised, or code could get away with assuming so.
+  uint64_t Skew = IsBold && !Asked.IsLoaded && Rng.chance(0.4)
+                      ? Asked.Alignment.value() % Land.Reach
+                      : 0;
+  Region &Added = addRegion(ShapeKey, Asked.Size, Skew);
+  Added.SharedAs = MayAlias ? Ty : nullptr;
+  return pointerTo(Added.Anchor);
+}
+
+/// An address at or near that of an earlier argument.
+std::optional<uint64_t> Scout::drawAlias(PointerType *Ty, const Demands &Asked,
+                                         unsigned ShapeKey) {
+  Random &Rng = Values.random();
+  SmallVector<unsigned> Choices;
+  for (auto [Index, Each] : enumerate(Regions))
+    if (Each.SharedAs == Ty)
+      Choices.push_back(Index);
+  if (Choices.empty() || Asked.Alignment > 64)
+    return std::nullopt;
+  unsigned Index = Rng.pick(Choices);
+  Region &Shared = Regions[Index];
+  uint64_t Address = alignTo(Shared.Anchor, Asked.Alignment) +
+                     Rng.pick({0, 0, 0, -1, 1, 2}) * Asked.Alignment.value();
+  int64_t Offset = static_cast<int64_t>(Address - Shared.Anchor);
+  Extent Promised = Extent{0, Asked.Size}.shifted(Offset);
+  Shared.IsShared = true;
+  Shared.Needed = Shared.Needed.joined(Promised);
+  hold(Index, Shared.Held.joined(guarded(Index))
+                  .joined(Land.Shape.lookup(ShapeKey).shifted(Offset)));
+  return Address;
+}
+
+Scout::Region &Scout::addRegion(unsigned ShapeKey, int64_t Size, uint64_t Skew,
+                                StringRef Global) {
+  unsigned Index = Regions.size();
+  uint64_t Anchor = arena::Buffers + (4 * Index + 2) * Land.Reach + Skew;
+  Regions.push_back({Anchor, {}, {0, Size}, ShapeKey});
+  Input.Buffers.push_back({Anchor, {}, Global.str()});
+
+  Extent Wanted{Global.empty() ? -Land.Reach : 0, Land.Reach};
+  if (Sizes == Buffers::Usual)
+    Wanted = Land.Shape.lookup(ShapeKey);
+  hold(Index, Wanted.joined(guarded(Index)));
+  return Regions.back();
+}
+
+/// Makes buffer \p Index cover \p Wanted, and keeps the bytes that stay.
+void Scout::hold(unsigned Index, Extent Wanted) {
+  Region &Known = Regions[Index];
+  Buffer &Memory = Input.Buffers[Index];
+  std::vector<uint8_t> Bytes(Wanted.size(), fillerOf(Index));
+  int64_t Low = std::max(Wanted.Low, Known.Held.Low);
+  int64_t High = std::min(Wanted.High, Known.Held.High);
+  std::copy_n(Memory.Bytes.begin() + (Low - Known.Held.Low), High - Low,
+              Bytes.begin() + (Low - Wanted.Low));
+  Memory.Bytes = std::move(Bytes);
+  Memory.Address = Known.Anchor + Wanted.Low;
+  Known.Held = Wanted;
+}
+
+Extent Scout::guarded(unsigned Index) const {
+  Extent Needed = Regions[Index].Needed;
+  // A global starts where its buffer does.
+  bool IsGlobal = !Input.Buffers[Index].Global.empty();
+  return {IsGlobal ? 0 : Needed.Low - Guard, Needed.High + Guard};
+}
+
+void Scout::fillBeforeRead(unsigned Index, uint64_t Offset, Type *Ty,
+                           uint64_t Size) {
+  Regions[Index].Touched.resize(Regions[Index].Held.size());
+  if (Regions[Index].Touched.find_first_unset_in(Offset, Offset + Size) < 0)
+    return;
+  std::vector<uint8_t> Bytes;
+  if (Ty && isInputType(Ty))
+    Bytes =
+        bytesOf(drawValue(Ty, {}, {.IsLoaded = true}), Land.F.getDataLayout());
+  while (Bytes.size() < Size)
+    Bytes.push_back(Values.random().next());
+  for (uint64_t Byte : seq(Size))
+    if (!Regions[Index].Touched[Offset + Byte])
+      Input.Buffers[Index].Bytes[Offset + Byte] = Bytes[Byte];
+}
+
+void Scout::touch(unsigned Index, uint64_t Offset, uint64_t Size) {
+  Region &Known = Regions[Index];
+  Known.Touched.resize(Known.Held.size());
+  Known.Touched.set(Offset, Offset + Size);
+  Known.Needed = Known.Needed.joined(
+      Extent{0, static_cast<int64_t>(Size)}.shifted(Known.Held.Low + Offset));
+}
+
+void Scout::learnShape() {
+  // One far access must not make all later buffers large.
+  constexpr int64_t LargestKept = 2048;
+  for (auto [Index, Known] : enumerate(Regions)) {
+    if (Known.IsShared)
+      continue;
+    Extent &Usual = Land.Shape[Known.ShapeKey];
+    Usual = Usual.joined(guarded(Index));
+    if (Usual.size() > LargestKept)
+      Usual = guarded(Index);
+  }
+}
+
+RefOutcome Scout::trimAndRun(const RefOutcome &Scouted) {
+  SmallVector<Extent> Untrimmed;
+  for (auto [Index, Known] : enumerate(Regions)) {
+    Untrimmed.push_back(Known.Held);
+    hold(Index, guarded(Index));
+  }
+  RefOutcome Outcome = run({.MaxSteps = Land.MaxSteps});
+  auto isPoison = [](const Lane &Each) { return Each.Poison; };
+  if (Outcome.End == RefOutcome::Kind::Returned &&
+      count_if(Outcome.Result.Lanes, isPoison) <=
+          count_if(Scouted.Result.Lanes, isPoison))
+    return Outcome;
+
+  // An inbounds pointer strayed beyond the bytes that are touched.
+  for (auto [Index, Held] : enumerate(Untrimmed))
+    hold(Index, Held);
+  return run({.MaxSteps = Land.MaxSteps});
+}
+
+} // namespace iselfuzz

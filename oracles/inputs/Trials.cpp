@@ -1,0 +1,217 @@
+#include "oracles/inputs/Trials.h"
+
+#include "oracles/inputs/InputMemory.h"
+#include "oracles/inputs/Scout.h"
+
+#include "llvm/ADT/Hashing.h"
+#include "llvm/IR/Function.h"
+
+#include <map>
+#include <unordered_set>
+
+namespace iselfuzz {
+
+namespace {
+
+/// Counts the parts of an outcome that can be compared, and those that cannot.
+struct Tally {
+  uint64_t Defined = 0, Lost = 0;
+
+  /// Bytes that are as \p Before says tell nothing either way.
+  void add(const RefBytes &After, ArrayRef<uint8_t> Before = {}) {
+    for (auto [Index, Mask] : enumerate(After.Defined)) {
+      Lost += Mask == 0;
+      Defined +=
+          Mask != 0 && (Before.empty() || Before[Index] != After.Bytes[Index]);
+    }
+  }
+};
+
+} // namespace
+
+/// How much of what \p Made computes can be compared, from 0 to 1.
+static double comparableShare(const Trial &Made) {
+  const RefOutcome &Outcome = Made.Reference;
+  if (Outcome.End != RefOutcome::Kind::Returned)
+    return 0;
+  Tally Result, Memory;
+  for (const Lane &Each : Outcome.Result.Lanes) {
+    bool IsLost = Each.Poison || (Each.Unspecified.isAllOnes() && !Each.IsNaN);
+    ++(IsLost ? Result.Lost : Result.Defined);
+  }
+  for (auto [After, Before] : zip(Outcome.Buffers, Made.Input.Buffers))
+    Memory.add(After, Before.Bytes);
+  for (const auto &[Name, After] : Outcome.Globals)
+    Memory.add(After);
+
+  double Sum = 0, Parts = 0;
+  for (Tally Part : {Result, Memory})
+    if (uint64_t Total = Part.Defined + Part.Lost) {
+      Sum += static_cast<double>(Part.Defined) / Total;
+      ++Parts;
+    }
+  return Parts == 0 ? 1 : Sum / Parts;
+}
+
+static size_t fingerprint(const CallInput &Input) {
+  hash_code Hash = 0;
+  for (const RefValue &Argument : Input.Arguments)
+    for (const Lane &Each : Argument.Lanes)
+      Hash = hash_combine(Hash, Each.Bits);
+  for (const Buffer &Memory : Input.Buffers)
+    Hash = hash_combine(Hash, Memory.Address, ArrayRef(Memory.Bytes));
+  return Hash;
+}
+
+namespace {
+
+/// Nothing here knows how many trials are wanted, so more only add to them.
+class TrialSearch {
+public:
+  TrialSearch(const Function &F, const TargetSemantics &Semantics,
+              uint64_t Seed)
+      : Land(F, Semantics), Seed(Seed) {
+    // Without arguments there may be just one run, so it can take its time.
+    Land.MaxSteps =
+        F.arg_empty() ? 2'000'000 : 2'000 + 20 * Land.Hints.InstructionCount;
+  }
+
+  TrialSet find(unsigned Count) {
+    for (unsigned Attempt = 0; Found.size() < Count && isWorthGoingOn();
+         ++Attempt)
+      attempt(Attempt);
+    if (!Found.empty())
+      return {std::move(Found), ""};
+    if (Vacuous)
+      return {{std::move(*Vacuous)}, ""};
+    auto Commonest = max_element(Failures, less_second());
+    return {{}, Commonest == Failures.end() ? "" : Commonest->first};
+  }
+
+private:
+  struct Candidate {
+    Trial Made;
+    std::vector<RefValue> Drawn;
+    double Share = 0;
+  };
+
+  bool isWorthGoingOn() const {
+    constexpr unsigned Patience = 128, PatienceWithoutReference = 10;
+    if (HasNoInputs || Effort > 400'000 + 1'000 * Found.size())
+      return false;
+    // The same gap in the reference on every run: no input gets past it.
+    if (Runs == RunsWithoutReference && Failures.size() == 1 &&
+        Runs >= PatienceWithoutReference)
+      return false;
+    return Runs - RunsAtLastFind < Patience;
+  }
+
+  bool ranOutOfSteps(const RefOutcome &Outcome) const {
+    return Outcome.End == RefOutcome::Kind::Inconclusive &&
+           Outcome.Steps >= Land.MaxSteps;
+  }
+
+  /// A fresh input, repaired ever harder until most of its outcome is defined.
+  void attempt(unsigned Attempt) {
+    Candidate Best = tryInput({Land.Hints, Seed, Attempt});
+    HasNoInputs =
+        Land.F.arg_empty() && Best.Drawn.empty() && Land.Globals.empty();
+    auto isGoodEnough = [&] { return Best.Share > BestShare.value_or(1) / 2; };
+    if (!isGoodEnough() && !HasNoInputs) {
+      std::vector<RefValue> Failed = Best.Drawn;
+      bool AlwaysRanOut = ranOutOfSteps(Best.Made.Reference);
+      Repair Fix{Failed, LastDefined};
+      for (double Strength : {0.35, 0.5, 0.75, 1.0}) {
+        Fix.Strength = Strength;
+        ++Fix.Number;
+        Candidate Repaired = tryInput({Land.Hints, Seed, Attempt, Fix});
+        AlwaysRanOut &= ranOutOfSteps(Repaired.Made.Reference);
+        if (Repaired.Share > Best.Share)
+          Best = std::move(Repaired);
+        if (isGoodEnough())
+          break;
+      }
+      if (AlwaysRanOut && Found.empty())
+        Land.MaxSteps = std::max<uint64_t>(
+            Land.MaxSteps, std::min<uint64_t>(10 * Land.MaxSteps, 100'000));
+    }
+    if (Best.Share > 0)
+      keep(std::move(Best));
+  }
+
+  void keep(Candidate Good) {
+    BestShare = std::max(BestShare.value_or(0), Good.Share);
+    if (!Seen.insert(fingerprint(Good.Made.Input)).second)
+      return;
+    RunsAtLastFind = Runs;
+    LastDefined = std::move(Good.Drawn);
+    Found.push_back(std::move(Good.Made));
+  }
+
+  Candidate explore(const ValueSource &Values, Scout::Buffers Sizes) {
+    Scout Explorer(Land, Values, Sizes);
+    Trial Made = Explorer.explore();
+    Effort += Explorer.effort();
+    double Share = comparableShare(Made);
+    return {std::move(Made), Explorer.takeDrawn(), Share};
+  }
+
+  Candidate tryInput(const ValueSource &Values) {
+    ++Runs;
+    Candidate Result = explore(Values, Scout::Buffers::Usual);
+    const RefOutcome &Outcome = Result.Made.Reference;
+    if (Result.Share == 0 && !Result.Made.Input.Buffers.empty() &&
+        Outcome.End != RefOutcome::Kind::Inconclusive &&
+        (LargeRunsLeft > 0 || Found.empty())) {
+      Result = explore(Values, Scout::Buffers::Largest);
+      LargeRunsLeft = Result.Share > 0 ? 16 : LargeRunsLeft - 1;
+    }
+    if (Outcome.End != RefOutcome::Kind::Returned)
+      noteFailure(Outcome);
+    else if (Result.Share == 0 && !Vacuous)
+      Vacuous = Result.Made;
+    return Result;
+  }
+
+  void noteFailure(const RefOutcome &Outcome) {
+    if (!Found.empty())
+      return;
+    bool IsUndefined = Outcome.End == RefOutcome::Kind::UndefinedBehavior;
+    RunsWithoutReference += !IsUndefined && !ranOutOfSteps(Outcome);
+    ++Failures[(IsUndefined ? "undefined behaviour on every input: " : "") +
+               Outcome.Reason];
+  }
+
+  Terrain Land;
+  uint64_t Seed;
+
+  std::vector<Trial> Found;
+  std::unordered_set<size_t> Seen;
+  /// Returns, but with nothing to compare. It can still show a fault or a loop.
+  std::optional<Trial> Vacuous;
+  std::map<std::string, unsigned> Failures;
+  std::vector<RefValue> LastDefined;
+  /// Some functions never do better, so the others are measured against it.
+  std::optional<double> BestShare;
+
+  uint64_t Effort = 0;
+  unsigned Runs = 0, RunsAtLastFind = 0, RunsWithoutReference = 0;
+  /// Large buffers are slow, so they are dropped if they keep making no odds.
+  int LargeRunsLeft = 4;
+  bool HasNoInputs = false;
+};
+
+} // namespace
+
+TrialSet findTrials(const Function &F, const TargetSemantics &Semantics,
+                    unsigned Count, uint64_t Seed) {
+  for (const Argument &Parameter : F.args())
+    if (!isInputType(Parameter.getType())) {
+      std::string Reason = "no inputs can be made of type ";
+      raw_string_ostream(Reason) << *Parameter.getType();
+      return {{}, Reason};
+    }
+  return TrialSearch(F, Semantics, Seed).find(Count);
+}
+
+} // namespace iselfuzz

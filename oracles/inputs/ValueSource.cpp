@@ -1,0 +1,162 @@
+#include "oracles/inputs/ValueSource.h"
+
+#include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/DerivedTypes.h"
+
+namespace iselfuzz {
+
+ValueSource::ValueSource(const ProgramHints &Hints, uint64_t Seed,
+                         unsigned Attempt, const Repair &Fix)
+    : Hints(Hints), Seed(Seed), Attempt(Attempt), Fix(Fix),
+      Rng(Random::deriveSeed(Random::deriveSeed(Seed, Attempt), Fix.Number)),
+      Manner(chooseStyle()), Theme(Rng.next()) {}
+
+ValueSource::Style ValueSource::chooseStyle() {
+  if (Attempt <= EssentialRecipes)
+    return Attempt == 0 ? Style::Ordinary : Style::Essential;
+  struct Choice {
+    double Weight;
+    Style Manner;
+  };
+  static constexpr Choice Choices[] = {{1, Style::Ordinary},
+                                       {2, Style::Uniform},
+                                       {1, Style::DoubleRounding},
+                                       {8, Style::Mixed}};
+  return Rng.pickWeighted(Choices).Manner;
+}
+
+/// Lanes that have the same \p Slot get the same recipe.
+const Recipe &ValueSource::chooseRecipe(ArrayRef<Recipe> Table, uint64_t Slot) {
+  switch (Manner) {
+  case Style::Ordinary:
+    return Table.front();
+  case Style::Essential: {
+    Random Order(Random::deriveSeed(~Seed, Slot));
+    uint64_t Stride = 1 + Order.below(EssentialRecipes - 1);
+    return Table[(Order.below(EssentialRecipes) + Attempt * Stride) %
+                 EssentialRecipes];
+  }
+  case Style::Uniform:
+    return Random(Theme).pickWeighted(Table);
+  default:
+    return Random(Random::deriveSeed(Theme, Slot)).pickWeighted(Table);
+  }
+}
+
+/// For the next lane of \p Partial: the lane that it is likeliest to meet.
+const APInt *ValueSource::choosePartner(const RefValue &Partial,
+                                        ArrayRef<Type *> Types) {
+  constexpr size_t Recent = 8;
+  size_t Index = Partial.Lanes.size();
+  SmallVector<const APInt *, Recent> Choices;
+  for (const RefValue &Earlier : ArrayRef(Drawn).take_back(Recent))
+    if (Earlier.Ty == Partial.Ty || Earlier.Ty->getScalarType() == Types[Index])
+      Choices.push_back(&Earlier.Lanes[Index % Earlier.Lanes.size()].Bits);
+  if (Choices.empty() && Index > 0 && Types[Index - 1] == Types[Index])
+    return &Partial.Lanes.back().Bits;
+  return Choices.empty() ? nullptr : Rng.pick(Choices);
+}
+
+APInt ValueSource::drawLane(Type *Ty, uint64_t Slot, const APInt *Partner) {
+  // A pair of doubles, of which the second may be zero.
+  if (Ty->isPPC_FP128Ty())
+    return drawLane(Type::getDoubleTy(Ty->getContext()), Slot, nullptr)
+        .zext(128);
+  Ingredients With{Rng, Hints, Ty->getScalarSizeInBits(), nullptr, Partner};
+  if (Ty->isIntegerTy(1) && Manner != Style::Uniform)
+    return Rng.bits(1);
+  if (Ty->isIntegerTy())
+    return chooseRecipe(integerRecipes(), Slot).Make(With);
+  if (!Ty->isFloatingPointTy())
+    return APInt();
+  With.Format = &Ty->getFltSemantics();
+  if (Manner != Style::DoubleRounding)
+    return chooseRecipe(floatRecipes(), Slot).Make(With);
+  // The addend comes last of three more often than not.
+  uint64_t Addend = std::min<uint64_t>(Theme % 5, 2);
+  return Drawn.size() % 3 == Addend ? makeTinyAddend(With)
+                                    : makeTieFactor(With);
+}
+
+RefValue ValueSource::drawFresh(Type *Ty) {
+  SmallVector<Type *> Types = laneTypes(Ty);
+  double Roll = Rng.fraction();
+  bool IsSplat = Ty->isVectorTy() && Roll < 0.15 && Manner != Style::Ordinary;
+  bool SharesRecipe = Roll < 0.35;
+  RefValue Value{Ty, {}};
+  for (auto [Index, LaneTy] : enumerate(Types)) {
+    uint64_t Slot = Drawn.size() << 32 | (SharesRecipe ? 0 : Index);
+    Value.Lanes.push_back(Lane::exactly(
+        IsSplat && Index > 0
+            ? Value.Lanes.front().Bits
+            : drawLane(LaneTy, Slot, choosePartner(Value, Types))));
+  }
+  return Value;
+}
+
+/// Small numbers: good as shift amounts, divisors, indexes and trip counts.
+RefValue ValueSource::drawTame(Type *Ty) {
+  uint64_t Least = Rng.pick({0, 1});
+  uint64_t Spread = Rng.pick({1, 2, 3, 7, 7, 31});
+  RefValue Value{Ty, {}};
+  for (Type *LaneTy : laneTypes(Ty)) {
+    uint64_t Number = Least + Rng.below(Spread);
+    APInt Bits;
+    if (LaneTy->isFloatingPointTy())
+      Bits = floatBits(APFloat(static_cast<double>(Number)),
+                       LaneTy->getFltSemantics());
+    else if (LaneTy->isIntegerTy())
+      Bits = APInt(64, Number).zextOrTrunc(LaneTy->getIntegerBitWidth());
+    Value.Lanes.push_back(Lane::exactly(std::move(Bits)));
+  }
+  return Value;
+}
+
+RefValue ValueSource::drawRepaired(Type *Ty) {
+  size_t Index = Drawn.size();
+  auto fits = [&](ArrayRef<RefValue> Values) {
+    return Index < Values.size() && Values[Index].Ty == Ty;
+  };
+  if (!Rng.chance(Fix.Strength))
+    return fits(Fix.Failed) ? Fix.Failed[Index] : drawFresh(Ty);
+  return fits(Fix.Defined) && Rng.chance(0.4) ? Fix.Defined[Index]
+                                              : drawTame(Ty);
+}
+
+static APInt moveInto(const ConstantRange &Range, const APInt &Bits,
+                      Random &Rng) {
+  if (Range.contains(Bits) || Range.isEmptySet())
+    return Bits;
+  if (Rng.chance(0.5))
+    return Rng.chance(0.5) ? Range.getLower() : Range.getUpper() - 1;
+  return Range.getLower() + Bits.urem(Range.getUpper() - Range.getLower());
+}
+
+void ValueSource::keepPromises(RefValue &Value, AttributeSet Promises) {
+  if (Attribute Range = Promises.getAttribute(Attribute::Range);
+      Range.isValid())
+    for (Lane &Each : Value.Lanes)
+      Each.Bits = moveInto(Range.getRange(), Each.Bits, Rng);
+
+  FPClassTest Excluded = Promises.getNoFPClass();
+  if (Excluded == fcNone || Excluded == fcAllFlags)
+    return;
+  for (auto [Each, Ty] : zip(Value.Lanes, laneTypes(Value.Ty))) {
+    Ingredients With{Rng, Hints, Each.Bits.getBitWidth(),
+                     &Ty->getFltSemantics()};
+    // There is a recipe for each class, so this ends.
+    while (!Ty->isPPC_FP128Ty() &&
+           (APFloat(*With.Format, Each.Bits).classify() & Excluded))
+      Each.Bits = Rng.pickWeighted(floatRecipes()).Make(With);
+  }
+}
+
+RefValue ValueSource::draw(Type *Ty, AttributeSet Promises) {
+  RefValue Value = isRepair() ? drawRepaired(Ty) : drawFresh(Ty);
+  if (Promises.hasAttributes())
+    keepPromises(Value, Promises);
+  Drawn.push_back(Value);
+  return Value;
+}
+
+} // namespace iselfuzz
