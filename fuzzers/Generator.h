@@ -15,8 +15,10 @@ class Worker;
 struct Program {
   /// Its function under test is called "f".
   TestCase Case;
-  /// The operation and type pairs in it, such as "G_LOAD s192", for steering.
+  /// The operation and type pairs in it, for steering. See makeTrait.
   std::vector<std::string> Traits;
+  /// Whether it holds a type such as s24 or <3 x s32>. Set for MIR only.
+  bool HasOddType = false;
 };
 
 struct GeneratorRequest {

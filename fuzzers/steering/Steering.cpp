@@ -1,0 +1,158 @@
+#include "fuzzers/steering/Steering.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Base64.h"
+#include "llvm/Support/DJB.h"
+
+#include <cmath>
+#include <cstring>
+
+namespace iselfuzz {
+
+static constexpr int64_t FormatVersion = 1;
+
+/// A trait that nothing is known of fails one program in twenty.
+static constexpr double PriorLogOdds = -3;
+/// Keeps every term able to recover from a wrong start.
+static constexpr float MinVariance = 0.01F;
+
+std::string makeTrait(StringRef FeatureSet, StringRef Operation,
+                      ArrayRef<StringRef> TypeWords) {
+  std::string Trait = (FeatureSet + ":" + Operation).str();
+  for (StringRef Word : TypeWords)
+    Trait.append(" ").append(Word);
+  return Trait;
+}
+
+SmallVector<Steering::Term, 12> Steering::priorTermsOf(StringRef Trait) {
+  auto [Head, Types] = Trait.split(' ');
+  StringRef Operation = Head.substr(Head.rfind(':') + 1);
+  StringRef FeatureSet = Head.drop_back(Operation.size());
+  StringRef Family = Types.split(' ').first;
+
+  SmallVector<Term, 12> Prior;
+  auto add = [&](float Variance, StringRef Subject, StringRef TypeWords) {
+    Prior.push_back({djbHash(TypeWords, ~djbHash(Subject)), 0, Variance});
+  };
+  add(2, Operation, "");
+  for (StringRef Word : split(Types, ' ')) {
+    if (Word.empty())
+      continue;
+    StringRef SoFar = Types.take_front(Word.end() - Types.begin());
+    add(0.3F, "", SoFar);
+    add(2, Operation, SoFar);
+  }
+  // Feature sets differ mostly in whole families of types or operations.
+  if (FeatureSet.size() > 1) {
+    add(0.3F, FeatureSet, Family);
+    add(0.7F, Head, Family);
+  }
+  return Prior;
+}
+
+size_t Steering::positionOf(uint32_t Key) const {
+  return partition_point(Terms, [&](const Term &T) { return T.Key < Key; }) -
+         Terms.begin();
+}
+
+double Steering::failureChance(StringRef Trait) const {
+  double LogOdds = PriorLogOdds;
+  for (const Term &Prior : priorTermsOf(Trait))
+    if (size_t At = positionOf(Prior.Key);
+        At < Terms.size() && Terms[At].Key == Prior.Key)
+      LogOdds += Terms[At].Mean;
+  return 1 / (1 + std::exp(-std::clamp(LogOdds, -12.0, 12.0)));
+}
+
+double Steering::weight(StringRef Trait) const {
+  double Survival = 1 - failureChance(Trait);
+  return std::max(MinWeight, Survival * Survival);
+}
+
+/// One step of a Kalman filter over the trait's terms, taken as independent.
+void Steering::learn(StringRef Trait, double Surprise, double Information) {
+  SmallVector<Term, 12> Own = priorTermsOf(Trait);
+  double Spread = 0;
+  for (const Term &Prior : Own) {
+    size_t At = positionOf(Prior.Key);
+    if (At == Terms.size() || Terms[At].Key != Prior.Key)
+      Terms.insert(Terms.begin() + At, Prior);
+    Spread += Terms[At].Variance;
+  }
+  // Far from the truth the slope says little, and a full step would overshoot.
+  Information = std::max(Information, Surprise * Surprise / 8);
+  for (const Term &Prior : Own) {
+    Term &Known = Terms[positionOf(Prior.Key)];
+    double Gain = Known.Variance / (1 + Information * Spread);
+    Known.Mean += Gain * Surprise;
+    Known.Variance =
+        std::max<float>(MinVariance, Known.Variance * (1 - Gain * Information));
+  }
+}
+
+void Steering::record(ArrayRef<std::string> Traits, bool FailedEarly) {
+  SmallVector<StringRef, 32> Distinct(Traits);
+  sort(Distinct);
+  Distinct.erase(unique(Distinct), Distinct.end());
+
+  SmallVector<double, 32> Chances;
+  double Survival = 1;
+  for (StringRef Trait : Distinct) {
+    Chances.push_back(failureChance(Trait));
+    Survival *= 1 - Chances.back();
+  }
+  for (auto [Trait, Chance] : zip_equal(Distinct, Chances)) {
+    double Guilt = FailedEarly ? Chance / (1 - Survival) : 0;
+    learn(Trait, Guilt - Chance, Chance * Chance * Survival / (1 - Survival));
+  }
+}
+
+std::string Steering::encode() const {
+  return {reinterpret_cast<const char *>(Terms.data()),
+          Terms.size() * sizeof(Term)};
+}
+
+Steering Steering::decode(StringRef Encoded) {
+  Steering Model;
+  Model.Terms.resize(Encoded.size() / sizeof(Term));
+  if (!Model.Terms.empty())
+    std::memcpy(Model.Terms.data(), Encoded.data(),
+                Model.Terms.size() * sizeof(Term));
+  return Model;
+}
+
+json::Value toJSON(const Steering &Model) {
+  return json::Object{{"version", FormatVersion},
+                      {"terms", encodeBase64(Model.encode())}};
+}
+
+bool fromJSON(const json::Value &Stored, Steering &Model, json::Path Where) {
+  json::ObjectMapper Fields(Stored, Where);
+  int64_t Version = 0;
+  std::string Text;
+  if (!Fields || !Fields.map("version", Version) || !Fields.map("terms", Text))
+    return false;
+  if (Version != FormatVersion) {
+    Where.field("version").report("unknown version");
+    return false;
+  }
+
+  using Term = Steering::Term;
+  std::vector<char> Bytes;
+  bool IsWhole = !errorToBool(decodeBase64(Text, Bytes)) &&
+                 Bytes.size() % sizeof(Term) == 0;
+  Steering Read = Steering::decode({Bytes.data(), Bytes.size()});
+  auto isSane = [](const Term &T) {
+    return std::isfinite(T.Mean) && std::isfinite(T.Variance) && T.Variance > 0;
+  };
+  auto byKey = [](const Term &A, const Term &B) { return A.Key < B.Key; };
+  if (!IsWhole || !all_of(Read.Terms, isSane) ||
+      !is_sorted(Read.Terms, byKey)) {
+    Where.field("terms").report("damaged steering model");
+    return false;
+  }
+  Model = std::move(Read);
+  return true;
+}
+
+} // namespace iselfuzz
