@@ -11,10 +11,12 @@ function(add_runner name arch)
   add_executable(${runner} ${runner_folder}/Main.cpp
     ${runner_folder}/arch/${arch}.cpp ${runtime_sources})
   target_include_directories(${runner} PRIVATE ${PROJECT_SOURCE_DIR})
-  # The last flags undo what CXXFLAGS may hold for the host.
+  # Vector instructions are slow under QEMU. The last flags undo what CXXFLAGS
+  # may hold for the host.
   target_compile_options(${runner} PRIVATE ${ARGN} -O2 -Wall -Wextra -Werror
     -ffreestanding -nostdlibinc -fno-exceptions -fno-rtti -fno-pic
-    -fvisibility=hidden -fno-stack-protector -fno-sanitize=all)
+    -fno-vectorize -fno-slp-vectorize -fvisibility=hidden -fno-stack-protector
+    -fno-sanitize=all)
   # Below the arena, and within a direct call's reach of its image.
   target_link_options(${runner} PRIVATE ${ARGN} -nostdlib -static -fuse-ld=lld
     LINKER:--image-base=0x3000000 -fno-sanitize=all)

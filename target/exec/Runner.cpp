@@ -21,8 +21,8 @@ using Ending = MachineResult::Ending;
 constexpr uint64_t NativeMemoryMiB = 512, EmulatedMemoryMiB = 2048;
 
 /// QEMU keeps the translations of code that is long gone, so a process is
-/// replaced once it has loaded this much.
-constexpr uint64_t CodeBytesPerProcess = 2 << 20;
+/// replaced once it has loaded this much, counted in whole blocks.
+constexpr uint64_t CodeBytesPerProcess = 1 << 20, CodeBlockSize = 256;
 
 namespace {
 /// Builds a request of Wire.h.
@@ -188,7 +188,7 @@ ProcessRunner::exchange(uint64_t Entry, ArrayRef<MachineCall> Calls,
                         double CpuSeconds) {
   StringRef NewCode = ProcessHasCode ? StringRef() : Image.Code;
   ProcessHasCode = true;
-  CodeBytesSent += NewCode.size();
+  CodeBytesSent += alignTo(NewCode.size(), CodeBlockSize);
 
   Request Message;
   Message.word(++Tag);

@@ -16,4 +16,4 @@ emulator:
   - qemu-riscv64
   - -cpu
   - rv64,v=true,vext_spec=v1.0,vlen=128,elen=64,rvv_ta_all_1s=true,rvv_ma_all_1s=true,zba=true,zbb=true,zbc=true,zbs=true,zbkb=true,Zfh=true
-emulator-lacks: [zcb, zcmp, zfa, zfinx, zicond, zvbb, zvfhmin, zvl256b]
+emulator-lacks: [zcb, zcmp, zcmt, zfa, zfinx, zicond, zvbb, zvfhmin, zvl256b]

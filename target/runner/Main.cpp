@@ -189,7 +189,8 @@ uintptr_t RunnerStack;
 static Reply *volatile PendingReply;
 
 Reader Server::receive() {
-  size_t Have = transfer(SystemCalls.Read, 0, Request, 4, wire::MaxMessageSize);
+  // QEMU checks each page that a read may reach, so the first one is short.
+  size_t Have = transfer(SystemCalls.Read, 0, Request, 4, PageSize);
   size_t Size = Reader(Request, Have).word();
   if (Size < Have || Size > wire::MaxMessageSize)
     quit(BadRequest);

@@ -249,6 +249,36 @@ INSTANTIATE_TEST_SUITE_P(Targets, RunnerTest,
                          testing::Values("x86_64", "aarch64", "riscv64"),
                          TestWithRunner::nameOf);
 
+TEST(RunnerStart, EachEmulatorRunsItsFeatureSets) {
+  std::string Text = entry(R"(
+    %bytes = load <8 x i8>, ptr %in
+    %ones = call <8 x i8> @llvm.ctpop(<8 x i8> %bytes)
+    %wide = zext <8 x i8> %ones to <8 x i32>
+    %scaled = mul <8 x i32> %wide, <i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8>
+    %sum = call i32 @llvm.vector.reduce.add(<8 x i32> %scaled)
+    %half = sitofp i32 %sum to half
+    %twice = fadd half %half, %half
+    %whole = fptosi half %twice to i64
+    %old = atomicrmw add ptr %in, i64 1 seq_cst
+    %zeros = call i64 @llvm.ctlz(i64 %old, i1 false)
+    %r = add i64 %whole, %zeros)");
+  for (const Profile &Installed : must(installedProfiles()))
+    for (TargetSpec &Spec : must(chooseTargets(Installed.Name))) {
+      if (!Spec.isExecuted())
+        continue;
+      SCOPED_TRACE(Spec.label());
+      if (Spec.FeatureSet != "avx512")
+        Spec.Emulator = Installed.Emulator;
+      std::unique_ptr<Runner> Machine = must(Runner::start(Spec));
+      auto Symbols = must(Machine->load({compileTestObject(Spec, Text)}, {}));
+      MachineResult Result =
+          must(Machine->run(Symbols.at("entry"), {callWith(0xFF0301)}, 5))[0];
+      ASSERT_EQ(Result.Reason, "");
+      EXPECT_EQ(support::endian::read64le(Result.Read[0].data()),
+                2 * (1 + 4 + 24) + 40U);
+    }
+}
+
 TEST(RunnerStart, SaysWhatIsMissing) {
   TargetSpec Spec = testTarget("riscv64");
   Spec.Emulator = {"no-such-emulator"};

@@ -503,9 +503,10 @@ TEST_P(RuntimeTest, ArithmeticAgreesWithLLVM) {
     addIntegerChecks(Checks, T);
   for (const Scalar &T : Floats)
     addConversionChecks(Checks, T);
-  for (auto [T, Suffix] : {std::pair(Single, "f"),
-                           {Double, ""},
-                           {Quad, Spec.Name == "x86_64" ? "f128" : "l"}}) {
+  for (const auto &[T, Suffix] :
+       {std::pair(Single, "f"),
+        {Double, ""},
+        {Quad, Spec.Name == "x86_64" ? "f128" : "l"}}) {
     addArithmeticChecks(Checks, T);
     addLibmChecks(Checks, T, Suffix);
   }
