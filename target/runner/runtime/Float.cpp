@@ -195,11 +195,13 @@ INTEGER_CONVERSIONS(tf)
     return mode::M::out(fractionalPart(mode::M::F, mode::M::in(A)));           \
   }
 
+// NOLINTBEGIN(readability-identifier-naming): the names are C's.
 LIBM(sf, f)
 LIBM(df, )
 LIBM(tf, f128)
 #if __LDBL_MANT_DIG__ == 113
 LIBM(tf, l)
 #endif
+// NOLINTEND(readability-identifier-naming)
 
 } // namespace iselfuzz::runtime
