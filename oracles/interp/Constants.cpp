@@ -128,7 +128,8 @@ void Machine::initialize(uint32_t Object, uint64_t Offset,
     return;
 
   if (isa<ConstantAggregateZero>(Initial)) {
-    for (uint64_t Index : seq<uint64_t>(Layout.getTypeStoreSize(Ty)))
+    uint64_t Size = Layout.getTypeStoreSize(Ty);
+    for (uint64_t Index = 0; Index < Size && !Run.stopped(); ++Index)
       Mem.initialize(Object, Offset + Index, Cell::initial(0));
   } else if (const auto *Data = dyn_cast<ConstantDataArray>(&Initial)) {
     Type *Element = Data->getElementType();
@@ -162,9 +163,13 @@ void Machine::collectGlobals(RefOutcome &Outcome) {
         Global.hasLocalLinkage() || Global.hasAppendingLinkage() ||
         Global.isThreadLocal() || !Global.hasName())
       continue;
+    uint64_t Size = Layout.getTypeAllocSize(Global.getValueType());
+    // Had the function used a global this large, the run would have stopped.
+    if (Size > Memory::MaxObjectSize)
+      continue;
     uint32_t Object = addressOf(Global).Origin.Object;
     initializeGlobals();
-    if (!Run.reserve(2 * Layout.getTypeAllocSize(Global.getValueType())))
+    if (!Run.reserve(2 * Size))
       return;
     Outcome.Globals.emplace_back(Global.getName(), Mem.finalBytes(Object));
   }

@@ -88,7 +88,9 @@ Cells Memory::cellsAt(const Provenance &Start, uint64_t Size) const {
 void Memory::initialize(uint32_t Object, uint64_t Offset,
                         ArrayRef<Cell> Bytes) {
   MemoryObject &Target = Objects[Object];
-  if (Run.stopped())
+  if (Offset > Target.Size || Bytes.size() > Target.Size - Offset)
+    Run.unsupported("a type whose size overflows");
+  if (Run.stopped() || Bytes.empty())
     return;
   if (Target.Pages.empty()) {
     Target.Pages.resize(divideCeil(Target.Size, PageSize));

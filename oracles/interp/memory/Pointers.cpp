@@ -41,6 +41,12 @@ Lane Memory::withOrigin(Lane Bits, Provenance Origin) const {
   return Bits;
 }
 
+/// Every object lies well within the first 2 GiB, so an address near one is the
+/// same number at any width from 32 bits up, however it is extended.
+static bool isNear(const Provenance &Origin) {
+  return isInt<24>(Origin.Offset);
+}
+
 static Provenance movedBy(Provenance Origin, const APInt &Distance) {
   if (!Distance.isSignedIntN(64))
     return {};
@@ -72,6 +78,9 @@ Lane Memory::advance(const Lane &Pointer, const Lane &Offset,
   Lane Result = withAddressBits(Base, New);
   if (Offset.isExact())
     Result = withOrigin(Result, movedBy(Base.Origin, Offset.Bits));
+  // An offset cannot tell whether a narrow index has wrapped.
+  if (IndexWidth < Width && !isNear(Result.Origin))
+    Result.Origin = {};
   if (Flags == GEPNoWrapFlags::none())
     return Result;
 
@@ -117,13 +126,11 @@ Lane Memory::mask(const Lane &Pointer, const Lane &Mask) {
   return withOrigin(Result, Base.Origin);
 }
 
-/// Every object lies well within the first 2 GiB, so an address near one is the
-/// same number at any width from 32 bits up, however it is extended.
 static Provenance resized(const Lane &Address, unsigned Width) {
   Provenance Origin = Address.Origin;
   if (Width == Address.width())
     return Origin;
-  if (std::min(Width, Address.width()) < 32 || !isInt<24>(Origin.Offset))
+  if (std::min(Width, Address.width()) < 32 || !isNear(Origin))
     return {};
   Origin.InAperture &= Width > Address.width();
   return Origin;
@@ -263,7 +270,7 @@ Lane Memory::applyToAddresses(const ScalarOp &Op, ArrayRef<Lane> Args) {
     break;
   }
   // Above 64 bits an offset cannot tell whether the address has wrapped.
-  if (Op.Width > 64 && !isInt<24>(Origin.Offset))
+  if (Op.Width > 64 && !isNear(Origin))
     return Result;
   return withOrigin(Result, Origin);
 }
