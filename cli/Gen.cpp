@@ -1,0 +1,85 @@
+// iselfuzz gen
+
+#include "cli/TargetOptions.h"
+#include "fuzzers/Generator.h"
+#include "support/Files.h"
+#include "support/Worker.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace iselfuzz {
+
+static Expected<ExitStatus> generate();
+static Command Gen("gen", "Generate test cases", generate);
+static TargetFlags Targets(Gen);
+static cl::opt<std::string> GeneratorName("gen", cl::desc("The generator"),
+                                          cl::value_desc("name"),
+                                          cl::init("ir"), cl::sub(Gen),
+                                          cl::cat(optionCategory()));
+static cl::opt<uint64_t> Seed("seed",
+                              cl::desc("The same seed gives the same cases"),
+                              cl::sub(Gen), cl::cat(optionCategory()));
+static cl::opt<unsigned> Count("count", cl::desc("How many cases (default 1)"),
+                               cl::init(1), cl::sub(Gen),
+                               cl::cat(optionCategory()));
+static cl::opt<std::string>
+    Out("out", cl::desc("Write a file for each case, not to standard output"),
+        cl::value_desc("folder"), cl::sub(Gen), cl::cat(optionCategory()));
+static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Gen),
+                          cl::cat(optionCategory()));
+
+/// All of the cases are in memory at once.
+static constexpr unsigned MaxCount = 1'000'000;
+
+static Error emit(const TestCase &Case, size_t Index,
+                  const TargetSpec &Target) {
+  std::string Name =
+      formatv("{0}-{1}-{2}{3}", GeneratorName.getValue(), Seed.getValue(),
+              formatv("{0,0+6}", Index), Case.extension());
+  json::Object Line{{"generator", GeneratorName.getValue()},
+                    {"target", Target.Name},
+                    {"seed", Seed.getValue()},
+                    {"index", Index}};
+  if (!Out.empty()) {
+    std::string Path = joinPath(Out, Name);
+    if (Error Failure = writeFile(Path, Case.Text))
+      return Failure;
+    Line["path"] = json::isUTF8(Path) ? Path : json::fixUTF8(Path);
+  } else if (Json) {
+    Line["text"] = Case.Text;
+  } else {
+    // A comment that LLVM's split-file takes for the start of a file.
+    if (Count > 1)
+      outs() << (Case.Kind == CaseKind::IR ? ";--- " : "#--- ") << Name << '\n';
+    outs() << Case.Text;
+  }
+  if (Json)
+    outs() << json::Value(std::move(Line)) << '\n';
+  return Error::success();
+}
+
+static Expected<ExitStatus> generate() {
+  if (Count > MaxCount)
+    return createStringError("--count must be at most " + Twine(MaxCount));
+  auto Source = findGenerator(GeneratorName);
+  if (!Source)
+    return Source.takeError();
+  auto Target = Targets.target();
+  if (!Target)
+    return Target.takeError();
+  if (!Out.empty())
+    if (Error Failure = createFolder(Out))
+      return Failure;
+
+  Worker Host;
+  auto Programs = (*Source)->Generate(
+      {.Target = *Target, .Seed = Seed, .Count = Count}, Host);
+  if (!Programs)
+    return Programs.takeError();
+  for (auto [Index, Made] : enumerate(*Programs))
+    if (Error Failure = emit(Made.Case, Index, *Target))
+      return Failure;
+  return ExitStatus::NothingFound;
+}
+
+} // namespace iselfuzz

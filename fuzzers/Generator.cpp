@@ -1,0 +1,29 @@
+#include "fuzzers/Generator.h"
+
+#include "fuzzers/ir/IRGenerator.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace iselfuzz {
+
+static Expected<std::vector<Program>>
+generateIR(const GeneratorRequest &Request, Worker &) {
+  return generateIRPrograms(Request);
+}
+
+static constexpr Generator Generators[] = {
+    {"ir", generateIR},
+};
+
+Expected<const Generator *> findGenerator(StringRef Name) {
+  SmallVector<StringRef> Names;
+  for (const Generator &Known : Generators) {
+    if (Known.Name == Name)
+      return &Known;
+    Names.push_back(Known.Name);
+  }
+  return createStringError("unknown generator '" + Name +
+                           "'; the generators are " + join(Names, ", "));
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,113 @@
+#include "fuzzers/ir/Guards.h"
+
+#include "fuzzers/ir/Constants.h"
+
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace iselfuzz::irgen {
+
+/// Whether \p Amount is masked or reduced to less than \p Limit already.
+static bool isBelow(Value *Amount, unsigned Limit) {
+  auto *Bound = dyn_cast<BinaryOperator>(Amount);
+  auto *By = Bound ? dyn_cast<Constant>(Bound->getOperand(1)) : nullptr;
+  if (By && By->getType()->isVectorTy())
+    By = By->getSplatValue();
+  auto *Number = dyn_cast_or_null<ConstantInt>(By);
+  if (!Number)
+    return false;
+  if (Bound->getOpcode() == Instruction::And)
+    return Number->getValue().ult(Limit);
+  return Bound->getOpcode() == Instruction::URem &&
+         Number->getValue().ule(Limit);
+}
+
+static void keepBelow(Draft &D, Use &Amount, unsigned Limit,
+                      bool ConstantsOnly) {
+  Type *Ty = Amount->getType();
+  if (!isUIntN(Ty->getScalarSizeInBits(), Limit))
+    return;
+  if (auto *Fixed = dyn_cast<Constant>(Amount)) {
+    Amount = mapLanes(Fixed, [&](Constant *Lane) {
+      auto *Number = dyn_cast<ConstantInt>(Lane);
+      return Number ? ConstantInt::get(Lane->getType(),
+                                       Number->getValue().urem(Limit))
+                    : Lane;
+    });
+  } else if (!ConstantsOnly && !isBelow(Amount, Limit)) {
+    if (D.Rng.chance(isPowerOf2_32(Limit) ? 0.15 : 0.5))
+      Amount = D.B.CreateBinaryIntrinsic(Intrinsic::umin, Amount,
+                                         ConstantInt::get(Ty, Limit - 1));
+    else
+      Amount = D.B.CreateAnd(Amount, bit_floor(Limit) - 1);
+  }
+}
+
+static void guardDivisor(Draft &D, Use &Divisor, bool IsSigned,
+                         bool ConstantsOnly) {
+  Type *Ty = Divisor->getType();
+  if (auto *Fixed = dyn_cast<Constant>(Divisor)) {
+    Divisor = mapLanes(Fixed, [&](Constant *Lane) {
+      bool IsSafe = isa<ConstantInt>(Lane) && !Lane->isNullValue() &&
+                    !(IsSigned && Lane->isAllOnesValue() && !D.isTiny());
+      return IsSafe ? Lane : ConstantInt::get(Lane->getType(), 1);
+    });
+    return;
+  }
+  // One bad lane is enough, and few inputs avoid that in a long vector.
+  if (ConstantsOnly && laneCount(Ty) <= 2)
+    return;
+  Constant *One = ConstantInt::get(Ty, 1);
+  if (IsSigned) {
+    // Neither 0 nor -1.
+    Value *IsBad = D.B.CreateICmpULE(D.B.CreateAdd(Divisor, One), One);
+    Divisor = D.B.CreateSelect(IsBad, One, Divisor);
+  } else if (D.Rng.chance(0.5)) {
+    Divisor = D.B.CreateOr(Divisor, One);
+  } else {
+    Divisor = D.B.CreateBinaryIntrinsic(Intrinsic::umax, Divisor, One);
+  }
+}
+
+static void guardConversion(Draft &D, Instruction &Conversion) {
+  Use &Number = Conversion.getOperandUse(0);
+  Type *Ty = Number->getType();
+  APFloat Limit =
+      scalbn(APFloat::getOne(Ty->getScalarType()->getFltSemantics()),
+             Conversion.getType()->getScalarSizeInBits() - 1,
+             APFloat::rmNearestTiesToEven);
+  Value *Magnitude = D.B.CreateUnaryIntrinsic(Intrinsic::fabs, Number);
+  Value *Fits = D.B.CreateFCmpOLT(Magnitude, ConstantFP::get(Ty, Limit));
+  Number = D.B.CreateSelect(
+      Fits, isa<FPToSIInst>(Conversion) ? Number.get() : Magnitude,
+      ConstantFP::getZero(Ty));
+}
+
+void guard(Draft &D, Instruction &Risky, bool ConstantsOnly) {
+  Draft::Scaffolding Hidden(D);
+  IRBuilderBase::InsertPointGuard Resume(D.B);
+  D.B.SetInsertPoint(&Risky);
+
+  auto *Call = dyn_cast<IntrinsicInst>(&Risky);
+  auto Calls = [&](std::initializer_list<Intrinsic::ID> Any) {
+    return Call && is_contained(Any, Call->getIntrinsicID());
+  };
+  if (Risky.isShift() || Calls({Intrinsic::sshl_sat, Intrinsic::ushl_sat})) {
+    keepBelow(D, Risky.getOperandUse(1), Risky.getType()->getScalarSizeInBits(),
+              ConstantsOnly);
+  } else if (isa<ExtractElementInst, InsertElementInst>(Risky)) {
+    keepBelow(D, Risky.getOperandUse(Risky.getNumOperands() - 1),
+              laneCount(Risky.getOperand(0)->getType()), ConstantsOnly);
+  } else if (Risky.isIntDivRem() ||
+             Calls({Intrinsic::sdiv_fix, Intrinsic::sdiv_fix_sat,
+                    Intrinsic::udiv_fix, Intrinsic::udiv_fix_sat})) {
+    bool IsSigned = Risky.getOpcode() == Instruction::SDiv ||
+                    Risky.getOpcode() == Instruction::SRem ||
+                    Calls({Intrinsic::sdiv_fix, Intrinsic::sdiv_fix_sat});
+    guardDivisor(D, Risky.getOperandUse(1), IsSigned, ConstantsOnly);
+  } else if (isa<FPToSIInst, FPToUIInst>(Risky) && !ConstantsOnly &&
+             !D.isTiny()) {
+    guardConversion(D, Risky);
+  }
+}
+
+} // namespace iselfuzz::irgen

@@ -1,0 +1,92 @@
+#include "fuzzers/ir/IRGenerator.h"
+
+#include "fuzzers/ir/Signature.h"
+#include "fuzzers/ir/Steps.h"
+#include "target/profile/Backend.h"
+
+#include "llvm/IR/InstIterator.h"
+
+namespace iselfuzz {
+
+using namespace irgen;
+
+static unsigned pickSize(const IRKnobs &Knobs, Random &Rng) {
+  if (Knobs.Operations)
+    return *Knobs.Operations;
+  double Draw = Rng.fraction();
+  if (Draw < Knobs.Tiny)
+    return Rng.pick({1, 1, 1, 1, 2, 2, 2, 3, 3, 4});
+  if (Draw < 1 - Knobs.Large)
+    return Rng.pick({5, 5, 5, 6, 6, 7, 8, 9, 10, 12});
+  return Rng.between(13, std::max(Knobs.MaxOperations, 13U));
+}
+
+Function *generateFunction(Module &M, const TargetSemantics &Semantics,
+                           uint64_t Seed, const IRKnobs &Knobs) {
+  Random Rng(Seed);
+  unsigned Size = pickSize(Knobs, Rng);
+  return emitFunction(M, "f", Semantics, Knobs, Rng, Size);
+}
+
+Function *buryFunction(Function &F, unsigned Instructions,
+                       const TargetSemantics &Semantics, uint64_t Seed,
+                       const IRKnobs &Knobs) {
+  Random Rng(Seed);
+  Draft D(F, Semantics, Knobs, Rng, std::max(Instructions / 3, 5U));
+  auto IsGap = [](const Instruction &Original) {
+    return !isa<PHINode, AllocaInst>(Original) && !Original.isEHPad();
+  };
+  // Each gap is filled up to its even share of the whole.
+  uint64_t Before = F.getInstructionCount();
+  uint64_t Gaps = count_if(instructions(F), IsGap), Filled = 0;
+  for (BasicBlock &Block : F) {
+    size_t Scope = D.openScope();
+    auto Offer = [&](Value &Known) {
+      if (Numbers.admits(Known.getType()))
+        D.offer(&Known);
+    };
+    for_each(F.args(), Offer);
+    for (Instruction *Original : to_vector(make_pointer_range(Block))) {
+      if (IsGap(*Original)) {
+        D.B.SetInsertPoint(Original);
+        uint64_t Goal = Before + Instructions * ++Filled / Gaps;
+        while (F.getInstructionCount() < Goal)
+          emitAnyOperation(D);
+      }
+      Offer(*Original);
+    }
+    D.observe(D.closeScope(Scope));
+  }
+  return appendParameters(D);
+}
+
+static std::string printCompactly(Module &M) {
+  // The parser knows the attributes of intrinsics.
+  for (Function &Declared : M)
+    if (Declared.isIntrinsic())
+      Declared.setAttributes({});
+  std::string Text;
+  raw_string_ostream(Text) << M;
+  return Text;
+}
+
+std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
+                                        IRKnobs Knobs) {
+  // A context is dear to make, but it keeps every constant that it has seen.
+  constexpr unsigned ProgramsPerContext = 256;
+  Knobs.LLVMVersion = std::min(Knobs.LLVMVersion, Request.LLVMVersion);
+  std::optional<LLVMContext> Context;
+  std::vector<Program> Programs(Request.Count);
+  for (auto [Index, Made] : enumerate(Programs)) {
+    if (Index % ProgramsPerContext == 0)
+      Context.emplace();
+    Module M("", *Context);
+    setTarget(M, Request.Target);
+    generateFunction(M, Request.Target.Semantics,
+                     Random::deriveSeed(Request.Seed, Index), Knobs);
+    Made.Case.Text = printCompactly(M);
+  }
+  return Programs;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,32 @@
+// Generates LLVM IR. See docs/ir-generator.md.
+
+#pragma once
+
+#include "fuzzers/Generator.h"
+#include "fuzzers/ir/Knobs.h"
+
+namespace llvm {
+class Function;
+class Module;
+} // namespace llvm
+
+namespace iselfuzz {
+
+/// Adds a function called "f" to \p M, followed by its callees and globals.
+/// \p M must have its target's data layout. The same seed gives the same code.
+Function *generateFunction(Module &M, const TargetSemantics &Semantics,
+                           uint64_t Seed, const IRKnobs &Knobs = {});
+
+/// Scatters at least \p Instructions new instructions through \p F. They use
+/// its values and new trailing parameters, and store their results through
+/// those; what \p F did before is unchanged. Returns the function that takes
+/// the place of \p F, which must be defined and have no uses.
+Function *buryFunction(Function &F, unsigned Instructions,
+                       const TargetSemantics &Semantics, uint64_t Seed,
+                       const IRKnobs &Knobs = {});
+
+/// The "ir" generator. It runs in the calling thread, and cannot fail.
+std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
+                                        IRKnobs Knobs = {});
+
+} // namespace iselfuzz

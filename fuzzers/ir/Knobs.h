@@ -1,0 +1,95 @@
+// Every knob of the IR generator. See docs/ir-generator.md.
+
+#pragma once
+
+#include <optional>
+
+namespace iselfuzz {
+
+/// A double is a probability. Those marked "risk" can make a program undefined
+/// or its result poison: they hold as given for a tiny program and shrink as it
+/// grows.
+struct IRKnobs {
+  //===-- Size --------------------------------------------------------------//
+
+  /// The number of operations, where an idiom counts as one. If unset, it is
+  /// drawn as follows.
+  std::optional<unsigned> Operations;
+  /// 1 to 4 operations.
+  double Tiny = 0.68;
+  /// 13 to MaxOperations. What is neither tiny nor large has 5 to 12.
+  double Large = 0.06;
+  unsigned MaxOperations = 40;
+
+  //===-- Types -------------------------------------------------------------//
+
+  /// A program keeps to the types that machines have.
+  double NativeProgram = 0.45;
+  /// In any other program, a width or a lane count is odd.
+  double OddType = 0.7;
+  double Vector = 0.42;
+  /// A type is kept though it makes its operation slow to compile.
+  double CostlyType = 0.03;
+  /// A pointer is in an address space other than 0, if the target has one.
+  double OtherAddressSpace = 0.25;
+
+  //===-- Operations --------------------------------------------------------//
+
+  /// An operation is an idiom: something that combiners look for.
+  double Idiom = 0.4;
+  /// An idiom has one detail changed.
+  double NearMiss = 0.35;
+  /// An operation continues from the latest result.
+  double Chain = 0.9;
+  /// A program that is not tiny takes a branch, a loop or a call as its next
+  /// step. A tiny one does so a quarter as often.
+  double ControlFlow = 0.14;
+  /// An intermediate result is observed too, which defeats one-use checks.
+  double ExtraUse = 0.03;
+  /// Risk: an instruction has flags such as nsw.
+  double PoisonFlag = 0.15;
+  /// Risk: a divisor, shift amount or index is left for the inputs to get
+  /// right.
+  double Unguarded = 0.6;
+
+  //===-- Operands ----------------------------------------------------------//
+
+  /// An operand other than the first is a constant.
+  double ConstantOperand = 0.28;
+  /// An operand is a value that already has a use.
+  double Reuse = 0.1;
+  /// A new operand is loaded, not passed.
+  double LoadedOperand = 0.22;
+  /// A value of an odd type is made from native ones, or taken apart into them,
+  /// so that a selector that cannot pass or load it still meets the operation.
+  double Piecewise = 0.3;
+  /// The lanes of a vector constant differ.
+  double NonSplat = 0.3;
+  /// Risk: a vector constant or a shuffle mask has poison lanes.
+  double PoisonLane = 0.1;
+
+  //===-- Memory and signature ----------------------------------------------//
+
+  /// Whether there are any loads and stores.
+  bool UsesMemory = true;
+  double Volatile = 0.06;
+  /// An access is to a global variable, not through a parameter.
+  double Global = 0.15;
+  /// A result is stored, not returned.
+  double StoredResult = 0.2;
+  /// A narrow parameter or result is signext or zeroext.
+  double Extension = 0.35;
+  /// Risk: a parameter or a load makes a promise, such as noundef or range.
+  double Promise = 0.08;
+  /// Unused parameters push the others onto the stack.
+  double StackParameters = 0.04;
+  /// With this many parameters, operands are found elsewhere if they can be.
+  unsigned MaxParameters = 10;
+  /// A function is optsize or minsize.
+  double OptimizeForSize = 0.08;
+
+  /// What this version of LLVM lacks is left out.
+  unsigned LLVMVersion = ~0U;
+};
+
+} // namespace iselfuzz

@@ -1,0 +1,36 @@
+// The tables of what programs are made of.
+
+#pragma once
+
+#include "fuzzers/ir/Draft.h"
+
+#include <variant>
+
+namespace iselfuzz::irgen {
+
+/// One step of a program. It takes its operands from the draft, and the draft
+/// sees to it that its results are observed.
+struct Operation {
+  using Builder = void (*)(Draft &D, Type *Subject);
+
+  const char *Name;
+  double Weight;
+  /// The types that it may be built for.
+  TypeRule Subject;
+  /// A pattern (see Pattern.h), or code for what a pattern cannot say.
+  std::variant<const char *, Builder> Recipe;
+  /// The first version of LLVM that has it.
+  unsigned Since = 0;
+};
+
+/// Single instructions and intrinsics.
+ArrayRef<Operation> basicOperations();
+ArrayRef<Operation> memoryOperations();
+
+/// What combiners look for.
+ArrayRef<Operation> integerIdioms();
+ArrayRef<Operation> floatIdioms();
+ArrayRef<Operation> vectorIdioms();
+ArrayRef<Operation> memoryIdioms();
+
+} // namespace iselfuzz::irgen

@@ -1,0 +1,57 @@
+// Where a program's loads and stores go.
+
+#pragma once
+
+#include "support/LLVM.h"
+
+#include "llvm/IR/Instructions.h"
+
+namespace iselfuzz::irgen {
+
+class Draft;
+
+/// An address, and the alignment that an access to it may claim.
+struct Place {
+  Value *Pointer = nullptr;
+  Align Alignment;
+};
+
+/// Hands out places that are in bounds and aligned: behind parameters, in
+/// globals and on the stack, in any address space. Their addresses never become
+/// operands, since the reference does not know those of allocas and globals.
+class Places {
+public:
+  explicit Places(Draft &D) : D(D) {}
+
+  /// Holds a value of type \p Ty, and is never written.
+  Place source(Type *Ty);
+  /// The caller sees it, and nothing else reads or writes it.
+  Place sink(Type *Ty);
+  /// The caller fills it and sees it, and other places may overlap it. For
+  /// byte-sized types only. An atomic place is aligned to its size.
+  Place shared(Type *Ty, bool Atomic = false);
+  /// Must be written before it is read, and only then is it observed.
+  Place scratch(Type *Ty);
+
+  Place offset(Place From, uint64_t Bytes);
+  LoadInst *load(Type *Ty, Place From);
+  StoreInst *store(Value *Stored, Place To);
+  uint64_t sizeOf(Type *Ty) const;
+
+private:
+  enum class Access { Read, Write, Atomic };
+
+  Align naturalAlignment(Type *Ty) const;
+  Value *pointerParameter(Access Use);
+  Value *global(Type *Ty, Access Use);
+  Place reach(Place Object, Access Use);
+  Value *castAddressSpace(Value *Pointer, Access Use);
+  Place anywhereIn(Value *Base, Type *Ty, Access Use);
+
+  Draft &D;
+  /// Pointer parameters, made on demand.
+  Value *Input = nullptr, *Output = nullptr, *Shared = nullptr;
+  uint64_t OutputUsed = 0;
+};
+
+} // namespace iselfuzz::irgen

@@ -1,0 +1,265 @@
+#include "fuzzers/ir/Steps.h"
+
+#include "fuzzers/ir/Guards.h"
+#include "fuzzers/ir/NearMiss.h"
+#include "fuzzers/ir/Pattern.h"
+#include "fuzzers/ir/Promises.h"
+#include "fuzzers/ir/Signature.h"
+
+namespace iselfuzz::irgen {
+
+//===-- Operations ----------------------------------------------------------//
+
+bool emitOperation(Draft &D, const Operation &Chosen, Type *Subject,
+                   bool NearMiss) {
+  if (const auto *Pattern = std::get_if<const char *>(&Chosen.Recipe))
+    buildPattern(D, *Pattern, Subject);
+  else
+    std::get<Operation::Builder>(Chosen.Recipe)(D, Subject);
+  if (D.recent().empty())
+    return false;
+  if (NearMiss)
+    makeNearMiss(D);
+  bool Unguarded = D.dares(D.Knobs.Unguarded);
+  for (Instruction *Built : D.recent()) {
+    if (D.dares(D.Knobs.PoisonFlag))
+      addPoisonFlags(*Built, D.Rng);
+    guard(D, *Built, Unguarded);
+  }
+  D.commit();
+  return true;
+}
+
+static const Operation &pickOperation(Draft &D, bool Idiom) {
+  struct Table {
+    double Weight;
+    ArrayRef<Operation> (*Rows)();
+  };
+  double Memory = D.Knobs.UsesMemory;
+  const Table Singles[] = {{92, basicOperations},
+                           {8 * Memory, memoryOperations}};
+  const Table Idioms[] = {{58, integerIdioms},
+                          {15, floatIdioms},
+                          {17, vectorIdioms},
+                          {10 * Memory, memoryIdioms}};
+  ArrayRef<Table> Tables = Idiom ? ArrayRef(Idioms) : ArrayRef(Singles);
+  return D.Rng.pickWeighted(D.Rng.pickWeighted(Tables).Rows());
+}
+
+void emitAnyOperation(Draft &D) {
+  Value *Latest = D.Rng.chance(D.Knobs.Chain) ? D.latest() : nullptr;
+  bool Idiom = D.Rng.chance(D.Knobs.Idiom);
+  for (unsigned Try = 0;; ++Try) {
+    const Operation &Chosen = pickOperation(D, Idiom);
+    if (Chosen.Since > D.Knobs.LLVMVersion)
+      continue;
+    Type *Subject = Latest && Try < 24 ? Latest->getType() : nullptr;
+    if (Subject && !D.Types.accepts(Chosen.Subject, Subject))
+      continue;
+    if (!Subject)
+      Subject = D.Types.pick(Chosen.Subject);
+    if (emitOperation(D, Chosen, Subject,
+                      Idiom && D.Rng.chance(D.Knobs.NearMiss)))
+      return;
+  }
+}
+
+//===-- Control flow --------------------------------------------------------//
+
+static BasicBlock *newBlock(Draft &D) {
+  return BasicBlock::Create(D.B.getContext(), "", &D.function());
+}
+
+/// Continues in \p Block, which moves to the end so that the text reads in
+/// order.
+static void enter(Draft &D, BasicBlock *Block) {
+  D.commit();
+  Block->moveAfter(&D.function().back());
+  D.B.SetInsertPoint(Block);
+}
+
+static Type *carriedType(Draft &D) {
+  Value *Latest = D.latest();
+  return Latest && D.Rng.chance(0.7) ? Latest->getType()
+                                     : D.Types.pick(AnyType);
+}
+
+static Value *pickCondition(Draft &D) {
+  Value *Latest = D.latest();
+  if (Latest && Latest->getType()->isIntegerTy(1))
+    return D.variable(Latest->getType());
+  if (D.Rng.chance(0.15))
+    return D.operand(D.B.getInt1Ty());
+  bool Continues = Latest && !Latest->getType()->isVectorTy();
+  return buildPattern(
+      D, "{cmp(x, y)|cmp(x, y)|cmp(x, 0)|{and|or}(cmp(x, y), cmp({x|z}, a))}",
+      Continues ? Latest->getType() : D.Types.pick(Numbers.scalars()));
+}
+
+/// Shares \p Count operations among \p Arms, and merges a value from each.
+static void emitArms(Draft &D, ArrayRef<BasicBlock *> Arms, unsigned Count) {
+  BasicBlock *Join = newBlock(D);
+  PHINode *Merged = nullptr;
+  for (BasicBlock *Arm : Arms) {
+    enter(D, Arm);
+    size_t Scope = D.openScope();
+    unsigned Share = Arm == Arms.back() ? Count : D.Rng.between(0, Count);
+    Count -= Share;
+    emitSteps(D, Share);
+    if (!Merged)
+      Merged = PHINode::Create(carriedType(D), Arms.size(), "", Join);
+    Value *Result = D.operand(Merged->getType());
+    Merged->addIncoming(Result, D.B.GetInsertBlock());
+    D.observe(D.closeScope(Scope));
+    D.B.CreateBr(Join);
+  }
+  enter(D, Join);
+  D.adopt(*Merged);
+}
+
+static void emitDiamond(Draft &D, unsigned Count) {
+  Value *Condition = pickCondition(D);
+  BasicBlock *Arms[] = {newBlock(D), newBlock(D)};
+  D.B.CreateCondBr(Condition, Arms[0], Arms[1]);
+  emitArms(D, Arms, Count);
+}
+
+/// Cases in a row become jump tables and bit tests, and scattered ones a tree.
+static void emitSwitch(Draft &D, unsigned Count) {
+  constexpr TypeRule Keys = Ints.scalars().widths(2, 128);
+  Type *Ty = carriedType(D);
+  if (!Keys.admits(Ty))
+    Ty = D.Types.pick(Keys);
+  Value *Key = D.variable(Ty);
+  SmallVector<BasicBlock *, 6> Arms(D.Rng.between(2, 6));
+  for (BasicBlock *&Arm : Arms)
+    Arm = newBlock(D);
+  SwitchInst *Switch = D.B.CreateSwitch(Key, Arms.front());
+
+  auto PickValue = [&] { return D.wholeConstant(Ty)->getUniqueInteger(); };
+  APInt Next = PickValue();
+  double Scattered = D.Rng.pick({0.0, 0.0, 0.2, 1.0});
+  unsigned Cases = Arms.size() - 1 + D.Rng.below(6);
+  for (unsigned Index = 0; Index != Cases; ++Index) {
+    ConstantInt *Case = D.B.getInt(Next);
+    if (Switch->findCaseValue(Case) == Switch->case_default())
+      Switch->addCase(Case, Arms[1 + Index % (Arms.size() - 1)]);
+    Next =
+        D.Rng.chance(Scattered) ? PickValue() : Next + D.Rng.pick({1, 1, 2, 3});
+  }
+  emitArms(D, Arms, Count);
+}
+
+/// Runs 1 to 4 times, and carries a value around.
+static void emitLoop(Draft &D, unsigned Count) {
+  Value *Initial = D.operand(carriedType(D));
+  Type *CounterTy = D.Types.pick(Ints.scalars().widths(4, 128));
+  Value *Last = ConstantInt::get(CounterTy, D.Rng.between(1, 3));
+  if (D.Rng.chance(0.6)) {
+    Draft::Scaffolding Hidden(D);
+    Last = D.B.CreateAnd(D.parameter(CounterTy), 3);
+  }
+  BasicBlock *Before = D.B.GetInsertBlock(), *Header = newBlock(D);
+  D.B.CreateBr(Header);
+  enter(D, Header);
+  PHINode *Counter = D.B.CreatePHI(CounterTy, 2);
+  PHINode *Carried = D.B.CreatePHI(Initial->getType(), 2);
+  D.commit();
+  emitSteps(D, Count);
+
+  Value *Again = D.variable(Carried->getType());
+  Draft::Scaffolding Hidden(D);
+  Value *Next = D.B.CreateAdd(Counter, ConstantInt::get(CounterTy, 1));
+  Value *GoesOn = D.B.CreateICmp(
+      D.Rng.pick({CmpInst::ICMP_NE, CmpInst::ICMP_ULT, CmpInst::ICMP_SLT}),
+      Counter, Last);
+  Counter->addIncoming(Constant::getNullValue(CounterTy), Before);
+  Counter->addIncoming(Next, D.B.GetInsertBlock());
+  Carried->addIncoming(Initial, Before);
+  Carried->addIncoming(Again, D.B.GetInsertBlock());
+  BasicBlock *After = newBlock(D);
+  D.B.CreateCondBr(GoesOn, Header, After);
+  enter(D, After);
+  // The phi is a use, but it does not make the last round observable.
+  PHINode *Final = D.B.CreatePHI(Again->getType(), 1);
+  Final->addIncoming(Again, After->getSinglePredecessor());
+  D.adopt(*Final);
+}
+
+/// Selectors see one block at a time: values cross in virtual registers.
+static void emitJump(Draft &D, unsigned Count) {
+  BasicBlock *Next = newBlock(D);
+  D.B.CreateBr(Next);
+  enter(D, Next);
+  emitSteps(D, Count);
+}
+
+static void emitCall(Draft &D, unsigned Count) {
+  // The caller passes any values, so the callee may assume nothing of them.
+  IRKnobs Pure = D.Knobs;
+  Pure.UsesMemory = false;
+  Pure.ControlFlow = Pure.Promise = Pure.Unguarded = Pure.PoisonFlag = 0;
+  Pure.StackParameters *= 4;
+  Function *Callee =
+      emitFunction(D.module(), "callee" + Twine(D.module().size()), D.Semantics,
+                   Pure, D.Rng, std::max(Count, 1U));
+  if (D.Rng.chance(0.5))
+    Callee->setLinkage(GlobalValue::InternalLinkage);
+  if (D.Rng.chance(0.2))
+    Callee->setCallingConv(CallingConv::Fast);
+
+  SmallVector<Value *, 8> Arguments;
+  for (Argument &Parameter : Callee->args())
+    Arguments.push_back(Parameter.use_empty() ? D.constant(Parameter.getType())
+                                              : D.operand(Parameter.getType()));
+  CallInst *Call = D.B.CreateCall(Callee, Arguments);
+  Call->setCallingConv(Callee->getCallingConv());
+  Call->setAttributes(
+      Callee->getAttributes().removeFnAttributes(D.B.getContext()));
+  Call->setTailCall(D.Rng.chance(0.4));
+  if (Type *Ty = Call->getType(); Ty->isAggregateType()) {
+    unsigned Members = Ty->isStructTy() ? Ty->getStructNumElements()
+                                        : Ty->getArrayNumElements();
+    for (unsigned Member = 0; Member != Members; ++Member)
+      D.B.CreateExtractValue(Call, Member);
+  }
+}
+
+void emitSteps(Draft &D, unsigned Count) {
+  static constexpr struct {
+    double Weight;
+    unsigned MaxOperations;
+    void (*Emit)(Draft &, unsigned Count);
+  } Structures[] = {{4, 8, emitDiamond},
+                    {1.5, 6, emitSwitch},
+                    {2, 8, emitLoop},
+                    {1, 1, emitJump},
+                    {1.5, 3, emitCall}};
+  while (Count != 0) {
+    if (!D.Rng.chance(D.Knobs.ControlFlow / (D.isTiny() ? 4 : 1))) {
+      emitAnyOperation(D);
+      --Count;
+      continue;
+    }
+    const auto &Structure = D.Rng.pickWeighted(Structures);
+    unsigned Inside =
+        D.Rng.between(1, std::min(Count, Structure.MaxOperations));
+    Structure.Emit(D, Inside);
+    D.commit();
+    Count -= Inside;
+  }
+}
+
+Function *emitFunction(Module &M, const Twine &Name,
+                       const TargetSemantics &Semantics, const IRKnobs &Knobs,
+                       Random &Rng, unsigned Count) {
+  Function *StandIn = Function::Create(
+      FunctionType::get(Type::getVoidTy(M.getContext()), false),
+      GlobalValue::ExternalLinkage, Name, M);
+  Draft D(*StandIn, Semantics, Knobs, Rng, Count);
+  D.B.SetInsertPoint(newBlock(D));
+  emitSteps(D, Count);
+  return finishFunction(D);
+}
+
+} // namespace iselfuzz::irgen

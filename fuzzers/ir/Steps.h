@@ -1,0 +1,26 @@
+// Fills a draft: picks operations, and the control flow around them.
+
+#pragma once
+
+#include "fuzzers/ir/Operations.h"
+
+namespace iselfuzz::irgen {
+
+/// Builds \p Chosen for \p Subject, then its near miss if asked, flags and
+/// guards. Returns false if it built nothing.
+bool emitOperation(Draft &D, const Operation &Chosen, Type *Subject,
+                   bool NearMiss);
+
+/// One operation or idiom, which usually continues from the latest result.
+void emitAnyOperation(Draft &D);
+
+/// \p Count operations at the end of the draft, some in branches, loops and
+/// callees.
+void emitSteps(Draft &D, unsigned Count);
+
+/// Adds a function of \p Count operations to \p M.
+Function *emitFunction(Module &M, const Twine &Name,
+                       const TargetSemantics &Semantics, const IRKnobs &Knobs,
+                       Random &Rng, unsigned Count);
+
+} // namespace iselfuzz::irgen

@@ -1,0 +1,167 @@
+#include "fuzzers/ir/Types.h"
+
+#include <algorithm>
+
+namespace iselfuzz::irgen {
+
+static unsigned kindOf(Type *Ty) {
+  if (Ty->isIntOrIntVectorTy())
+    return TypeRule::Integer;
+  if (Ty->getScalarType()->isIEEELikeFPTy())
+    return TypeRule::Float;
+  return Ty->isPtrOrPtrVectorTy() ? TypeRule::Pointer : 0;
+}
+
+static bool admitsWidth(const TypeRule &Rule, unsigned Width) {
+  return Width >= Rule.MinWidth && Width <= Rule.MaxWidth &&
+         Width % Rule.WidthMultiple == 0;
+}
+
+bool TypeRule::admits(Type *Ty) const {
+  if (!(Kinds & kindOf(Ty)) || Ty->isScalableTy() ||
+      Form == (Ty->isVectorTy() ? Shape::Scalar : Shape::Vector))
+    return false;
+  return kindOf(Ty) != Integer || admitsWidth(*this, Ty->getScalarSizeInBits());
+}
+
+unsigned laneCount(Type *Ty) {
+  auto *Vector = dyn_cast<FixedVectorType>(Ty);
+  return Vector ? Vector->getNumElements() : 1;
+}
+
+bool isNative(Type *Ty) {
+  if (!isPowerOf2_32(laneCount(Ty)))
+    return false;
+  return !Ty->isIntOrIntVectorTy() ||
+         is_contained({1U, 8U, 16U, 32U, 64U}, Ty->getScalarSizeInBits());
+}
+
+bool isByteSized(Type *Ty) { return Ty->getScalarSizeInBits() % 8 == 0; }
+
+static Type *floatOfWidth(LLVMContext &Context, unsigned Width) {
+  switch (Width) {
+  case 16:
+    return Type::getHalfTy(Context);
+  case 32:
+    return Type::getFloatTy(Context);
+  case 64:
+    return Type::getDoubleTy(Context);
+  case 128:
+    return Type::getFP128Ty(Context);
+  default:
+    return nullptr;
+  }
+}
+
+TypePicker::TypePicker(const Module &M, const TargetSemantics &Semantics,
+                       const IRKnobs &Knobs, Random &Rng)
+    : M(M), Semantics(Semantics), Knobs(Knobs), Rng(Rng),
+      NativeOnly(Rng.chance(Knobs.NativeProgram)) {}
+
+unsigned TypePicker::pickWidth(const TypeRule &Rule, bool IsLane) {
+  static constexpr unsigned NativeScalars[] = {8,  16, 32, 32, 32,
+                                               64, 64, 64, 8,  16};
+  static constexpr unsigned NativeLanes[] = {8, 8, 16, 16, 32, 32, 64};
+  static constexpr unsigned Narrow[] = {1,  1,  2,  3,  4,  4,  7,  9,  12, 14,
+                                        15, 17, 24, 31, 33, 35, 40, 48, 56, 63};
+  static constexpr unsigned Wide[] = {65,  65,  72,  80,  96,  96,  127, 128,
+                                      128, 128, 129, 160, 192, 256, 384, 512};
+  for (unsigned Try = 0; Try != 16; ++Try) {
+    unsigned Width;
+    if (!goesOdd())
+      Width = IsLane ? Rng.pick(NativeLanes) : Rng.pick(NativeScalars);
+    else if (Rng.chance(IsLane ? 0.15 : 0.42))
+      Width = Rng.chance(0.85) ? Rng.pick(Wide) : Rng.between(65, 512);
+    else
+      Width = Rng.chance(0.75) ? Rng.pick(Narrow) : Rng.between(1, 64);
+    if (admitsWidth(Rule, Width))
+      return Width;
+  }
+  return std::min<unsigned>(PowerOf2Ceil(Rule.MinWidth), Rule.MaxWidth);
+}
+
+unsigned TypePicker::pickAddressSpace() {
+  if (Semantics.AddressSpaces.empty() || !Rng.chance(Knobs.OtherAddressSpace))
+    return 0;
+  return Rng.pick(Semantics.AddressSpaces).Number;
+}
+
+Type *TypePicker::pickScalar(const TypeRule &Rule, bool IsLane) {
+  LLVMContext &Context = M.getContext();
+  if (Rule.Kinds == TypeRule::Pointer ||
+      (Rule.Kinds & TypeRule::Pointer && Rng.chance(0.08))) {
+    unsigned Space = pickAddressSpace();
+    // The bits of such a pointer mean nothing, so it is no use as a value.
+    if (M.getDataLayout().isNonIntegralAddressSpace(Space))
+      Space = 0;
+    return PointerType::get(Context, Space);
+  }
+  if (Rule.Kinds == TypeRule::Float ||
+      (Rule.Kinds & TypeRule::Float && Rng.chance(0.25))) {
+    if (!goesOdd())
+      return floatOfWidth(Context, Rng.pick({16, 32, 32, 32, 64, 64}));
+    if (Rng.chance(0.2))
+      return Type::getBFloatTy(Context);
+    return floatOfWidth(Context, Rng.pick({16, 16, 32, 64, 128}));
+  }
+  return IntegerType::get(Context, pickWidth(Rule, IsLane));
+}
+
+unsigned TypePicker::pickLaneCount(unsigned LaneWidth) {
+  if (goesOdd())
+    return Rng.pick({1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 7, 8, 9, 12, 16, 17});
+  unsigned Register =
+      Rng.pick({32, 64, 64, 64, 128, 128, 128, 128, 128, 128, 256, 256, 512});
+  return std::clamp<unsigned>(Register / PowerOf2Ceil(std::max(LaneWidth, 8U)),
+                              2, 64);
+}
+
+bool TypePicker::accepts(const TypeRule &Rule, Type *Ty) {
+  if (!Rule.admits(Ty))
+    return false;
+  return M.getDataLayout().getTypeSizeInBits(Ty) <= Rule.CheapBits ||
+         Rng.chance(Knobs.CostlyType);
+}
+
+Type *TypePicker::pick(const TypeRule &Rule) {
+  while (true) {
+    bool IsVector = Rule.Form == TypeRule::Shape::Any
+                        ? Rng.chance(Knobs.Vector)
+                        : Rule.Form == TypeRule::Shape::Vector;
+    Type *Ty = pickScalar(Rule, IsVector);
+    if (IsVector)
+      Ty = FixedVectorType::get(
+          Ty, pickLaneCount(M.getDataLayout().getTypeSizeInBits(Ty)));
+    if (accepts(Rule, Ty))
+      return Ty;
+  }
+}
+
+Type *TypePicker::pickLike(Type *Shape, const TypeRule &Rule) {
+  Type *Ty = nullptr;
+  // The shape may leave no cheap choice.
+  for (unsigned Try = 0; Try != 4 && !(Ty && accepts(Rule, Ty)); ++Try)
+    Ty = Shape->getWithNewType(pickScalar(Rule, Shape->isVectorTy()));
+  return Ty;
+}
+
+Type *TypePicker::pickSameSize(Type *Ty) {
+  unsigned Bits = Ty->getPrimitiveSizeInBits();
+  SmallVector<Type *, 16> Choices;
+  auto Offer = [&](Type *Lane, unsigned Lanes) {
+    if (!Lane)
+      return;
+    Type *Choice = Lanes == 1 ? Lane : FixedVectorType::get(Lane, Lanes);
+    if (Choice != Ty && (!NativeOnly || isNative(Choice)))
+      Choices.push_back(Choice);
+  };
+  for (unsigned Lanes = 1; Lanes <= std::min(Bits, 64U); ++Lanes) {
+    if (Bits % Lanes != 0 || Bits / Lanes > Ints.MaxWidth)
+      continue;
+    Offer(IntegerType::get(M.getContext(), Bits / Lanes), Lanes);
+    Offer(floatOfWidth(M.getContext(), Bits / Lanes), Lanes);
+  }
+  return Choices.empty() ? Ty : Rng.pick(Choices);
+}
+
+} // namespace iselfuzz::irgen
