@@ -15,6 +15,10 @@ std::string TargetSpec::label() const {
   return FeatureSet.empty() ? Name : Name + ":" + FeatureSet;
 }
 
+std::string TargetSpec::machineKey() const {
+  return TripleName + ' ' + CPU + ' ' + Features + ' ' + ABI;
+}
+
 static constexpr StringLiteral WideningNames[] = {"zero", "sign", "aperture"};
 
 static json::Value toJSON(const AddressSpace &Space) {

@@ -64,6 +64,8 @@ struct TargetSpec {
   bool isExecuted() const { return !Runner.empty(); }
   /// Such as "x86_64:avx2".
   std::string label() const;
+  /// Equal for the specs that LLVM compiles alike.
+  std::string machineKey() const;
 };
 
 json::Value toJSON(const TargetSpec &Spec);

@@ -1,0 +1,113 @@
+#include "target/compile/CompileFailure.h"
+
+#include "support/Backtrace.h"
+#include "target/mir/ParsedMIR.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <csignal>
+
+namespace iselfuzz {
+
+using Kind = CompileFailure::Kind;
+
+/// The rest of the first line of \p Log that holds \p Mark.
+static StringRef lineAfter(StringRef Log, StringRef Mark) {
+  return Log.split(Mark).second.split('\n').first.trim();
+}
+
+static StringRef runningPass(StringRef Log) {
+  for (StringRef Line : split(Log, '\n'))
+    if (Line.contains("' on function") && Line.contains("Running pass '"))
+      return lineAfter(Line, "Running pass '").split("' on ").first;
+  return lineAfter(Log, "Running pass '").split("' on ").first;
+}
+
+static std::vector<std::string> tellingFrames(StringRef Log) {
+  static constexpr StringLiteral Reporters[] = {"sys::",
+                                                "iselfuzz::printDeath",
+                                                "report_fatal_error",
+                                                "reportFatal",
+                                                "llvm_unreachable_internal",
+                                                "report_bad_alloc_error",
+                                                "abort",
+                                                "raise",
+                                                "gsignal",
+                                                "__assert",
+                                                "pthread_kill"};
+  std::vector<std::string> Frames = stackFrames(Log);
+  erase_if(Frames, [](StringRef Frame) {
+    return any_of(Reporters,
+                  [&](StringRef Start) { return Frame.starts_with(Start); });
+  });
+  return Frames;
+}
+
+static bool isSelectionFailure(StringRef Message) {
+  static constexpr StringLiteral Starts[] = {
+      "cannot select",           "unable to legalize",
+      "unable to translate",     "unable to map",
+      "unable to lower",         "instruction selection failed",
+      "instruction is not legal"};
+  return any_of(Starts, [&](StringRef Start) {
+    return Message.starts_with_insensitive(Start);
+  });
+}
+
+/// The verifier dumps the function under a banner that names the pass before.
+static void readVerifierReport(CompileFailure &Failure) {
+  StringRef Log = Failure.Log;
+  Failure.What = Kind::Verifier;
+  Failure.Message = lineAfter(Log, "*** Bad machine code:").rtrim("* ");
+  Failure.Pass = lineAfter(Log, "# After ");
+  StringRef First =
+      Log.split("*** Bad machine code:").second.split("*** Bad").first;
+  Failure.Subject = lineAfter(First, "- instruction:");
+}
+
+static void readCause(CompileFailure &Failure, const ProcessEnd &End) {
+  StringRef Log = Failure.Log;
+  StringRef Fatal = lineAfter(Log, "LLVM ERROR:");
+  // Where llc reports an error and goes on, what follows is no second failure.
+  StringRef Refusal = lineAfter(Log.split("LLVM ERROR:").first, "error:");
+  auto set = [&](Kind What, const Twine &Message) {
+    Failure.What = What;
+    Failure.Message = Message.str();
+  };
+  if (Refusal.contains("<stdin>"))
+    return set(Kind::Unreadable, Refusal);
+  if (!Refusal.empty())
+    return set(Kind::Refused, Refusal);
+  if (Log.contains("*** Bad machine code:"))
+    return readVerifierReport(Failure);
+  if (Fatal.contains("out of memory") || Log.contains("std::bad_alloc"))
+    return set(Kind::Hang, "out of memory");
+  if (!Fatal.empty())
+    return set(isSelectionFailure(Fatal) ? Kind::Selection : Kind::Crash,
+               Fatal.split(" (in function: ").first);
+  if (End.Signal == SIGXCPU || End.Signal == SIGKILL)
+    return set(Kind::Hang, "out of time");
+  if (Log.contains("Assertion `"))
+    return set(Kind::Crash, "Assertion `" + lineAfter(Log, "Assertion `"));
+  if (Log.contains("UNREACHABLE executed"))
+    return set(
+        Kind::Crash,
+        "unreachable: " +
+            Log.split("\nUNREACHABLE executed").first.rsplit('\n').second);
+  set(Kind::Crash, End.describe());
+}
+
+CompileFailure readFailure(const ProcessEnd &End) {
+  CompileFailure Failure{.Pass = runningPass(End.Errors).str(),
+                         .Frames = tellingFrames(End.Errors),
+                         .Log = End.Errors};
+  readCause(Failure, End);
+  // The MIR parser runs the verifier on its input, with no banner.
+  if (StringRef(End.Errors).contains(ReadingCaseNote) ||
+      (Failure.What == Kind::Verifier && Failure.Pass.empty() &&
+       !StringRef(End.Errors).contains("Running pass")))
+    Failure.What = Kind::Unreadable;
+  return Failure;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,57 @@
+#include "target/compile/CompileOptions.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace iselfuzz {
+
+StringRef selectorName(Selector Which) {
+  return Which == Selector::DAG ? "dag" : "gisel";
+}
+
+std::optional<Selector> selectorNamed(StringRef Name) {
+  for (Selector Which : {Selector::DAG, Selector::GlobalISel})
+    if (Name == selectorName(Which))
+      return Which;
+  return std::nullopt;
+}
+
+std::string startFlag(const TestCase &Case) {
+  if (Case.Kind == CaseKind::IR)
+    return {};
+  bool SkipsCombiner = false, Legalized = false, HasBanks = false;
+  for (StringRef Line : split(Case.Text, '\n')) {
+    auto [Key, Value] = Line.split(':');
+    Value = Value.trim();
+    SkipsCombiner |= Key == "# iselfuzz" && Value == "start-before=legalizer";
+    Legalized |= Key == "legalized" && Value == "true";
+    HasBanks |= Key == "regBankSelected" && Value == "true";
+  }
+  if (HasBanks)
+    return "-start-before=instruction-select";
+  if (Legalized)
+    return "-start-after=legalizer";
+  return SkipsCombiner ? "-start-before=legalizer"
+                       : "-start-after=irtranslator";
+}
+
+std::vector<std::string> llcFlags(const TestCase &Case,
+                                  const CompileOptions &Options) {
+  const TargetSpec &Target = Options.Target;
+  std::vector<std::string> Flags{"-mtriple=" + Target.TripleName};
+  if (!Target.CPU.empty())
+    Flags.push_back("-mcpu=" + Target.CPU);
+  if (!Target.Features.empty())
+    Flags.push_back("-mattr=" + Target.Features);
+  if (!Target.ABI.empty())
+    Flags.push_back("-target-abi=" + Target.ABI);
+  Flags.push_back("-O" + std::to_string(Options.OptLevel));
+  if (Options.Which == Selector::DAG)
+    Flags.insert(Flags.end(), {"-global-isel=0", "-fast-isel=0"});
+  else
+    Flags.insert(Flags.end(), {"-global-isel", "-global-isel-abort=1"});
+  if (std::string Start = startFlag(Case); !Start.empty())
+    Flags.push_back(std::move(Start));
+  return Flags;
+}
+
+} // namespace iselfuzz

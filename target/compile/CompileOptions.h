@@ -1,0 +1,42 @@
+// How to compile a case, and the llc command that says the same.
+
+#pragma once
+
+#include "target/TestCase.h"
+#include "target/profile/TargetSpec.h"
+
+namespace iselfuzz {
+
+/// Each means that selector alone: never FastISel, and never a fallback.
+enum class Selector { DAG, GlobalISel };
+
+/// "dag" or "gisel".
+StringRef selectorName(Selector Which);
+std::optional<Selector> selectorNamed(StringRef Name);
+
+enum class Rigor {
+  /// Reuses pass pipelines, and verifies at a few milestones only.
+  Quick,
+  /// Exactly what llc -verify-machineinstrs does, and explains failures.
+  Thorough,
+};
+
+struct CompileOptions {
+  TargetSpec Target;
+  unsigned OptLevel = 2;
+  Selector Which = Selector::DAG;
+  Rigor Care = Rigor::Thorough;
+  /// Emit assembly text instead of an object file.
+  bool Assembly = false;
+};
+
+/// The flag that says where llc starts on \p Case, or "" for IR. MIR starts
+/// after the IRTranslator, unless it is marked as legalized or has the comment
+/// "# iselfuzz: start-before=legalizer".
+std::string startFlag(const TestCase &Case);
+
+/// llc's flags for the target, the level and the selector, and startFlag.
+std::vector<std::string> llcFlags(const TestCase &Case,
+                                  const CompileOptions &Options);
+
+} // namespace iselfuzz

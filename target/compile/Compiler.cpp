@@ -1,0 +1,116 @@
+#include "target/compile/Compiler.h"
+
+#include "target/compile/Pipeline.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/VCSRevision.h"
+
+namespace iselfuzz {
+
+static constexpr unsigned OldestLlc = 16;
+
+Toolchain Toolchain::linked() {
+  Toolchain Linked{.Major = LLVM_VERSION_MAJOR, .Version = LLVM_VERSION_STRING};
+#ifdef LLVM_REVISION
+  Linked.Revision = LLVM_REVISION;
+#endif
+  return Linked;
+}
+
+Expected<Toolchain> Toolchain::find(StringRef Llc) {
+  if (Llc.empty())
+    return linked();
+  Toolchain Found;
+  if (Error Failure = findProgram(Llc).moveInto(Found.Llc))
+    return Failure;
+  auto Answer = runProgram({Found.Llc, "--version"}, "", {.CpuSeconds = 5});
+  if (!Answer)
+    return Answer.takeError();
+  StringRef Banner = Answer->Output;
+  StringRef Version = Banner.split("LLVM version ").second.take_until(isSpace);
+  Found.Version = Version;
+  if (Version.consumeInteger(10, Found.Major) ||
+      !Banner.contains("Registered Targets"))
+    return createStringError(Llc + ": its --version is not that of an llc");
+  if (Found.Major < OldestLlc)
+    return createStringError(Llc + ": LLVM " + Found.Version +
+                             " is too old; the oldest that works is " +
+                             Twine(OldestLlc));
+  return Found;
+}
+
+double compileSeconds(const TestCase &Case, Rigor Care) {
+  double Kilobytes = Case.Text.size() / 1000.0;
+  return Care == Rigor::Quick ? 1 + Kilobytes / 10 : 10 + Kilobytes / 2;
+}
+
+static Expected<Message> compileJob(const Message &Request) {
+  StringRef Settings = Request[2];
+  auto digit = [&](unsigned Index) { return Settings[Index] - '0'; };
+  Expected<PipelineResult> Result =
+      compileInProcess({static_cast<CaseKind>(digit(0)), Request[0]},
+                       {.Target = decodeTarget(Request[1]),
+                        .OptLevel = static_cast<unsigned>(digit(1)),
+                        .Which = static_cast<Selector>(digit(2)),
+                        .Care = static_cast<Rigor>(digit(3)),
+                        .Assembly = digit(4) != 0});
+  if (!Result)
+    return Message{"", "error: <stdin>: " + toString(Result.takeError())};
+  return Message{std::move(Result->Output), std::move(Result->Errors)};
+}
+static const Job CompileJob("compile", compileJob);
+
+Expected<CompileResult>
+Compiler::compileInWorker(const TestCase &Case, const CompileOptions &Options) {
+  std::string Settings;
+  for (int Setting :
+       {static_cast<int>(Case.Kind), static_cast<int>(Options.OptLevel),
+        static_cast<int>(Options.Which), static_cast<int>(Options.Care),
+        static_cast<int>(Options.Assembly)})
+    Settings += std::to_string(Setting);
+  Expected<Message> Reply =
+      Host.run(CompileJob, {Case.Text, encodeTarget(Options.Target), Settings},
+               compileSeconds(Case, Options.Care));
+  if (!Reply) {
+    CompileResult Died;
+    if (Error Other =
+            handleErrors(Reply.takeError(), [&](const WorkerDeath &Death) {
+              Died.Failure = readFailure(Death.End);
+            }))
+      return Other;
+    return Died;
+  }
+  if (std::string &Errors = (*Reply)[1]; !Errors.empty())
+    return CompileResult{
+        .Failure = readFailure({.ExitCode = 1, .Errors = std::move(Errors)})};
+  return CompileResult{.Output = std::move((*Reply)[0])};
+}
+
+Expected<CompileResult>
+Compiler::compileWithLlc(const TestCase &Case,
+                         const CompileOptions &Options) const {
+  std::vector<std::string> Command{Tools.Llc};
+  append_range(Command, llcFlags(Case, Options));
+  Command.insert(
+      Command.end(),
+      {"-verify-machineinstrs", Case.Kind == CaseKind::MIR ? "-x=mir" : "-x=ir",
+       Options.Assembly ? "-filetype=asm" : "-filetype=obj", "-o=-"});
+  // Its shared libraries take up address space that a worker does not need.
+  Budget Limits{compileSeconds(Case, Options.Care) + 1, 2 * Worker::MemoryMiB};
+  auto Ran =
+      runProgram(Command, Case.Text, Limits, {"LLVM_DISABLE_SYMBOLIZATION=1"});
+  if (!Ran)
+    return Ran.takeError();
+  if (!Ran->End.succeeded())
+    return CompileResult{.Failure = readFailure(Ran->End)};
+  return CompileResult{.Output = std::move(Ran->Output)};
+}
+
+Expected<CompileResult> Compiler::compile(const TestCase &Case,
+                                          const CompileOptions &Options) {
+  return Tools.isLinked() ? compileInWorker(Case, Options)
+                          : compileWithLlc(Case, Options);
+}
+
+} // namespace iselfuzz

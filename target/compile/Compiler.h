@@ -1,0 +1,58 @@
+// The compiler under test: the linked LLVM in a worker, or somebody's llc.
+
+#pragma once
+
+#include "support/Worker.h"
+#include "target/compile/CompileFailure.h"
+#include "target/compile/CompileOptions.h"
+
+namespace iselfuzz {
+
+/// Which LLVM is under test.
+struct Toolchain {
+  /// The path of an external llc, or "" for the linked LLVM.
+  std::string Llc;
+  unsigned Major = 0;
+  /// Such as "22.1.8".
+  std::string Version;
+  /// The commit that it was built from, where it tells.
+  std::string Revision;
+
+  bool isLinked() const { return Llc.empty(); }
+  static Toolchain linked();
+  /// Asks the program \p Llc for its version. "" gives the linked LLVM.
+  static Expected<Toolchain> find(StringRef Llc);
+};
+
+struct CompileResult {
+  /// The object file or the assembly, unless it failed.
+  std::string Output;
+  std::optional<CompileFailure> Failure;
+};
+
+/// One thread owns a compiler. No case can take that thread down.
+class Compiler {
+public:
+  Compiler(Toolchain Tools, Worker &Host)
+      : Tools(std::move(Tools)), Host(Host) {}
+
+  /// \p Case must be in a form that the toolchain reads. An error means that
+  /// the compiler could not be started.
+  Expected<CompileResult> compile(const TestCase &Case,
+                                  const CompileOptions &Options);
+
+  const Toolchain Tools;
+
+private:
+  Expected<CompileResult> compileInWorker(const TestCase &Case,
+                                          const CompileOptions &Options);
+  Expected<CompileResult> compileWithLlc(const TestCase &Case,
+                                         const CompileOptions &Options) const;
+
+  Worker &Host;
+};
+
+/// The CPU time after which a compile of \p Case counts as a hang.
+double compileSeconds(const TestCase &Case, Rigor Care);
+
+} // namespace iselfuzz

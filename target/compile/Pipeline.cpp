@@ -1,0 +1,272 @@
+#include "target/compile/Pipeline.h"
+
+#include "target/mir/ParsedMIR.h"
+#include "target/profile/Backend.h"
+
+#include "llvm/Analysis/RuntimeLibcallInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/InitializePasses.h"
+#include "llvm/PassInfo.h"
+#include "llvm/PassRegistry.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/PrettyStackTrace.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Target/TargetMachine.h"
+
+#include <list>
+
+namespace iselfuzz {
+
+namespace {
+
+/// What one compile shares with the passes and handlers, which outlive it.
+struct CompileState {
+  PipelineResult Result;
+  PassObserver Observer;
+};
+
+/// Words diagnostics as llc does, so that one reader serves both.
+struct DiagnosticCollector : DiagnosticHandler {
+  explicit DiagnosticCollector(CompileState &State) : State(State) {}
+
+  // GlobalISel names the instruction that it fails on only if remarks are on.
+  bool isMissedOptRemarkEnabled(StringRef Pass) const override {
+    return Pass.starts_with("gisel-") || Pass.contains("regbank");
+  }
+
+  bool handleDiagnostics(const DiagnosticInfo &Info) override {
+    raw_string_ostream OS(State.Result.Errors);
+    const auto *Remark = dyn_cast<DiagnosticInfoOptimizationBase>(&Info);
+    if (Remark && Remark->getRemarkName().starts_with("GISelFailure")) {
+      OS << "LLVM ERROR: " << Remark->getMsg() << '\n';
+    } else if (Info.getSeverity() == DS_Error) {
+      DiagnosticPrinterRawOStream Printer(OS << "error: ");
+      Info.print(Printer);
+      OS << '\n';
+    }
+    return true;
+  }
+
+  CompileState &State;
+};
+
+/// Follows a machine pass: tells the observer, and stops a failed function.
+class Checkpoint : public MachineFunctionPass {
+public:
+  Checkpoint(StringRef After, CompileState &State)
+      : MachineFunctionPass(ID), After(After), State(State) {}
+
+  StringRef getPassName() const override { return "iselfuzz checkpoint"; }
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    bool Failed = MF.getProperties().hasProperty(
+        MachineFunctionProperties::Property::FailedISel);
+    if (Failed && State.Result.FailedPass.empty()) {
+      State.Result.FailedPass = After;
+      if (State.Result.Errors.empty())
+        State.Result.Errors = "LLVM ERROR: Instruction selection failed\n";
+    }
+    // Every machine pass skips a function with this linkage. That spares both
+    // the fatal error and a fallback to SelectionDAG.
+    if (Failed || (State.Observer && !State.Observer(After, MF)))
+      MF.getFunction().setLinkage(GlobalValue::AvailableExternallyLinkage);
+    return false;
+  }
+
+private:
+  static char ID;
+  StringRef After;
+  CompileState &State;
+};
+char Checkpoint::ID;
+
+struct PassList : legacy::PassManagerBase {
+  void add(Pass *P) override { Passes.push_back(P); }
+  std::vector<Pass *> Passes;
+};
+
+class Pipeline {
+public:
+  Pipeline(std::string Key, const CompileOptions &Options, StringRef Start,
+           bool Observed);
+  Expected<PipelineResult> run(const TestCase &Case, PassObserver Observer);
+
+  const std::string Key;
+  unsigned Runs = 0;
+
+private:
+  void schedule(ArrayRef<Pass *> Passes, Rigor Care, bool Observed);
+  Expected<std::unique_ptr<Module>> parse(const TestCase &Case);
+
+  CompileState State;
+  LLVMContext Context;
+  std::unique_ptr<TargetMachine> TM;
+  SmallString<0> Output;
+  raw_svector_ostream OutputStream{Output};
+  MachineModuleInfo *MMI = nullptr;
+  legacy::PassManager Manager;
+};
+
+} // namespace
+
+static void initializePasses() {
+  PassRegistry &Registry = *PassRegistry::getPassRegistry();
+  initializeCore(Registry);
+  initializeCodeGen(Registry);
+  initializeGlobalISel(Registry);
+  initializeScalarOpts(Registry);
+  initializeVectorization(Registry);
+  initializeTransformUtils(Registry);
+}
+
+/// TargetPassConfig takes these from the command line and from nowhere else.
+static void setLLVMOption(StringRef Name, StringRef Value) {
+  cl::getRegisteredOptions()[Name]->addOccurrence(0, Name, Value);
+}
+
+static StringRef passFlagName(const Pass &P) {
+  const PassInfo *Info = Pass::lookupPassInfo(P.getPassID());
+  return Info ? Info->getPassArgument() : P.getPassName();
+}
+
+static bool isVerifier(const Pass *P) {
+  return passFlagName(*P) == "machineverifier";
+}
+
+Pipeline::Pipeline(std::string Key, const CompileOptions &Options,
+                   StringRef Start, bool Observed)
+    : Key(std::move(Key)),
+      TM(createTargetMachine(Options.Target,
+                             static_cast<CodeGenOptLevel>(Options.OptLevel))) {
+  initializePasses();
+  Context.setDiagnosticHandler(std::make_unique<DiagnosticCollector>(State));
+  setLLVMOption("global-isel", Options.Which == Selector::DAG ? "0" : "1");
+  setLLVMOption("global-isel-abort", "1");
+  setLLVMOption("fast-isel", "0");
+  setLLVMOption("verify-machineinstrs", "1");
+  auto [StartOption, StartPass] = Start.ltrim('-').split('=');
+  for (StringRef Option : {"start-before", "start-after"})
+    setLLVMOption(Option, Option == StartOption ? StartPass : "");
+
+  const Triple &TheTriple = TM->getTargetTriple();
+  const TargetOptions &Flags = TM->Options;
+  PassList List;
+  List.add(new TargetLibraryInfoWrapperPass(TheTriple));
+  List.add(new RuntimeLibraryInfoWrapper(
+      TheTriple, Flags.ExceptionModel, Flags.FloatABIType, Flags.EABIVersion,
+      Flags.MCOptions.ABIName, Flags.VecLib));
+  auto *Functions = new MachineModuleInfoWrapperPass(TM.get());
+  MMI = &Functions->getMMI();
+  if (TM->addPassesToEmitFile(List, OutputStream, nullptr,
+                              Options.Assembly ? CodeGenFileType::AssemblyFile
+                                               : CodeGenFileType::ObjectFile,
+                              /*DisableVerify=*/Options.Care == Rigor::Quick,
+                              Functions))
+    State.Result.Errors =
+        "error: the target lacks this selector or file type\n";
+  else
+    schedule(List.Passes, Options.Care, Observed);
+  // The passes are those of -global-isel-abort=1, but they report and go on.
+  TM->setGlobalISelAbort(GlobalISelAbortMode::Disable);
+}
+
+/// LLVM puts a verifier after each machine pass, which is how we know them.
+void Pipeline::schedule(ArrayRef<Pass *> Passes, Rigor Care, bool Observed) {
+  auto LastVerifier = find_if(reverse(Passes), isVerifier);
+  StringRef Previous;
+  bool Selected = false;
+  for (Pass *P : Passes) {
+    if (!isVerifier(P)) {
+      Previous = passFlagName(*P);
+      Manager.add(P);
+      continue;
+    }
+    if (Observed || !Selected)
+      Manager.add(new Checkpoint(Previous, State));
+    Selected |= Previous == "instruction-select" || Previous == "finalize-isel";
+    if (Care == Rigor::Thorough || P == *LastVerifier ||
+        is_contained<StringRef>({"irtranslator", "legalizer",
+                                 "instruction-select", "finalize-isel"},
+                                Previous))
+      Manager.add(P);
+    else
+      delete P;
+  }
+}
+
+Expected<std::unique_ptr<Module>> Pipeline::parse(const TestCase &Case) {
+  if (Case.Kind == CaseKind::MIR)
+    return parseMIRInto(Case.Text, Context, *MMI);
+  PrettyStackTraceString Note(ReadingCaseNote.data());
+  auto M = std::make_unique<Module>("case", Context);
+  M->setTargetTriple(TM->getTargetTriple());
+  M->setDataLayout(TM->createDataLayout());
+  SMDiagnostic Mistake;
+  if (parseAssemblyInto(
+          MemoryBufferRef(Case.Text, "case"), M.get(), nullptr, Mistake,
+          nullptr, [&](StringRef, StringRef) {
+            return TM->createDataLayout().getStringRepresentation();
+          }))
+    return createStringError(
+        formatv("line {0}: {1}", Mistake.getLineNo(), Mistake.getMessage()));
+  M->setTargetTriple(TM->getTargetTriple());
+  return M;
+}
+
+Expected<PipelineResult> Pipeline::run(const TestCase &Case,
+                                       PassObserver Observer) {
+  if (!State.Result.Errors.empty())
+    return State.Result;
+  Expected<std::unique_ptr<Module>> M = parse(Case);
+  if (!M)
+    return M.takeError();
+  ++Runs;
+  State.Observer = Observer;
+  Output.clear();
+  Manager.run(**M);
+  State.Result.Output = std::string(Output);
+  return std::exchange(State.Result, {});
+}
+
+/// Scheduling the passes takes longer than running them on a small function.
+static Pipeline &reusedPipeline(const CompileOptions &Options, StringRef Start,
+                                bool Observed) {
+  // A pipeline's context keeps every type and constant that it has seen.
+  constexpr unsigned MaxRuns = 2000, MaxPipelines = 12;
+  static thread_local std::list<Pipeline> Recent;
+  std::string Key = formatv(
+      "{0} {1} {2} {3} {4} {5}", Options.Target.machineKey(), Options.OptLevel,
+      selectorName(Options.Which), Options.Assembly, Start, Observed);
+  Recent.remove_if([](const Pipeline &P) { return P.Runs >= MaxRuns; });
+  auto Found = find_if(Recent, [&](const Pipeline &P) { return P.Key == Key; });
+  if (Found != Recent.end()) {
+    Recent.splice(Recent.begin(), Recent, Found);
+    return Recent.front();
+  }
+  if (Recent.size() == MaxPipelines)
+    Recent.pop_back();
+  return Recent.emplace_front(std::move(Key), Options, Start, Observed);
+}
+
+Expected<PipelineResult> compileInProcess(const TestCase &Case,
+                                          const CompileOptions &Options,
+                                          PassObserver Observer) {
+  std::string Start = startFlag(Case);
+  bool Observed = static_cast<bool>(Observer);
+  if (Options.Care == Rigor::Quick)
+    return reusedPipeline(Options, Start, Observed).run(Case, Observer);
+  return Pipeline("", Options, Start, Observed).run(Case, Observer);
+}
+
+} // namespace iselfuzz

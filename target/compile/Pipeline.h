@@ -1,0 +1,32 @@
+// llc's pass pipeline, in this process. It may crash: call it in a worker.
+
+#pragma once
+
+#include "target/compile/CompileOptions.h"
+
+namespace llvm {
+class MachineFunction;
+} // namespace llvm
+
+namespace iselfuzz {
+
+/// Sees a function after each machine pass, with the pass's name as llc's flags
+/// spell it, such as "legalizer". Returns false to compile it no further.
+using PassObserver = function_ref<bool(StringRef Pass, MachineFunction &MF)>;
+
+struct PipelineResult {
+  /// The object file or the assembly. Worthless if a function was given up.
+  std::string Output;
+  /// What llc would print before it failed, or "" if it would not fail.
+  std::string Errors;
+  /// The pass that gave up on a function, if any.
+  std::string FailedPass;
+};
+
+/// Compiles \p Case. A GlobalISel failure is a result, not a death. An error
+/// means that the case could not be read.
+Expected<PipelineResult> compileInProcess(const TestCase &Case,
+                                          const CompileOptions &Options,
+                                          PassObserver Observer = {});
+
+} // namespace iselfuzz

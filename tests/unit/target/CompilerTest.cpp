@@ -1,0 +1,110 @@
+#include "target/compile/Compiler.h"
+#include "target/compile/Pipeline.h"
+#include "tests/unit/TestSupport.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <csignal>
+
+namespace iselfuzz {
+namespace {
+
+using testing::Contains;
+using testing::HasSubstr;
+using testing::Not;
+using Kind = CompileFailure::Kind;
+
+TestCase addConstant(StringRef Type, unsigned Constant) {
+  return {CaseKind::IR,
+          formatv("@g = global {0} 7\n"
+                  "define {0} @f({0} %a) {{\n"
+                  "  %v = load {0}, ptr @g\n  %m = xor {0} %a, %v\n"
+                  "  %r = add {0} %m, {1}\n  ret {0} %r\n}\n",
+                  Type, Constant)};
+}
+
+TEST(Compiler, ReusedPipelineEmitsWhatAFreshOneDoes) {
+  Worker Host;
+  Compiler Linked(Toolchain::linked(), Host);
+  for (StringRef Name : {"x86_64", "aarch64", "riscv64", "amdgcn"})
+    for (Selector Which : {Selector::DAG, Selector::GlobalISel})
+      for (unsigned Round = 0; Round < 3; ++Round) {
+        SCOPED_TRACE(Name.str());
+        TestCase Case = addConstant(Round % 2 ? "i32" : "i64", Round + 3);
+        CompileOptions Options{testTarget(Name), 2, Which, Rigor::Quick};
+        CompileResult Reused = must(Linked.compile(Case, Options));
+        ASSERT_FALSE(Reused.Failure) << Reused.Failure->Log;
+        Options.Care = Rigor::Thorough;
+        EXPECT_TRUE(Reused.Output ==
+                    must(Linked.compile(Case, Options)).Output);
+      }
+}
+
+std::vector<std::string> passesSeen(Selector Which) {
+  std::vector<std::string> Seen;
+  must(compileInProcess(addConstant("i32", 1),
+                        {testTarget("aarch64"), 0, Which},
+                        [&](StringRef Pass, MachineFunction &) {
+                          Seen.push_back(Pass.str());
+                          return true;
+                        }));
+  return Seen;
+}
+
+TEST(Compiler, UsesOnlyTheSelectorThatWasAskedFor) {
+  EXPECT_THAT(passesSeen(Selector::GlobalISel), Contains("legalizer"));
+  EXPECT_THAT(passesSeen(Selector::DAG), Not(Contains("legalizer")));
+}
+
+TEST(Compiler, GlobalISelFailureNeverFallsBack) {
+  // The IRTranslator has no translation for an exception-handling funclet.
+  TestCase Case{CaseKind::IR, R"(
+    declare i32 @__CxxFrameHandler3(...)
+    define void @f() personality ptr @__CxxFrameHandler3 {
+      invoke void @f() to label %done unwind label %pad
+    pad:
+      %p = cleanuppad within none []
+      cleanupret from %p unwind to caller
+    done:
+      ret void
+    })"};
+  Worker Host;
+  CompileResult Result = must(
+      Compiler(Toolchain::linked(), Host)
+          .compile(Case, {testTarget("aarch64"), 2, Selector::GlobalISel}));
+  ASSERT_TRUE(Result.Failure);
+  EXPECT_EQ(Result.Failure->What, Kind::Selection);
+  EXPECT_THAT(Result.Failure->Message, HasSubstr("unable to translate"));
+}
+
+TEST(CompileFailure, TellsTheKindsApart) {
+  auto kindOf = [](int Signal, const char *Log) {
+    return readFailure({.Signal = Signal, .Errors = Log}).What;
+  };
+  EXPECT_EQ(kindOf(SIGABRT, "LLVM ERROR: Cannot select: t3: i8 = ctpop t2\n"),
+            Kind::Selection);
+  EXPECT_EQ(kindOf(SIGABRT, "LLVM ERROR: Do not know how to split\n"),
+            Kind::Crash);
+  EXPECT_EQ(kindOf(SIGABRT, "LLVM ERROR: out of memory\n"), Kind::Hang);
+  EXPECT_EQ(kindOf(SIGXCPU, ""), Kind::Hang);
+  EXPECT_EQ(kindOf(SIGSEGV, ""), Kind::Crash);
+  EXPECT_EQ(kindOf(0, "llc: error: llc: <stdin>:1:1: error: expected type\n"),
+            Kind::Unreadable);
+  EXPECT_EQ(kindOf(0, "error: unsupported call\n"), Kind::Refused);
+}
+
+TEST(CompileFailure, NamesThePassThatTheVerifierFollowed) {
+  CompileFailure Failure = readFailure(
+      {.Signal = SIGABRT,
+       .Errors = "# After Some Pass\n# Machine code for function f\n"
+                 "*** Bad machine code: Bad operand ***\n"
+                 "- instruction: $k0 = KMOV $k1\n"
+                 "LLVM ERROR: Found 1 machine code errors.\n"});
+  EXPECT_EQ(Failure.What, Kind::Verifier);
+  EXPECT_EQ(Failure.Message, "Bad operand");
+  EXPECT_EQ(Failure.Pass, "Some Pass");
+  EXPECT_EQ(Failure.Subject, "$k0 = KMOV $k1");
+}
+
+} // namespace
+} // namespace iselfuzz
