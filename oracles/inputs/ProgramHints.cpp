@@ -59,6 +59,16 @@ static uint64_t constantReach(const Value &V, const DataLayout &Layout) {
   return Offset.abs().getLimitedValue();
 }
 
+static void noteAlignment(const Value &Address, Align Claimed,
+                          const DataLayout &Layout, ProgramHints &Hints) {
+  Placement &Strictest = Hints.Placements[getUnderlyingObject(&Address)];
+  if (Claimed <= Strictest.Modulus)
+    return;
+  int64_t Offset = 0;
+  GetPointerBaseWithConstantOffset(&Address, Offset, Layout);
+  Strictest = {Claimed, offsetToAlignment(Offset, Claimed)};
+}
+
 static void noteMemory(const Instruction &I, ProgramHints &Hints) {
   Hints.TouchesMemory |= I.mayReadOrWriteMemory();
   for (unsigned Kind : {LLVMContext::MD_tbaa, LLVMContext::MD_tbaa_struct,
@@ -75,8 +85,7 @@ static void noteMemory(const Instruction &I, ProgramHints &Hints) {
   if (const Value *Address = getLoadStorePointerOperand(&I)) {
     Hints.LargestOffset =
         std::max(Hints.LargestOffset, constantReach(*Address, Layout));
-    Align &Strictest = Hints.Alignments[getUnderlyingObject(Address)];
-    Strictest = std::max(Strictest, getLoadStoreAlignment(&I));
+    noteAlignment(*Address, getLoadStoreAlignment(&I), Layout, Hints);
   }
 }
 

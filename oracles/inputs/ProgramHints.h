@@ -16,6 +16,12 @@ class Value;
 
 namespace iselfuzz {
 
+/// An address that is Residue more than a multiple of Modulus.
+struct Placement {
+  Align Modulus = {};
+  uint64_t Residue = 0;
+};
+
 /// Covers a function and all that it calls.
 struct ProgramHints {
   SmallVector<APInt, 8> Integers;
@@ -29,8 +35,8 @@ struct ProgramHints {
   bool ForbidsAliasing = false;
   /// The furthest that one constant moves a pointer.
   uint64_t LargestOffset = 0;
-  /// The strictest alignment among the plain accesses to each object.
-  SmallDenseMap<const Value *, Align, 4> Alignments;
+  /// Where each object must lie for its strictest plain access to be aligned.
+  SmallDenseMap<const Value *, Placement, 4> Placements;
 };
 
 ProgramHints collectHints(const Function &F);

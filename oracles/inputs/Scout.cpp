@@ -85,18 +85,19 @@ RefOutcome Scout::run(const InterpreterOptions &Options) {
 
 Scout::Demands Scout::demandsOf(const Argument &Parameter) const {
   if (!Parameter.getType()->isPointerTy())
-    return {.Alignment = std::max(alignmentOf(Parameter), Align(16))};
+    return {.Place = {std::max(alignmentOf(Parameter), Align(16))}};
   uint64_t Size = promisedSize(Parameter);
   bool IsOwn = Parameter.hasPointeeInMemoryValueAttr();
-  Align Alignment = std::max(alignmentOf(Parameter),
-                             Land.Hints.Alignments.lookup(&Parameter));
-  // These come with an alignment that the target picks.
-  if (IsOwn)
-    Alignment = std::max(Alignment, Align(64));
+  // One that points to memory of its own has an alignment that the target
+  // picks.
+  Align Promised = std::max(alignmentOf(Parameter), Align(IsOwn ? 64 : 1));
+  Placement Place = Land.Hints.Placements.lookup(&Parameter);
+  if (Place.Modulus < Promised || !isAligned(Promised, Place.Residue))
+    Place = {Promised};
   auto has = [&](Attribute::AttrKind Kind) {
     return Parameter.hasAttribute(Kind);
   };
-  return {.Alignment = Alignment,
+  return {.Place = Place,
           .Size = static_cast<int64_t>(std::min<uint64_t>(Size, Land.Reach)),
           .MayBeStray = Size == 0 && !IsOwn && !has(Attribute::NonNull),
           .MayAlias = !IsOwn && !has(Attribute::NoAlias) &&
@@ -133,7 +134,7 @@ APInt Scout::drawPointer(PointerType *Ty, const Demands &Asked) {
     // Only a pointer to nothing can have its high bits set.
     APInt Stray =
         Rng.pickWeighted(integerRecipes()).Make({Rng, Land.Hints, Width});
-    Stray.clearLowBits(std::min<unsigned>(Log2(Asked.Alignment), Width));
+    Stray.clearLowBits(std::min<unsigned>(Log2(Asked.Place.Modulus), Width));
     return Rng.chance(0.3) ? pointerTo(0) : Stray;
   }
   bool MayAlias = Asked.MayAlias && !Land.Hints.ForbidsAliasing;
@@ -142,10 +143,10 @@ APInt Scout::drawPointer(PointerType *Ty, const Demands &Asked) {
       return pointerTo(*Address);
 
   // No better aligned than promised, or code could get away with assuming so.
-  uint64_t Skew = IsBold && !Asked.IsLoaded && Rng.chance(0.4)
-                      ? Asked.Alignment.value() % Land.Reach
-                      : 0;
-  Region &Added = addRegion(ShapeKey, Asked.Size, Skew);
+  uint64_t Skew = Asked.Place.Residue;
+  if (IsBold && !Asked.IsLoaded && Rng.chance(0.4))
+    Skew += Asked.Place.Modulus.value();
+  Region &Added = addRegion(ShapeKey, Asked.Size, Skew % Land.Reach);
   Added.SharedAs = MayAlias ? Ty : nullptr;
   return pointerTo(Added.Anchor);
 }
@@ -158,12 +159,13 @@ std::optional<uint64_t> Scout::drawAlias(PointerType *Ty, const Demands &Asked,
   for (auto [Index, Each] : enumerate(Regions))
     if (Each.SharedAs == Ty)
       Choices.push_back(Index);
-  if (Choices.empty() || Asked.Alignment > 64)
+  if (Choices.empty() || Asked.Place.Modulus > 64)
     return std::nullopt;
   unsigned Index = Rng.pick(Choices);
   Region &Shared = Regions[Index];
-  uint64_t Address = alignTo(Shared.Anchor, Asked.Alignment) +
-                     Rng.pick({0, 0, 0, -1, 1, 2}) * Asked.Alignment.value();
+  uint64_t Address =
+      alignTo(Shared.Anchor, Asked.Place.Modulus) + Asked.Place.Residue +
+      Rng.pick({0, 0, 0, -1, 1, 2}) * Asked.Place.Modulus.value();
   int64_t Offset = static_cast<int64_t>(Address - Shared.Anchor);
   Extent Promised = Extent{0, Asked.Size}.shifted(Offset);
   Shared.IsShared = true;

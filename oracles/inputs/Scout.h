@@ -80,7 +80,7 @@ private:
 
   /// What a parameter's attributes and uses ask of a pointer.
   struct Demands {
-    Align Alignment;
+    Placement Place = {};
     int64_t Size = 0;
     bool MayBeStray = true, MayAlias = true, IsLoaded = false;
   };

@@ -72,8 +72,11 @@ public:
               uint64_t Seed)
       : Land(F, Semantics), Seed(Seed) {
     // Without arguments there may be just one run, so it can take its time.
+    MostSteps = F.arg_empty() ? 2'000'000 : 100'000;
     Land.MaxSteps =
-        F.arg_empty() ? 2'000'000 : 2'000 + 20 * Land.Hints.InstructionCount;
+        F.arg_empty()
+            ? MostSteps
+            : std::min(MostSteps, 1'000 + 20 * Land.Hints.InstructionCount);
   }
 
   TrialSet find(unsigned Count) {
@@ -132,8 +135,7 @@ private:
           break;
       }
       if (AlwaysRanOut && Found.empty())
-        Land.MaxSteps = std::max<uint64_t>(
-            Land.MaxSteps, std::min<uint64_t>(10 * Land.MaxSteps, 100'000));
+        Land.MaxSteps = std::min(10 * Land.MaxSteps, MostSteps);
     }
     if (Best.Share > 0)
       keep(std::move(Best));
@@ -144,6 +146,10 @@ private:
     if (!Seen.insert(fingerprint(Good.Made.Input)).second)
       return;
     RunsAtLastFind = Runs;
+    // A run that takes far longer than any good one is unlikely to end.
+    LongestRun = std::max(LongestRun, Good.Made.Reference.Steps);
+    Land.MaxSteps = std::min(
+        MostSteps, 200 + 4 * (LongestRun + Land.Hints.InstructionCount));
     LastDefined = std::move(Good.Drawn);
     Found.push_back(std::move(Good.Made));
   }
@@ -184,6 +190,7 @@ private:
 
   Terrain Land;
   uint64_t Seed;
+  uint64_t MostSteps;
 
   std::vector<Trial> Found;
   std::unordered_set<size_t> Seen;
@@ -194,7 +201,7 @@ private:
   /// Some functions never do better, so the others are measured against it.
   std::optional<double> BestShare;
 
-  uint64_t Effort = 0;
+  uint64_t Effort = 0, LongestRun = 0;
   unsigned Runs = 0, RunsAtLastFind = 0, RunsWithoutReference = 0;
   /// Large buffers are slow, so they are dropped if they keep making no odds.
   int LargeRunsLeft = 4;

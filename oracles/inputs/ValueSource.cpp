@@ -98,9 +98,11 @@ RefValue ValueSource::drawFresh(Type *Ty) {
 RefValue ValueSource::drawTame(Type *Ty) {
   uint64_t Least = Rng.pick({0, 1});
   uint64_t Spread = Rng.pick({1, 2, 3, 7, 7, 31});
+  // An unrolled loop ends only on a multiple of its stride.
+  uint64_t Unit = Rng.chance(0.15) ? Rng.pick({4, 8, 16}) : 1;
   RefValue Value{Ty, {}};
   for (Type *LaneTy : laneTypes(Ty)) {
-    uint64_t Number = Least + Rng.below(Spread);
+    uint64_t Number = (Least + Rng.below(Spread)) * Unit;
     APInt Bits;
     if (LaneTy->isFloatingPointTy())
       Bits = floatBits(APFloat(static_cast<double>(Number)),

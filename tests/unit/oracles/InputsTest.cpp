@@ -211,6 +211,11 @@ constexpr StringLiteral Demanding[] = {
       %v = load <3 x i5>, ptr %p
       ret <3 x i5> %v
     })",
+    R"(define i64 @f(ptr %p) {
+      %odd = getelementptr i8, ptr %p, i64 3
+      %v = load i64, ptr %odd, align 8
+      ret i64 %v
+    })",
     R"(define i8 @f(ptr %p) {
       %out = getelementptr inbounds i8, ptr %p, i64 900
       %back = getelementptr inbounds i8, ptr %out, i64 -899
