@@ -5,7 +5,7 @@ add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_sources})
 target_link_libraries(unit-tests PRIVATE iselfuzz-fuzzers GTest::gmock)
 # Tests are quick to run and slow to optimize.
 set_source_files_properties(${unit_sources} PROPERTIES COMPILE_OPTIONS
-  -O1)
+  "-Xclang;-disable-llvm-passes")
 use_project_settings(unit-tests)
 add_dependencies(unit-tests runners)
 add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
