@@ -1,6 +1,6 @@
 #include "oracles/interp/memory/Contents.h"
 
-#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/IR/DerivedTypes.h"
 
 namespace iselfuzz::interp {

@@ -4,6 +4,9 @@
 
 namespace iselfuzz::interp {
 
+/// The bytes that a page takes even while it is empty.
+constexpr uint64_t PageOverhead = 3 * sizeof(void *);
+
 Memory::Memory(const Module &M, const CallInput &Input,
                const TargetSemantics &Semantics,
                const InterpreterOptions &Options, RunState &Run)
@@ -59,7 +62,7 @@ void Memory::setAlive(uint32_t Object, bool Alive) {
   MemoryObject &Changed = Objects[Object];
   Changed.IsAlive = Alive;
   for (const std::vector<Cell> &Page : Changed.Pages)
-    Run.release(sizeof(Page) + Page.size() * sizeof(Cell));
+    Run.release(PageOverhead + Page.size() * sizeof(Cell));
   Changed.Pages = decltype(Changed.Pages)();
 }
 
@@ -94,7 +97,7 @@ void Memory::initialize(uint32_t Object, uint64_t Offset,
     return;
   if (Target.Pages.empty()) {
     Target.Pages.resize(divideCeil(Target.Size, PageSize));
-    Run.reserve(Target.Pages.size() * sizeof(Target.Pages[0]));
+    Run.reserve(Target.Pages.size() * PageOverhead);
     Run.spend(Target.Pages.size());
   }
   for (const Cell &Byte : Bytes) {
