@@ -405,15 +405,15 @@ Expected<CallInput> parseInput(StringRef Text, const Function &F) {
 std::string formatBytes(const RefBytes &Memory) {
   constexpr size_t ShortestRun = 8;
   size_t Size = Memory.Bytes.size();
-  auto digitsAt = [&](size_t Index) -> std::string {
+  auto DigitsAt = [&](size_t Index) -> std::string {
     bool IsDefined = Memory.Defined.empty() || Memory.Defined[Index] == 0xFF;
     return IsDefined ? toHex(Memory.Bytes[Index], /*LowerCase=*/true) : "??";
   };
   SmallVector<std::string> Items;
   bool LastIsOpen = false;
   for (size_t Start = 0, End = 0; Start < Size; Start = End) {
-    std::string Digits = digitsAt(Start);
-    while (End < Size && digitsAt(End) == Digits)
+    std::string Digits = DigitsAt(Start);
+    while (End < Size && DigitsAt(End) == Digits)
       ++End;
     bool IsRun = End - Start >= ShortestRun;
     if (IsRun)

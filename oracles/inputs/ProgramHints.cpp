@@ -13,11 +13,11 @@ static void noteConstant(const Constant &C, ProgramHints &Hints) {
     return;
   if (const auto *Integer = dyn_cast<ConstantInt>(&C)) {
     const APInt &Bits = Integer->getValue();
-    auto isSame = [&](const APInt &Known) {
+    auto IsSame = [&](const APInt &Known) {
       return APInt::isSameValue(Known, Bits);
     };
     // Zero and one are tried anyway.
-    if (Bits.ugt(1) && none_of(Hints.Integers, isSame))
+    if (Bits.ugt(1) && none_of(Hints.Integers, IsSame))
       Hints.Integers.push_back(Bits);
   } else if (const auto *Real = dyn_cast<ConstantFP>(&C)) {
     Hints.Floats.push_back(Real->getValue());
@@ -51,11 +51,11 @@ static uint64_t constantReach(const Value &V, const DataLayout &Layout) {
   if (!Step || !Step->getType()->isPointerTy())
     return 0;
   APInt Offset(Layout.getIndexTypeSizeInBits(Step->getType()), 0);
-  auto takeAsOne = [](Value &Index, APInt &Result) {
+  auto TakeAsOne = [](Value &Index, APInt &Result) {
     Result = APInt(Index.getType()->getScalarSizeInBits(), 1);
     return true;
   };
-  Step->accumulateConstantOffset(Layout, Offset, takeAsOne);
+  Step->accumulateConstantOffset(Layout, Offset, TakeAsOne);
   return Offset.abs().getLimitedValue();
 }
 

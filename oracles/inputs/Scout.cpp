@@ -60,14 +60,14 @@ Trial Scout::explore() {
     Input.Arguments.push_back(drawValue(
         Parameter.getType(), Parameter.getAttributes(), demandsOf(Parameter)));
 
-  auto onRead = [this](unsigned Index, uint64_t Offset, Type *Ty,
+  auto OnRead = [this](unsigned Index, uint64_t Offset, Type *Ty,
                        uint64_t Size) {
     fillBeforeRead(Index, Offset, Ty, Size);
     touch(Index, Offset, Size);
   };
-  auto onWrite = [this](unsigned Index, uint64_t Offset, Type *,
+  auto OnWrite = [this](unsigned Index, uint64_t Offset, Type *,
                         uint64_t Size) { touch(Index, Offset, Size); };
-  RefOutcome Outcome = run({Land.MaxSteps, onRead, onWrite});
+  RefOutcome Outcome = run({Land.MaxSteps, OnRead, OnWrite});
   if (Outcome.End == RefOutcome::Kind::Returned && !Regions.empty()) {
     learnShape();
     Outcome = trimAndRun(Outcome);
@@ -94,15 +94,15 @@ Scout::Demands Scout::demandsOf(const Argument &Parameter) const {
   Placement Place = Land.Hints.Placements.lookup(&Parameter);
   if (Place.Modulus < Promised || !isAligned(Promised, Place.Residue))
     Place = {Promised};
-  auto has = [&](Attribute::AttrKind Kind) {
+  auto Has = [&](Attribute::AttrKind Kind) {
     return Parameter.hasAttribute(Kind);
   };
   return {.Place = Place,
           .Size = static_cast<int64_t>(std::min<uint64_t>(Size, Land.Reach)),
-          .MayBeStray = Size == 0 && !IsOwn && !has(Attribute::NonNull),
-          .MayAlias = !IsOwn && !has(Attribute::NoAlias) &&
-                      !has(Attribute::Initializes) &&
-                      !has(Attribute::DeadOnReturn)};
+          .MayBeStray = Size == 0 && !IsOwn && !Has(Attribute::NonNull),
+          .MayAlias = !IsOwn && !Has(Attribute::NoAlias) &&
+                      !Has(Attribute::Initializes) &&
+                      !Has(Attribute::DeadOnReturn)};
 }
 
 RefValue Scout::drawValue(Type *Ty, AttributeSet Promises,
@@ -120,7 +120,7 @@ APInt Scout::drawPointer(PointerType *Ty, const Demands &Asked) {
   Random &Rng = Values.random();
   unsigned Width = Land.F.getDataLayout().getPointerTypeSizeInBits(Ty);
   unsigned ShapeKey = PointersMade++;
-  auto pointerTo = [&](uint64_t Address) {
+  auto PointerTo = [&](uint64_t Address) {
     return APInt(64, Address).zextOrTrunc(Width);
   };
   // A list needs an end, whereas other oddities are the first thing to go.
@@ -128,19 +128,19 @@ APInt Scout::drawPointer(PointerType *Ty, const Demands &Asked) {
   if (Regions.size() >= plotCount(Land) ||
       (Asked.IsLoaded &&
        (Regions.size() >= MostLoadedBuffers || Rng.chance(0.1))))
-    return pointerTo(0);
+    return PointerTo(0);
   if (IsBold && Asked.MayBeStray &&
       Rng.chance(Land.Hints.TouchesMemory ? 0.06 : 0.5)) {
     // Only a pointer to nothing can have its high bits set.
     APInt Stray =
         Rng.pickWeighted(integerRecipes()).Make({Rng, Land.Hints, Width});
     Stray.clearLowBits(std::min<unsigned>(Log2(Asked.Place.Modulus), Width));
-    return Rng.chance(0.3) ? pointerTo(0) : Stray;
+    return Rng.chance(0.3) ? PointerTo(0) : Stray;
   }
   bool MayAlias = Asked.MayAlias && !Land.Hints.ForbidsAliasing;
   if (IsBold && MayAlias && !Asked.IsLoaded && Rng.chance(0.2))
     if (std::optional<uint64_t> Address = drawAlias(Ty, Asked, ShapeKey))
-      return pointerTo(*Address);
+      return PointerTo(*Address);
 
   // No better aligned than promised, or code could get away with assuming so.
   uint64_t Skew = Asked.Place.Residue;
@@ -148,7 +148,7 @@ APInt Scout::drawPointer(PointerType *Ty, const Demands &Asked) {
     Skew += Asked.Place.Modulus.value();
   Region &Added = addRegion(ShapeKey, Asked.Size, Skew % Land.Reach);
   Added.SharedAs = MayAlias ? Ty : nullptr;
-  return pointerTo(Added.Anchor);
+  return PointerTo(Added.Anchor);
 }
 
 /// An address at or near that of an earlier argument.
@@ -254,10 +254,10 @@ RefOutcome Scout::trimAndRun(const RefOutcome &Scouted) {
     hold(Index, guarded(Index));
   }
   RefOutcome Outcome = run({.MaxSteps = Land.MaxSteps});
-  auto isPoison = [](const Lane &Each) { return Each.Poison; };
+  auto IsPoison = [](const Lane &Each) { return Each.Poison; };
   if (Outcome.End == RefOutcome::Kind::Returned &&
-      count_if(Outcome.Result.Lanes, isPoison) <=
-          count_if(Scouted.Result.Lanes, isPoison))
+      count_if(Outcome.Result.Lanes, IsPoison) <=
+          count_if(Scouted.Result.Lanes, IsPoison))
     return Outcome;
 
   // An inbounds pointer strayed beyond the bytes that are touched.

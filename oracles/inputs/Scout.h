@@ -12,6 +12,7 @@
 
 namespace llvm {
 class Argument;
+class GlobalVariable;
 class PointerType;
 } // namespace llvm
 

@@ -119,8 +119,8 @@ private:
     Candidate Best = tryInput({Land.Hints, Seed, Attempt});
     HasNoInputs =
         Land.F.arg_empty() && Best.Drawn.empty() && Land.Globals.empty();
-    auto isGoodEnough = [&] { return Best.Share > BestShare.value_or(1) / 2; };
-    if (!isGoodEnough() && !HasNoInputs) {
+    auto IsGoodEnough = [&] { return Best.Share > BestShare.value_or(1) / 2; };
+    if (!IsGoodEnough() && !HasNoInputs) {
       std::vector<RefValue> Failed = Best.Drawn;
       bool AlwaysRanOut = ranOutOfSteps(Best.Made.Reference);
       Repair Fix{Failed, LastDefined};
@@ -131,7 +131,7 @@ private:
         AlwaysRanOut &= ranOutOfSteps(Repaired.Made.Reference);
         if (Repaired.Share > Best.Share)
           Best = std::move(Repaired);
-        if (isGoodEnough())
+        if (IsGoodEnough())
           break;
       }
       if (AlwaysRanOut && Found.empty())
@@ -168,7 +168,7 @@ private:
     const RefOutcome &Outcome = Result.Made.Reference;
     if (Result.Share == 0 && !Result.Made.Input.Buffers.empty() &&
         Outcome.End != RefOutcome::Kind::Inconclusive &&
-        (LargeRunsLeft > 0 || Found.empty())) {
+        (LargeRunsLeft > 0 || (Found.empty() && !Vacuous))) {
       Result = explore(Values, Scout::Buffers::Largest);
       LargeRunsLeft = Result.Share > 0 ? 16 : LargeRunsLeft - 1;
     }

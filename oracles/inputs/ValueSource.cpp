@@ -116,12 +116,12 @@ RefValue ValueSource::drawTame(Type *Ty) {
 
 RefValue ValueSource::drawRepaired(Type *Ty) {
   size_t Index = Drawn.size();
-  auto fits = [&](ArrayRef<RefValue> Values) {
+  auto Fits = [&](ArrayRef<RefValue> Values) {
     return Index < Values.size() && Values[Index].Ty == Ty;
   };
   if (!Rng.chance(Fix.Strength))
-    return fits(Fix.Failed) ? Fix.Failed[Index] : drawFresh(Ty);
-  return fits(Fix.Defined) && Rng.chance(0.4) ? Fix.Defined[Index]
+    return Fits(Fix.Failed) ? Fix.Failed[Index] : drawFresh(Ty);
+  return Fits(Fix.Defined) && Rng.chance(0.4) ? Fix.Defined[Index]
                                               : drawTame(Ty);
 }
 

@@ -25,7 +25,7 @@ Error checkTextLimits(StringRef Text, StringRef Name) {
   SMDiagnostic LeftToTheParser;
   LLLexer Lexer(Sources.getMemoryBuffer(Id)->getBuffer(), Sources,
                 LeftToTheParser, Context);
-  auto refuse = [&](const Twine &Cause) {
+  auto Refuse = [&](const Twine &Cause) {
     return createStringError(Name + ":" +
                              Twine(Sources.FindLineNumber(Lexer.getLoc())) +
                              ": " + Cause);
@@ -37,16 +37,16 @@ Error checkTextLimits(StringRef Text, StringRef Name) {
        Token = Lexer.Lex()) {
     Depth += nestingChange(Token);
     if (Depth > static_cast<int>(limits::Nesting))
-      return refuse("nested deeper than the limit of " +
+      return Refuse("nested deeper than the limit of " +
                     Twine(limits::Nesting));
     if (Token == lltok::Type && Lexer.getTyVal()->isIntegerTy() &&
         Lexer.getTyVal()->getIntegerBitWidth() > limits::IntegerBits)
-      return refuse(formatv("i{0} is wider than the limit of i{1}",
+      return Refuse(formatv("i{0} is wider than the limit of i{1}",
                             Lexer.getTyVal()->getIntegerBitWidth(),
                             limits::IntegerBits));
     if (Token == lltok::APSInt && AtLaneCount &&
         Lexer.getAPSIntVal() > limits::VectorLanes)
-      return refuse("a vector has more lanes than the limit of " +
+      return Refuse("a vector has more lanes than the limit of " +
                     Twine(limits::VectorLanes));
     AtLaneCount =
         Token == lltok::less ||
@@ -110,17 +110,17 @@ Error checkModuleLimits(const Module &M) {
                                " is nested deeper than the limit of " +
                                Twine(limits::Nesting));
 
-  auto isTooLarge = [&](Type *Ty) {
+  auto IsTooLarge = [&](Type *Ty) {
     return Meter.measure(Ty).Bytes > limits::ValueBytes;
   };
-  auto hasTooLarge = [&](const Instruction &I) {
-    return isTooLarge(I.getType()) || any_of(I.operands(), [&](const Use &U) {
-             return isTooLarge(U->getType());
+  auto HasTooLarge = [&](const Instruction &I) {
+    return IsTooLarge(I.getType()) || any_of(I.operands(), [&](const Use &U) {
+             return IsTooLarge(U->getType());
            });
   };
   for (const Function &F : M)
-    if (any_of(F.getFunctionType()->subtypes(), isTooLarge) ||
-        any_of(instructions(F), hasTooLarge))
+    if (any_of(F.getFunctionType()->subtypes(), IsTooLarge) ||
+        any_of(instructions(F), HasTooLarge))
       return createStringError("a value in @" + F.getName() +
                                " is larger than the limit of " +
                                Twine(limits::ValueBytes >> 10) + " KiB");

@@ -28,7 +28,7 @@ Expected<std::unique_ptr<Module>> parseIR(StringRef Text, StringRef Name,
   SourceMgr Sources;
   unsigned Id =
       Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Text), SMLoc());
-  auto chooseLayout = [&](StringRef, StringRef) -> std::optional<std::string> {
+  auto ChooseLayout = [&](StringRef, StringRef) -> std::optional<std::string> {
     if (!Target)
       return std::nullopt;
     return dataLayoutOf(*Target).getStringRepresentation();
@@ -38,7 +38,7 @@ Expected<std::unique_ptr<Module>> parseIR(StringRef Text, StringRef Name,
   // Upgrading debug info runs the verifier, and dies if that objects.
   if (LLParser(Sources.getMemoryBuffer(Id)->getBuffer(), Sources, Mistake,
                M.get(), nullptr, Context, nullptr, Lines)
-          .Run(/*UpgradeDebugInfo=*/false, chooseLayout))
+          .Run(/*UpgradeDebugInfo=*/false, ChooseLayout))
     return createStringError(
         formatv("{0}:{1}:{2}: {3}", Name, Mistake.getLineNo(),
                 Mistake.getColumnNo() + 1, Mistake.getMessage()));

@@ -103,34 +103,34 @@ static bool hasVariableSize(const User *Call) {
 
 static Error downgrade(Function &F, unsigned Version) {
   StringRef BaseName = Intrinsic::getBaseName(F.getIntrinsicID());
-  auto isBefore = [&](ArrayRef<Change> History) {
+  auto IsBefore = [&](ArrayRef<Change> History) {
     return any_of(History, [&](const Change &Step) {
       return Version < Step.Version &&
              is_contained(split(Step.Names, ' '), BaseName.split('.').second);
     });
   };
-  if (isBefore(Added))
+  if (IsBefore(Added))
     return lacks(Version, BaseName);
-  if (isBefore(TookVectors) && F.getReturnType()->isVectorTy())
+  if (IsBefore(TookVectors) && F.getReturnType()->isVectorTy())
     return lacks(Version, BaseName + " of a vector");
-  if (isBefore(TookVariableSizes) && any_of(F.users(), hasVariableSize))
+  if (IsBefore(TookVariableSizes) && any_of(F.users(), hasVariableSize))
     return lacks(Version, BaseName + " of a variable size");
 
   // Each version's parser supplies its own.
   F.setAttributes({});
-  if (isBefore(LeftExperimental)) {
+  if (IsBefore(LeftExperimental)) {
     F.setName("llvm.experimental." + F.getName().split('.').second.str());
-  } else if (isBefore(BecameOverloaded)) {
+  } else if (IsBefore(BecameOverloaded)) {
     if (!F.getName().ends_with(".p0"))
       return lacks(Version, F.getName());
     F.setName(BaseName);
-  } else if (isBefore(LostAlignment)) {
+  } else if (IsBefore(LostAlignment)) {
     unsigned Address = F.getReturnType()->isVoidTy() ? 1 : 0;
     insertOperand(F, Address + 1, Type::getInt32Ty(F.getContext()),
                   [&](const CallBase &Call) {
                     return Call.getParamAlign(Address).valueOrOne().value();
                   });
-  } else if (isBefore(LostSize)) {
+  } else if (IsBefore(LostSize)) {
     constexpr int64_t WholeObject = -1;
     insertOperand(F, 0, Type::getInt64Ty(F.getContext()),
                   [](const CallBase &) { return WholeObject; });

@@ -115,7 +115,7 @@ bool differ(const APFloat &Once, const APFloat &Twice) {
 }
 
 TEST_F(InputsTest, ShowsAFusedMultiplyAddThatRoundsTwice) {
-  auto roundsTwice = [](const Trial &Made) {
+  auto RoundsTwice = [](const Trial &Made) {
     APFloat Fused = floatOf(Made, 0);
     const fltSemantics &Narrow = Fused.getSemantics();
     const fltSemantics &Wide = APFloat::getSizeInBits(Narrow) == 16
@@ -131,7 +131,7 @@ TEST_F(InputsTest, ShowsAFusedMultiplyAddThatRoundsTwice) {
   };
   for (const char *Ty : {"half", "bfloat", "float"})
     EXPECT_GE(seedsThatHit(taking(formatv("{0}, {0}, {0}", Ty).str()), 400,
-                           roundsTwice),
+                           RoundsTwice),
               18U)
         << Ty;
 }
@@ -278,7 +278,7 @@ TEST_F(InputsTest, BuffersAreTightAndGuarded) {
 }
 
 TEST_F(InputsTest, PointersAliasUnlessTheyPromiseNotTo) {
-  auto program = [](StringRef Attribute, StringRef Metadata) {
+  auto Program = [](StringRef Attribute, StringRef Metadata) {
     return formatv(R"(define i32 @f(ptr {0} %p, ptr %q) {{
       store i32 1, ptr %p
       %v = load i32, ptr %q{1}
@@ -288,11 +288,11 @@ TEST_F(InputsTest, PointersAliasUnlessTheyPromiseNotTo) {
                    Attribute, Metadata)
         .str();
   };
-  auto shares = [](const Trial &Made) { return Made.Input.Buffers.size() < 2; };
-  EXPECT_GE(seedsThatHit(define(program("", "")), 32, shares), 19U);
-  EXPECT_EQ(seedsThatHit(define(program("noalias", "")), 32, shares), 0U);
+  auto Shares = [](const Trial &Made) { return Made.Input.Buffers.size() < 2; };
+  EXPECT_GE(seedsThatHit(define(Program("", "")), 32, Shares), 19U);
+  EXPECT_EQ(seedsThatHit(define(Program("noalias", "")), 32, Shares), 0U);
   EXPECT_EQ(
-      seedsThatHit(define(program("", ", !invariant.load !0")), 32, shares),
+      seedsThatHit(define(Program("", ", !invariant.load !0")), 32, Shares),
       0U);
 }
 
@@ -304,17 +304,17 @@ TEST_F(InputsTest, FewInputsMakeFewTrials) {
 }
 
 TEST_F(InputsTest, SaysWhyThereAreNoTrials) {
-  auto reasonFor = [&](StringRef Body) {
+  auto ReasonFor = [&](StringRef Body) {
     TrialSet Found = findTrials(
         define("declare void @g()\ndefine void @f(i8 %x) {" + Body.str() + "}"),
         Target.Semantics, 16);
     EXPECT_TRUE(Found.Trials.empty());
     return Found.Reason;
   };
-  EXPECT_THAT(reasonFor("%q = udiv i8 %x, 0 ret void"),
+  EXPECT_THAT(ReasonFor("%q = udiv i8 %x, 0 ret void"),
               AllOf(HasSubstr("on every input"), HasSubstr("zero")));
-  EXPECT_THAT(reasonFor("call void @g() ret void"), HasSubstr("@g"));
-  EXPECT_THAT(reasonFor("br label %l l: br label %l"), HasSubstr("step"));
+  EXPECT_THAT(ReasonFor("call void @g() ret void"), HasSubstr("@g"));
+  EXPECT_THAT(ReasonFor("br label %l l: br label %l"), HasSubstr("step"));
 }
 
 TEST_F(InputsTest, ReadsEachSpellingOfAValue) {
