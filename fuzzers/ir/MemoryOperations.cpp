@@ -216,8 +216,8 @@ static constexpr Operation Operations[] = {
     {"cmpxchg", 1, Ints.scalars().widths(8, 64, 8),
      ifAtomic<compareAndExchange>},
     {"memcpy", 2, Ints.scalars().widths(32, 64, 32), transferBytes},
-    // Before LLVM 22 these took their alignment as an argument.
-    {"masked access", 3, Numbers.vectors().cheapUpTo(512), accessMasked, 22},
+
+    {"masked access", 3, Numbers.vectors().cheapUpTo(512), accessMasked},
 };
 
 ArrayRef<Operation> memoryOperations() { return Operations; }

@@ -107,27 +107,32 @@ Place Places::anywhereIn(Value *Base, Type *Ty, Access Use) {
   return At;
 }
 
+Place Places::nextIn(Stretch &Free, Type *Ty, Access Use) {
+  if (!Free.Base || Free.Used > MaxOffset)
+    Free = {pointerParameter(Use), 0};
+  Place Start = reach({Free.Base, naturalAlignment(Ty)}, Use);
+  uint64_t Offset = alignTo(Free.Used, Start.Alignment);
+  Free.Used = Offset + sizeOf(Ty);
+  return offset(Start, Offset);
+}
+
 Place Places::source(Type *Ty) {
   if (D.Rng.chance(D.Knobs.Global))
     return reach({global(Ty, Access::Read), naturalAlignment(Ty)},
                  Access::Read);
+  // What is in the padding bits must suit this type, so no other may read them.
+  if (!isByteSized(Ty))
+    return nextIn(PaddedInput, Ty, Access::Read);
   if (!Input || (D.hasRoomForParameters() && D.Rng.chance(0.4)))
     Input = pointerParameter(Access::Read);
   return anywhereIn(Input, Ty, Access::Read);
 }
 
 Place Places::sink(Type *Ty) {
-  Align Natural = naturalAlignment(Ty);
   if (D.Rng.chance(D.Knobs.Global))
-    return reach({global(Ty, Access::Write), Natural}, Access::Write);
-  if (!Output || OutputUsed > MaxOffset) {
-    Output = pointerParameter(Access::Write);
-    OutputUsed = 0;
-  }
-  Place Start = reach({Output, Natural}, Access::Write);
-  uint64_t Offset = alignTo(OutputUsed, Start.Alignment);
-  OutputUsed = Offset + sizeOf(Ty);
-  return offset(Start, Offset);
+    return reach({global(Ty, Access::Write), naturalAlignment(Ty)},
+                 Access::Write);
+  return nextIn(Output, Ty, Access::Write);
 }
 
 Place Places::shared(Type *Ty, bool Atomic) {

@@ -41,17 +41,24 @@ public:
 private:
   enum class Access { Read, Write, Atomic };
 
+  /// Memory behind a pointer parameter, handed out from its start.
+  struct Stretch {
+    Value *Base = nullptr;
+    uint64_t Used = 0;
+  };
+
   Align naturalAlignment(Type *Ty) const;
   Value *pointerParameter(Access Use);
   Value *global(Type *Ty, Access Use);
   Place reach(Place Object, Access Use);
   Value *castAddressSpace(Value *Pointer, Access Use);
   Place anywhereIn(Value *Base, Type *Ty, Access Use);
+  Place nextIn(Stretch &Free, Type *Ty, Access Use);
 
   Draft &D;
   /// Pointer parameters, made on demand.
-  Value *Input = nullptr, *Output = nullptr, *Shared = nullptr;
-  uint64_t OutputUsed = 0;
+  Value *Input = nullptr, *Shared = nullptr;
+  Stretch PaddedInput, Output;
 };
 
 } // namespace iselfuzz::irgen

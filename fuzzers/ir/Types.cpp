@@ -38,7 +38,8 @@ bool isNative(Type *Ty) {
 
 bool isByteSized(Type *Ty) { return Ty->getScalarSizeInBits() % 8 == 0; }
 
-static Type *floatOfWidth(LLVMContext &Context, unsigned Width) {
+Type *TypePicker::floatOfWidth(unsigned Width) const {
+  LLVMContext &Context = M.getContext();
   switch (Width) {
   case 16:
     return Type::getHalfTy(Context);
@@ -47,7 +48,8 @@ static Type *floatOfWidth(LLVMContext &Context, unsigned Width) {
   case 64:
     return Type::getDoubleTy(Context);
   case 128:
-    return Type::getFP128Ty(Context);
+    // It needs a runtime library, which GPU backends do without by design.
+    return M.getTargetTriple().isGPU() ? nullptr : Type::getFP128Ty(Context);
   default:
     return nullptr;
   }
@@ -99,10 +101,9 @@ Type *TypePicker::pickScalar(const TypeRule &Rule, bool IsLane) {
   if (Rule.Kinds == TypeRule::Float ||
       (Rule.Kinds & TypeRule::Float && Rng.chance(0.25))) {
     if (!goesOdd())
-      return floatOfWidth(Context, Rng.pick({16, 32, 32, 32, 64, 64}));
-    if (Rng.chance(0.2))
-      return Type::getBFloatTy(Context);
-    return floatOfWidth(Context, Rng.pick({16, 16, 32, 64, 128}));
+      return floatOfWidth(Rng.pick({16, 32, 32, 32, 64, 64}));
+    Type *Ty = floatOfWidth(Rng.pick({16, 16, 32, 64, 128}));
+    return Ty && !Rng.chance(0.2) ? Ty : Type::getBFloatTy(Context);
   }
   return IntegerType::get(Context, pickWidth(Rule, IsLane));
 }
@@ -159,7 +160,7 @@ Type *TypePicker::pickSameSize(Type *Ty) {
     if (Bits % Lanes != 0 || Bits / Lanes > Ints.MaxWidth)
       continue;
     Offer(IntegerType::get(M.getContext(), Bits / Lanes), Lanes);
-    Offer(floatOfWidth(M.getContext(), Bits / Lanes), Lanes);
+    Offer(floatOfWidth(Bits / Lanes), Lanes);
   }
   return Choices.empty() ? Ty : Rng.pick(Choices);
 }

@@ -84,6 +84,8 @@ public:
 private:
   Type *pickScalar(const TypeRule &Rule, bool IsLane);
   unsigned pickWidth(const TypeRule &Rule, bool IsLane);
+  /// Null if the target has none.
+  Type *floatOfWidth(unsigned Width) const;
   bool goesOdd() { return !NativeOnly && Rng.chance(Knobs.OddType); }
 
   const Module &M;

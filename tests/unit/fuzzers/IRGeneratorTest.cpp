@@ -4,6 +4,7 @@
 #include "fuzzers/ir/Pattern.h"
 #include "fuzzers/ir/Signature.h"
 #include "fuzzers/ir/Steps.h"
+#include "oracles/inputs/Trials.h"
 #include "tests/unit/TestSupport.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -144,6 +145,68 @@ TEST(IRGenerator, UsesEveryAddressSpaceAndOnlyTheCastsThatAProfileAllows) {
     EXPECT_EQ(Accessed.size(), Semantics.AddressSpaces.size());
     EXPECT_GT(Casts, 20U);
   }
+}
+
+bool hasDefinedInput(const Function &F, const TargetSemantics &Semantics) {
+  TrialSet Found = findTrials(F, Semantics, 4);
+
+  auto IsKnown = [](const Lane &Result) {
+    return !Result.Poison && !Result.Unspecified.isAllOnes();
+  };
+  return any_of(Found.Trials, [&](const Trial &Tried) {
+    const auto &Lanes = Tried.Reference.Result.Lanes;
+    return Lanes.empty() || any_of(Lanes, IsKnown);
+  });
+}
+
+TEST(IRGenerator, NineInTenProgramsHaveADefinedInput) {
+  constexpr unsigned Count = 400;
+  for (StringRef Name : {"x86_64", "aarch64", "riscv64", "amdgcn"}) {
+    TargetSpec Target = testTarget(Name);
+    LLVMContext Context;
+    unsigned Defined = 0;
+    for (uint64_t Seed = 0; Seed != Count; ++Seed) {
+      Module M("", Context);
+      setTarget(M, Target);
+      Function *F = generateFunction(M, Target.Semantics, Seed);
+      Defined += hasDefinedInput(*F, Target.Semantics);
+    }
+    EXPECT_GE(Defined, 0.9 * Count) << Name.str();
+  }
+}
+
+TEST(IRGenerator, BuryingKeepsWhatAFunctionReturns) {
+  constexpr unsigned Count = 40, Added = 100;
+  TargetSpec Target = testTarget("aarch64");
+  unsigned Defined = 0;
+  for (uint64_t Seed = 0; Seed != Count; ++Seed) {
+    LLVMContext Context;
+    auto M = parseTestModule(R"(
+      define i48 @f(i48 signext %x) {
+      start:
+        %negative = icmp slt i48 %x, 0
+        br i1 %negative, label %flip, label %end
+      flip:
+        %flipped = sub i48 0, %x
+        br label %end
+      end:
+        %magnitude = phi i48 [%flipped, %flip], [%x, %start]
+        ret i48 %magnitude
+      })",
+                             Context);
+    setTarget(*M, Target);
+    Function *F = buryFunction(*M->begin(), Added, Target.Semantics, Seed);
+    ASSERT_TRUE(isValid(*M));
+    ASSERT_EQ(F, M->getFunction("f"));
+    EXPECT_TRUE(F->hasParamAttribute(0, Attribute::SExt));
+    EXPECT_GE(F->getInstructionCount(), Added + 6);
+    TrialSet Found = findTrials(*F, Target.Semantics, 4);
+    Defined += !Found.Trials.empty();
+    for (const Trial &Tried : Found.Trials)
+      EXPECT_EQ(Tried.Reference.Result.Lanes[0].Bits,
+                Tried.Input.Arguments[0].Lanes[0].Bits.abs());
+  }
+  EXPECT_GE(Defined, 0.9 * Count);
 }
 
 constexpr IRKnobs PlainOperands = {
