@@ -1,0 +1,125 @@
+#include "oracles/lift/LiftCase.h"
+
+#include "oracles/lift/Boundary.h"
+#include "target/compile/CompileFailure.h"
+#include "target/ir/IRText.h"
+#include "target/mir/ParsedMIR.h"
+
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+namespace iselfuzz {
+
+/// Puts \p Lifted in the place of the function that \p MF belongs to.
+static std::string printAs(Function &Lifted, const MachineFunction &MF) {
+  Module &M = *Lifted.getParent();
+  Function *Stub = M.getFunction(MF.getName());
+  Lifted.takeName(Stub);
+  Stub->replaceAllUsesWith(&Lifted);
+  for (Function &Other : make_early_inc_range(M))
+    if (Other.isDeclaration() && Other.use_empty())
+      Other.eraseFromParent();
+  return printIR(M);
+}
+
+static std::unique_ptr<Module> globalsOf(const MachineFunction &MF) {
+  ValueToValueMapTy Copies;
+  return CloneModule(*MF.getFunction().getParent(), Copies,
+                     [](const GlobalValue *G) { return !isa<Function>(G); });
+}
+
+/// Why \p MF cannot be run although it keeps to the calling convention, or "".
+static std::string checkCompilable(const MachineFunction &MF) {
+  return MF.getRegInfo().tracksLiveness() ? "" : "it lacks tracksRegLiveness";
+}
+
+static LiftedFunction describe(const MachineFunction &MF,
+                               const LiftResult &Result,
+                               std::string Hindrance) {
+  std::string Name = MF.getName().str();
+  if (!Result.Lifted)
+    return {Name, "", "cannot lift " + Result.Obstacle};
+  if (Hindrance.empty())
+    Hindrance = checkCompilable(MF);
+  return {Name, printAs(*Result.Lifted, MF), Hindrance, Hindrance.empty()};
+}
+
+/// With the signature of the IR function, if the returns agree with it.
+static std::optional<LiftedFunction> liftAsDeclared(const MachineFunction &MF,
+                                                    Module &Into) {
+  const Function &Declared = MF.getFunction();
+  std::unique_ptr<Convention> Rules = Convention::of(Declared, MF);
+  if (!Rules || !checkReturns(MF, *Rules).empty())
+    return std::nullopt;
+  LiftResult Result = liftFunction(MF, *Rules, Into);
+  if (Result.Lifted) {
+    Result.Lifted->setCallingConv(Declared.getCallingConv());
+    // What the stub says of its own body, such as noreturn, would be untrue.
+    Result.Lifted->setAttributes(
+        Declared.getAttributes()
+            .removeFnAttributes(Into.getContext())
+            .addFnAttributes(
+                Into.getContext(),
+                AttrBuilder(Into.getContext(),
+                            Result.Lifted->getAttributes().getFnAttrs())));
+  }
+  return describe(MF, Result, "");
+}
+
+static LiftedFunction liftOne(const MachineFunction &MF) {
+  std::unique_ptr<Module> Into = globalsOf(MF);
+  const Function &Declared = MF.getFunction();
+  InferredBoundary Inferred(MF, *Into);
+  // The parser makes up a `void ()` function where the file has none.
+  bool IsDummy = Declared.getReturnType()->isVoidTy() && Declared.arg_empty();
+  std::optional<LiftedFunction> AsDeclared;
+  if (!IsDummy || !Inferred.hasResults())
+    AsDeclared = liftAsDeclared(MF, *Into);
+  if (AsDeclared && !AsDeclared->IR.empty())
+    return *AsDeclared;
+
+  std::string Hindrance = Inferred.fitToConvention();
+  if (Hindrance.empty() && Declared.getCallingConv() != CallingConv::C)
+    Hindrance = "its calling convention is not C's";
+  LiftResult Result = liftFunction(MF, Inferred, *Into);
+  if (!Result.Lifted && AsDeclared)
+    return *AsDeclared;
+  return describe(MF, Result, Hindrance);
+}
+
+static Expected<Message> liftInWorker(const Message &Request) {
+  auto Parsed = ParsedMIR::parse(Request[0], decodeTarget(Request[1]));
+  if (!Parsed)
+    return Parsed.takeError();
+  Message Reply;
+  for (const MachineFunction *MF : (*Parsed)->Functions) {
+    LiftedFunction Result = liftOne(*MF);
+    Reply.insert(Reply.end(), {Result.Name, Result.IR, Result.Reason});
+  }
+  return Reply;
+}
+
+static const Job LiftJob("lift-case", liftInWorker);
+
+/// The parser aborts on MIR that the verifier rejects.
+static Error explainDeath(std::unique_ptr<WorkerDeath> Death) {
+  CompileFailure Failure = readFailure(Death->End);
+  if (Failure.What != CompileFailure::Kind::Unreadable)
+    return Error(std::move(Death));
+  return createStringError("not valid MIR: " + Failure.Message);
+}
+
+Expected<std::vector<LiftedFunction>>
+liftCase(const TestCase &Case, const TargetSpec &Spec, Worker &Lifter) {
+  constexpr double CpuSeconds = 20;
+  auto Reply = Lifter.run(LiftJob, {Case.Text, encodeTarget(Spec)}, CpuSeconds);
+  if (!Reply)
+    return handleErrors(Reply.takeError(), explainDeath);
+  std::vector<LiftedFunction> Functions;
+  for (ArrayRef<std::string> Rest = *Reply; !Rest.empty();
+       Rest = Rest.drop_front(3))
+    Functions.push_back({Rest[0], Rest[1], Rest[2], Rest[2].empty()});
+  return Functions;
+}
+
+} // namespace iselfuzz

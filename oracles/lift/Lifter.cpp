@@ -1,0 +1,248 @@
+#include "oracles/lift/Lifter.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace iselfuzz {
+
+using MeaningIndex = StringMap<const OpcodeMeaning *>;
+
+static MeaningIndex indexWith(ArrayRef<OpcodeMeaning> OfTarget) {
+  MeaningIndex Index;
+  for (ArrayRef<OpcodeMeaning> Table :
+       {integerOpcodes(), floatOpcodes(), moveOpcodes(), memoryOpcodes(),
+        OfTarget})
+    for (const OpcodeMeaning &Row : Table)
+      Index[Row.Name] = &Row;
+  return Index;
+}
+
+static const MeaningIndex &meaningsFor(const Triple &Machine) {
+  static const MeaningIndex Generic = indexWith({}),
+                            AArch64 = indexWith(aarch64Opcodes()),
+                            RISCV = indexWith(riscvOpcodes()),
+                            AMDGPU = indexWith(amdgpuOpcodes());
+  if (Machine.isAArch64())
+    return AArch64;
+  if (Machine.isRISCV())
+    return RISCV;
+  return Machine.isAMDGCN() ? AMDGPU : Generic;
+}
+
+StringRef operationName(const MachineInstr &MI) {
+  if (const auto *Call = dyn_cast<GIntrinsic>(&MI))
+    return Intrinsic::getBaseName(Call->getIntrinsicID());
+  return MI.getMF()->getSubtarget().getInstrInfo()->getName(MI.getOpcode());
+}
+
+Type *registerType(const MachineFunction &MF, Register Reg) {
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  LLT Ty = MRI.getType(Reg);
+  if (!Ty.isValid()) {
+    const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
+    const TargetRegisterClass *Class = Reg.isPhysical()
+                                           ? TRI.getMinimalPhysRegClass(Reg)
+                                           : MRI.getRegClassOrNull(Reg);
+    Ty = LLT::scalar(Class ? TRI.getRegSizeInBits(*Class).getKnownMinValue()
+                           : 1);
+  }
+  return BitBuilder::typeOf(Ty, MF.getFunction().getContext());
+}
+
+Lifter::Lifter(const MachineFunction &MF, BitBuilder &B,
+               const LiftOptions &Options)
+    : MF(MF), B(B), Options(Options),
+      Registers(*MF.getSubtarget().getRegisterInfo()) {}
+
+Value *Lifter::fail(const Twine &What) {
+  if (Obstacle.empty())
+    Obstacle = What.str();
+  return nullptr;
+}
+
+Value *Lifter::failOn(const Twine &Variant) {
+  return fail(operationName(*MI) + " " + Variant);
+}
+
+/// What makes the operands of \p MI unfit for any row, or "".
+static StringRef checkOperands(const MachineInstr &MI) {
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  for (const MachineOperand &Operand : MI.explicit_operands()) {
+    if (!Operand.isReg())
+      continue;
+    if (Operand.getSubReg())
+      return "of a subregister";
+    if (MRI.getType(Operand.getReg()).isScalableVector())
+      return "of a scalable vector";
+  }
+  return "";
+}
+
+void Lifter::lift(const MachineInstr &Next) {
+  MI = &Next;
+  if (MI->isDebugInstr())
+    return;
+  const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
+  if (TII.isFrameInstr(*MI))
+    return;
+  if (MI->isCall())
+    return liftCall(*this);
+  StringRef Name = operationName(*MI);
+  const OpcodeMeaning *Meaning =
+      meaningsFor(MF.getTarget().getTargetTriple()).lookup(Name);
+  if (!Meaning)
+    fail(Name);
+  else if (StringRef Unfit = checkOperands(*MI); !Unfit.empty())
+    failOn(Unfit);
+  else
+    liftWith(*Meaning);
+}
+
+static constexpr uint32_t IntegerFlags =
+    MachineInstr::NoUWrap | MachineInstr::NoSWrap | MachineInstr::IsExact |
+    MachineInstr::NonNeg | MachineInstr::Disjoint | MachineInstr::NoUSWrap |
+    MachineInstr::SameSign | MachineInstr::InBounds;
+
+static FastMathFlags fastMathFlagsOf(const MachineInstr &MI) {
+  FastMathFlags Flags;
+  Flags.setNoNaNs(MI.getFlag(MachineInstr::FmNoNans));
+  Flags.setNoInfs(MI.getFlag(MachineInstr::FmNoInfs));
+  Flags.setNoSignedZeros(MI.getFlag(MachineInstr::FmNsz));
+  Flags.setAllowReciprocal(MI.getFlag(MachineInstr::FmArcp));
+  Flags.setAllowContract(MI.getFlag(MachineInstr::FmContract));
+  Flags.setApproxFunc(MI.getFlag(MachineInstr::FmAfn));
+  Flags.setAllowReassoc(MI.getFlag(MachineInstr::FmReassoc));
+  return Flags;
+}
+
+void Lifter::liftWith(const OpcodeMeaning &Meaning) {
+  FastMathFlags Fast =
+      Options.HonoursFlags ? fastMathFlagsOf(*MI) : FastMathFlags();
+  PendingFlags = Options.HonoursFlags ? MI->getFlags() & IntegerFlags : 0;
+  BasicBlock &Block = *B.GetInsertBlock();
+  size_t SizeBefore = Fast.any() ? Block.size() : 0;
+
+  B.setFastMathFlags(Fast);
+  if (Value *Result = Meaning.Lift(*this))
+    set(0, Result);
+  B.clearFastMathFlags();
+
+  // To drop a flag would promise more than the source does.
+  bool DroppedFast = Fast.any() && none_of(drop_begin(Block, SizeBefore),
+                                           IsaPred<FPMathOperator>);
+  if (isSource() && (PendingFlags || DroppedFast))
+    failOn("with a flag that IR lacks");
+}
+
+Value *Lifter::flagged(Value *V) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !PendingFlags)
+    return V;
+  auto Take = [&](uint32_t Flag) {
+    return (std::exchange(PendingFlags, PendingFlags & ~Flag) & Flag) != 0;
+  };
+  if (isa<OverflowingBinaryOperator, TruncInst>(I)) {
+    I->setHasNoUnsignedWrap(Take(MachineInstr::NoUWrap));
+    I->setHasNoSignedWrap(Take(MachineInstr::NoSWrap));
+  } else if (isa<PossiblyExactOperator>(I)) {
+    I->setIsExact(Take(MachineInstr::IsExact));
+  } else if (isa<PossiblyNonNegInst>(I)) {
+    I->setNonNeg(Take(MachineInstr::NonNeg));
+  } else if (auto *Or = dyn_cast<PossiblyDisjointInst>(I)) {
+    Or->setIsDisjoint(Take(MachineInstr::Disjoint));
+  } else if (auto *Compare = dyn_cast<ICmpInst>(I)) {
+    Compare->setSameSign(Take(MachineInstr::SameSign));
+  } else if (auto *Address = dyn_cast<GetElementPtrInst>(I)) {
+    GEPNoWrapFlags Flags;
+    if (Take(MachineInstr::InBounds))
+      Flags |= GEPNoWrapFlags::inBounds();
+    if (Take(MachineInstr::NoUSWrap))
+      Flags |= GEPNoWrapFlags::noUnsignedSignedWrap();
+    if (Take(MachineInstr::NoUWrap))
+      Flags |= GEPNoWrapFlags::noUnsignedWrap();
+    Address->setNoWrapFlags(Flags);
+  }
+  return V;
+}
+
+Value *Lifter::readPhysical(MCRegister Reg, Type *Ty) {
+  if (Value *Held = Registers.read(B, Reg, Ty))
+    return Held;
+  StringRef Name = MF.getSubtarget().getRegisterInfo()->getName(Reg);
+  fail("a read of $" + Name.lower());
+  return PoisonValue::get(Ty);
+}
+
+Value *Lifter::valueOf(Register Reg) {
+  if (Value *Known = Values.lookup(Reg))
+    return Known;
+  if (Reg.isPhysical())
+    return readPhysical(Reg, typeOf(Reg));
+  fail("a use before its definition");
+  return PoisonValue::get(typeOf(Reg));
+}
+
+void Lifter::define(Register Reg, Value *V) {
+  if (Reg.isPhysical())
+    return Registers.write(Reg, V);
+  if (B.sizeOf(V) != B.sizeOf(typeOf(Reg)))
+    fail(operationName(*MI) + " of mismatched types");
+  else if (!Values.try_emplace(Reg, V).second)
+    fail("a register with two definitions");
+}
+
+Type *Lifter::realType(unsigned Index) {
+  if (Type *Real = BitBuilder::realType(type(Index)))
+    return Real;
+  failOn("of a width that no floating-point type has");
+  return type(Index)->getWithNewType(B.getFloatTy());
+}
+
+Value *Lifter::real(unsigned Index) {
+  Type *Ty = realType(Index);
+  return Obstacle.empty() ? B.reinterpret(bits(Index), Ty)
+                          : PoisonValue::get(Ty);
+}
+
+static TargetLowering::BooleanContent booleansOf(const MachineFunction &MF,
+                                                 Type *Ty, bool OfReals) {
+  return MF.getSubtarget().getTargetLowering()->getBooleanContents(
+      Ty->isVectorTy(), OfReals);
+}
+
+Value *Lifter::condition(Value *Boolean) {
+  Type *Ty = Boolean->getType();
+  Value *Low = B.CreateTrunc(Boolean, Ty->getWithNewBitWidth(1));
+  TargetLowering::BooleanContent Content = booleansOf(MF, Ty, false);
+  if (Low == Boolean || Content == TargetLowering::UndefinedBooleanContent)
+    return Low;
+  // Some selectors test the low bit and some the whole register.
+  bool Signed = Content == TargetLowering::ZeroOrNegativeOneBooleanContent;
+  Value *Proper = B.CreateICmpEQ(B.CreateIntCast(Low, Ty, Signed), Boolean);
+  return B.CreateSelect(Proper, Low,
+                        isSource() ? PoisonValue::get(Low->getType())
+                                   : B.unknown(Low->getType()));
+}
+
+Value *Lifter::boolean(Value *Condition, unsigned Index, bool OfReals) {
+  Type *Ty = B.integerType(type(Index));
+  TargetLowering::BooleanContent Content = booleansOf(MF, Ty, OfReals);
+  if (Content == TargetLowering::UndefinedBooleanContent)
+    return B.anyExtend(Condition, Ty);
+  return B.CreateIntCast(Condition, Ty,
+                         Content ==
+                             TargetLowering::ZeroOrNegativeOneBooleanContent);
+}
+
+Value *Lifter::onlyIf(Value *Valid, Value *V) {
+  Type *Ty = V->getType();
+  return B.CreateSelect(Valid, V,
+                        isSource() ? PoisonValue::get(Ty) : B.filler(Ty));
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,315 @@
+// What the generic opcodes for addresses and memory mean.
+
+#include "oracles/lift/Lifter.h"
+
+#include "llvm/CodeGen/MachineConstantPool.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/TargetFrameLowering.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Module.h"
+
+namespace iselfuzz {
+
+using Extension = Lifter::Extension;
+
+Value *Lifter::frameObject(int Index) {
+  const MachineFrameInfo &Frame = MF.getFrameInfo();
+  if (Frame.isFixedObjectIndex(Index)) {
+    if (!StackArguments)
+      return fail("a fixed stack object that is no argument");
+    return B.offsetPointer(StackArguments, Frame.getObjectOffset(Index));
+  }
+  Value *&Object = FrameObjects[Index];
+  if (!Object) {
+    Align Alignment = Frame.getObjectAlign(Index);
+    uint64_t Size = Frame.getObjectSize(Index);
+    Object =
+        B.allocate(isSource() ? Size : alignTo(Size, Alignment), Alignment);
+  }
+  return Object;
+}
+
+Value *Lifter::constantObject(Constant *Contents, Align Alignment,
+                              unsigned Space) {
+  auto *Object = new GlobalVariable(
+      B.module(), Contents->getType(), true, GlobalValue::PrivateLinkage,
+      Contents, "constant", nullptr, GlobalValue::NotThreadLocal, Space);
+  Object->setAlignment(Alignment);
+  return Object;
+}
+
+Value *Lifter::symbol(const MachineOperand &Operand) {
+  Value *Base = nullptr;
+  if (Operand.isGlobal()) {
+    Base = B.module().getNamedValue(Operand.getGlobal()->getName());
+  } else if (Operand.isCPI()) {
+    const MachineConstantPoolEntry &Entry =
+        MF.getConstantPool()->getConstants()[Operand.getIndex()];
+    // Anything else would refer to the module that the function came from.
+    if (!Entry.isMachineConstantPoolEntry() && !Entry.needsRelocation())
+      Base = constantObject(
+          const_cast<Constant *>(Entry.Val.ConstVal), Entry.getAlign(),
+          type(0)->isPointerTy() ? type(0)->getPointerAddressSpace() : 0);
+  }
+  if (!Base)
+    return failOn("of an unknown symbol");
+  return B.offsetPointer(Base, Operand.getOffset());
+}
+
+/// The type in memory of a value of type \p Ty, or null after a failure.
+static Type *accessType(Lifter &L, Type *Ty) {
+  if (!L.MI->hasOneMemOperand() ||
+      !L.MI->memoperands()[0]->getMemoryType().isValid()) {
+    L.failOn("without a memory type");
+    return nullptr;
+  }
+  Type *Stored = L.B.typeOf(L.MI->memoperands()[0]->getMemoryType());
+  unsigned Size = L.B.sizeOf(Stored);
+  if (Size == L.B.sizeOf(Ty))
+    return Ty;
+  if (!Ty->isVectorTy())
+    return L.B.getIntNTy(Size);
+  // The manual says that high lanes are dropped, but the legalizer narrows
+  // each.
+  if (!L.isSource() && L.B.laneCount(Stored) == L.B.laneCount(Ty))
+    return L.B.integerType(Stored);
+  L.failOn("of a vector with another size in memory");
+  return nullptr;
+}
+
+/// A pass is judged by the values that it moves, not by what it claims.
+template <typename Access> static void describe(Lifter &L, Access *I) {
+  const MachineMemOperand &Memory = *L.MI->memoperands()[0];
+  if (!L.isSource())
+    return;
+  I->setAlignment(Memory.getAlign());
+  I->setVolatile(Memory.isVolatile());
+  if (Memory.isAtomic())
+    I->setAtomic(Memory.getSuccessOrdering(), Memory.getSyncScopeID());
+  if (Memory.getRanges())
+    I->setMetadata(LLVMContext::MD_range,
+                   const_cast<MDNode *>(Memory.getRanges()));
+}
+
+Value *Lifter::load(Value *Address, Type *Ty, Extension Kind) {
+  Type *Stored = accessType(*this, Ty);
+  if (!Stored)
+    return nullptr;
+  LoadInst *Loaded = B.CreateAlignedLoad(Stored, Address, Align(1));
+  describe(*this, Loaded);
+  if (Stored == Ty)
+    return Loaded;
+  if (Kind == Extension::Any)
+    return B.anyExtend(Loaded, B.integerType(Ty));
+  return B.CreateIntCast(Loaded, B.integerType(Ty), Kind == Extension::Sign);
+}
+
+void Lifter::store(Value *V, Value *Address) {
+  Type *Stored = accessType(*this, V->getType());
+  if (!Stored)
+    return;
+  if (Stored != V->getType())
+    V = B.anyExtend(B.asInteger(V), Stored);
+  describe(*this, B.CreateAlignedStore(V, Address, Align(1)));
+}
+
+template <Extension Kind> static Value *load(Lifter &L) {
+  return L.load(L.typed(1), L.type(0), Kind);
+}
+
+static Value *store(Lifter &L) {
+  Value *V = L.typed(0);
+  L.store(V, L.typed(1));
+  return nullptr;
+}
+
+/// Writes the new address to operand \p Updated, and returns the one to access.
+static Value *indexedAddress(Lifter &L, unsigned Updated) {
+  Value *Base = L.typed(2), *Moved = L.B.CreatePtrAdd(Base, L.integer(3));
+  L.set(Updated, Moved);
+  return L.immediate(4) ? Moved : Base;
+}
+
+template <Extension Kind> static Value *indexedLoad(Lifter &L) {
+  return L.load(indexedAddress(L, 1), L.type(0), Kind);
+}
+
+static Value *indexedStore(Lifter &L) {
+  Value *V = L.typed(1);
+  L.store(V, indexedAddress(L, 0));
+  return nullptr;
+}
+
+template <AtomicRMWInst::BinOp Op> static Value *readModifyWrite(Lifter &L) {
+  Type *Stored = accessType(L, L.type(0));
+  if (!Stored)
+    return nullptr;
+  const MachineMemOperand &Memory = *L.MI->memoperands()[0];
+  Value *Operand = AtomicRMWInst::isFPOperation(Op)
+                       ? L.real(2)
+                       : L.B.resize(L.bits(2), Stored);
+  Value *Old =
+      L.B.CreateAtomicRMW(Op, L.typed(1), Operand, Memory.getAlign(),
+                          Memory.getSuccessOrdering(), Memory.getSyncScopeID());
+  return L.B.resize(Old, L.type(0));
+}
+
+static Value *compareExchange(Lifter &L) {
+  Type *Stored = accessType(L, L.type(0));
+  if (!Stored)
+    return nullptr;
+  const MachineMemOperand &Memory = *L.MI->memoperands()[0];
+  unsigned Results = L.MI->getNumExplicitDefs();
+  Value *Expected = L.B.resize(L.bits(Results + 1), Stored);
+  Value *New = L.B.resize(L.bits(Results + 2), Stored);
+  AtomicOrdering OnFailure = Memory.getFailureOrdering();
+  if (OnFailure == AtomicOrdering::NotAtomic)
+    OnFailure = AtomicOrdering::Monotonic;
+  Value *Both = L.B.CreateAtomicCmpXchg(
+      L.typed(Results), Expected, New, Memory.getAlign(),
+      Memory.getSuccessOrdering(), OnFailure, Memory.getSyncScopeID());
+  if (Results == 2)
+    L.set(1, L.boolean(L.B.CreateExtractValue(Both, 1), 1));
+  return L.B.resize(L.B.CreateExtractValue(Both, 0), L.type(0));
+}
+
+/// That of the store or the load of a bulk operation.
+static Align claimedAlignment(Lifter &L, unsigned Index) {
+  return L.isSource() && Index < L.MI->getNumMemOperands()
+             ? L.MI->memoperands()[Index]->getAlign()
+             : Align(1);
+}
+
+template <Intrinsic::ID ID> static Value *transfer(Lifter &L) {
+  Value *To = L.typed(0), *From = L.typed(1);
+  L.B.CreateMemTransferInst(ID, To, claimedAlignment(L, 0), From,
+                            claimedAlignment(L, 1), L.integer(2));
+  return nullptr;
+}
+
+template <bool WithZeros> static Value *fill(Lifter &L) {
+  Value *To = L.typed(0);
+  Value *Byte =
+      WithZeros ? L.B.getInt8(0) : L.B.resize(L.bits(1), L.B.getInt8Ty());
+  L.B.CreateMemSet(To, Byte, L.integer(WithZeros ? 1 : 2),
+                   claimedAlignment(L, 0));
+  return nullptr;
+}
+
+static Value *addToPointer(Lifter &L) {
+  Value *Base = L.typed(1);
+  return L.flagged(L.B.CreatePtrAdd(Base, L.integer(2)));
+}
+
+static Value *maskPointer(Lifter &L) {
+  if (L.type(2) != L.B.module().getDataLayout().getIndexType(L.type(0)))
+    return L.failOn("with a mask of another width than an index");
+  return L.B.intrinsic(Intrinsic::ptrmask, {L.typed(1), L.integer(2)});
+}
+
+static Value *assertAligned(Lifter &L) {
+  if (!L.isSource())
+    return L.bits(1);
+  Value *Low = L.B.CreateAnd(L.integer(1), L.immediate(2) - 1);
+  Value *Aligned = L.B.CreateIsNull(Low);
+  return L.onlyIf(Aligned, L.typed(1));
+}
+
+static Value *allocateDynamically(Lifter &L) {
+  AllocaInst *Object = L.B.CreateAlloca(L.B.getInt8Ty(), L.integer(1));
+  // The IRTranslator leaves out an alignment that the stack has anyway.
+  Object->setAlignment(
+      std::max(assumeAligned(L.immediate(2)),
+               L.MF.getSubtarget().getFrameLowering()->getStackAlign()));
+  return Object;
+}
+
+static Value *restoreStack(Lifter &L) {
+  L.B.CreateStackRestore(L.typed(0));
+  return nullptr;
+}
+
+static Value *fence(Lifter &L) {
+  L.B.CreateFence(AtomicOrdering(L.immediate(0)), L.immediate(1));
+  return nullptr;
+}
+
+static Value *trap(Lifter &L) {
+  L.B.CreateIntrinsic(Intrinsic::trap, {});
+  return nullptr;
+}
+
+static Value *symbol(Lifter &L) { return L.symbol(L.MI->getOperand(1)); }
+static Value *nothing(Lifter &) { return nullptr; }
+
+static Value *lifetime(Lifter &L) {
+  return L.isSource() ? L.fail(operationName(*L.MI)) : nullptr;
+}
+
+ArrayRef<OpcodeMeaning> memoryOpcodes() {
+  using RMW = AtomicRMWInst;
+  static const OpcodeMeaning Rows[] = {
+      {"G_FRAME_INDEX",
+       [](Lifter &L) { return L.frameObject(L.MI->getOperand(1).getIndex()); }},
+      {"G_GLOBAL_VALUE", symbol},
+      {"G_CONSTANT_POOL", symbol},
+      // G_BRJT names the table again.
+      {"G_JUMP_TABLE", [](Lifter &L) { return L.B.unknown(L.type(0)); }},
+      {"G_PTR_ADD", addToPointer},
+      {"G_PTRMASK", maskPointer},
+      {"G_ADDRSPACE_CAST",
+       [](Lifter &L) {
+         return L.B.CreateAddrSpaceCast(L.typed(1), L.type(0));
+       }},
+      {"G_ASSERT_ALIGN", assertAligned},
+      {"G_LOAD", load<Extension::Any>},
+      {"G_ZEXTLOAD", load<Extension::Zero>},
+      {"G_SEXTLOAD", load<Extension::Sign>},
+      {"G_STORE", store},
+      {"G_INDEXED_LOAD", indexedLoad<Extension::Any>},
+      {"G_INDEXED_ZEXTLOAD", indexedLoad<Extension::Zero>},
+      {"G_INDEXED_SEXTLOAD", indexedLoad<Extension::Sign>},
+      {"G_INDEXED_STORE", indexedStore},
+      {"G_ATOMIC_CMPXCHG", compareExchange},
+      {"G_ATOMIC_CMPXCHG_WITH_SUCCESS", compareExchange},
+      {"G_ATOMICRMW_XCHG", readModifyWrite<RMW::Xchg>},
+      {"G_ATOMICRMW_ADD", readModifyWrite<RMW::Add>},
+      {"G_ATOMICRMW_SUB", readModifyWrite<RMW::Sub>},
+      {"G_ATOMICRMW_AND", readModifyWrite<RMW::And>},
+      {"G_ATOMICRMW_NAND", readModifyWrite<RMW::Nand>},
+      {"G_ATOMICRMW_OR", readModifyWrite<RMW::Or>},
+      {"G_ATOMICRMW_XOR", readModifyWrite<RMW::Xor>},
+      {"G_ATOMICRMW_MAX", readModifyWrite<RMW::Max>},
+      {"G_ATOMICRMW_MIN", readModifyWrite<RMW::Min>},
+      {"G_ATOMICRMW_UMAX", readModifyWrite<RMW::UMax>},
+      {"G_ATOMICRMW_UMIN", readModifyWrite<RMW::UMin>},
+      {"G_ATOMICRMW_FADD", readModifyWrite<RMW::FAdd>},
+      {"G_ATOMICRMW_FSUB", readModifyWrite<RMW::FSub>},
+      {"G_ATOMICRMW_FMAX", readModifyWrite<RMW::FMax>},
+      {"G_ATOMICRMW_FMIN", readModifyWrite<RMW::FMin>},
+      {"G_ATOMICRMW_FMAXIMUM", readModifyWrite<RMW::FMaximum>},
+      {"G_ATOMICRMW_FMINIMUM", readModifyWrite<RMW::FMinimum>},
+      {"G_ATOMICRMW_UINC_WRAP", readModifyWrite<RMW::UIncWrap>},
+      {"G_ATOMICRMW_UDEC_WRAP", readModifyWrite<RMW::UDecWrap>},
+      {"G_ATOMICRMW_USUB_COND", readModifyWrite<RMW::USubCond>},
+      {"G_ATOMICRMW_USUB_SAT", readModifyWrite<RMW::USubSat>},
+      {"G_FENCE", fence},
+      {"G_MEMCPY", transfer<Intrinsic::memcpy>},
+      {"G_MEMCPY_INLINE", transfer<Intrinsic::memcpy_inline>},
+      {"G_MEMMOVE", transfer<Intrinsic::memmove>},
+      {"G_MEMSET", fill<false>},
+      {"G_BZERO", fill<true>},
+      {"G_DYN_STACKALLOC", allocateDynamically},
+      {"G_STACKSAVE",
+       [](Lifter &L) -> Value * { return L.B.CreateStackSave(); }},
+      {"G_STACKRESTORE", restoreStack},
+      {"G_PREFETCH", nothing},
+      {"LIFETIME_START", lifetime},
+      {"LIFETIME_END", lifetime},
+      {"G_TRAP", trap},
+      {"G_UBSANTRAP", trap},
+  };
+  return Rows;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,170 @@
+// What the opcodes mean that only move bits: copies, artifacts and lanes.
+
+#include "oracles/lift/Lifter.h"
+
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+
+namespace iselfuzz {
+
+static Value *same(Lifter &L) { return L.bits(1); }
+
+static Value *copy(Lifter &L) {
+  Register To = L.reg(0), From = L.reg(1);
+  if (To.isPhysical())
+    return L.bits(1);
+  // Targets copy special registers that nothing uses, and we have no value for.
+  if (L.MF.getRegInfo().use_nodbg_empty(To) && From.isPhysical() &&
+      L.MF.getRegInfo().isLiveIn(From) &&
+      !L.Registers.read(L.B, From, L.type(0)))
+    return nullptr;
+  if (From.isPhysical())
+    return L.readPhysical(From, L.type(0));
+  Value *V = L.bits(1);
+  return L.B.sizeOf(V) == L.B.sizeOf(L.type(0)) ? V : L.B.resize(V, L.type(0));
+}
+
+static Value *undefined(Lifter &L) { return L.B.filler(L.type(0)); }
+
+static Value *constant(Lifter &L) {
+  return const_cast<ConstantInt *>(L.MI->getOperand(1).getCImm());
+}
+
+/// Through the register's own type, whose lanes decide how far poison spreads.
+static Value *changeType(Lifter &L) {
+  return L.B.reinterpret(L.bits(1), L.type(0));
+}
+
+static Value *changeWidth(Lifter &L) {
+  Value *Bits = L.B.zeroExtend(L.integer(1), L.B.integerType(L.type(0)));
+  return L.B.reinterpret(Bits, L.type(0));
+}
+
+static Value *select(Lifter &L) {
+  Value *Condition = L.condition(1);
+  bool OfReals = L.B.getFastMathFlags().any() ||
+                 (L.bits(2)->getType()->isFPOrFPVectorTy() &&
+                  L.bits(3)->getType()->isFPOrFPVectorTy());
+  Value *IfTrue = OfReals ? L.real(2) : L.typed(2);
+  return L.B.CreateSelect(Condition, IfTrue, OfReals ? L.real(3) : L.typed(3));
+}
+
+static Value *merge(Lifter &L) {
+  SmallVector<Value *> Parts;
+  for (unsigned I = 1; I != L.MI->getNumExplicitOperands(); ++I)
+    Parts.push_back(L.bits(I));
+  if (Parts.size() * L.B.sizeOf(Parts[0]) != L.B.sizeOf(L.type(0)))
+    return L.failOn("of mismatched types");
+  return L.B.concatenate(Parts, L.type(0));
+}
+
+/// Operand \p Index as a lane of the result, truncated if need be.
+static Value *lane(Lifter &L, unsigned Index) {
+  return L.B.resize(L.bits(Index), L.type(0)->getScalarType());
+}
+
+static Value *buildVector(Lifter &L) {
+  SmallVector<Value *> Lanes;
+  for (unsigned I = 1; I != L.MI->getNumExplicitOperands(); ++I)
+    Lanes.push_back(lane(L, I));
+  return L.B.concatenate(Lanes, L.type(0));
+}
+
+static Value *unmerge(Lifter &L) {
+  unsigned Count = L.MI->getNumExplicitDefs(), Size = L.B.sizeOf(L.type(0));
+  Value *Whole = L.bits(Count);
+  if (Count * Size != L.B.sizeOf(Whole))
+    return L.failOn("of mismatched types");
+  for (unsigned I = 0; I != Count; ++I)
+    L.set(I, L.B.extractBits(Whole, I * Size, L.type(I)));
+  return nullptr;
+}
+
+/// The unit of the offset, in bits.
+template <bool InLanes> static unsigned unit(Lifter &L) {
+  return InLanes ? L.B.sizeOf(L.type(0)->getScalarType()) : 1;
+}
+
+template <bool InLanes> static Value *extract(Lifter &L) {
+  return L.B.extractBits(L.bits(1), L.immediate(2) * unit<InLanes>(L),
+                         L.type(0));
+}
+
+template <bool InLanes> static Value *insert(Lifter &L) {
+  return L.B.insertBits(L.typed(1), L.bits(2),
+                        L.immediate(3) * unit<InLanes>(L));
+}
+
+static Value *ifLaneExists(Lifter &L, Value *Index, Value *Result) {
+  unsigned Lanes = L.B.laneCount(L.type(1));
+  auto *Known = dyn_cast<ConstantInt>(Index);
+  if (L.isSource() || (Known && Known->getValue().ult(Lanes)) ||
+      !isUIntN(std::min(64U, L.B.sizeOf(Index)), Lanes))
+    return Result;
+  return L.onlyIf(L.B.CreateICmpULT(Index, L.B.constant(Index, Lanes)), Result);
+}
+
+static Value *extractLane(Lifter &L) {
+  Value *Index = L.integer(2);
+  Value *Lane = L.B.CreateExtractElement(L.B.asVector(L.typed(1)), Index);
+  return ifLaneExists(L, Index, L.B.resize(Lane, L.type(0)));
+}
+
+static Value *insertLane(Lifter &L) {
+  Value *Vector = L.B.asVector(L.typed(1)), *Index = L.integer(3);
+  return ifLaneExists(L, Index,
+                      L.B.CreateInsertElement(Vector, lane(L, 2), Index));
+}
+
+static Value *shuffle(Lifter &L) {
+  BitBuilder &B = L.B;
+  ArrayRef<int> Mask = L.MI->getOperand(3).getShuffleMask();
+  Value *First = B.asVector(L.typed(1));
+  Value *Result = B.CreateShuffleVector(First, B.asVector(L.typed(2)), Mask);
+  if (L.isSource() || !is_contained(Mask, -1))
+    return Result;
+  SmallVector<int> Filled;
+  for (auto [Index, Chosen] : enumerate(Mask))
+    Filled.push_back(Chosen < 0 ? Mask.size() + Index : Index);
+  return B.CreateShuffleVector(Result, B.filler(Result->getType()), Filled);
+}
+
+static Value *splat(Lifter &L) {
+  return L.B.CreateVectorSplat(L.B.laneCount(L.type(0)), lane(L, 1));
+}
+
+static Value *compress(Lifter &L) {
+  return L.B.intrinsic(Intrinsic::experimental_vector_compress,
+                       {L.typed(1), L.condition(2), L.typed(3)});
+}
+
+ArrayRef<OpcodeMeaning> moveOpcodes() {
+  static const OpcodeMeaning Rows[] = {
+      {"COPY", copy},
+      {"IMPLICIT_DEF", undefined},
+      {"G_IMPLICIT_DEF", undefined},
+      {"G_CONSTANT", constant},
+      {"G_CONSTANT_FOLD_BARRIER", same},
+      {"G_FREEZE", [](Lifter &L) { return L.B.CreateFreeze(L.typed(1)); }},
+      {"G_BITCAST", changeType},
+      {"G_PTRTOINT", changeWidth},
+      {"G_INTTOPTR", changeWidth},
+      {"G_SELECT", select},
+      {"G_MERGE_VALUES", merge},
+      {"G_CONCAT_VECTORS", merge},
+      {"G_BUILD_VECTOR", buildVector},
+      {"G_BUILD_VECTOR_TRUNC", buildVector},
+      {"G_UNMERGE_VALUES", unmerge},
+      {"G_EXTRACT", extract<false>},
+      {"G_INSERT", insert<false>},
+      {"G_EXTRACT_SUBVECTOR", extract<true>},
+      {"G_INSERT_SUBVECTOR", insert<true>},
+      {"G_EXTRACT_VECTOR_ELT", extractLane},
+      {"G_INSERT_VECTOR_ELT", insertLane},
+      {"G_SHUFFLE_VECTOR", shuffle},
+      {"G_SPLAT_VECTOR", splat},
+      {"G_VECTOR_COMPRESS", compress},
+  };
+  return Rows;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,109 @@
+#include "oracles/passes/Culprit.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/IR/Module.h"
+
+namespace iselfuzz {
+
+static TracedRegister describe(const MachineInstr &MI) {
+  TracedRegister Traced;
+  Traced.Operation = operationName(MI);
+  Traced.IsArtifact =
+      isa<GMergeLikeInstr, GUnmerge, GExtOrTruncOp, GImplicitDef>(MI) ||
+      is_contained({TargetOpcode::COPY, TargetOpcode::G_BITCAST,
+                    TargetOpcode::G_CONSTANT, TargetOpcode::G_FCONSTANT,
+                    TargetOpcode::G_ASSERT_SEXT, TargetOpcode::G_ASSERT_ZEXT},
+                   MI.getOpcode());
+  SmallSetVector<LLT, 4> Types;
+  for (const MachineOperand &Operand : MI.explicit_operands()) {
+    if (!Operand.isReg() || !Operand.getReg().isVirtual())
+      continue;
+    if (LLT Ty = MI.getMF()->getRegInfo().getType(Operand.getReg());
+        Ty.isValid() && Types.insert(Ty))
+      raw_string_ostream(Traced.Operation) << ' ' << Ty;
+    if (Operand.isUse())
+      Traced.Operands.push_back(Operand.getReg());
+  }
+  return Traced;
+}
+
+RegisterTrace traceRegisters(const MachineFunction &MF,
+                             const PassQuestion &Question, Trial Run,
+                             LiftOptions Options) {
+  StageLifter Stages(MF, Question);
+  Module &M = Stages.module();
+  RegisterTrace Trace;
+  // The interpreter shows what a function leaves in globals, so each register
+  // gets one.
+  StringMap<Register> Probes;
+  auto Probe = [&](BitBuilder &B, const MachineInstr &MI, Register Reg,
+                   Value *V) {
+    auto *Slot =
+        new GlobalVariable(M, V->getType(), false, GlobalValue::ExternalLinkage,
+                           PoisonValue::get(V->getType()), "probe");
+    B.CreateAlignedStore(V, Slot, Align(1));
+    Probes[Slot->getName()] = Reg;
+    Trace[Reg] = describe(MI);
+  };
+  Options.OnResult = Probe;
+  Function *Lifted = Stages.lift(MF, Options).Lifted;
+  if (!Lifted)
+    return {};
+  RefOutcome Outcome = runStage(*Lifted, Run, Question.Target.Semantics);
+  if (Outcome.End != RefOutcome::Kind::Returned)
+    return {};
+  for (auto &[Name, Bytes] : Outcome.Globals)
+    if (Register Reg = Probes.lookup(Name))
+      Trace[Reg].Value = std::move(Bytes);
+  return Trace;
+}
+
+static bool differs(const RefBytes &Old, const RefBytes &New,
+                    bool PoisonCounts) {
+  for (auto [OldByte, OldMask, NewByte, NewMask] :
+       zip(Old.Bytes, Old.Defined, New.Bytes, New.Defined))
+    if (OldMask & (PoisonCounts ? ~NewMask : NewMask & (OldByte ^ NewByte)))
+      return true;
+  return false;
+}
+
+/// The only operation among \p Suspects that is no artifact, or \p Otherwise if
+/// they all are.
+static std::string onlyOperation(ArrayRef<const TracedRegister *> Suspects,
+                                 StringRef Otherwise) {
+  SmallSetVector<StringRef, 4> Operations;
+  for (const TracedRegister *Suspect : Suspects)
+    if (!Suspect->IsArtifact)
+      Operations.insert(Suspect->Operation);
+  if (Operations.empty())
+    return Otherwise.str();
+  return Operations.size() == 1 ? Operations[0].str() : "";
+}
+
+std::string findCulprit(const RegisterTrace &Before, const RegisterTrace &After,
+                        bool PoisonCounts) {
+  if (After.empty())
+    return "";
+  SetVector<const TracedRegister *> Suspects;
+  for (const auto &[Reg, Old] : Before) {
+    const auto *New = After.find(Reg);
+    if (New == After.end() ||
+        !differs(Old.Value, New->second.Value, PoisonCounts))
+      continue;
+    // The fault may as well lie in an operand that the pass did away with.
+    Suspects.insert(&Old);
+    for (size_t I = 0; I != Suspects.size(); ++I)
+      for (Register Operand : Suspects[I]->Operands)
+        if (!After.contains(Operand) && Before.contains(Operand))
+          Suspects.insert(&Before.find(Operand)->second);
+    return onlyOperation(Suspects.getArrayRef(), Old.Operation);
+  }
+  for (const auto &[Reg, Old] : Before)
+    if (!After.contains(Reg))
+      Suspects.insert(&Old);
+  return onlyOperation(Suspects.getArrayRef(), "");
+}
+
+} // namespace iselfuzz

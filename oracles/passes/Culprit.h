@@ -1,0 +1,36 @@
+// Narrows a pass's fault down to an instruction, by comparing the virtual
+// registers that outlive the pass.
+
+#pragma once
+
+#include "oracles/passes/Stage.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace iselfuzz {
+
+struct TracedRegister {
+  /// The opcode and types of the instruction that writes it.
+  std::string Operation;
+  /// Whether that only moves bits about, or is a constant.
+  bool IsArtifact = false;
+  SmallVector<Register, 3> Operands;
+  /// The last value that it was given.
+  RefBytes Value;
+};
+
+/// In the order of their instructions.
+using RegisterTrace = MapVector<Register, TracedRegister>;
+
+/// Runs \p MF on one trial. Empty if it cannot be lifted or does not return.
+RegisterTrace traceRegisters(const MachineFunction &MF,
+                             const PassQuestion &Question, Trial Run,
+                             LiftOptions Options);
+
+/// The operation of \p Before that gives another value in \p After, or "" if
+/// that is not clear. With \p PoisonCounts, to give no value is to give
+/// another.
+std::string findCulprit(const RegisterTrace &Before, const RegisterTrace &After,
+                        bool PoisonCounts);
+
+} // namespace iselfuzz
