@@ -18,3 +18,18 @@ endif()
 # libraries it has next to nothing to relocate or load.
 target_link_options(iselfuzz-llvm INTERFACE
   -fuse-ld=lld -no-pie LINKER:--as-needed LINKER:--gc-sections)
+
+# Sends LLVM's calls of each function to __wrap_<name>, in target/. lld does so
+# for calls within one object file too. --undefined fetches the hook from its
+# library, which comes before LLVM's on the command line.
+function(hook_llvm_functions)
+  foreach(name ${ARGN})
+    target_link_options(iselfuzz-llvm INTERFACE
+      LINKER:--wrap=${name} LINKER:--undefined=__wrap_${name})
+  endforeach()
+endfunction()
+
+# target/explain/
+hook_llvm_functions(
+  _ZN4llvm15LegalizerHelper17legalizeInstrStepERNS_12MachineInstrERNS_20LostDebugLocObserverE
+  _ZN4llvm28LegalizationArtifactCombiner21tryCombineInstructionERNS_12MachineInstrERNS_15SmallVectorImplIPS1_EERNS_20GISelObserverWrapperE)

@@ -82,6 +82,17 @@ static void readCause(CompileFailure &Failure, const ProcessEnd &End) {
     return readVerifierReport(Failure);
   if (Fatal.contains("out of memory") || Log.contains("std::bad_alloc"))
     return set(Kind::Hang, "out of memory");
+  if (Fatal.starts_with(LegalizerLoopNote)) {
+    Failure.Subject = Fatal.drop_front(LegalizerLoopNote.size());
+    return set(Kind::Hang, Fatal);
+  }
+  if (Fatal.starts_with("VReg")) {
+    // InstructionSelect checks the class of each virtual register itself.
+    auto [Complaint, Instruction] =
+        Fatal.split(" (in function: ").first.split(": ");
+    Failure.Subject = Instruction;
+    return set(Kind::Verifier, Complaint);
+  }
   if (!Fatal.empty())
     return set(isSelectionFailure(Fatal) ? Kind::Selection : Kind::Crash,
                Fatal.split(" (in function: ").first);

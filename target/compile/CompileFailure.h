@@ -33,6 +33,9 @@ struct CompileFailure {
   std::string Log;
 };
 
+/// Starts the message for a legalizer that was stopped. The cycle follows.
+inline constexpr StringLiteral LegalizerLoopNote = "the legalizer loops: ";
+
 /// Reads how llc or a worker ended.
 CompileFailure readFailure(const ProcessEnd &End);
 

@@ -1,5 +1,7 @@
 #include "target/compile/Pipeline.h"
 
+#include "target/compile/CompileFailure.h"
+#include "target/explain/LegalizerTrace.h"
 #include "target/mir/ParsedMIR.h"
 #include "target/profile/Backend.h"
 
@@ -7,6 +9,7 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -23,12 +26,20 @@
 
 namespace iselfuzz {
 
+static StringRef passFlagName(const Pass &P) {
+  const PassInfo *Info = Pass::lookupPassInfo(P.getPassID());
+  return Info ? Info->getPassArgument() : P.getPassName();
+}
+
 namespace {
 
 /// What one compile shares with the passes and handlers, which outlive it.
 struct CompileState {
   PipelineResult Result;
   PassObserver Observer;
+  LegalizerTrace *Trace = nullptr;
+  /// What GlobalISel said when it gave up on the function at hand.
+  std::string Complaint;
 };
 
 /// Words diagnostics as llc does, so that one reader serves both.
@@ -41,11 +52,12 @@ struct DiagnosticCollector : DiagnosticHandler {
   }
 
   bool handleDiagnostics(const DiagnosticInfo &Info) override {
-    raw_string_ostream OS(State.Result.Errors);
     const auto *Remark = dyn_cast<DiagnosticInfoOptimizationBase>(&Info);
     if (Remark && Remark->getRemarkName().starts_with("GISelFailure")) {
-      OS << "LLVM ERROR: " << Remark->getMsg() << '\n';
+      if (State.Complaint.empty())
+        State.Complaint = Remark->getMsg();
     } else if (Info.getSeverity() == DS_Error) {
+      raw_string_ostream OS(State.Result.Errors);
       DiagnosticPrinterRawOStream Printer(OS << "error: ");
       Info.print(Printer);
       OS << '\n';
@@ -59,8 +71,9 @@ struct DiagnosticCollector : DiagnosticHandler {
 /// Follows a machine pass: tells the observer, and stops a failed function.
 class Checkpoint : public MachineFunctionPass {
 public:
-  Checkpoint(StringRef After, CompileState &State)
-      : MachineFunctionPass(ID), After(After), State(State) {}
+  Checkpoint(const Pass &Previous, CompileState &State)
+      : MachineFunctionPass(ID), After(passFlagName(Previous)),
+        Title(Previous.getPassName()), State(State) {}
 
   StringRef getPassName() const override { return "iselfuzz checkpoint"; }
 
@@ -72,11 +85,14 @@ public:
   bool runOnMachineFunction(MachineFunction &MF) override {
     bool Failed = MF.getProperties().hasProperty(
         MachineFunctionProperties::Property::FailedISel);
-    if (Failed && State.Result.FailedPass.empty()) {
-      State.Result.FailedPass = After;
-      if (State.Result.Errors.empty())
-        State.Result.Errors = "LLVM ERROR: Instruction selection failed\n";
+    if (const StepChain &Cycle = State.Trace->cycle(); !Cycle.empty()) {
+      Failed = true;
+      State.Complaint = LegalizerLoopNote.str() +
+                        cycleName(Cycle, *MF.getSubtarget().getInstrInfo());
     }
+    if (Failed && State.Result.FailedPass.empty())
+      reportFailure(MF);
+    State.Trace->reset();
     // Every machine pass skips a function with this linkage. That spares both
     // the fatal error and a fallback to SelectionDAG.
     if (Failed || (State.Observer && !State.Observer(After, MF)))
@@ -85,8 +101,18 @@ public:
   }
 
 private:
+  void reportFailure(const MachineFunction &MF) {
+    State.Result.FailedPass = After;
+    State.Result.Errors +=
+        formatv("LLVM ERROR: {0}\nRunning pass '{1}' on function '@{2}'\n",
+                State.Complaint.empty() ? "Instruction selection failed"
+                                        : StringRef(State.Complaint).rtrim(),
+                Title, MF.getName());
+  }
+
   static char ID;
   StringRef After;
+  StringRef Title;
   CompileState &State;
 };
 char Checkpoint::ID;
@@ -135,11 +161,6 @@ static void setLLVMOption(StringRef Name, StringRef Value) {
   cl::getRegisteredOptions()[Name]->addOccurrence(0, Name, Value);
 }
 
-static StringRef passFlagName(const Pass &P) {
-  const PassInfo *Info = Pass::lookupPassInfo(P.getPassID());
-  return Info ? Info->getPassArgument() : P.getPassName();
-}
-
 static bool isVerifier(const Pass *P) {
   return passFlagName(*P) == "machineverifier";
 }
@@ -185,15 +206,18 @@ Pipeline::Pipeline(std::string Key, const CompileOptions &Options,
 void Pipeline::schedule(ArrayRef<Pass *> Passes, Rigor Care, bool Observed) {
   auto LastVerifier = find_if(reverse(Passes), isVerifier);
   StringRef Previous;
+  std::unique_ptr<Checkpoint> Next;
   bool Selected = false;
   for (Pass *P : Passes) {
     if (!isVerifier(P)) {
       Previous = passFlagName(*P);
+      // The manager deletes an analysis that it has already.
+      Next = std::make_unique<Checkpoint>(*P, State);
       Manager.add(P);
       continue;
     }
-    if (Observed || !Selected)
-      Manager.add(new Checkpoint(Previous, State));
+    if (Next && (Observed || !Selected))
+      Manager.add(Next.release());
     Selected |= Previous == "instruction-select" || Previous == "finalize-isel";
     if (Care == Rigor::Thorough || P == *LastVerifier ||
         is_contained<StringRef>({"irtranslator", "legalizer",
@@ -232,7 +256,8 @@ Expected<PipelineResult> Pipeline::run(const TestCase &Case,
   if (!M)
     return M.takeError();
   ++Runs;
-  State.Observer = Observer;
+  LegalizerTrace Trace;
+  State = {.Observer = Observer, .Trace = &Trace};
   Output.clear();
   Manager.run(**M);
   State.Result.Output = std::string(Output);

@@ -1,0 +1,207 @@
+// Each step that changes anything descends from the step that made its
+// instruction, and has finitely many children. So a legalization that never
+// ends has an endless line of descent, in which some step recurs on types that
+// do not shrink. A long legalization that ends is wide, not deep.
+
+#include "target/explain/LegalizerTrace.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
+#include "llvm/CodeGen/GlobalISel/LegalizerHelper.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/MC/MCInstrInfo.h"
+
+namespace iselfuzz {
+
+/// LLVM calls the hooks with nothing that could lead to the trace.
+static thread_local LegalizerTrace *ActiveTrace = nullptr;
+
+bool LegalizerStep::resembles(const LegalizerStep &Other) const {
+  if (Opcode != Other.Opcode || Rule.has_value() != Other.Rule.has_value())
+    return false;
+  return !Rule || (Rule->Action == Other.Rule->Action &&
+                   Rule->TypeIdx == Other.Rule->TypeIdx);
+}
+
+StepChain chainTo(const LegalizerStep *Last) {
+  StepChain Chain;
+  for (; Last; Last = Last->Parent)
+    Chain.push_back(Last);
+  std::ranges::reverse(Chain);
+  return Chain;
+}
+
+SmallVector<LLT, 4> queryTypes(const MachineInstr &MI) {
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  SmallVector<LLT, 4> Types;
+  for (auto [Index, Info] : enumerate(MI.getDesc().operands())) {
+    if (!Info.isGenericType() || Info.getGenericTypeIndex() < Types.size())
+      continue;
+    // An unmerge's source comes after any number of results.
+    unsigned Operand =
+        isa<GUnmerge>(MI) && Index == 1 ? MI.getNumOperands() - 1 : Index;
+    Types.resize(Info.getGenericTypeIndex());
+    Types.push_back(MRI.getType(MI.getOperand(Operand).getReg()));
+  }
+  return Types;
+}
+
+std::string cycleName(ArrayRef<const LegalizerStep *> Cycle,
+                      const MCInstrInfo &Opcodes) {
+  std::vector<std::string> Names;
+  for (const LegalizerStep *Step : Cycle) {
+    raw_string_ostream OS(Names.emplace_back());
+    OS << Opcodes.getName(Step->Opcode) << ' ';
+    if (Step->Rule)
+      OS << Step->Rule->Action;
+    else
+      OS << "Combine";
+  }
+  std::vector<std::string> First = Names;
+  for (size_t Turn = 1; Turn < Names.size(); ++Turn) {
+    std::ranges::rotate(Names, Names.begin() + 1);
+    First = std::min(First, Names);
+  }
+  return join(First, " -> ");
+}
+
+static uint64_t totalBits(const MachineInstr &MI) {
+  uint64_t Bits = 0;
+  for (LLT Type : queryTypes(MI))
+    if (Type.isValid())
+      Bits += Type.getSizeInBits().getKnownMinValue();
+  return Bits;
+}
+
+static const LegalizerStep *previousTurn(const LegalizerStep &Step) {
+  const LegalizerStep *Earlier = Step.Parent;
+  while (Earlier && !(Earlier->resembles(Step) && Earlier->Bits <= Step.Bits))
+    Earlier = Earlier->Parent;
+  return Earlier;
+}
+
+/// How many repeats make a loop, now that the function has \p Registers virtual
+/// registers where it had \p FirstRegisters.
+static unsigned repeatLimit(const LegalizerStep &Step, unsigned FirstRegisters,
+                            unsigned Registers) {
+  // The combiner may walk along a chain as long as the function.
+  if (!Step.Rule)
+    return 256 + FirstRegisters;
+  // A loop that multiplies its code on each turn has time for few turns.
+  return Registers > FirstRegisters + 20'000 ? 8 : 32;
+}
+
+/// The last turn of the pattern that repeats for longest at \p Chain's end.
+static StepChain lastTurn(const StepChain &Chain) {
+  size_t Period = 1, Longest = 0;
+  for (size_t Shift = 1; Shift + Longest < Chain.size(); ++Shift) {
+    size_t Run = 0;
+    while (Run + Shift < Chain.size() &&
+           Chain.rbegin()[Run]->resembles(*Chain.rbegin()[Run + Shift]))
+      ++Run;
+    if (Run > Longest) {
+      Longest = Run;
+      Period = Shift;
+    }
+  }
+  return ArrayRef(Chain).take_back(Period);
+}
+
+LegalizerTrace::LegalizerTrace(Listener BeforeStep)
+    : BeforeStep(std::move(BeforeStep)) {
+  ActiveTrace = this;
+}
+
+LegalizerTrace::~LegalizerTrace() { ActiveTrace = nullptr; }
+
+void LegalizerTrace::reset() {
+  Steps.clear();
+  MadeBy.clear();
+  Cycle.clear();
+}
+
+void LegalizerTrace::follow(MachineInstr &MI,
+                            std::optional<LegalizeActionStep> Rule,
+                            GISelObserverWrapper &Changes,
+                            function_ref<void()> Perform) {
+  if (!Cycle.empty())
+    return;
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  if (Steps.empty())
+    FirstRegisters = MRI.getNumVirtRegs();
+  LegalizerStep &Step = Steps.emplace_back(
+      LegalizerStep{MadeBy.lookup(&MI), MI.getOpcode(), Rule, totalBits(MI)});
+  if (BeforeStep)
+    BeforeStep(Step, MI);
+
+  Changed = false;
+  RAIITemporaryObserverInstaller Watch(Changes, *this);
+  Perform();
+  if (!Changed)
+    return;
+  // If MI is gone, createdInstr overwrites this when its address is used again.
+  MadeBy[&MI] = &Step;
+  const LegalizerStep *Previous = previousTurn(Step);
+  Step.Repeats = Previous ? Previous->Repeats + 1 : 0;
+  // This step may be on its way out of the cycle, but the previous one was not.
+  if (Step.Repeats >= repeatLimit(Step, FirstRegisters, MRI.getNumVirtRegs()))
+    Cycle = lastTurn(chainTo(Previous));
+}
+
+void LegalizerTrace::createdInstr(MachineInstr &MI) {
+  MadeBy[&MI] = &Steps.back();
+  Changed = true;
+}
+
+void LegalizerTrace::erasingInstr(MachineInstr &) { Changed = true; }
+
+// The linker sends LLVM's calls here: see cmake/LinkLLVM.cmake.
+
+#define LEGALIZE_STEP                                                          \
+  "_ZN4llvm15LegalizerHelper17legalizeInstrStepERNS_12MachineInstrERNS_"       \
+  "20LostDebugLocObserverE"
+using StepHook = LegalizerHelper::LegalizeResult(LegalizerHelper &,
+                                                 MachineInstr &,
+                                                 LostDebugLocObserver &);
+StepHook realLegalizeStep asm("__real_" LEGALIZE_STEP);
+StepHook hookLegalizeStep asm("__wrap_" LEGALIZE_STEP);
+
+LegalizerHelper::LegalizeResult hookLegalizeStep(LegalizerHelper &Helper,
+                                                 MachineInstr &MI,
+                                                 LostDebugLocObserver &Locs) {
+  if (!ActiveTrace)
+    return realLegalizeStep(Helper, MI, Locs);
+  // An intrinsic goes to the target's code without a query.
+  LegalizeActionStep Rule(LegalizeActions::Custom, 0, LLT());
+  if (!isa<GIntrinsic>(MI))
+    Rule = Helper.getLegalizerInfo().getAction(MI, MI.getMF()->getRegInfo());
+  auto Result = LegalizerHelper::UnableToLegalize;
+  // Only the Legalizer pass takes steps, and its observer is a wrapper.
+  ActiveTrace->follow(MI, Rule,
+                      static_cast<GISelObserverWrapper &>(Helper.Observer),
+                      [&] { Result = realLegalizeStep(Helper, MI, Locs); });
+  return Result;
+}
+
+#define COMBINE_ARTIFACT                                                       \
+  "_ZN4llvm28LegalizationArtifactCombiner21tryCombineInstructionERNS_"         \
+  "12MachineInstrERNS_15SmallVectorImplIPS1_EERNS_20GISelObserverWrapperE"
+using CombineHook = bool(void *, MachineInstr &,
+                         SmallVectorImpl<MachineInstr *> &,
+                         GISelObserverWrapper &);
+CombineHook realCombineArtifact asm("__real_" COMBINE_ARTIFACT);
+CombineHook hookCombineArtifact asm("__wrap_" COMBINE_ARTIFACT);
+
+bool hookCombineArtifact(void *Combiner, MachineInstr &MI,
+                         SmallVectorImpl<MachineInstr *> &Dead,
+                         GISelObserverWrapper &Changes) {
+  if (!ActiveTrace)
+    return realCombineArtifact(Combiner, MI, Dead, Changes);
+  bool Combined = false;
+  ActiveTrace->follow(MI, std::nullopt, Changes, [&] {
+    Combined = realCombineArtifact(Combiner, MI, Dead, Changes);
+  });
+  return Combined;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,81 @@
+// Follows GlobalISel's legalizer step by step, and stops it when it loops.
+
+#pragma once
+
+#include "support/LLVM.h"
+
+#include "llvm/CodeGen/GlobalISel/GISelChangeObserver.h"
+#include "llvm/CodeGen/GlobalISel/LegalizerInfo.h"
+
+#include <deque>
+
+namespace iselfuzz {
+
+/// What the legalizer did to one instruction, once.
+struct LegalizerStep {
+  /// The step that made the instruction, or that last rewrote it.
+  const LegalizerStep *Parent = nullptr;
+  unsigned Opcode = 0;
+  /// What the rules chose. None if the artifact combiner made the step.
+  std::optional<LegalizeActionStep> Rule;
+  /// The size of the instruction's types, added up.
+  uint64_t Bits = 0;
+  /// How many times its ancestors took this step, on types that were no larger.
+  unsigned Repeats = 0;
+
+  /// Whether both do the same to the same opcode, whatever the types.
+  bool resembles(const LegalizerStep &Other) const;
+};
+
+using StepChain = std::vector<const LegalizerStep *>;
+
+/// \p Last and its ancestors, oldest first.
+StepChain chainTo(const LegalizerStep *Last);
+
+/// The types of generic instruction \p MI, by type index.
+SmallVector<LLT, 4> queryTypes(const MachineInstr &MI);
+
+/// Such as "G_ADD WidenScalar -> G_TRUNC Combine": free of types, and the same
+/// from wherever the cycle is entered.
+std::string cycleName(ArrayRef<const LegalizerStep *> Cycle,
+                      const MCInstrInfo &Opcodes);
+
+/// Sees each legalization on this thread for as long as it lives.
+class LegalizerTrace final : GISelChangeObserver {
+public:
+  /// Called before a step, while its instruction still exists.
+  using Listener =
+      std::function<void(const LegalizerStep &Step, const MachineInstr &MI)>;
+
+  explicit LegalizerTrace(Listener BeforeStep = {});
+  LegalizerTrace(const LegalizerTrace &) = delete;
+  LegalizerTrace &operator=(const LegalizerTrace &) = delete;
+  ~LegalizerTrace() override;
+
+  /// The steps that repeat without end, in order. Empty if there is no loop.
+  const StepChain &cycle() const { return Cycle; }
+
+  /// Call between two functions. It frees the steps.
+  void reset();
+
+  /// For the hooks: records the step that \p Perform takes on \p MI, or leaves
+  /// it out once there is a loop.
+  void follow(MachineInstr &MI, std::optional<LegalizeActionStep> Rule,
+              GISelObserverWrapper &Changes, function_ref<void()> Perform);
+
+private:
+  void createdInstr(MachineInstr &MI) override;
+  void erasingInstr(MachineInstr &MI) override;
+  void changingInstr(MachineInstr &) override {}
+  void changedInstr(MachineInstr &) override { Changed = true; }
+
+  Listener BeforeStep;
+  std::deque<LegalizerStep> Steps;
+  DenseMap<const MachineInstr *, const LegalizerStep *> MadeBy;
+  StepChain Cycle;
+  unsigned FirstRegisters = 0;
+  /// Whether the step under way has done anything.
+  bool Changed = false;
+};
+
+} // namespace iselfuzz
