@@ -134,11 +134,27 @@ template <Instruction::CastOps Op> static Value *toReal(Lifter &L) {
   return L.B.CreateCast(Op, L.integer(1), L.realType(0));
 }
 
+static Value *loadExclusive(Lifter &L) {
+  return L.load(L.typed(2), L.type(0), Lifter::Extension::Zero);
+}
+
+/// With one thread it succeeds.
+static Value *storeExclusive(Lifter &L) {
+  Value *V = L.integer(2);
+  L.store(V, L.typed(3));
+  return Constant::getNullValue(L.type(0));
+}
+
 ArrayRef<OpcodeMeaning> aarch64Opcodes() {
   static const OpcodeMeaning Rows[] = {
       // The page, to which G_ADD_LOW adds the rest of the same symbol.
       {"ADRP", [](Lifter &L) { return L.B.unknown(L.type(0)); }},
       {"G_ADD_LOW", [](Lifter &L) { return L.symbol(L.MI->getOperand(2)); }},
+      {"llvm.aarch64.ldxr", loadExclusive},
+      {"llvm.aarch64.ldaxr", loadExclusive},
+      {"llvm.aarch64.stxr", storeExclusive},
+      {"llvm.aarch64.stlxr", storeExclusive},
+      {"llvm.aarch64.clrex", [](Lifter &) -> Value * { return nullptr; }},
       {"G_DUP", duplicateScalar},
       {"G_DUPLANE8", duplicateLane},
       {"G_DUPLANE16", duplicateLane},

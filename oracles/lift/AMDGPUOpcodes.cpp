@@ -119,8 +119,14 @@ template <bool Signed> static Value *multiplyAdd(Lifter &L) {
 
 /// Expansions of integer division must cope with an error of one unit in the
 /// last place, and so with none.
-static Value *reciprocal(Lifter &L) {
-  return L.B.CreateFDiv(ConstantFP::get(L.realType(0), 1.0), L.real(1));
+template <unsigned Index> static Value *reciprocal(Lifter &L) {
+  return L.B.CreateFDiv(ConstantFP::get(L.realType(0), 1.0), L.real(Index));
+}
+
+/// It flushes denormals, but serves only to divide integers.
+static Value *multiplyThenAdd(Lifter &L) {
+  Value *Left = L.real(2), *Product = L.B.CreateFMul(Left, L.real(3));
+  return L.B.CreateFAdd(Product, L.real(4));
 }
 
 static Value *compareExchange(Lifter &L) {
@@ -189,7 +195,9 @@ ArrayRef<OpcodeMeaning> amdgpuOpcodes() {
       {"G_AMDGPU_S_MUL_U64_U32", multiply32<false>},
       {"G_AMDGPU_MAD_I64_I32", multiplyAdd<true>},
       {"G_AMDGPU_MAD_U64_U32", multiplyAdd<false>},
-      {"G_AMDGPU_RCP_IFLAG", reciprocal},
+      {"G_AMDGPU_RCP_IFLAG", reciprocal<1>},
+      {"llvm.amdgcn.rcp", reciprocal<2>},
+      {"llvm.amdgcn.fmad.ftz", multiplyThenAdd},
       {"G_AMDGPU_ATOMIC_CMPXCHG", compareExchange},
       {"SI_PC_ADD_REL_OFFSET", relativeAddress},
       {"SI_PC_ADD_REL_OFFSET64", relativeAddress},

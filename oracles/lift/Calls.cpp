@@ -113,12 +113,13 @@ static std::optional<Helper> mathHelper(StringRef Name, Lifter &L) {
     StringLiteral Stem;
     In::ID ID;
     unsigned Arity;
-  } Rows[] = {{"fmod", In::not_intrinsic, 2}, {"fma", In::fma, 3},
-              {"fmin", In::minnum, 2},        {"fmax", In::maxnum, 2},
-              {"sqrt", In::sqrt, 1},          {"ceil", In::ceil, 1},
-              {"floor", In::floor, 1},        {"trunc", In::trunc, 1},
-              {"round", In::round, 1},        {"roundeven", In::roundeven, 1},
-              {"rint", In::rint, 1},          {"nearbyint", In::nearbyint, 1}};
+  } Rows[] = {{"fmod", In::not_intrinsic, 2},  {"fma", In::fma, 3},
+              {"ldexp", In::ldexp, 2},         {"fmin", In::minnum, 2},
+              {"fmax", In::maxnum, 2},         {"sqrt", In::sqrt, 1},
+              {"ceil", In::ceil, 1},           {"floor", In::floor, 1},
+              {"trunc", In::trunc, 1},         {"round", In::round, 1},
+              {"roundeven", In::roundeven, 1}, {"rint", In::rint, 1},
+              {"nearbyint", In::nearbyint, 1}};
   BitBuilder &B = L.B;
   const Triple &Machine = L.MF.getTarget().getTargetTriple();
   Type *Quad = Type::getFP128Ty(B.getContext());
@@ -133,12 +134,15 @@ static std::optional<Helper> mathHelper(StringRef Name, Lifter &L) {
                    .Case("l", LongIsQuad ? Quad : nullptr)
                    .Case("f128", Quad)
                    .Default(nullptr);
-    if (Ty)
-      return Helper{Ty, SmallVector<Type *, 3>(Row.Arity, Ty),
-                    [&B, ID = Row.ID](Arguments Given) {
-                      return ID ? B.intrinsic(ID, Given)
-                                : B.CreateFRem(Given[0], Given[1]);
-                    }};
+    if (!Ty)
+      continue;
+    SmallVector<Type *, 3> Parameters(Row.Arity, Ty);
+    if (Row.ID == In::ldexp)
+      Parameters[1] = B.getInt32Ty();
+    return Helper{Ty, Parameters, [&B, ID = Row.ID](Arguments Given) {
+                    return ID ? B.intrinsic(ID, Given)
+                              : B.CreateFRem(Given[0], Given[1]);
+                  }};
   }
   return std::nullopt;
 }

@@ -71,16 +71,21 @@ static Value *amountFor(Lifter &L, unsigned Index, Value *Subject) {
 static Value *shiftWith(Lifter &L,
                         function_ref<Value *(Value *, Value *)> Shift) {
   using namespace PatternMatch;
+  BitBuilder &B = L.B;
   Value *Subject = L.integer(1), *Amount = amountFor(L, 2, Subject);
-  Value *Result = Shift(Subject, L.B.zeroExtend(Amount, Subject->getType()));
+  Type *Ty = Subject->getType();
+  unsigned Width = widthOf(Subject);
   const APInt *Known = nullptr;
-  if (match(Amount, m_APInt(Known)) && Known->ult(widthOf(Subject)))
-    return Result;
-  if (L.isSource() && Amount->getType() == Subject->getType())
-    return Result;
-  return L.onlyIf(
-      L.B.CreateICmpULT(Amount, L.B.constant(Amount, widthOf(Subject))),
-      Result);
+  if ((match(Amount, m_APInt(Known)) && Known->ult(Width)) ||
+      (L.isSource() && Amount->getType() == Ty))
+    return Shift(Subject, B.zeroExtend(Amount, Ty));
+  // Passes do shift too far where every machine gets it right, as in 0 << 64.
+  // So a concrete result is the one that machines give.
+  if (!L.Options.HonoursFlags && isPowerOf2_32(Width))
+    return Shift(Subject, B.CreateAnd(B.zeroExtend(Amount, Ty), Width - 1));
+  Value *Result = Shift(Subject, B.zeroExtend(Amount, Ty));
+  return L.unclearUnless(B.CreateICmpULT(Amount, B.constant(Amount, Width)),
+                         Result);
 }
 
 template <BinaryOp Op> static Value *shift(Lifter &L) {
@@ -117,8 +122,7 @@ template <BinaryOp ShiftDown> static Value *bitField(Lifter &L) {
   Value *Others = B.zeroExtend(B.CreateSub(Width, Length), Ty);
   Value *Field = B.CreateBinOp(ShiftDown, B.CreateShl(Subject, Above), Others);
   // Combines make fields that pass the top, and count on the target for those.
-  return B.CreateSelect(Valid, Field,
-                        L.isSource() ? PoisonValue::get(Ty) : B.unknown(Ty));
+  return L.unclearUnless(Valid, Field);
 }
 
 template <Intrinsic::ID ID, bool ZeroIsDefined>

@@ -173,6 +173,11 @@ Value *Lifter::flagged(Value *V) {
 Value *Lifter::readPhysical(MCRegister Reg, Type *Ty) {
   if (Value *Held = Registers.read(B, Reg, Ty))
     return Held;
+  // Such as the work-item's number, which a function hands on to its callees.
+  if (!isSource() &&
+      (MF.getRegInfo().isLiveIn(Reg) ||
+       MF.getSubtarget().getRegisterInfo()->getReservedRegs(MF).test(Reg.id())))
+    return B.unknown(Ty);
   StringRef Name = MF.getSubtarget().getRegisterInfo()->getName(Reg);
   fail("a read of $" + Name.lower());
   return PoisonValue::get(Ty);
@@ -224,9 +229,7 @@ Value *Lifter::condition(Value *Boolean) {
   // Some selectors test the low bit and some the whole register.
   bool Signed = Content == TargetLowering::ZeroOrNegativeOneBooleanContent;
   Value *Proper = B.CreateICmpEQ(B.CreateIntCast(Low, Ty, Signed), Boolean);
-  return B.CreateSelect(Proper, Low,
-                        isSource() ? PoisonValue::get(Low->getType())
-                                   : B.unknown(Low->getType()));
+  return unclearUnless(Proper, Low);
 }
 
 Value *Lifter::boolean(Value *Condition, unsigned Index, bool OfReals) {
@@ -243,6 +246,12 @@ Value *Lifter::onlyIf(Value *Valid, Value *V) {
   Type *Ty = V->getType();
   return B.CreateSelect(Valid, V,
                         isSource() ? PoisonValue::get(Ty) : B.filler(Ty));
+}
+
+Value *Lifter::unclearUnless(Value *Valid, Value *V) {
+  Type *Ty = V->getType();
+  return B.CreateSelect(Valid, V,
+                        isSource() ? PoisonValue::get(Ty) : B.unknown(Ty));
 }
 
 } // namespace iselfuzz

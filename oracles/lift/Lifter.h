@@ -86,6 +86,8 @@ public:
   Value *flagged(Value *V);
   /// \p V where \p Valid holds. Elsewhere the operation has no defined result.
   Value *onlyIf(Value *Valid, Value *V);
+  /// The same where a pass may count on what its target does elsewhere.
+  Value *unclearUnless(Value *Valid, Value *V);
   /// For a \p V that is poison where the operation has no defined result.
   Value *mayBePoison(Value *V) { return isSource() ? V : B.CreateFreeze(V); }
   bool isSource() const { return Options.Role == Side::Source; }

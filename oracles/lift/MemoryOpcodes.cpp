@@ -65,7 +65,8 @@ static Type *accessType(Lifter &L, Type *Ty) {
   }
   Type *Stored = L.B.typeOf(L.MI->memoperands()[0]->getMemoryType());
   unsigned Size = L.B.sizeOf(Stored);
-  if (Size == L.B.sizeOf(Ty))
+  // Call lowering may name the whole type in the load of each part.
+  if (Size >= L.B.sizeOf(Ty))
     return Ty;
   if (!Ty->isVectorTy())
     return L.B.getIntNTy(Size);

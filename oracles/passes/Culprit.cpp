@@ -69,6 +69,21 @@ static bool differs(const RefBytes &Old, const RefBytes &New,
   return false;
 }
 
+/// Whether some register of \p After starts with \p Old, as it would if the
+/// pass had only widened it. Zero and all ones prove nothing.
+static bool livesOn(const RefBytes &Old, const RegisterTrace &After) {
+  bool HasOne = false, HasZero = false;
+  for (auto [Byte, Mask] : zip(Old.Bytes, Old.Defined)) {
+    HasOne |= (Byte & Mask) != 0;
+    HasZero |= (~Byte & Mask) != 0;
+  }
+  return HasOne && HasZero && any_of(After, [&](const auto &Entry) {
+           const RefBytes &New = Entry.second.Value;
+           return New.Bytes.size() >= Old.Bytes.size() &&
+                  !differs(Old, New, false) && !differs(Old, New, true);
+         });
+}
+
 /// The only operation among \p Suspects that is no artifact, or \p Otherwise if
 /// they all are.
 static std::string onlyOperation(ArrayRef<const TracedRegister *> Suspects,
@@ -96,12 +111,14 @@ std::string findCulprit(const RegisterTrace &Before, const RegisterTrace &After,
     Suspects.insert(&Old);
     for (size_t I = 0; I != Suspects.size(); ++I)
       for (Register Operand : Suspects[I]->Operands)
-        if (!After.contains(Operand) && Before.contains(Operand))
-          Suspects.insert(&Before.find(Operand)->second);
+        if (const auto *Gone = Before.find(Operand);
+            Gone != Before.end() && !After.contains(Operand) &&
+            !livesOn(Gone->second.Value, After))
+          Suspects.insert(&Gone->second);
     return onlyOperation(Suspects.getArrayRef(), Old.Operation);
   }
   for (const auto &[Reg, Old] : Before)
-    if (!After.contains(Reg))
+    if (!After.contains(Reg) && !livesOn(Old.Value, After))
       Suspects.insert(&Old);
   return onlyOperation(Suspects.getArrayRef(), "");
 }

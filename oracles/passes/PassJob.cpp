@@ -111,7 +111,7 @@ Expected<PassReport> checkPasses(const TestCase &Case,
                                  const Function &Reference,
                                  ArrayRef<Trial> Trials, PassCheckMode Mode,
                                  Worker &Checker) {
-  constexpr double CpuSeconds = 20;
+  double CpuSeconds = 2 + static_cast<double>(Case.Text.size()) / 4000;
   PassQuestion Question{Case, {}, Reference.getName().str(), "", Trials, Mode};
   raw_string_ostream(Question.Signature) << *Reference.getFunctionType();
   unsigned Level = Options.OptLevel;
