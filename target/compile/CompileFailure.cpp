@@ -43,15 +43,40 @@ static std::vector<std::string> tellingFrames(StringRef Log) {
   return Frames;
 }
 
-static bool isSelectionFailure(StringRef Message) {
-  static constexpr StringLiteral Starts[] = {
-      "cannot select",           "unable to legalize",
-      "unable to translate",     "unable to map",
-      "unable to lower",         "instruction selection failed",
-      "instruction is not legal"};
-  return any_of(Starts, [&](StringRef Start) {
-    return Message.starts_with_insensitive(Start);
-  });
+namespace {
+/// How a message starts, and the GlobalISel pass that says so: llc prints no
+/// stack dump for most of these.
+struct Complaint {
+  StringLiteral Start;
+  Kind What;
+  StringLiteral Pass;
+};
+} // namespace
+
+static constexpr Complaint Complaints[] = {
+    {"Cannot select", Kind::Selection, ""},
+    {"Instruction selection failed", Kind::Selection, ""},
+    {"instruction is not legal", Kind::Selection, ""},
+    {"unable to translate", Kind::Selection, "IRTranslator"},
+    {"unable to lower", Kind::Selection, "IRTranslator"},
+    {"unable to legalize", Kind::Selection, "Legalizer"},
+    {"unable to map", Kind::Selection, "RegBankSelect"},
+    {"cannot select", Kind::Selection, "InstructionSelect"},
+    {LegalizerLoopNote, Kind::Hang, "Legalizer"},
+    {RegisterClassNote, Kind::Verifier, "InstructionSelect"}};
+
+static void readFatalError(CompileFailure &Failure, StringRef Message) {
+  Failure.What = Kind::Crash;
+  for (const Complaint &Known : Complaints)
+    if (Message.starts_with(Known.Start)) {
+      Failure.What = Known.What;
+      if (Failure.Pass.empty())
+        Failure.Pass = Known.Pass;
+    }
+  if (Failure.What == Kind::Hang || Failure.What == Kind::Verifier)
+    Failure.Subject = Message.split(": ").second;
+  Failure.Message =
+      Failure.What == Kind::Verifier ? Message.split(": ").first : Message;
 }
 
 /// The verifier dumps the function under a banner that names the pass before.
@@ -82,20 +107,8 @@ static void readCause(CompileFailure &Failure, const ProcessEnd &End) {
     return readVerifierReport(Failure);
   if (Fatal.contains("out of memory") || Log.contains("std::bad_alloc"))
     return set(Kind::Hang, "out of memory");
-  if (Fatal.starts_with(LegalizerLoopNote)) {
-    Failure.Subject = Fatal.drop_front(LegalizerLoopNote.size());
-    return set(Kind::Hang, Fatal);
-  }
-  if (Fatal.starts_with("VReg")) {
-    // InstructionSelect checks the class of each virtual register itself.
-    auto [Complaint, Instruction] =
-        Fatal.split(" (in function: ").first.split(": ");
-    Failure.Subject = Instruction;
-    return set(Kind::Verifier, Complaint);
-  }
   if (!Fatal.empty())
-    return set(isSelectionFailure(Fatal) ? Kind::Selection : Kind::Crash,
-               Fatal.split(" (in function: ").first);
+    return readFatalError(Failure, Fatal.split(" (in function: ").first);
   if (End.Signal == SIGXCPU || End.Signal == SIGKILL)
     return set(Kind::Hang, "out of time");
   if (Log.contains("Assertion `"))

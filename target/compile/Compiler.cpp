@@ -45,33 +45,77 @@ double compileSeconds(const TestCase &Case, Rigor Care) {
   return Care == Rigor::Quick ? 1 + Kilobytes / 10 : 10 + Kilobytes / 2;
 }
 
-static Expected<Message> compileJob(const Message &Request) {
-  StringRef Settings = Request[2];
-  auto digit = [&](unsigned Index) { return Settings[Index] - '0'; };
-  Expected<PipelineResult> Result =
-      compileInProcess({static_cast<CaseKind>(digit(0)), Request[0]},
-                       {.Target = decodeTarget(Request[1]),
-                        .OptLevel = static_cast<unsigned>(digit(1)),
-                        .Which = static_cast<Selector>(digit(2)),
-                        .Care = static_cast<Rigor>(digit(3)),
-                        .Assembly = digit(4) != 0});
-  if (!Result)
-    return Message{"", "error: <stdin>: " + toString(Result.takeError())};
-  return Message{std::move(Result->Output), std::move(Result->Errors)};
-}
-static const Job CompileJob("compile", compileJob);
-
-Expected<CompileResult>
-Compiler::compileInWorker(const TestCase &Case, const CompileOptions &Options) {
+static Message encodeRequest(const TestCase &Case,
+                             const CompileOptions &Options) {
   std::string Settings;
   for (int Setting :
        {static_cast<int>(Case.Kind), static_cast<int>(Options.OptLevel),
         static_cast<int>(Options.Which), static_cast<int>(Options.Care),
         static_cast<int>(Options.Assembly)})
     Settings += std::to_string(Setting);
-  Expected<Message> Reply =
-      Host.run(CompileJob, {Case.Text, encodeTarget(Options.Target), Settings},
-               compileSeconds(Case, Options.Care));
+  return {Case.Text, encodeTarget(Options.Target), Settings};
+}
+
+static std::pair<TestCase, CompileOptions>
+decodeRequest(const Message &Request) {
+  auto digit = [&](unsigned Index) { return Request[2][Index] - '0'; };
+  return {{static_cast<CaseKind>(digit(0)), Request[0]},
+          {.Target = decodeTarget(Request[1]),
+           .OptLevel = static_cast<unsigned>(digit(1)),
+           .Which = static_cast<Selector>(digit(2)),
+           .Care = static_cast<Rigor>(digit(3)),
+           .Assembly = digit(4) != 0}};
+}
+
+static Expected<Message> compileJob(const Message &Request) {
+  auto [Case, Options] = decodeRequest(Request);
+  Expected<PipelineResult> Result = compileInProcess(Case, Options);
+  if (!Result)
+    return Message{"", "error: <stdin>: " + toString(Result.takeError())};
+  return Message{std::move(Result->Output), std::move(Result->Errors)};
+}
+static const Job CompileJob("compile", compileJob);
+
+static Expected<Message> explainJob(const Message &Request) {
+  auto [Case, Options] = decodeRequest(Request);
+  Expected<std::string> Text = explainInProcess(Case, Options);
+  if (!Text)
+    return Text.takeError();
+  return Message{std::move(*Text)};
+}
+static const Job ExplainJob("explain", explainJob);
+
+/// A compile of its own, so that nothing in it can change a verdict.
+static std::string explainInWorker(Worker &Host, const TestCase &Case,
+                                   const CompileOptions &Options) {
+  Expected<Message> Reply = Host.run(ExplainJob, encodeRequest(Case, Options),
+                                     compileSeconds(Case, Options.Care));
+  if (Reply)
+    return Reply->front();
+  std::string Text;
+  consumeError(handleErrors(Reply.takeError(), [&](const WorkerDeath &Death) {
+    Text = StringRef(Death.End.Errors).split(ExplanationNote).second;
+  }));
+  return Text;
+}
+
+/// The operands that SelectionDAG lists below "Cannot select".
+static std::string nodeDump(StringRef Log) {
+  StringRef Below = Log.split("Cannot select: ").second.split('\n').second;
+  size_t End = Below.find("In function: ");
+  return End == StringRef::npos ? "" : Below.take_front(End).str();
+}
+
+static bool canBeExplained(const CompileFailure &Failure) {
+  return Failure.What == CompileFailure::Kind::Selection ||
+         StringRef(Failure.Message).starts_with(LegalizerLoopNote) ||
+         StringRef(Failure.Message).starts_with(RegisterClassNote);
+}
+
+Expected<CompileResult>
+Compiler::compileInWorker(const TestCase &Case, const CompileOptions &Options) {
+  Expected<Message> Reply = Host.run(CompileJob, encodeRequest(Case, Options),
+                                     compileSeconds(Case, Options.Care));
   if (!Reply) {
     CompileResult Died;
     if (Error Other =
@@ -96,6 +140,8 @@ Compiler::compileWithLlc(const TestCase &Case,
       Command.end(),
       {"-verify-machineinstrs", Case.Kind == CaseKind::MIR ? "-x=mir" : "-x=ir",
        Options.Assembly ? "-filetype=asm" : "-filetype=obj", "-o=-"});
+  // The IRTranslator quotes the instruction that it fails on only if asked.
+  Command.emplace_back("-pass-remarks-missed=gisel-irtranslator");
   // Its shared libraries take up address space that a worker does not need.
   Budget Limits{compileSeconds(Case, Options.Care) + 1, 2 * Worker::MemoryMiB};
   auto Ran =
@@ -109,8 +155,17 @@ Compiler::compileWithLlc(const TestCase &Case,
 
 Expected<CompileResult> Compiler::compile(const TestCase &Case,
                                           const CompileOptions &Options) {
-  return Tools.isLinked() ? compileInWorker(Case, Options)
-                          : compileWithLlc(Case, Options);
+  Expected<CompileResult> Result = Tools.isLinked()
+                                       ? compileInWorker(Case, Options)
+                                       : compileWithLlc(Case, Options);
+  if (!Result || !Result->Failure || Options.Care == Rigor::Quick)
+    return Result;
+  CompileFailure &Failure = *Result->Failure;
+  if (!Tools.isLinked())
+    Failure.Explanation = nodeDump(Failure.Log);
+  else if (canBeExplained(Failure))
+    Failure.Explanation = explainInWorker(Host, Case, Options);
+  return Result;
 }
 
 } // namespace iselfuzz

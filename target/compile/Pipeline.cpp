@@ -1,7 +1,7 @@
 #include "target/compile/Pipeline.h"
 
 #include "target/compile/CompileFailure.h"
-#include "target/explain/LegalizerTrace.h"
+#include "target/explain/Explainer.h"
 #include "target/mir/ParsedMIR.h"
 #include "target/profile/Backend.h"
 
@@ -23,6 +23,7 @@
 #include "llvm/Target/TargetMachine.h"
 
 #include <list>
+#include <unistd.h>
 
 namespace iselfuzz {
 
@@ -38,6 +39,7 @@ struct CompileState {
   PipelineResult Result;
   PassObserver Observer;
   LegalizerTrace *Trace = nullptr;
+  Explainer *Witness = nullptr;
   /// What GlobalISel said when it gave up on the function at hand.
   std::string Complaint;
 };
@@ -56,6 +58,8 @@ struct DiagnosticCollector : DiagnosticHandler {
     if (Remark && Remark->getRemarkName().starts_with("GISelFailure")) {
       if (State.Complaint.empty())
         State.Complaint = Remark->getMsg();
+      if (State.Witness)
+        State.Witness->explainRemark(*Remark);
     } else if (Info.getSeverity() == DS_Error) {
       raw_string_ostream OS(State.Result.Errors);
       DiagnosticPrinterRawOStream Printer(OS << "error: ");
@@ -127,6 +131,7 @@ public:
   Pipeline(std::string Key, const CompileOptions &Options, StringRef Start,
            bool Observed);
   Expected<PipelineResult> run(const TestCase &Case, PassObserver Observer);
+  Expected<std::string> explain(const TestCase &Case);
 
   const std::string Key;
   unsigned Runs = 0;
@@ -264,6 +269,26 @@ Expected<PipelineResult> Pipeline::run(const TestCase &Case,
   return std::exchange(State.Result, {});
 }
 
+static void explainAndExit(void *Witness, const char *Message, bool) {
+  auto &Teller = *static_cast<Explainer *>(Witness);
+  Teller.explainFatalError(Message);
+  errs() << ExplanationNote << Teller.text();
+  _exit(1);
+}
+
+Expected<std::string> Pipeline::explain(const TestCase &Case) {
+  Expected<std::unique_ptr<Module>> M = parse(Case);
+  if (!M)
+    return M.takeError();
+  Explainer Witness(**M, *MMI);
+  LegalizerTrace Trace(&Witness);
+  ScopedFatalErrorHandler LastWords(explainAndExit, &Witness);
+  State = {.Trace = &Trace, .Witness = &Witness};
+  Manager.run(**M);
+  State = {};
+  return Witness.text();
+}
+
 /// Scheduling the passes takes longer than running them on a small function.
 static Pipeline &reusedPipeline(const CompileOptions &Options, StringRef Start,
                                 bool Observed) {
@@ -292,6 +317,12 @@ Expected<PipelineResult> compileInProcess(const TestCase &Case,
   if (Options.Care == Rigor::Quick)
     return reusedPipeline(Options, Start, Observed).run(Case, Observer);
   return Pipeline("", Options, Start, Observed).run(Case, Observer);
+}
+
+Expected<std::string> explainInProcess(const TestCase &Case,
+                                       const CompileOptions &Options) {
+  return Pipeline("", Options, startFlag(Case), /*Observed=*/false)
+      .explain(Case);
 }
 
 } // namespace iselfuzz

@@ -29,4 +29,12 @@ Expected<PipelineResult> compileInProcess(const TestCase &Case,
                                           const CompileOptions &Options,
                                           PassObserver Observer = {});
 
+/// Compiles \p Case to say how it fails to select, or how the legalizer loops.
+/// Returns "" if it does neither. A fatal error ends the process, and the last
+/// that it prints is ExplanationNote and the explanation.
+Expected<std::string> explainInProcess(const TestCase &Case,
+                                       const CompileOptions &Options);
+
+inline constexpr StringLiteral ExplanationNote = "Explanation:\n";
+
 } // namespace iselfuzz

@@ -46,6 +46,13 @@ SmallVector<LLT, 4> queryTypes(const MachineInstr &MI) {
   return Types;
 }
 
+LegalizeActionStep ruleFor(const MachineInstr &MI, const LegalizerInfo &Rules) {
+  // An intrinsic goes to the target's code without a query.
+  if (isa<GIntrinsic>(MI))
+    return {LegalizeActions::Custom, 0, LLT()};
+  return Rules.getAction(MI, MI.getMF()->getRegInfo());
+}
+
 std::string cycleName(ArrayRef<const LegalizerStep *> Cycle,
                       const MCInstrInfo &Opcodes) {
   std::vector<std::string> Names;
@@ -70,6 +77,9 @@ static uint64_t totalBits(const MachineInstr &MI) {
   for (LLT Type : queryTypes(MI))
     if (Type.isValid())
       Bits += Type.getSizeInBits().getKnownMinValue();
+  for (const MachineMemOperand *Access : MI.memoperands())
+    if (LLT Type = Access->getMemoryType(); Type.isValid())
+      Bits += Type.getSizeInBits().getKnownMinValue();
   return Bits;
 }
 
@@ -82,13 +92,17 @@ static const LegalizerStep *previousTurn(const LegalizerStep &Step) {
 
 /// How many repeats make a loop, now that the function has \p Registers virtual
 /// registers where it had \p FirstRegisters.
-static unsigned repeatLimit(const LegalizerStep &Step, unsigned FirstRegisters,
-                            unsigned Registers) {
+static unsigned repeatLimit(const LegalizerStep &Step,
+                            const LegalizerStep &Previous,
+                            unsigned FirstRegisters, unsigned Registers) {
   // The combiner may walk along a chain as long as the function.
   if (!Step.Rule)
     return 256 + FirstRegisters;
   // A loop that multiplies its code on each turn has time for few turns.
-  return Registers > FirstRegisters + 20'000 ? 8 : 32;
+  if (Registers > FirstRegisters + 20'000)
+    return 8;
+  // Types that grow by a lane at a time may yet reach a legal one.
+  return Step.Bits > Previous.Bits ? 256 : 32;
 }
 
 /// The last turn of the pattern that repeats for longest at \p Chain's end.
@@ -107,8 +121,7 @@ static StepChain lastTurn(const StepChain &Chain) {
   return ArrayRef(Chain).take_back(Period);
 }
 
-LegalizerTrace::LegalizerTrace(Listener BeforeStep)
-    : BeforeStep(std::move(BeforeStep)) {
+LegalizerTrace::LegalizerTrace(Listener *Audience) : Audience(Audience) {
   ActiveTrace = this;
 }
 
@@ -131,8 +144,8 @@ void LegalizerTrace::follow(MachineInstr &MI,
     FirstRegisters = MRI.getNumVirtRegs();
   LegalizerStep &Step = Steps.emplace_back(
       LegalizerStep{MadeBy.lookup(&MI), MI.getOpcode(), Rule, totalBits(MI)});
-  if (BeforeStep)
-    BeforeStep(Step, MI);
+  if (Audience)
+    Audience->noteStep(Step, MI);
 
   Changed = false;
   RAIITemporaryObserverInstaller Watch(Changes, *this);
@@ -142,10 +155,16 @@ void LegalizerTrace::follow(MachineInstr &MI,
   // If MI is gone, createdInstr overwrites this when its address is used again.
   MadeBy[&MI] = &Step;
   const LegalizerStep *Previous = previousTurn(Step);
-  Step.Repeats = Previous ? Previous->Repeats + 1 : 0;
+  if (!Previous)
+    return;
+  Step.Repeats = Previous->Repeats + 1;
+  if (Step.Repeats <
+      repeatLimit(Step, *Previous, FirstRegisters, MRI.getNumVirtRegs()))
+    return;
   // This step may be on its way out of the cycle, but the previous one was not.
-  if (Step.Repeats >= repeatLimit(Step, FirstRegisters, MRI.getNumVirtRegs()))
-    Cycle = lastTurn(chainTo(Previous));
+  Cycle = lastTurn(chainTo(Previous));
+  if (Audience)
+    Audience->noteLoop(Cycle);
 }
 
 void LegalizerTrace::createdInstr(MachineInstr &MI) {
@@ -171,13 +190,10 @@ LegalizerHelper::LegalizeResult hookLegalizeStep(LegalizerHelper &Helper,
                                                  LostDebugLocObserver &Locs) {
   if (!ActiveTrace)
     return realLegalizeStep(Helper, MI, Locs);
-  // An intrinsic goes to the target's code without a query.
-  LegalizeActionStep Rule(LegalizeActions::Custom, 0, LLT());
-  if (!isa<GIntrinsic>(MI))
-    Rule = Helper.getLegalizerInfo().getAction(MI, MI.getMF()->getRegInfo());
+
   auto Result = LegalizerHelper::UnableToLegalize;
   // Only the Legalizer pass takes steps, and its observer is a wrapper.
-  ActiveTrace->follow(MI, Rule,
+  ActiveTrace->follow(MI, ruleFor(MI, Helper.getLegalizerInfo()),
                       static_cast<GISelObserverWrapper &>(Helper.Observer),
                       [&] { Result = realLegalizeStep(Helper, MI, Locs); });
   return Result;

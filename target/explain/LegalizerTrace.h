@@ -18,7 +18,7 @@ struct LegalizerStep {
   unsigned Opcode = 0;
   /// What the rules chose. None if the artifact combiner made the step.
   std::optional<LegalizeActionStep> Rule;
-  /// The size of the instruction's types, added up.
+  /// The sizes of the instruction's types and memory accesses, added up.
   uint64_t Bits = 0;
   /// How many times its ancestors took this step, on types that were no larger.
   unsigned Repeats = 0;
@@ -35,6 +35,9 @@ StepChain chainTo(const LegalizerStep *Last);
 /// The types of generic instruction \p MI, by type index.
 SmallVector<LLT, 4> queryTypes(const MachineInstr &MI);
 
+/// What \p Rules choose for generic instruction \p MI.
+LegalizeActionStep ruleFor(const MachineInstr &MI, const LegalizerInfo &Rules);
+
 /// Such as "G_ADD WidenScalar -> G_TRUNC Combine": free of types, and the same
 /// from wherever the cycle is entered.
 std::string cycleName(ArrayRef<const LegalizerStep *> Cycle,
@@ -43,11 +46,16 @@ std::string cycleName(ArrayRef<const LegalizerStep *> Cycle,
 /// Sees each legalization on this thread for as long as it lives.
 class LegalizerTrace final : GISelChangeObserver {
 public:
-  /// Called before a step, while its instruction still exists.
-  using Listener =
-      std::function<void(const LegalizerStep &Step, const MachineInstr &MI)>;
+  struct Listener {
+    virtual ~Listener() = default;
+    /// Called before a step, while its instruction still exists.
+    virtual void noteStep(const LegalizerStep &Step,
+                          const MachineInstr &MI) = 0;
+    /// Called before the legalizer gives up on whatever it meets next.
+    virtual void noteLoop(const StepChain &Cycle) = 0;
+  };
 
-  explicit LegalizerTrace(Listener BeforeStep = {});
+  explicit LegalizerTrace(Listener *Audience = nullptr);
   LegalizerTrace(const LegalizerTrace &) = delete;
   LegalizerTrace &operator=(const LegalizerTrace &) = delete;
   ~LegalizerTrace() override;
@@ -69,7 +77,7 @@ private:
   void changingInstr(MachineInstr &) override {}
   void changedInstr(MachineInstr &) override { Changed = true; }
 
-  Listener BeforeStep;
+  Listener *Audience;
   std::deque<LegalizerStep> Steps;
   DenseMap<const MachineInstr *, const LegalizerStep *> MadeBy;
   StepChain Cycle;

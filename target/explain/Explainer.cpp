@@ -1,0 +1,211 @@
+#include "target/explain/Explainer.h"
+
+#include "target/explain/Wording.h"
+
+#include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
+#include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
+#include "llvm/CodeGen/SelectionDAG.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace iselfuzz {
+
+/// LLVM calls the hooks with nothing that could lead to the explainer.
+static thread_local Explainer *ActiveExplainer = nullptr;
+
+Explainer::Explainer(Module &M, MachineModuleInfo &MMI)
+    : Case(M, MMI), Slots(&M) {
+  ActiveExplainer = this;
+}
+
+Explainer::~Explainer() { ActiveExplainer = nullptr; }
+
+std::string Explainer::textOf(const MachineInstr &MI) {
+  const Function &F = MI.getMF()->getFunction();
+  if (Slots.getCurrentFunction() != &F)
+    LastNote.clear();
+  Slots.incorporateFunction(F);
+  return instructionText(MI, Slots);
+}
+
+/// Constants and arguments have no location, so theirs is that of a user.
+StringRef Explainer::originOf(const MachineInstr &MI) const {
+  if (StringRef Own = Case.at(MI.getDebugLoc()); !Own.empty())
+    return Own;
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  for (const MachineOperand &Def : MI.all_defs())
+    if (Def.getReg().isVirtual())
+      for (const MachineInstr &User : MRI.use_instructions(Def.getReg()))
+        if (StringRef Origin = Case.at(User.getDebugLoc()); !Origin.empty())
+          return Origin;
+  return {};
+}
+
+void Explainer::noteStep(const LegalizerStep &Step, const MachineInstr &MI) {
+  const Note &Added = Notes.emplace_back(
+      Note{NoteOfStep.lookup(Step.Parent), textOf(MI),
+           Step.Rule ? ruleText(MI, *Step.Rule)
+                     : "the artifact combiner folds it with its source",
+           originOf(MI)});
+  NoteOfStep[&Step] = &Added;
+  if (Step.Rule)
+    LastNote[{&MI, MI.getOpcode()}] = &Added;
+}
+
+std::vector<const Explainer::Note *> Explainer::notesUpTo(const Note *Last) {
+  std::vector<const Note *> Chain;
+  for (; Last; Last = Last->Parent)
+    Chain.push_back(Last);
+  std::ranges::reverse(Chain);
+  return Chain;
+}
+
+void Explainer::writeOrigin(StringRef Origin) {
+  if (!Origin.empty())
+    OS << "In the case: " << Origin << '\n';
+}
+
+void Explainer::writeSteps(ArrayRef<const Note *> Chain) {
+  for (auto [Index, Step] : enumerate(Chain))
+    OS << formatv("{0,3}. {1}\n     {2}\n", Index + 1, Step->Instruction,
+                  Step->Decision);
+}
+
+void Explainer::noteLoop(const StepChain &Cycle) {
+  if (!Text.empty())
+    return;
+  StepChain Steps = chainTo(Cycle.back());
+  size_t Period = Cycle.size(), Start = Steps.size() - Period;
+  while (Start > 0 && Steps[Start - 1]->resembles(*Steps[Start - 1 + Period]))
+    --Start;
+  // The second turn shows whether the types come back or grow.
+  std::vector<const Note *> Chain = notesUpTo(NoteOfStep.lookup(Cycle.back()));
+  Chain.resize(std::min(Chain.size(), Start + 2 * Period));
+  writeOrigin(Chain.front()->Origin);
+  OS << "The legalizer's steps:\n";
+  writeSteps(Chain);
+  if (Period == 1)
+    OS << formatv("Step {0} repeats without end", Start + 1);
+  else
+    OS << formatv("Steps {0} to {1} repeat without end", Start + 1,
+                  Start + Period);
+  bool Grows = Cycle.back()->Bits > Steps.end()[-1 - Period]->Bits;
+  OS << (Grows ? ", on ever larger types.\n" : ".\n");
+}
+
+static LegalizeActionStep ruleFor(const MachineInstr &MI) {
+  return ruleFor(MI, *MI.getMF()->getSubtarget().getLegalizerInfo());
+}
+
+void Explainer::writeLegalizerFailure(const MachineInstr &MI,
+                                      const Note &Last) {
+  std::vector<const Note *> Chain = notesUpTo(&Last);
+  writeOrigin(Chain.front()->Origin);
+  OS << "The legalizer's steps:\n";
+  writeSteps(Chain);
+  OS << refusalText(MI, ruleFor(MI)) << '\n';
+}
+
+void Explainer::writeLegalizerOpinion(const MachineInstr &MI) {
+  if (!isPreISelGenericOpcode(MI.getOpcode())) {
+    OS << "It is not generic, so the legalizer has no say in it.\n";
+    return;
+  }
+  LegalizeActionStep Rule = ruleFor(MI);
+  if (Rule.Action == LegalizeActions::Legal ||
+      Rule.Action == LegalizeActions::Custom)
+    OS << "The legalizer accepted what this pass cannot handle:\n";
+  else
+    OS << "It is not legal, so a pass after the legalizer made it, or the "
+          "legalizer never saw it:\n";
+  OS << "  " << ruleText(MI, Rule) << '\n';
+  if (const Note *Last = LastNote.lookup({&MI, MI.getOpcode()});
+      Last && Last->Parent) {
+    OS << "The legalizer's steps that made it:\n";
+    writeSteps(notesUpTo(Last->Parent));
+  }
+}
+
+void Explainer::explainInstruction(const MachineInstr &MI) {
+  if (!Text.empty())
+    return;
+  std::string Instruction = textOf(MI);
+  const Note *Last = LastNote.lookup({&MI, MI.getOpcode()});
+  if (Last && !MI.getMF()->getProperties().hasLegalized())
+    return writeLegalizerFailure(MI, *Last);
+  writeOrigin(originOf(MI));
+  OS << "The instruction is " << Instruction << '\n' << operandsText(MI);
+  writeLegalizerOpinion(MI);
+}
+
+/// Only the IRTranslator fails without naming a machine instruction.
+void Explainer::explainRemark(const DiagnosticInfoOptimizationBase &Remark) {
+  if (!Text.empty() || !Remark.getPassName().contains("irtranslator"))
+    return;
+  const Function &F = Remark.getFunction();
+  StringRef Origin = Case.atLine(Remark.getLocation().getLine());
+  if (Origin.empty()) {
+    OS << "In the case: the signature of @" << F.getName() << ", "
+       << *F.getFunctionType() << '\n';
+    OS << "The target's CallLowering cannot pass these types.\n";
+    return;
+  }
+  writeOrigin(Origin);
+  OS << "The IRTranslator, or the target's CallLowering for a call or a "
+        "return, has no generic MIR for this. The legalizer never ran.\n";
+}
+
+void Explainer::explainNode(const SDNode &Node, const SelectionDAG &DAG) {
+  if (!Text.empty())
+    return;
+  StringRef Origin = Case.at(Node.getDebugLoc());
+  for (const SDNode *User : Node.users())
+    if (Origin.empty())
+      Origin = Case.at(User->getDebugLoc());
+  writeOrigin(Origin);
+  OS << nodeText(Node, DAG);
+}
+
+/// SelectionDAG prints no node for an intrinsic, only its name without types.
+void Explainer::explainFatalError(StringRef Message) {
+  if (!Text.empty() || !Message.consume_front("Cannot select: intrinsic %"))
+    return;
+  writeOrigin(Case.containing(("@" + Message.trim()).str()));
+  OS << "No pattern matches this intrinsic with these types and features.\n";
+}
+
+// The linker sends LLVM's calls here: see cmake/LinkLLVM.cmake.
+
+#define REPORT_FAILURE                                                         \
+  "_ZN4llvm18reportGISelFailureERNS_15MachineFunctionERNS_"                    \
+  "32MachineOptimizationRemarkEmitterEPKcNS_9StringRefERKNS_12MachineInstrE"
+using ReportHook = void(MachineFunction &, MachineOptimizationRemarkEmitter &,
+                        const char *, StringRef, const MachineInstr &);
+ReportHook realReportFailure asm("__real_" REPORT_FAILURE);
+ReportHook hookReportFailure asm("__wrap_" REPORT_FAILURE);
+
+void hookReportFailure(MachineFunction &MF,
+                       MachineOptimizationRemarkEmitter &Remarks,
+                       const char *Pass, StringRef Message,
+                       const MachineInstr &MI) {
+  if (ActiveExplainer)
+    ActiveExplainer->explainInstruction(MI);
+  realReportFailure(MF, Remarks, Pass, Message, MI);
+}
+
+// SelectionDAG calls this only to word "Cannot select".
+#define PRINT_NODE                                                             \
+  "_ZNK4llvm6SDNode10printrFullERNS_11raw_ostreamEPKNS_12SelectionDAGE"
+using PrintHook = void(const SDNode &, raw_ostream &, const SelectionDAG *);
+PrintHook realPrintNode asm("__real_" PRINT_NODE);
+PrintHook hookPrintNode asm("__wrap_" PRINT_NODE);
+
+void hookPrintNode(const SDNode &Node, raw_ostream &OS,
+                   const SelectionDAG *DAG) {
+  if (ActiveExplainer && DAG)
+    ActiveExplainer->explainNode(Node, *DAG);
+  realPrintNode(Node, OS, DAG);
+}
+
+} // namespace iselfuzz

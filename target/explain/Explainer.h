@@ -1,0 +1,68 @@
+// Watches one compile, and says how its first selection failure came about.
+
+#pragma once
+
+#include "target/explain/LegalizerTrace.h"
+#include "target/explain/Origins.h"
+
+#include "llvm/IR/ModuleSlotTracker.h"
+
+namespace llvm {
+class DiagnosticInfoOptimizationBase;
+class SDNode;
+class SelectionDAG;
+} // namespace llvm
+
+namespace iselfuzz {
+
+/// It changes the module's debug locations, so it needs a compile of its own.
+/// It sees this thread's failures for as long as it lives.
+class Explainer final : public LegalizerTrace::Listener {
+public:
+  Explainer(Module &M, MachineModuleInfo &MMI);
+  Explainer(const Explainer &) = delete;
+  Explainer &operator=(const Explainer &) = delete;
+  ~Explainer() override;
+
+  void noteStep(const LegalizerStep &Step, const MachineInstr &MI) override;
+
+  /// Of all these calls, only the first has an effect.
+  /// @{
+  void noteLoop(const StepChain &Cycle) override;
+  void explainInstruction(const MachineInstr &MI);
+  void explainRemark(const DiagnosticInfoOptimizationBase &Remark);
+  void explainNode(const SDNode &Node, const SelectionDAG &DAG);
+  void explainFatalError(StringRef Message);
+  /// @}
+
+  /// Whole lines, or "" if nothing failed.
+  const std::string &text() const { return Text; }
+
+private:
+  /// A step in words, which outlive the step and its instruction.
+  struct Note {
+    const Note *Parent;
+    std::string Instruction;
+    std::string Decision;
+    StringRef Origin;
+  };
+
+  static std::vector<const Note *> notesUpTo(const Note *Last);
+  void writeSteps(ArrayRef<const Note *> Chain);
+  void writeOrigin(StringRef Origin);
+  void writeLegalizerFailure(const MachineInstr &MI, const Note &Last);
+  void writeLegalizerOpinion(const MachineInstr &MI);
+  StringRef originOf(const MachineInstr &MI) const;
+  std::string textOf(const MachineInstr &MI);
+
+  Origins Case;
+  ModuleSlotTracker Slots;
+  std::deque<Note> Notes;
+  DenseMap<const LegalizerStep *, const Note *> NoteOfStep;
+  /// Addresses are used again, so an instruction is known by its opcode too.
+  DenseMap<std::pair<const MachineInstr *, unsigned>, const Note *> LastNote;
+  std::string Text;
+  raw_string_ostream OS{Text};
+};
+
+} // namespace iselfuzz
