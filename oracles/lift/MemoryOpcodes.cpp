@@ -100,7 +100,8 @@ Value *Lifter::load(Value *Address, Type *Ty, Extension Kind) {
   describe(*this, Loaded);
   if (Stored == Ty)
     return Loaded;
-  if (Kind == Extension::Any)
+  // Call lowering and the legalizer count on the zeros that machines load.
+  if (Kind == Extension::Any && isSource())
     return B.anyExtend(Loaded, B.integerType(Ty));
   return B.CreateIntCast(Loaded, B.integerType(Ty), Kind == Extension::Sign);
 }

@@ -12,9 +12,9 @@ static TracedRegister describe(const MachineInstr &MI) {
   Traced.Operation = operationName(MI);
   Traced.IsArtifact =
       isa<GMergeLikeInstr, GUnmerge, GExtOrTruncOp, GImplicitDef>(MI) ||
-      is_contained({TargetOpcode::COPY, TargetOpcode::G_BITCAST,
-                    TargetOpcode::G_CONSTANT, TargetOpcode::G_FCONSTANT,
-                    TargetOpcode::G_ASSERT_SEXT, TargetOpcode::G_ASSERT_ZEXT},
+      is_contained({TargetOpcode::COPY, TargetOpcode::G_CONSTANT,
+                    TargetOpcode::G_FCONSTANT, TargetOpcode::G_ASSERT_SEXT,
+                    TargetOpcode::G_ASSERT_ZEXT},
                    MI.getOpcode());
   SmallSetVector<LLT, 4> Types;
   for (const MachineOperand &Operand : MI.explicit_operands()) {

@@ -37,6 +37,7 @@ public:
 
 private:
   void judge(StringRef Pass, const MachineFunction &MF);
+  bool isWorthRunning(unsigned Index, Filler Fill) const;
   std::optional<std::vector<RefOutcome>> runAll(const MachineFunction &MF,
                                                 const LiftOptions &Options);
   void accuse(StringRef Pass, unsigned Index, Difference What, Filler Fill,
@@ -72,6 +73,13 @@ static hash_code hashMeaning(const MachineFunction &MF) {
   return Hash;
 }
 
+/// Noise finds most faults, so to detect them the other fillers take turns.
+bool Watcher::isWorthRunning(unsigned Index, Filler Fill) const {
+  return Question.Mode == PassCheckMode::Blame || Fill == Filler::Noise ||
+         Index % 4 == (Fill == Filler::Ones ? 0 : 2);
+}
+
+/// Nothing if \p MF cannot be lifted, and an empty outcome for a skipped trial.
 std::optional<std::vector<RefOutcome>>
 Watcher::runAll(const MachineFunction &MF, const LiftOptions &Options) {
   LiftResult Result = Stages->lift(MF, Options);
@@ -82,9 +90,11 @@ Watcher::runAll(const MachineFunction &MF, const LiftOptions &Options) {
   UsedFiller = Result.UsedFiller;
   std::vector<RefOutcome> Outcomes;
   Outcomes.reserve(Trials.size());
-  for (Trial &Each : Trials)
+  for (auto [Index, Each] : enumerate(Trials))
     Outcomes.push_back(
-        runStage(*Result.Lifted, Each, Question.Target.Semantics));
+        isWorthRunning(Index, Options.Fill)
+            ? runStage(*Result.Lifted, Each, Question.Target.Semantics)
+            : RefOutcome());
   return Outcomes;
 }
 
@@ -109,6 +119,8 @@ void Watcher::judge(StringRef Pass, const MachineFunction &MF) {
     if (!Plain || !Flagged)
       return;
     for (auto [Index, Each, Outcome] : enumerate(Trials, *Plain)) {
+      if (!isWorthRunning(Index, Fill))
+        continue;
       if (auto Wrong = findConcreteDifference(Each.Reference, Outcome))
         return accuse(Pass, Index, *Wrong, Fill, true);
       if (Outcome.End == RefOutcome::Kind::Returned)
