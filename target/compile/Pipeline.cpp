@@ -197,8 +197,7 @@ Pipeline::Pipeline(std::string Key, const CompileOptions &Options,
   if (TM->addPassesToEmitFile(List, OutputStream, nullptr,
                               Options.Assembly ? CodeGenFileType::AssemblyFile
                                                : CodeGenFileType::ObjectFile,
-                              /*DisableVerify=*/Options.Care == Rigor::Quick,
-                              Functions))
+                              /*DisableVerify=*/false, Functions))
     State.Result.Errors =
         "error: the target lacks this selector or file type\n";
   else

@@ -144,14 +144,14 @@ void Explainer::explainRemark(const DiagnosticInfoOptimizationBase &Remark) {
   if (!Text.empty() || !Remark.getPassName().contains("irtranslator"))
     return;
   const Function &F = Remark.getFunction();
-  StringRef Origin = Case.atLine(Remark.getLocation().getLine());
-  if (Origin.empty()) {
+
+  if (StringRef(Remark.getMsg()).starts_with("unable to lower")) {
     OS << "In the case: the signature of @" << F.getName() << ", "
        << *F.getFunctionType() << '\n';
-    OS << "The target's CallLowering cannot pass these types.\n";
+    OS << "The target's CallLowering cannot take this signature.\n";
     return;
   }
-  writeOrigin(Origin);
+  writeOrigin(Case.atLine(Remark.getLocation().getLine()));
   OS << "The IRTranslator, or the target's CallLowering for a call or a "
         "return, has no generic MIR for this. The legalizer never ran.\n";
 }

@@ -53,7 +53,8 @@ body: |
     %1:_(s32) = COPY $w1
     %2:_(s32) = G_AND %0, %1
     $w0 = COPY %2
-...)",
+...
+)",
                                       testTarget("aarch64")));
   MachineFunction &MF = *Parsed->Functions.front();
   LegalizerTrace Trace;
@@ -160,7 +161,8 @@ body: |
   bb.0:
     %0:gpr(s32) = IMPLICIT_DEF
     RET_ReallyLR implicit %0
-...)"};
+...
+)"};
   CompileFailure Failure =
       failureOf(Case, {testTarget("aarch64"), 2, Selector::GlobalISel});
   EXPECT_EQ(Failure.What, Kind::Verifier) << Failure.Log;
