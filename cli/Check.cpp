@@ -1,0 +1,130 @@
+// iselfuzz check
+
+#include "cli/CheckOptions.h"
+#include "support/Files.h"
+#include "triage/Signature.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace iselfuzz {
+
+static Expected<ExitStatus> checkAll();
+static Command Check("check", "Compile, run and judge the functions of files",
+                     checkAll);
+static cl::list<std::string>
+    Paths(cl::Positional, cl::OneOrMore,
+          cl::desc("<.ll, .bc or .mir files, or folders>"), cl::sub(Check),
+          cl::cat(optionCategory()));
+static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Check),
+                          cl::cat(optionCategory()));
+static CheckFlags Flags(Check);
+
+static Error addCaseFiles(const std::string &Folder,
+                          std::vector<std::string> &Files) {
+  auto Entries = listFolder(Folder);
+  if (!Entries)
+    return Entries.takeError();
+  Error Failures = Error::success();
+  for (const std::string &Entry : *Entries) {
+    if (!sys::fs::is_directory(Entry)) {
+      if (isCaseFileName(Entry))
+        Files.push_back(Entry);
+    } else if (!sys::fs::is_symlink_file(Entry)) {
+      Failures = joinErrors(std::move(Failures), addCaseFiles(Entry, Files));
+    }
+  }
+  return Failures;
+}
+
+static void printJson(StringRef File, const FailingCase &Checked) {
+  auto Text = [](StringRef Bytes) {
+    return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
+  };
+  json::Object Line = describeJudgement(Checked.Seen);
+  Line["file"] = Text(File);
+  Line["function"] = Text(Checked.Function);
+  Line["target"] = Checked.Target.Name;
+  Line["triple"] = Checked.Target.TripleName;
+  Line["cpu"] = Checked.Target.CPU;
+  Line["features"] = Checked.Target.Features;
+  Line["opt"] = "O" + std::to_string(Checked.OptLevel);
+  Line["selector"] = selectorName(Checked.Which);
+  Line["signature"] = Text(signatureOf(Checked));
+  outs() << json::Value(std::move(Line)) << '\n';
+}
+
+static void printText(StringRef File, const FailingCase &Checked) {
+  const Judgement &Seen = Checked.Seen;
+  outs() << formatv("{0}: @{1} {2} -O{3} {4}: {5}", File, Checked.Function,
+                    Checked.Target.label(), Checked.OptLevel,
+                    selectorName(Checked.Which), verdictName(Seen.Result));
+  if (Seen.Result == Verdict::Pass)
+    outs() << (Seen.Executed ? formatv(" ({0} inputs)", Seen.Executed).str()
+                             : " (compiled only)");
+  outs() << '\n';
+  auto Row = [](StringRef Label, StringRef Text) {
+    if (!Text.empty())
+      outs() << formatv("  {0,-9} {1}\n", Label, Text);
+  };
+  Row("reason:", Seen.Reason);
+  if (Seen.Difference) {
+    Row("input:", Seen.Difference->Input);
+    Row("expected:", Seen.Difference->Expected);
+    Row("actual:", Seen.Difference->Actual);
+    Row("pass:", Seen.Pass);
+    Row("culprit:", Seen.Culprit);
+  }
+  if (!Seen.Failure)
+    return;
+  Row("pass:", Seen.Failure->Pass);
+  Row("culprit:", Seen.Failure->Subject);
+  if (Seen.Result == Verdict::Crash)
+    Row("stack:", join(ArrayRef(Seen.Failure->Frames).take_front(4), " < "));
+  for (StringRef Line : split(StringRef(Seen.Failure->Explanation), '\n'))
+    if (!Line.empty())
+      outs() << "  " << Line << '\n';
+}
+
+static Expected<ExitStatus> checkAll() {
+  auto Tools = Flags.Llc.toolchain();
+  if (!Tools)
+    return Tools.takeError();
+  Judge Oracle(std::move(*Tools));
+  if (Error Failure = Flags.validate(Oracle))
+    return Failure;
+
+  bool Found = false, Passed = false, BadInput = false;
+  auto Note = [&](Error Failure) {
+    handleAllErrors(std::move(Failure), [&](const ErrorInfoBase &Each) {
+      printError(createStringError(Each.message()));
+      BadInput = true;
+    });
+  };
+  std::vector<std::string> Files;
+  for (const std::string &Path : Paths) {
+    size_t Before = Files.size();
+    if (sys::fs::is_directory(Path))
+      Note(addCaseFiles(Path, Files));
+    else
+      Files.push_back(Path);
+    if (Files.size() == Before)
+      Note(createStringError(Path + ": holds no .ll, .bc or .mir file"));
+  }
+  for (const std::string &File : Files)
+    Note(Flags.checkFile(File, Oracle, [&](const FailingCase &Checked) {
+      Found |= isFinding(Checked.Seen.Result);
+      Passed |= Checked.Seen.Result == Verdict::Pass;
+      (Json ? printJson : printText)(File, Checked);
+      outs().flush();
+    }));
+
+  if (BadInput)
+    return ExitStatus::BadInput;
+  if (Found)
+    return ExitStatus::Found;
+  return Passed ? ExitStatus::NothingFound : ExitStatus::NothingJudged;
+}
+
+} // namespace iselfuzz

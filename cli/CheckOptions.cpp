@@ -1,0 +1,127 @@
+#include "cli/CheckOptions.h"
+
+namespace iselfuzz {
+
+LlcFlag::LlcFlag(Command &Owner)
+    : Path("llc", cl::value_desc("path"),
+           cl::desc("Test this llc, from LLVM 16 up, not the linked LLVM"),
+           cl::sub(Owner), cl::cat(optionCategory())) {}
+
+Expected<Toolchain> LlcFlag::toolchain() const {
+  if (Path.getNumOccurrences() && Path.empty())
+    return createStringError("--llc has an empty path");
+  return Toolchain::find(Path);
+}
+
+PipelineFlags::PipelineFlags(Command &Owner)
+    : Selectors(
+          "selector", cl::CommaSeparated,
+          cl::desc("The selectors to test (default: both)"),
+          cl::values(clEnumValN(Selector::DAG, "dag", "SelectionDAG"),
+                     clEnumValN(Selector::GlobalISel, "gisel", "GlobalISel")),
+          cl::sub(Owner), cl::cat(optionCategory())),
+      Levels("O", cl::Prefix, cl::CommaSeparated,
+             cl::desc("The optimization levels to test, as -O0 to -O3"),
+             cl::values(clEnumValN(Level::O0, "0", ""),
+                        clEnumValN(Level::O1, "1", ""),
+                        clEnumValN(Level::O2, "2", ""),
+                        clEnumValN(Level::O3, "3", "")),
+             cl::sub(Owner), cl::cat(optionCategory())) {}
+
+std::vector<Selector> PipelineFlags::selectors() const {
+  std::vector<Selector> Chosen;
+  for (Selector Which : {Selector::DAG, Selector::GlobalISel})
+    if (Selectors.empty() || is_contained(Selectors, Which))
+      Chosen.push_back(Which);
+  return Chosen;
+}
+
+std::vector<unsigned> PipelineFlags::levels(ArrayRef<unsigned> Default) const {
+  std::vector<unsigned> Chosen;
+  for (unsigned Number = 0; Number <= 3; ++Number)
+    if (is_contained(Levels, static_cast<Level>(Number)))
+      Chosen.push_back(Number);
+  return Chosen.empty() ? Default.vec() : Chosen;
+}
+
+CheckFlags::CheckFlags(Command &Owner)
+    : Llc(Owner), Targets(Owner), Pipelines(Owner),
+      FunctionName("function", cl::value_desc("name"),
+                   cl::desc("Only this function"), cl::sub(Owner),
+                   cl::cat(optionCategory())),
+      Arguments("args", cl::value_desc("input"),
+                cl::desc("The one input to run, such as 'i96 5, float 1.0'"),
+                cl::sub(Owner), cl::cat(optionCategory())),
+      InputCount("inputs", cl::init(1024),
+                 cl::desc("How many inputs to look for (default: 1024)"),
+                 cl::sub(Owner), cl::cat(optionCategory())) {}
+
+Error CheckFlags::validate(Judge &Oracle) const {
+  if (InputCount == 0)
+    return createStringError("--inputs must be at least 1");
+  if (!Targets.namesTarget())
+    return Error::success();
+  auto Specs = Targets.targets();
+  if (!Specs)
+    return Specs.takeError();
+  for (const TargetSpec &Spec : *Specs)
+    if (Error Failure = Oracle.checkCanRun(Spec))
+      return Failure;
+  return Error::success();
+}
+
+Error CheckFlags::checkFunction(
+    const FunctionCase &Each, Judge &Oracle,
+    function_ref<void(const FailingCase &)> Report) const {
+  InputPlan Inputs{.Count = InputCount};
+  if (Arguments.getNumOccurrences())
+    Inputs = {.Count = 0, .Given = Arguments};
+  auto Tested = Oracle.prepare(Each.Case, Each.Name, Each.Target, Inputs);
+  if (!Tested)
+    return Tested.takeError();
+  for (unsigned Level : Pipelines.levels(2))
+    for (Selector Which : Pipelines.selectors()) {
+      auto Seen = Oracle.judge(**Tested, Which, Level, Rigor::Thorough);
+      if (!Seen)
+        return Seen.takeError();
+      Report(
+          recordJudgement(**Tested, Each.Name, Which, Level, std::move(*Seen)));
+    }
+  return Error::success();
+}
+
+Error CheckFlags::checkFile(
+    StringRef Path, Judge &Oracle,
+    function_ref<void(const FailingCase &)> Report) const {
+  Expected<CaseFile> File = CaseFile::read(Path, Oracle.Host);
+  if (!File)
+    return File.takeError();
+  auto Specs = Targets.targets(File->TripleName);
+  if (!Specs)
+    return createFileError(Path, Specs.takeError());
+  StringRef Wanted = FunctionName;
+  Wanted.consume_front("@");
+
+  Error Failures = Error::success();
+  for (const TargetSpec &Spec : *Specs) {
+    auto Functions = File->functions(Spec, !Targets.anyGiven(), Oracle.Host);
+    if (!Functions)
+      return joinErrors(std::move(Failures), Functions.takeError());
+    erase_if(*Functions, [&](const FunctionCase &Each) {
+      return !Wanted.empty() && Each.Name != Wanted;
+    });
+    if (Functions->empty())
+      return joinErrors(
+          std::move(Failures),
+          createStringError(Path + ": no function '" + Wanted + "'"));
+    for (const FunctionCase &Each : *Functions)
+      if (Error Failure = checkFunction(Each, Oracle, Report))
+        Failures =
+            joinErrors(std::move(Failures),
+                       createStringError(Path + ": @" + Each.Name + ": " +
+                                         toString(std::move(Failure))));
+  }
+  return Failures;
+}
+
+} // namespace iselfuzz

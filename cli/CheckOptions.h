@@ -1,0 +1,61 @@
+// The options that say how to judge a user's file, shared by check and reduce.
+
+#pragma once
+
+#include "cli/TargetOptions.h"
+#include "oracles/judge/CaseFile.h"
+#include "triage/FailingCase.h"
+
+namespace iselfuzz {
+
+/// --llc.
+class LlcFlag {
+public:
+  explicit LlcFlag(Command &Owner);
+  Expected<Toolchain> toolchain() const;
+
+private:
+  cl::opt<std::string> Path;
+};
+
+/// --selector and -O.
+class PipelineFlags {
+public:
+  explicit PipelineFlags(Command &Owner);
+
+  /// Both, unless some were asked for.
+  std::vector<Selector> selectors() const;
+  /// Those that were asked for, or else \p Default.
+  std::vector<unsigned> levels(ArrayRef<unsigned> Default) const;
+
+private:
+  enum class Level { O0, O1, O2, O3 };
+  cl::list<Selector> Selectors;
+  cl::list<Level> Levels;
+};
+
+class CheckFlags {
+public:
+  explicit CheckFlags(Command &Owner);
+
+  /// Judges each function of the file \p Path on each target, level and
+  /// selector that was asked for. \p Report gets them all, failing or not.
+  Error checkFile(StringRef Path, Judge &Oracle,
+                  function_ref<void(const FailingCase &)> Report) const;
+
+  /// Finds the mistakes in the flags that no file could mend.
+  Error validate(Judge &Oracle) const;
+
+  LlcFlag Llc;
+
+private:
+  Error checkFunction(const FunctionCase &Each, Judge &Oracle,
+                      function_ref<void(const FailingCase &)> Report) const;
+
+  TargetFlags Targets;
+  PipelineFlags Pipelines;
+  cl::opt<std::string> FunctionName, Arguments;
+  cl::opt<unsigned> InputCount;
+};
+
+} // namespace iselfuzz

@@ -1,0 +1,42 @@
+// The code that stands between the runner and the function under test.
+
+#pragma once
+
+#include "oracles/judge/Frame.h"
+#include "target/exec/Arena.h"
+
+#include "llvm/IR/Module.h"
+
+namespace iselfuzz {
+
+inline constexpr StringLiteral CallerName = "iselfuzz_caller";
+inline constexpr StringLiteral EchoName = "iselfuzz_echo";
+
+/// Where the echo finds what to return, and where it leaves what it was given.
+inline constexpr uint64_t EchoResult = arena::Arguments + arena::FrameSize / 2;
+inline constexpr uint64_t EchoArguments = arena::Result + arena::FrameSize / 2;
+
+/// The frames of a call to one function. The arguments' starts with the address
+/// to call, so that one caller serves every function of a signature.
+struct CallFrames {
+  explicit CallFrames(const Function &Callee);
+  bool fitArena() const;
+
+  Frame Arguments, Result;
+};
+
+/// Defines `void CallerName(ptr arguments, ptr result)`. It narrows arguments
+/// from wider loads, which leaves garbage wherever the ABI allows it, and it
+/// trusts a result's signext or zeroext, which shows whether they were kept.
+std::unique_ptr<Module> buildCaller(const Function &Callee);
+
+/// Defines EchoName with the signature of \p Callee. It moves values lane by
+/// lane where the caller moves whole vectors, so that one bug is unlikely to
+/// bend both alike.
+std::unique_ptr<Module> buildEcho(const Function &Callee);
+
+/// Whether the platform's ABI says how all of \p Callee's values travel, so
+/// that two selectors cannot both be right and yet disagree.
+bool hasDocumentedConvention(const Function &Callee);
+
+} // namespace iselfuzz

@@ -1,0 +1,38 @@
+// Anybody's .ll, .bc or .mir file, as one case for each of its functions.
+
+#pragma once
+
+#include "support/Worker.h"
+#include "target/TestCase.h"
+#include "target/profile/TargetSpec.h"
+
+namespace iselfuzz {
+
+struct FunctionCase {
+  std::string Name;
+  /// The function with what it calls, so that no other can fail in its place.
+  TestCase Case;
+  /// The target, with the function's own CPU and features where they count.
+  TargetSpec Target;
+};
+
+class CaseFile {
+public:
+  /// An error names the file and the cause.
+  static Expected<CaseFile> read(StringRef Path, Worker &Reader);
+
+  /// The functions that the file defines, for \p Target. Their CPU attributes
+  /// are dropped, and with \p OwnProcessor folded into each one's target.
+  Expected<std::vector<FunctionCase>>
+  functions(const TargetSpec &Target, bool OwnProcessor, Worker &Reader) const;
+
+  std::string Path;
+  TestCase Whole;
+  /// Empty if the file names none.
+  std::string TripleName;
+};
+
+/// Whether \p Path ends as the files that CaseFile reads do.
+bool isCaseFileName(StringRef Path);
+
+} // namespace iselfuzz

@@ -1,0 +1,180 @@
+#include "oracles/judge/Comparison.h"
+
+#include "oracles/inputs/InputText.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace iselfuzz {
+
+StringMap<uint64_t> externalGlobals(const CallInput &Input) {
+  StringMap<uint64_t> Addresses;
+  for (const Buffer &Memory : Input.Buffers)
+    if (!Memory.Global.empty())
+      Addresses[Memory.Global] = Memory.Address;
+  return Addresses;
+}
+
+MachineCall Comparison::callAt(StringRef Function,
+                               const CallInput &Input) const {
+  std::vector<uint8_t> Arguments = Frames.Arguments.pack(Input.Arguments);
+  Frames.Arguments.write(Arguments, 0,
+                         APInt(Callee.getDataLayout().getPointerSizeInBits(),
+                               Symbols.lookup(Function)));
+  MachineCall Call;
+  Call.WriteBefore.push_back({arena::Arguments, std::move(Arguments)});
+  for (const Buffer &Memory : Input.Buffers)
+    Call.WriteBefore.push_back({Memory.Address, Memory.Bytes});
+  Call.ReadAfter.push_back({arena::Result, Frames.Result.Size});
+  return Call;
+}
+
+MachineCall Comparison::callFor(const Trial &Try) const {
+  MachineCall Call = callAt(Callee.getName(), Try.Input);
+  for (const Buffer &Memory : Try.Input.Buffers)
+    Call.ReadAfter.push_back({Memory.Address, Memory.Bytes.size()});
+  for (const auto &[Name, Contents] : Try.Reference.Globals)
+    if (uint64_t Address = Symbols.lookup(Name))
+      Call.ReadAfter.push_back({Address, Contents.Bytes.size()});
+  return Call;
+}
+
+/// Whether \p Carried is \p Wanted, extended as \p Attributes promise.
+static bool isExtended(const Lane &Wanted, const APInt &Carried,
+                       AttributeSet Attributes) {
+  if (Wanted.Poison)
+    return true;
+  if (Attributes.hasAttribute(Attribute::SExt))
+    return Wanted.Unspecified.isSignBitSet() ||
+           Carried.isSignedIntN(Wanted.width());
+  return !Attributes.hasAttribute(Attribute::ZExt) ||
+         Wanted.Unspecified.isAllOnes() || Carried.isIntN(Wanted.width());
+}
+
+std::optional<Mismatch>
+Comparison::compareResult(const RefValue &Wanted,
+                          ArrayRef<uint8_t> Bytes) const {
+  SmallVector<APInt> Carried = Frames.Result.unpack(Bytes);
+  SmallVector<Type *> Types = laneTypes(Callee.getReturnType());
+  RefValue Actual{.Ty = Wanted.Ty};
+  bool Agrees = true, Extended = true;
+  for (auto [Allowed, Bits, Ty] : zip(Wanted.Lanes, Carried, Types)) {
+    Actual.Lanes.push_back(Lane::exactly(Bits.trunc(Allowed.width())));
+    Agrees &= Allowed.allows(Actual.Lanes.back().Bits, Ty);
+    Extended &= isExtended(Allowed, Bits, Callee.getAttributes().getRetAttrs());
+  }
+  if (Agrees && Extended)
+    return std::nullopt;
+  Mismatch Found{.Expected = formatValue(Wanted),
+                 .Actual = formatValue(Actual)};
+  if (Agrees)
+    Found.Actual +=
+        " but not extended: 0x" + toString(Carried[0], 16, /*Signed=*/false);
+  return Found;
+}
+
+/// Shows the span that differs, with ".." for a byte that may be anything.
+static std::optional<Mismatch>
+compareMemory(const RefBytes &Wanted, ArrayRef<uint8_t> Actual,
+              function_ref<std::string(size_t)> Place) {
+  constexpr size_t MaxShown = 32;
+  size_t First = Actual.size(), Last = 0;
+  for (size_t I = 0; I < Actual.size(); ++I)
+    if ((Wanted.Bytes[I] ^ Actual[I]) & Wanted.Defined[I]) {
+      First = std::min(First, I);
+      Last = I;
+    }
+  if (First > Last || Actual.empty())
+    return std::nullopt;
+  std::string Start = "at " + Place(First) + ":";
+  Mismatch Found{.Expected = Start, .Actual = Start};
+  for (size_t I = First; I <= Last && I < First + MaxShown; ++I) {
+    uint8_t Mask = Wanted.Defined[I];
+    // Bits that are free are shown as they came out, so as not to stand out.
+    uint8_t Right = (Wanted.Bytes[I] & Mask) | (Actual[I] & ~Mask);
+    Found.Expected += " " + (Mask ? toHex(Right, true) : "..");
+    Found.Actual += " " + toHex(Actual[I], true);
+  }
+  return Found;
+}
+
+/// Such as "argument 2 + 16", "@g + 4", or failing those the address.
+static std::string describeAddress(const Buffer &Memory, size_t Offset,
+                                   const CallInput &Input) {
+  if (!Memory.Global.empty())
+    return formatv("@{0} + {1}", Memory.Global, Offset);
+  uint64_t Address = Memory.Address + Offset;
+  for (auto [Index, Argument] : enumerate(Input.Arguments)) {
+    if (!Argument.Ty->isPointerTy())
+      continue;
+    uint64_t Pointer = Argument.Lanes[0].Bits.getLimitedValue();
+    if (Pointer - Memory.Address <= Memory.Bytes.size())
+      return formatv("argument {0} {1} {2}", Index + 1,
+                     Address < Pointer ? '-' : '+',
+                     AbsoluteDifference(Address, Pointer));
+  }
+  return formatv("{0:x}", Address);
+}
+
+std::optional<Mismatch> Comparison::compare(const Trial &Try,
+                                            const MachineResult &Ran) const {
+  const RefOutcome &Reference = Try.Reference;
+  std::optional<Mismatch> Found;
+  if (Ran.End == MachineResult::Ending::Returned) {
+    auto Read = Ran.Read.begin();
+    Found = compareResult(Reference.Result, *Read++);
+    for (auto [Before, After] : zip(Try.Input.Buffers, Reference.Buffers))
+      if (!Found)
+        Found = compareMemory(After, *Read++, [&](size_t Offset) {
+          return describeAddress(Before, Offset, Try.Input);
+        });
+    for (const auto &[Name, After] : Reference.Globals)
+      if (!Found && Symbols.lookup(Name))
+        Found = compareMemory(After, *Read++, [&](size_t Offset) {
+          return formatv("@{0} + {1}", Name, Offset).str();
+        });
+  } else {
+    Found = {.Expected = formatValue(Reference.Result),
+             .Actual = Ran.End == MachineResult::Ending::Looped
+                           ? "no return"
+                           : "fault: " + Ran.Reason};
+  }
+  if (Found)
+    Found->Input = formatInput(Try.Input, Callee);
+  return Found;
+}
+
+MachineCall Comparison::echoFor(const Trial &Try) const {
+  MachineCall Call = callAt(EchoName, Try.Input);
+  Call.WriteBefore.push_back(
+      {EchoResult, Frames.Result.pack(Try.Reference.Result)});
+  Call.ReadAfter.push_back({EchoArguments, Frames.Arguments.Size});
+  return Call;
+}
+
+bool Comparison::echoes(const Trial &Try, const MachineResult &Ran) const {
+  if (Ran.End != MachineResult::Ending::Returned)
+    return false;
+  RefValue Sent = Try.Reference.Result;
+  for (Lane &Each : Sent.Lanes)
+    if (!Each.Poison)
+      Each = Lane::exactly(Each.Bits);
+  if (compareResult(Sent, Ran.Read[0]))
+    return false;
+
+  SmallVector<APInt> Arrived = Frames.Arguments.unpack(Ran.Read[1]);
+  const APInt *Next = Arrived.begin();
+  for (auto [Parameter, Argument] : zip(Callee.args(), Try.Input.Arguments))
+    for (const Lane &Given : Argument.Lanes) {
+      const APInt &Carried = *Next++;
+      // The callee sees a byval argument's copy.
+      if (Parameter.hasByValAttr() || Given.Poison)
+        continue;
+      if (!Given.mayBe(Carried.trunc(Given.width())) ||
+          !isExtended(Given, Carried, Parameter.getAttributes()))
+        return false;
+    }
+  return true;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,44 @@
+// Turns a trial into a machine call, and holds the result to the reference.
+
+#pragma once
+
+#include "oracles/inputs/Trials.h"
+#include "oracles/judge/Caller.h"
+#include "oracles/judge/Judgement.h"
+#include "target/exec/Runner.h"
+
+namespace iselfuzz {
+
+/// The calls of one function, linked with its caller.
+class Comparison {
+public:
+  /// \p Symbols are those that Runner::load gave.
+  Comparison(const Function &Callee, const StringMap<uint64_t> &Symbols)
+      : Callee(Callee), Frames(Callee), Symbols(Symbols) {}
+
+  /// Reads back the result's frame, each buffer, and then each global of the
+  /// reference that is among the symbols.
+  MachineCall callFor(const Trial &Try) const;
+  /// How \p Ran, the result of callFor, fails to refine the reference.
+  std::optional<Mismatch> compare(const Trial &Try,
+                                  const MachineResult &Ran) const;
+
+  /// Sends the arguments of \p Try, and its result, through the echo.
+  MachineCall echoFor(const Trial &Try) const;
+  /// Whether \p Ran, the result of echoFor, shows that they all arrived.
+  bool echoes(const Trial &Try, const MachineResult &Ran) const;
+
+private:
+  MachineCall callAt(StringRef Function, const CallInput &Input) const;
+  std::optional<Mismatch> compareResult(const RefValue &Wanted,
+                                        ArrayRef<uint8_t> Bytes) const;
+
+  const Function &Callee;
+  const CallFrames Frames;
+  const StringMap<uint64_t> &Symbols;
+};
+
+/// Where the globals that the module only declares live in \p Input.
+StringMap<uint64_t> externalGlobals(const CallInput &Input);
+
+} // namespace iselfuzz

@@ -1,0 +1,227 @@
+#include "oracles/judge/Executor.h"
+
+#include "oracles/judge/Comparison.h"
+#include "target/ir/OlderIR.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace iselfuzz {
+
+using Ending = MachineResult::Ending;
+
+Expected<Runner &> Executor::runnerFor(const TargetSpec &Target) {
+  std::unique_ptr<Runner> &Known =
+      Runners[Target.Runner + ' ' + join(Target.Emulator, " ")];
+  if (!Known)
+    if (Error Failure = Runner::start(Target).moveInto(Known))
+      return Failure;
+  return *Known;
+}
+
+Expected<std::string> Executor::compileGlue(const Module &Glue,
+                                            const CompileOptions &Options) {
+  constexpr unsigned MaxKept = 4096;
+  Expected<std::string> Text = printIRFor(Tools.Tools.Major, Glue);
+  if (!Text) {
+    consumeError(Text.takeError());
+    return "";
+  }
+  std::string Key =
+      formatv("{0} {1} {2} {3}", Options.Target.machineKey(), Options.OptLevel,
+              selectorName(Options.Which), *Text);
+  if (auto Known = CompiledGlue.find(Key); Known != CompiledGlue.end())
+    return Known->second;
+  Expected<CompileResult> Compiled =
+      Tools.compile({CaseKind::IR, std::move(*Text)}, Options);
+  if (!Compiled)
+    return Compiled.takeError();
+  if (CompiledGlue.size() == MaxKept)
+    CompiledGlue.clear();
+  return CompiledGlue[Key] = std::move(Compiled->Output);
+}
+
+static Judgement inconclusive(const Twine &Reason) {
+  return {.Result = Verdict::Inconclusive, .Reason = Reason.str()};
+}
+
+/// One compiled function on its way to a verdict.
+class Executor::Session {
+public:
+  Session(Executor &Owner, Runner &Machine, Subject &Tested, StringRef Object,
+          const CompileOptions &Options)
+      : Owner(Owner), Machine(Machine), Callee(*Tested.Reference),
+        Trials(Tested.trials().Trials), Object(Object), Options(Options) {}
+
+  Expected<Judgement> judge();
+
+private:
+  enum class Echo { Right, Wrong, NotCompiled };
+
+  Expected<std::string> compile(const Module &Glue, Selector Which,
+                                unsigned Level) {
+    return Owner.compileGlue(Glue,
+                             {Options.Target, Level, Which, Rigor::Quick});
+  }
+  Judgement runAll(StringRef Caller);
+  Judgement runSome(ArrayRef<Trial> Some, StringRef Caller);
+  Expected<Echo> echo(StringRef Caller, Selector Which, unsigned Level);
+  Expected<Judgement> excuseConvention(Judgement Found, StringRef Caller);
+
+  Executor &Owner;
+  Runner &Machine;
+  const Function &Callee;
+  ArrayRef<Trial> Trials;
+  StringRef Object;
+  const CompileOptions &Options;
+  /// The trial of the latest mismatch.
+  const Trial *Failing = nullptr;
+};
+
+/// Generous: a step may be a call of a soft-float helper under an emulator.
+static double secondsFor(ArrayRef<Trial> Trials, Rigor Care) {
+  uint64_t Steps = 0;
+  for (const Trial &Try : Trials)
+    Steps = std::max(Steps, Try.Reference.Steps);
+  return Care == Rigor::Quick ? 0.1 + Steps * 1e-4 : 2 + Steps * 1e-3;
+}
+
+/// \p Some must agree on where the declared globals live.
+Judgement Executor::Session::runSome(ArrayRef<Trial> Some, StringRef Caller) {
+  auto Symbols = Machine.load({Object, Caller}, externalGlobals(Some[0].Input));
+  if (!Symbols)
+    return inconclusive(toString(Symbols.takeError()));
+  if (!Symbols->contains(Callee.getName()))
+    return inconclusive("the object has no symbol for the function");
+  Comparison Calls(Callee, *Symbols);
+  std::vector<MachineCall> Requests;
+  for (const Trial &Try : Some)
+    Requests.push_back(Calls.callFor(Try));
+  auto Results = Machine.run(Symbols->lookup(CallerName), Requests,
+                             secondsFor(Some, Options.Care));
+  if (!Results)
+    return inconclusive(toString(Results.takeError()));
+
+  Judgement Found;
+  for (auto [Try, Ran] : zip(Some, *Results)) {
+    if (Ran.End == Ending::Unsupported)
+      return inconclusive("the code cannot be run here: " + Ran.Reason);
+    ++Found.Executed;
+    if ((Found.Difference = Calls.compare(Try, Ran))) {
+      Found.Result = Verdict::Miscompile;
+      Failing = &Try;
+      break;
+    }
+  }
+  return Found;
+}
+
+Judgement Executor::Session::runAll(StringRef Caller) {
+  // A given input, which comes first, may place the globals its own way.
+  size_t Alike = Trials.size() > 1 && externalGlobals(Trials[0].Input) !=
+                                          externalGlobals(Trials[1].Input)
+                     ? 1
+                     : Trials.size();
+  Judgement First = runSome(Trials.take_front(Alike), Caller);
+  if (First.Result != Verdict::Pass || Alike == Trials.size())
+    return First;
+  Judgement Rest = runSome(Trials.drop_front(Alike), Caller);
+  Rest.Executed += First.Executed;
+  return Rest;
+}
+
+/// Whether the failing trial's values pass between \p Caller and an echo that
+/// is compiled with \p Which at \p Level.
+Expected<Executor::Session::Echo>
+Executor::Session::echo(StringRef Caller, Selector Which, unsigned Level) {
+  Expected<std::string> Compiled = compile(*buildEcho(Callee), Which, Level);
+  if (!Compiled)
+    return Compiled.takeError();
+  if (Compiled->empty())
+    return Echo::NotCompiled;
+  auto Symbols = expectedToOptional(Machine.load({*Compiled, Caller}, {}));
+  if (!Symbols)
+    return Echo::NotCompiled;
+  Comparison Calls(Callee, *Symbols);
+  auto Results = expectedToOptional(
+      Machine.run(Symbols->lookup(CallerName), Calls.echoFor(*Failing), 1));
+  return Results && Calls.echoes(*Failing, Results->front()) ? Echo::Right
+                                                             : Echo::Wrong;
+}
+
+/// No document says how <3 x i7> travels. If GlobalISel's code is right by its
+/// own convention, a caller from SelectionDAG does not make it wrong.
+Expected<Judgement> Executor::Session::excuseConvention(Judgement Found,
+                                                        StringRef Caller) {
+  Expected<Echo> Mixed = echo(Caller, Selector::GlobalISel, Options.OptLevel);
+  if (!Mixed)
+    return Mixed.takeError();
+  if (*Mixed == Echo::Right)
+    return Found;
+  if (*Mixed == Echo::Wrong)
+    Found.Culprit = "calling convention";
+  if (hasDocumentedConvention(Callee))
+    return Found;
+
+  Expected<std::string> OwnCaller =
+      compile(*buildCaller(Callee), Selector::GlobalISel, Options.OptLevel);
+  if (!OwnCaller)
+    return OwnCaller.takeError();
+  constexpr StringLiteral Disagreement =
+      "the selectors may pass these types differently";
+  if (OwnCaller->empty())
+    return inconclusive(Disagreement);
+  Judgement Own = runAll(*OwnCaller);
+  if (Own.Result == Verdict::Pass)
+    Own.Reason = Disagreement;
+  if (Own.Result != Verdict::Miscompile)
+    return Own;
+  // Wrong under both callers. That counts only if the second one is sound.
+  Expected<Echo> Alone =
+      echo(*OwnCaller, Selector::GlobalISel, Options.OptLevel);
+  if (!Alone)
+    return Alone.takeError();
+  bool SameFailure = Own.Difference->Input == Found.Difference->Input &&
+                     Own.Difference->Actual == Found.Difference->Actual;
+  if (SameFailure && *Mixed != Echo::Wrong)
+    return Found;
+  return *Alone == Echo::Right ? Found : inconclusive(Disagreement);
+}
+
+Expected<Judgement> Executor::Session::judge() {
+  std::unique_ptr<Module> CallerIR = buildCaller(Callee);
+  StringRef Trouble = "the caller cannot be compiled";
+  // -O0 is quickest. Should it fail us, -O2 has other bugs.
+  for (unsigned Level : {0, 2}) {
+    Expected<std::string> Caller = compile(*CallerIR, Selector::DAG, Level);
+    if (!Caller)
+      return Caller.takeError();
+    if (Caller->empty())
+      continue;
+    // Agreement needs no proof of the caller, so only a mismatch pays for one.
+    Judgement Found = runAll(*Caller);
+    if (Found.Result != Verdict::Miscompile)
+      return Found;
+    Expected<Echo> Proof = echo(*Caller, Selector::DAG, Level);
+    if (!Proof)
+      return Proof.takeError();
+    if (*Proof == Echo::Right)
+      return Options.Which == Selector::DAG
+                 ? Found
+                 : excuseConvention(std::move(Found), *Caller);
+    Trouble = "the caller cannot be shown to pass these values intact";
+  }
+  return inconclusive(Trouble);
+}
+
+Expected<Judgement> Executor::execute(Subject &Tested, StringRef Object,
+                                      const CompileOptions &Options) {
+  Expected<Runner &> Machine = runnerFor(Options.Target);
+  if (!Machine)
+    return Machine.takeError();
+  if (!CallFrames(*Tested.Reference).fitArena())
+    return inconclusive("the arguments or the result are too large to pass");
+  return Session(*this, *Machine, Tested, Object, Options).judge();
+}
+
+} // namespace iselfuzz

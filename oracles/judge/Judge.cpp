@@ -1,0 +1,126 @@
+#include "oracles/judge/Judge.h"
+
+#include "oracles/inputs/InputText.h"
+#include "oracles/judge/Shape.h"
+#include "oracles/passes/PassCheck.h"
+
+namespace iselfuzz {
+
+static Judgement judgeFailure(CompileFailure Failure) {
+  using Kind = CompileFailure::Kind;
+  auto finding = [&](Verdict Result) {
+    return Judgement{
+        .Result = Result, .Reason = Failure.Message, .Failure = Failure};
+  };
+  auto excuse = [&](const char *Lead) {
+    return Judgement{.Result = Verdict::Inconclusive,
+                     .Reason = Lead + Failure.Message};
+  };
+  switch (Failure.What) {
+  case Kind::Crash:
+    return finding(Verdict::Crash);
+  case Kind::Hang:
+    return finding(Verdict::Hang);
+  case Kind::Verifier:
+    return finding(Verdict::Verifier);
+  case Kind::Selection:
+    return finding(Verdict::SelectionFailure);
+  case Kind::Refused:
+    return excuse("the backend declines the case: ");
+  case Kind::Unreadable:
+    return excuse("the compiler cannot read the case: ");
+  }
+  llvm_unreachable("all kinds are handled");
+}
+
+Error Judge::checkCanRun(const TargetSpec &Target) {
+  return Target.isExecuted() ? Execute.runnerFor(Target).takeError()
+                             : Error::success();
+}
+
+/// Only the linked GlobalISel can be watched pass by pass.
+std::optional<PassReport> Judge::watchPasses(Subject &Tested,
+                                             const CompileOptions &Options,
+                                             ArrayRef<Trial> Trials,
+                                             PassCheckMode Mode) {
+  if (Options.Which != Selector::GlobalISel || !Compile.Tools.isLinked() ||
+      !Tested.NotCallable.empty() || Trials.empty())
+    return std::nullopt;
+  return expectedToOptional(
+      checkPasses(Tested.Case, Options, *Tested.Reference, Trials, Mode, Host));
+}
+
+Judgement Judge::judgePasses(Subject &Tested, const CompileOptions &Options) {
+  if (Options.Which != Selector::GlobalISel)
+    return {};
+  ArrayRef<Trial> Trials = Tested.trials().Trials;
+  std::optional<PassReport> Report =
+      watchPasses(Tested, Options, Trials, PassCheckMode::Detect);
+  if (!Report)
+    return {};
+  Judgement Found{.UnknownOpcode = Report->Obstacle,
+                  .PassesChecked = Report->Compared > 0};
+  if (const std::optional<PassFault> &Fault = Report->Fault) {
+    std::string Place = Fault->Place == "result" ? "" : Fault->Place + ": ";
+    Found.Result = Verdict::Miscompile;
+    Found.Reason = "seen in the MIR; the code was not run";
+    Found.Difference = {
+        formatInput(Trials[Fault->Trial].Input, *Tested.Reference),
+        Place + Fault->Expected, Place + Fault->Actual};
+    Found.Pass = Fault->Pass;
+    Found.Culprit = Fault->Culprit;
+  }
+  return Found;
+}
+
+void Judge::blame(Judgement &Found, Subject &Tested,
+                  const CompileOptions &Options) {
+  const Trial &Failing = Tested.trials().Trials[Found.Executed - 1];
+  std::optional<PassReport> Report =
+      watchPasses(Tested, Options, Failing, PassCheckMode::Blame);
+  if (!Report)
+    return;
+  Found.UnknownOpcode = Report->Obstacle;
+  if (Report->Fault) {
+    Found.Pass = Report->Fault->Pass;
+    if (Found.Culprit.empty())
+      Found.Culprit = Report->Fault->Culprit;
+  } else if (Report->isClean()) {
+    Found.Pass = "instruction-select";
+  }
+}
+
+Expected<Judgement> Judge::judgeCode(Subject &Tested, StringRef Object,
+                                     const CompileOptions &Options) {
+  if (Options.Which == Selector::GlobalISel && !Tested.NotCallable.empty())
+    return Judgement{.Reason = "not run: " + Tested.NotCallable};
+  if (!Options.Target.isExecuted())
+    return judgePasses(Tested, Options);
+  if (Tested.trials().Trials.empty())
+    return Judgement{.Result = Verdict::Inconclusive,
+                     .Reason = Tested.trials().Reason};
+  Expected<Judgement> Found = Execute.execute(Tested, Object, Options);
+  if (Found && Found->Result == Verdict::Miscompile)
+    blame(*Found, Tested, Options);
+  return Found;
+}
+
+Expected<Judgement> Judge::judge(Subject &Tested, Selector Which,
+                                 unsigned OptLevel, Rigor Care) {
+  Expected<TestCase> Case = Tested.caseFor(Which);
+  if (!Case)
+    return Judgement{.Result = Verdict::Inconclusive,
+                     .Reason = toString(Case.takeError())};
+  CompileOptions Options{Tested.Target, OptLevel, Which, Care};
+  Expected<CompileResult> Compiled = Compile.compile(*Case, Options);
+  if (!Compiled)
+    return Compiled.takeError();
+  Expected<Judgement> Found =
+      Compiled->Failure ? judgeFailure(std::move(*Compiled->Failure))
+                        : judgeCode(Tested, Compiled->Output, Options);
+  if (Found && isFinding(Found->Result) && Tested.Reference)
+    Found->Shape = shapeOf(*Tested.Reference);
+  return Found;
+}
+
+} // namespace iselfuzz

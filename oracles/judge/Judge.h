@@ -1,0 +1,49 @@
+// Turns a case into verdicts.
+
+#pragma once
+
+#include "oracles/judge/Executor.h"
+#include "oracles/passes/PassCheck.h"
+
+namespace iselfuzz {
+
+/// One thread owns a judge, with its worker and its runners. An error from it
+/// is about the input or the machine: what a compiler does is a Judgement.
+class Judge {
+public:
+  explicit Judge(Toolchain Tools = Toolchain::linked())
+      : Compile(std::move(Tools), Host), Execute(Compile) {}
+
+  /// See Subject::create. One subject serves every level and selector.
+  Expected<std::unique_ptr<Subject>> prepare(const TestCase &Case,
+                                             StringRef Function,
+                                             const TargetSpec &Target,
+                                             const InputPlan &Inputs = {}) {
+    return Subject::create(Case, Function, Target, Inputs, Compile.Tools, Host);
+  }
+
+  /// A finding made with Rigor::Quick is a suspicion until it is made again
+  /// with Rigor::Thorough.
+  Expected<Judgement> judge(Subject &Tested, Selector Which, unsigned OptLevel,
+                            Rigor Care);
+
+  /// Fails if code for \p Target is to be run and cannot be.
+  Error checkCanRun(const TargetSpec &Target);
+
+  Worker Host;
+  Compiler Compile;
+
+private:
+  Expected<Judgement> judgeCode(Subject &Tested, StringRef Object,
+                                const CompileOptions &Options);
+  Judgement judgePasses(Subject &Tested, const CompileOptions &Options);
+  void blame(Judgement &Found, Subject &Tested, const CompileOptions &Options);
+  std::optional<PassReport> watchPasses(Subject &Tested,
+                                        const CompileOptions &Options,
+                                        ArrayRef<Trial> Trials,
+                                        PassCheckMode Mode);
+
+  Executor Execute;
+};
+
+} // namespace iselfuzz

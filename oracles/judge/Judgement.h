@@ -1,0 +1,70 @@
+// What became of one function under one selector.
+
+#pragma once
+
+#include "target/compile/CompileFailure.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace iselfuzz {
+
+/// The findings come first, worst first.
+enum class Verdict {
+  Miscompile,
+  Crash,
+  Hang,
+  Verifier,
+  SelectionFailure,
+  Pass,
+  Inconclusive,
+};
+
+inline constexpr StringLiteral VerdictNames[] = {
+    "miscompile",        "crash", "hang",        "verifier",
+    "selection-failure", "pass",  "inconclusive"};
+
+inline StringRef verdictName(Verdict Which) {
+  return VerdictNames[static_cast<int>(Which)];
+}
+
+inline std::optional<Verdict> verdictNamed(StringRef Name) {
+  for (auto [Index, Known] : enumerate(VerdictNames))
+    if (Name == Known)
+      return static_cast<Verdict>(Index);
+  return std::nullopt;
+}
+
+inline bool isFinding(Verdict Which) { return Which < Verdict::Pass; }
+
+/// An input on which the code and the reference differ.
+struct Mismatch {
+  /// As --args takes it.
+  std::string Input;
+  std::string Expected, Actual;
+};
+
+struct Judgement {
+  Verdict Result = Verdict::Pass;
+  /// How many inputs were run and compared. A miscompile is on the last.
+  unsigned Executed = 0;
+  /// The compiler's message, or why nothing or not all was compared.
+  std::string Reason;
+  /// Set for a crash, a hang, a verifier error and a selection failure.
+  std::optional<CompileFailure> Failure;
+  /// For any finding, the function's operations. See shapeOf.
+  std::string Shape;
+
+  /// These three are for a miscompile.
+  std::optional<Mismatch> Difference;
+  /// The first pass that changed the meaning, where that is known.
+  std::string Pass;
+  /// What that pass got wrong, such as "G_CTLZ s35", where that is known.
+  std::string Culprit;
+
+  /// The opcode that ended the pass-by-pass check before its time, if any.
+  std::string UnknownOpcode;
+  /// Whether the pass-by-pass check compared anything.
+  bool PassesChecked = false;
+};
+
+} // namespace iselfuzz

@@ -1,0 +1,120 @@
+#include "oracles/judge/Subject.h"
+
+#include "oracles/inputs/InputText.h"
+#include "oracles/lift/LiftCase.h"
+#include "target/ir/IRText.h"
+#include "target/ir/OlderIR.h"
+
+#include "llvm/Config/llvm-config.h"
+
+namespace iselfuzz {
+
+static Expected<LiftedFunction> liftOne(const TestCase &Case, StringRef Name,
+                                        const TargetSpec &Target,
+                                        Worker &Host) {
+  auto Lifted = liftCase(Case, Target, Host);
+  if (!Lifted)
+    return Lifted.takeError();
+  for (LiftedFunction &Candidate : *Lifted)
+    if (Candidate.Name == Name)
+      return std::move(Candidate);
+  return createStringError("no machine function '" + Name + "'");
+}
+
+/// Attributes under which code needs another machine than the runner is.
+static std::string unmetAssumption(const Module &M) {
+  for (const Function &F : M) {
+    if (F.getFnAttribute("use-soft-float").getValueAsBool())
+      return "the runner has no helpers for use-soft-float";
+    Attribute Scale = F.getFnAttribute(Attribute::VScaleRange);
+    if (Scale.isValid() && (Scale.getVScaleRangeMin() > 2 ||
+                            Scale.getVScaleRangeMax().value_or(16) < 16))
+      return "vscale_range fixes the vector length";
+  }
+  return {};
+}
+
+Expected<std::unique_ptr<Subject>>
+Subject::create(const TestCase &Case, StringRef Name, const TargetSpec &Target,
+                const InputPlan &Inputs, const Toolchain &Tools, Worker &Host) {
+  std::unique_ptr<Subject> Made(new Subject);
+  Made->Case = Case;
+  Made->Target = Target;
+  Made->LLVMVersion = Tools.Major;
+  Made->IRText = Case.Text;
+  if (Case.Kind == CaseKind::MIR) {
+    Expected<LiftedFunction> Lifted = liftOne(Case, Name, Target, Host);
+    if (!Lifted)
+      return Lifted.takeError();
+    if (!Lifted->Executable)
+      Made->NotCallable = Lifted->Reason;
+    Made->IRText = std::move(Lifted->IR);
+    if (Made->IRText.empty()) {
+      Made->Trials.Reason = Lifted->Reason;
+      return Made;
+    }
+  }
+
+  if (Error Failure = parseIR(Made->IRText, Name, Made->Context, &Target)
+                          .moveInto(Made->IR))
+    return Failure;
+  if (Tools.Major < LLVM_VERSION_MAJOR)
+    Made->IR->setDataLayout(dataLayoutFor(Tools.Major, Target));
+  Made->Reference = Made->IR->getFunction(Name);
+  if (!Made->Reference || Made->Reference->isDeclaration())
+    return createStringError("no function '" + Name + "' is defined");
+  Made->Trials.Reason = unmetAssumption(*Made->IR);
+  if (!Made->Trials.Reason.empty())
+    return Made;
+  Made->TrialsToFind = Inputs.Count;
+  if (Error Failure = Made->takeGivenInput(Inputs))
+    return Failure;
+  return Made;
+}
+
+Error Subject::takeGivenInput(const InputPlan &Inputs) {
+  if (!Inputs.Given)
+    return Error::success();
+  Expected<CallInput> Input = parseInput(*Inputs.Given, *Reference);
+  if (!Input) {
+    if (Inputs.Strict)
+      return Input.takeError();
+    consumeError(Input.takeError());
+    return Error::success();
+  }
+  RefOutcome Outcome = interpret(*Reference, *Input, Target.Semantics);
+  if (Outcome.End == RefOutcome::Kind::Returned)
+    Trials.Trials.push_back({std::move(*Input), std::move(Outcome)});
+  else if (Outcome.End == RefOutcome::Kind::UndefinedBehavior)
+    Trials.Reason = "undefined behaviour: " + Outcome.Reason;
+  else
+    Trials.Reason = Outcome.Reason;
+  return Error::success();
+}
+
+const TrialSet &Subject::trials() {
+  if (unsigned Count = std::exchange(TrialsToFind, 0)) {
+    TrialSet Found = findTrials(*Reference, Target.Semantics, Count);
+    Trials.Reason = std::move(Found.Reason);
+    append_range(Trials.Trials,
+                 make_range(std::make_move_iterator(Found.Trials.begin()),
+                            std::make_move_iterator(Found.Trials.end())));
+  }
+  return Trials;
+}
+
+Expected<TestCase> Subject::caseFor(Selector Which) const {
+  if (Case.Kind == CaseKind::MIR && Which == Selector::GlobalISel)
+    return Case;
+  if (!IR)
+    return createStringError("SelectionDAG needs the case as IR, but " +
+                             Trials.Reason);
+  if (LLVMVersion >= LLVM_VERSION_MAJOR)
+    return TestCase{CaseKind::IR, IRText};
+  Expected<std::string> Older = printIRFor(LLVMVersion, *IR);
+  if (!Older)
+    return Older.takeError();
+  return TestCase{CaseKind::IR, std::move(*Older)};
+}
+
+} // namespace iselfuzz

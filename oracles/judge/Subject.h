@@ -1,0 +1,57 @@
+// One function of a case, ready to be judged on one target.
+
+#pragma once
+
+#include "oracles/inputs/Trials.h"
+#include "target/compile/Compiler.h"
+
+#include "llvm/IR/Module.h"
+
+namespace iselfuzz {
+
+struct InputPlan {
+  /// How many inputs to look for.
+  unsigned Count = 16;
+  /// An input in the form of --args, which goes first.
+  std::optional<std::string> Given;
+  /// Whether it is an error if Given does not fit the function.
+  bool Strict = true;
+};
+
+class Subject {
+public:
+  /// Reads \p Name of \p Case, and runs the reference on it. An IR case must be
+  /// valid. An error means that the case or the given input is bad.
+  static Expected<std::unique_ptr<Subject>>
+  create(const TestCase &Case, StringRef Name, const TargetSpec &Target,
+         const InputPlan &Inputs, const Toolchain &Tools, Worker &Host);
+
+  /// What \p Which compiles, in the toolchain's form. For SelectionDAG, a MIR
+  /// case has its lifted twin. The error says why there is nothing to compile.
+  Expected<TestCase> caseFor(Selector Which) const;
+
+  /// The trials, found on first use. Empty if there is no reference.
+  const TrialSet &trials();
+
+  TestCase Case;
+  TargetSpec Target;
+  /// The function that gives the right results. Null for MIR that was not
+  /// lifted.
+  const Function *Reference = nullptr;
+  /// If Case's own code cannot be called, why not.
+  std::string NotCallable;
+
+private:
+  Subject() = default;
+  Error takeGivenInput(const InputPlan &Inputs);
+
+  LLVMContext Context;
+  std::unique_ptr<Module> IR;
+  /// The text that IR was parsed from.
+  std::string IRText;
+  unsigned LLVMVersion = 0;
+  unsigned TrialsToFind = 0;
+  TrialSet Trials;
+};
+
+} // namespace iselfuzz

@@ -1,0 +1,22 @@
+#include "support/Interrupt.h"
+
+#include <atomic>
+#include <csignal>
+
+namespace iselfuzz {
+
+static std::atomic<bool> Interrupted;
+
+void catchInterrupts() {
+  struct sigaction Action{};
+  Action.sa_handler = [](int) { Interrupted = true; };
+  Action.sa_flags = SA_RESETHAND | SA_RESTART;
+  for (int Signal : {SIGINT, SIGTERM, SIGHUP})
+    sigaction(Signal, &Action, nullptr);
+  // A file past its size limit is then an error like a full disk, not a death.
+  signal(SIGXFSZ, SIG_IGN);
+}
+
+bool interrupted() { return Interrupted; }
+
+} // namespace iselfuzz

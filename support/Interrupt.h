@@ -1,0 +1,13 @@
+// Lets long work stop in good order on Ctrl-C.
+
+#pragma once
+
+namespace iselfuzz {
+
+/// From now on the first SIGINT, SIGTERM or SIGHUP only sets interrupted(). A
+/// second one ends the program.
+void catchInterrupts();
+
+bool interrupted();
+
+} // namespace iselfuzz

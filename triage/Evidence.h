@@ -1,0 +1,13 @@
+// Writes all that a finding's folder holds beside its cases and its record.
+
+#pragma once
+
+#include "triage/store/Finding.h"
+
+namespace iselfuzz {
+
+/// Fills \p Folder with what it takes to report and to reproduce the best case
+/// of \p Found, in place of what an earlier call wrote.
+Error writeEvidence(const Finding &Found, StringRef Folder, Judge &Oracle);
+
+} // namespace iselfuzz

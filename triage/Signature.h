@@ -1,0 +1,34 @@
+// One line that is equal for failures of one cause. See docs/findings.md.
+
+#pragma once
+
+#include "triage/FailingCase.h"
+
+#include <set>
+
+namespace iselfuzz {
+
+/// Such as "selection-failure x86_64 gisel: unable to legalize G_LOAD odd".
+/// Empty if \p Seen is no finding.
+std::string signatureOf(const Judgement &Seen, const TargetSpec &Target,
+                        Selector Which);
+
+inline std::string signatureOf(const FailingCase &Failing) {
+  return signatureOf(Failing.Seen, Failing.Target, Failing.Which);
+}
+
+/// The signature without the program's shape: what reduction must keep.
+std::string causeOf(const Judgement &Seen, const TargetSpec &Target,
+                    Selector Which);
+
+/// Whether the compiler's own words tell too little, so that the signature
+/// holds the program's shape and is settled only after reduction.
+bool dependsOnShape(const Judgement &Seen);
+
+/// The integer, floating-point and vector types that \p Text mentions.
+std::set<std::string> typesIn(StringRef Text);
+
+/// Whether a machine has such a type: not i35, s96 or <3 x float>.
+bool isNativeType(StringRef Type);
+
+} // namespace iselfuzz

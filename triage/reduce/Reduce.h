@@ -1,0 +1,36 @@
+// Makes a failing case small, and keeps it failing for the same cause.
+
+#pragma once
+
+#include "triage/FailingCase.h"
+
+namespace iselfuzz {
+
+struct ReduceOptions {
+  /// Reduction stops then, and when interrupted(), with the best case so far.
+  Clock::time_point Deadline = Clock::time_point::max();
+  /// Without llvm-reduce only our own passes run, which is far quicker.
+  bool UseLlvmReduce = true;
+  /// Told of each smaller case.
+  function_ref<void(const FailingCase &)> OnProgress;
+};
+
+struct Reduction {
+  /// Judged with Rigor::Thorough, unless it is the case that was given.
+  FailingCase Best;
+  /// False if it was cut short.
+  bool Complete = false;
+};
+
+/// Without a deadline, the same case always gives the same result.
+Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
+                           const ReduceOptions &Options = {});
+
+/// \p Failing with each of \p Operations, named as in shapeOf, replaced by a
+/// fresh input. If that still fails, those operations are not the cause.
+/// Nothing if the case has none of them.
+std::optional<FailingCase> withoutOperations(const FailingCase &Failing,
+                                             ArrayRef<StringRef> Operations,
+                                             Judge &Oracle);
+
+} // namespace iselfuzz

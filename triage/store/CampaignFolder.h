@@ -1,0 +1,58 @@
+// Owns every path of a campaign's folder. See docs/findings.md for the format.
+
+#pragma once
+
+#include "triage/store/Finding.h"
+#include "triage/store/RunRecord.h"
+
+namespace iselfuzz {
+
+/// The version of all that a campaign folder stores.
+inline constexpr int64_t FolderFormat = 1;
+
+/// Holds no findings in memory, so threads may share one as long as no two save
+/// the same finding at once. No write can damage what was stored before it.
+class CampaignFolder {
+public:
+  enum class Access {
+    Read,
+    /// Takes the folder's lock, and fails if another process has it.
+    Write,
+    /// The same, and makes the folder if need be.
+    Create,
+  };
+  static Expected<std::unique_ptr<CampaignFolder>> open(StringRef Path,
+                                                        Access Mode);
+  ~CampaignFolder();
+
+  /// Told of each finding or run that is damaged, and so skipped.
+  using DamageHandler = function_ref<void(Error)>;
+
+  /// Worst first.
+  std::vector<Finding> loadFindings(DamageHandler OnDamage) const;
+  /// Oldest first.
+  std::vector<RunRecord> loadRuns(DamageHandler OnDamage) const;
+
+  /// A new finding's folder appears whole or not at all.
+  Error save(const Finding &Stored) const;
+  /// Rewrites only the record of a finding that was saved before.
+  Error saveRecord(const Finding &Stored) const;
+  /// For a finding that another one has taken over.
+  Error remove(const Finding &Stored) const;
+  Error save(const RunRecord &Run) const;
+
+  std::string pathOf(const Finding &Stored) const;
+
+  const std::string Path;
+
+private:
+  explicit CampaignFolder(StringRef Path) : Path(Path) {}
+  Error lock();
+
+  int LockFile = -1;
+};
+
+/// Reads one finding's folder, wherever it is.
+Expected<Finding> loadFinding(StringRef Folder);
+
+} // namespace iselfuzz

@@ -1,0 +1,134 @@
+#include "triage/store/Finding.h"
+
+#include "triage/Signature.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/xxhash.h"
+
+namespace iselfuzz {
+
+static constexpr StringLiteral StatusNames[] = {"failing", "fixed", "back"};
+
+StringRef statusName(FindingStatus Status) {
+  return StatusNames[static_cast<int>(Status)];
+}
+
+std::string Finding::bestFile() const {
+  return ((Reduced ? "reduced" : "original") + best().Case.extension()).str();
+}
+
+uint64_t Finding::count() const {
+  uint64_t Total = 0;
+  for (const auto &[Run, Seen] : Sightings)
+    Total += Seen.Count;
+  return Total;
+}
+
+int64_t Finding::firstTime() const {
+  int64_t First = 0;
+  for (const auto &[Run, Seen] : Sightings)
+    if (!First || Seen.FirstTime < First)
+      First = Seen.FirstTime;
+  return First;
+}
+
+std::string makeFindingId(StringRef Signature, const FailingCase &Failing) {
+  // The signature's second word names the target, or says that any will do.
+  std::string Target = Signature.split(' ').second.split(' ').first.str();
+  std::ranges::replace_if(Target, [](char C) { return !isAlnum(C); }, '_');
+  return formatv("{0}-{1}-{2}-{3:x-10}", verdictName(Failing.Seen.Result),
+                 Target, selectorName(Failing.Which),
+                 xxh3_64bits(Signature) >> 24);
+}
+
+static auto rankOf(const Finding &Ranked) {
+  const FailingCase &Best = Ranked.best();
+  bool IsDefault = Best.Which == Selector::DAG ||
+                   (Best.OptLevel == 0 &&
+                    StringRef(Best.Target.TripleName).starts_with("aarch64"));
+  return std::tuple(Ranked.verdict(), !IsDefault,
+                    !all_of(typesIn(Best.Case.Text), isNativeType),
+                    Ranked.Signature);
+}
+
+void rankFindings(std::vector<Finding> &Findings) {
+  std::multimap<decltype(rankOf(Findings[0])), Finding> Ranked;
+  for (Finding &Each : Findings) {
+    auto Rank = rankOf(Each);
+    Ranked.emplace(std::move(Rank), std::move(Each));
+  }
+  llvm::move(make_second_range(Ranked), Findings.begin());
+}
+
+static json::Value toJSON(const Sighting &Seen) {
+  return json::Object{{"count", Seen.Count}, {"first_time", Seen.FirstTime}};
+}
+
+static bool fromJSON(const json::Value &Stored, Sighting &Seen,
+                     json::Path Where) {
+  json::ObjectMapper Fields(Stored, Where);
+  return Fields && Fields.map("count", Seen.Count) &&
+         Fields.map("first_time", Seen.FirstTime);
+}
+
+json::Value toJSON(const Finding &Stored) {
+  const FailingCase &Best = Stored.best();
+  json::Object Sightings;
+  for (const auto &[Run, Seen] : Stored.Sightings)
+    Sightings[Run] = toJSON(Seen);
+  json::Object Fields{{"id", Stored.Id},
+                      {"signature", Stored.Signature},
+                      {"aliases", json::Array(Stored.Aliases)},
+                      {"original", Stored.Original},
+                      {"reduced", Stored.Reduced},
+                      {"generator", Stored.Generator},
+                      {"llvm_version", Stored.LLVMVersion},
+                      {"llvm_revision", Stored.LLVMRevision},
+                      {"types", json::Array(Stored.Types)},
+                      {"targets", json::Array(Stored.Targets)},
+                      {"sightings", std::move(Sightings)},
+                      {"status", statusName(Stored.Status)},
+                      {"status_time", Stored.StatusTime},
+                      // These follow from the rest, and are here for readers.
+                      {"verdict", verdictName(Stored.verdict())},
+                      {"count", Stored.count()},
+                      {"case", Stored.bestFile()},
+                      {"command", Best.llcCommand(Stored.bestFile())}};
+  if (Best.Seen.Difference)
+    Fields["args"] = Best.Seen.Difference->Input;
+  return Fields;
+}
+
+bool fromJSON(const json::Value &Stored, Finding &Read, json::Path Where) {
+  json::ObjectMapper Fields(Stored, Where);
+  auto MapSet = [&](StringLiteral Key, std::set<std::string> &Set) {
+    std::vector<std::string> List;
+    bool Good = Fields.map(Key, List);
+    Set.insert(List.begin(), List.end());
+    return Good;
+  };
+  std::string Status;
+  if (!Fields || !Fields.map("id", Read.Id) ||
+      !Fields.map("signature", Read.Signature) ||
+      !MapSet("aliases", Read.Aliases) ||
+      !Fields.map("original", Read.Original) ||
+      !Fields.map("reduced", Read.Reduced) ||
+      !Fields.map("generator", Read.Generator) ||
+      !Fields.map("llvm_version", Read.LLVMVersion) ||
+      !Fields.map("llvm_revision", Read.LLVMRevision) ||
+      !MapSet("types", Read.Types) || !MapSet("targets", Read.Targets) ||
+      !Fields.map("sightings", Read.Sightings) ||
+      !Fields.map("status", Status) ||
+      !Fields.map("status_time", Read.StatusTime))
+    return false;
+  const auto *Name = find(StatusNames, Status);
+  if (Name == std::end(StatusNames)) {
+    Where.field("status").report("unknown value");
+    return false;
+  }
+  Read.Status = static_cast<FindingStatus>(Name - StatusNames);
+  return true;
+}
+
+} // namespace iselfuzz

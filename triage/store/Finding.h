@@ -1,0 +1,65 @@
+// One cause of failure, as a campaign folder keeps it.
+
+#pragma once
+
+#include "triage/FailingCase.h"
+
+#include <set>
+
+namespace iselfuzz {
+
+enum class FindingStatus { Failing, Fixed, Back };
+
+/// "failing", "fixed" or "back".
+StringRef statusName(FindingStatus Status);
+
+/// What one run saw of a finding. Kept by run, so that merging is idempotent.
+struct Sighting {
+  uint64_t Count = 0;
+  /// When the run first saw it, in seconds since 1970.
+  int64_t FirstTime = 0;
+};
+
+struct Finding {
+  /// The folder's name. It comes from the first signature and never changes.
+  std::string Id;
+  std::string Signature;
+  /// Other signatures that it has had: before reduction, or on another LLVM.
+  std::set<std::string> Aliases;
+
+  FailingCase Original;
+  std::optional<FailingCase> Reduced;
+  /// Such as "ir".
+  std::string Generator;
+  /// Of the LLVM that it last failed on.
+  std::string LLVMVersion, LLVMRevision;
+
+  /// The types and the feature sets that it was seen with.
+  std::set<std::string> Types, Targets;
+  /// By run id.
+  std::map<std::string, Sighting> Sightings;
+
+  FindingStatus Status = FindingStatus::Failing;
+  /// When Status was last set, in seconds since 1970.
+  int64_t StatusTime = 0;
+
+  const FailingCase &best() const { return Reduced ? *Reduced : Original; }
+  /// The name of best()'s file in the folder, such as "reduced.ll".
+  std::string bestFile() const;
+  Verdict verdict() const { return best().Seen.Result; }
+  uint64_t count() const;
+  /// When it was first seen, in seconds since 1970.
+  int64_t firstTime() const;
+};
+
+/// Such as "miscompile-x86_64-gisel-3fa9c2d1".
+std::string makeFindingId(StringRef Signature, const FailingCase &Failing);
+
+/// Sorts worst first: by verdict, then the default selector, then native types.
+void rankFindings(std::vector<Finding> &Findings);
+
+json::Value toJSON(const Finding &Stored);
+/// Leaves the cases' texts empty.
+bool fromJSON(const json::Value &Stored, Finding &Read, json::Path Where);
+
+} // namespace iselfuzz

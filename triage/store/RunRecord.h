@@ -1,0 +1,61 @@
+// What one `iselfuzz run` did.
+
+#pragma once
+
+#include "support/LLVM.h"
+
+#include "llvm/Support/JSON.h"
+
+#include <map>
+
+namespace iselfuzz {
+
+/// Counts of programs, under one selector.
+struct Tally {
+  uint64_t Tried = 0, Compiled = 0, Executed = 0;
+  /// Of the executed, the MIR programs that hold an odd type.
+  uint64_t ExecutedOdd = 0;
+  /// Where code is not run: checked pass by pass, and cut short by an opcode
+  /// that the lifter lacks.
+  uint64_t PassesChecked = 0, UnknownOpcodes = 0;
+
+  Tally &operator+=(const Tally &More);
+};
+
+struct ProgressSample {
+  double Seconds = 0;
+  uint64_t Programs = 0;
+};
+
+struct RunRecord {
+  /// Unique among machines.
+  std::string Id;
+  uint64_t Seed = 0;
+  /// Such as "2/8".
+  std::string Shard = "1/1";
+  std::string LLVMVersion;
+  /// In seconds since 1970.
+  int64_t StartTime = 0;
+  double Seconds = 0, CpuSeconds = 0;
+  /// False if it was stopped or killed.
+  bool Finished = false;
+
+  uint64_t Programs = 0;
+  /// How many of them had an input on which they are defined.
+  uint64_t Defined = 0;
+  /// By target, then by selector.
+  std::map<std::string, std::map<std::string, Tally>> Tallies;
+  std::vector<ProgressSample> Timeline;
+
+  /// Where a later run would go on. Only the campaign reads it.
+  json::Value Resume = nullptr;
+
+  /// The sum over all targets.
+  Tally total(StringRef SelectorName) const;
+};
+
+json::Value toJSON(const Tally &Counts);
+json::Value toJSON(const RunRecord &Run);
+bool fromJSON(const json::Value &Stored, RunRecord &Run, json::Path Where);
+
+} // namespace iselfuzz
