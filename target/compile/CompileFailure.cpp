@@ -4,6 +4,7 @@
 #include "target/mir/ParsedMIR.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 #include <csignal>
 
@@ -63,7 +64,7 @@ static constexpr Complaint Complaints[] = {
     {"unable to map", Kind::Selection, "RegBankSelect"},
     {"cannot select", Kind::Selection, "InstructionSelect"},
     {LegalizerLoopNote, Kind::Hang, "Legalizer"},
-    {RegisterClassNote, Kind::Verifier, "InstructionSelect"}};
+    {"VReg", Kind::Verifier, "InstructionSelect"}};
 
 static void readFatalError(CompileFailure &Failure, StringRef Message) {
   Failure.What = Kind::Crash;
@@ -77,6 +78,42 @@ static void readFatalError(CompileFailure &Failure, StringRef Message) {
     Failure.Subject = Message.split(": ").second;
   Failure.Message =
       Failure.What == Kind::Verifier ? Message.split(": ").first : Message;
+}
+
+/// Without assertions LLVM names a node by its address, which differs from run
+/// to run. This names it t0, t1 and so on, as LLVM does with assertions.
+static std::string numberNodes(StringRef Dump) {
+  constexpr size_t ShortestAddress = 6;
+  StringMap<unsigned> Numbers;
+  std::string Text;
+  while (!Dump.empty()) {
+    StringRef Address = Dump.starts_with(" 0x")
+                            ? Dump.drop_front(3).take_while(isHexDigit)
+                            : "";
+    if (Address.size() < ShortestAddress) {
+      Text += Dump.front();
+      Dump = Dump.drop_front();
+      continue;
+    }
+    Text += " t" +
+            utostr(Numbers.try_emplace(Address, Numbers.size()).first->second);
+    Dump = Dump.drop_front(3 + Address.size());
+  }
+  return Text;
+}
+
+/// SelectionDAG lists the node's operands on the lines below.
+static void readNodeDump(CompileFailure &Failure) {
+  StringRef Log = Failure.Log;
+  size_t Start = Log.find("Cannot select: ");
+  size_t End = Log.find("In function: ", Start);
+  if (End == StringRef::npos)
+    return;
+  std::string Dump = numberNodes(Log.slice(Start, End));
+  auto [Node, Operands] = StringRef(Dump).split('\n');
+  Failure.Message = Node.rtrim();
+  if (!Operands.empty())
+    Failure.Explanation = ("The node's operands:\n" + Operands).str();
 }
 
 /// The verifier dumps the function under a banner that names the pass before.
@@ -126,6 +163,8 @@ CompileFailure readFailure(const ProcessEnd &End) {
                          .Frames = tellingFrames(End.Errors),
                          .Log = End.Errors};
   readCause(Failure, End);
+  if (Failure.What == Kind::Selection)
+    readNodeDump(Failure);
   // The MIR parser runs the verifier on its input, with no banner.
   if (StringRef(End.Errors).contains(ReadingCaseNote) ||
       (Failure.What == Kind::Verifier && Failure.Pass.empty() &&

@@ -36,9 +36,6 @@ struct CompileFailure {
 /// Starts the message for a legalizer that was stopped. The cycle follows.
 inline constexpr StringLiteral LegalizerLoopNote = "the legalizer loops: ";
 
-/// Starts InstructionSelect's own complaints about a virtual register's class.
-inline constexpr StringLiteral RegisterClassNote = "VReg";
-
 /// Reads how llc or a worker ended.
 CompileFailure readFailure(const ProcessEnd &End);
 

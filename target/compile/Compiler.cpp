@@ -99,17 +99,9 @@ static std::string explainInWorker(Worker &Host, const TestCase &Case,
   return Text;
 }
 
-/// The operands that SelectionDAG lists below "Cannot select".
-static std::string nodeDump(StringRef Log) {
-  StringRef Below = Log.split("Cannot select: ").second.split('\n').second;
-  size_t End = Below.find("In function: ");
-  return End == StringRef::npos ? "" : Below.take_front(End).str();
-}
-
 static bool canBeExplained(const CompileFailure &Failure) {
   return Failure.What == CompileFailure::Kind::Selection ||
-         StringRef(Failure.Message).starts_with(LegalizerLoopNote) ||
-         StringRef(Failure.Message).starts_with(RegisterClassNote);
+         StringRef(Failure.Message).starts_with(LegalizerLoopNote);
 }
 
 Expected<CompileResult>
@@ -161,10 +153,8 @@ Expected<CompileResult> Compiler::compile(const TestCase &Case,
   if (!Result || !Result->Failure || Options.Care == Rigor::Quick)
     return Result;
   CompileFailure &Failure = *Result->Failure;
-  if (!Tools.isLinked())
-    Failure.Explanation = nodeDump(Failure.Log);
-  else if (canBeExplained(Failure))
-    Failure.Explanation = explainInWorker(Host, Case, Options);
+  if (Tools.isLinked() && canBeExplained(Failure))
+    Failure.Explanation.insert(0, explainInWorker(Host, Case, Options));
   return Result;
 }
 

@@ -158,6 +158,11 @@ std::string operandsText(const MachineInstr &MI) {
   return Text;
 }
 
+/// Chains and glue do not.
+static bool holdsData(EVT Type) {
+  return Type.isInteger() || Type.isFloatingPoint();
+}
+
 static void describeValueType(raw_ostream &OS, EVT Type,
                               const SelectionDAG &DAG, bool Divergent) {
   const TargetLowering &Lowering = DAG.getTargetLoweringInfo();
@@ -166,7 +171,7 @@ static void describeValueType(raw_ostream &OS, EVT Type,
     OS << ", class "
        << DAG.getSubtarget().getRegisterInfo()->getRegClassName(
               Lowering.getRegClassFor(Type.getSimpleVT(), Divergent));
-  else if (Type.isInteger() || Type.isFloatingPoint())
+  else if (holdsData(Type))
     OS << ", no class";
 }
 
@@ -197,10 +202,12 @@ static void describeActions(raw_ostream &OS, const SDNode &Node,
   SmallVector<EVT> Types(Node.values());
   for (SDValue Operand : Node.op_values())
     Types.push_back(Operand.getValueType());
+  if (isa<MemSDNode>(Node)) // The rest are addresses.
+    Types = {*find_if(Types, holdsData)};
   OS << "The operation action for " << Node.getOperationName(&DAG) << " is ";
   ListSeparator Comma;
   for (auto [Index, Type] : enumerate(Types))
-    if ((Type.isInteger() || Type.isFloatingPoint()) &&
+    if (holdsData(Type) &&
         !is_contained(ArrayRef(Types).take_front(Index), Type))
       OS << Comma
          << actionName(DAG.getTargetLoweringInfo().getOperationAction(

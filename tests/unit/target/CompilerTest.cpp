@@ -57,15 +57,12 @@ TEST(Compiler, UsesOnlyTheSelectorThatWasAskedFor) {
 }
 
 TEST(Compiler, GlobalISelFailureNeverFallsBack) {
-  // The IRTranslator has no translation for an exception-handling funclet.
+  // Generic MIR cannot tell bfloat from half, so the IRTranslator declines it.
   TestCase Case{CaseKind::IR, R"(
-    declare i32 @__CxxFrameHandler3(...)
-    define void @f() personality ptr @__CxxFrameHandler3 {
-      invoke void @f() to label %done unwind label %pad
-    pad:
-      %p = cleanuppad within none []
-      cleanupret from %p unwind to caller
-    done:
+    define void @f(ptr %p) {
+      %a = load bfloat, ptr %p
+      %r = fadd bfloat %a, %a
+      store bfloat %r, ptr %p
       ret void
     })"};
   Worker Host;

@@ -12,6 +12,8 @@
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <csignal>
+
 namespace iselfuzz {
 namespace {
 
@@ -152,6 +154,16 @@ TEST(Explainer, NamesTheCallThatSelectionDAGCannotSelect) {
   EXPECT_EQ(Plain.Explanation, "");
 }
 
+TEST(CompileFailure, NumbersNodesAndKeepsTheirDump) {
+  CompileFailure Failure = readFailure(
+      {.Signal = SIGABRT,
+       .Errors =
+           "LLVM ERROR: Cannot select: 0x55aa0010: i8 = ctpop 0x55aa0f80\n"
+           "  0x55aa0f80: i8 = undef\nIn function: f\n"});
+  EXPECT_EQ(Failure.Message, "Cannot select: t0: i8 = ctpop t1");
+  EXPECT_EQ(Failure.Explanation, "The node's operands:\n  t1: i8 = undef\n");
+}
+
 TEST(Compiler, CallsARegisterWithoutAClassAVerifierFailure) {
   TestCase Case{CaseKind::MIR, R"(---
 name: f
@@ -167,7 +179,6 @@ body: |
       failureOf(Case, {testTarget("aarch64"), 2, Selector::GlobalISel});
   EXPECT_EQ(Failure.What, Kind::Verifier) << Failure.Log;
   EXPECT_EQ(Failure.Pass, "InstructionSelect");
-  EXPECT_THAT(Failure.Explanation, HasSubstr("%0: s32, bank GPR, no class"));
 }
 
 } // namespace
