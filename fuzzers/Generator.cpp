@@ -1,6 +1,7 @@
 #include "fuzzers/Generator.h"
 
 #include "fuzzers/ir/IRGenerator.h"
+#include "fuzzers/mir/MIRGenerator.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -13,6 +14,7 @@ generateIR(const GeneratorRequest &Request, Worker &) {
 
 static constexpr Generator Generators[] = {
     {"ir", generateIR},
+    {"mir", generateMIR},
 };
 
 Expected<const Generator *> findGenerator(StringRef Name) {

@@ -2,6 +2,7 @@
 
 #include "fuzzers/ir/Signature.h"
 #include "fuzzers/ir/Steps.h"
+#include "fuzzers/steering/IRSteering.h"
 #include "target/profile/Backend.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -80,11 +81,16 @@ std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
   for (auto [Index, Made] : enumerate(Programs)) {
     if (Index % ProgramsPerContext == 0)
       Context.emplace();
-    Module M("", *Context);
-    setTarget(M, Request.Target);
-    generateFunction(M, Request.Target.Semantics,
-                     Random::deriveSeed(Request.Seed, Index), Knobs);
-    Made.Case.Text = printCompactly(M);
+    uint64_t Seed = Random::deriveSeed(Request.Seed, Index);
+    for (unsigned Draw = 0; Made.Case.Text.empty(); ++Draw) {
+      Module M("", *Context);
+      setTarget(M, Request.Target);
+      generateFunction(M, Request.Target.Semantics, Seed, Knobs);
+      Made.Traits = traitsOf(M, Request.Target.FeatureSet);
+      Random Rng(Seed = Random::deriveSeed(Seed, Draw));
+      if (!Request.Steer || keepsDraw(*Request.Steer, Made.Traits, Draw, Rng))
+        Made.Case.Text = printCompactly(M);
+    }
   }
   return Programs;
 }

@@ -1,0 +1,350 @@
+// The rules of the opcodes that make, move and regroup bits.
+
+#include "fuzzers/mir/Rules.h"
+
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+
+namespace iselfuzz::rules {
+
+using namespace TargetOpcode;
+
+const Rule Constant = {
+    isScalar, nullptr, [](Body &Out, const Shape &I) {
+      Out.result(Out.B.buildConstant(I.Main, Out.drawInteger(widthOf(I.Main)))
+                     .getReg(0));
+    }};
+
+const Rule FloatConstant = {
+    [](LLT Ty) { return Ty.isScalar() && canBeFloat(Ty); }, nullptr,
+    [](Body &Out, const Shape &I) {
+      Out.result(Out.B.buildFConstant(I.Main, Out.drawFloat(widthOf(I.Main)))
+                     .getReg(0));
+    }};
+
+const Rule Undefined = {anyType, nullptr, [](Body &Out, const Shape &I) {
+                          Out.vagueResult(Out.B.buildUndef(I.Main).getReg(0));
+                        }};
+
+static void emitMove(Body &Out, const Shape &I) {
+  Out.result(
+      Out.B.buildInstr(I.Opcode, {I.Other}, {Out.piece(I.Main)}).getReg(0));
+}
+
+const Rule Copy = {anyType, nullptr, [](Body &Out, const Shape &I) {
+                     emitMove(Out, {I.Opcode, I.Main, I.Main});
+                   }};
+
+static TypeList widerTypes(const MIRTarget &, LLT Ty) {
+  unsigned Width = widthOf(Ty);
+  auto Next = static_cast<unsigned>(NextPowerOf2(std::max(Width, 4U)));
+  return atWidths(
+      Ty, {Next, 64, Width * 3, 32, Width * 2, 128, Width + 1, 24, 48, 96},
+      Width + 1, 512);
+}
+
+static TypeList narrowerTypes(const MIRTarget &, LLT Ty) {
+  unsigned Width = widthOf(Ty);
+  return atWidths(Ty,
+                  {bit_floor(Width - 1), 8, Width * 3 / 4, 32, 16, 64, 1,
+                   Width / 2, Width - 1, 24, 48, 96},
+                  1, Width - 1);
+}
+
+const Rule Extend = {
+    isInteger, widerTypes, [](Body &Out, const Shape &I) {
+      if (I.Opcode != G_ANYEXT) {
+        emitConversion(Out, I);
+        return;
+      }
+      auto Wide = Out.B.buildAnyExt(I.Other, Out.piece(I.Main));
+      if (Out.varies(0.25))
+        Out.result(
+            Out.B.buildZExtInReg(I.Other, Wide, widthOf(I.Main)).getReg(0));
+      else if (Out.varies(0.25))
+        Out.result(
+            Out.B.buildSExtInReg(I.Other, Wide, widthOf(I.Main)).getReg(0));
+      else
+        Out.vagueResult(Wide.getReg(0));
+    }};
+
+const Rule Truncate = {isInteger, narrowerTypes, emitMove};
+const Rule SaturatingTruncate = {isInteger, narrowerTypes, emitConversion};
+
+/// The ways to cut \p Total into equal parts, as the size of a part.
+static SmallVector<unsigned> partSizes(unsigned Total) {
+  SmallVector<unsigned> Sizes;
+  for (unsigned Count : {2, 3, 4, 5, 6, 7, 8, 12, 16})
+    if (Total % Count == 0)
+      Sizes.push_back(Total / Count);
+  return Sizes;
+}
+
+const Rule Bitcast = {isInteger,
+                      [](const MIRTarget &, LLT Ty) {
+                        TypeList Types = {LLT::scalar(bitsOf(Ty))};
+                        for (unsigned Width : partSizes(bitsOf(Ty)))
+                          Types.push_back(
+                              vectorOf(bitsOf(Ty) / Width, LLT::scalar(Width)));
+                        erase(Types, Ty);
+                        return Types;
+                      },
+                      emitMove};
+
+static void emitJoin(Body &Out, unsigned Opcode, LLT Whole, unsigned Count,
+                     LLT Part) {
+  SmallVector<SrcOp> Parts;
+  for (unsigned N = 0; N < Count; ++N)
+    Parts.push_back(Out.piece(Part));
+  Out.result(Out.B.buildInstr(Opcode, {Whole}, Parts).getReg(0));
+}
+
+static void emitJoin(Body &Out, const Shape &I) {
+  emitJoin(Out, I.Opcode, I.Other, bitsOf(I.Other) / bitsOf(I.Main), I.Main);
+}
+
+/// A few values of \p Ty end to end: a wider scalar, or a longer vector.
+static TypeList multiples(const MIRTarget &, LLT Ty) {
+  TypeList Types;
+  for (unsigned Count : {2, 3, 4, 6, 8})
+    if (Count <= 4 || bitsOf(Ty) <= 16)
+      Types.push_back(Ty.multiplyElements(Count));
+  return Types;
+}
+
+const Rule Merge = {isScalar,
+                    [](const MIRTarget &Target, LLT Ty) {
+                      TypeList Types = multiples(Target, Ty);
+                      for (LLT &Whole : Types)
+                        Whole = LLT::scalar(bitsOf(Whole));
+                      return Types;
+                    },
+                    emitJoin};
+
+const Rule BuildVector = {[](LLT Ty) { return !Ty.isVector(); }, multiples,
+                          emitJoin};
+const Rule Concat = {isVector, multiples, emitJoin};
+
+const Rule BuildVectorTrunc = {
+    isScalar,
+    [](const MIRTarget &, LLT Ty) {
+      TypeList Types;
+      for (unsigned Width : {widthOf(Ty) / 2, 8U, 16U, 1U, 24U})
+        if (Width > 0 && Width < widthOf(Ty))
+          for (unsigned Lanes : {2, 4, 3, 8})
+            Types.push_back(vectorOf(Lanes, LLT::scalar(Width)));
+      return Types;
+    },
+    [](Body &Out, const Shape &I) {
+      emitJoin(Out, I.Opcode, I.Other, lanesOf(I.Other), I.Main);
+    }};
+
+static TypeList subvectors(const MIRTarget &, LLT Ty) {
+  TypeList Types;
+  for (unsigned Lanes : {lanesOf(Ty) / 2, 2U, 3U, 4U})
+    if (Lanes > 1 && Lanes < lanesOf(Ty))
+      Types.push_back(vectorOf(Lanes, Ty.getScalarType()));
+  return Types;
+}
+
+static bool isDivisible(LLT Ty) { return !Ty.isPointer(); }
+
+static TypeList equalParts(const MIRTarget &, LLT Ty) {
+  if (!Ty.isVector())
+    return atWidths(Ty, partSizes(bitsOf(Ty)));
+  TypeList Types = {Ty.getScalarType()};
+  for (unsigned Lanes : partSizes(lanesOf(Ty)))
+    Types.push_back(vectorOf(Lanes, Ty.getScalarType()));
+  // The verifier also lets a vector fall into scalars of another width.
+  if (isInteger(Ty) && lanesOf(Ty) % 2 == 0)
+    Types.push_back(LLT::scalar(bitsOf(Ty) / 2));
+  return Types;
+}
+
+const Rule Unmerge = {isDivisible, equalParts, [](Body &Out, const Shape &I) {
+                        auto Parts =
+                            Out.B.buildUnmerge(I.Other, Out.piece(I.Main));
+                        unsigned Count = Parts->getNumDefs();
+                        // Unused results have combines of their own.
+                        unsigned Sure = Out.Rng.below(Count);
+                        for (unsigned N = 0; N < Count; ++N)
+                          if (N == Sure || !Out.varies(1 - 1.7 / Count))
+                            Out.result(Parts.getReg(N));
+                      }};
+
+/// Any bits of a scalar, or whole lanes of a vector.
+static TypeList fields(const MIRTarget &Target, LLT Ty) {
+  if (!Ty.isVector())
+    return narrowerTypes(Target, Ty);
+  TypeList Types = subvectors(Target, Ty);
+  Types.insert(Types.begin(), Ty.getScalarType());
+  return Types;
+}
+
+/// Where a field of the other type starts in the main type, in bits.
+static int64_t drawFieldOffset(Body &Out, const Shape &I, bool MayStraddle) {
+  unsigned Step = bitsOf(I.Other);
+  if (MayStraddle && Out.varies(0.5))
+    Step = I.Main.isVector() ? widthOf(I.Main) : Out.Rng.pick({1, 8});
+  unsigned Last = (bitsOf(I.Main) - bitsOf(I.Other)) / Step;
+  return Step * (Out.varies(0.8) ? Out.Rng.between(0, Last) : Last);
+}
+
+static void emitExtract(Body &Out, const Shape &I) {
+  bool InBits = I.Opcode == G_EXTRACT;
+  int64_t At = drawFieldOffset(Out, I, InBits) / (InBits ? 1 : widthOf(I.Main));
+  Out.result(
+      Out.B.buildInstr(I.Opcode, {I.Other}, {Out.piece(I.Main), At}).getReg(0));
+}
+
+static void emitInsert(Body &Out, const Shape &I) {
+  bool InBits = I.Opcode == G_INSERT;
+  int64_t At = drawFieldOffset(Out, I, InBits) / (InBits ? 1 : widthOf(I.Main));
+  Out.result(Out.B
+                 .buildInstr(I.Opcode, {I.Main},
+                             {Out.piece(I.Main), Out.operand(I.Other), At})
+                 .getReg(0));
+}
+
+const Rule Extract = {isDivisible, fields, emitExtract};
+const Rule Insert = {isDivisible, fields, emitInsert};
+const Rule ExtractSubvector = {isVector, subvectors, emitExtract};
+const Rule InsertSubvector = {isVector, subvectors, emitInsert};
+
+static Register laneIndex(Body &Out, LLT Vector) {
+  LLT Index = Out.B.getMF().getSubtarget().getTargetLowering()->getVectorIdxLLT(
+      Out.Target.Layout);
+  return Out.operandBelow(Index, lanesOf(Vector));
+}
+
+const Rule ExtractElement = {
+    isVector, nullptr, [](Body &Out, const Shape &I) {
+      Out.result(Out.B
+                     .buildInstr(I.Opcode, {I.Main.getScalarType()},
+                                 {Out.piece(I.Main), laneIndex(Out, I.Main)})
+                     .getReg(0));
+    }};
+
+const Rule InsertElement = {
+    isVector, nullptr, [](Body &Out, const Shape &I) {
+      Out.result(Out.B
+                     .buildInstr(I.Opcode, {I.Main},
+                                 {Out.piece(I.Main),
+                                  Out.operand(I.Main.getScalarType()),
+                                  laneIndex(Out, I.Main)})
+                     .getReg(0));
+    }};
+
+/// Targets match splats, slides, reversals and strides, and their near misses.
+static SmallVector<int> drawMask(Body &Out, unsigned Length, unsigned Lanes) {
+  bool Regular = Out.varies(0.6);
+  int Start = Out.Rng.pick<int>({0, 1, int(Lanes) - 1, int(Lanes) / 2});
+  int Stride = Out.Rng.pick({0, 1, 1, 2, -1});
+  bool Interleaved = Out.Rng.chance(0.3);
+  SmallVector<int> Mask;
+  for (int N = 0; N < int(Length); ++N) {
+    int Lane = Interleaved ? Start + N / 2 * Stride + N % 2 * int(Lanes)
+                           : Start + N * Stride;
+    Mask.push_back(Regular && !Out.varies(0.05)
+                       ? (Lane + 2 * Lanes * MaxLanes) % (2 * Lanes)
+                       : Out.Rng.below(2 * Lanes));
+  }
+  return Mask;
+}
+
+const Rule Shuffle = {
+    isVector,
+    [](const MIRTarget &Target, LLT Ty) {
+      TypeList Types = {Ty, Ty.multiplyElements(2)};
+      append_range(Types, subvectors(Target, Ty));
+      return Types;
+    },
+    [](Body &Out, const Shape &I) {
+      Register First = Out.operand(I.Main);
+      Register Second = Out.piece(I.Main);
+      SmallVector<int> Mask = drawMask(Out, lanesOf(I.Other), lanesOf(I.Main));
+      bool HasHole = Out.varies(0.2);
+      if (HasHole)
+        Mask[Out.Rng.below(Mask.size())] = -1;
+      Register Mixed =
+          Out.B.buildShuffleVector(I.Other, First, Second, Mask).getReg(0);
+      HasHole ? Out.vagueResult(Mixed) : Out.result(Mixed);
+    }};
+
+const Rule Compress = {isVector, nullptr, [](Body &Out, const Shape &I) {
+                         Out.result(
+                             Out.B
+                                 .buildInstr(I.Opcode, {I.Main},
+                                             {Out.operand(I.Main),
+                                              Out.operand(withWidth(I.Main, 1)),
+                                              Out.piece(I.Main)})
+                                 .getReg(0));
+                       }};
+
+static MachineBasicBlock &newBlock(Body &Out) {
+  return *Out.B.getMF().CreateMachineBasicBlock();
+}
+
+/// Lays \p Block out last, and goes on there.
+static void continueIn(Body &Out, MachineBasicBlock &Block) {
+  Out.B.getMF().push_back(&Block);
+  Out.B.setMBB(Block);
+}
+
+static void jump(Body &Out, MachineBasicBlock &To) {
+  Out.B.getMBB().addSuccessor(&To);
+  Out.B.buildBr(To);
+}
+
+static void branch(Body &Out, Register Condition, MachineBasicBlock &IfTrue,
+                   MachineBasicBlock &IfFalse) {
+  Out.B.getMBB().addSuccessor(&IfTrue);
+  Out.B.buildBrCond(Condition, IfTrue);
+  jump(Out, IfFalse);
+}
+
+static void emitDiamond(Body &Out, LLT Ty) {
+  Register Condition = Out.operand(LLT::scalar(1));
+  MachineBasicBlock &Then = newBlock(Out), &Else = newBlock(Out),
+                    &Join = newBlock(Out);
+  branch(Out, Condition, Then, Else);
+  SmallVector<std::pair<Register, MachineBasicBlock *>, 2> Incoming;
+  for (MachineBasicBlock *Arm : {&Then, &Else}) {
+    continueIn(Out, *Arm);
+    Register Value = Out.conditionalValue(Ty);
+    Incoming.emplace_back(Value, &Out.B.getMBB());
+    jump(Out, Join);
+  }
+  continueIn(Out, Join);
+  auto Joined = Out.B.buildInstr(G_PHI, {Ty}, {});
+  for (auto [Value, From] : Incoming)
+    Joined.addUse(Value).addMBB(From);
+  Out.result(Joined.getReg(0));
+}
+
+/// Runs one to four times.
+static void emitLoop(Body &Out, LLT Ty) {
+  LLT Word = Out.Target.Word;
+  Register Initial = Out.operand(Ty);
+  Register Trips = Out.operandBelow(Word, 4);
+  MachineBasicBlock &Before = Out.B.getMBB(), &Loop = newBlock(Out),
+                    &After = newBlock(Out);
+  jump(Out, Loop);
+  continueIn(Out, Loop);
+  auto Left = Out.B.buildInstr(G_PHI, {Word}, {Trips}).addMBB(&Before);
+  auto Carried = Out.B.buildInstr(G_PHI, {Ty}, {Initial}).addMBB(&Before);
+  Register Next = Out.nextInLoop(Carried.getReg(0));
+  auto Fewer = Out.B.buildSub(Word, Left, Out.constant(Word, 1));
+  Left.addUse(Fewer.getReg(0)).addMBB(&Out.B.getMBB());
+  Carried.addUse(Next).addMBB(&Out.B.getMBB());
+  auto Again = Out.B.buildICmp(CmpInst::ICMP_NE, LLT::scalar(1), Left,
+                               Out.constant(Word, 0));
+  branch(Out, Again.getReg(0), Loop, After);
+  continueIn(Out, After);
+}
+
+const Rule Phi = {anyType, nullptr, [](Body &Out, const Shape &I) {
+                    (Out.varies(0.35) ? emitLoop : emitDiamond)(Out, I.Main);
+                  }};
+
+} // namespace iselfuzz::rules

@@ -1,0 +1,57 @@
+// Draws opcodes, types and routes, and turns down what steering has seen fail.
+
+#pragma once
+
+#include "fuzzers/mir/Opcodes.h"
+#include "fuzzers/mir/Routes.h"
+#include "fuzzers/steering/Steering.h"
+
+namespace iselfuzz {
+
+enum class Direction { In, Out };
+
+/// Serves the programs of one request. It holds no state that changes a draw.
+class Chooser {
+public:
+  Chooser(const MIRTarget &Target, const Steering &Steer, unsigned LLVMVersion);
+
+  std::string trait(StringRef Operation, LLT Main, LLT Other = LLT()) const;
+  std::string trait(const Route &Way, Direction Toward, LLT Ty) const;
+
+  /// Whether to go ahead with something that has \p Trait.
+  bool allows(Random &Rng, StringRef Trait);
+
+  /// A type that is likely to get into a function and out of it.
+  LLT type(Random &Rng);
+  const Route &route(Random &Rng, Direction Toward, LLT Ty);
+
+  struct Instruction {
+    const OpcodeInfo *Row;
+    Shape Outline;
+  };
+  /// An instruction on \p Main, unless a few tries find none.
+  std::optional<Instruction> instruction(Random &Rng, LLT Main);
+
+private:
+  struct WeightedRoute {
+    const Route *Way;
+    double Weight;
+  };
+  struct RouteOdds {
+    SmallVector<WeightedRoute, 4> Routes;
+    /// The steering weight of the safest.
+    double Best = 0;
+  };
+
+  const RouteOdds &routeOdds(Direction Toward, LLT Ty);
+  double reachability(LLT Ty);
+
+  const MIRTarget &Target;
+  const Steering &Steer;
+  /// The rows that the LLVM version has, and their running total of weight.
+  std::vector<const OpcodeInfo *> Rows;
+  std::vector<double> WeightUpTo;
+  std::array<DenseMap<LLT, RouteOdds>, 2> KnownOdds;
+};
+
+} // namespace iselfuzz

@@ -1,0 +1,188 @@
+#include "fuzzers/mir/MIRGenerator.h"
+
+#include "fuzzers/mir/RandomBody.h"
+#include "support/Worker.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/CodeGen/LowLevelTypeUtils.h"
+
+namespace iselfuzz {
+namespace {
+
+/// Draws the programs of one request, inside the worker.
+class ProgramDrawer {
+public:
+  ProgramDrawer(MIRTarget &Target, const Steering &Steer, unsigned LLVMVersion)
+      : Target(Target), Choose(Target, Steer, LLVMVersion),
+        LLVMVersion(LLVMVersion) {}
+
+  Expected<Program> draw(uint64_t Seed);
+
+private:
+  struct Signature {
+    FunctionType *IRType = nullptr;
+    LLT Returned;
+    /// One for each type that not every target passes in a register.
+    std::vector<std::string> Traits;
+  };
+
+  Type *irType(Random &Rng, LLT Ty);
+  LLT drawPassedType(Random &Rng, StringRef Role, LLT Theme, Signature &Drawn);
+  Signature drawSignature(Random &Rng, LLT Theme);
+  std::optional<Program> tryToDraw(Random &Rng);
+
+  MIRTarget &Target;
+  Chooser Choose;
+  unsigned LLVMVersion;
+  LLVMContext Context;
+};
+
+} // namespace
+
+Type *ProgramDrawer::irType(Random &Rng, LLT Ty) {
+  if (!Ty.isValid())
+    return Type::getVoidTy(Context);
+  LLT Element = Ty.getScalarType();
+  Type *Lane = Type::getIntNTy(Context, widthOf(Ty));
+  if (Element.isPointer())
+    Lane = PointerType::get(Context, Element.getAddressSpace());
+  else if ((widthOf(Ty) == 32 || widthOf(Ty) == 64) && Rng.chance(0.2))
+    Lane = Type::getFloatingPointTy(Context, getFltSemanticForLLT(Element));
+  return Ty.isVector() ? FixedVectorType::get(Lane, lanesOf(Ty)) : Lane;
+}
+
+/// Small enough for registers, so that the case stays one that can be called.
+static bool isPassable(const MIRTarget &Target, LLT Ty) {
+  if (Ty.isPointerOrPointerVector())
+    return Ty.isPointer() &&
+           !Target.Layout.isNonIntegralAddressSpace(Ty.getAddressSpace());
+  return bitsOf(Ty) <= 128 && lanesOf(Ty) <= 16;
+}
+
+LLT ProgramDrawer::drawPassedType(Random &Rng, StringRef Role, LLT Theme,
+                                  Signature &Drawn) {
+  LLT Ty = Rng.chance(0.15) ? Rng.pick(Target.Pointers) : Theme;
+  if (isPlainType(Target, Ty))
+    return Ty;
+  if (Rng.chance(Ty.isPointer() ? 1 : 0.35) && isPassable(Target, Ty))
+    if (std::string Trait = Choose.trait(Role, Ty); Choose.allows(Rng, Trait)) {
+      Drawn.Traits.push_back(std::move(Trait));
+      return Ty;
+    }
+  return Rng.pick({Target.Word, LLT::scalar(32)});
+}
+
+ProgramDrawer::Signature ProgramDrawer::drawSignature(Random &Rng, LLT Theme) {
+  Signature Drawn;
+  SmallVector<Type *> Parameters(2, PointerType::get(Context, 0));
+  for (unsigned Extra = Rng.below(3); Extra > 0; --Extra)
+    Parameters.push_back(
+        irType(Rng, drawPassedType(Rng, "parameter", Theme, Drawn)));
+  if (Rng.chance(0.3))
+    Drawn.Returned = drawPassedType(Rng, "return", Theme, Drawn);
+  Drawn.IRType = FunctionType::get(irType(Rng, Drawn.Returned), Parameters,
+                                   /*isVarArg=*/false);
+  return Drawn;
+}
+
+std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng) {
+  LLT Theme = Choose.type(Rng);
+  Signature Drawn = drawSignature(Rng, Theme);
+  CaseFunction Case(Target, Drawn.IRType);
+  if (!Case.enter())
+    return std::nullopt;
+
+  RandomBody Contents(Case, Choose, Rng.next(), LLVMVersion);
+  unsigned Steps = Rng.pick({1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 6, 10});
+  if (!Case.leave(Contents.fill(Steps, Theme, Drawn.Returned)))
+    return std::nullopt;
+  // Call lowering may botch an unusual type. The IR generator finds that.
+  if (!Drawn.Traits.empty() && !Case.passesVerifier())
+    return std::nullopt;
+
+  MIRStart Start =
+      Rng.pick({MIRStart::AfterTranslator, MIRStart::BeforeLegalizer});
+  append_range(Contents.Traits, Drawn.Traits);
+  sort(Contents.Traits);
+  Contents.Traits.erase(unique(Contents.Traits), Contents.Traits.end());
+  return Program{{CaseKind::MIR, Case.print(Start)},
+                 std::move(Contents.Traits),
+                 Case.hasOddType()};
+}
+
+Expected<Program> ProgramDrawer::draw(uint64_t Seed) {
+  constexpr unsigned Tries = 50;
+  Random Rng(Seed);
+  for (unsigned Try = 0; Try < Tries; ++Try)
+    if (std::optional<Program> Drawn = tryToDraw(Rng))
+      return std::move(*Drawn);
+  return createStringError("cannot generate MIR for " + Target.Spec.label() +
+                           ": GlobalISel lowers no function's signature there");
+}
+
+/// Request: the target, the steering, the LLVM version, then a seed for each
+/// program. Reply: for each its text, its traits and whether it has odd types.
+static Expected<Message> drawPrograms(const Message &Request) {
+  Steering Steer = Steering::decode(Request[1]);
+  ProgramDrawer Drawer(MIRTarget::get(Request[0]), Steer,
+                       std::stoul(Request[2]));
+  Message Reply;
+  for (const std::string &Seed : drop_begin(Request, 3)) {
+    Expected<Program> Drawn = Drawer.draw(std::stoull(Seed));
+    if (!Drawn)
+      return Drawn.takeError();
+    Reply.push_back(std::move(Drawn->Case.Text));
+    Reply.push_back(join(Drawn->Traits, "\n"));
+    Reply.emplace_back(Drawn->HasOddType ? "odd" : "");
+  }
+  return Reply;
+}
+
+static const Job DrawPrograms("generate-mir", drawPrograms);
+
+/// Adds the programs from \p First up to \p End. Where the worker dies, halves
+/// the range until the program that kills it is alone.
+static Error generateRange(const GeneratorRequest &Request, Worker &Host,
+                           unsigned First, unsigned End,
+                           std::vector<Program> &Programs) {
+  Message Fields = {encodeTarget(Request.Target),
+                    Request.Steer ? Request.Steer->encode() : "",
+                    std::to_string(Request.LLVMVersion)};
+  for (unsigned Index = First; Index < End; ++Index)
+    Fields.push_back(std::to_string(Random::deriveSeed(Request.Seed, Index)));
+  Expected<Message> Reply = Host.run(DrawPrograms, Fields, /*CpuSeconds=*/5);
+  if (Reply) {
+    for (size_t At = 0; At < Reply->size(); At += 3) {
+      Program &Drawn = Programs.emplace_back();
+      Drawn.Case = {CaseKind::MIR, std::move((*Reply)[At])};
+      for (StringRef Trait : split((*Reply)[At + 1], '\n'))
+        Drawn.Traits.emplace_back(Trait);
+      Drawn.HasOddType = !(*Reply)[At + 2].empty();
+    }
+    return Error::success();
+  }
+  if (!Reply.errorIsA<WorkerDeath>())
+    return Reply.takeError();
+  consumeError(Reply.takeError());
+  if (End - First == 1)
+    return Error::success();
+  unsigned Middle = First + (End - First) / 2;
+  if (Error Failure = generateRange(Request, Host, First, Middle, Programs))
+    return Failure;
+  return generateRange(Request, Host, Middle, End, Programs);
+}
+
+Expected<std::vector<Program>> generateMIR(const GeneratorRequest &Request,
+                                           Worker &Host) {
+  constexpr unsigned ProgramsPerJob = 256;
+  std::vector<Program> Programs;
+  for (unsigned First = 0; First < Request.Count; First += ProgramsPerJob) {
+    unsigned Count = std::min(ProgramsPerJob, Request.Count - First);
+    if (Error Failure =
+            generateRange(Request, Host, First, First + Count, Programs))
+      return Failure;
+  }
+  return Programs;
+}
+
+} // namespace iselfuzz
