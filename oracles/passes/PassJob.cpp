@@ -18,7 +18,7 @@ struct Writer {
 
 struct Reader {
   void raw(void *Data, size_t Size) {
-    std::copy_n(Bytes.data(), Size, static_cast<char *>(Data));
+    std::copy_n(Bytes.begin(), Size, static_cast<char *>(Data));
     Bytes = Bytes.drop_front(Size);
   }
   StringRef Bytes;
