@@ -46,6 +46,9 @@ RegisterTrace traceRegisters(const MachineFunction &MF,
     B.CreateAlignedStore(V, Slot, Align(1));
     Probes[Slot->getName()] = Reg;
     Trace[Reg] = describe(MI);
+    Trace[Reg].IsPacked =
+        V->getType()->isVectorTy() &&
+        !isPowerOf2_32(B.sizeOf(V->getType()->getScalarType()));
   };
   Options.OnResult = Probe;
   Function *Lifted = Stages.lift(MF, Options).Lifted;
@@ -69,9 +72,12 @@ static bool differs(const RefBytes &Old, const RefBytes &New,
   return false;
 }
 
-/// Whether some register of \p After starts with \p Old, as it would if the
+/// Whether some register of \p After starts with \p Gone, as it would if the
 /// pass had only widened it. Zero and all ones prove nothing.
-static bool livesOn(const RefBytes &Old, const RegisterTrace &After) {
+static bool livesOn(const TracedRegister &Gone, const RegisterTrace &After) {
+  if (Gone.IsPacked)
+    return false;
+  const RefBytes &Old = Gone.Value;
   bool HasOne = false, HasZero = false;
   for (auto [Byte, Mask] : zip(Old.Bytes, Old.Defined)) {
     HasOne |= (Byte & Mask) != 0;
@@ -113,12 +119,12 @@ std::string findCulprit(const RegisterTrace &Before, const RegisterTrace &After,
       for (Register Operand : Suspects[I]->Operands)
         if (const auto *Gone = Before.find(Operand);
             Gone != Before.end() && !After.contains(Operand) &&
-            !livesOn(Gone->second.Value, After))
+            !livesOn(Gone->second, After))
           Suspects.insert(&Gone->second);
     return onlyOperation(Suspects.getArrayRef(), Old.Operation);
   }
   for (const auto &[Reg, Old] : Before)
-    if (!After.contains(Reg) && !livesOn(Old.Value, After))
+    if (!After.contains(Reg) && !livesOn(Old, After))
       Suspects.insert(&Old);
   return onlyOperation(Suspects.getArrayRef(), "");
 }

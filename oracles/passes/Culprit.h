@@ -14,6 +14,8 @@ struct TracedRegister {
   std::string Operation;
   /// Whether that only moves bits about, or is a constant.
   bool IsArtifact = false;
+  /// Whether it is a vector of odd lanes, which a pass must unpack to use.
+  bool IsPacked = false;
   SmallVector<Register, 3> Operands;
   /// The last value that it was given.
   RefBytes Value;
