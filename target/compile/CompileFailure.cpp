@@ -132,30 +132,30 @@ static void readCause(CompileFailure &Failure, const ProcessEnd &End) {
   StringRef Fatal = lineAfter(Log, "LLVM ERROR:");
   // Where llc reports an error and goes on, what follows is no second failure.
   StringRef Refusal = lineAfter(Log.split("LLVM ERROR:").first, "error:");
-  auto set = [&](Kind What, const Twine &Message) {
+  auto Set = [&](Kind What, const Twine &Message) {
     Failure.What = What;
     Failure.Message = Message.str();
   };
   if (Refusal.contains("<stdin>"))
-    return set(Kind::Unreadable, Refusal);
+    return Set(Kind::Unreadable, Refusal);
   if (!Refusal.empty())
-    return set(Kind::Refused, Refusal);
+    return Set(Kind::Refused, Refusal);
   if (Log.contains("*** Bad machine code:"))
     return readVerifierReport(Failure);
   if (Fatal.contains("out of memory") || Log.contains("std::bad_alloc"))
-    return set(Kind::Hang, "out of memory");
+    return Set(Kind::Hang, "out of memory");
   if (!Fatal.empty())
     return readFatalError(Failure, Fatal.split(" (in function: ").first);
   if (End.Signal == SIGXCPU || End.Signal == SIGKILL)
-    return set(Kind::Hang, "out of time");
+    return Set(Kind::Hang, "out of time");
   if (Log.contains("Assertion `"))
-    return set(Kind::Crash, "Assertion `" + lineAfter(Log, "Assertion `"));
+    return Set(Kind::Crash, "Assertion `" + lineAfter(Log, "Assertion `"));
   if (Log.contains("UNREACHABLE executed"))
-    return set(
+    return Set(
         Kind::Crash,
         "unreachable: " +
             Log.split("\nUNREACHABLE executed").first.rsplit('\n').second);
-  set(Kind::Crash, End.describe());
+  Set(Kind::Crash, End.describe());
 }
 
 CompileFailure readFailure(const ProcessEnd &End) {

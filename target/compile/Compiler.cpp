@@ -58,13 +58,13 @@ static Message encodeRequest(const TestCase &Case,
 
 static std::pair<TestCase, CompileOptions>
 decodeRequest(const Message &Request) {
-  auto digit = [&](unsigned Index) { return Request[2][Index] - '0'; };
-  return {{static_cast<CaseKind>(digit(0)), Request[0]},
+  auto Digit = [&](unsigned Index) { return Request[2][Index] - '0'; };
+  return {{static_cast<CaseKind>(Digit(0)), Request[0]},
           {.Target = decodeTarget(Request[1]),
-           .OptLevel = static_cast<unsigned>(digit(1)),
-           .Which = static_cast<Selector>(digit(2)),
-           .Care = static_cast<Rigor>(digit(3)),
-           .Assembly = digit(4) != 0}};
+           .OptLevel = static_cast<unsigned>(Digit(1)),
+           .Which = static_cast<Selector>(Digit(2)),
+           .Care = static_cast<Rigor>(Digit(3)),
+           .Assembly = Digit(4) != 0}};
 }
 
 static Expected<Message> compileJob(const Message &Request) {

@@ -170,6 +170,15 @@ static bool isVerifier(const Pass *P) {
   return passFlagName(*P) == "machineverifier";
 }
 
+/// Whether a quick compile verifies after \p Pass. The next pass often hides
+/// what a combiner broke.
+static bool isMilestone(StringRef Pass) {
+  return Pass.ends_with("legalizer-combiner") ||
+         is_contained<StringRef>({"irtranslator", "legalizer",
+                                  "instruction-select", "finalize-isel"},
+                                 Pass);
+}
+
 Pipeline::Pipeline(std::string Key, const CompileOptions &Options,
                    StringRef Start, bool Observed)
     : Key(std::move(Key)),
@@ -223,10 +232,7 @@ void Pipeline::schedule(ArrayRef<Pass *> Passes, Rigor Care, bool Observed) {
     if (Next && (Observed || !Selected))
       Manager.add(Next.release());
     Selected |= Previous == "instruction-select" || Previous == "finalize-isel";
-    if (Care == Rigor::Thorough || P == *LastVerifier ||
-        is_contained<StringRef>({"irtranslator", "legalizer",
-                                 "instruction-select", "finalize-isel"},
-                                Previous))
+    if (Care == Rigor::Thorough || P == *LastVerifier || isMilestone(Previous))
       Manager.add(P);
     else
       delete P;
@@ -236,7 +242,7 @@ void Pipeline::schedule(ArrayRef<Pass *> Passes, Rigor Care, bool Observed) {
 Expected<std::unique_ptr<Module>> Pipeline::parse(const TestCase &Case) {
   if (Case.Kind == CaseKind::MIR)
     return parseMIRInto(Case.Text, Context, *MMI);
-  PrettyStackTraceString Note(ReadingCaseNote.data());
+  PrettyStackTraceFormat Note("%s", ReadingCaseNote.str().c_str());
   auto M = std::make_unique<Module>("case", Context);
   M->setTargetTriple(TM->getTargetTriple());
   M->setDataLayout(TM->createDataLayout());

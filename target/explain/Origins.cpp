@@ -38,7 +38,7 @@ Origins::Origins(Module &M, MachineModuleInfo &MMI) {
           File, F.getName(), "", File, 0,
           Builder.createSubroutineType(Builder.getOrCreateTypeArray({})), 0,
           DINode::FlagZero, DISubprogram::SPFlagDefinition);
-    auto nextLine = [&](std::string Text) {
+    auto NextLine = [&](std::string Text) {
       Lines.push_back(std::move(Text));
       return DILocation::get(M.getContext(), Lines.size() - 1, 0, Scope);
     };
@@ -47,11 +47,11 @@ Origins::Origins(Module &M, MachineModuleInfo &MMI) {
       for (MachineBasicBlock &Block : *MF)
         for (MachineInstr &MI : Block)
           if (!MI.isDebugInstr())
-            MI.setDebugLoc(nextLine(instructionText(MI, Slots)));
+            MI.setDebugLoc(NextLine(instructionText(MI, Slots)));
       continue;
     }
     for (Instruction &I : instructions(F))
-      I.setDebugLoc(nextLine(irText(I, Slots)));
+      I.setDebugLoc(NextLine(irText(I, Slots)));
     F.setSubprogram(Scope);
   }
   Builder.finalize();
