@@ -3,6 +3,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 
+#include <atomic>
 #include <cerrno>
 #include <cmath>
 #include <csignal>
@@ -19,6 +20,11 @@
 #include <unistd.h>
 
 namespace iselfuzz {
+
+static std::atomic<bool> Abandoned;
+
+void abandonChildren() { Abandoned = true; }
+bool childrenAbandoned() { return Abandoned; }
 
 std::string signalName(int Signal) {
   const char *Name = sigabbrev_np(Signal);
@@ -134,9 +140,9 @@ static short waitFor(int File, short Events, Clock::time_point Deadline) {
   for (;;) {
     int64_t Left = ceil<milliseconds>(Deadline - Clock::now()).count();
     pollfd Watch{File, Events, 0};
-    if (poll(&Watch, 1, std::clamp<int64_t>(Left, 0, 60'000)) > 0)
+    if (poll(&Watch, 1, std::clamp<int64_t>(Left, 0, 100)) > 0)
       return Watch.revents;
-    if (Left <= 0)
+    if (Left <= 0 || Abandoned)
       return 0;
   }
 }
@@ -216,7 +222,7 @@ ProcessEnd ChildProcess::finish(Clock::time_point Deadline) {
   // before we have killed what the child itself left running.
   siginfo_t Info{};
   while (waitid(P_PID, Id, &Info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
-         Info.si_pid == 0 && Clock::now() < Deadline)
+         Info.si_pid == 0 && Clock::now() < Deadline && !Abandoned)
     usleep(200);
   kill(-Id, SIGKILL);
   int Status = 0;

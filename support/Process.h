@@ -96,6 +96,11 @@ Expected<ProgramResult> runProgram(ArrayRef<std::string> Command,
                                    StringRef Input, Budget Limits,
                                    ArrayRef<std::string> Environment = {});
 
+/// From now on nobody waits for a child: each wait ends as if at its deadline.
+/// What a child seems to do after this means nothing.
+void abandonChildren();
+bool childrenAbandoned();
+
 /// The path of \p Name, which is either a path or a program on PATH.
 Expected<std::string> findProgram(StringRef Name);
 

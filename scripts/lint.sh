@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Checks the formatting, and runs the linters.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+scripts/setup.sh --tests --lint
+
+git ls-files -z '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
+git grep -lz '^#!/usr/bin/env bash' -- ':!*.cpp' ':!*.md' | xargs -0 shellcheck
+# lit defines these two for its configuration, our only Python.
+flake8 --max-line-length 100 --builtins config,lit_config \
+  tests/lit/lit.cfg tests/lit/lit.site.cfg.py.in
+
+# Without the precompiled header, which would hide a missing #include.
+mkdir -p build/lint
+sed -E 's/ -Xclang -include(-pch)? -Xclang [^ ]*cmake_pch[^ ]*//g' \
+  build/compile_commands.json >build/lint/compile_commands.json
+git ls-files -z '*.cpp' |
+  xargs -0 -n 4 -P "$(nproc)" clang-tidy-22 -p build/lint --quiet

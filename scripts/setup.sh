@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Installs what is missing, and builds build/bin/iselfuzz.
+#   --tests   also what the tests need, and the test programs
+#   --lint    also what scripts/lint.sh needs
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+packages=(cmake ninja-build clang-22 lld-22 llvm-22 llvm-22-dev libomp-22-dev
+  g++ libzstd-dev zlib1g-dev libxml2-dev libz3-dev qemu-user)
+targets=(iselfuzz)
+configure=()
+for option in "$@"; do
+  case $option in
+  --tests)
+    packages+=(llvm-22-tools libgtest-dev libgmock-dev llvm-16 llvm-19 chromium
+      shellcheck)
+    targets=(test-programs)
+    configure=(-DBUILD_TESTING=ON)
+    ;;
+  --lint) packages+=(clang-format-22 clang-tidy-22 shellcheck flake8 git) ;;
+  *)
+    echo "usage: $0 [--tests] [--lint]" >&2
+    exit 2
+    ;;
+  esac
+done
+
+give_up() {
+  echo "setup: $1 Install these Debian packages, or their like:" >&2
+  echo "  ${missing[*]}" >&2
+  exit 2
+}
+
+missing=()
+if command -v dpkg-query >/dev/null; then
+  for package in "${packages[@]}"; do
+    status=$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) || true
+    [[ $status == installed* ]] || missing+=("$package")
+  done
+else
+  # With no dpkg to ask, the programs stand for the libraries too.
+  for program in cmake ninja clang++-22 llvm-config-22; do
+    command -v "$program" >/dev/null || missing=("${packages[@]}")
+  done
+fi
+
+if ((${#missing[@]})); then
+  command -v apt-get >/dev/null || give_up "this system has no apt-get."
+  as_root=()
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || give_up "you are not root, and there is no sudo."
+    as_root=(sudo)
+  fi
+  echo "setup: installing ${missing[*]}" >&2
+  { "${as_root[@]}" apt-get update -q &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -qy --no-install-recommends "${missing[@]}"; } >&2 ||
+    give_up "apt-get failed."
+fi
+
+# All to standard error: the caller's standard output may be JSON.
+if [[ ! -f build/build.ninja ]]; then
+  configure=(-G Ninja -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
+    -DBUILD_TESTING=OFF "${configure[@]}")
+fi
+if ((${#configure[@]})); then
+  cmake -S . -B build "${configure[@]}" >&2 || exit 2
+fi
+cmake --build build --parallel "$(nproc)" --target "${targets[@]}" >&2 || exit 2
