@@ -118,7 +118,10 @@ Expected<Judgement> Judge::judge(Subject &Tested, Selector Which,
   Expected<Judgement> Found =
       Compiled->Failure ? judgeFailure(std::move(*Compiled->Failure))
                         : judgeCode(Tested, Compiled->Output, Options);
-  if (Found && isFinding(Found->Result) && Tested.Reference)
+  if (!Found)
+    return Found;
+  Found->Compiled = !Compiled->Failure;
+  if (isFinding(Found->Result) && Tested.Reference)
     Found->Shape = shapeOf(*Tested.Reference);
   return Found;
 }

@@ -45,6 +45,8 @@ struct Mismatch {
 
 struct Judgement {
   Verdict Result = Verdict::Pass;
+  /// Whether the compiler gave code.
+  bool Compiled = false;
   /// How many inputs were run and compared. A miscompile is on the last.
   unsigned Executed = 0;
   /// The compiler's message, or why nothing or not all was compared.

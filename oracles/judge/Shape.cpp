@@ -9,7 +9,7 @@
 
 namespace iselfuzz {
 
-static std::string operationName(const Instruction &I) {
+std::string operationName(const Instruction &I) {
   if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I))
     return Intrinsic::getBaseName(Intrinsic->getIntrinsicID())
         .drop_front(StringRef("llvm.").size())

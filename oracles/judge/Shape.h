@@ -8,9 +8,13 @@
 
 namespace llvm {
 class Function;
+class Instruction;
 } // namespace llvm
 
 namespace iselfuzz {
+
+/// Such as "add", "ctlz" or "atomicrmw.xor".
+std::string operationName(const Instruction &I);
 
 /// The telling operations of \p F and its module's other functions, sorted,
 /// such as "fcmp select" or "vector ctlz". Moves, loads and casts are named

@@ -103,6 +103,12 @@ const TrialSet &Subject::trials() {
   return Trials;
 }
 
+bool Subject::hasDefinedInput() const {
+  return !Trials.Trials.empty() ||
+         (TrialsToFind &&
+          !findTrials(*Reference, Target.Semantics, 1).Trials.empty());
+}
+
 Expected<TestCase> Subject::caseFor(Selector Which) const {
   if (Case.Kind == CaseKind::MIR && Which == Selector::GlobalISel)
     return Case;

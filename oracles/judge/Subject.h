@@ -33,6 +33,9 @@ public:
   /// The trials, found on first use. Empty if there is no reference.
   const TrialSet &trials();
 
+  /// Whether there is a trial. Looks for no more than one.
+  bool hasDefinedInput() const;
+
   TestCase Case;
   TargetSpec Target;
   /// The function that gives the right results. Null for MIR that was not

@@ -1,0 +1,246 @@
+// iselfuzz run
+
+#include "cli/CheckOptions.h"
+#include "fuzzers/campaign/Campaign.h"
+#include "support/Interrupt.h"
+#include "triage/KnownFailures.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Threading.h"
+#include "llvm/Support/WithColor.h"
+
+namespace iselfuzz {
+
+static Expected<ExitStatus> runAndList();
+static Command Run("run", "Run a fuzzing campaign", runAndList);
+static cl::opt<std::string> Out("out", cl::Required, cl::value_desc("folder"),
+                                cl::desc("Where findings are stored"),
+                                cl::sub(Run), cl::cat(optionCategory()));
+static cl::list<std::string>
+    GeneratorNames("gen", cl::CommaSeparated, cl::value_desc("ir,mir"),
+                   cl::desc("The generators (default: both)"), cl::sub(Run),
+                   cl::cat(optionCategory()));
+static cl::opt<double>
+    Seconds("time", cl::init(60), cl::value_desc("seconds"),
+            cl::desc("Bounds the whole run (default: 60, without --programs)"),
+            cl::sub(Run), cl::cat(optionCategory()));
+static cl::opt<uint64_t> Programs("programs",
+                                  cl::desc("How many programs to judge"),
+                                  cl::sub(Run), cl::cat(optionCategory()));
+static cl::opt<unsigned>
+    Jobs("jobs", cl::init(hardware_concurrency().compute_thread_count()),
+         cl::desc("How many at once (default: one per core)"), cl::sub(Run),
+         cl::cat(optionCategory()));
+static cl::opt<uint64_t>
+    Seed("seed", cl::desc("Default: the folder's last seed, or a fresh one"),
+         cl::sub(Run), cl::cat(optionCategory()));
+static cl::opt<std::string>
+    Shard("shard", cl::init("1/1"), cl::value_desc("I/N"),
+          cl::desc("Take share I of N, counted from 1, of a seed's programs"),
+          cl::sub(Run), cl::cat(optionCategory()));
+static cl::opt<std::string>
+    KnownFile("known", cl::value_desc("file"),
+              cl::desc("Known failures, which leave the exit status at 0"),
+              cl::sub(Run), cl::cat(optionCategory()));
+static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Run),
+                          cl::cat(optionCategory()));
+static TargetFlags Targets(Run);
+static PipelineFlags Pipelines(Run);
+static LlcFlag Llc(Run);
+
+static Error readLimits(CampaignPlan &Plan) {
+  constexpr double MaxSeconds = 1e8;
+  constexpr unsigned MaxJobs = 1024;
+  if (!(Seconds > 0 && Seconds <= MaxSeconds))
+    return createStringError("--time must be a positive number of seconds");
+  if (Programs.getNumOccurrences() && Programs == 0)
+    return createStringError("--programs must be at least 1");
+  if (Jobs == 0 || Jobs > MaxJobs)
+    return createStringError("--jobs must be from 1 to " + Twine(MaxJobs));
+  auto [Index, Count] = StringRef(Shard).split('/');
+  if (!to_integer(Index, Plan.Shard, 10) ||
+      !to_integer(Count, Plan.Shards, 10) || Plan.Shard > Plan.Shards ||
+      Plan.Shards == 0)
+    return createStringError("--shard must be I/N, with I from 1 to N");
+  // Schedulers that count from 0 give 0 to N-1, which then covers all too.
+  if (Plan.Shard == 0)
+    Plan.Shard = Plan.Shards;
+  if (Programs.getNumOccurrences())
+    Plan.Programs = Programs;
+  if (Seconds.getNumOccurrences() || !Plan.Programs)
+    Plan.Seconds = Seconds;
+  if (Seed.getNumOccurrences())
+    Plan.Seed = Seed;
+  Plan.Jobs = Jobs;
+  return Error::success();
+}
+
+static Expected<CampaignPlan> makePlan() {
+  CampaignPlan Plan{.Selectors = Pipelines.selectors(),
+                    .Levels = Pipelines.levels({0, 0, 1, 2, 2, 2, 2, 3, 3})};
+  if (Error Failure = readLimits(Plan))
+    return Failure;
+  if (Error Failure = Targets.featureSets().moveInto(Plan.Targets))
+    return Failure;
+  if (Error Failure = Llc.toolchain().moveInto(Plan.Tools))
+    return Failure;
+  std::vector<std::string> Names = GeneratorNames;
+  if (Names.empty())
+    Names = {"ir", "mir"};
+  for (const std::string &Name : Names)
+    if (Error Failure =
+            findGenerator(Name).moveInto(Plan.Generators.emplace_back()))
+      return Failure;
+  Judge Probe;
+  for (const std::vector<TargetSpec> &Sets : Plan.Targets)
+    for (const TargetSpec &Spec : Sets)
+      if (Error Failure = Probe.checkCanRun(Spec))
+        return Failure;
+  return Plan;
+}
+
+/// Such as "2400 programs, 210/s, 99% defined; dag 97% compiled 72% run".
+static std::string describeRates(const RunRecord &Record) {
+  auto Share = [&](uint64_t Part) {
+    return Record.Programs ? 100 * Part / Record.Programs : 0;
+  };
+  std::string Text =
+      formatv("{0} programs, {1:f0}/s, {2}% defined", Record.Programs,
+              Record.Programs / Record.Seconds, Share(Record.Defined));
+  for (Selector Which : Pipelines.selectors()) {
+    Tally Counts = Record.total(selectorName(Which));
+    Text += formatv("; {0} {1}% compiled {2}% executed", selectorName(Which),
+                    Share(Counts.Compiled), Share(Counts.Executed));
+  }
+  return Text;
+}
+
+namespace {
+/// One line that is redrawn on a terminal, and a line now and then in a log.
+class ProgressLine {
+public:
+  void operator()(const RunRecord &Record,
+                  const std::map<Verdict, unsigned> &Census) {
+    if (!OnTerminal && Record.Seconds < NextLogLine)
+      return;
+    NextLogLine = std::min(2 * Record.Seconds, Record.Seconds + 60);
+    unsigned Findings = 0;
+    for (auto [Kind, Count] : Census)
+      Findings += Count;
+    auto Miscompiles = Census.find(Verdict::Miscompile);
+    // A line that wrapped could not be redrawn, so wrapping is off meanwhile.
+    errs() << formatv("{0}{1:f0}s: {2} findings ({3} miscompiles); {4}{5}",
+                      OnTerminal ? "\r\033[K\033[?7l" : "", Record.Seconds,
+                      Findings,
+                      Miscompiles == Census.end() ? 0 : Miscompiles->second,
+                      describeRates(Record), OnTerminal ? "\033[?7h" : "\n")
+                  .str();
+  }
+
+  void clear() const { errs() << (OnTerminal ? "\r\033[K" : ""); }
+
+private:
+  const bool OnTerminal = errs().is_displayed();
+  double NextLogLine = 1;
+};
+} // namespace
+
+static bool isNew(const Finding &Found, const RunRecord &Record) {
+  return Found.Sightings.size() == 1 && Found.Sightings.contains(Record.Id);
+}
+
+static void printJson(const CampaignResult &Result,
+                      const CampaignFolder &Folder) {
+  json::Array Findings;
+  for (const Finding &Found : Result.Findings)
+    Findings.push_back(
+        json::Object{{"id", Found.Id},
+                     {"verdict", verdictName(Found.verdict())},
+                     {"signature", Found.Signature},
+                     {"target", Found.best().Target.Name},
+                     {"selector", selectorName(Found.best().Which)},
+                     {"path", json::fixUTF8(Folder.pathOf(Found))},
+                     {"count", Found.count()},
+                     {"status", statusName(Found.Status)},
+                     {"new", isNew(Found, Result.Run)},
+                     {"reduced", Found.Reduced.has_value()},
+                     {"instructions", countInstructions(Found.best().Case)}});
+  json::Object Compiled, Executed;
+  for (Selector Which : {Selector::DAG, Selector::GlobalISel}) {
+    Tally Counts = Result.Run.total(selectorName(Which));
+    Compiled[selectorName(Which)] = Counts.Compiled;
+    Executed[selectorName(Which)] = Counts.Executed;
+  }
+  json::Value Summary = Result.Run;
+  json::Object &Fields = *Summary.getAsObject();
+  Fields.erase("resume");
+  Fields.erase("timeline");
+  Fields["compiled"] = std::move(Compiled);
+  Fields["executed"] = std::move(Executed);
+  Fields["findings"] = std::move(Findings);
+  outs() << Summary << '\n';
+}
+
+static void printText(const CampaignResult &Result,
+                      const CampaignFolder &Folder) {
+  // Selection failures come by the hundred, and matter least.
+  constexpr unsigned MaxSelectionFailures = 10;
+  unsigned Listed = 0, SelectionFailures = 0;
+  for (const Finding &Found : Result.Findings) {
+    if (Found.Status == FindingStatus::Fixed)
+      continue;
+    ++Listed;
+    if (Found.verdict() == Verdict::SelectionFailure &&
+        ++SelectionFailures > MaxSelectionFailures)
+      continue;
+    outs() << formatv("{0}\n    {1} (seen {2}x{3}{4})\n", Found.Signature,
+                      Folder.pathOf(Found), Found.count(),
+                      isNew(Found, Result.Run) ? ", new" : "",
+                      Found.Reduced ? "" : ", unreduced");
+  }
+  if (SelectionFailures > MaxSelectionFailures)
+    outs() << formatv("... and {0} more selection failures; see 'iselfuzz "
+                      "report'\n",
+                      SelectionFailures - MaxSelectionFailures);
+  outs() << formatv("{0} findings in {1}. Seed {2}: {3}\n", Listed, Folder.Path,
+                    Result.Run.Seed, describeRates(Result.Run));
+}
+
+static Expected<ExitStatus> runAndList() {
+  Expected<CampaignPlan> Plan = makePlan();
+  if (!Plan)
+    return Plan.takeError();
+  std::optional<KnownFailures> Known;
+  if (KnownFile.getNumOccurrences())
+    if (Error Failure = KnownFailures::read(KnownFile).moveInto(Known))
+      return Failure;
+  catchInterrupts();
+  auto Folder = CampaignFolder::open(Out, CampaignFolder::Access::Create);
+  if (!Folder)
+    return Folder.takeError();
+
+  ProgressLine Progress;
+  auto Warn = [](Error Damage) {
+    WithColor::warning(errs(), "iselfuzz")
+        << "skipped: " << toString(std::move(Damage)) << '\n';
+  };
+  Expected<CampaignResult> Result =
+      runCampaign(*Plan, **Folder, {Warn, Progress});
+  Progress.clear();
+  if (!Result)
+    return Result.takeError();
+  (Json ? printJson : printText)(*Result, **Folder);
+
+  if (any_of(Result->Findings, [&](const Finding &Found) {
+        return Found.Sightings.contains(Result->Run.Id) &&
+               !(Known && Known->match(Found));
+      }))
+    return ExitStatus::Found;
+  bool AnyCompiled = any_of(Plan->Selectors, [&](Selector Which) {
+    return Result->Run.total(selectorName(Which)).Compiled > 0;
+  });
+  return AnyCompiled ? ExitStatus::NothingFound : ExitStatus::NothingJudged;
+}
+
+} // namespace iselfuzz

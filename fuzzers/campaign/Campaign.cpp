@@ -1,0 +1,254 @@
+#include "fuzzers/campaign/Campaign.h"
+
+#include "fuzzers/campaign/Resume.h"
+#include "support/Interrupt.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <atomic>
+#include <random>
+#include <thread>
+
+namespace iselfuzz {
+
+/// How many inputs each program gets.
+static constexpr unsigned InputsPerProgram = 32;
+/// Of a job's time, until near the end, when reduction may take all of it.
+static constexpr double ReductionShare = 0.25, FinalStretch = 0.85;
+static constexpr double SecondsBetweenSaves = 5;
+
+/// Sorts as runs began, and tells apart those of different machines.
+static std::string makeRunId() {
+  using namespace std::chrono;
+  auto Now =
+      duration_cast<milliseconds>(system_clock::now().time_since_epoch());
+  return formatv("{0}-{1:x-8}", Now.count(), std::random_device()());
+}
+
+namespace {
+class Campaign {
+public:
+  Campaign(const CampaignPlan &Plan, const CampaignFolder &Folder,
+           const CampaignListener &Listener, StartingPoint From)
+      : Plan(Plan), Listener(Listener),
+        Run{.Id = makeRunId(),
+            .Seed = From.Seed,
+            .Shard = formatv("{0}/{1}", Plan.Shard, Plan.Shards),
+            .LLVMVersion = Plan.Tools.Version,
+            .StartTime = std::time(nullptr)},
+        Rounds(Plan, From.Seed, std::move(From.Position)),
+        Known(Folder, Folder.loadFindings(Listener.OnDamage), Run.Id,
+              Plan.Tools),
+        Triage(Known, windDownTime(), std::move(From.Examined)) {}
+
+  Expected<CampaignResult> run();
+
+private:
+  /// When no more work is begun, so that what is begun can end in time.
+  Clock::time_point windDownTime() const {
+    if (!Plan.Seconds)
+      return Clock::time_point::max();
+    return secondsFromNow(*Plan.Seconds - std::min(*Plan.Seconds / 10, 2.0) -
+                          secondsSince(Start));
+  }
+  bool isStopping() const {
+    return Failed || interrupted() || Clock::now() >= WindDown;
+  }
+
+  Error work();
+  Error play(const Round &Next, Judge &Oracle);
+  Error judgeProgram(Program &Made, const Round &Next, Judge &Oracle,
+                     std::vector<Lesson> &Lessons,
+                     std::vector<FailingCase> &Failures);
+  void watch(const std::stop_token &Done);
+  RunRecord snapshot();
+  Error save();
+  void fail(Error Failure);
+
+  const CampaignPlan &Plan;
+  const CampaignListener &Listener;
+  const Clock::time_point Start = Clock::now(), WindDown = windDownTime();
+
+  /// Guards Run and FirstFailure.
+  std::mutex Lock;
+  RunRecord Run;
+  std::string FirstFailure;
+  std::atomic<bool> Failed = false;
+
+  Schedule Rounds;
+  Ledger Known;
+  Intake Triage;
+};
+} // namespace
+
+static Tally tallyOf(const Judgement &Seen, const Program &Made) {
+  bool Executed = Seen.Executed > 0;
+  return {.Tried = 1,
+          .Compiled = Seen.Compiled,
+          .Executed = Executed,
+          .ExecutedOdd = Executed && Made.HasOddType,
+          .PassesChecked = Seen.PassesChecked,
+          .UnknownOpcodes = !Executed && !Seen.UnknownOpcode.empty()};
+}
+
+Error Campaign::judgeProgram(Program &Made, const Round &Next, Judge &Oracle,
+                             std::vector<Lesson> &Lessons,
+                             std::vector<FailingCase> &Failures) {
+  auto Tested = expectedToOptional(Oracle.prepare(Made.Case, "f", *Next.Target,
+                                                  {.Count = InputsPerProgram}));
+  std::map<std::string, Tally> Counts;
+  for (Selector Which :
+       Tested ? ArrayRef(Plan.Selectors) : ArrayRef<Selector>()) {
+    auto Seen = Oracle.judge(**Tested, Which, Next.OptLevel, Rigor::Quick);
+    if (!Seen)
+      return Seen.takeError();
+    Counts[selectorName(Which).str()] = tallyOf(*Seen, Made);
+    if (Which == Selector::GlobalISel)
+      Lessons.push_back({std::move(Made.Traits), !Seen->Compiled});
+    if (isFinding(Seen->Result))
+      Failures.push_back(recordJudgement(**Tested, "f", Which, Next.OptLevel,
+                                         std::move(*Seen)));
+  }
+  bool Defined = Tested && (*Tested)->hasDefinedInput();
+  if (childrenAbandoned())
+    return Error::success();
+  std::lock_guard Guard(Lock);
+  ++Run.Programs;
+  Run.Defined += Defined;
+  for (const auto &[Which, More] : Counts)
+    Run.Tallies[Next.Target->Name][Which] += More;
+  return Error::success();
+}
+
+Error Campaign::play(const Round &Next, Judge &Oracle) {
+  auto Programs = Next.Source->Generate(
+      {*Next.Target, Next.Seed, Next.Count, &Next.Steer, Plan.Tools.Major},
+      Oracle.Host);
+  if (!Programs)
+    return Programs.takeError();
+  std::vector<Lesson> Lessons;
+  std::vector<FailingCase> Failures;
+  for (Program &Made : *Programs)
+    if (!childrenAbandoned())
+      if (Error Failure = judgeProgram(Made, Next, Oracle, Lessons, Failures))
+        return Failure;
+  // Before triage, which may take seconds that other jobs should not wait for.
+  Rounds.report(Next, std::move(Lessons));
+  for (const FailingCase &Failing : Failures)
+    if (!childrenAbandoned())
+      if (Error Failure = Triage.admit(Failing, Next.Source->Name, Oracle))
+        return Failure;
+  return Error::success();
+}
+
+Error Campaign::work() {
+  Judge Oracle(Plan.Tools);
+  double SecondsReducing = 0;
+  bool RoundsLeft = true;
+  while (!isStopping()) {
+    Clock::time_point Before = Clock::now();
+    double Elapsed = secondsSince(Start);
+    if (!RoundsLeft || SecondsReducing < ReductionShare * Elapsed ||
+        (Plan.Seconds && Elapsed > FinalStretch * *Plan.Seconds)) {
+      Expected<bool> Reduced = Triage.reduceNext(Oracle);
+      if (!Reduced)
+        return Reduced.takeError();
+      SecondsReducing += secondsSince(Before);
+      if (*Reduced)
+        continue;
+      if (!RoundsLeft)
+        break;
+    }
+    std::optional<Round> Next = Rounds.next();
+    RoundsLeft = Next.has_value();
+    if (Next)
+      if (Error Failure = play(*Next, Oracle))
+        return Failure;
+  }
+  return Error::success();
+}
+
+void Campaign::fail(Error Failure) {
+  if (!Failure)
+    return;
+  std::string Message = toString(std::move(Failure));
+  std::lock_guard Guard(Lock);
+  if (!Failed.exchange(true))
+    FirstFailure = std::move(Message);
+  Rounds.stop();
+}
+
+RunRecord Campaign::snapshot() {
+  std::lock_guard Guard(Lock);
+  Run.Seconds = secondsSince(Start);
+  Run.CpuSeconds = cpuSecondsUsed();
+  return Run;
+}
+
+Error Campaign::save() {
+  constexpr size_t MaxSamples = 500;
+  {
+    std::lock_guard Guard(Lock);
+    if (Run.Timeline.size() == MaxSamples)
+      erase_if(Run.Timeline,
+               [Odd = false](const auto &) mutable { return Odd = !Odd; });
+    Run.Timeline.push_back({secondsSince(Start), Run.Programs});
+  }
+  RunRecord Now = snapshot();
+  Now.Resume = resumeState(Rounds.position(), Triage.examined());
+  if (Error Failure = Known.flush())
+    return Failure;
+  return Known.Folder.save(Now);
+}
+
+/// Keeps the time, since any job may be waiting on a compiler that hangs.
+void Campaign::watch(const std::stop_token &Done) {
+  Clock::time_point LastShown = Start, LastSaved = Start;
+  while (!Done.stop_requested()) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    if (isStopping())
+      Rounds.stop();
+    if (Failed || interrupted() ||
+        (Plan.Seconds && secondsSince(Start) > *Plan.Seconds))
+      abandonChildren();
+    if (secondsSince(LastShown) > 0.5) {
+      Listener.OnProgress(snapshot(), Known.census());
+      LastShown = Clock::now();
+    }
+    if (secondsSince(LastSaved) > SecondsBetweenSaves) {
+      fail(save());
+      LastSaved = Clock::now();
+    }
+  }
+}
+
+Expected<CampaignResult> Campaign::run() {
+  if (Error Failure = save())
+    return Failure;
+  {
+    std::jthread Watcher([this](const std::stop_token &Done) { watch(Done); });
+#pragma omp parallel num_threads(Plan.Jobs)
+    {
+      Error Failure = work();
+      if (childrenAbandoned())
+        consumeError(std::move(Failure));
+      else
+        fail(std::move(Failure));
+    }
+  }
+  Run.Finished = !Failed && !interrupted();
+  fail(save());
+  if (Failed)
+    return createStringError(FirstFailure);
+  return CampaignResult{snapshot(), Known.findings()};
+}
+
+Expected<CampaignResult> runCampaign(const CampaignPlan &Plan,
+                                     const CampaignFolder &Folder,
+                                     const CampaignListener &Listener) {
+  return Campaign(Plan, Folder, Listener,
+                  findStartingPoint(Plan, Folder.loadRuns(Listener.OnDamage)))
+      .run();
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,30 @@
+// What a campaign is asked to do.
+
+#pragma once
+
+#include "fuzzers/Generator.h"
+#include "target/compile/Compiler.h"
+
+namespace iselfuzz {
+
+struct CampaignPlan {
+  /// Each target's feature sets.
+  std::vector<std::vector<TargetSpec>> Targets;
+  std::vector<const Generator *> Generators;
+  std::vector<Selector> Selectors;
+  /// A level that is listed twice is chosen twice as often.
+  std::vector<unsigned> Levels;
+  Toolchain Tools;
+
+  /// Without one, an earlier run's seed goes on, or else a fresh one is drawn.
+  std::optional<uint64_t> Seed;
+  /// Shards count from 1.
+  unsigned Shard = 1, Shards = 1;
+
+  /// Whichever is reached first ends the run.
+  std::optional<double> Seconds;
+  std::optional<uint64_t> Programs;
+  unsigned Jobs = 1;
+};
+
+} // namespace iselfuzz

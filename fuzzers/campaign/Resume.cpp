@@ -1,0 +1,51 @@
+#include "fuzzers/campaign/Resume.h"
+
+#include <random>
+
+namespace iselfuzz {
+
+json::Value resumeState(const SchedulePosition &Position,
+                        const Intake::Verdicts &Examined) {
+  json::Object Cases;
+  for (const auto &[Case, Signature] : Examined)
+    Cases[Case] = Signature;
+  return json::Object{{"schedule", Position}, {"examined", std::move(Cases)}};
+}
+
+template <typename T>
+static std::optional<T> resumeField(const RunRecord &Run, StringLiteral Key) {
+  json::Path::Root Root;
+  json::ObjectMapper Fields(Run.Resume, Root);
+  T Read;
+  return Fields && Fields.map(Key, Read) ? std::optional(Read) : std::nullopt;
+}
+
+StartingPoint findStartingPoint(const CampaignPlan &Plan,
+                                ArrayRef<RunRecord> Earlier) {
+  StartingPoint Start{
+      Plan.Seed.value_or(std::random_device()()), startOf(Plan), {}};
+  for (const RunRecord &Run : Earlier)
+    if (auto Examined = resumeField<Intake::Verdicts>(Run, "examined"))
+      Start.Examined.merge(*Examined);
+
+  for (const RunRecord &Run : reverse(Earlier)) {
+    auto Left = resumeField<SchedulePosition>(Run, "schedule");
+    if (!Left || Left->PlanKey != Start.Position.PlanKey ||
+        Left->Models.size() != Start.Position.Models.size() ||
+        Run.Seed != Plan.Seed.value_or(Run.Seed))
+      continue;
+    if (Plan.Seed && Plan.Programs) {
+      if (Left->Goal == *Plan.Programs && Left->Dealt < Left->Goal)
+        return {Run.Seed, std::move(*Left), std::move(Start.Examined)};
+      break;
+    }
+    Start.Seed = Run.Seed;
+    Start.Position = std::move(*Left);
+    break;
+  }
+  Start.Position.Goal =
+      Plan.Programs ? Start.Position.Dealt + *Plan.Programs : 0;
+  return Start;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,158 @@
+#include "triage/Intake.h"
+
+#include "support/Random.h"
+#include "triage/Evidence.h"
+#include "triage/Signature.h"
+#include "triage/reduce/Reduce.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+namespace iselfuzz {
+
+static SmallVector<StringRef> wordsOf(StringRef Shape) {
+  return to_vector(split(Shape, ' '));
+}
+
+/// A case that holds the operations of a known finding is most likely that
+/// finding again. One compile without them tells whether something else is
+/// wrong too. Returns what to examine, or counts the case and returns nothing.
+std::optional<FailingCase> Intake::beyondKnownCauses(const FailingCase &Failing,
+                                                     uint64_t Hash,
+                                                     Judge &Oracle) {
+  SmallVector<StringRef> Words = wordsOf(Failing.Seen.Shape), Suspects;
+  std::vector<Ledger::Summary> Likely =
+      Known.withCause(causeOf(Failing.Seen, Failing.Target, Failing.Which));
+  erase_if(Likely, [&](const Ledger::Summary &Other) {
+    return !all_of(wordsOf(Other.Shape),
+                   [&](StringRef Word) { return is_contained(Words, Word); });
+  });
+  if (Likely.empty())
+    return Failing;
+  const Ledger::Summary &Commonest = *max_element(
+      Likely, [](const auto &A, const auto &B) { return A.Count < B.Count; });
+
+  // A new bug may need the same operations, so a shrinking share is examined
+  // whole. The share falls with the count alone: a rerun examines no others.
+  constexpr double ExaminedPerDoubling = 2;
+  if (Random(Hash).chance(ExaminedPerDoubling / Commonest.Count))
+    return Failing;
+
+  for (const Ledger::Summary &Other : Likely)
+    append_range(Suspects, wordsOf(Other.Shape));
+  if (auto Rest = withoutOperations(Failing, Suspects, Oracle))
+    if (auto Seen = expectedToOptional(Rest->retry(Oracle, Rigor::Quick));
+        Seen && Seen->Result == Failing.Seen.Result) {
+      Rest->Seen = std::move(*Seen);
+      return Rest;
+    }
+  Known.count(Commonest.Signature, Failing, /*Certain=*/false);
+  return std::nullopt;
+}
+
+/// Reduces \p New as far as it takes to know its signature.
+Error Intake::settleSignature(Finding &New, Judge &Oracle) {
+  New.Signature = signatureOf(New.Original);
+  if (!dependsOnShape(New.Original.Seen))
+    return Error::success();
+  FailingCase Best = New.Original;
+  for (bool UseLlvmReduce : {false, true}) {
+    Expected<Reduction> Step = reduce(
+        Best, Oracle, {.Deadline = Deadline, .UseLlvmReduce = UseLlvmReduce});
+    if (!Step)
+      return Step.takeError();
+    if (childrenAbandoned())
+      break;
+    Best = std::move(Step->Best);
+    New.Signature = signatureOf(Best);
+    if (!Step->Complete) {
+      New.Original = std::move(Best);
+      New.Reduced.reset();
+      break;
+    }
+    New.Aliases.insert(New.Signature);
+    New.Reduced = Best;
+    if (Known.find(New.Signature))
+      break;
+  }
+  return Error::success();
+}
+
+Error Intake::document(Expected<std::optional<Finding>> Stored, Judge &Oracle) {
+  if (!Stored)
+    return Stored.takeError();
+  if (!*Stored || childrenAbandoned())
+    return Error::success();
+  return writeEvidence(**Stored, Known.Folder.pathOf(**Stored), Oracle);
+}
+
+Error Intake::admit(const FailingCase &Failing, StringRef Generator,
+                    Judge &Oracle) {
+  auto CountIfKnown = [&](StringRef Signature, const FailingCase &Sighted) {
+    std::optional<Ledger::Summary> Found = Known.find(Signature);
+    if (!Found || Found->Fixed)
+      return false;
+    Known.count(Signature, Sighted, /*Certain=*/true);
+    return true;
+  };
+  std::string FirstSignature = signatureOf(Failing);
+  if (CountIfKnown(FirstSignature, Failing))
+    return Error::success();
+  uint64_t Hash = xxh3_64bits(FirstSignature + Failing.Case.Text);
+  std::string CaseKey = utohexstr(Hash);
+  if (auto Before = Earlier.find(CaseKey);
+      Before != Earlier.end() && CountIfKnown(Before->second, Failing))
+    return Error::success();
+
+  bool ByShape = dependsOnShape(Failing.Seen);
+  std::optional<FailingCase> Suspect =
+      ByShape ? beyondKnownCauses(Failing, Hash, Oracle) : Failing;
+  if (!Suspect || CountIfKnown(signatureOf(*Suspect), *Suspect))
+    return Error::success();
+  Expected<Judgement> Confirmed = Suspect->retry(Oracle, Rigor::Thorough);
+  if (!Confirmed)
+    return Confirmed.takeError();
+  if (!isFinding(Confirmed->Result) || childrenAbandoned())
+    return Error::success();
+  Suspect->Seen = std::move(*Confirmed);
+
+  Finding New{.Original = std::move(*Suspect), .Generator = Generator.str()};
+  if (Error Failure = settleSignature(New, Oracle))
+    return Failure;
+  // The full verifier may have caught the same bug sooner than the quick one.
+  if (!ByShape && Failing.Seen.Result == Verdict::Verifier)
+    New.Aliases.insert(FirstSignature);
+  if (New.Signature != FirstSignature) {
+    std::lock_guard Guard(Lock);
+    Examined[CaseKey] = New.Signature;
+  }
+  return document(Known.add(std::move(New)), Oracle);
+}
+
+Expected<bool> Intake::reduceNext(Judge &Oracle) {
+  std::optional<Finding> Next = Known.takeUnreduced();
+  if (!Next)
+    return false;
+  // There are hundreds of selection failures, and most are tiny after our own
+  // passes, which take a fraction of llvm-reduce's time.
+  constexpr unsigned SmallEnough = 3;
+  bool Minor = Next->verdict() == Verdict::SelectionFailure;
+  Expected<Reduction> Done = reduce(
+      Next->Original, Oracle, {.Deadline = Deadline, .UseLlvmReduce = !Minor});
+  if (Done && Minor && countInstructions(Done->Best.Case) > SmallEnough)
+    Done = reduce(FailingCase(Done->Best), Oracle, {.Deadline = Deadline});
+  // A stored case may no longer fail, or no longer be readable.
+  if (std::optional<Reduction> Good = expectedToOptional(std::move(Done));
+      Good && Good->Complete && !childrenAbandoned())
+    if (Error Failure =
+            document(Known.setReduced(Next->Id, std::move(Good->Best)), Oracle))
+      return Failure;
+  return true;
+}
+
+Intake::Verdicts Intake::examined() const {
+  std::lock_guard Guard(Lock);
+  return Examined;
+}
+
+} // namespace iselfuzz

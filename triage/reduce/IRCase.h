@@ -1,0 +1,69 @@
+// An IR case while it is edited, with its failing input kept in step.
+
+#pragma once
+
+#include "triage/FailingCase.h"
+
+#include "llvm/IR/ValueHandle.h"
+
+namespace iselfuzz {
+
+/// How a new input reaches its place. Not every type can be a parameter under
+/// every selector.
+enum class Route { Parameter, Load, CastFromI64 };
+
+class IRCase {
+public:
+  /// Null if \p Failing is no IR case. \p Failing must outlive the result.
+  static std::unique_ptr<IRCase> parse(const FailingCase &Failing);
+
+  /// Sweeps away what the edits left unused. Nothing if the IR is invalid.
+  std::optional<FailingCase> finish();
+
+  /// Those of all functions, as a list that edits do not disturb.
+  std::vector<Instruction *> instructions() const;
+
+  /// What \p I, of the entry function, first gives on the failing input. Zero
+  /// where there is no such input, or the reference leaves bits open.
+  RefValue valueOf(const Instruction &I) const;
+
+  /// Whether \p I can give way to an input that comes by \p Way.
+  bool canReplace(const Instruction &I, Route Way) const;
+  /// Replaces \p I by a new input, which has the value that \p I had.
+  void replaceByInput(Instruction &I, Route Way);
+  /// Makes \p I's users use \p Other, and erases it.
+  static void replace(Instruction &I, Value *Other);
+
+  Argument *addParameter(const RefValue &Given);
+  /// A new parameter that points to a buffer with \p Bytes.
+  Argument *addBuffer(std::vector<uint8_t> Bytes);
+  /// Rebuilds the entry function with this result, and with only \p Kept of its
+  /// parameters, in the types that they have now. Leaves its returns alone.
+  void changeSignature(Type *Result, ArrayRef<Argument *> Kept);
+  SmallVector<Argument *> parameters() const;
+
+  /// Makes the entry function return as soon as it has run \p Last: the value
+  /// of \p Last, or nothing.
+  void returnAfter(Instruction &Last, bool WithValue);
+  /// Makes the entry function return zero of type \p Result, or void.
+  void returnZero(Type *Result);
+
+  LLVMContext Context;
+  std::unique_ptr<Module> M;
+  Function *Entry = nullptr;
+  /// Only a miscompile has one.
+  std::optional<CallInput> Input;
+
+private:
+  explicit IRCase(const FailingCase &Source) : Source(Source) {}
+  void sweep();
+
+  const FailingCase &Source;
+  /// What was unused from the start may be what fails, so sweep() spares it.
+  std::vector<WeakVH> Spared;
+};
+
+/// \p Given as a constant. Null for pointers and aggregates.
+Constant *constantOf(const RefValue &Given);
+
+} // namespace iselfuzz

@@ -1,0 +1,121 @@
+// Passes that cut away whole parts of an IR case.
+
+#include "triage/reduce/IRCase.h"
+#include "triage/reduce/Passes.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+namespace iselfuzz {
+
+/// Drops the roots that keep all else alive: stores, calls and the result.
+void dropEffects(IRCase &Case, Picker &Pick) {
+  SmallVector<Instruction *> Doomed;
+  for (Instruction *I : Case.instructions())
+    if (I->use_empty() && !I->isTerminator() && Pick())
+      Doomed.push_back(I);
+  for (Instruction *I : Doomed)
+    I->eraseFromParent();
+  if (!Case.Entry->getReturnType()->isVoidTy() && Pick())
+    Case.returnZero(Type::getVoidTy(Case.Context));
+}
+
+void dropParameters(IRCase &Case, Picker &Pick) {
+  SmallVector<Argument *> Kept = Case.parameters();
+  erase_if(Kept, [&](Argument *Each) { return Each->use_empty() && Pick(); });
+  Case.changeSignature(Case.Entry->getReturnType(), Kept);
+}
+
+static void branchOnlyTo(Instruction &Branch, BasicBlock *Taken) {
+  bool KeptEdge = false;
+  for (BasicBlock *Next : successors(&Branch))
+    if (Next != Taken || std::exchange(KeptEdge, true))
+      Next->removePredecessor(Branch.getParent(), /*KeepOneInputPHIs=*/true);
+  Function &F = *Branch.getFunction();
+  ReplaceInstWithInst(&Branch, BranchInst::Create(Taken));
+  EliminateUnreachableBlocks(F);
+}
+
+void foldBranches(IRCase &Case, Picker &Pick) {
+  for (Instruction *I : Case.instructions())
+    if (isa<BranchInst, SwitchInst>(I) && I->getNumSuccessors() > 1)
+      for (BasicBlock *Next : successors(I))
+        if (Next != I->getParent() && Pick())
+          return branchOnlyTo(*I, Next);
+}
+
+void mergeBlocks(IRCase &Case, Picker &Pick) {
+  for (Function &F : Case.M->getFunctionDefs()) {
+    if (F.size() > 1 && Pick())
+      EliminateUnreachableBlocks(F);
+    for (BasicBlock &Block : make_early_inc_range(F))
+      if (BasicBlock *Before = Block.getSinglePredecessor();
+          Before && Before->getSingleSuccessor() && Pick())
+        MergeBlockIntoPredecessor(&Block);
+  }
+}
+
+/// Whether ending the function at \p I would leave out at least \p Count
+/// instructions after it.
+static bool isFollowedBy(const Instruction &I, unsigned Count) {
+  const BasicBlock &Block = *I.getParent();
+  return !isa<ReturnInst>(Block.getTerminator()) ||
+         std::distance(I.getIterator(), Block.end()) >= Count + 2;
+}
+
+/// The first value that is wrong needs the fewest instructions.
+void returnEarly(IRCase &Case, Picker &Pick) {
+  for (Instruction *I : Case.instructions())
+    if (Case.canReplace(*I, Route::Parameter) &&
+        !isa<AllocaInst, GetElementPtrInst>(I) && isFollowedBy(*I, 1) && Pick())
+      return Case.returnAfter(*I, /*WithValue=*/true);
+}
+
+/// As returnEarly, for a value that cannot be returned.
+void storeEarly(IRCase &Case, Picker &Pick) {
+  for (Instruction *I : Case.instructions()) {
+    if (!Case.canReplace(*I, Route::Load) || I->getType()->isPointerTy() ||
+        !isFollowedBy(*I, 2) || !Pick())
+      continue;
+    uint64_t Size = Case.M->getDataLayout().getTypeAllocSize(I->getType());
+    Argument *Place = Case.addBuffer(std::vector<uint8_t>(Size));
+    IRBuilder<> B(&**I->getInsertionPointAfterDef());
+    return Case.returnAfter(*B.CreateStore(I, Place), /*WithValue=*/false);
+  }
+}
+
+void inlineCalls(IRCase &Case, Picker &Pick) {
+  for (Instruction *I : Case.instructions()) {
+    auto *Call = dyn_cast<CallInst>(I);
+    Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    if (!Callee || Callee->isDeclaration() || !Callee->hasOneUse() ||
+        Callee == Case.Entry || Callee == I->getFunction() || !Pick())
+      continue;
+    InlineFunctionInfo Info;
+    InlineFunction(*Call, Info, /*MergeAttributes=*/false, nullptr,
+                   /*InsertLifetime=*/false);
+    return;
+  }
+}
+
+/// Drops unused globals, and makes declarations of the other functions.
+void dropDefinitions(IRCase &Case, Picker &Pick) {
+  SmallVector<GlobalValue *> Doomed;
+  for (GlobalValue &Global : Case.M->global_values()) {
+    auto *F = dyn_cast<Function>(&Global);
+    if (F == Case.Entry)
+      continue;
+    if (Global.use_empty()) {
+      if (Pick())
+        Doomed.push_back(&Global);
+    } else if (F && !F->isDeclaration() && Pick()) {
+      F->deleteBody();
+      F->setComdat(nullptr);
+    }
+  }
+  for (GlobalValue *Global : Doomed)
+    Global->eraseFromParent();
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,160 @@
+// Passes that put something simpler in the place of an IR value.
+
+#include "triage/reduce/IRCase.h"
+#include "triage/reduce/Passes.h"
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Operator.h"
+
+namespace iselfuzz {
+
+/// Last to first: the later the value, the more goes with it.
+void replaceByParameters(IRCase &Case, Picker &Pick) {
+  std::vector<Instruction *> All = Case.instructions();
+  for (Instruction *I : reverse(All))
+    if (Case.canReplace(*I, Route::Parameter) && Pick())
+      return Case.replaceByInput(*I, Route::Parameter);
+}
+
+/// Whether \p I is as near to the parameters as an indirect input would be.
+static bool isIndirectInput(const Instruction &I) {
+  return isa<LoadInst, TruncInst, ZExtInst, SExtInst>(I) &&
+         isa<Argument>(I.getOperand(0));
+}
+
+void replaceByIndirectInputs(IRCase &Case, Picker &Pick) {
+  std::vector<Instruction *> All = Case.instructions();
+  for (Instruction *I : reverse(All))
+    for (Route Way : {Route::CastFromI64, Route::Load})
+      if (Case.canReplace(*I, Way) && !isIndirectInput(*I) &&
+          !I->getType()->isPointerTy() &&
+          // One instruction for another gains nothing, unless it computes.
+          !isa<LoadInst>(I) && Pick())
+        return Case.replaceByInput(*I, Way);
+}
+
+void replaceByOperands(IRCase &Case, Picker &Pick) {
+  for (Instruction *I : Case.instructions())
+    for (Value *Operand : I->operand_values())
+      if (Operand != I && Operand->getType() == I->getType() &&
+          !I->isTerminator() && !isa<UndefValue, Function>(Operand) && Pick())
+        return IRCase::replace(*I, Operand);
+}
+
+static bool isNumeric(const Type *Ty) {
+  return Ty->isIntOrIntVectorTy() || Ty->isFPOrFPVectorTy();
+}
+
+static Constant *one(Type *Ty) {
+  return Ty->isFPOrFPVectorTy() ? ConstantFP::get(Ty, 1)
+                                : ConstantInt::get(Ty, 1);
+}
+
+void replaceByConstants(IRCase &Case, Picker &Pick) {
+  for (Instruction *I : Case.instructions()) {
+    Type *Ty = I->getType();
+    if (I->use_empty() || I->isTerminator() ||
+        !(isNumeric(Ty) || Ty->isAggregateType()))
+      continue;
+    if (Case.Input && isNumeric(Ty) && Case.canReplace(*I, Route::Parameter)) {
+      if (Pick())
+        return IRCase::replace(*I, constantOf(Case.valueOf(*I)));
+    } else if (Pick()) {
+      return IRCase::replace(*I, isNumeric(Ty) ? one(Ty)
+                                               : Constant::getNullValue(Ty));
+    }
+  }
+}
+
+/// The constants that are simpler than \p Now, the simplest first.
+static SmallVector<Constant *> simplerThan(Constant *Now) {
+  Type *Ty = Now->getType();
+  SmallVector<Constant *> Simpler{Constant::getNullValue(Ty), one(Ty)};
+  if (Ty->isIntOrIntVectorTy())
+    Simpler.push_back(Constant::getAllOnesValue(Ty));
+  if (auto *Vector = dyn_cast<FixedVectorType>(Ty))
+    for (unsigned Index : {0U, Vector->getNumElements() - 1})
+      if (Constant *Lane = Now->getAggregateElement(Index);
+          Lane && !isa<UndefValue>(Lane))
+        Simpler.push_back(
+            ConstantVector::getSplat(Vector->getElementCount(), Lane));
+  Simpler.erase(find(Simpler, Now), Simpler.end());
+  return Simpler;
+}
+
+void simplifyConstants(IRCase &Case, Picker &Pick) {
+  for (Instruction *I : Case.instructions()) {
+    // An index into a struct decides the type of what follows.
+    if (isa<GetElementPtrInst, AllocaInst, SwitchInst>(I))
+      continue;
+    for (Use &Operand : I->operands()) {
+      auto *Now = dyn_cast<Constant>(Operand);
+      if (!Now || !isNumeric(Now->getType()) ||
+          (isa<PoisonValue>(Now) &&
+           isa<ShuffleVectorInst, InsertElementInst>(I)))
+        continue;
+      for (Constant *Simpler : simplerThan(Now))
+        // Those with a zero on the right are pointless or undefined.
+        if (!(Simpler->isNullValue() && Operand.getOperandNo() == 1 &&
+              (I->isIntDivRem() || I->isShift())) &&
+            Pick())
+          return Operand.set(Simpler);
+    }
+  }
+}
+
+template <typename Holder>
+static void dropAttributes(Holder &Of, Picker &Pick) {
+  AttributeList All = Of.getAttributes();
+  for (unsigned Index : All.indexes())
+    for (Attribute Each : All.getAttributes(Index)) {
+      if (!Pick())
+        continue;
+      if (Each.isStringAttribute())
+        Of.removeAttributeAtIndex(Index, Each.getKindAsString());
+      else
+        Of.removeAttributeAtIndex(Index, Each.getKindAsEnum());
+    }
+}
+
+template <typename Access> static void makePlain(Instruction &I, Picker &Pick) {
+  if (auto *Its = dyn_cast<Access>(&I); Its && !Its->isSimple() && Pick()) {
+    Its->setVolatile(false);
+    Its->setAtomic(AtomicOrdering::NotAtomic);
+  }
+}
+
+static void dropDecorations(Instruction &I, Picker &Pick) {
+  if (isa<FPMathOperator>(I) && I.getFastMathFlags().any()) {
+    if (Pick())
+      I.copyFastMathFlags(FastMathFlags());
+  } else if (I.hasPoisonGeneratingFlags() && Pick()) {
+    I.dropPoisonGeneratingFlags();
+  }
+  if (I.hasMetadata() && Pick())
+    I.dropUnknownNonDebugMetadata();
+  makePlain<LoadInst>(I, Pick);
+  makePlain<StoreInst>(I, Pick);
+  if (auto *Call = dyn_cast<CallInst>(&I)) {
+    dropAttributes(*Call, Pick);
+    if (Call->isTailCall() && Pick())
+      Call->setTailCall(false);
+  }
+}
+
+/// Flags, attributes and metadata.
+void dropDecorations(IRCase &Case, Picker &Pick) {
+  for (Instruction *I : Case.instructions())
+    dropDecorations(*I, Pick);
+  for (Function &F : *Case.M)
+    if (!F.isIntrinsic())
+      dropAttributes(F, Pick);
+  if (Case.Entry->getCallingConv() != CallingConv::C && Pick())
+    Case.Entry->setCallingConv(CallingConv::C);
+  for (NamedMDNode &Node : make_early_inc_range(Case.M->named_metadata()))
+    if (Pick())
+      Node.eraseFromParent();
+}
+
+} // namespace iselfuzz

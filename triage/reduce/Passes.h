@@ -1,0 +1,54 @@
+// The reduction passes. Reduce.cpp says in which order they run.
+//
+// A pass walks over a case, asks its Picker at each edit that it could make,
+// and makes those that are picked. It need not keep the case valid, defined or
+// failing, but each edit must lead towards an end.
+
+#pragma once
+
+#include "triage/FailingCase.h"
+
+namespace iselfuzz {
+
+class IRCase;
+
+/// Numbers a pass's edits, and picks those from Begin up to End.
+struct Picker {
+  unsigned Begin = 0, End = 0;
+  /// How many edits have been offered.
+  unsigned Count = 0;
+
+  bool operator()() { return ++Count > Begin && Count <= End; }
+};
+
+// IRStructure.cpp
+void dropEffects(IRCase &Case, Picker &Pick);
+void dropParameters(IRCase &Case, Picker &Pick);
+void foldBranches(IRCase &Case, Picker &Pick);
+void mergeBlocks(IRCase &Case, Picker &Pick);
+void returnEarly(IRCase &Case, Picker &Pick);
+void storeEarly(IRCase &Case, Picker &Pick);
+void inlineCalls(IRCase &Case, Picker &Pick);
+void dropDefinitions(IRCase &Case, Picker &Pick);
+
+// IRValues.cpp
+void replaceByParameters(IRCase &Case, Picker &Pick);
+void replaceByIndirectInputs(IRCase &Case, Picker &Pick);
+void replaceByOperands(IRCase &Case, Picker &Pick);
+void replaceByConstants(IRCase &Case, Picker &Pick);
+void simplifyConstants(IRCase &Case, Picker &Pick);
+void dropDecorations(IRCase &Case, Picker &Pick);
+
+// IRTypes.cpp
+void dropLanes(IRCase &Case, Picker &Pick);
+void simplifyScalarTypes(IRCase &Case, Picker &Pick);
+
+// Circumstances.cpp
+void simplifyProcessor(FailingCase &Failing, Picker &Pick);
+void dropFeatures(FailingCase &Failing, Picker &Pick);
+void lowerLevel(FailingCase &Failing, Picker &Pick);
+void zeroInput(CallInput &Input, Picker &Pick);
+void simplifyArguments(CallInput &Input, Picker &Pick);
+void shortenBuffers(CallInput &Input, Picker &Pick);
+
+} // namespace iselfuzz

@@ -1,0 +1,193 @@
+#include "triage/reduce/Reduce.h"
+
+#include "oracles/inputs/InputText.h"
+#include "oracles/judge/Shape.h"
+#include "triage/reduce/IRCase.h"
+#include "triage/reduce/Passes.h"
+#include "triage/reduce/Search.h"
+
+namespace iselfuzz {
+
+/// What a pass makes of \p Failing, unless that is invalid.
+using Editor = std::optional<FailingCase>(const FailingCase &Failing,
+                                          Picker &Pick, Judge &Oracle);
+
+template <void Edit(IRCase &, Picker &)>
+static std::optional<FailingCase> onIR(const FailingCase &Failing, Picker &Pick,
+                                       Judge &) {
+  std::unique_ptr<IRCase> Case = IRCase::parse(Failing);
+  if (!Case)
+    return std::nullopt;
+  Edit(*Case, Pick);
+  return Pick.End ? Case->finish() : std::nullopt;
+}
+
+template <void Edit(FailingCase &, Picker &)>
+static std::optional<FailingCase> onFlags(const FailingCase &Failing,
+                                          Picker &Pick, Judge &) {
+  FailingCase Edited = Failing;
+  Edit(Edited, Pick);
+  return Edited;
+}
+
+template <void Edit(CallInput &, Picker &)>
+static std::optional<FailingCase> onInput(const FailingCase &Failing,
+                                          Picker &Pick, Judge &Oracle) {
+  if (!Failing.Seen.Difference)
+    return std::nullopt;
+  auto Tested = expectedToOptional(Oracle.prepare(
+      Failing.Case, Failing.Function, Failing.Target, {.Count = 0}));
+  if (!Tested || !(*Tested)->Reference)
+    return std::nullopt;
+  const Function &F = *(*Tested)->Reference;
+  auto Input =
+      expectedToOptional(parseInput(Failing.Seen.Difference->Input, F));
+  if (!Input)
+    return std::nullopt;
+  Edit(*Input, Pick);
+  FailingCase Edited = Failing;
+  Edited.Seen.Difference->Input = formatInput(*Input, F);
+  return Edited;
+}
+
+namespace {
+struct ReductionPass {
+  Editor *Edit;
+  /// Whether it can make many of its edits at once.
+  bool InBulk = false;
+};
+constexpr bool Bulk = true;
+} // namespace
+
+/// These keep the values of what they leave. They run first, and on the failing
+/// input alone, so that a large case's other bugs stay asleep.
+static constexpr ReductionPass Cuts[] = {
+    {onIR<dropEffects>, Bulk},   {onIR<dropParameters>, Bulk},
+    {onIR<foldBranches>},        {onIR<mergeBlocks>, Bulk},
+    {onIR<inlineCalls>},         {onIR<returnEarly>},
+    {onIR<replaceByParameters>},
+};
+
+/// After these, a miscompile may need a new input.
+static constexpr ReductionPass Rewrites[] = {
+    {onIR<dropDecorations>, Bulk},
+    {onIR<dropDefinitions>, Bulk},
+    {onIR<replaceByOperands>},
+    {onIR<storeEarly>},
+    {onIR<dropLanes>},
+    {onIR<simplifyScalarTypes>},
+    {onIR<replaceByConstants>},
+    {onIR<replaceByIndirectInputs>},
+    {onIR<simplifyConstants>},
+};
+
+static constexpr ReductionPass Circumstances[] = {
+    {onFlags<dropFeatures>, Bulk}, {onFlags<simplifyProcessor>},
+    {onFlags<lowerLevel>},         {onInput<shortenBuffers>},
+    {onInput<zeroInput>, Bulk},    {onInput<simplifyArguments>},
+};
+
+static constexpr unsigned FreshInputs = 32;
+
+/// Tries the edits of \p Pass in ever smaller runs. True if one was kept.
+static bool runPass(const ReductionPass &Pass, Search &State, unsigned Inputs) {
+  auto CountEdits = [&] {
+    Picker None;
+    Pass.Edit(State.best(), None, State.Oracle);
+    return None.Count;
+  };
+  bool Progress = false;
+  unsigned Count = CountEdits();
+  for (unsigned Size = Pass.InBulk ? bit_ceil(Count) : 1; Size; Size /= 2)
+    for (unsigned Begin = 0; Begin < Count && !State.mustStop();) {
+      Picker Pick{Begin, Begin + Size};
+      auto Candidate = Pass.Edit(State.best(), Pick, State.Oracle);
+      if (Candidate && State.attempt(*Candidate, Inputs)) {
+        Progress = true;
+        Count = CountEdits();
+      } else {
+        Begin += Size;
+      }
+    }
+  return Progress;
+}
+
+static bool runPasses(ArrayRef<ReductionPass> Passes, Search &State,
+                      unsigned Inputs) {
+  bool Progress = false;
+  for (const ReductionPass &Pass : Passes)
+    Progress |= !State.mustStop() && runPass(Pass, State, Inputs);
+  return Progress;
+}
+
+static void shrinkProgram(Search &State) {
+  do {
+    while (runPasses(Cuts, State, 0)) {
+    }
+  } while (runPasses(Rewrites, State, FreshInputs) ||
+           runPasses(Cuts, State, FreshInputs));
+}
+
+Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
+                           const ReduceOptions &Options) {
+  if (!isFinding(Failing.Seen.Result))
+    return createStringError("the case does not fail");
+  Search State(Failing, Oracle, Options);
+  if (State.mustStop())
+    return Reduction{Failing};
+  if (Error Failure = State.start())
+    return Failure;
+  bool Complete = false;
+  // A second round, of thorough steps, if the quick ones went astray.
+  for (unsigned Round = 0; Round < 2; ++Round) {
+    shrinkProgram(State);
+    runPasses(Circumstances, State, 0);
+    Complete = !State.mustStop();
+    if (State.confirm())
+      break;
+  }
+  return Reduction{State.best(), Complete};
+}
+
+/// Nothing if there is no such operation.
+static std::optional<FailingCase> cutOperations(const FailingCase &Failing,
+                                                ArrayRef<StringRef> Operations,
+                                                Route Way) {
+  std::unique_ptr<IRCase> Case = IRCase::parse(Failing);
+  if (!Case)
+    return std::nullopt;
+  std::vector<Instruction *> Doomed = Case->instructions();
+  erase_if(Doomed, [&](const Instruction *I) {
+    return I->isTerminator() || !is_contained(Operations, operationName(*I));
+  });
+  for (Instruction *I : reverse(Doomed)) {
+    if (Case->canReplace(*I, Way))
+      Case->replaceByInput(*I, Way);
+    else if (I->use_empty())
+      I->eraseFromParent();
+    else
+      IRCase::replace(*I, Constant::getNullValue(I->getType()));
+  }
+  return Doomed.empty() ? std::nullopt : Case->finish();
+}
+
+std::optional<FailingCase> withoutOperations(const FailingCase &Failing,
+                                             ArrayRef<StringRef> Operations,
+                                             Judge &Oracle) {
+  std::optional<FailingCase> Cut;
+  // A selector may fail on the new inputs themselves, which tells nothing.
+  for (Route Way : {Route::Parameter, Route::Load}) {
+    Cut = cutOperations(Failing, Operations, Way);
+    if (!Cut)
+      break;
+    Expected<Judgement> Seen = Cut->retry(Oracle, Rigor::Quick);
+    Cut->Seen = Seen ? std::move(*Seen)
+                     : Judgement{.Result = Verdict::Inconclusive,
+                                 .Reason = toString(Seen.takeError())};
+    if (is_contained({Verdict::Pass, Failing.Seen.Result}, Cut->Seen.Result))
+      break;
+  }
+  return Cut;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,142 @@
+#include "triage/reduce/Search.h"
+
+#include "support/Interrupt.h"
+#include "triage/Signature.h"
+
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/xxhash.h"
+
+namespace iselfuzz {
+
+/// The opcode that \p Seen blames, or "". One that only moves bits is named
+/// when the true culprit is out of sight, so it does not count.
+static StringRef blamedOpcode(const Judgement &Seen) {
+  static constexpr StringLiteral Movers[] = {"COPY",
+                                             "G_ANYEXT",
+                                             "G_SEXT",
+                                             "G_ZEXT",
+                                             "G_TRUNC",
+                                             "G_MERGE_VALUES",
+                                             "G_UNMERGE_VALUES",
+                                             "G_BUILD_VECTOR",
+                                             "G_CONCAT_VECTORS"};
+  StringRef Opcode = StringRef(Seen.Culprit).split(' ').first;
+  return is_contained(Movers, Opcode) ? "" : Opcode;
+}
+
+static bool keepsBlame(const Judgement &Earlier, const Judgement &Later) {
+  // New parameters must not bring in a bug in the passing of parameters.
+  constexpr StringLiteral Convention = "calling convention";
+  if (Earlier.Culprit == Convention || Later.Culprit == Convention)
+    return Earlier.Culprit == Later.Culprit;
+  auto Refines = [](StringRef Old, StringRef New) {
+    return Old.empty() || Old == New;
+  };
+  return Refines(Earlier.Pass, Later.Pass) &&
+         Refines(blamedOpcode(Earlier), blamedOpcode(Later));
+}
+
+bool keepsCause(const FailingCase &Earlier, const Judgement &Later) {
+  if (Later.Result != Earlier.Seen.Result)
+    return false;
+  if (Later.Result == Verdict::Miscompile)
+    return keepsBlame(Earlier.Seen, Later);
+  return causeOf(Later, Earlier.Target, Earlier.Which) ==
+         causeOf(Earlier.Seen, Earlier.Target, Earlier.Which);
+}
+
+/// Whether the compiler ran until it was killed, which takes seconds.
+static bool isTimeOut(const Judgement &Seen) {
+  return Seen.Result == Verdict::Hang && Seen.Failure->Subject.empty();
+}
+
+static uint64_t fingerprint(const FailingCase &Failing, unsigned FreshInputs) {
+  const std::optional<Mismatch> &Difference = Failing.Seen.Difference;
+  // A DenseSet keeps the highest values for itself.
+  return xxh3_64bits(formatv("{0} {1} {2} {3}\n{4}", FreshInputs,
+                             Failing.OptLevel, Failing.Target.machineKey(),
+                             Difference ? Difference->Input : "",
+                             Failing.Case.Text)
+                         .str()) >>
+         1;
+}
+
+bool Search::mustStop() const {
+  unsigned MaxTimeOuts = Options.UseLlvmReduce ? 48 : 12;
+  return TimeOuts >= MaxTimeOuts || interrupted() ||
+         Clock::now() >= Options.Deadline;
+}
+
+std::optional<FailingCase> Search::judge(const FailingCase &Candidate,
+                                         unsigned FreshInputs, Rigor Care) {
+  InputPlan Plan{.Count = 0, .Strict = false};
+  if (Candidate.Seen.Difference) {
+    Plan.Count = FreshInputs;
+    Plan.Given = Candidate.Seen.Difference->Input;
+  }
+  auto Tested = expectedToOptional(Oracle.prepare(
+      Candidate.Case, Candidate.Function, Candidate.Target, Plan));
+  if (!Tested || (Plan.Given && (*Tested)->trials().Trials.empty()))
+    return std::nullopt;
+  std::optional<Judgement> Seen = expectedToOptional(
+      Oracle.judge(**Tested, Candidate.Which, Candidate.OptLevel, Care));
+  if (!Seen)
+    return std::nullopt;
+  TimeOuts += isTimeOut(*Seen);
+  if (!keepsCause(best(), *Seen))
+    return std::nullopt;
+  return recordJudgement(**Tested, Candidate.Function, Candidate.Which,
+                         Candidate.OptLevel, std::move(*Seen));
+}
+
+Error Search::start() {
+  if (Error Failure = best().Seen.Difference ? Oracle.checkCanRun(best().Target)
+                                             : Error::success())
+    return Failure;
+  for (Rigor Care : {Rigor::Quick, Rigor::Thorough})
+    if (judge(best(), 0, Care)) {
+      StepRigor = Care;
+      return Error::success();
+    }
+  return createStringError("the case no longer fails with " +
+                           causeOf(best().Seen, best().Target, best().Which));
+}
+
+std::optional<FailingCase> Search::test(const FailingCase &Candidate,
+                                        unsigned FreshInputs) {
+  return judge(Candidate, FreshInputs, StepRigor);
+}
+
+bool Search::attempt(const FailingCase &Candidate, unsigned FreshInputs) {
+  if (!best().Seen.Difference)
+    FreshInputs = 0;
+  Tried.insert(fingerprint(best(), FreshInputs));
+  if (!Tried.insert(fingerprint(Candidate, FreshInputs)).second)
+    return false;
+  std::optional<FailingCase> Judged = test(Candidate, FreshInputs);
+  if (!Judged || fingerprint(*Judged, 0) == fingerprint(best(), 0))
+    return false;
+  Steps.push_back(std::move(*Judged));
+  if (Options.OnProgress)
+    Options.OnProgress(best());
+  return true;
+}
+
+bool Search::confirm() {
+  size_t Reached = Steps.size();
+  for (size_t Back = 1; Steps.size() > Confirmed; Back *= 2) {
+    if (std::optional<FailingCase> Judged = judge(best(), 0, Rigor::Thorough)) {
+      Steps.back() = std::move(*Judged);
+      break;
+    }
+    Steps.resize(Steps.size() - std::min(Back, Steps.size() - Confirmed));
+  }
+  Confirmed = Steps.size();
+  if (Confirmed == Reached)
+    return true;
+  StepRigor = Rigor::Thorough;
+  Tried.clear();
+  return false;
+}
+
+} // namespace iselfuzz

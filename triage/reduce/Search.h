@@ -1,0 +1,57 @@
+// The interestingness test, and the best case that has passed it.
+
+#pragma once
+
+#include "triage/reduce/Reduce.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace iselfuzz {
+
+/// Whether \p Later may take the place of \p Earlier on one target and
+/// selector. The causes must be equal, except that the blame for a miscompile
+/// may grow more exact. It may never grow vaguer: that is how a rare bug would
+/// give way to a frequent one.
+bool keepsCause(const FailingCase &Earlier, const Judgement &Later);
+
+class Search {
+public:
+  Search(const FailingCase &Given, Judge &Oracle, const ReduceOptions &Options)
+      : Oracle(Oracle), Options(Options), Steps{Given} {}
+
+  /// Finds the least rigor that shows the failure. An error if none does.
+  Error start();
+
+  /// \p Candidate with its own judgement, if it fails as best() does. A
+  /// miscompile is tried on the candidate's input, then on \p FreshInputs more.
+  std::optional<FailingCase> test(const FailingCase &Candidate,
+                                  unsigned FreshInputs);
+
+  /// Makes \p Candidate the best case, if it is new and passes the test.
+  bool attempt(const FailingCase &Candidate, unsigned FreshInputs);
+
+  /// Judges best() with Rigor::Thorough. If it does not hold, goes back to a
+  /// step that does and returns false; all later tests are then thorough.
+  bool confirm();
+
+  const FailingCase &best() const { return Steps.back(); }
+  /// Whether time, patience with hangs, or the user's patience has run out.
+  bool mustStop() const;
+
+  Judge &Oracle;
+  const ReduceOptions &Options;
+
+private:
+  std::optional<FailingCase> judge(const FailingCase &Candidate,
+                                   unsigned FreshInputs, Rigor Care);
+
+  /// Each case that has been the best, from the given one on.
+  std::vector<FailingCase> Steps;
+  /// How many of Steps need no more confirming.
+  size_t Confirmed = 1;
+  DenseSet<uint64_t> Tried;
+  Rigor StepRigor = Rigor::Quick;
+  unsigned TimeOuts = 0;
+};
+
+} // namespace iselfuzz
