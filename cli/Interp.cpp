@@ -2,6 +2,8 @@
 
 #include "cli/TargetOptions.h"
 #include "oracles/inputs/InputText.h"
+#include "oracles/judge/CaseFile.h"
+#include "oracles/lift/LiftCase.h"
 #include "target/ir/IRText.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -15,7 +17,7 @@ static Expected<ExitStatus> interpretFile();
 static Command Interp("interp", "Run a function in the reference interpreter",
                       interpretFile);
 static cl::opt<std::string> Path(cl::Positional, cl::Required,
-                                 cl::desc("<.ll or .bc file, or ->"),
+                                 cl::desc("<.ll, .bc or .mir file, or ->"),
                                  cl::sub(Interp), cl::cat(optionCategory()));
 static cl::opt<std::string>
     FunctionName("function", cl::value_desc("name"),
@@ -33,10 +35,25 @@ static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Interp),
                           cl::cat(optionCategory()));
 static TargetFlags Target(Interp);
 
-/// The one that was asked for, or else the only one that no other calls.
-static Expected<const Function *> chooseFunction(const Module &M) {
+static StringRef wantedName() {
   StringRef Wanted = FunctionName;
   Wanted.consume_front("@");
+  return Wanted;
+}
+
+static Error askForFunction(ArrayRef<StringRef> Defined) {
+  if (Defined.empty())
+    return createStringError(Path + ": defines no function");
+  StringRef Wanted = wantedName();
+  return createStringError(
+      Path + ": " +
+      (Wanted.empty() ? "" : "no function '" + Wanted.str() + "'; ") +
+      "give --function one of: " + join(Defined, ", "));
+}
+
+/// The one that was asked for, or else the only one that no other calls.
+static Expected<const Function *> chooseFunction(const Module &M) {
+  StringRef Wanted = wantedName();
   SmallVector<StringRef> Defined;
   SmallVector<const Function *> Matches;
   for (const Function &F : M.getFunctionDefs()) {
@@ -53,12 +70,7 @@ static Expected<const Function *> chooseFunction(const Module &M) {
     });
   if (Matches.size() == 1)
     return Matches.front();
-  if (Defined.empty())
-    return createStringError(Path + ": defines no function");
-  return createStringError(
-      Path + ": " +
-      (Wanted.empty() ? "" : "no function '" + Wanted.str() + "'; ") +
-      "give --function one of: " + join(Defined, ", "));
+  return askForFunction(Defined);
 }
 
 /// Where each piece of memory is, with its contents after the call: the buffers
@@ -78,23 +90,26 @@ describeMemory(const CallInput &Input, const RefOutcome &Outcome) {
   return Lines;
 }
 
-static void print(const Function &F, const CallInput &Input,
-                  const RefOutcome &Outcome) {
+static ExitStatus report(StringRef Name, const CallInput &Input,
+                         const RefOutcome &Outcome) {
   static constexpr StringLiteral EndNames[] = {"returned", "ub",
                                                "inconclusive"};
   StringRef End = EndNames[static_cast<int>(Outcome.End)];
   bool Returned = Outcome.End == RefOutcome::Kind::Returned;
   auto Memory = describeMemory(Input, Returned ? Outcome : RefOutcome());
+  ExitStatus Status = Outcome.End == RefOutcome::Kind::Inconclusive
+                          ? ExitStatus::NothingJudged
+                          : ExitStatus::NothingFound;
   if (!Json) {
     outs() << (Returned ? formatValue(Outcome.Result)
                         : End.str() + ": " + Outcome.Reason)
            << '\n';
     for (const auto &[Place, Contents] : Memory)
       outs() << Place << " = " << Contents << '\n';
-    return;
+    return Status;
   }
   json::Object Line{{"file", json::fixUTF8(Path)},
-                    {"function", json::fixUTF8(F.getName())},
+                    {"function", json::fixUTF8(Name)},
                     {"outcome", End},
                     {"steps", Outcome.Steps}};
   if (Returned) {
@@ -107,10 +122,54 @@ static void print(const Function &F, const CallInput &Input,
     Line["reason"] = json::fixUTF8(Outcome.Reason);
   }
   outs() << json::Value(std::move(Line)) << '\n';
+  return Status;
 }
 
-static Expected<ExitStatus> interpretFile() {
-  Worker Reader;
+static Expected<ExitStatus> run(const Function &F, const TargetSpec &Spec) {
+  auto Input = parseInput(Arguments, F);
+  if (!Input) {
+    // MIR need not spell its signature out.
+    std::string Signature;
+    raw_string_ostream(Signature) << *F.getFunctionType();
+    return createStringError("--args: " + toString(Input.takeError()) +
+                             "; the function is " + Signature);
+  }
+  return report(F.getName(), *Input,
+                interpret(F, *Input, Spec.Semantics, {.MaxSteps = MaxSteps}));
+}
+
+static Expected<ExitStatus> interpretMIR(Worker &Reader) {
+  auto File = CaseFile::read(Path, Reader);
+  if (!File)
+    return File.takeError();
+  auto Spec = Target.target(File->TripleName);
+  if (!Spec)
+    return Spec.takeError();
+  auto Lifted = liftCase(File->Whole, *Spec, Reader);
+  if (!Lifted)
+    return createFileError(Path, Lifted.takeError());
+
+  auto Chosen = find_if(*Lifted, [&](const LiftedFunction &Each) {
+    return wantedName().empty() ? Lifted->size() == 1
+                                : Each.Name == wantedName();
+  });
+  if (Chosen == Lifted->end())
+    return askForFunction(to_vector(
+        map_range(*Lifted, [](const LiftedFunction &Each) -> StringRef {
+          return Each.Name;
+        })));
+  if (Chosen->IR.empty())
+    return report(
+        Chosen->Name, {},
+        {.End = RefOutcome::Kind::Inconclusive, .Reason = Chosen->Reason});
+  LLVMContext Context;
+  auto M = parseIR(Chosen->IR, Path, Context, &*Spec);
+  if (!M)
+    return M.takeError();
+  return run(*(*M)->getFunction(Chosen->Name), *Spec);
+}
+
+static Expected<ExitStatus> interpretIR(Worker &Reader) {
   auto File = readIRFile(Path, Reader);
   if (!File)
     return File.takeError();
@@ -131,15 +190,13 @@ static Expected<ExitStatus> interpretFile() {
   auto F = chooseFunction(**M);
   if (!F)
     return F.takeError();
-  auto Input = parseInput(Arguments, **F);
-  if (!Input)
-    return createStringError("--args: " + toString(Input.takeError()));
-  RefOutcome Outcome =
-      interpret(**F, *Input, Spec->Semantics, {.MaxSteps = MaxSteps});
-  print(**F, *Input, Outcome);
-  return Outcome.End == RefOutcome::Kind::Inconclusive
-             ? ExitStatus::NothingJudged
-             : ExitStatus::NothingFound;
+  return run(**F, *Spec);
+}
+
+static Expected<ExitStatus> interpretFile() {
+  Worker Reader;
+  return StringRef(Path).ends_with(".mir") ? interpretMIR(Reader)
+                                           : interpretIR(Reader);
 }
 
 } // namespace iselfuzz

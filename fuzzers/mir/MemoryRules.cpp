@@ -2,6 +2,12 @@
 
 #include "fuzzers/mir/Rules.h"
 
+#include "llvm/CodeGen/MachineConstantPool.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/TargetFrameLowering.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Constants.h"
+
 namespace iselfuzz::rules {
 
 using namespace TargetOpcode;
@@ -122,8 +128,44 @@ const Rule AtomicFloat = {
     [](LLT Ty) { return isAtomicWidth(Ty) && canBeFloat(Ty); }, nullptr,
     emitAtomic};
 
-/// For the opcodes that have no type to choose.
-static bool isS32(LLT Ty) { return Ty == LLT::scalar(32); }
+const Rule ConstantPool = {
+    isS32, nullptr, [](Body &Out, const Shape &I) {
+      auto *Contents = ConstantInt::get(Out.B.getContext(),
+                                        Out.drawInteger(widthOf(I.Main)));
+      Align Natural(bytesOf(I.Main));
+      unsigned Entry = Out.B.getMF().getConstantPool()->getConstantPoolIndex(
+          Contents, Natural);
+      LLT Pointer =
+          Out.Target.pointer(Out.Target.Layout.getDefaultGlobalsAddressSpace());
+      Out.result(
+          Out.load(I.Main, {Out.B.buildConstantPool(Pointer, Entry).getReg(0),
+                            Natural}));
+    }};
+
+/// Passes a value through the last bytes of an object whose size varies.
+const Rule DynamicStack = {
+    isS32, nullptr, [](Body &Out, const Shape &I) {
+      MachineIRBuilder &B = Out.B;
+      LLT Pointer = Out.Target.pointer(Out.Target.Layout.getAllocaAddrSpace());
+      LLT Size = Out.Target.offsetType(Pointer);
+      // As in the IRTranslator, a size is a multiple of the stack's alignment.
+      Align Unit = B.getMF().getSubtarget().getFrameLowering()->getStackAlign();
+      Register Units = Out.operandBelow(Size, 4);
+      auto Last = B.buildShl(Size, Units, Out.constant(Size, Log2(Unit)));
+      auto Bytes = B.buildAdd(Size, Last, Out.constant(Size, Unit.value()));
+      Register Value = Out.operand(I.Main), Saved;
+      if (I.Opcode != G_DYN_STACKALLOC)
+        Saved = B.buildInstr(G_STACKSAVE, {Pointer}, {}).getReg(0);
+
+      Align Extra = Out.varies(0.3) ? Align(4 * Unit.value()) : Align(1);
+      B.getMF().getFrameInfo().CreateVariableSizedObject(Extra, nullptr);
+      auto Object = B.buildDynStackAlloc(Pointer, Bytes, Extra);
+      Address At = {B.buildPtrAdd(Pointer, Object, Last).getReg(0), Unit};
+      Out.store(Value, At);
+      Out.result(Out.load(I.Main, At));
+      if (Saved)
+        B.buildInstr(G_STACKRESTORE, {}, {Saved});
+    }};
 
 const Rule Fence = {isS32, nullptr, [](Body &Out, const Shape &) {
                       AtomicOrdering Order = Out.Rng.pick(

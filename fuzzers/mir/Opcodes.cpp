@@ -27,7 +27,10 @@ static constexpr OpcodeInfo Table[] = {
     {OPCODE(G_CONSTANT_FOLD_BARRIER), Copy, 0.5, 19},
     {OPCODE(G_CONSTANT), Constant, 1},
     {OPCODE(G_FCONSTANT), FloatConstant, 1},
+
+    // Control flow.
     {OPCODE(G_PHI), Phi, 9},
+    {OPCODE(G_BRJT), JumpTable, 3},
 
     // Integers.
     {OPCODE(G_ADD), Integer, 4},
@@ -159,6 +162,14 @@ static constexpr OpcodeInfo Table[] = {
     {OPCODE(G_FMINIMUMNUM), Float, 0.4, 22},
     {OPCODE(G_FMAXIMUMNUM), Float, 0.4, 22},
     {OPCODE(G_FMODF), Float, 0.4, 22},
+    {OPCODE(G_STRICT_FADD), Float, 0.1},
+    {OPCODE(G_STRICT_FSUB), Float, 0.1},
+    {OPCODE(G_STRICT_FMUL), Float, 0.1},
+    {OPCODE(G_STRICT_FDIV), Float, 0.1},
+    {OPCODE(G_STRICT_FREM), Float, 0.1},
+    {OPCODE(G_STRICT_FMA), Float, 0.1},
+    {OPCODE(G_STRICT_FSQRT), Float, 0.1},
+    {OPCODE(G_STRICT_FLDEXP), FloatScale, 0.1, 19},
     {OPCODE(G_FCMP), FloatCompare, 3},
     {OPCODE(G_IS_FPCLASS), FloatClass, 1.5},
     {OPCODE(G_FCOPYSIGN), CopySign, 1.5},
@@ -243,6 +254,9 @@ static constexpr OpcodeInfo Table[] = {
     {OPCODE(G_ATOMICRMW_FMIN), AtomicFloat, 0.05},
     {OPCODE(G_ATOMICRMW_FMAXIMUM), AtomicFloat, 0.05, 22},
     {OPCODE(G_ATOMICRMW_FMINIMUM), AtomicFloat, 0.05, 22},
+    {OPCODE(G_CONSTANT_POOL), ConstantPool, 1, 19},
+    {OPCODE(G_DYN_STACKALLOC), DynamicStack, 2},
+    {OPCODE(G_STACKRESTORE), DynamicStack, 0.5, 19},
     {OPCODE(G_FENCE), Fence, 0.3},
     {OPCODE(G_PREFETCH), Prefetch, 0.3, 19},
 };

@@ -39,17 +39,17 @@ Register RandomBody::makeConstant(LLT Ty) {
   LLT Element = Ty.getScalarType();
   bool AsFloat =
       canBeFloat(Ty) && Rng.chance(0.15) && adopt("float-constant", Ty);
-  auto drawLane = [&] {
+  auto DrawLane = [&] {
     return (AsFloat ? B.buildFConstant(Element, drawFloat(widthOf(Ty)))
                     : B.buildConstant(Element, drawInteger(widthOf(Ty))))
         .getReg(0);
   };
-  SmallVector<Register> Lanes(lanesOf(Ty), drawLane());
+  SmallVector<Register> Lanes(lanesOf(Ty), DrawLane());
   if (!Ty.isVector())
     return Lanes.front();
   if (Rng.chance(0.4))
     for (Register &Lane : MutableArrayRef(Lanes).drop_front().take_front(7))
-      Lane = drawLane();
+      Lane = DrawLane();
   return B.buildBuildVector(Ty, Lanes).getReg(0);
 }
 
@@ -127,8 +127,9 @@ LLT RandomBody::nextMainType() {
 void RandomBody::step(LLT Preferred) {
   constexpr unsigned MaxNesting = 2;
   std::optional<Chooser::Instruction> Next = Choose.instruction(Rng, Preferred);
-  while (!Next ||
-         (Next->Row->Opcode == TargetOpcode::G_PHI && Nesting == MaxNesting))
+  while (!Next || (Nesting == MaxNesting &&
+                   is_contained({TargetOpcode::G_PHI, TargetOpcode::G_BRJT},
+                                Next->Row->Opcode)))
     Next = Choose.instruction(Rng, nextMainType());
   const auto &[Row, Outline] = *Next;
   Traits.push_back(Choose.trait(Row->Name, Outline.Main, Outline.Other));

@@ -11,6 +11,8 @@ inline bool isInteger(LLT Ty) { return !Ty.isPointerOrPointerVector(); }
 inline bool isScalar(LLT Ty) { return Ty.isScalar(); }
 inline bool isVector(LLT Ty) { return Ty.isVector(); }
 inline bool isPointer(LLT Ty) { return Ty.isPointerOrPointerVector(); }
+/// For the opcodes that have no type to choose.
+inline bool isS32(LLT Ty) { return Ty == LLT::scalar(32); }
 
 /// The lanes of \p Ty at each of \p Widths that lies in [Least, Most].
 inline TypeList atWidths(LLT Ty, ArrayRef<unsigned> Widths, unsigned Least = 1,
@@ -39,12 +41,15 @@ extern const Rule Integer, ByteSwap, Divide, Shift, Rotate, Count, Overflow,
 extern const Rule Constant, FloatConstant, Undefined, Copy, Extend, Truncate,
     SaturatingTruncate, Bitcast, Merge, Unmerge, BuildVector, BuildVectorTrunc,
     Concat, Extract, Insert, ExtractSubvector, InsertSubvector, ExtractElement,
-    InsertElement, Shuffle, Compress, Phi;
+    InsertElement, Shuffle, Compress;
+
+// ControlRules.cpp
+extern const Rule Phi, JumpTable;
 
 // MemoryRules.cpp
 extern const Rule Load, ExtendingLoad, Store, IndexedLoad, IndexedExtendingLoad,
     IndexedStore, AtomicInteger, AtomicFloat, CompareExchange, Fence, Prefetch,
     Transfer, Fill, PointerAdd, PointerMask, PointerToInteger, IntegerToPointer,
-    SpaceCast, AssertAlign;
+    SpaceCast, AssertAlign, ConstantPool, DynamicStack;
 
 } // namespace iselfuzz::rules

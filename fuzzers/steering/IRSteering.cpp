@@ -24,7 +24,7 @@ static std::string operationOf(const Instruction &I) {
 
 std::vector<std::string> traitsOf(const Module &M, StringRef FeatureSet) {
   std::vector<std::string> Traits;
-  auto note = [&](StringRef Operation, Type *First, Type *Second) {
+  auto Note = [&](StringRef Operation, Type *First, Type *Second) {
     // GlobalISel has no type for bfloat, and gives up on any use of it.
     if (First->getScalarType()->isBFloatTy() ||
         Second->getScalarType()->isBFloatTy())
@@ -41,11 +41,11 @@ std::vector<std::string> traitsOf(const Module &M, StringRef FeatureSet) {
     if (F.isDeclaration())
       continue;
     for (const Argument &Parameter : F.args())
-      note("parameter", Parameter.getType(), Parameter.getType());
+      Note("parameter", Parameter.getType(), Parameter.getType());
     for (const Instruction &I : instructions(F)) {
       bool GoesByResult =
           I.getNumOperands() == 0 || isa<LoadInst, SelectInst>(I);
-      note(operationOf(I), (GoesByResult ? &I : I.getOperand(0))->getType(),
+      Note(operationOf(I), (GoesByResult ? &I : I.getOperand(0))->getType(),
            I.getType());
     }
   }

@@ -31,21 +31,21 @@ SmallVector<Steering::Term, 12> Steering::priorTermsOf(StringRef Trait) {
   StringRef Family = Types.split(' ').first;
 
   SmallVector<Term, 12> Prior;
-  auto add = [&](float Variance, StringRef Subject, StringRef TypeWords) {
+  auto Add = [&](float Variance, StringRef Subject, StringRef TypeWords) {
     Prior.push_back({djbHash(TypeWords, ~djbHash(Subject)), 0, Variance});
   };
-  add(2, Operation, "");
+  Add(2, Operation, "");
   for (StringRef Word : split(Types, ' ')) {
     if (Word.empty())
       continue;
     StringRef SoFar = Types.take_front(Word.end() - Types.begin());
-    add(0.3F, "", SoFar);
-    add(2, Operation, SoFar);
+    Add(0.3F, "", SoFar);
+    Add(2, Operation, SoFar);
   }
   // Feature sets differ mostly in whole families of types or operations.
   if (FeatureSet.size() > 1) {
-    add(0.3F, FeatureSet, Family);
-    add(0.7F, Head, Family);
+    Add(0.3F, FeatureSet, Family);
+    Add(0.7F, Head, Family);
   }
   return Prior;
 }
@@ -142,12 +142,12 @@ bool fromJSON(const json::Value &Stored, Steering &Model, json::Path Where) {
   bool IsWhole = !errorToBool(decodeBase64(Text, Bytes)) &&
                  Bytes.size() % sizeof(Term) == 0;
   Steering Read = Steering::decode({Bytes.data(), Bytes.size()});
-  auto isSane = [](const Term &T) {
+  auto IsSane = [](const Term &T) {
     return std::isfinite(T.Mean) && std::isfinite(T.Variance) && T.Variance > 0;
   };
-  auto byKey = [](const Term &A, const Term &B) { return A.Key < B.Key; };
-  if (!IsWhole || !all_of(Read.Terms, isSane) ||
-      !is_sorted(Read.Terms, byKey)) {
+  auto ByKey = [](const Term &A, const Term &B) { return A.Key < B.Key; };
+  if (!IsWhole || !all_of(Read.Terms, IsSane) ||
+      !is_sorted(Read.Terms, ByKey)) {
     Where.field("terms").report("damaged steering model");
     return false;
   }

@@ -1,0 +1,110 @@
+// iselfuzz sweep
+
+#include "fuzzers/sweep/Sweep.h"
+#include "cli/TargetOptions.h"
+#include "fuzzers/sweep/SweepReport.h"
+#include "support/Files.h"
+
+#include "llvm/Support/Threading.h"
+
+namespace iselfuzz {
+
+static Expected<ExitStatus> sweep();
+static Command Sweep("sweep", "Try each generic opcode over a grid of types",
+                     sweep);
+static TargetFlags Targets(Sweep);
+static cl::list<std::string>
+    Opcodes("opcode", cl::desc("Sweep only these, such as G_ADD,G_ZEXT"),
+            cl::value_desc("names"), cl::CommaSeparated, cl::sub(Sweep),
+            cl::cat(optionCategory()));
+static cl::opt<unsigned>
+    Jobs("jobs",
+         cl::desc("How many cells at once (default: one for each core)"),
+         cl::sub(Sweep), cl::cat(optionCategory()));
+static cl::opt<std::string>
+    Out("out", cl::desc("Where to write the cases, the JSON and the heat map"),
+        cl::value_desc("folder"), cl::sub(Sweep), cl::cat(optionCategory()));
+static cl::list<std::string>
+    Diff("diff", cl::desc("Show what changed from one sweep to another"),
+         cl::value_desc("folder"), cl::multi_val(2), cl::sub(Sweep),
+         cl::cat(optionCategory()));
+static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Sweep),
+                          cl::cat(optionCategory()));
+
+static constexpr unsigned MaxJobs = 1024;
+
+static Expected<ExitStatus> showDiff() {
+  if (Diff.size() != 2 || Targets.anyGiven() || !Opcodes.empty() ||
+      !Out.empty())
+    return createStringError(
+        "--diff takes two sweeps, and no target, --opcode or --out");
+  Expected<SweepResult> Before = readSweep(Diff[0]);
+  if (!Before)
+    return Before.takeError();
+  Expected<SweepResult> After = readSweep(Diff[1]);
+  if (!After)
+    return After.takeError();
+
+  SweepDiff Found = compareSweeps(*Before, *After);
+  if (!Json)
+    printDiff(outs(), Found);
+  else
+    for (const CellChange &Change : Found.Changes)
+      outs() << json::Value(json::Object{{"change", Change.kindName()},
+                                         {"before", Change.Before},
+                                         {"after", Change.After}})
+             << '\n';
+  if (Found.Shared == 0)
+    return ExitStatus::NothingJudged;
+  bool Broke = any_of(Found.Changes, [](const CellChange &Change) {
+    return Change.What == CellChange::Kind::Broke;
+  });
+  return Broke ? ExitStatus::Found : ExitStatus::NothingFound;
+}
+
+static void showProgress(size_t Done, size_t Total) {
+  if (!errs().is_displayed())
+    return;
+  errs() << "\r\x1b[K";
+  if (Done < Total)
+    errs() << Done << " of " << Total << " cells";
+}
+
+static ExitStatus exitStatusOf(ArrayRef<Cell> Cells) {
+  if (any_of(Cells, [](const Cell &Entry) { return isFault(Entry.Status); }))
+    return ExitStatus::Found;
+  if (any_of(Cells, [](const Cell &Entry) { return works(Entry.Status); }))
+    return ExitStatus::NothingFound;
+  return ExitStatus::NothingJudged;
+}
+
+static Expected<ExitStatus> sweep() {
+  if (!Diff.empty())
+    return showDiff();
+  if (Out.empty())
+    return createStringError("sweep needs --out FOLDER, or --diff A B");
+  if (Jobs.getNumOccurrences() > 0 && (Jobs == 0 || Jobs > MaxJobs))
+    return createStringError("--jobs must be from 1 to " + Twine(MaxJobs));
+  Expected<TargetSpec> Target = Targets.target();
+  if (!Target)
+    return Target.takeError();
+
+  Expected<SweepResult> Result = runSweep(
+      {.Target = std::move(*Target),
+       .Opcodes = Opcodes,
+       .Jobs = Jobs > 0 ? Jobs : hardware_concurrency().compute_thread_count(),
+       .Folder = Out,
+       .OnProgress = showProgress});
+  if (!Result)
+    return Result.takeError();
+  if (Json) {
+    for (const Cell &Entry : Result->Cells)
+      outs() << toJSON(Entry) << '\n';
+  } else {
+    printSweep(outs(), *Result);
+    outs() << "heat map: " << joinPath(Out, HeatMapFileName) << '\n';
+  }
+  return exitStatusOf(Result->Cells);
+}
+
+} // namespace iselfuzz

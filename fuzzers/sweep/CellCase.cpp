@@ -1,0 +1,206 @@
+#include "fuzzers/sweep/CellCase.h"
+
+#include "fuzzers/mir/Opcodes.h"
+#include "fuzzers/mir/Routes.h"
+#include "target/explain/LegalizerTrace.h"
+
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/Support/DJB.h"
+
+namespace iselfuzz {
+
+std::string CellKey::label() const {
+  return Opcode + " " + Type + (OtherType.empty() ? "" : ", ") + OtherType;
+}
+
+static SmallVector<LLT> columnTypes(const MIRTarget &Target) {
+  static constexpr std::pair<unsigned, unsigned> Vectors[] = {
+      {4, 1},  {3, 8},  {8, 8},  {16, 8}, {2, 16}, {4, 16}, {8, 16},
+      {2, 24}, {2, 32}, {3, 32}, {4, 32}, {8, 32}, {2, 64}, {4, 64}};
+  SmallVector<LLT> Types;
+  for (unsigned Width : {1, 8, 16, 24, 32, 35, 48, 64, 96, 128, 192, 256})
+    Types.push_back(LLT::scalar(Width));
+  append_range(Types, Target.Pointers);
+  for (auto [Lanes, Width] : Vectors)
+    Types.push_back(vectorOf(Lanes, LLT::scalar(Width)));
+  Types.push_back(vectorOf(2, Target.Pointers.front()));
+  return Types;
+}
+
+static std::string nameIfValid(LLT Ty) {
+  return Ty.isValid() ? typeName(Ty) : "";
+}
+
+Expected<Grid> planGrid(const TargetSpec &Spec, ArrayRef<std::string> Opcodes) {
+  constexpr size_t OthersPerColumn = 3;
+  for (const std::string &Name : Opcodes)
+    if (!findOpcode(Name))
+      return createStringError("'" + Name +
+                               "' is not an opcode that can be swept; "
+                               "docs/mir-generator.md lists them");
+  MIRTarget Target(Spec);
+  SmallVector<LLT> Columns = columnTypes(Target);
+  Grid Plan;
+  transform(Columns, std::back_inserter(Plan.Types), typeName);
+  for (const OpcodeInfo &Row : opcodeTable()) {
+    if (!Opcodes.empty() && !is_contained(Opcodes, Row.Name))
+      continue;
+    for (LLT Main : Columns) {
+      TypeList Others = Row.othersFor(Target, Main);
+      for (LLT Other : ArrayRef(Others).take_front(OthersPerColumn))
+        Plan.Cells.push_back(
+            {Row.Name.str(), typeName(Main), nameIfValid(Other)});
+    }
+  }
+  return Plan;
+}
+
+namespace {
+
+/// Every operand comes from the input, and every result goes to the output.
+class CellBody final : public Body {
+public:
+  CellBody(CaseFunction &Case, uint64_t Seed, Scaffold Way)
+      : Body(Case, Seed, /*LLVMVersion=*/~0U), Way(Way) {}
+
+  Register operand(LLT Ty) override { return routeFor(Ty).Build(*this, Ty); }
+  void result(Register Value) override { Results.push_back(Value); }
+  void withMemory(unsigned Bytes, Access Kind,
+                  function_ref<void(Address)> Use) override {
+    Use(Kind == Access::Read ? freshInput(Bytes) : freshOutput(Bytes));
+  }
+  bool varies(double) override { return false; }
+
+  /// Observes the results, and gives the finished case.
+  Expected<std::string> finish() {
+    for (Register Value : Results)
+      observe(Value);
+    if (!Case.leave(Register()))
+      return createStringError("GlobalISel cannot lower a return");
+    return Case.print(MIRStart::BeforeLegalizer);
+  }
+
+private:
+  const Route &routeFor(LLT Ty) const;
+  void observe(Register Value) {
+    routeFor(typeOf(Value)).TakeApart(*this, Value, [&](Register Part) {
+      observe(Part);
+    });
+  }
+
+  Scaffold Way;
+  SmallVector<Register> Results;
+};
+
+} // namespace
+
+const Route &CellBody::routeFor(LLT Ty) const {
+  SmallVector<const Route *, 4> Fitting;
+  for (const Route &Candidate : routes())
+    if (Candidate.Fits(Target, Ty))
+      Fitting.push_back(&Candidate);
+  if (isPlainType(Target, Ty) || Way == Scaffold::Whole || Fitting.size() == 1)
+    return *Fitting.front();
+  if (Way == Scaffold::Roundabout)
+    return *Fitting.back();
+  bool InPieces = Way == Scaffold::Pieces || isOddType(Ty) ||
+                  (Ty.isScalar() && bitsOf(Ty) > bitsOf(Target.Word));
+  bool FirstIsWhole = Fitting.front() == routes().begin();
+  return *Fitting[InPieces && FirstIsWhole ? 1 : 0];
+}
+
+static Shape shapeOf(const MIRTarget &Target, const OpcodeInfo &Row,
+                     const CellKey &Cell) {
+  SmallVector<LLT> Columns = columnTypes(Target);
+  LLT Main =
+      *find_if(Columns, [&](LLT Ty) { return typeName(Ty) == Cell.Type; });
+  TypeList Others = Row.othersFor(Target, Main);
+  return {Row.Opcode, Main, *find_if(Others, [&](LLT Ty) {
+            return nameIfValid(Ty) == Cell.OtherType;
+          })};
+}
+
+/// What the rules choose for the last instruction so far that has \p Opcode.
+static LegalizeAction askRules(const MachineFunction &MF, unsigned Opcode) {
+  if (isPreISelGenericOptimizationHint(Opcode))
+    return LegalizeAction::Legal;
+  for (const MachineBasicBlock &Block : reverse(MF))
+    for (const MachineInstr &MI : reverse(Block))
+      if (MI.getOpcode() == Opcode)
+        return ruleFor(MI, *MF.getSubtarget().getLegalizerInfo()).Action;
+  llvm_unreachable("a rule emits its own opcode");
+}
+
+/// The legalizer may combine these away without asking the rules.
+static bool isArtifact(unsigned Opcode) {
+  using namespace TargetOpcode;
+  return is_contained({G_TRUNC, G_ZEXT, G_SEXT, G_ANYEXT, G_MERGE_VALUES,
+                       G_UNMERGE_VALUES, G_CONCAT_VECTORS, G_BUILD_VECTOR,
+                       G_EXTRACT, G_INSERT, G_CONSTANT, G_IMPLICIT_DEF},
+                      Opcode);
+}
+
+/// Request: the target, the cell's three names, the scaffold, and whether to
+/// ask the rules. Reply: the case, its control, and what the rules said.
+static Expected<Message> buildCellJob(const Message &Request) {
+  MIRTarget &Target = MIRTarget::get(Request[0]);
+  CellKey Cell{Request[1], Request[2], Request[3]};
+  const OpcodeInfo &Row = *findOpcode(Cell.Opcode);
+  Shape Tested = shapeOf(Target, Row, Cell);
+  LLVMContext Context;
+  Type *Pointer = PointerType::get(Context, 0);
+
+  Message Reply(3);
+  for (bool IsControl : {false, true}) {
+    CaseFunction Case(Target, FunctionType::get(Type::getVoidTy(Context),
+                                                {Pointer, Pointer}, false));
+    if (!Case.enter())
+      return createStringError("GlobalISel does not support " +
+                               Target.Spec.label());
+    CellBody Contents(Case, djbHash(Cell.label()),
+                      static_cast<Scaffold>(std::stoi(Request[4])));
+    if (IsControl) {
+      for (LLT Ty : {Tested.Main, Tested.Other})
+        if (Ty.isValid())
+          Contents.result(Contents.operand(Ty));
+    } else {
+      Row.Typing.Emit(Contents, Tested);
+    }
+    if (!IsControl && !Request[5].empty()) {
+      LegalizeAction Action = askRules(Case.Builder.getMF(), Row.Opcode);
+      if (Action == LegalizeAction::Legal)
+        Reply[2] = "legal";
+      else if (!isArtifact(Row.Opcode) &&
+               (Action == LegalizeAction::Unsupported ||
+                Action == LegalizeAction::NotFound))
+        Reply[2] = "unsupported";
+    }
+    if (Error Failure = Contents.finish().moveInto(Reply[IsControl]))
+      return Failure;
+  }
+  return Reply;
+}
+
+static const Job BuildCell("build-cell", buildCellJob);
+
+Expected<CellCase> buildCell(const TargetSpec &Spec, const CellKey &Cell,
+                             Scaffold Way, Worker &Host) {
+  auto Build = [&](const char *AskRules) {
+    return Host.run(BuildCell,
+                    {encodeTarget(Spec), Cell.Opcode, Cell.Type, Cell.OtherType,
+                     std::to_string(static_cast<int>(Way)), AskRules},
+                    /*CpuSeconds=*/5);
+  };
+  // A rule's predicate may die on a type that it does not expect. The compile
+  // will then show that.
+  Expected<Message> Reply = handleExpected(
+      Build("ask"), [&] { return Build(""); }, [](const WorkerDeath &) {});
+  if (!Reply)
+    return Reply.takeError();
+  return CellCase{{CaseKind::MIR, std::move((*Reply)[0])},
+                  {CaseKind::MIR, std::move((*Reply)[1])},
+                  (*Reply)[2] == "legal",
+                  (*Reply)[2] == "unsupported"};
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,197 @@
+#include "fuzzers/sweep/Sweep.h"
+
+#include "fuzzers/sweep/SweepReport.h"
+#include "oracles/judge/Judge.h"
+#include "support/Files.h"
+#include "triage/report/Escape.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+#include <atomic>
+
+namespace iselfuzz {
+namespace {
+
+/// One thread owns it.
+class CellJudge {
+public:
+  explicit CellJudge(const SweepOptions &Options) : Options(Options) {}
+
+  /// Finds the status of \p Result, whose key is set, and saves its case.
+  Error settle(Cell &Result);
+
+private:
+  Expected<Judgement> judge(const TestCase &Case, Rigor Care);
+  Expected<bool> isScaffoldingAtFault(const CellKey &Key, const CellCase &Built,
+                                      const Judgement &Found);
+  Expected<Cell> tryCase(const CellKey &Key, const CellCase &Built);
+
+  const SweepOptions &Options;
+  Judge Bench;
+};
+
+} // namespace
+
+static constexpr unsigned OptLevel = 2;
+
+Expected<Judgement> CellJudge::judge(const TestCase &Case, Rigor Care) {
+  auto Tested = Bench.prepare(Case, "f", Options.Target);
+  if (!Tested)
+    return Tested.takeError();
+  Expected<Judgement> Found =
+      Bench.judge(**Tested, Selector::GlobalISel, OptLevel, Care);
+  // A backend that declines the case gives no code either.
+  if (Found && Found->Result == Verdict::Inconclusive && !Found->Compiled)
+    Found->Result = Verdict::SelectionFailure;
+  return Found;
+}
+
+static bool mentions(StringRef Instruction, StringRef Opcode) {
+  return is_contained(split(Instruction, ' '), Opcode);
+}
+
+/// The case's own instruction that a failure goes back to, or "".
+static StringRef originOf(const Judgement &Found) {
+  if (!Found.Failure)
+    return "";
+  StringRef Explanation = Found.Failure->Explanation;
+  return Explanation.split("In the case: ").second.split('\n').first;
+}
+
+Expected<bool> CellJudge::isScaffoldingAtFault(const CellKey &Key,
+                                               const CellCase &Built,
+                                               const Judgement &Found) {
+  if (StringRef Origin = originOf(Found); !Origin.empty())
+    return !mentions(Origin, Key.Opcode);
+  Expected<Judgement> Alone = judge(Built.Control, Rigor::Quick);
+  if (!Alone)
+    return Alone.takeError();
+  return Alone->Result == Found.Result;
+}
+
+static CellStatus statusOf(const Judgement &Found, const CellCase &Built) {
+  switch (Found.Result) {
+  case Verdict::Miscompile:
+    return CellStatus::WrongCode;
+  case Verdict::Crash:
+  case Verdict::Verifier:
+    return CellStatus::Crashes;
+  case Verdict::Hang:
+    return CellStatus::Loops;
+  case Verdict::SelectionFailure:
+    return CellStatus::Fails;
+  case Verdict::Pass:
+  case Verdict::Inconclusive:
+    return Built.IsLegal ? CellStatus::Legal : CellStatus::Legalized;
+  }
+  llvm_unreachable("all verdicts are handled");
+}
+
+static Cell cellOf(const CellKey &Key, const CellCase &Built,
+                   const Judgement &Found) {
+  constexpr size_t MaxDetail = 300;
+  std::string Detail = Found.Reason;
+  if (const std::optional<Mismatch> &Wrong = Found.Difference)
+    Detail = "expected " + Wrong->Expected + ", got " + Wrong->Actual;
+  return {Key, statusOf(Found, Built), Found.Executed,
+          printableLine(StringRef(Detail).take_front(MaxDetail))};
+}
+
+Expected<Cell> CellJudge::tryCase(const CellKey &Key, const CellCase &Built) {
+  Expected<Judgement> Found = judge(Built.Case, Rigor::Quick);
+  if (!Found)
+    return Found.takeError();
+  bool NeedsNoInquiry =
+      !isFinding(Found->Result) ||
+      (Found->Result == Verdict::SelectionFailure &&
+       (Built.IsUnsupported || mentions(Found->Reason, Key.Opcode)));
+  if (NeedsNoInquiry)
+    return cellOf(Key, Built, *Found);
+
+  Found = judge(Built.Case, Rigor::Thorough);
+  if (!Found)
+    return Found.takeError();
+  Cell Result = cellOf(Key, Built, *Found);
+  if (!isFinding(Found->Result))
+    return Result;
+  Expected<bool> Innocent = isScaffoldingAtFault(Key, Built, *Found);
+  if (!Innocent)
+    return Innocent.takeError();
+  if (*Innocent)
+    Result.Status = CellStatus::Scaffolding;
+  return Result;
+}
+
+Error CellJudge::settle(Cell &Result) {
+  std::vector<std::string> Tried;
+  for (Scaffold Way : {Scaffold::Usual, Scaffold::Pieces, Scaffold::Roundabout,
+                       Scaffold::Whole}) {
+    auto Built = buildCell(Options.Target, Result.Key, Way, Bench.Host);
+    if (!Built)
+      return Built.takeError();
+    if (is_contained(Tried, Built->Case.Text))
+      continue;
+    Tried.push_back(Built->Case.Text);
+    if (Error Failure = tryCase(Result.Key, *Built).moveInto(Result))
+      return Failure;
+    if (Result.Status != CellStatus::Scaffolding)
+      break;
+  }
+  std::string Path = joinPath(Options.Folder, Result.casePath());
+  if (Error Failure = createFolder(sys::path::parent_path(Path)))
+    return Failure;
+  return writeFile(Path, Tried.back());
+}
+
+/// Stops at the first error, which is about the machine and not about a cell.
+static Error settleAll(const SweepOptions &Options, std::vector<Cell> &Cells) {
+  std::string FirstError;
+  std::atomic<size_t> Next = 0;
+  size_t Done = 0;
+#pragma omp parallel num_threads(Options.Jobs)
+  {
+    CellJudge Settler(Options);
+    for (size_t Index = Next++; Index < Cells.size(); Index = Next++) {
+      std::string Message = toString(Settler.settle(Cells[Index]));
+#pragma omp critical(sweep)
+      if (!Message.empty() && FirstError.empty()) {
+        FirstError = Cells[Index].Key.label() + ": " + Message;
+        Next = Cells.size();
+      } else if (Options.OnProgress) {
+        Options.OnProgress(++Done, Cells.size());
+      }
+    }
+  }
+  return FirstError.empty() ? Error::success() : createStringError(FirstError);
+}
+
+Expected<SweepResult> runSweep(const SweepOptions &Options) {
+  Expected<Grid> Plan = planGrid(Options.Target, Options.Opcodes);
+  if (!Plan)
+    return Plan.takeError();
+  if (Error Failure = Judge().checkCanRun(Options.Target))
+    return Failure;
+  if (Error Failure = createFolder(Options.Folder))
+    return Failure;
+
+  SweepResult Result{.Target = Options.Target.label(),
+                     .LLVMVersion = Toolchain::linked().Version,
+                     .Types = std::move(Plan->Types)};
+  for (CellKey &Key : Plan->Cells)
+    Result.Cells.push_back({.Key = std::move(Key)});
+  if (Error Failure = settleAll(Options, Result.Cells))
+    return Failure;
+
+  std::string Stored;
+  raw_string_ostream(Stored) << toJSON(Result) << '\n';
+  if (Error Failure =
+          writeFile(joinPath(Options.Folder, SweepFileName), Stored))
+    return Failure;
+  if (Error Failure = writeFile(joinPath(Options.Folder, HeatMapFileName),
+                                renderHeatMap(Result)))
+    return Failure;
+  return Result;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,82 @@
+// What a sweep found, as it is stored and compared.
+
+#pragma once
+
+#include "fuzzers/sweep/CellCase.h"
+
+namespace iselfuzz {
+
+enum class CellStatus {
+  Legal,
+  Legalized,
+  /// What failed is the code around the instruction, in each form that we have.
+  Scaffolding,
+  Fails,
+  Loops,
+  Crashes,
+  WrongCode,
+};
+
+struct StatusInfo {
+  CellStatus Status;
+  StringLiteral Name;
+  /// For the terminal.
+  char Mark;
+  StringLiteral Meaning;
+};
+
+ArrayRef<StatusInfo> cellStatuses();
+const StatusInfo &describe(CellStatus Status);
+
+inline bool works(CellStatus Status) { return Status <= CellStatus::Legalized; }
+inline bool isFault(CellStatus Status) { return Status >= CellStatus::Fails; }
+
+struct Cell {
+  CellKey Key;
+  CellStatus Status = CellStatus::Legal;
+  /// How many inputs were run and compared.
+  uint64_t Executed = 0;
+  /// The compiler's message, the wrong result, or why nothing was run.
+  std::string Detail;
+
+  /// Its case file, relative to the sweep's folder.
+  std::string casePath() const;
+};
+
+struct SweepResult {
+  /// Such as "x86_64:avx2".
+  std::string Target;
+  std::string LLVMVersion;
+  /// The columns.
+  std::vector<std::string> Types;
+  /// Row by row.
+  std::vector<Cell> Cells;
+};
+
+json::Value toJSON(const Cell &Result);
+json::Value toJSON(const SweepResult &Result);
+
+inline constexpr StringLiteral SweepFileName = "sweep.json";
+
+/// \p Path is a sweep's folder, or the JSON file in it.
+Expected<SweepResult> readSweep(StringRef Path);
+
+struct CellChange {
+  enum class Kind { Broke, Fixed, Changed };
+  Kind What;
+  Cell Before, After;
+
+  /// "broke", "fixed" or "changed".
+  StringRef kindName() const;
+};
+
+struct SweepDiff {
+  /// What broke comes first.
+  std::vector<CellChange> Changes;
+  /// How many cells both sweeps have, and how many only one has.
+  size_t Shared = 0, Unshared = 0;
+};
+
+SweepDiff compareSweeps(const SweepResult &Before, const SweepResult &After);
+
+} // namespace iselfuzz
