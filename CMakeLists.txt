@@ -14,6 +14,7 @@ set(CMAKE_CXX_FLAGS_RELEASE -O2)
 
 include(cmake/LinkLLVM.cmake)
 include(cmake/Layers.cmake)
+include(cmake/Evidence.cmake)
 include(cmake/Runners.cmake)
 
 # Each layer may include only those before it.

@@ -23,6 +23,8 @@ function(add_runner name arch)
   set_target_properties(${runner} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/iselfuzz)
   add_dependencies(runners ${runner})
+  # A reproducer compiles the helpers for the same ABI.
+  file(CONFIGURE OUTPUT ${evidence_folder}/${name}.flags CONTENT "${ARGN}")
 endfunction()
 
 add_runner(x86_64 X86_64 --target=x86_64-linux-gnu -march=x86-64)

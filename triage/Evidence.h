@@ -10,4 +10,8 @@ namespace iselfuzz {
 /// of \p Found, in place of what an earlier call wrote.
 Error writeEvidence(const Finding &Found, StringRef Folder, Judge &Oracle);
 
+/// Whether writeEvidence has finished in \p Folder for the best case of \p
+/// Found.
+bool hasCurrentEvidence(const Finding &Found, StringRef Folder);
+
 } // namespace iselfuzz

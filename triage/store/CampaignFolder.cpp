@@ -201,8 +201,16 @@ Error CampaignFolder::save(const Finding &Stored) const {
   return Failure;
 }
 
+bool isFindingFolder(StringRef Folder) {
+  return sys::fs::exists(joinPath(Folder, RecordFile));
+}
+
+Error saveFindingRecord(StringRef Folder, const Finding &Stored) {
+  return writeRecord(joinPath(Folder, RecordFile), Stored);
+}
+
 Error CampaignFolder::saveRecord(const Finding &Stored) const {
-  return writeRecord(joinPath(pathOf(Stored), RecordFile), Stored);
+  return saveFindingRecord(pathOf(Stored), Stored);
 }
 
 Error CampaignFolder::remove(const Finding &Stored) const {

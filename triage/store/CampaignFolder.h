@@ -54,5 +54,8 @@ private:
 
 /// Reads one finding's folder, wherever it is.
 Expected<Finding> loadFinding(StringRef Folder);
+/// Rewrites only its record. Hold the lock of any campaign that it lies in.
+Error saveFindingRecord(StringRef Folder, const Finding &Stored);
+bool isFindingFolder(StringRef Folder);
 
 } // namespace iselfuzz

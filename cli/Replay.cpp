@@ -1,0 +1,198 @@
+// iselfuzz replay
+
+#include "triage/Replay.h"
+#include "cli/CheckOptions.h"
+#include "triage/KnownFailures.h"
+#include "triage/report/Escape.h"
+#include "triage/store/CampaignFolder.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Threading.h"
+#include "llvm/Support/WithColor.h"
+
+#include <atomic>
+
+namespace iselfuzz {
+
+static Expected<ExitStatus> replayAll();
+static Command Replay("replay", "Judge stored findings again", replayAll);
+static cl::opt<std::string>
+    Path(cl::Positional, cl::Required,
+         cl::desc("<a campaign's folder, or a finding's>"), cl::sub(Replay),
+         cl::cat(optionCategory()));
+static cl::opt<unsigned>
+    Jobs("jobs", cl::init(hardware_concurrency().compute_thread_count()),
+         cl::desc("How many at once (default: one per core)"), cl::sub(Replay),
+         cl::cat(optionCategory()));
+static cl::opt<std::string>
+    KnownFile("known", cl::value_desc("file"),
+              cl::desc("Known failures, which leave the exit status at 0"),
+              cl::sub(Replay), cl::cat(optionCategory()));
+static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Replay),
+                          cl::cat(optionCategory()));
+static LlcFlag Llc(Replay);
+
+namespace {
+struct Entry {
+  Finding Found;
+  std::string Folder;
+  /// Unset if it is damaged.
+  std::optional<Replayed> Result;
+};
+
+struct Selection {
+  /// Holds the lock. Null for a finding that lies in no campaign.
+  std::unique_ptr<CampaignFolder> Campaign;
+  std::vector<Finding> All;
+  std::vector<Entry> Chosen;
+  unsigned Damaged = 0;
+
+  void skip(Error Damage) {
+    ++Damaged;
+    WithColor::warning(errs(), "iselfuzz")
+        << "skipped: " << printableText(toString(std::move(Damage))) << '\n';
+  }
+};
+} // namespace
+
+static Error openCampaign(StringRef Folder, Selection &Work) {
+  return CampaignFolder::open(Folder, CampaignFolder::Access::Write)
+      .moveInto(Work.Campaign);
+}
+
+static Error selectOne(Selection &Work) {
+  SmallString<128> Real;
+  if (std::error_code Failure = sys::fs::real_path(Path, Real))
+    return createFileError(Path, Failure);
+  StringRef Around = sys::path::parent_path(sys::path::parent_path(Real));
+  if (expectedToOptional(
+          CampaignFolder::open(Around, CampaignFolder::Access::Read))) {
+    if (Error Failure = openCampaign(Around, Work))
+      return Failure;
+    Work.All = Work.Campaign->loadFindings(consumeError);
+  }
+  Expected<Finding> Found = loadFinding(Path);
+  if (!Found)
+    return Found.takeError();
+  if (Work.Campaign)
+    Found->Id = sys::path::filename(Real);
+  Work.Chosen.push_back({std::move(*Found), Path, {}});
+  return Error::success();
+}
+
+static Error selectAll(Selection &Work) {
+  if (Error Failure = openCampaign(Path, Work))
+    return Failure;
+  Work.All = Work.Campaign->loadFindings(
+      [&](Error Damage) { Work.skip(std::move(Damage)); });
+  for (const Finding &Found : Work.All)
+    Work.Chosen.push_back({Found, Work.Campaign->pathOf(Found), {}});
+  return Error::success();
+}
+
+static Error replayChosen(Selection &Work, const Toolchain &Tools) {
+  Replayer Shared(Work.All);
+  std::atomic<size_t> Next = 0;
+  Error Failures = Error::success();
+#pragma omp parallel num_threads(Jobs.getValue())
+  {
+    Judge Oracle(Tools);
+    for (size_t I = Next++; I < Work.Chosen.size(); I = Next++) {
+      auto &[Found, Folder, Result] = Work.Chosen[I];
+      if (Error Damage = Replayer::checkIntact(Found, Folder, Oracle)) {
+#pragma omp critical
+        Work.skip(std::move(Damage));
+      } else if (Error Failure =
+                     Shared.replay(Found, Folder, Oracle).moveInto(Result)) {
+        Next = Work.Chosen.size();
+#pragma omp critical
+        Failures = joinErrors(std::move(Failures), std::move(Failure));
+      }
+    }
+  }
+  return Failures;
+}
+
+static StringRef outcomeName(const Replayed &Result) {
+  return Result.Status ? statusName(*Result.Status) : "inconclusive";
+}
+
+static void print(const Entry &Each, const Replayed &Result, bool IsKnown) {
+  const Finding &Found = Each.Found;
+  if (!Json) {
+    outs() << formatv("{0}{1}: {2}\n    {3}\n", outcomeName(Result),
+                      IsKnown ? " (known)" : "", printableLine(Found.Signature),
+                      printableLine(Each.Folder));
+    if (!Result.NewAlias.empty())
+      outs() << "    now also: " << printableLine(Result.NewAlias) << '\n';
+    if (!Result.Reason.empty())
+      outs() << "    " << printableLine(Result.Reason) << '\n';
+    return;
+  }
+  json::Object Line{{"id", printableLine(Found.Id)},
+                    {"path", printableLine(Each.Folder)},
+                    {"verdict", verdictName(Found.verdict())},
+                    {"signature", Found.Signature},
+                    {"outcome", outcomeName(Result)},
+                    {"status", statusName(Found.Status)},
+                    {"known", IsKnown}};
+  if (!Result.NewAlias.empty())
+    Line["alias"] = printableLine(Result.NewAlias);
+  if (!Result.Reason.empty())
+    Line["reason"] = printableLine(Result.Reason);
+  outs() << json::Value(std::move(Line)) << '\n';
+}
+
+static ExitStatus report(const Selection &Work, const KnownFailures &Known,
+                         const Toolchain &Tools) {
+  StringMap<unsigned> Counts;
+  bool AnyJudged = false, AnyFails = false;
+  for (const Entry &Each : Work.Chosen) {
+    if (!Each.Result)
+      continue;
+    bool IsKnown = Known.match(Each.Found);
+    print(Each, *Each.Result, IsKnown);
+    ++Counts[outcomeName(*Each.Result)];
+    if (std::optional<FindingStatus> Status = Each.Result->Status) {
+      AnyJudged = true;
+      AnyFails |= *Status != FindingStatus::Fixed && !IsKnown;
+    }
+  }
+  (Json ? errs() : outs()) << formatv(
+      "LLVM {0}: {1} back, {2} failing, {3} fixed, {4} inconclusive, {5} "
+      "damaged\n",
+      Tools.Version, Counts.lookup("back"), Counts.lookup("failing"),
+      Counts.lookup("fixed"), Counts.lookup("inconclusive"), Work.Damaged);
+  if (AnyFails)
+    return ExitStatus::Found;
+  bool IsEmpty = Work.Chosen.empty() && !Work.Damaged;
+  return AnyJudged || IsEmpty ? ExitStatus::NothingFound
+                              : ExitStatus::NothingJudged;
+}
+
+static Expected<ExitStatus> replayAll() {
+  constexpr unsigned MaxJobs = 1024;
+  if (Jobs == 0 || Jobs > MaxJobs)
+    return createStringError("--jobs must be from 1 to " + Twine(MaxJobs));
+  Expected<Toolchain> Tools = Llc.toolchain();
+  if (!Tools)
+    return Tools.takeError();
+  KnownFailures Known;
+  if (KnownFile.getNumOccurrences())
+    if (Error Failure = KnownFailures::read(KnownFile).moveInto(Known))
+      return Failure;
+
+  Selection Work;
+  bool IsOne = isFindingFolder(Path);
+  if (Error Failure = IsOne ? selectOne(Work) : selectAll(Work))
+    return Failure;
+  if (Error Failure = replayChosen(Work, *Tools))
+    return Failure;
+  if (IsOne && Work.Damaged)
+    return ExitStatus::BadInput;
+  return report(Work, Known, *Tools);
+}
+
+} // namespace iselfuzz

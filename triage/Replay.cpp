@@ -1,0 +1,198 @@
+#include "triage/Replay.h"
+
+#include "support/Files.h"
+#include "target/ir/IRText.h"
+#include "target/profile/Backend.h"
+#include "target/profile/TargetChoice.h"
+#include "triage/Evidence.h"
+#include "triage/Signature.h"
+#include "triage/store/CampaignFolder.h"
+
+#include "llvm/MC/MCSubtargetInfo.h"
+
+#include <ctime>
+
+namespace iselfuzz {
+
+Replayer::Replayer(ArrayRef<Finding> All) {
+  for (const Finding &Found : All) {
+    IdBySignature[Found.Signature] = Found.Id;
+    for (const std::string &Alias : Found.Aliases)
+      IdBySignature.try_emplace(Alias, Found.Id);
+  }
+}
+
+std::string Replayer::claim(const std::string &Signature,
+                            const Finding &Found) {
+  std::lock_guard Guard(Lock);
+  return IdBySignature.try_emplace(Signature, Found.Id).first->second;
+}
+
+static Error checkCase(const FailingCase &Stored, StringRef Stem,
+                       StringRef Folder, Judge &Oracle) {
+  std::string Path = joinPath(Folder, Stem + Stored.Case.extension());
+  Error Failure = createSubtargetInfo(Stored.Target).takeError();
+  if (!Failure && Stored.Case.Kind == CaseKind::IR)
+    if (Error Unreadable = readIRFile(Path, Oracle.Host).takeError())
+      return Unreadable;
+  if (!Failure)
+    Failure =
+        Oracle.prepare(Stored.Case, Stored.Function, Stored.Target).takeError();
+  return Failure ? createFileError(Path, std::move(Failure)) : Error::success();
+}
+
+Error Replayer::checkIntact(const Finding &Found, StringRef Folder,
+                            Judge &Oracle) {
+  if (Error Failure = checkCase(Found.Original, "original", Folder, Oracle))
+    return Failure;
+  return Found.Reduced ? checkCase(*Found.Reduced, "reduced", Folder, Oracle)
+                       : Error::success();
+}
+
+/// \p Target, but run in the way that this host has for it, if any. That of a
+/// profile which is not installed is taken on trust.
+static TargetSpec onThisHost(TargetSpec Target) {
+  if (auto Here = expectedToOptional(chooseTarget(
+          Target.Name, {Target.TripleName, Target.CPU, Target.Features}));
+      Here && Target.isExecuted()) {
+    Target.Runner = Here->ABI == Target.ABI ? Here->Runner : "";
+    Target.Emulator = Here->Emulator;
+  }
+  return Target;
+}
+
+/// Judges \p Stored again. A pass means that what went wrong was looked at and
+/// is right now: whatever falls short of that is an error with the reason.
+static Expected<FailingCase> rejudge(const FailingCase &Stored, Judge &Oracle) {
+  FailingCase Now = Stored;
+  Now.Target = onThisHost(Stored.Target);
+  bool WasWrongCode = Stored.Seen.Result == Verdict::Miscompile;
+  if (Error CannotRun = Oracle.checkCanRun(Now.Target)) {
+    if (WasWrongCode)
+      return CannotRun;
+    consumeError(std::move(CannotRun));
+    Now.Target.Runner.clear();
+  }
+  if (WasWrongCode && Stored.Target.isExecuted() && !Now.Target.isExecuted())
+    return createStringError("this host cannot run code for " +
+                             Stored.Target.label());
+
+  Expected<Judgement> Seen = Now.retry(Oracle, Rigor::Thorough);
+  // That other inputs pass says nothing if the one that failed was left out.
+  if (Seen && WasWrongCode && Seen->Result == Verdict::Pass)
+    Seen = Now.retry(Oracle, Rigor::Quick, /*Inputs=*/0);
+  if (!Seen)
+    return Seen.takeError();
+  Now.Seen = std::move(*Seen);
+
+  if (isFinding(Now.Seen.Result))
+    return Now;
+  // A case that did not compile need not be one that can be run.
+  if (!WasWrongCode && Now.Seen.Compiled) {
+    Now.Seen.Result = Verdict::Pass;
+    return Now;
+  }
+  bool MIRIsRight = Now.Seen.PassesChecked && Now.Seen.UnknownOpcode.empty();
+  if (Now.Seen.Result == Verdict::Pass && (Now.Seen.Executed || MIRIsRight))
+    return Now;
+  if (!Now.Seen.Reason.empty())
+    return createStringError(Now.Seen.Reason);
+  return createStringError(
+      Oracle.Compile.Tools.isLinked()
+          ? "the code is not run, and its MIR cannot be followed to the end"
+          : "the code is not run, and an external llc's MIR is not followed");
+}
+
+/// \p Now is how \p Stored, a case of \p Found, fails today.
+Replayed Replayer::noteFailure(Finding &Found, FailingCase &Stored,
+                               FailingCase Now) {
+  std::string Signature = signatureOf(Now);
+  // Another kind of failure is another bug, which may be hiding this one.
+  if (Now.Seen.Result != Stored.Seen.Result)
+    return {.Reason = "it fails in another way: " + Signature};
+
+  bool WasFixed = Found.Status == FindingStatus::Fixed;
+  Replayed Result{.Status =
+                      WasFixed ? FindingStatus::Back : FindingStatus::Failing};
+  if (Signature != Found.Signature && !Found.Aliases.contains(Signature)) {
+    std::string Owner = claim(Signature, Found);
+    if (Owner == Found.Id) {
+      Found.Aliases.insert(Result.NewAlias = Signature);
+    } else if (Signature != signatureOf(Stored)) {
+      Result.Reason = "it fails as " + Owner + " does";
+      if (WasFixed)
+        return {.Reason = Result.Reason};
+    }
+  }
+  Stored = std::move(Now);
+  return Result;
+}
+
+/// An unreduced case may well hold other bugs. Any wrong result counts though,
+/// as its cause cannot be told without reducing it again.
+static bool isSameBug(const Finding &Found, const FailingCase &Now) {
+  auto Cause = [](const FailingCase &Failing) {
+    return causeOf(Failing.Seen, Failing.Target, Failing.Which);
+  };
+  return Now.Seen.Result == Found.Original.Seen.Result &&
+         (Now.Seen.Result == Verdict::Miscompile ||
+          Found.Aliases.contains(signatureOf(Now)) ||
+          Cause(Now) == Cause(Found.Original) ||
+          Cause(Now) == Cause(Found.best()));
+}
+
+Replayed Replayer::judge(Finding &Found, Judge &Oracle) {
+  FailingCase &Best = Found.Reduced ? *Found.Reduced : Found.Original;
+  Expected<FailingCase> Now = rejudge(Best, Oracle);
+  if (!Now)
+    return {.Reason = toString(Now.takeError())};
+  if (isFinding(Now->Seen.Result))
+    return noteFailure(Found, Best, std::move(*Now));
+
+  std::optional<FailingCase> Whole;
+  if (Found.Reduced)
+    Whole = expectedToOptional(rejudge(Found.Original, Oracle));
+  if (!Whole || !isSameBug(Found, *Whole))
+    return {.Status = FindingStatus::Fixed};
+  Replayed Result = noteFailure(Found, Found.Original, std::move(*Whole));
+  if (Result.Status) {
+    Result.Reason = "only the original fails; the next run reduces it again";
+    Found.Reduced.reset();
+  }
+  return Result;
+}
+
+/// All that the evidence depends on.
+static json::Value groundsOfEvidence(const Finding &Found) {
+  json::Object Seen = describeJudgement(Found.best().Seen);
+  Seen.erase("executed");
+  return {std::move(Seen), Found.bestFile(), Found.best().Target,
+          Found.LLVMVersion, Found.LLVMRevision};
+}
+
+Expected<Replayed> Replayer::replay(Finding &Found, StringRef Folder,
+                                    Judge &Oracle) {
+  const Finding Before = Found;
+  Replayed Result = judge(Found, Oracle);
+  if (!Result.Status)
+    return Result;
+  Found.Status = *Result.Status;
+  if (Found.Status != Before.Status)
+    Found.StatusTime = std::time(nullptr);
+
+  if (Found.Status != FindingStatus::Fixed) {
+    Found.LLVMVersion = Oracle.Compile.Tools.Version;
+    Found.LLVMRevision = Oracle.Compile.Tools.Revision;
+    if (groundsOfEvidence(Found) != groundsOfEvidence(Before) ||
+        Found.Status == FindingStatus::Back ||
+        !hasCurrentEvidence(Found, Folder))
+      if (Error Failure = writeEvidence(Found, Folder, Oracle))
+        return Failure;
+  }
+  if (toJSON(Found) != toJSON(Before))
+    if (Error Failure = saveFindingRecord(Folder, Found))
+      return Failure;
+  return Result;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,29 @@
+// The text of each file that is written from a finding's facts.
+
+#pragma once
+
+#include "triage/evidence/Facts.h"
+
+namespace iselfuzz {
+
+/// These two fail only if the installation lacks their templates.
+Expected<std::string> reproduceScript(const Facts &Known);
+Expected<std::string> bisectScript(const Facts &Known);
+
+/// The lines that reproduce.sh looks for, where the code is not run.
+std::string wrongMIR(const PassFault &Fault);
+
+/// A test for llvm/test/CodeGen that fails as long as the bug is there.
+std::string litTest(const Facts &Known);
+
+/// Markdown for LLVM's issue tracker, with its title on the first line.
+std::string issueDraft(const Facts &Known);
+
+/// The main facts as plain text.
+std::string summary(const Facts &Known);
+
+/// The lines of \p Assembly that make code or data, with an empty one in place
+/// of each other line.
+SmallVector<StringRef> tellingLines(StringRef Assembly);
+
+} // namespace iselfuzz

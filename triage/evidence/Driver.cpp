@@ -1,0 +1,254 @@
+#include "triage/evidence/Driver.h"
+
+#include "oracles/judge/Comparison.h"
+#include "support/Files.h"
+#include "target/exec/Wire.h"
+#include "target/ir/OlderIR.h"
+#include "triage/report/Escape.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace iselfuzz {
+
+static constexpr size_t RowBytes = 16;
+
+std::string templatePath(const Twine &Name) {
+  return resourcePath("share/iselfuzz/evidence/" + Name);
+}
+
+/// Whether a caller that is compiled with \p Options passes the values of \p
+/// Try intact.
+static bool isSoundCaller(const CompileOptions &Options, const Function &Callee,
+                          const Trial &Try, Compiler &Compile,
+                          Runner &Machine) {
+  auto ObjectOf = [&](const Module &Glue) -> std::string {
+    auto Text = expectedToOptional(printIRFor(Compile.Tools.Major, Glue));
+    if (!Text)
+      return "";
+    auto Compiled =
+        expectedToOptional(Compile.compile({CaseKind::IR, *Text}, Options));
+    return Compiled ? Compiled->Output : "";
+  };
+  auto Symbols = expectedToOptional(Machine.load(
+      {ObjectOf(*buildEcho(Callee)), ObjectOf(*buildCaller(Callee))}, {}));
+  if (!Symbols)
+    return false;
+  Comparison Calls(Callee, *Symbols);
+  auto Results = expectedToOptional(
+      Machine.run(Symbols->lookup(CallerName), Calls.echoFor(Try), 1));
+  return Results && Calls.echoes(Try, Results->front());
+}
+
+/// The caller must be one with which right code would pass.
+static Expected<CompileOptions> chooseCaller(const FailingCase &Failing,
+                                             const Function &Callee,
+                                             const Trial &Try,
+                                             Compiler &Compile) {
+  auto Machine = Runner::start(Failing.Target);
+  if (!Machine)
+    return Machine.takeError();
+  SmallVector<std::pair<Selector, unsigned>> Choices{{Selector::DAG, 0},
+                                                     {Selector::DAG, 2}};
+  if (Failing.Seen.Culprit == "calling convention" &&
+      !hasDocumentedConvention(Callee))
+    Choices.insert(Choices.begin(), {Failing.Which, Failing.OptLevel});
+  for (auto [Which, Level] : Choices) {
+    CompileOptions Options{Failing.Target, Level, Which, Rigor::Quick};
+    if (isSoundCaller(Options, Callee, Try, Compile, **Machine))
+      return Options;
+  }
+  return createStringError("no caller passes these values intact");
+}
+
+namespace {
+/// Writes the three sources side by side, so that they stay in step.
+class DriverWriter {
+public:
+  DriverWriter(const Function &Callee, const Trial &Try)
+      : Caller(buildCaller(Callee)), Callee(Callee), Frames(Callee), Try(Try) {
+    layOutInput();
+    call();
+    showResult();
+    showMemory();
+    Steps += "  quit\n";
+  }
+
+  std::unique_ptr<Module> Caller;
+  std::string Steps, Data, Rows;
+
+private:
+  void layOutInput();
+  void call();
+  void showResult();
+  void showMemory();
+  void put(uint64_t Address, const std::string &Label, ArrayRef<uint8_t> Bytes);
+  void expectBytes(const RefBytes &Wanted, StringRef Place, uint64_t Start);
+  void pointTo(StringRef Symbol, const std::string &Pointer);
+
+  const Function &Callee;
+  const CallFrames Frames;
+  const Trial &Try;
+};
+} // namespace
+
+/// Defines the constant \p Pointer as the address of the case's \p Symbol.
+void DriverWriter::pointTo(StringRef Symbol, const std::string &Pointer) {
+  Constant *Target =
+      Caller->getOrInsertGlobal(Symbol, Type::getInt8Ty(Caller->getContext()));
+  Caller->insertGlobalVariable(
+      new GlobalVariable(Target->getType(), /*isConstant=*/true,
+                         GlobalValue::ExternalLinkage, Target, Pointer));
+}
+
+void DriverWriter::put(uint64_t Address, const std::string &Label,
+                       ArrayRef<uint8_t> Bytes) {
+  if (Bytes.empty())
+    return;
+  Steps += formatv("  put {0:x}, {1}, {2}\n", Address, Label, Bytes.size());
+  Data += Label + ":";
+  for (auto [Index, Byte] : enumerate(Bytes))
+    Data += (Index % RowBytes ? ",0x" : "\n  .byte 0x") + toHex(Byte, true);
+  Data += '\n';
+}
+
+void DriverWriter::layOutInput() {
+  Steps += "  prepare\n";
+  for (const wire::Area &Area : wire::WritableAreas)
+    if (Area.Start != wire::Data.Start)
+      Steps += formatv("  map {0:x}, {1:x}\n", Area.Start, Area.Size);
+
+  put(arena::Arguments, "arguments",
+      Frames.Arguments.pack(Try.Input.Arguments));
+  pointTo(Callee.getName(), "iselfuzz_function");
+  Steps += formatv("  put {0:x}, iselfuzz_function, {1}\n", arena::Arguments,
+                   Callee.getDataLayout().getPointerSize());
+
+  LLVMContext &Context = Caller->getContext();
+  for (auto [Index, Memory] : enumerate(Try.Input.Buffers)) {
+    put(Memory.Address, "buffer" + utostr(Index), Memory.Bytes);
+    if (!Memory.Global.empty())
+      GlobalAlias::create(
+          Type::getInt8Ty(Context), 0, GlobalValue::ExternalLinkage,
+          Memory.Global,
+          ConstantExpr::getIntToPtr(
+              ConstantInt::get(Type::getInt64Ty(Context), Memory.Address),
+              PointerType::getUnqual(Context)),
+          Caller.get());
+  }
+}
+
+/// The stack is as the runner has it. See docs/runner.md.
+void DriverWriter::call() {
+  constexpr uint64_t Top = arena::Stack + arena::StackSize;
+  constexpr uint64_t GarbageBytes = 8192, CallerFrame = 256;
+  Steps +=
+      formatv("  put {0:x}, garbage, {1}\n", Top - GarbageBytes, GarbageBytes);
+  Steps += formatv("  invoke {0}, {1:x}, {2:x}, {3:x}\n", CallerName,
+                   arena::Arguments, arena::Result, Top - CallerFrame);
+}
+
+static std::string allDigits(const APInt &Bits) {
+  std::string Digits = StringRef(toString(Bits, 16, /*Signed=*/false)).lower();
+  return std::string(Bits.getBitWidth() / 4 - Digits.size(), '0') + Digits;
+}
+
+/// The value, the mask and the NaN's payload for a lane of \p Place.
+static std::string laneColumns(const Lane &Wanted, const Slot &Place,
+                               const Function &Callee) {
+  unsigned Width = 8 * Place.laneBytes();
+  APInt Defined =
+      Wanted.Poison ? APInt(Wanted.width(), 0) : ~Wanted.Unspecified;
+  bool Signed = Callee.hasRetAttribute(Attribute::SExt);
+  APInt Value = Signed ? Wanted.Bits.sext(Width) : Wanted.Bits.zext(Width);
+  APInt Mask = Signed ? Defined.sext(Width) : Defined.zext(Width);
+  if (Callee.hasRetAttribute(Attribute::ZExt) && !Defined.isZero())
+    Mask.setBitsFrom(Wanted.width());
+
+  std::string Payload = "-";
+  if (Wanted.IsNaN && !Wanted.Poison && Place.Carrier->isFloatingPointTy()) {
+    const fltSemantics &Format = Place.Carrier->getFltSemantics();
+    APInt Exponent = APFloat::getInf(Format).bitcastToAPInt();
+    Value |= Exponent;
+    Mask |= Exponent;
+    Payload = allDigits(
+        APInt::getLowBitsSet(Width, APFloat::semanticsPrecision(Format) - 1));
+  }
+  return allDigits(Value & Mask) + ' ' + allDigits(Mask) + ' ' + Payload;
+}
+
+void DriverWriter::showResult() {
+  ArrayRef<Lane> Lanes = Try.Reference.Result.Lanes;
+  unsigned Index = 0;
+  for (const Slot &Place : Frames.Result.Slots) {
+    Steps += formatv("  show {0:x}, {1}\n", arena::Result + Place.Offset,
+                     Place.Lanes * Place.laneBytes());
+    for (unsigned End = Index + Place.Lanes; Index < End; ++Index)
+      Rows += formatv("number {0} result{1}\n",
+                      laneColumns(Lanes[Index], Place, Callee),
+                      Lanes.size() > 1 ? ", lane " + utostr(Index) : "");
+  }
+}
+
+void DriverWriter::expectBytes(const RefBytes &Wanted, StringRef Place,
+                               uint64_t Start) {
+  for (size_t Offset = 0; Offset < Wanted.Bytes.size(); Offset += RowBytes) {
+    auto Row = [&](ArrayRef<uint8_t> All) {
+      return toHex(All.drop_front(Offset).take_front(RowBytes), true);
+    };
+    Rows += formatv("bytes {0} {1} - {2} {3:x}\n", Row(Wanted.Bytes),
+                    Row(Wanted.Defined), printableLine(Place), Start + Offset);
+  }
+}
+
+void DriverWriter::showMemory() {
+  for (auto [Before, After] : zip(Try.Input.Buffers, Try.Reference.Buffers)) {
+    Steps += formatv("  show {0:x}, {1}\n", Before.Address, After.Bytes.size());
+    if (Before.Global.empty())
+      expectBytes(After, "memory at", Before.Address);
+    else
+      expectBytes(After, "@" + Before.Global + " +", 0);
+  }
+  for (auto [Index, Global] : enumerate(Try.Reference.Globals)) {
+    const auto &[Name, After] = Global;
+    std::string Pointer = "iselfuzz_global" + utostr(Index);
+    pointTo(Name, Pointer);
+    Steps += formatv("  show_at {0}, {1}\n", Pointer, After.Bytes.size());
+    expectBytes(After, "@" + Name + " +", 0);
+  }
+}
+
+Expected<Driver> buildDriver(const FailingCase &Failing, const Function &Callee,
+                             const Trial &Try, Compiler &Compile) {
+  Driver Made;
+  StringRef Arch =
+      Triple::getArchTypeName(Triple(Failing.Target.TripleName).getArch());
+  for (const std::string &Name :
+       {std::string("driver.s"), ("driver-" + Arch + ".s").str()}) {
+    Expected<std::string> Macros = readFile(templatePath(Name));
+    if (!Macros)
+      return Macros.takeError();
+    Made.Start += *Macros;
+  }
+  if (Error Failure = chooseCaller(Failing, Callee, Try, Compile)
+                          .moveInto(Made.CallerOptions))
+    return Failure;
+
+  DriverWriter Writer(Callee, Try);
+  if (Error Failure =
+          printIRFor(Compile.Tools.Major, *Writer.Caller).moveInto(Made.Caller))
+    return Failure;
+  Made.Start += "\n" + Writer.Data +
+                "\n  .text\n  .globl iselfuzz_start\niselfuzz_start:\n" +
+                Writer.Steps;
+  Made.Expected = "# kind, value, the bits that count, the bits of which a NaN "
+                  "needs one, place\n" +
+                  Writer.Rows;
+  if (Callee.hasLocalLinkage())
+    Made.LocalSymbol = Callee.getName();
+  Made.Seconds = 2 + Try.Reference.Steps / 1000;
+  return Made;
+}
+
+} // namespace iselfuzz

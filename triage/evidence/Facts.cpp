@@ -1,0 +1,118 @@
+#include "triage/evidence/Facts.h"
+
+#include "target/profile/Backend.h"
+#include "triage/report/Escape.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace iselfuzz {
+
+std::string Facts::claim() const {
+  const Judgement &Seen = Failing.Seen;
+  std::string Reason = printableLine(Seen.Reason);
+  switch (Seen.Result) {
+  case Verdict::Miscompile:
+    return Failing.Target.isExecuted()
+               ? "llc makes wrong code"
+               : "llc makes wrong MIR in " + printableLine(Seen.Pass);
+  case Verdict::Crash:
+    return "llc crashes: " + Reason;
+  case Verdict::Hang:
+    return "llc does not finish: " + Reason;
+  case Verdict::Verifier:
+    return "llc makes invalid machine code: " + Reason;
+  default:
+    return "llc fails to select instructions: " + Reason;
+  }
+}
+
+/// What llc -asm-verbose=false prints, but for AMDGPU's metadata.
+static std::string withoutComments(StringRef Assembly, StringRef Comment) {
+  std::string Plain;
+  for (StringRef Line :
+       split(Assembly.split("\t.amdgpu_metadata").first, '\n')) {
+    StringRef Code =
+        Line.contains('"') ? Line : Line.split(Comment).first.rtrim();
+    if (!Code.empty() || Line.empty())
+      Plain += Code.str() + '\n';
+  }
+  return Plain;
+}
+
+static void gatherMiscompile(Facts &Known, Subject &Tested, Selector Other,
+                             StringRef Comment, Judge &Oracle) {
+  const FailingCase &Failing = Known.Failing;
+  auto Assemble = [&](Selector Which) -> std::string {
+    auto Case = expectedToOptional(Tested.caseFor(Which));
+    if (!Case)
+      return "";
+    auto Compiled = expectedToOptional(Oracle.Compile.compile(
+        *Case, {Failing.Target, Failing.OptLevel, Which, Rigor::Quick, true}));
+    return Compiled ? withoutComments(Compiled->Output, Comment) : "";
+  };
+  Known.Assembly = Assemble(Failing.Which);
+  if (Known.Other && Known.Other->Compiled)
+    Known.OtherAssembly = Assemble(Other);
+
+  const TrialSet &Trials = Tested.trials();
+  if (Trials.Trials.empty()) {
+    Known.Obstacle = "the input has no defined result: " + Trials.Reason;
+    return;
+  }
+  const Trial &Try = Trials.Trials.front();
+  if (Failing.Which == Selector::GlobalISel && Known.Tools.isLinked() &&
+      Tested.NotCallable.empty())
+    if (auto Report = expectedToOptional(
+            checkPasses(Tested.Case, Failing.options(), *Tested.Reference, Try,
+                        PassCheckMode::Blame, Oracle.Host)))
+      Known.Fault = std::move(Report->Fault);
+
+  if (!Failing.Target.isExecuted()) {
+    if (!Known.Fault)
+      Known.Obstacle = "no pass was seen to go wrong";
+  } else if (Error Failure =
+                 buildDriver(Failing, *Tested.Reference, Try, Oracle.Compile)
+                     .moveInto(Known.Program)) {
+    Known.Obstacle = toString(std::move(Failure));
+  }
+}
+
+Facts gatherFacts(const Finding &Found, Judge &Oracle) {
+  Facts Known{.Found = Found,
+              .Failing = Found.best(),
+              .File = Found.bestFile(),
+              .Tools = Oracle.Compile.Tools};
+  FailingCase &Failing = Known.Failing;
+  std::unique_ptr<TargetMachine> Machine = createTargetMachine(Failing.Target);
+  Known.Backend = Machine->getTarget().getBackendName();
+
+  constexpr unsigned FewInputs = 4;
+  InputPlan Inputs{.Count = FewInputs};
+  if (Failing.Seen.Difference)
+    Inputs = {.Count = 0, .Given = Failing.Seen.Difference->Input};
+  auto Tested =
+      Oracle.prepare(Failing.Case, Failing.Function, Failing.Target, Inputs);
+  if (!Tested) {
+    Known.Obstacle = toString(Tested.takeError());
+    return Known;
+  }
+  if (auto Readable = expectedToOptional((*Tested)->caseFor(Failing.Which));
+      Readable && Readable->Text != Failing.Case.Text) {
+    Failing.Case = std::move(*Readable);
+    Known.File = ("for-llc" + Failing.Case.extension()).str();
+  }
+
+  Selector Other =
+      Failing.Which == Selector::DAG ? Selector::GlobalISel : Selector::DAG;
+  Known.Other = expectedToOptional(
+      Oracle.judge(**Tested, Other, Failing.OptLevel, Rigor::Quick));
+  if (Known.isMiscompile())
+    gatherMiscompile(Known, **Tested, Other,
+                     Machine->getMCAsmInfo()->getCommentString(), Oracle);
+  return Known;
+}
+
+} // namespace iselfuzz

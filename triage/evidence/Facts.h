@@ -1,0 +1,39 @@
+// All that is gathered about a finding before its documents are written.
+
+#pragma once
+
+#include "triage/evidence/Driver.h"
+#include "triage/store/Finding.h"
+
+namespace iselfuzz {
+
+/// What could not be found out is left empty.
+struct Facts {
+  const Finding &Found;
+  /// The best case, in the form that the toolchain reads.
+  FailingCase Failing;
+  /// Its name in the folder.
+  std::string File;
+  Toolchain Tools;
+  /// As LLVM's source tree names it, such as "AArch64".
+  std::string Backend;
+  /// What the other selector makes of the case, on the same input.
+  std::optional<Judgement> Other;
+
+  /// The rest is for a miscompile. The assembly has no comments.
+  std::string Assembly, OtherAssembly;
+  std::optional<PassFault> Fault;
+  std::optional<Driver> Program;
+  /// Why there is neither a program nor a fault to show the bug with.
+  std::string Obstacle;
+
+  bool isMiscompile() const {
+    return Failing.Seen.Result == Verdict::Miscompile;
+  }
+  /// One line, such as "llc crashes: SIGSEGV".
+  std::string claim() const;
+};
+
+Facts gatherFacts(const Finding &Found, Judge &Oracle);
+
+} // namespace iselfuzz

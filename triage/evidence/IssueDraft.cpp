@@ -1,0 +1,181 @@
+#include "triage/evidence/Documents.h"
+
+#include "triage/report/Escape.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace iselfuzz {
+
+static StringRef selectorTitle(bool IsDAG) {
+  return IsDAG ? "SelectionDAG" : "GlobalISel";
+}
+
+static StringRef otherSelector(const Facts &Known) {
+  return selectorTitle(Known.Failing.Which != Selector::DAG);
+}
+
+static std::string commandLine(const Facts &Known) {
+  return shellCommand(Known.Failing.llcCommand(Known.File));
+}
+
+static std::string version(const Toolchain &Tools) {
+  return Tools.Version + (Tools.Revision.empty() ? ", revision not recorded"
+                                                 : " at " + Tools.Revision);
+}
+
+/// Completes a sentence that starts with the other selector's name.
+static std::string otherOutcome(const Facts &Known) {
+  if (!Known.Other)
+    return "was not tried";
+  const Judgement &Other = *Known.Other;
+  if (Other.Difference)
+    return formatv("is wrong{0}: it gives {1}, not {2}",
+                   Known.isMiscompile() ? " too" : "", Other.Difference->Actual,
+                   Other.Difference->Expected);
+  if (Other.Failure)
+    return formatv("fails ({0}): {1}", verdictName(Other.Result), Other.Reason);
+  if (!Other.Compiled)
+    return "was not tried: " + Other.Reason;
+  if (!Other.Executed)
+    return "compiles it; that code was not run";
+  return Known.isMiscompile() ? "gives the expected result"
+                              : "compiles it, and that code runs right";
+}
+
+/// A label and its text, for those that have one.
+using Rows = std::vector<std::pair<StringRef, std::string>>;
+
+static std::string formatRows(const Rows &All) {
+  std::string Text;
+  for (const auto &[Label, Value] : All)
+    if (!Value.empty())
+      Text += formatv("{0,-10} {1}\n", Label.str() + ":", printableLine(Value));
+  return Text;
+}
+
+static Rows outcomeRows(const Judgement &Seen) {
+  if (Seen.Difference)
+    return {{"input", Seen.Difference->Input},
+            {"expected", Seen.Difference->Expected},
+            {"actual", Seen.Difference->Actual},
+            {"pass", Seen.Pass},
+            {"culprit", Seen.Culprit}};
+  if (Seen.Failure)
+    return {{"message", Seen.Failure->Message},
+            {"pass", Seen.Failure->Pass},
+            {"culprit", Seen.Failure->Subject}};
+  return {};
+}
+
+std::string summary(const Facts &Known) {
+  return formatRows({{"signature", Known.Found.Signature},
+                     {"command", commandLine(Known)},
+                     {"function", Known.Failing.Function}}) +
+         formatRows(outcomeRows(Known.Failing.Seen)) +
+         formatRows(
+             {{"other", otherSelector(Known).str() + " " + otherOutcome(Known)},
+              {"llvm", version(Known.Tools)}});
+}
+
+static std::string title(const Facts &Known) {
+  const Judgement &Seen = Known.Failing.Seen;
+  StringRef Cause = StringRef(Known.Found.Signature).split(": ").second;
+  std::string What = Cause.str();
+  if (Known.isMiscompile())
+    What = "Miscompile of " +
+           (Seen.Culprit.empty() ? Seen.Shape : Seen.Culprit) +
+           (Seen.Pass.empty() ? "" : " in " + Seen.Pass);
+  else if (Seen.Result != Verdict::SelectionFailure)
+    What = (Seen.Result == Verdict::Crash  ? "Crash: "
+            : Seen.Result == Verdict::Hang ? "Hang: "
+                                           : "Bad machine code: ") +
+           What;
+  constexpr size_t MaxTitle = 200;
+  return formatv("[{0}][{1}] {2}", Known.Backend,
+                 selectorTitle(Known.Failing.Which == Selector::DAG),
+                 markdownText(StringRef(What).take_front(MaxTitle)));
+}
+
+/// A paragraph and its block, or nothing if \p Body is empty. The block is cut
+/// so that a few of them fit in a GitHub issue.
+static std::string section(const Twine &Lead, StringRef Body,
+                           StringRef Language = "") {
+  constexpr size_t MaxBytes = 6000;
+  if (Body.trim().empty())
+    return "";
+  std::string Shown = Body.ltrim('\n').str();
+  if (Shown.size() > MaxBytes)
+    Shown = Body.take_front(MaxBytes).rsplit('\n').first.str() + "\n...";
+  return ("\n" + Lead + "\n\n" + markdownBlock(Shown, Language)).str();
+}
+
+static std::string codeOf(StringRef Assembly) {
+  SmallVector<StringRef> Lines = tellingLines(Assembly);
+  erase_if(Lines, [](StringRef Line) {
+    return Line.empty() || Line.ltrim().starts_with(".cfi_");
+  });
+  return join(Lines, "\n");
+}
+
+static std::string tellMiscompile(const Facts &Known) {
+  const FailingCase &Failing = Known.Failing;
+  std::string Text = section(
+      "A call of " + markdownCode("@" + Failing.Function) +
+          (Failing.Target.isExecuted()
+               ? " goes wrong when it is run. The expected result comes from "
+                 "an interpreter that follows the LangRef:"
+               : " goes wrong. The code was not run: both results come from "
+                 "an interpreter, before and after the pass:"),
+      formatRows(outcomeRows(Failing.Seen)));
+  if (Known.Fault) {
+    std::string Pass = markdownCode(Known.Fault->Pass);
+    Text += section("Before " + Pass + ":", Known.Fault->Before);
+    Text += section("After " + Pass +
+                        (Known.Fault->IsConcrete
+                             ? ", where it is first wrong:"
+                             : ", where it is first poison or undefined:"),
+                    Known.Fault->After);
+  }
+  return Text + section("The code:", codeOf(Known.Assembly), "asm");
+}
+
+static std::string tellFailure(const Judgement &Seen,
+                               const CompileFailure &Failure) {
+  constexpr size_t MaxFrames = 12;
+  std::string Text = section("It fails so:", formatRows(outcomeRows(Seen)));
+  if (Seen.Result == Verdict::Verifier)
+    Text += section("The verifier's report:", Failure.Log);
+  else if (Seen.Result != Verdict::SelectionFailure)
+    Text += section("The stack, innermost first:",
+                    join(ArrayRef(Failure.Frames).take_front(MaxFrames), "\n"));
+  return Text + section("How it comes about:", Failure.Explanation);
+}
+
+std::string issueDraft(const Facts &Known) {
+  const FailingCase &Failing = Known.Failing;
+  std::string Text = "# " + title(Known) + "\n\n";
+  Text += formatv("With LLVM {0}, {1} for this {2}:\n\n",
+                  markdownText(version(Known.Tools)),
+                  markdownText(StringRef(Known.claim()).split(':').first),
+                  markdownCode(Known.File));
+  Text += markdownBlock(StringRef(Failing.Case.Text).ltrim('\n'),
+                        Failing.Case.Kind == CaseKind::IR ? "llvm" : "yaml");
+  Text += "\n" + markdownBlock(commandLine(Known), "sh");
+  Text += Failing.Seen.Failure
+              ? tellFailure(Failing.Seen, *Failing.Seen.Failure)
+              : tellMiscompile(Known);
+
+  Text += formatv("\n{0}{1} {2}.\n", otherSelector(Known),
+                  Failing.Case.Kind == CaseKind::MIR
+                      ? ", given the same function as IR,"
+                      : "",
+                  markdownText(otherOutcome(Known)));
+  Text += section("Its code:", codeOf(Known.OtherAssembly), "asm");
+  if (Known.Found.Types.size() > 1)
+    Text += "\nThe same was seen with these types: " +
+            join(map_range(Known.Found.Types, markdownCode), ", ") + ".\n";
+  return Text + "\nFound by iselfuzz.\n";
+}
+
+} // namespace iselfuzz

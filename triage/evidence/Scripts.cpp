@@ -1,0 +1,202 @@
+// Each script is fixed text from templates/, and variables that are set here.
+
+#include "triage/evidence/Documents.h"
+
+#include "support/Files.h"
+#include "target/exec/Arena.h"
+#include "triage/report/Escape.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Regex.h"
+
+namespace iselfuzz {
+
+namespace {
+/// The only way for a finding's words into a script, so all are quoted.
+class Settings {
+public:
+  void set(StringRef Name, const Twine &Value) {
+    Text += (Name + "=" + shellCommand(Value.str()) + "\n").str();
+  }
+  void setList(StringRef Name, ArrayRef<std::string> Words) {
+    Text += (Name + "=(" + shellCommand(Words) + ")\n").str();
+  }
+
+  /// The template \p Name with these settings in their place.
+  Expected<std::string> fill(StringRef Name) const {
+    Expected<std::string> Script = readFile(templatePath(Name));
+    if (!Script)
+      return Script;
+    auto [Head, Tail] = StringRef(*Script).split("#@SETTINGS\n");
+    return (Head + Text + Tail).str();
+  }
+
+private:
+  std::string Text;
+};
+} // namespace
+
+/// An extended regular expression for the start of \p Message, with any number
+/// in place of each of its own.
+static std::string patternFor(StringRef Message) {
+  constexpr size_t MaxLength = 160;
+  Message = Message.take_front(MaxLength).take_while(isPrint);
+  std::string Pattern;
+  while (!Message.empty()) {
+    StringRef Words = Message.take_until(isDigit);
+    Pattern += Regex::escape(Words);
+    Message = Message.drop_front(Words.size());
+    if (Message.consume_front("0x")) {
+      Pattern += "0x[0-9a-fA-F]+";
+      Message = Message.drop_while(isHexDigit);
+    } else if (!Message.empty()) {
+      Pattern += "[0-9]+";
+      Message = Message.drop_while(isDigit);
+    }
+  }
+  return Pattern;
+}
+
+/// The complaint and the opcode. The rest of an instruction is printed
+/// differently by each version.
+static std::string selectionPattern(StringRef Message) {
+  static const Regex Opcodes[] = {
+      Regex("(G_[A-Z0-9_]+)"), Regex("(llvm\\.[a-z_.]+)"),
+      Regex("^t[0-9]+: [^ ]+ = ([A-Za-z0-9_:]+)"), Regex("^([a-z]+)(:|$)")};
+  auto [Complaint, Instruction] = Message.split(": ");
+  SmallVector<StringRef> Groups;
+  std::string Pattern = patternFor(Complaint);
+  // Without remarks, llc names only the kind of an IR instruction.
+  if (Complaint.contains("translate"))
+    Instruction = Instruction.split(':').first;
+  for (const Regex &Opcode : Opcodes)
+    if (Opcode.match(Instruction, &Groups))
+      return Pattern + ":.*" + Regex::escape(Groups[1]);
+  return Pattern;
+}
+
+static bool isAssertion(StringRef Message) {
+  return Message.starts_with("Assertion `") ||
+         Message.starts_with("unreachable: ");
+}
+
+static void describeFailure(const CompileFailure &Failure, Settings &Script) {
+  using Kind = CompileFailure::Kind;
+  StringRef Message = Failure.Message, Ending = "error";
+  std::vector<std::string> Patterns;
+  if (Failure.What == Kind::Hang ||
+      (Failure.What == Kind::Crash && Message.starts_with("SIG"))) {
+    Ending = Failure.What == Kind::Hang ? "exhaustion" : "signal";
+    if (!Failure.Pass.empty())
+      Patterns.push_back("Running pass '" + patternFor(Failure.Pass));
+  } else if (Failure.What == Kind::Selection) {
+    Patterns.push_back("LLVM ERROR: " + selectionPattern(Message));
+  } else if (isAssertion(Message)) {
+    Ending = "signal";
+    Message.consume_front("unreachable: ");
+    Patterns.push_back(patternFor(Message));
+  } else if (!Message.starts_with("exit status")) {
+    Patterns.push_back("(LLVM ERROR|Bad machine code): " + patternFor(Message));
+  }
+  Script.set("wanted_ending", Ending);
+  Script.setList("wanted_patterns", Patterns);
+}
+
+static void describeProgram(const Facts &Known, const Driver &Program,
+                            const Mismatch &Difference, Settings &Script) {
+  const TargetSpec &Target = Known.Failing.Target;
+  std::vector<std::string> AssemblerFlags{"-triple=" + Target.TripleName},
+      HelperFlags;
+  // An object's ABI must be that of the others, whatever its instructions are.
+  if (!Target.ABI.empty())
+    AssemblerFlags.insert(AssemblerFlags.end(),
+                          {"-mattr=+d", "-target-abi=" + Target.ABI});
+  if (auto Flags =
+          expectedToOptional(readFile(templatePath(Target.Runner + ".flags"))))
+    for (StringRef Flag : split(StringRef(*Flags).trim(), ';'))
+      HelperFlags.push_back(Flag.str());
+
+  Script.set("input", printableLine(Difference.Input));
+  Script.set("traps",
+             StringRef(Difference.Actual).contains("SIGTRAP") ? "yes" : "");
+  Script.setList("caller_flags", llcFlags({}, Program.CallerOptions));
+  Script.setList("assembler_flags", AssemblerFlags);
+  Script.setList("helper_flags", HelperFlags);
+  Script.set("local_symbol", Program.LocalSymbol);
+  Script.set("image_base", "0x" + utohexstr(arena::Image));
+  Script.set("tools_version", Twine(LLVM_VERSION_MAJOR));
+  Script.set("arch",
+             Triple::getArchTypeName(Triple(Target.TripleName).getArch()));
+  Script.setList("emulator", Target.Emulator);
+  Script.set("run_seconds", Twine(Program.Seconds));
+}
+
+static bool isFaultOfIR(const PassFault &Fault) {
+  return Fault.Pass == "ir-passes";
+}
+
+std::string wrongMIR(const PassFault &Fault) {
+  StringRef Body = Fault.After;
+  return (isFaultOfIR(Fault) ? Body.split(" {\n").second : Body).str();
+}
+
+static std::vector<std::string> printFlags(const PassFault &Fault) {
+  if (isFaultOfIR(Fault))
+    return {"-stop-before=irtranslator", "-o", "-"};
+  return {"-print-before=" + Fault.Pass, "-print-after=" + Fault.Pass,
+          "-filetype=null"};
+}
+
+Expected<std::string> reproduceScript(const Facts &Known) {
+  const FailingCase &Failing = Known.Failing;
+  const Toolchain &Tools = Known.Tools;
+  std::vector<std::string> Choices{"llc-" + utostr(Tools.Major), "llc"};
+  if (SmallString<128> Llc(Tools.Llc);
+      !Tools.isLinked() && !sys::fs::make_absolute(Llc))
+    Choices.insert(Choices.begin(), std::string(Llc));
+
+  Settings Script;
+  Script.set("claim", Known.claim());
+  Script.set("case", Known.File);
+  Script.setList("flags", llcFlags(Failing.Case, Failing.options()));
+  Script.setList("llc_choices", Choices);
+  Script.set("llc_seconds", Twine(static_cast<unsigned>(compileSeconds(
+                                Failing.Case, Rigor::Thorough))));
+  Script.set("llc_kibibytes", Twine(2 * Worker::MemoryMiB * 1024));
+
+  StringRef Body = "no-reproducer.sh";
+  if (Failing.Seen.Failure) {
+    Body = "compile-failure.sh";
+    describeFailure(*Failing.Seen.Failure, Script);
+  } else if (Known.Program && Failing.Seen.Difference) {
+    Body = "wrong-code.sh";
+    describeProgram(Known, *Known.Program, *Failing.Seen.Difference, Script);
+  } else if (Known.Fault && Known.Obstacle.empty()) {
+    Body = "wrong-mir.sh";
+    Script.setList("print_flags", printFlags(*Known.Fault));
+  } else {
+    Script.set("obstacle", printableLine(Known.Obstacle));
+  }
+
+  Expected<std::string> Head = Script.fill("common.sh");
+  if (!Head)
+    return Head;
+  Expected<std::string> Tail = readFile(templatePath(Body));
+  if (!Tail)
+    return Tail;
+  // Its first line is for checking the template alone.
+  return *Head + "\n" + StringRef(*Tail).split('\n').second.str();
+}
+
+Expected<std::string> bisectScript(const Facts &Known) {
+  Settings Script;
+  Script.set("backend", Known.Backend);
+  // An assertion would often hide the failure that was seen without it.
+  Script.set("assertions",
+             isAssertion(Known.Failing.Seen.Reason) ? "ON" : "OFF");
+  return Script.fill("bisect.sh");
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,126 @@
+# shellcheck shell=bash disable=SC2154
+# The bug is wrong code. driver.s lays out the input, calls the case through
+# caller.ll and writes out the results, which must be as in expected.txt.
+
+# usage: find_tool VARIABLE NAME
+# Only llc is under test, so the other tools may come from any recent LLVM.
+find_tool() {
+  local choices=("$2-$tools_version" "$(dirname -- "$(realpath -- "$llc")")/$2" "$2")
+  [ -z "${!1:-}" ] || choices=("${!1}")
+  tool=$(first_program "${choices[@]}") || cannot_tell "found no $2; set $1"
+}
+
+# usage: compile FILE OBJECT FLAG...
+compile() {
+  run_llc "${@:3}" -filetype=obj "$here/$1" -o "$work/$2" && return
+  show_log
+  cannot_tell "llc cannot compile $1"
+}
+
+link_program() {
+  find_tool LD_LLD ld.lld
+  "$tool" -static -e iselfuzz_start --image-base="$image_base" \
+    "$work"/{case,caller,driver}.o "$@" -o "$work/program"
+}
+
+# No installed library has helpers such as __divti3 and fmodf for every ABI.
+link_with_helpers() {
+  local source objects=()
+  find_tool CLANGXX clang++
+  for source in "$here"/runtime/*.cpp; do
+    objects+=("$work/runtime-${source##*/}.o")
+    "$tool" "${helper_flags[@]}" -std=c++20 -O1 -ffreestanding -nostdlibinc \
+      -fno-exceptions -fno-pic -fno-stack-protector -c "$source" \
+      -o "${objects[-1]}" || return
+  done
+  # On RISC-V, LLVM 16 passes a half to this helper as an integer.
+  if grep -q rv64i2p0 "$work/case.o"; then
+    objects+=("--defsym=__extendhfsf2=__gnu_h2f_ieee")
+  fi
+  link_program "${objects[@]}"
+}
+
+build() {
+  compile "$case" case.o "${flags[@]}"
+  compile caller.ll caller.o "${caller_flags[@]}"
+  find_tool LLVM_MC llvm-mc
+  "$tool" "${assembler_flags[@]}" -filetype=obj "$here/driver.s" \
+    -o "$work/driver.o" || cannot_tell "cannot assemble driver.s"
+  if [ -n "$local_symbol" ]; then
+    find_tool LLVM_OBJCOPY llvm-objcopy
+    "$tool" --globalize-symbol="$local_symbol" "$work/case.o"
+  fi
+  (link_program) &>/dev/null || link_with_helpers || cannot_tell "cannot link"
+}
+
+run() {
+  if [ ${#emulator[@]} -eq 0 ] && [[ -n ${QEMU:-} || $(uname -m) != "$arch" ]]; then
+    emulator=("qemu-$arch" -cpu max)
+  fi
+  if [ ${#emulator[@]} -ne 0 ]; then
+    emulator[0]=$(first_program "${QEMU:-${emulator[0]}}") ||
+      cannot_tell "found no emulator for $arch; set QEMU"
+  fi
+  (
+    ulimit -t "$run_seconds"
+    "${emulator[@]}" "$work/program" >"$work/output" </dev/null
+    exit
+  ) 2>"$work/run.log"
+  local status=$? signal=
+  [ "$status" -le 128 ] || signal=$(kill -l "$status" 2>/dev/null)
+  case $signal in
+  SEGV | BUS | FPE | TRAP | SYS) bug_shows "the code must return, but dies of SIG$signal" ;;
+  XCPU | KILL) bug_shows "the code must return, but still runs after $run_seconds s" ;;
+  ILL)
+    # A deliberate trap looks just like an instruction that the processor lacks.
+    [ -z "$traps" ] || bug_shows "the code must return, but traps"
+    cannot_tell "this processor or emulator lacks an instruction"
+    ;;
+  esac
+  [ "$status" -eq 0 ] && return
+  cat "$work/run.log"
+  cannot_tell "the program ends with status $status"
+}
+
+# Compares $actual with the row that was read, and shows both if need be.
+compare_row() {
+  local i wanted='' differs=0 payload=0 got want care
+  for ((i = 0; i < ${#actual}; ++i)); do
+    got=$((16#${actual:i:1})) want=$((16#${value:i:1})) care=$((16#${mask:i:1}))
+    differs=$((differs | ((got ^ want) & care)))
+    [ "$nan" = - ] || payload=$((payload | (got & 16#${nan:i:1})))
+    if [ "$care" -eq 0 ]; then wanted+='?'; else wanted+=${value:i:1}; fi
+  done
+  if [ "$nan" != - ]; then
+    wanted+=" (a NaN)"
+    [ "$payload" -ne 0 ] || differs=1
+  fi
+  [[ $differs -ne 0 || $kind == number ]] || return 0
+  printf '%s\n  expected %s\n  actual   %s' "$label" "$wanted" "$actual"
+  if [ "$differs" -eq 0 ]; then echo; else echo '  <-- wrong'; fi
+  [ "$differs" -eq 0 ]
+}
+
+compare() {
+  local kind value mask nan label actual rest wrong=
+  od -An -v -tx1 "$work/output" | tr -d ' \n' >"$work/output.hex"
+  [ -r "$here/expected.txt" ] || cannot_tell "expected.txt is missing"
+  while read -r kind value mask nan label; do
+    [ "$kind" != '#' ] || continue
+    read -r -N "${#value}" -u 3 actual || cannot_tell "the output is too short"
+    if [ "$kind" = number ]; then
+      rest=$actual actual=
+      while [ -n "$rest" ]; do actual=${rest:0:2}$actual rest=${rest:2}; done
+    elif [ "$actual" = "$value" ]; then
+      continue
+    fi
+    compare_row || wrong=yes
+  done <"$here/expected.txt" 3<"$work/output.hex"
+  [ -z "$wrong" ] || bug_shows "$claim"
+  no_bug "every defined bit is right"
+}
+
+build
+printf 'input: %s\n' "$input"
+run
+compare
