@@ -1,0 +1,44 @@
+// iselfuzz merge
+
+#include "triage/Merge.h"
+#include "cli/Command.h"
+
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+
+namespace iselfuzz {
+
+static Expected<ExitStatus> mergeAll();
+static Command Merge("merge", "Join the folders of several campaigns",
+                     mergeAll);
+static cl::list<std::string> Inputs(cl::Positional, cl::OneOrMore,
+                                    cl::desc("<campaign folders>"),
+                                    cl::sub(Merge), cl::cat(optionCategory()));
+static cl::opt<std::string>
+    Out("out", cl::Required, cl::value_desc("folder"),
+        cl::desc("Gets their findings, and keeps those it has"), cl::sub(Merge),
+        cl::cat(optionCategory()));
+static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Merge),
+                          cl::cat(optionCategory()));
+
+static Expected<ExitStatus> mergeAll() {
+  unsigned Damaged = 0;
+  Expected<MergeResult> Merged = mergeFolders(Inputs, Out, [&](Error Damage) {
+    ++Damaged;
+    WithColor::warning(errs(), "iselfuzz")
+        << "skipped: " << toString(std::move(Damage)) << '\n';
+  });
+  if (!Merged)
+    return Merged.takeError();
+  if (Json)
+    outs() << json::Object{{"findings", Merged->Findings},
+                           {"runs", Merged->Runs},
+                           {"damaged", Damaged}}
+           << '\n';
+  else
+    outs() << formatv("{0} findings of {1} runs in {2}\n", Merged->Findings,
+                      Merged->Runs, Out.getValue());
+  return ExitStatus::NothingFound;
+}
+
+} // namespace iselfuzz

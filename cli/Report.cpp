@@ -1,0 +1,151 @@
+// iselfuzz report
+
+#include "triage/report/Report.h"
+#include "cli/Command.h"
+#include "support/Files.h"
+#include "triage/report/Escape.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+
+#include <ctime>
+
+namespace iselfuzz {
+
+static Expected<ExitStatus> writeReports();
+static Command Reporter("report", "Write a campaign's report", writeReports);
+static cl::opt<std::string> FolderPath(cl::Positional, cl::Required,
+                                       cl::desc("<campaign folder>"),
+                                       cl::sub(Reporter),
+                                       cl::cat(optionCategory()));
+static cl::opt<std::string>
+    HtmlFile("html", cl::value_desc("file"),
+             cl::desc("The page (default: report.html in the folder)"),
+             cl::sub(Reporter), cl::cat(optionCategory()));
+static cl::opt<std::string> JUnitFile("junit", cl::value_desc("file"),
+                                      cl::desc("Also write JUnit XML"),
+                                      cl::sub(Reporter),
+                                      cl::cat(optionCategory()));
+static cl::opt<std::string>
+    MarkdownFile("markdown", cl::value_desc("file"),
+                 cl::desc("Also write Markdown for a CI summary"),
+                 cl::sub(Reporter), cl::cat(optionCategory()));
+static cl::opt<std::string>
+    KnownFile("known", cl::value_desc("file"),
+              cl::desc("Known failures, which are never new or back"),
+              cl::sub(Reporter), cl::cat(optionCategory()));
+static cl::opt<std::string> SinceText(
+    "since", cl::value_desc("time"),
+    cl::desc(
+        "What is new from when: seconds since 1970, or "
+        "YYYY-MM-DD[THH:MM[:SS]] in UTC (default: the latest run's start)"),
+    cl::sub(Reporter), cl::cat(optionCategory()));
+static cl::opt<bool>
+    FailIfNew("fail-if-new", cl::desc("Exit with 1 if anything is new or back"),
+              cl::sub(Reporter), cl::cat(optionCategory()));
+static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"),
+                          cl::sub(Reporter), cl::cat(optionCategory()));
+
+static Expected<int64_t> parseTime(const std::string &Text) {
+  // 20260301 is meant as a date, and a 13-digit number as milliseconds.
+  if (uint64_t Seconds;
+      to_integer(Text, Seconds, 10) && Text.size() != 8 && Text.size() <= 11)
+    return Seconds;
+  for (const char *Format : {"%F", "%FT%R", "%FT%T", "%F %R", "%F %T"}) {
+    std::tm Parts{};
+    if (const char *Rest = strptime(Text.c_str(), Format, &Parts);
+        Rest && is_contained<StringRef>({"", "Z", " UTC", "+00:00"}, Rest))
+      return timegm(&Parts);
+  }
+  return createStringError("--since must be seconds since 1970, or a time in "
+                           "UTC such as 2026-03-01 or 2026-03-01T02:00");
+}
+
+/// writeFile would put a file in the place of a link or of /dev/stdout.
+static Error writeOutput(const std::string &Path, StringRef Text) {
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status, /*follow=*/false) ||
+      is_regular_file(Status))
+    return writeFile(Path, Text);
+  std::error_code Problem;
+  raw_fd_ostream Stream(Path, Problem);
+  if (!Problem) {
+    Stream << Text;
+    Stream.close();
+    Problem = Stream.error();
+    Stream.clear_error();
+  }
+  return Problem ? createFileError(Path, Problem) : Error::success();
+}
+
+static void printJson(const Report &Told, StringRef Page) {
+  json::Array Findings;
+  for (const ReportedFinding &Each : Told.Findings)
+    Findings.push_back(
+        json::Object{{"id", printableText(Each.Found.Id)},
+                     {"verdict", verdictName(Each.Found.verdict())},
+                     {"signature", Each.Found.Signature},
+                     {"target", Each.target()},
+                     {"selector", Each.selector()},
+                     {"path", printableText(Each.Folder)},
+                     {"count", Each.Found.count()},
+                     {"status", standingName(Each.Stands)},
+                     {"reduced", Each.Found.Reduced.has_value()}});
+  json::Object Summary{
+      {"since", Told.Since},
+      {"html", printableText(Page)},
+      {"findings", std::move(Findings)},
+      {"damaged", json::Array(map_range(Told.Damage, printableText))}};
+  for (Standing Which : {Standing::New, Standing::Back, Standing::Failing,
+                         Standing::Known, Standing::Fixed})
+    Summary[standingName(Which)] = Told.count(Which);
+  outs() << std::move(Summary) << '\n';
+}
+
+static void printText(const Report &Told, StringRef Page) {
+  constexpr size_t MaxListed = 20;
+  size_t News = 0;
+  for (const ReportedFinding &Each : Told.Findings)
+    if (Each.isNews() && ++News <= MaxListed)
+      outs() << formatv("{0,-4} {1}\n", standingName(Each.Stands),
+                        printableLine(Each.Found.Signature));
+  if (News > MaxListed)
+    outs() << formatv("... and {0} more\n", News - MaxListed);
+  outs() << formatv("{0}; {1}. See {2}\n", Told.headline(), Told.describeRest(),
+                    Page);
+}
+
+static Expected<ExitStatus> writeReports() {
+  std::optional<int64_t> Since;
+  if (SinceText.getNumOccurrences())
+    if (Error Failure = parseTime(SinceText).moveInto(Since))
+      return Failure;
+  KnownFailures Known;
+  if (KnownFile.getNumOccurrences())
+    if (Error Failure = KnownFailures::read(KnownFile).moveInto(Known))
+      return Failure;
+  auto Folder = CampaignFolder::open(FolderPath, CampaignFolder::Access::Read);
+  if (!Folder)
+    return Folder.takeError();
+
+  Report Told = makeReport(**Folder, Known, Since);
+  for (const std::string &Damage : Told.Damage)
+    WithColor::warning(errs(), "iselfuzz")
+        << "skipped: " << printableLine(Damage) << '\n';
+  std::string Page = HtmlFile.empty() ? joinPath(FolderPath, "report.html")
+                                      : HtmlFile.getValue();
+  Error Failure = writeOutput(Page, renderHTML(Told, Page));
+  if (!Failure && !JUnitFile.empty())
+    Failure = writeOutput(JUnitFile, renderJUnit(Told));
+  if (!Failure && !MarkdownFile.empty())
+    Failure = writeOutput(MarkdownFile, renderMarkdown(Told));
+  if (Failure)
+    return Failure;
+  (Json ? printJson : printText)(Told, Page);
+  return FailIfNew && Told.hasNews() ? ExitStatus::Found
+                                     : ExitStatus::NothingFound;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,132 @@
+# Copy this to .github/workflows/ in a repository that holds iselfuzz. The last
+# job fails if anything is new or back. See docs/nightly.md.
+name: iselfuzz nightly
+
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+# Each night builds on the folder of the one before.
+concurrency: iselfuzz-nightly
+
+defaults:
+  run:
+    shell: bash
+
+env:
+  SECONDS_PER_SHARD: 3600
+  # Used if it exists.
+  KNOWN: known-failures.txt
+
+# Folders travel as tar files, since an artifact loses its scripts' permissions.
+jobs:
+  replay:
+    runs-on: ubuntu-latest
+    container: debian:12
+    outputs:
+      since: ${{ steps.start.outputs.since }}
+    steps:
+      - id: start
+        run: echo "since=$(date +%s)" >>"$GITHUB_OUTPUT"
+      - uses: actions/checkout@v4
+      - run: scripts/setup.sh
+      - uses: actions/cache/restore@v4
+        with:
+          path: campaign
+          key: iselfuzz-campaign-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: iselfuzz-campaign-
+      - name: Replay the stored findings
+        run: |
+          mkdir -p campaign
+          if [[ -f campaign/campaign.json ]]; then
+            build/bin/iselfuzz replay campaign || (($? == 1 || $? == 3))
+          fi
+          tar -czf replayed.tgz campaign
+      - uses: actions/upload-artifact@v4
+        with:
+          name: replayed
+          path: replayed.tgz
+          retention-days: 3
+          overwrite: true
+
+  fuzz:
+    needs: replay
+    runs-on: ubuntu-latest
+    container: debian:12
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    env:
+      SHARD: ${{ matrix.shard }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/setup.sh
+      - uses: actions/download-artifact@v4
+        with:
+          name: replayed
+      - name: Fuzz
+        env:
+          SHARDS: ${{ strategy.job-total }}
+        run: |
+          tar -xzf replayed.tgz
+          build/bin/iselfuzz run --out campaign --time "$SECONDS_PER_SHARD" \
+            --seed "$GITHUB_RUN_ID" --shard "$SHARD/$SHARDS" || (($? == 1))
+      - name: Pack what was found, even after a failure
+        if: ${{ !cancelled() }}
+        run: |
+          mv campaign "shard-$SHARD"
+          tar -czf "shard-$SHARD.tgz" "shard-$SHARD"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: shard-${{ matrix.shard }}
+          path: shard-${{ matrix.shard }}.tgz
+          retention-days: 3
+          overwrite: true
+
+  report:
+    needs: [replay, fuzz]
+    if: ${{ !cancelled() && needs.replay.result == 'success' }}
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/setup.sh
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: shard-*
+          merge-multiple: true
+      - name: Merge the shards
+        run: |
+          for archive in shard-*.tgz; do tar -xzf "$archive"; done
+          shards=(shard-*/campaign.json)
+          build/bin/iselfuzz merge "${shards[@]%/*}" --out campaign
+      - uses: actions/cache/save@v4
+        with:
+          path: campaign
+          key: iselfuzz-campaign-${{ github.run_id }}-${{ github.run_attempt }}
+      - name: Report
+        env:
+          SINCE: ${{ needs.replay.outputs.since }}
+        run: |
+          known=()
+          if [[ -f $KNOWN ]]; then known=(--known "$KNOWN"); fi
+          status=0
+          build/bin/iselfuzz report campaign --since "$SINCE" --fail-if-new "${known[@]}" \
+            --junit campaign/junit.xml --markdown campaign/summary.md || status=$?
+          tar -czf campaign.tgz campaign
+          cat campaign/summary.md >>"$GITHUB_STEP_SUMMARY"
+          exit "$status"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: campaign
+          path: |
+            campaign.tgz
+            campaign/report.html
+          overwrite: true

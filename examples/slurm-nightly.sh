@@ -1,0 +1,78 @@
+#!/usr/bin/env bash
+#SBATCH --job-name=iselfuzz
+#SBATCH --cpus-per-task=8
+#SBATCH --mem-per-cpu=2G
+#SBATCH --time=01:30:00
+#
+# One night on a Slurm cluster. Run it on a login node, not through sbatch:
+#   ISELFUZZ=/shared/bin/iselfuzz slurm-nightly.sh DIR [options of `iselfuzz run`]
+# It submits itself three times: to replay, as an array of shards, and to merge
+# and report. That last job fails if anything is new or back.
+# The nodes must see DIR and ISELFUZZ. See docs/nightly.md for the variables.
+set -euo pipefail
+trap 'exit 2' ERR
+
+if (($# == 0)) || [[ $1 == -* ]]; then
+  echo "usage: $0 DIR [options of 'iselfuzz run']" >&2
+  exit 2
+fi
+folder=$(realpath -m -- "$1")
+shift
+iselfuzz=${ISELFUZZ:-iselfuzz}
+jobs=(--jobs "${SLURM_CPUS_PER_TASK:-1}")
+llc=(${LLC:+--llc "$LLC"})
+known=(${KNOWN:+--known "$KNOWN"})
+
+# Prints the job's id, without the cluster's name that may follow it.
+submit() {
+  local step=$1 submitted
+  shift
+  submitted=$(ISELFUZZ_STEP=$step sbatch --parsable --export=ALL "$@") || return
+  echo "${submitted%%;*}"
+}
+
+case ${ISELFUZZ_STEP:-submit} in
+submit)
+  sleep 1 # Times are whole seconds, and the last night may have ended in this one.
+  ISELFUZZ_SINCE=$(date +%s)
+  export ISELFUZZ_SINCE
+  replay=$(submit replay "$0" "$folder")
+  shards=$(submit shard --dependency="afterany:$replay" --array="1-${SHARDS:-16}" \
+    "$0" "$folder" "$@")
+  report=$(submit report --dependency="afterany:$shards" "$0" "$folder")
+  echo "job $report will write $folder/report.html"
+  ;;
+replay)
+  if [[ -f $folder/campaign.json ]]; then
+    "$iselfuzz" replay "$folder" "${jobs[@]}" "${llc[@]}" || (($? == 1 || $? == 3))
+  fi
+  ;;
+shard)
+  # Starting from what is known spares reducing it again.
+  mine=$folder.shards-$ISELFUZZ_SINCE/$SLURM_ARRAY_TASK_ID
+  if [[ -f $folder/campaign.json ]]; then
+    "$iselfuzz" merge "$folder" --out "$mine"
+  fi
+  "$iselfuzz" run --out "$mine" "${jobs[@]}" "${llc[@]}" "${known[@]}" \
+    --time "${SECONDS_PER_SHARD:-3600}" --seed "$SLURM_ARRAY_JOB_ID" \
+    --shard "$SLURM_ARRAY_TASK_ID/$SLURM_ARRAY_TASK_COUNT" "$@" || (($? == 1))
+  touch "$mine/finished"
+  ;;
+report)
+  # The shards that failed are merged too, for what they found until then.
+  shopt -s nullglob
+  tonight=$folder.shards-$ISELFUZZ_SINCE
+  shards=("$tonight"/*/campaign.json)
+  finished=("$tonight"/*/finished)
+  ((${#shards[@]} == 0)) || "$iselfuzz" merge "${shards[@]%/*}" --out "$folder"
+  rm -rf -- "$tonight"
+  status=0
+  "$iselfuzz" report "$folder" --since "$ISELFUZZ_SINCE" --fail-if-new "${known[@]}" \
+    --junit "$folder/junit.xml" --markdown "$folder/summary.md" || status=$?
+  if ((${#finished[@]} < ${SHARDS:-16})); then
+    echo "only ${#finished[@]} of ${SHARDS:-16} shards finished; see their logs" >&2
+    exit 2
+  fi
+  exit "$status"
+  ;;
+esac

@@ -1,0 +1,190 @@
+// The page is whole without its script, which only filters. No text from the
+// folder ever goes into the script.
+
+#include "support/Files.h"
+#include "triage/report/Escape.h"
+#include "triage/report/Plots.h"
+
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+#include <filesystem>
+
+namespace iselfuzz {
+
+#pragma clang diagnostic ignored "-Wc23-extensions"
+static constexpr char Style[] = {
+#embed "page.css"
+    , 0};
+static constexpr char Script[] = {
+#embed "page.js"
+    , 0};
+
+/// Relative, so that the links still work once the folder has been moved.
+static std::string linkTo(const std::string &Path, StringRef PagePath) {
+  namespace fs = std::filesystem;
+  std::error_code Ignored;
+  fs::path Base = fs::absolute(PagePath.str(), Ignored).parent_path();
+  return escapeLinkPath(
+      fs::proximate(fs::absolute(Path, Ignored), Base, Ignored).native());
+}
+
+static std::string renderFiles(const ReportedFinding &Each,
+                               StringRef PagePath) {
+  std::string Address = linkTo(Each.Folder, PagePath);
+  std::string Text =
+      formatv("<a href='{0}/'>{1}/</a>", Address, escapeHTML(Each.Found.Id));
+  if (auto Paths = expectedToOptional(listFolder(Each.Folder)))
+    for (const std::string &Path : *Paths)
+      if (StringRef Name = sys::path::filename(Path); !Name.ends_with(".tmp"))
+        Text += formatv(" <a href='{0}/{1}'>{2}</a>", Address,
+                        escapeLinkPath(Name), escapeHTML(Name));
+  if (Each.Known && !Each.Known->Link.empty())
+    Text += formatv(" <a href='{0}' rel=noreferrer>known issue</a>",
+                    escapeHTML(Each.Known->Link));
+  return Text;
+}
+
+static std::string renderFinding(const ReportedFinding &Each,
+                                 StringRef PagePath) {
+  const Finding &Found = Each.Found;
+  std::string Text = formatv(
+      "<details class=finding id='{0}' data-verdict={1} data-target='{2}' "
+      "data-selector={3} data-status={4}><summary><span class='tag {4}'>{4}"
+      "</span><span class=where>{2} {3}</span><code>{5}</code>{6}"
+      "<span class=size>{7} instr.</span><span class=seen>{8}&times;</span>"
+      "</summary>\n<pre>{9}</pre><dl>",
+      escapeHTML(Found.Id), verdictName(Found.verdict()),
+      escapeHTML(Each.target()), Each.selector(), standingName(Each.Stands),
+      escapeHTML(Each.cause()),
+      Found.Reduced ? "" : "<span class='tag unreduced'>unreduced</span>",
+      countInstructions(Found.best().Case), Found.count(),
+      escapeHTML(Each.caseText()));
+  std::vector<Fact> Facts = Each.facts();
+  Facts.push_back({"Signature", Found.Signature});
+  for (const Fact &Told : Facts)
+    Text += formatv("<dt>{0}<dd>{1}", Told.Label, escapeHTML(Told.Text));
+  return Text + "<dt>Files<dd class=files>" + renderFiles(Each, PagePath) +
+         "</dl></details>\n";
+}
+
+/// A group for each verdict. Selection failures come by the hundred, so they
+/// get a closed one for each target and selector.
+static std::string renderFindings(const Report &Told, StringRef PagePath) {
+  static constexpr StringLiteral Titles[] = {"Miscompiles", "Crashes", "Hangs",
+                                             "Verifier errors",
+                                             "Selection failures"};
+  std::map<std::tuple<Verdict, StringRef, StringRef>,
+           std::vector<const ReportedFinding *>>
+      Groups;
+  for (const ReportedFinding &Each : Told.Findings)
+    if (Verdict Which = Each.Found.verdict();
+        Which == Verdict::SelectionFailure)
+      Groups[{Which, Each.selector(), Each.target()}].push_back(&Each);
+    else
+      Groups[{Which, "", ""}].push_back(&Each);
+  std::string Text;
+  for (const auto &[Key, Members] : Groups) {
+    auto [Which, Selector, Target] = Key;
+    Text += formatv("<details class='group {0}'{1}><summary>{2} <span "
+                    "class=where>{3} {4}</span> <span class=count>{5}</span>"
+                    "</summary>\n",
+                    verdictName(Which), Selector.empty() ? " open" : "",
+                    Titles[static_cast<int>(Which)], escapeHTML(Target),
+                    Selector, Members.size());
+    for (const ReportedFinding *Each : Members)
+      Text += renderFinding(*Each, PagePath);
+    Text += "</details>\n";
+  }
+  return Text;
+}
+
+static std::string renderTiles(const Report &Told) {
+  std::string Text;
+  for (Verdict Which : FindingVerdicts) {
+    size_t Open = 0, News = 0;
+    for (const ReportedFinding &Each : Told.Findings)
+      if (Each.Found.verdict() == Which) {
+        Open += Each.Stands != Standing::Fixed;
+        News += Each.isNews();
+      }
+    std::string Words = countOf(Open, Which);
+    Text +=
+        formatv("<button class='tile {0}' data-verdict={0}><b>{1}</b> {2} "
+                "<small{3}>{4} new or back</small></button>",
+                verdictName(Which), Open, StringRef(Words).split(' ').second,
+                News ? " class=news" : "", News);
+  }
+  return Text;
+}
+
+static std::string renderFilters(const Report &Told) {
+  auto Select = [](StringRef Name, const auto &Values, StringRef More = "") {
+    std::string Text = formatv(
+        "<label>{0} <select name={0}><option value=''>all{1}", Name, More);
+    for (StringRef Value : Values)
+      Text += formatv("<option value='{0}'>{0}", escapeHTML(Value));
+    return Text + "</select></label>";
+  };
+  return Select("status",
+                map_range(std::array{Standing::Failing, Standing::Known,
+                                     Standing::Fixed},
+                          standingName),
+                "<option value=news>new or back") +
+         Select("verdict", map_range(FindingVerdicts, verdictName)) +
+         Select("target", make_first_range(Told.Matrix)) +
+         Select("selector", std::array{selectorName(Selector::DAG),
+                                       selectorName(Selector::GlobalISel)}) +
+         "<input name=text type=search placeholder='opcode, type, message' "
+         "aria-label=search><output></output>"
+         "<button type=button name=all>Show all</button>";
+}
+
+static std::string renderMatrix(const Report &Told) {
+  std::string Text = "<table id=matrix><tr><th><th>SelectionDAG<th>GlobalISel";
+  for (const auto &[Target, Row] : Told.Matrix) {
+    Text += "\n<tr><th>" + escapeHTML(Target);
+    for (const auto &[Which, Cell] : Row) {
+      Text += formatv("<td><button data-target='{0}' data-selector={1}>",
+                      escapeHTML(Target), Which);
+      for (auto [Kind, Count] : Cell.Findings)
+        Text += formatv("<span class='key {0}' title='{1}'>{2}</span> ",
+                        verdictName(Kind), countOf(Count, Kind), Count);
+      Text += "<small>" + Cell.describePrograms("<br>") + "</small></button>";
+    }
+  }
+  return Text + "</table>\n";
+}
+
+static std::string renderNotes(const Report &Told) {
+  std::string Text;
+  for (const std::string &Damage : Told.Damage)
+    Text += "<p class=note>Skipped: <code>" + escapeHTML(Damage) + "</code>\n";
+  for (const KnownFailures::Entry &Unused : Told.UnusedKnown)
+    Text += formatv("<p class=note>Known, but not failing: <code>{0}</code> "
+                    "(line {1})\n",
+                    escapeHTML(Unused.Pattern), Unused.Line);
+  return Text;
+}
+
+std::string renderHTML(const Report &Told, StringRef PagePath) {
+  return formatv(R"(<!DOCTYPE html>
+<html lang=en><meta charset=utf-8>
+<meta name=viewport content="width=device-width, initial-scale=1">
+<title>iselfuzz: {0}</title>
+<style>{1}</style>
+<header><p class=brand>iselfuzz</p><h1>{0}</h1><p>{2}. {3}.</p>
+<div id=tiles>{4}</div></header>
+<main><form id=filters hidden>{5}</form>
+{6}{7}</main>
+<aside>{8}{9}</aside>
+<script>{10}</script>
+)",
+                 Told.headline(), StringRef(Style), Told.describeRest(),
+                 escapeHTML(Told.describeRuns()), renderTiles(Told),
+                 renderFilters(Told), renderFindings(Told, PagePath),
+                 renderNotes(Told), renderMatrix(Told), renderPlots(Told),
+                 StringRef(Script));
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,224 @@
+#include "triage/report/Report.h"
+
+#include "triage/report/Escape.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <ctime>
+
+namespace iselfuzz {
+
+StringRef standingName(Standing Which) {
+  static constexpr StringLiteral Names[] = {"new", "back", "failing", "known",
+                                            "fixed"};
+  return Names[static_cast<int>(Which)];
+}
+
+std::string countOf(size_t Count, Verdict Which) {
+  static constexpr StringLiteral Nouns[] = {
+      "miscompile", "crash", "hang", "verifier error", "selection failure"};
+  StringRef Plural = Which == Verdict::Crash ? "es" : "s";
+  return formatv("{0} {1}{2}", Count, Nouns[static_cast<int>(Which)],
+                 Count == 1 ? "" : Plural);
+}
+
+std::string formatTime(int64_t Time) {
+  std::time_t Plain = Time;
+  std::tm Parts;
+  char Text[64];
+  if (!gmtime_r(&Plain, &Parts) ||
+      !std::strftime(Text, sizeof Text, "%Y-%m-%d %H:%M UTC", &Parts))
+    return "an unknown time";
+  return Text;
+}
+
+std::string formatDuration(double Seconds) {
+  auto [Unit, Name] = Seconds < 120    ? std::pair(1, " s")
+                      : Seconds < 7200 ? std::pair(60, " min")
+                                       : std::pair(3600, " h");
+  std::string Number = formatv("{0:f1}", Seconds / Unit);
+  return (StringRef(Number).rtrim('0').rtrim('.') + Name).str();
+}
+
+static std::string clip(StringRef Text, size_t MaxBytes) {
+  Text = Text.rtrim();
+  if (Text.size() <= MaxBytes)
+    return Text.str();
+  return formatv("{0} [and {1} more bytes]", Text.take_front(MaxBytes),
+                 Text.size() - MaxBytes);
+}
+
+StringRef ReportedFinding::cause() const {
+  StringRef Cause = StringRef(Found.Signature).split(':').second.trim();
+  return Cause.empty() ? StringRef(Found.Signature) : Cause;
+}
+
+std::string ReportedFinding::caseText() const {
+  return clip(Found.best().Case.Text, 8000);
+}
+
+/// With i9 before i10.
+static std::string listOf(const std::set<std::string> &Names) {
+  SmallVector<StringRef> Sorted(Names.begin(), Names.end());
+  sort(Sorted,
+       [](StringRef A, StringRef B) { return A.compare_numeric(B) < 0; });
+  return join(Sorted, ", ");
+}
+
+std::vector<Fact> ReportedFinding::facts() const {
+  std::vector<Fact> Facts;
+  auto Add = [&](StringRef Label, StringRef Text) {
+    if (!Text.empty())
+      Facts.push_back({Label, clip(Text, 3000)});
+  };
+  const Judgement &Seen = Found.best().Seen;
+  Add("Message", Seen.Reason);
+  if (Seen.Difference) {
+    Add("Input", Seen.Difference->Input);
+    Add("Expected", Seen.Difference->Expected);
+    Add("Actual", Seen.Difference->Actual);
+  }
+  Add("Pass", Seen.Failure ? Seen.Failure->Pass : Seen.Pass);
+  Add("Culprit", Seen.Failure ? Seen.Failure->Subject : Seen.Culprit);
+  if (Seen.Failure) {
+    if (Seen.Result == Verdict::Crash)
+      Add("Stack", join(ArrayRef(Seen.Failure->Frames).take_front(6), "\n"));
+    Add("Explanation", Seen.Failure->Explanation);
+  }
+  Add("Command", shellCommand(Found.best().llcCommand(Found.bestFile())));
+  Add("Types", listOf(Found.Types));
+  Add("Seen on", listOf(Found.Targets));
+  Add("LLVM", Found.LLVMVersion + " " + Found.LLVMRevision);
+  std::string History = formatv("first seen {0}, {1}x in all",
+                                formatTime(Found.firstTime()), Found.count());
+  if (Found.Status != FindingStatus::Failing)
+    History += formatv("; {0} since {1}", statusName(Found.Status),
+                       formatTime(Found.StatusTime));
+  Add("History", History);
+  if (Known)
+    Add("Known", StringRef(Known->Reason + " " + Known->Link).ltrim());
+  return Facts;
+}
+
+std::string MatrixCell::describePrograms(StringRef Separator) const {
+  if (!Programs.Tried)
+    return "not fuzzed";
+  return formatv("{0:N} programs{3}{1}% compiled{3}{2}% executed",
+                 Programs.Tried, 100 * Programs.Compiled / Programs.Tried,
+                 100 * Programs.Executed / Programs.Tried, Separator);
+}
+
+size_t Report::count(Standing Which) const {
+  return count_if(Findings, [&](const ReportedFinding &Each) {
+    return Each.Stands == Which;
+  });
+}
+
+std::string Report::headline() const {
+  SmallVector<std::string> Parts;
+  for (Standing Which : {Standing::New, Standing::Back})
+    if (size_t Count = count(Which))
+      Parts.push_back(formatv("{0} {1}", Count, standingName(Which)));
+  return (Parts.empty() ? "Nothing new" : join(Parts, " and ")) +
+         (Since ? " since " + formatTime(Since) : "");
+}
+
+std::string Report::describeRest() const {
+  std::string Text = formatv("{0} still failing, {1} known, {2} fixed",
+                             count(Standing::Failing), count(Standing::Known),
+                             count(Standing::Fixed));
+  if (auto Just = count_if(Findings, std::mem_fn(&ReportedFinding::JustFixed)))
+    Text += formatv(" ({0} just now)", Just);
+  return Text;
+}
+
+std::string Report::describeRuns() const {
+  if (Runs.empty())
+    return "No runs";
+  uint64_t Programs = 0;
+  double CpuSeconds = 0;
+  for (const RunRecord &Run : Runs) {
+    Programs += Run.Programs;
+    CpuSeconds += Run.CpuSeconds;
+  }
+  const RunRecord &Last = Runs.back();
+  return formatv("{0:N} programs in {1} of CPU time over {2} run{3}; the "
+                 "latest had LLVM {4} and seed {5}{6}",
+                 Programs, formatDuration(CpuSeconds), Runs.size(),
+                 Runs.size() == 1 ? "" : "s", Last.LLVMVersion, Last.Seed,
+                 Last.Finished ? "" : ", and did not finish");
+}
+
+static void fillMatrix(Report &Told) {
+  for (const RunRecord &Run : Told.Runs)
+    for (const auto &[Target, BySelector] : Run.Tallies)
+      for (Selector Which : {Selector::DAG, Selector::GlobalISel})
+        if (auto Counts = BySelector.find(selectorName(Which).str());
+            Counts != BySelector.end())
+          Told.Matrix[Target][Counts->first].Programs += Counts->second;
+  for (const ReportedFinding &Each : Told.Findings) {
+    MatrixCell &Cell = Told.Matrix[Each.target().str()][Each.selector().str()];
+    Cell.News += Each.isNews();
+    if (Each.Stands != Standing::Fixed)
+      ++Cell.Findings[Each.Found.verdict()];
+  }
+  for (auto &[Target, Row] : Told.Matrix)
+    for (Selector Which : {Selector::DAG, Selector::GlobalISel})
+      Row.try_emplace(selectorName(Which).str());
+}
+
+/// Times are whole seconds. If the period starts with the run \p Opener, what
+/// another run saw in that very second came before it.
+static Standing standingOf(const Finding &Found, bool IsKnown, int64_t Since,
+                           StringRef Opener) {
+  if (Found.Status == FindingStatus::Fixed)
+    return Standing::Fixed;
+  if (IsKnown)
+    return Standing::Known;
+  if (Found.Status == FindingStatus::Back && Found.StatusTime >= Since)
+    return Standing::Back;
+  bool SeenBefore = any_of(Found.Sightings, [&](const auto &ByRun) {
+    bool LosesTies = !Opener.empty() && ByRun.first != Opener;
+    return ByRun.second.FirstTime < Since + LosesTies;
+  });
+  return SeenBefore ? Standing::Failing : Standing::New;
+}
+
+Report makeReport(const CampaignFolder &Folder, const KnownFailures &Known,
+                  std::optional<int64_t> Since) {
+  Report Told{.Folder = Folder.Path, .Since = Since.value_or(0)};
+  auto Note = [&](Error Damage) {
+    Told.Damage.push_back(toString(std::move(Damage)));
+  };
+  Told.Runs = Folder.loadRuns(Note);
+  StringRef Opener;
+  if (!Since && !Told.Runs.empty()) {
+    Told.Since = Told.Runs.back().StartTime;
+    Opener = Told.Runs.back().Id;
+  }
+
+  for (Finding &Found : Folder.loadFindings(Note)) {
+    ReportedFinding &Each = Told.Findings.emplace_back();
+    if (const KnownFailures::Entry *Match = Known.match(Found))
+      Each.Known = *Match;
+    Each.Folder = Folder.pathOf(Found);
+    Each.Stands = standingOf(Found, Each.Known.has_value(), Told.Since, Opener);
+    Each.JustFixed =
+        Each.Stands == Standing::Fixed && Found.StatusTime >= Told.Since;
+    Each.Found = std::move(Found);
+  }
+  stable_sort(Told.Findings, [](const auto &A, const auto &B) {
+    return std::pair(A.Found.verdict(), A.Stands) <
+           std::pair(B.Found.verdict(), B.Stands);
+  });
+  for (const KnownFailures::Entry &Entry : Known.entries())
+    if (none_of(Told.Findings, [&](const ReportedFinding &Each) {
+          return Each.Stands == Standing::Known && Entry.matches(Each.Found);
+        }))
+      Told.UnusedKnown.push_back(Entry);
+  fillMatrix(Told);
+  return Told;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,100 @@
+// What every form of a campaign's report says. See docs/reports.md.
+
+#pragma once
+
+#include "triage/KnownFailures.h"
+#include "triage/store/CampaignFolder.h"
+
+namespace iselfuzz {
+
+/// Where a finding stands for the reader, most pressing first.
+enum class Standing { New, Back, Failing, Known, Fixed };
+
+/// "new", "back", "failing", "known" or "fixed".
+StringRef standingName(Standing Which);
+
+/// The verdicts that findings have, worst first.
+inline constexpr Verdict FindingVerdicts[] = {
+    Verdict::Miscompile, Verdict::Crash, Verdict::Hang, Verdict::Verifier,
+    Verdict::SelectionFailure};
+
+/// Such as "1 crash" or "2 crashes".
+std::string countOf(size_t Count, Verdict Which);
+
+/// One thing to tell of a finding. Any bytes may be in the text.
+struct Fact {
+  StringRef Label;
+  std::string Text;
+};
+
+struct ReportedFinding {
+  Finding Found;
+  std::string Folder;
+  Standing Stands = Standing::Failing;
+  /// Whether it was marked fixed within the report's period.
+  bool JustFixed = false;
+  std::optional<KnownFailures::Entry> Known;
+
+  bool isNews() const { return Stands <= Standing::Back; }
+  StringRef target() const { return Found.best().Target.Name; }
+  StringRef selector() const { return selectorName(Found.best().Which); }
+  /// The signature without its verdict, target and selector.
+  StringRef cause() const;
+  /// These two cut what is too long to read: the folder has it whole.
+  std::string caseText() const;
+  std::vector<Fact> facts() const;
+};
+
+/// One target under one selector.
+struct MatrixCell {
+  /// Of the findings that are not fixed.
+  std::map<Verdict, size_t> Findings;
+  size_t News = 0;
+  /// Over all runs.
+  Tally Programs;
+
+  /// Such as "1200 programs, 97% compiled, 72% executed".
+  std::string describePrograms(StringRef Separator = ", ") const;
+};
+
+struct Report {
+  std::string Folder;
+  /// Where its period starts, in seconds since 1970.
+  int64_t Since = 0;
+  /// By verdict, then by standing, then as rankFindings has them.
+  std::vector<ReportedFinding> Findings;
+  /// Oldest first.
+  std::vector<RunRecord> Runs;
+  /// By target, then by selector. Each row has both selectors.
+  std::map<std::string, std::map<std::string, MatrixCell>> Matrix;
+  /// What was skipped, and why.
+  std::vector<std::string> Damage;
+  /// The known failures that match nothing that still fails.
+  std::vector<KnownFailures::Entry> UnusedKnown;
+
+  size_t count(Standing Which) const;
+  bool hasNews() const { return count(Standing::New) || count(Standing::Back); }
+  /// Such as "3 new and 1 back since 2026-03-01 02:00 UTC".
+  std::string headline() const;
+  /// One line on the other findings, and one on the runs.
+  std::string describeRest() const;
+  std::string describeRuns() const;
+};
+
+/// Without \p Since, the period starts when the latest run did.
+Report makeReport(const CampaignFolder &Folder, const KnownFailures &Known,
+                  std::optional<int64_t> Since);
+
+/// Such as "2026-03-01 02:00 UTC".
+std::string formatTime(int64_t Time);
+/// Such as "40 s", "12 min" or "1.5 h".
+std::string formatDuration(double Seconds);
+
+/// One page that needs no other file. Its links are for a page at \p PagePath.
+std::string renderHTML(const Report &Told, StringRef PagePath);
+/// Only what is new or back counts as a failure.
+std::string renderJUnit(const Report &Told);
+/// Small enough for a step summary on GitHub, whatever it takes.
+std::string renderMarkdown(const Report &Told);
+
+} // namespace iselfuzz
