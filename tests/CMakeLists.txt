@@ -6,6 +6,8 @@ target_link_libraries(unit-tests PRIVATE iselfuzz-fuzzers GTest::gmock)
 # Tests are quick to run and slow to optimize.
 set_source_files_properties(${unit_sources} PROPERTIES COMPILE_OPTIONS
   "-Xclang;-disable-llvm-passes")
+set_source_files_properties(unit/fuzzers/MIRGeneratorTest.cpp PROPERTIES
+  COMPILE_DEFINITIONS "ISELFUZZ_DOCS=\"${PROJECT_SOURCE_DIR}/docs\"")
 use_project_settings(unit-tests)
 add_dependencies(unit-tests runners)
 add_test(NAME unit COMMAND unit-tests --gtest_brief=1)

@@ -68,14 +68,13 @@ std::optional<Round> Schedule::next() {
   uint64_t Index = Position.NextRound++;
   if (auto Due = Unlearnt.extract(Index - Lag))
     for (const Lesson &Learnt : Due.mapped())
-      Position.Models[streamOf(Due.key())].record(Learnt.Traits,
-                                                  Learnt.FailedEarly);
+      Position.Models[streamOf(Due.key())].record(
+          Learnt.Traits, Learnt.FailedEarly, Learnt.Complaint);
 
-  // Small rounds first, so that a short run still gets everywhere. An external
-  // llc gains nothing from large ones.
-  uint64_t Turn = Index / Position.Models.size();
+  // Small rounds first, so that a short run still gets everywhere and steering
+  // lags by few programs. An external llc gains nothing from large ones.
   uint64_t Count =
-      std::min<uint64_t>(4 + 2 * Turn, Plan.Tools.isLinked() ? 96 : 4);
+      std::min<uint64_t>(4 + Index / 16, Plan.Tools.isLinked() ? 96 : 4);
   if (Position.Goal)
     Count = std::min(Count, Position.Goal - Position.Dealt);
   Position.Dealt += Count;

@@ -27,6 +27,7 @@ struct Round {
 struct Lesson {
   std::vector<std::string> Traits;
   bool FailedEarly = false;
+  std::string Complaint;
 };
 
 /// How far a schedule has come.

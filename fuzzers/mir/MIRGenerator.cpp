@@ -13,7 +13,7 @@ namespace {
 class ProgramDrawer {
 public:
   ProgramDrawer(MIRTarget &Target, const Steering &Steer, unsigned LLVMVersion)
-      : Target(Target), Choose(Target, Steer, LLVMVersion),
+      : Target(Target), Steer(Steer), Choose(Target, Steer, LLVMVersion),
         LLVMVersion(LLVMVersion) {}
 
   Expected<Program> draw(uint64_t Seed);
@@ -26,12 +26,19 @@ private:
     std::vector<std::string> Traits;
   };
 
+  /// What a program must be like to be kept.
+  struct Demand {
+    bool HasOddType = false;
+    bool LikelyToCompile = false;
+  };
+
   Type *irType(Random &Rng, LLT Ty);
   LLT drawPassedType(Random &Rng, StringRef Role, LLT Theme, Signature &Drawn);
   Signature drawSignature(Random &Rng, LLT Theme);
-  std::optional<Program> tryToDraw(Random &Rng);
+  std::optional<Program> tryToDraw(Random &Rng, Demand Wanted);
 
   MIRTarget &Target;
+  const Steering &Steer;
   Chooser Choose;
   unsigned LLVMVersion;
   LLVMContext Context;
@@ -85,8 +92,10 @@ ProgramDrawer::Signature ProgramDrawer::drawSignature(Random &Rng, LLT Theme) {
   return Drawn;
 }
 
-std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng) {
+std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng, Demand Wanted) {
   LLT Theme = Choose.type(Rng);
+  while (Wanted.HasOddType && !isOddType(Theme))
+    Theme = Choose.type(Rng);
   Signature Drawn = drawSignature(Rng, Theme);
   CaseFunction Case(Target, Drawn.IRType);
   if (!Case.enter())
@@ -96,25 +105,34 @@ std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng) {
   unsigned Steps = Rng.pick({1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 6, 10});
   if (!Case.leave(Contents.fill(Steps, Theme, Drawn.Returned)))
     return std::nullopt;
+  append_range(Contents.Traits, Drawn.Traits);
+  sort(Contents.Traits);
+  Contents.Traits.erase(unique(Contents.Traits), Contents.Traits.end());
+  // Each choice may be fairly safe, and all of them together hopeless.
+  if (Wanted.LikelyToCompile &&
+      !Rng.chance(Steer.survivalChance(Contents.Traits)))
+    return std::nullopt;
   // Call lowering may botch an unusual type. The IR generator finds that.
   if (!Drawn.Traits.empty() && !Case.passesVerifier())
     return std::nullopt;
 
   MIRStart Start =
       Rng.pick({MIRStart::AfterTranslator, MIRStart::BeforeLegalizer});
-  append_range(Contents.Traits, Drawn.Traits);
-  sort(Contents.Traits);
-  Contents.Traits.erase(unique(Contents.Traits), Contents.Traits.end());
   return Program{{CaseKind::MIR, Case.print(Start)},
                  std::move(Contents.Traits),
                  Case.hasOddType()};
 }
 
 Expected<Program> ProgramDrawer::draw(uint64_t Seed) {
-  constexpr unsigned Tries = 50;
+  constexpr unsigned Tries = 50, ScreenedTries = 8;
   Random Rng(Seed);
+  // Steering alone would drift away from odd types, which fail more often.
+  bool HasOddType = Rng.chance(0.3);
+  // The other programs keep long chains and doubtful traits in play.
+  bool IsScreened = Rng.chance(0.75) && Steer != Steering();
   for (unsigned Try = 0; Try < Tries; ++Try)
-    if (std::optional<Program> Drawn = tryToDraw(Rng))
+    if (std::optional<Program> Drawn =
+            tryToDraw(Rng, {HasOddType, IsScreened && Try < ScreenedTries}))
       return std::move(*Drawn);
   return createStringError("cannot generate MIR for " + Target.Spec.label() +
                            ": GlobalISel lowers no function's signature there");
@@ -123,12 +141,18 @@ Expected<Program> ProgramDrawer::draw(uint64_t Seed) {
 /// Request: the target, the steering, the LLVM version, then a seed for each
 /// program. Reply: for each its text, its traits and whether it has odd types.
 static Expected<Message> drawPrograms(const Message &Request) {
-  Steering Steer = Steering::decode(Request[1]);
-  ProgramDrawer Drawer(MIRTarget::get(Request[0]), Steer,
-                       std::stoul(Request[2]));
+  // However sure the model is, one program in so many ignores it.
+  constexpr unsigned UnsteeredEvery = 16;
+  MIRTarget &Target = MIRTarget::get(Request[0]);
+  Steering Learnt = Steering::decode(Request[1]), Blank;
+  unsigned LLVMVersion = std::stoul(Request[2]);
+  ProgramDrawer Steered(Target, Learnt, LLVMVersion),
+      Unsteered(Target, Blank, LLVMVersion);
   Message Reply;
-  for (const std::string &Seed : drop_begin(Request, 3)) {
-    Expected<Program> Drawn = Drawer.draw(std::stoull(Seed));
+  for (const std::string &Field : drop_begin(Request, 3)) {
+    uint64_t Seed = std::stoull(Field);
+    Expected<Program> Drawn =
+        (Seed % UnsteeredEvery == 0 ? Unsteered : Steered).draw(Seed);
     if (!Drawn)
       return Drawn.takeError();
     Reply.push_back(std::move(Drawn->Case.Text));

@@ -133,9 +133,23 @@ void RandomBody::step(LLT Preferred) {
     Next = Choose.instruction(Rng, nextMainType());
   const auto &[Row, Outline] = *Next;
   Traits.push_back(Choose.trait(Row->Name, Outline.Main, Outline.Other));
+  emit(*Row, Outline);
+}
+
+void RandomBody::emit(const OpcodeInfo &Row, const Shape &Outline) {
   SaveAndRestore Untainted(Tainted, false);
   SaveAndRestore NoneTaken(OperandsTaken, 0U);
-  Row->Typing.Emit(*this, Outline);
+  Row.Typing.Emit(*this, Outline);
+}
+
+/// A pointer parameter is the only way into some address spaces, and chance
+/// alone would seldom add an access to a function that has one.
+void RandomBody::accessIfPointerIsPassed(StringRef Opcode, LLT Ty) {
+  const OpcodeInfo &Row = *findOpcode(Opcode);
+  if (any_of(drop_begin(Case.Parameters, 2),
+             [&](Register Passed) { return typeOf(Passed).isPointer(); }) &&
+      Rng.chance(0.6) && Row.Typing.Accepts(Ty) && adopt(Opcode, Ty))
+    emit(Row, {Row.Opcode, Ty, Ty});
 }
 
 Register RandomBody::conditionalValue(LLT Ty) {
@@ -159,9 +173,11 @@ Register RandomBody::nextInLoop(Register Carried) {
 }
 
 Register RandomBody::fill(unsigned Steps, LLT Theme, LLT ReturnType) {
+  accessIfPointerIsPassed("G_LOAD", Theme);
   step(Theme);
   for (unsigned Step = 1; Step < Steps; ++Step)
     step(nextMainType());
+  accessIfPointerIsPassed("G_STORE", nextMainType());
   AwaitedType = ReturnType;
   observePendingFrom(0);
   return Returned || !ReturnType.isValid() ? Returned : operand(ReturnType);

@@ -40,6 +40,8 @@ private:
   Register nextInLoop(Register Carried) override;
 
   void step(LLT Preferred);
+  void emit(const OpcodeInfo &Row, const Shape &Outline);
+  void accessIfPointerIsPassed(StringRef Opcode, LLT Ty);
   LLT nextMainType();
   Register take(LLT Ty, bool MayBeVague);
   Value *reuse(LLT Ty, bool MayBeVague);

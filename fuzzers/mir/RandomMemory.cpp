@@ -57,7 +57,7 @@ Address RandomBody::parameterMemory(unsigned Bytes, Access Kind) {
     if (Ty.isPointer() &&
         mayAccess(Target.Spec.Semantics.addressSpace(Ty.getAddressSpace()),
                   Kind) &&
-        Rng.chance(0.8))
+        Rng.chance(0.8) && adopt("access-through", Ty))
       return {Parameter, BaseAlignment};
   }
   // Overlap the last output, to try the ordering of accesses.

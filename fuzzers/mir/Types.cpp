@@ -75,9 +75,11 @@ std::string traitOf(StringRef FeatureSet, StringRef Operation, LLT Main,
 }
 
 static unsigned drawOddWidth(Random &Rng) {
-  if (Rng.chance(0.65))
-    return Rng.pick({4,  7,  12, 24, 24, 31, 33,  40,  48,  48, 56,
-                     63, 65, 72, 80, 96, 96, 127, 160, 192, 384});
+  // Three times a power of two splits in more ways than any other odd width.
+  if (Rng.chance(0.35))
+    return Rng.pick({24, 48, 96, 192});
+  if (Rng.chance(0.55))
+    return Rng.pick({4, 7, 12, 31, 33, 40, 56, 63, 65, 72, 80, 127, 160, 384});
   return Rng.between(2, Rng.pick({32, 64, 128, 260}));
 }
 

@@ -56,13 +56,11 @@ std::vector<std::string> traitsOf(const Module &M, StringRef FeatureSet) {
 
 bool keepsDraw(const Steering &Steer, ArrayRef<std::string> Traits,
                unsigned Rejected, Random &Rng) {
-  constexpr unsigned MaxRejected = 3;
-  constexpr double LeastChance = 0.3;
-  if (Rejected >= MaxRejected || Rng.chance(LeastChance))
-    return true;
-  return all_of(Traits, [&](StringRef Trait) {
-    return !Rng.chance(Steer.failureChance(Trait));
-  });
+  constexpr unsigned MaxRejected = 20;
+  constexpr double UnsteeredShare = 0.4;
+  return Rejected >= MaxRejected ||
+         (Rejected == 0 && Rng.chance(UnsteeredShare)) ||
+         Rng.chance(Steer.survivalChance(Traits));
 }
 
 } // namespace iselfuzz

@@ -24,9 +24,24 @@ std::string makeTrait(StringRef FeatureSet, StringRef Operation,
   return Trait;
 }
 
+static StringRef operationOf(StringRef Trait) {
+  StringRef Head = Trait.split(' ').first;
+  return Head.substr(Head.rfind(':') + 1);
+}
+
+/// "ctlz" and "llvm.ctlz" count as named where G_CTLZ is.
+static bool namesOperation(StringRef Complaint, StringRef Trait) {
+  StringRef Operation = operationOf(Trait);
+  if (!Operation.consume_front("G_"))
+    Operation.consume_front("llvm.");
+  return any_of(split(Complaint, ' '), [&](StringRef Word) {
+    return Word.consume_front("G_") && Word.equals_insensitive(Operation);
+  });
+}
+
 SmallVector<Steering::Term, 12> Steering::priorTermsOf(StringRef Trait) {
   auto [Head, Types] = Trait.split(' ');
-  StringRef Operation = Head.substr(Head.rfind(':') + 1);
+  StringRef Operation = operationOf(Trait);
   StringRef FeatureSet = Head.drop_back(Operation.size());
   StringRef Family = Types.split(' ').first;
 
@@ -39,7 +54,7 @@ SmallVector<Steering::Term, 12> Steering::priorTermsOf(StringRef Trait) {
     if (Word.empty())
       continue;
     StringRef SoFar = Types.take_front(Word.end() - Types.begin());
-    Add(0.3F, "", SoFar);
+    Add(0.7F, "", SoFar);
     Add(2, Operation, SoFar);
   }
   // Feature sets differ mostly in whole families of types or operations.
@@ -62,6 +77,13 @@ double Steering::failureChance(StringRef Trait) const {
         At < Terms.size() && Terms[At].Key == Prior.Key)
       LogOdds += Terms[At].Mean;
   return 1 / (1 + std::exp(-std::clamp(LogOdds, -12.0, 12.0)));
+}
+
+double Steering::survivalChance(ArrayRef<std::string> Traits) const {
+  double Survival = 1;
+  for (StringRef Trait : Traits)
+    Survival *= 1 - failureChance(Trait);
+  return Survival;
 }
 
 double Steering::weight(StringRef Trait) const {
@@ -90,20 +112,26 @@ void Steering::learn(StringRef Trait, double Surprise, double Information) {
   }
 }
 
-void Steering::record(ArrayRef<std::string> Traits, bool FailedEarly) {
+void Steering::record(ArrayRef<std::string> Traits, bool FailedEarly,
+                      StringRef Complaint) {
+  // Not certainty: the legalizer makes instructions that the case never had.
+  constexpr double NamedOdds = 25;
   SmallVector<StringRef, 32> Distinct(Traits);
   sort(Distinct);
   Distinct.erase(unique(Distinct), Distinct.end());
 
-  SmallVector<double, 32> Chances;
-  double Survival = 1;
+  SmallVector<double, 32> Chances, Suspicions;
   for (StringRef Trait : Distinct) {
     Chances.push_back(failureChance(Trait));
-    Survival *= 1 - Chances.back();
+    Suspicions.push_back(-std::log1p(-Chances.back()) *
+                         (namesOperation(Complaint, Trait) ? NamedOdds : 1));
   }
-  for (auto [Trait, Chance] : zip_equal(Distinct, Chances)) {
-    double Guilt = FailedEarly ? Chance / (1 - Survival) : 0;
-    learn(Trait, Guilt - Chance, Chance * Chance * Survival / (1 - Survival));
+  double Total = sum_of(Suspicions, 0.0);
+  for (auto [Trait, Chance, Suspicion] :
+       zip_equal(Distinct, Chances, Suspicions)) {
+    // A failure tells nothing of the traits that did not stop the compiler.
+    double Share = FailedEarly ? Suspicion / Total : 1;
+    learn(Trait, Share * (FailedEarly - Chance), Share * Chance * (1 - Chance));
   }
 }
 

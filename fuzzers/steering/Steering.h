@@ -29,7 +29,13 @@ public:
   /// The least that weight() returns. Nothing is ever silenced.
   static constexpr double MinWeight = 0.01;
 
-  void record(ArrayRef<std::string> Traits, bool FailedEarly);
+  /// An operation that the compiler's \p Complaint names takes most of the
+  /// blame.
+  void record(ArrayRef<std::string> Traits, bool FailedEarly,
+              StringRef Complaint = {});
+
+  /// How likely a program that has \p Traits, each once, is to compile.
+  double survivalChance(ArrayRef<std::string> Traits) const;
 
   /// How likely \p Trait is to fail a program that would otherwise compile.
   double failureChance(StringRef Trait) const;

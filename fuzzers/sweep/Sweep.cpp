@@ -123,6 +123,20 @@ Expected<Cell> CellJudge::tryCase(const CellKey &Key, const CellCase &Built) {
   return Result;
 }
 
+/// The comments that head a case, so that the file tells its own story.
+static std::string describeCase(const Cell &Result, const TargetSpec &Target,
+                                const TestCase &Case) {
+  std::vector<std::string> Command =
+      llcFlags(Case, {Target, OptLevel, Selector::GlobalISel});
+  Command.insert(Command.begin(), "llc");
+  std::string Lines = "# " + Result.Key.label() + ": " +
+                      describe(Result.Status).Name.str() + "\n";
+  if (!Result.Detail.empty())
+    Lines += "# " + Result.Detail + "\n";
+  return Lines + "# RUN: " + printableLine(shellCommand(Command)) +
+         " -verify-machineinstrs %s -o -\n";
+}
+
 Error CellJudge::settle(Cell &Result) {
   std::vector<std::string> Tried;
   for (Scaffold Way : {Scaffold::Usual, Scaffold::Pieces, Scaffold::Roundabout,
@@ -141,7 +155,9 @@ Error CellJudge::settle(Cell &Result) {
   std::string Path = joinPath(Options.Folder, Result.casePath());
   if (Error Failure = createFolder(sys::path::parent_path(Path)))
     return Failure;
-  return writeFile(Path, Tried.back());
+  return writeFile(Path, describeCase(Result, Options.Target,
+                                      {CaseKind::MIR, Tried.back()}) +
+                             Tried.back());
 }
 
 /// Stops at the first error, which is about the machine and not about a cell.

@@ -1,4 +1,5 @@
 #include "fuzzers/steering/Steering.h"
+#include "fuzzers/ir/IRGenerator.h"
 #include "support/Random.h"
 #include "tests/unit/TestSupport.h"
 
@@ -29,6 +30,36 @@ TEST(Steering, BlamesTheCulpritAndNotItsCompany) {
   EXPECT_LT(Model.weight(trait(0)), 0.1);
   for (unsigned Innocent = 1; Innocent < 40; ++Innocent)
     EXPECT_GT(Model.weight(trait(Innocent)), 0.8) << Innocent;
+}
+
+TEST(Steering, BlamesWhatTheCompilerNames) {
+  std::vector<std::string> Traits;
+  for (StringRef Operation : {"llvm.ctlz", "G_CTLZ_ZERO_UNDEF", "add"})
+    Traits.push_back(makeTrait("", Operation, {}));
+  Steering Model;
+  for (unsigned I = 0; I < 10; ++I)
+    Model.record(Traits, true, "unable to legalize: %1:_(s7) = G_CTLZ %0");
+  EXPECT_GT(Model.failureChance(Traits[0]), 0.4);
+  EXPECT_LT(Model.failureChance(Traits[1]), 0.1);
+  EXPECT_LT(Model.failureChance(Traits[2]), 0.1);
+}
+
+TEST(Steering, TurnsIRDownButNotOff) {
+  constexpr unsigned Count = 1000;
+  TargetSpec Target = testTarget("aarch64");
+  auto HasVector = [](const Program &Made) {
+    return any_of(Made.Traits,
+                  [](StringRef Trait) { return Trait.contains("vector"); });
+  };
+  Steering Model;
+  std::vector<Program> Before = generateIRPrograms({Target, 1, Count});
+  for (const Program &Made : Before)
+    Model.record(Made.Traits, HasVector(Made));
+  double Kept = double(count_if(generateIRPrograms({Target, 2, Count, &Model}),
+                                HasVector)) /
+                count_if(Before, HasVector);
+  EXPECT_GT(Kept, 0.3);
+  EXPECT_LT(Kept, 0.65);
 }
 
 TEST(Steering, NeverSilencesAndForgives) {

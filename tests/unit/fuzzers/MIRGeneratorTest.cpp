@@ -1,0 +1,129 @@
+#include "fuzzers/mir/MIRGenerator.h"
+#include "fuzzers/mir/Opcodes.h"
+#include "fuzzers/steering/Steering.h"
+#include "fuzzers/sweep/CellCase.h"
+#include "oracles/judge/Subject.h"
+#include "oracles/lift/LiftCase.h"
+#include "support/Files.h"
+#include "tests/unit/TestSupport.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+#include <set>
+
+namespace iselfuzz {
+namespace {
+
+using testing::UnorderedElementsAreArray;
+
+class MIRGenerator : public testing::Test {
+protected:
+  std::vector<std::string> generate(StringRef Target, uint64_t Seed,
+                                    unsigned Count,
+                                    const Steering *Steer = nullptr) {
+    std::vector<std::string> Texts;
+    for (Program &Made :
+         must(generateMIR({testTarget(Target), Seed, Count, Steer}, Host)))
+      Texts.push_back(std::move(Made.Case.Text));
+    EXPECT_EQ(Texts.size(), Count);
+    return Texts;
+  }
+
+  Worker Host;
+};
+
+std::vector<std::string> opcodesIn(StringRef Text) {
+  SmallVector<StringRef> Words;
+  SplitString(Text, Words, " \n`");
+  erase_if(Words, [](StringRef Word) { return !Word.starts_with("G_"); });
+  return {Words.begin(), Words.end()};
+}
+
+std::vector<std::string> documentedUnder(StringRef Heading) {
+  std::string Page = must(readTextFile(ISELFUZZ_DOCS "/mir-generator.md"));
+  return opcodesIn(StringRef(Page).split(Heading).second.split("\n## ").first);
+}
+
+TEST_F(MIRGenerator, SameSeedGivesSameCases) {
+  std::vector<std::string> Few = generate("x86_64", 7, 20);
+  EXPECT_NE(Few, generate("x86_64", 8, 20));
+  std::vector<std::string> More = generate("x86_64", 7, 300);
+  More.resize(Few.size());
+  EXPECT_EQ(Few, More);
+}
+
+// The lifter's parser runs the machine verifier.
+TEST_F(MIRGenerator, CasesAreValidCallableAndMostlyDefined) {
+  constexpr unsigned Count = 100;
+  for (StringRef Name : {"x86_64", "aarch64", "riscv64", "amdgcn"}) {
+    TargetSpec Target = testTarget(Name);
+    unsigned Defined = 0;
+    for (const std::string &Text : generate(Name, 1, Count)) {
+      auto Read = Subject::create({CaseKind::MIR, Text}, "f", Target, {},
+                                  Toolchain::linked(), Host);
+      ASSERT_TRUE(bool(Read)) << toString(Read.takeError()) << Text;
+      Defined += (*Read)->NotCallable.empty() && (*Read)->hasDefinedInput();
+    }
+    EXPECT_GT(Defined, 0.85 * Count) << Name.str();
+  }
+}
+
+TEST_F(MIRGenerator, ReachesOddShapesAndEveryKindOfPointer) {
+  std::string All = join(generate("amdgcn", 2, 1500), "") +
+                    join(generate("x86_64", 2, 1000), "");
+  for (const char *Shape :
+       {R"(\(s96\) = G_UNMERGE_VALUES %[0-9]+\(s192\))",
+        R"(x s[0-9]+>\) = G_UNMERGE_VALUES)", R"(\(s(24|48|96)\) = G_PHI)",
+        R"( x p[0-9]+>\) = G_)", R"(\(p270\) = G_ADDRSPACE_CAST)",
+        R"(G_LOAD %[0-9]+\(p271\))", R"(\(p5\) = G_FRAME_INDEX)",
+        R"(\(p4\) = G_GLOBAL_VALUE)", R"(G_STORE .*\(p3\) ::)",
+        R"(\(p7\) = G_PTR_ADD)"})
+    EXPECT_TRUE(Regex(Shape, Regex::Newline).match(All)) << Shape;
+}
+
+TEST_F(MIRGenerator, SteeringTurnsAnOpcodeDownButNotOff) {
+  constexpr unsigned Count = 2000;
+  StringRef Culprit = "G_SHUFFLE_VECTOR";
+  Steering Model;
+  for (const Program &Made :
+       must(generateMIR({testTarget("aarch64"), 3, Count}, Host)))
+    Model.record(Made.Traits, StringRef(Made.Case.Text).contains(Culprit));
+  auto CountCulprits = [&](const Steering *Steer) {
+    return count_if(generate("aarch64", 4, Count, Steer),
+                    [&](StringRef Text) { return Text.contains(Culprit); });
+  };
+  auto Steered = CountCulprits(&Model);
+  EXPECT_LT(5 * Steered, CountCulprits(nullptr));
+  EXPECT_GT(Steered, 0);
+}
+
+TEST_F(MIRGenerator, TheManualListsWhatIsGenerated) {
+  std::string All = join(generate("aarch64", 5, 500), "");
+  // Chance would take too long to reach the rare rows.
+  TargetSpec Target = testTarget("x86_64");
+  for (const OpcodeInfo &Row : opcodeTable()) {
+    CellKey First = must(planGrid(Target, {Row.Name.str()})).Cells.at(0);
+    TestCase Case = must(buildCell(Target, First, Scaffold::Usual, Host)).Case;
+    EXPECT_EQ(must(liftCase(Case, Target, Host)).at(0).Reason, "") << Case.Text;
+    EXPECT_THAT(opcodesIn(Case.Text), testing::Contains(Row.Name.str()));
+    All += Case.Text;
+  }
+  std::vector<std::string> Seen = opcodesIn(All);
+  EXPECT_THAT(documentedUnder("## Generated opcodes"),
+              UnorderedElementsAreArray(std::set(Seen.begin(), Seen.end())));
+}
+
+TEST_F(MIRGenerator, TheManualAccountsForEveryOpcodeOfLLVM) {
+  std::string Names;
+#undef HANDLE_TARGET_OPCODE
+#undef HANDLE_TARGET_OPCODE_MARKER
+#define HANDLE_TARGET_OPCODE(Name) Names += #Name " ";
+#include "llvm/Support/TargetOpcodes.def"
+  std::vector<std::string> Listed = documentedUnder("## Generated opcodes");
+  append_range(Listed, documentedUnder("## Opcodes left out"));
+  EXPECT_THAT(Listed, UnorderedElementsAreArray(opcodesIn(Names)));
+}
+
+} // namespace
+} // namespace iselfuzz
