@@ -69,7 +69,9 @@ static std::string kindOfType(StringRef Type) {
     return "pointer";
   if (!Parts.Width)
     return Parts.Element.str();
-  return isNativeType(Type) && Parts.Width <= 64 ? "scalar" : "odd";
+  if (!isNativeType(Type))
+    return "odd";
+  return Parts.Width <= 64 ? "scalar" : "wide";
 }
 
 /// The most unusual kind among the types of \p Instruction.
@@ -77,7 +79,7 @@ static std::string kindOfTypes(StringRef Instruction) {
   std::set<std::string> Kinds;
   for (StringRef Type : typeList(Instruction))
     Kinds.insert(kindOfType(Type));
-  for (const char *Kind : {"pointer-vector", "vector", "odd"})
+  for (const char *Kind : {"pointer-vector", "vector", "odd", "wide"})
     if (Kinds.contains(Kind))
       return Kind;
   if (Kinds.size() > 1)
@@ -112,7 +114,7 @@ static std::string opcodeOf(StringRef Instruction) {
                                                : Instruction;
   StringRef First =
       Rest.take_until([](char C) { return C == ' ' || C == '<'; });
-  bool IsDAGNode = !Instruction.contains('%') && !Instruction.contains('$');
+  bool IsDAGNode = Instruction.starts_with("t");
   auto Words = findAll(Machine, Rest);
   return (IsDAGNode || Words.empty() ? First : Words[0]).str();
 }

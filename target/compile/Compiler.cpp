@@ -42,7 +42,7 @@ Expected<Toolchain> Toolchain::find(StringRef Llc) {
 
 double compileSeconds(const TestCase &Case, Rigor Care) {
   double Kilobytes = Case.Text.size() / 1000.0;
-  return Care == Rigor::Quick ? 1 + Kilobytes / 10 : 10 + Kilobytes / 2;
+  return Care == Rigor::Quick ? 0.5 + Kilobytes / 20 : 10 + Kilobytes / 2;
 }
 
 static Message encodeRequest(const TestCase &Case,
