@@ -140,7 +140,12 @@ ProcessRunner::load(ArrayRef<StringRef> Objects,
   return std::move(Image.Symbols);
 }
 
-static MachineResult resultOfSignal(int Signal) {
+/// The runner prints nothing, so \p Errors are the emulator's.
+static MachineResult resultOfSignal(int Signal, StringRef Errors) {
+  // QEMU turns its own failed assertion into a fault of the program.
+  if (Errors.contains("Assertion") || Errors.contains("should not be reached"))
+    return {.End = Ending::Unsupported,
+            .Reason = "the emulator failed: " + Errors.trim().str()};
   if (Signal == SIGPROF)
     return {.End = Ending::Looped, .Reason = "out of CPU time"};
   return {.End = Signal == SIGILL ? Ending::Unsupported : Ending::Faulted,
@@ -165,9 +170,9 @@ ProcessRunner::receiveReply(ArrayRef<MachineCall> Calls,
     if (!Signal || *Signal >= NSIG)
       return std::nullopt;
     if (*Signal) {
+      Received.push_back(resultOfSignal(*Signal, Process->takeErrors()));
       // Whatever else the code did to the process goes with it.
       Process.reset();
-      Received.push_back(resultOfSignal(*Signal));
       return Received;
     }
     MachineResult &Result = Received.emplace_back();
