@@ -177,7 +177,8 @@ Expected<Replayed> Replayer::replay(Finding &Found, StringRef Folder,
   if (!Result.Status)
     return Result;
   Found.Status = *Result.Status;
-  if (Found.Status != Before.Status)
+  // When it came back must outlast "back": no report may have told of it yet.
+  if (Found.Status != Before.Status && Found.Status != FindingStatus::Failing)
     Found.StatusTime = std::time(nullptr);
 
   if (Found.Status != FindingStatus::Fixed) {

@@ -40,7 +40,7 @@ struct Finding {
   std::map<std::string, Sighting> Sightings;
 
   FindingStatus Status = FindingStatus::Failing;
-  /// When Status was last set, in seconds since 1970.
+  /// When it was last fixed or came back, in seconds since 1970, or else 0.
   int64_t StatusTime = 0;
 
   const FailingCase &best() const { return Reduced ? *Reduced : Original; }
