@@ -156,8 +156,6 @@ Expected<KnownFailures> KnownFailures::parse(StringRef Text, StringRef Path) {
       return At(Number, toString(std::move(Failure)));
     HasFormat = true;
   }
-  if (!HasFormat)
-    return At(1, toString(checkFormat("", "")));
   for (const Entry &Each : Known.Entries)
     if (Each.Reason.empty() && Each.Link.empty())
       return At(Each.Line, "this signature needs a 'reason:' or a 'link:' on "

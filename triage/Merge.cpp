@@ -162,6 +162,21 @@ static void addHistory(Finding &Joined, const Finding &Other) {
   }
 }
 
+/// The senior copy's, with an "x" for each other finding, damaged or not, that
+/// is in the way. An earlier merge's choice stands, though the way be clear
+/// now.
+static std::string chooseId(ArrayRef<Copy> Group, const CampaignFolder &Out) {
+  Finding Named{.Id = std::get<StringRef>(seniority(Group.front())).str()};
+  for (const Copy &Stored : Group)
+    if (StringRef Id = Stored.Found.Id; Stored.Home == &Out &&
+                                        Id.consume_front(Named.Id) &&
+                                        Id.ltrim('x').empty())
+      return Stored.Found.Id;
+  while (sys::fs::exists(Out.pathOf(Named)))
+    Named.Id += "x";
+  return Named.Id;
+}
+
 /// Leaves \p Out with one finding for \p Group. At every step it holds all that
 /// it held before.
 static Error storeGroup(MutableArrayRef<Copy> Group,
@@ -182,10 +197,7 @@ static Error storeGroup(MutableArrayRef<Copy> Group,
       return Stored.Home == &Out && Stored.Found.Id == Joined.Id;
     });
   };
-  // The name may be that of another finding, or of a damaged one.
-  Joined.Id = std::get<StringRef>(seniority(Group.front()));
-  while (Occupant() == Group.end() && sys::fs::exists(Out.pathOf(Joined)))
-    Joined.Id += "x";
+  Joined.Id = chooseId(Group, Out);
   std::string Folder = Out.pathOf(Joined);
 
   // Network file systems cannot exchange two folders in one step.

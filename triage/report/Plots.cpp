@@ -45,7 +45,7 @@ struct Series {
 /// The least of 2, 4, 6, 8, 10, 20, 40.. that reaches \p Value. Each has a
 /// whole half.
 static double roundUp(double Value) {
-  Value = std::max(Value, 2.0);
+  Value = std::max(std::ceil(Value - 1e-6), 2.0);
   double Step = 2 * std::pow(10, std::ceil(std::log10(Value)) - 1);
   return Step * std::ceil(Value / Step);
 }

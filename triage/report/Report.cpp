@@ -92,9 +92,10 @@ std::vector<Fact> ReportedFinding::facts() const {
   Add("LLVM", Found.LLVMVersion + " " + Found.LLVMRevision);
   std::string History = formatv("first seen {0}, {1}x in all",
                                 formatTime(Found.firstTime()), Found.count());
-  if (Found.Status != FindingStatus::Failing)
-    History += formatv("; {0} since {1}", statusName(Found.Status),
-                       formatTime(Found.StatusTime));
+  if (Found.StatusTime)
+    History +=
+        formatv("; {0} since {1}", Stands == Standing::Fixed ? "fixed" : "back",
+                formatTime(Found.StatusTime));
   Add("History", History);
   if (Known)
     Add("Known", StringRef(Known->Reason + " " + Known->Link).ltrim());
@@ -176,7 +177,8 @@ static Standing standingOf(const Finding &Found, bool IsKnown, int64_t Since,
     return Standing::Fixed;
   if (IsKnown)
     return Standing::Known;
-  if (Found.Status == FindingStatus::Back && Found.StatusTime >= Since)
+  // A second replay calls it failing again, but keeps the time.
+  if (Found.StatusTime && Found.StatusTime >= Since)
     return Standing::Back;
   bool SeenBefore = any_of(Found.Sightings, [&](const auto &ByRun) {
     bool LosesTies = !Opener.empty() && ByRun.first != Opener;

@@ -1,0 +1,172 @@
+#include "triage/Merge.h"
+#include "support/Files.h"
+#include "support/Random.h"
+#include "tests/unit/TestSupport.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace iselfuzz {
+namespace {
+
+using Names = std::set<std::string>;
+
+void failOnDamage(Error Damage) {
+  ADD_FAILURE() << toString(std::move(Damage));
+}
+
+Names namesOf(const Finding &Found) {
+  Names All = Found.Aliases;
+  All.insert(Found.Signature);
+  return All;
+}
+
+class MergeTest : public testing::Test {
+protected:
+  MergeTest() { std::ignore = sys::fs::createUniqueDirectory("merge", Root); }
+  ~MergeTest() override { std::ignore = sys::fs::remove_directories(Root); }
+
+  Finding makeFinding(StringRef Id, StringRef Cause, StringRef Text) {
+    Finding Made{.Id = Id.str(),
+                 .Signature = "crash x86_64 dag: " + Cause.str()};
+    Made.Original = {.Case = {.Text = Text.str()},
+                     .Target = Target,
+                     .Seen = {.Result = Verdict::Crash}};
+    return Made;
+  }
+
+  /// Each finding's evidence repeats its case.
+  std::string store(ArrayRef<Finding> Findings) {
+    std::string Path = freshPath();
+    auto Folder =
+        must(CampaignFolder::open(Path, CampaignFolder::Access::Create));
+    for (const Finding &Each : Findings) {
+      cantFail(Folder->save(Each));
+      cantFail(
+          writeFile(Folder->pathOf(Each) + "/issue.md", Each.best().Case.Text));
+    }
+    return Path;
+  }
+
+  std::string merge(ArrayRef<std::string> Inputs, std::string Out = "") {
+    if (Out.empty())
+      Out = freshPath();
+    must(mergeFolders(Inputs, Out, failOnDamage));
+    return Out;
+  }
+
+  static std::vector<Finding> load(StringRef Path) {
+    return must(CampaignFolder::open(Path, CampaignFolder::Access::Read))
+        ->loadFindings(failOnDamage);
+  }
+
+  static std::map<std::string, std::string> bytesOf(const std::string &Path) {
+    std::map<std::string, std::string> Files;
+    for (const std::string &Folder : must(listFolder(Path + "/findings")))
+      for (const std::string &File : must(listFolder(Folder)))
+        Files[File.substr(Path.size())] = must(readFile(File));
+    return Files;
+  }
+
+  /// Few names and times, so that every kind of tie and clash comes up.
+  std::vector<Finding> randomFindings(Random &Rng) {
+    auto Below = [&](unsigned Bound) {
+      return std::to_string(Rng.below(Bound));
+    };
+    std::vector<Finding> All;
+    for (StringRef Id : {"a", "b", "c", "d"}) {
+      std::string Cause = Below(12);
+      Finding Made = makeFinding(Id, Cause, "; " + Below(12));
+      if (Rng.chance(0.4))
+        Made.Aliases.insert("crash x86_64 dag: " + Below(12));
+      if (Rng.chance(0.5))
+        Made.Reduced = makeFinding("", "", ";" + Below(3)).Original;
+      Made.Types.insert("i" + Below(9));
+      Made.LLVMVersion = "22." + Below(2);
+      std::string Run = Below(3);
+      Made.Sightings[Run] = {Rng.below(3) + 1, Rng.between(1, 4)};
+      Made.Status = static_cast<FindingStatus>(Rng.below(3));
+      Made.StatusTime = Rng.between(0, 4);
+      All.push_back(std::move(Made));
+    }
+    return All;
+  }
+
+private:
+  std::string freshPath() { return joinPath(Root, Twine(++Folders)); }
+
+  const TargetSpec Target = testTarget("x86_64");
+  SmallString<64> Root;
+  unsigned Folders = 0;
+};
+
+/// The sets of names that \p Findings fall into, the slow way.
+std::multiset<Names> causesOf(ArrayRef<Finding> Findings) {
+  std::multiset<Names> Causes;
+  for (const Finding &Each : Findings) {
+    Names Joined = namesOf(Each);
+    std::erase_if(Causes, [&](const Names &Other) {
+      if (none_of(Other, [&](auto &Name) { return Joined.contains(Name); }))
+        return false;
+      Joined.insert(Other.begin(), Other.end());
+      return true;
+    });
+    Causes.insert(Joined);
+  }
+  return Causes;
+}
+
+TEST_F(MergeTest, IsTheUnionInAnyOrderAndAnyNumberOfTimes) {
+  for (uint64_t Seed = 0; Seed < 40; ++Seed) {
+    SCOPED_TRACE(Seed);
+    Random Rng(Seed);
+    std::vector<Finding> All = randomFindings(Rng), More = randomFindings(Rng);
+    std::string A = store(All), B = store(More), Out = merge({A, B});
+    append_range(All, More);
+    auto ExpectUnion = [&](const std::string &Path) {
+      std::multiset<Names> Causes;
+      for (const Finding &Joined : load(Path)) {
+        Causes.insert(namesOf(Joined));
+        EXPECT_EQ(must(readFile(Path + "/findings/" + Joined.Id + "/issue.md")),
+                  Joined.best().Case.Text);
+        for (const Finding &Part : All) {
+          if (!namesOf(Joined).contains(Part.Signature))
+            continue;
+          EXPECT_THAT(Joined.Types, testing::IsSupersetOf(Part.Types));
+          EXPECT_GE(Joined.count(), Part.count());
+          EXPECT_LE(Joined.firstTime(), Part.firstTime());
+        }
+      }
+      EXPECT_EQ(Causes, causesOf(All));
+    };
+    ExpectUnion(Out);
+
+    auto Bytes = bytesOf(Out);
+    EXPECT_EQ(bytesOf(merge({B, A})), Bytes);
+    EXPECT_EQ(bytesOf(merge({Out})), Bytes);
+    EXPECT_EQ(bytesOf(merge({B, A}, Out)), Bytes);
+
+    ExpectUnion(merge({A, B}, A));
+    Bytes = bytesOf(A);
+    EXPECT_EQ(bytesOf(merge({B}, A)), Bytes);
+  }
+}
+
+TEST_F(MergeTest, AFixHoldsUntilTheBugIsSeenAgain) {
+  Finding Fixed = makeFinding("id", "bug", "; small");
+  Fixed.Sightings["first"] = {1, 10};
+  Finding Stale = Fixed, Later = makeFinding("other", "bug", "; a larger case");
+  Fixed.Status = FindingStatus::Fixed;
+  Fixed.StatusTime = 20;
+  Later.Sightings["second"] = {1, 30};
+
+  EXPECT_EQ(load(merge({store(Fixed), store(Stale)})).at(0).Status,
+            FindingStatus::Fixed);
+  Finding Back = load(merge({store(Fixed), store(Later)})).at(0);
+  EXPECT_EQ(Back.Status, FindingStatus::Back);
+  EXPECT_EQ(Back.StatusTime, 30);
+  EXPECT_EQ(Back.Id, "id");
+  EXPECT_EQ(Back.best().Case.Text, "; a larger case");
+}
+
+} // namespace
+} // namespace iselfuzz
