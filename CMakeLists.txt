@@ -23,6 +23,8 @@ add_layer(target iselfuzz-support)
 add_layer(oracles iselfuzz-target)
 add_layer(triage iselfuzz-oracles)
 add_layer(fuzzers iselfuzz-triage)
+set_source_files_properties(triage/reduce/LlvmReduce.cpp PROPERTIES
+  COMPILE_DEFINITIONS ISELFUZZ_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(iselfuzz ${cli_sources})

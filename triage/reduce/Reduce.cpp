@@ -2,9 +2,10 @@
 
 #include "oracles/inputs/InputText.h"
 #include "oracles/judge/Shape.h"
-#include "triage/reduce/IRCase.h"
+#include "triage/reduce/LlvmReduce.h"
 #include "triage/reduce/Passes.h"
 #include "triage/reduce/Search.h"
+#include "triage/reduce/ir/IRCase.h"
 
 namespace iselfuzz {
 
@@ -87,8 +88,6 @@ static constexpr ReductionPass Circumstances[] = {
     {onInput<zeroInput>, Bulk},    {onInput<simplifyArguments>},
 };
 
-static constexpr unsigned FreshInputs = 32;
-
 /// Tries the edits of \p Pass in ever smaller runs. True if one was kept.
 static bool runPass(const ReductionPass &Pass, Search &State, unsigned Inputs) {
   auto CountEdits = [&] {
@@ -124,8 +123,7 @@ static void shrinkProgram(Search &State) {
   do {
     while (runPasses(Cuts, State, 0)) {
     }
-  } while (runPasses(Rewrites, State, FreshInputs) ||
-           runPasses(Cuts, State, FreshInputs));
+  } while (runPasses(Rewrites, State, FreshInputs));
 }
 
 Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
@@ -134,19 +132,27 @@ Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
     return createStringError("the case does not fail");
   Search State(Failing, Oracle, Options);
   if (State.mustStop())
-    return Reduction{Failing};
+    return Reduction{.Best = Failing};
   if (Error Failure = State.start())
     return Failure;
-  bool Complete = false;
+  Reduction Done;
   // A second round, of thorough steps, if the quick ones went astray.
   for (unsigned Round = 0; Round < 2; ++Round) {
     shrinkProgram(State);
+    if (Options.UseLlvmReduce && !State.mustStop()) {
+      std::string Before = State.best().Case.Text;
+      Done.Trouble = toString(runLlvmReduce(State));
+      if (State.best().Case.Text != Before)
+        shrinkProgram(State);
+    }
+    // Last, so that the program fails with the flags that it came with too.
     runPasses(Circumstances, State, 0);
-    Complete = !State.mustStop();
+    Done.Complete = !State.isCutShort();
     if (State.confirm())
       break;
   }
-  return Reduction{State.best(), Complete};
+  Done.Best = State.best();
+  return Done;
 }
 
 /// Nothing if there is no such operation.

@@ -11,6 +11,8 @@ struct ReduceOptions {
   Clock::time_point Deadline = Clock::time_point::max();
   /// Without llvm-reduce only our own passes run, which is far quicker.
   bool UseLlvmReduce = true;
+  /// Its path. Empty for that of findLlvmReduce.
+  std::string LlvmReduce;
   /// Told of each smaller case.
   function_ref<void(const FailingCase &)> OnProgress;
 };
@@ -18,16 +20,23 @@ struct ReduceOptions {
 struct Reduction {
   /// Judged with Rigor::Thorough, unless it is the case that was given.
   FailingCase Best;
-  /// False if it was cut short.
+  /// False if the deadline or an interrupt cut it short.
   bool Complete = false;
+  /// Why llvm-reduce was missing or did not finish, or "". That is no error:
+  /// our own passes have run all the same.
+  std::string Trouble;
 };
+
+/// The llvm-reduce of the linked LLVM's version.
+Expected<std::string> findLlvmReduce();
 
 /// Without a deadline, the same case always gives the same result.
 Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
                            const ReduceOptions &Options = {});
 
 /// \p Failing with each of \p Operations, named as in shapeOf, replaced by a
-/// fresh input. If that still fails, those operations are not the cause.
+/// fresh input, and judged with Rigor::Quick. If that still fails, those
+/// operations are not the cause.
 /// Nothing if the case has none of them.
 std::optional<FailingCase> withoutOperations(const FailingCase &Failing,
                                              ArrayRef<StringRef> Operations,

@@ -37,7 +37,9 @@ static bool keepsBlame(const Judgement &Earlier, const Judgement &Later) {
 }
 
 bool keepsCause(const FailingCase &Earlier, const Judgement &Later) {
-  if (Later.Result != Earlier.Seen.Result)
+  // MIR without a shape has no meaning, such as a G_FADD of s8.
+  if (Later.Result != Earlier.Seen.Result ||
+      (Later.Shape.empty() && !Earlier.Seen.Shape.empty()))
     return false;
   if (Later.Result == Verdict::Miscompile)
     return keepsBlame(Earlier.Seen, Later);
@@ -50,28 +52,38 @@ static bool isTimeOut(const Judgement &Seen) {
   return Seen.Result == Verdict::Hang && Seen.Failure->Subject.empty();
 }
 
-static uint64_t fingerprint(const FailingCase &Failing, unsigned FreshInputs) {
+static uint64_t fingerprint(const FailingCase &Failing, unsigned Inputs) {
   const std::optional<Mismatch> &Difference = Failing.Seen.Difference;
   // A DenseSet keeps the highest values for itself.
-  return xxh3_64bits(formatv("{0} {1} {2} {3}\n{4}", FreshInputs,
-                             Failing.OptLevel, Failing.Target.machineKey(),
+  return xxh3_64bits(formatv("{0} {1} {2} {3}\n{4}", Inputs, Failing.OptLevel,
+                             Failing.Target.machineKey(),
                              Difference ? Difference->Input : "",
                              Failing.Case.Text)
                          .str()) >>
          1;
 }
 
-bool Search::mustStop() const {
-  unsigned MaxTimeOuts = Options.UseLlvmReduce ? 48 : 12;
-  return TimeOuts >= MaxTimeOuts || interrupted() ||
+static bool hasDefinedInput(const Subject &Tested) {
+  return Tested.Reference &&
+         !findTrials(*Tested.Reference, Tested.Target.Semantics, 1)
+              .Trials.empty();
+}
+
+bool Search::isCutShort() const {
+  return interrupted() || childrenAbandoned() ||
          Clock::now() >= Options.Deadline;
 }
 
+bool Search::mustStop() const {
+  unsigned MaxTimeOuts = Options.UseLlvmReduce ? 48 : 12;
+  return TimeOuts >= MaxTimeOuts || isCutShort();
+}
+
 std::optional<FailingCase> Search::judge(const FailingCase &Candidate,
-                                         unsigned FreshInputs, Rigor Care) {
+                                         unsigned Inputs, Rigor Care) {
   InputPlan Plan{.Count = 0, .Strict = false};
   if (Candidate.Seen.Difference) {
-    Plan.Count = FreshInputs;
+    Plan.Count = Inputs;
     Plan.Given = Candidate.Seen.Difference->Input;
   }
   auto Tested = expectedToOptional(Oracle.prepare(
@@ -83,43 +95,59 @@ std::optional<FailingCase> Search::judge(const FailingCase &Candidate,
   if (!Seen)
     return std::nullopt;
   TimeOuts += isTimeOut(*Seen);
-  if (!keepsCause(best(), *Seen))
+  if (!keepsCause(best(), *Seen) || childrenAbandoned() ||
+      (StaysDefined && !hasDefinedInput(**Tested)))
     return std::nullopt;
   return recordJudgement(**Tested, Candidate.Function, Candidate.Which,
                          Candidate.OptLevel, std::move(*Seen));
 }
 
 Error Search::start() {
-  if (Error Failure = best().Seen.Difference ? Oracle.checkCanRun(best().Target)
-                                             : Error::success())
-    return Failure;
+  const FailingCase &Given = best();
+  if (Given.Seen.Difference) {
+    if (Error Failure = Oracle.checkCanRun(Given.Target))
+      return Failure;
+  } else {
+    auto Tested =
+        Oracle.prepare(Given.Case, Given.Function, Given.Target, {.Count = 0});
+    if (!Tested)
+      return Tested.takeError();
+    StaysDefined = hasDefinedInput(**Tested);
+  }
   for (Rigor Care : {Rigor::Quick, Rigor::Thorough})
-    if (judge(best(), 0, Care)) {
+    if (std::optional<FailingCase> Judged = judge(Given, FreshInputs, Care)) {
       StepRigor = Care;
+      // A stored input may have ceased to fit, or to fail.
+      if (Judged->Seen.Executed > 1)
+        Steps.push_back(std::move(*Judged));
       return Error::success();
     }
   return createStringError("the case no longer fails with " +
-                           causeOf(best().Seen, best().Target, best().Which));
+                           causeOf(Given.Seen, Given.Target, Given.Which));
 }
 
 std::optional<FailingCase> Search::test(const FailingCase &Candidate,
-                                        unsigned FreshInputs) {
-  return judge(Candidate, FreshInputs, StepRigor);
+                                        unsigned Inputs) {
+  return judge(Candidate, Inputs, StepRigor);
 }
 
-bool Search::attempt(const FailingCase &Candidate, unsigned FreshInputs) {
+bool Search::attempt(const FailingCase &Candidate, unsigned Inputs) {
   if (!best().Seen.Difference)
-    FreshInputs = 0;
-  Tried.insert(fingerprint(best(), FreshInputs));
-  if (!Tried.insert(fingerprint(Candidate, FreshInputs)).second)
+    Inputs = 0;
+  Tried.insert(fingerprint(best(), Inputs));
+  if (!Tried.insert(fingerprint(Candidate, Inputs)).second)
     return false;
-  std::optional<FailingCase> Judged = test(Candidate, FreshInputs);
+  std::optional<FailingCase> Judged = test(Candidate, Inputs);
   if (!Judged || fingerprint(*Judged, 0) == fingerprint(best(), 0))
     return false;
-  Steps.push_back(std::move(*Judged));
+  adopt(std::move(*Judged));
+  return true;
+}
+
+void Search::adopt(FailingCase Judged) {
+  Steps.push_back(std::move(Judged));
   if (Options.OnProgress)
     Options.OnProgress(best());
-  return true;
 }
 
 bool Search::confirm() {

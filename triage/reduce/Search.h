@@ -14,6 +14,9 @@ namespace iselfuzz {
 /// give way to a frequent one.
 bool keepsCause(const FailingCase &Earlier, const Judgement &Later);
 
+/// How many inputs to look for when an edit may have changed what is computed.
+inline constexpr unsigned FreshInputs = 32;
+
 class Search {
 public:
   Search(const FailingCase &Given, Judge &Oracle, const ReduceOptions &Options)
@@ -23,19 +26,24 @@ public:
   Error start();
 
   /// \p Candidate with its own judgement, if it fails as best() does. A
-  /// miscompile is tried on the candidate's input, then on \p FreshInputs more.
+  /// miscompile is tried on the candidate's input, then on \p Inputs more.
   std::optional<FailingCase> test(const FailingCase &Candidate,
-                                  unsigned FreshInputs);
+                                  unsigned Inputs);
 
   /// Makes \p Candidate the best case, if it is new and passes the test.
-  bool attempt(const FailingCase &Candidate, unsigned FreshInputs);
+  bool attempt(const FailingCase &Candidate, unsigned Inputs);
+
+  /// Makes \p Judged, which test() gave, the best case.
+  void adopt(FailingCase Judged);
 
   /// Judges best() with Rigor::Thorough. If it does not hold, goes back to a
   /// step that does and returns false; all later tests are then thorough.
   bool confirm();
 
   const FailingCase &best() const { return Steps.back(); }
-  /// Whether time, patience with hangs, or the user's patience has run out.
+  /// Whether the deadline has passed or the user has interrupted.
+  bool isCutShort() const;
+  /// The same, or too many compiles have run until they were killed.
   bool mustStop() const;
 
   Judge &Oracle;
@@ -43,7 +51,7 @@ public:
 
 private:
   std::optional<FailingCase> judge(const FailingCase &Candidate,
-                                   unsigned FreshInputs, Rigor Care);
+                                   unsigned Inputs, Rigor Care);
 
   /// Each case that has been the best, from the given one on.
   std::vector<FailingCase> Steps;
@@ -52,6 +60,8 @@ private:
   DenseSet<uint64_t> Tried;
   Rigor StepRigor = Rigor::Quick;
   unsigned TimeOuts = 0;
+  /// Whether the given case is no miscompile, and has a defined input.
+  bool StaysDefined = false;
 };
 
 } // namespace iselfuzz

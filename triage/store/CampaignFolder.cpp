@@ -175,15 +175,19 @@ std::string CampaignFolder::pathOf(const Finding &Stored) const {
 }
 
 /// The record goes last: it is what makes the cases count.
-static Error writeFinding(StringRef Folder, const Finding &Stored) {
-  if (Error Failure = writeFile(casePath(Folder, "original", Stored.Original),
-                                Stored.Original.Case.Text))
-    return Failure;
+Error saveReducedCase(StringRef Folder, const Finding &Stored) {
   if (Stored.Reduced)
     if (Error Failure = writeFile(casePath(Folder, "reduced", *Stored.Reduced),
                                   Stored.Reduced->Case.Text))
       return Failure;
   return writeRecord(joinPath(Folder, RecordFile), Stored);
+}
+
+static Error writeFinding(StringRef Folder, const Finding &Stored) {
+  if (Error Failure = writeFile(casePath(Folder, "original", Stored.Original),
+                                Stored.Original.Case.Text))
+    return Failure;
+  return saveReducedCase(Folder, Stored);
 }
 
 Error CampaignFolder::save(const Finding &Stored) const {

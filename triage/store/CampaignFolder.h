@@ -56,6 +56,8 @@ private:
 Expected<Finding> loadFinding(StringRef Folder);
 /// Rewrites only its record. Hold the lock of any campaign that it lies in.
 Error saveFindingRecord(StringRef Folder, const Finding &Stored);
+/// The same, and its reduced case.
+Error saveReducedCase(StringRef Folder, const Finding &Stored);
 bool isFindingFolder(StringRef Folder);
 
 } // namespace iselfuzz

@@ -1,7 +1,7 @@
 // Passes that cut away whole parts of an IR case.
 
-#include "triage/reduce/IRCase.h"
 #include "triage/reduce/Passes.h"
+#include "triage/reduce/ir/IRCase.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"

@@ -1,8 +1,9 @@
 // Passes that put something simpler in the place of an IR value.
 
-#include "triage/reduce/IRCase.h"
 #include "triage/reduce/Passes.h"
+#include "triage/reduce/ir/IRCase.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
@@ -34,12 +35,23 @@ void replaceByIndirectInputs(IRCase &Case, Picker &Pick) {
         return Case.replaceByInput(*I, Way);
 }
 
+/// The operands of \p I and theirs, so that a pair of casts can go at once.
+static SmallSetVector<Value *, 8> sourcesOf(Instruction &I) {
+  SmallSetVector<Value *, 8> Sources(from_range, I.operand_values());
+  for (Value *Operand : I.operand_values())
+    if (auto *Inner = dyn_cast<Instruction>(Operand))
+      for (Value *Source : Inner->operand_values())
+        if (!isa<Constant>(Source))
+          Sources.insert(Source);
+  return Sources;
+}
+
 void replaceByOperands(IRCase &Case, Picker &Pick) {
   for (Instruction *I : Case.instructions())
-    for (Value *Operand : I->operand_values())
-      if (Operand != I && Operand->getType() == I->getType() &&
-          !I->isTerminator() && !isa<UndefValue, Function>(Operand) && Pick())
-        return IRCase::replace(*I, Operand);
+    for (Value *Source : sourcesOf(*I))
+      if (Source != I && Source->getType() == I->getType() &&
+          !I->isTerminator() && !isa<UndefValue, Function>(Source) && Pick())
+        return IRCase::replace(*I, Source);
 }
 
 static bool isNumeric(const Type *Ty) {

@@ -1,8 +1,8 @@
 // Passes that change one type for another throughout an IR function.
 
-#include "triage/reduce/IRCase.h"
 #include "triage/reduce/Passes.h"
 #include "triage/reduce/SimplerTypes.h"
+#include "triage/reduce/ir/IRCase.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
@@ -151,7 +151,8 @@ Value *Retyping::mendShuffle(ShuffleVectorInst &Shuffle) const {
   SmallVector<int> Mask;
   for (unsigned Lane : sourceLanes(Old.size())) {
     int From = Old[Lane];
-    Mask.push_back(From < 0 ? From : From / Before * Now + From % Before % Now);
+    Mask.push_back(From < 0 ? From
+                            : (From < Before ? 0 : Now) + From % Before % Now);
   }
   return B.CreateShuffleVector(First, Shuffle.getOperand(1), Mask);
 }

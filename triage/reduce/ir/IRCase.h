@@ -17,6 +17,13 @@ public:
   /// Null if \p Failing is no IR case. \p Failing must outlive the result.
   static std::unique_ptr<IRCase> parse(const FailingCase &Failing);
 
+  /// \p Failing with the IR \p Text, unless that is invalid. A parameter keeps
+  /// its argument if it has kept its name and type, and the others get zero.
+  static std::optional<FailingCase> withText(const FailingCase &Failing,
+                                             StringRef Text);
+  /// Gives each parameter a name, so that withText can follow it.
+  void nameParameters();
+
   /// Sweeps away what the edits left unused. Nothing if the IR is invalid.
   std::optional<FailingCase> finish();
 
@@ -57,6 +64,7 @@ public:
 private:
   explicit IRCase(const FailingCase &Source) : Source(Source) {}
   void sweep();
+  RefValue zeroOf(Type *Ty) const;
 
   const FailingCase &Source;
   /// What was unused from the start may be what fails, so sweep() spares it.

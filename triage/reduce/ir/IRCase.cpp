@@ -1,4 +1,4 @@
-#include "triage/reduce/IRCase.h"
+#include "triage/reduce/ir/IRCase.h"
 
 #include "oracles/inputs/InputMemory.h"
 #include "oracles/inputs/InputText.h"
@@ -9,6 +9,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Support/ScopedPrinter.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -34,6 +35,44 @@ std::unique_ptr<IRCase> IRCase::parse(const FailingCase &Failing) {
     if (Global.use_empty() && !Global.isDeclaration())
       Case->Spared.emplace_back(&Global);
   return Case;
+}
+
+void IRCase::nameParameters() {
+  for (Argument &Parameter : Entry->args())
+    if (!Parameter.hasName())
+      Parameter.setName("a" + Twine(Parameter.getArgNo()));
+}
+
+RefValue IRCase::zeroOf(Type *Ty) const {
+  RefValue Zero{.Ty = Ty};
+  for (Type *Scalar : laneTypes(Ty))
+    Zero.Lanes.push_back(Lane::exactly(
+        APInt::getZero(M->getDataLayout().getTypeSizeInBits(Scalar))));
+  return Zero;
+}
+
+std::optional<FailingCase> IRCase::withText(const FailingCase &Failing,
+                                            StringRef Text) {
+  FailingCase Edited = Failing;
+  Edited.Case.Text = Text;
+  std::unique_ptr<IRCase> Old = parse(Failing), New = parse(Edited);
+  if (!Old || !New)
+    return std::nullopt;
+  if (!Old->Input)
+    return New->finish();
+  New->Input = CallInput{.Buffers = Old->Input->Buffers};
+  for (const Argument &Parameter : New->Entry->args()) {
+    if (!isInputType(Parameter.getType()))
+      return std::nullopt;
+    RefValue &Given =
+        New->Input->Arguments.emplace_back(New->zeroOf(Parameter.getType()));
+    // The two have different contexts, so their types compare only as text.
+    for (auto [Before, Had] : zip(Old->Entry->args(), Old->Input->Arguments))
+      if (Before.getName() == Parameter.getName() &&
+          to_string(*Had.Ty) == to_string(*Given.Ty))
+        Given.Lanes = Had.Lanes;
+  }
+  return New->finish();
 }
 
 std::vector<Instruction *> IRCase::instructions() const {
@@ -180,10 +219,7 @@ void IRCase::returnAfter(Instruction &Last, bool WithValue) {
 }
 
 RefValue IRCase::valueOf(const Instruction &I) const {
-  RefValue Found{.Ty = I.getType()};
-  for (Type *Scalar : laneTypes(I.getType()))
-    Found.Lanes.push_back(Lane::exactly(
-        APInt::getZero(M->getDataLayout().getTypeSizeInBits(Scalar))));
+  RefValue Found = zeroOf(I.getType());
   if (!Input)
     return Found;
 

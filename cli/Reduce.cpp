@@ -1,0 +1,267 @@
+// iselfuzz reduce
+
+#include "triage/reduce/Reduce.h"
+#include "cli/CheckOptions.h"
+#include "support/Files.h"
+#include "support/Interrupt.h"
+#include "triage/Signature.h"
+#include "triage/reduce/StoredFinding.h"
+#include "triage/report/Escape.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
+
+namespace iselfuzz {
+
+static Expected<ExitStatus> reduceAndTell();
+static Command Reduce("reduce", "Make a failing file or a finding small",
+                      reduceAndTell);
+static cl::opt<std::string>
+    Path(cl::Positional, cl::Required,
+         cl::desc("<.ll, .bc or .mir file, or a finding's folder>"),
+         cl::sub(Reduce), cl::cat(optionCategory()));
+static cl::opt<std::string>
+    Out("o", cl::value_desc("file"),
+        cl::desc("Where the result goes (default: NAME.reduced.ll or .mir)"),
+        cl::sub(Reduce), cl::cat(optionCategory()));
+static cl::opt<double> Seconds("time", cl::value_desc("seconds"),
+                               cl::desc("Stop then, with the best so far"),
+                               cl::sub(Reduce), cl::cat(optionCategory()));
+static cl::opt<std::string>
+    LlvmReduce("llvm-reduce", cl::value_desc("path"),
+               cl::desc("Use this llvm-reduce, not the linked LLVM's"),
+               cl::sub(Reduce), cl::cat(optionCategory()));
+static cl::opt<bool> NoLlvmReduce("no-llvm-reduce",
+                                  cl::desc("Run only iselfuzz's own passes"),
+                                  cl::sub(Reduce), cl::cat(optionCategory()));
+static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Reduce),
+                          cl::cat(optionCategory()));
+static CheckFlags Flags(Reduce);
+
+static void warn(StringRef Text) {
+  if (!Text.empty())
+    WithColor::warning(errs(), "iselfuzz") << printableLine(Text) << '\n';
+}
+
+static Expected<ReduceOptions> readOptions() {
+  constexpr double MaxSeconds = 1e8;
+  ReduceOptions Options{.UseLlvmReduce = !NoLlvmReduce};
+  if (Seconds.getNumOccurrences()) {
+    if (!(Seconds > 0 && Seconds <= MaxSeconds))
+      return createStringError("--time must be a positive number of seconds");
+    Options.Deadline = secondsFromNow(Seconds);
+  }
+  if (Out.getNumOccurrences() && Out.empty())
+    return createStringError("-o has an empty path");
+  if (Out == "-" && Json)
+    return createStringError("--json and '-o -' both want standard output");
+  if (NoLlvmReduce)
+    return Options;
+  if (Error Failure = (LlvmReduce.getNumOccurrences() ? findProgram(LlvmReduce)
+                                                      : findLlvmReduce())
+                          .moveInto(Options.LlvmReduce))
+    return createStringError(toString(std::move(Failure)) +
+                             "; name one with --llvm-reduce, or do without it "
+                             "by --no-llvm-reduce");
+  return Options;
+}
+
+static Expected<FailingCase> worstFailure(Judge &Oracle) {
+  // Of MIR and its lifted twin, the user would rather have MIR back.
+  auto Rank = [](const FailingCase &Checked) {
+    return std::pair(Checked.Seen.Result, Checked.Case.Kind != CaseKind::MIR);
+  };
+  std::optional<FailingCase> Worst;
+  if (Error Failure = Flags.validate(Oracle))
+    return Failure;
+  if (Error Failure =
+          Flags.checkFile(Path, Oracle, [&](const FailingCase &Checked) {
+            if (!Worst || Rank(Checked) < Rank(*Worst))
+              Worst = Checked;
+          }))
+    return Failure;
+  if (Worst && isFinding(Worst->Seen.Result))
+    return std::move(*Worst);
+  if (Worst && Worst->Seen.Result == Verdict::Inconclusive)
+    return createStringError(
+        Path +
+        ": nothing to reduce: it is inconclusive: " + Worst->Seen.Reason);
+  return createStringError(Path + ": nothing to reduce: it does not fail with "
+                                  "this target, selector and level");
+}
+
+/// A finding says itself how it fails.
+static Error refuseCheckFlags() {
+  const cl::Option *Allowed[] = {&Out, &Seconds, &LlvmReduce, &NoLlvmReduce,
+                                 &Json};
+  for (const auto &[Name, Option] : Reduce.OptionsMap)
+    if (Option->getNumOccurrences() && Name != "llc" &&
+        !is_contained(Allowed, Option))
+      return createStringError(Path + ": -" + Name +
+                               " is for files; a finding has its own");
+  return Error::success();
+}
+
+static Error refuseOverwriting(StringRef Output, ArrayRef<std::string> Given) {
+  for (const std::string &Original : Given)
+    if (sys::fs::equivalent(Output, Original))
+      return createStringError(Output + ": would overwrite " + Original +
+                               "; name another file with -o");
+  return Error::success();
+}
+
+/// Whether \p File is a pipe or a device: it cannot be replaced by a better
+/// one.
+static bool isStream(StringRef File) {
+  sys::fs::file_status Status;
+  return File == "-" || File.starts_with("/dev/std") ||
+         (!sys::fs::status(File, Status) && sys::fs::is_other(Status));
+}
+
+static Error writeStream(StringRef File, StringRef Text) {
+  std::error_code Failure;
+  raw_fd_ostream OS(File, Failure);
+  if (!Failure) {
+    (OS << Text).flush();
+    Failure = OS.error();
+    OS.clear_error();
+  }
+  return Failure ? createFileError(File, Failure) : Error::success();
+}
+
+static void tell(const FailingCase &Given, const Reduction &Done,
+                 StringRef File, const Toolchain &Tools) {
+  const FailingCase &Best = Done.Best;
+  std::vector<std::string> Llc = Best.llcCommand(File);
+  if (!Tools.isLinked())
+    Llc[0] = Tools.Llc;
+  if (bool IsMIR = Best.Case.Kind == CaseKind::MIR;
+      IsMIR != File.ends_with(".mir"))
+    Llc.insert(Llc.begin() + 1, IsMIR ? "-x=mir" : "-x=ir");
+  unsigned Before = countInstructions(Given.Case);
+  unsigned After = countInstructions(Best.Case);
+
+  if (Json) {
+    json::Object Line = describeJudgement(Best.Seen);
+    Line["file"] = json::fixUTF8(Path);
+    Line["output"] = json::fixUTF8(File);
+    Line["function"] = json::fixUTF8(Best.Function);
+    Line["target"] = Best.Target.Name;
+    Line["triple"] = Best.Target.TripleName;
+    Line["cpu"] = Best.Target.CPU;
+    Line["features"] = Best.Target.Features;
+    Line["opt"] = "O" + std::to_string(Best.OptLevel);
+    Line["selector"] = selectorName(Best.Which);
+    Line["signature"] = json::fixUTF8(signatureOf(Best));
+    Line["command"] = json::Array(map_range(Llc, json::fixUTF8));
+    Line["instructions_before"] = Before;
+    Line["instructions"] = After;
+    Line["complete"] = Done.Complete;
+    outs() << json::Value(std::move(Line)) << '\n';
+    return;
+  }
+  raw_ostream &OS = isStream(Out) ? errs() : outs();
+  auto Row = [&](StringRef Label, StringRef Text) {
+    if (!Text.empty())
+      OS << formatv("  {0,-10} {1}\n", Label, printableLine(Text));
+  };
+  OS << formatv("{0}: from {1} instructions to {2}{3}\n", printableLine(File),
+                Before, After, Done.Complete ? "" : ", and stopped early");
+  Row("signature:", signatureOf(Best));
+  Row("reason:", Best.Seen.Reason);
+  Row("command:", shellCommand(Llc));
+  if (const std::optional<Mismatch> &Difference = Best.Seen.Difference) {
+    Row("input:", Difference->Input);
+    Row("expected:", Difference->Expected);
+    Row("actual:", Difference->Actual);
+  }
+}
+
+/// Keeps the best case in \p Output and in \p Stored, where those are given.
+static Error reduceInto(const FailingCase &Given, StringRef Output,
+                        StoredFinding *Stored, Judge &Oracle,
+                        ReduceOptions Options) {
+  bool ToFile = !Output.empty() && !isStream(Output);
+  auto Write = [&](const FailingCase &Best) {
+    return ToFile ? writeFile(Output, Best.Case.Text) : Error::success();
+  };
+  // The last write is the one whose failure is told.
+  auto Keep = [&](const FailingCase &Best) {
+    consumeError(Write(Best));
+    if (Stored)
+      consumeError(Stored->keep(Best));
+  };
+  Options.OnProgress = Keep;
+  catchInterrupts();
+  if (Error Failure = Write(Given))
+    return Failure;
+  Expected<Reduction> Done = reduce(Given, Oracle, Options);
+  if (!Done)
+    return createFileError(Path, Done.takeError());
+  warn(Done->Trouble);
+
+  if (Stored) {
+    Expected<std::string> Twin = Stored->settle(*Done, Oracle);
+    if (!Twin)
+      return Twin.takeError();
+    if (!Twin->empty())
+      warn("the reduced case has the signature of " + *Twin);
+  }
+  if (Error Failure = isStream(Output)
+                          ? writeStream(Output, Done->Best.Case.Text)
+                          : Write(Done->Best))
+    return Failure;
+  tell(Given, *Done, Output.empty() ? Stored->bestPath() : Output.str(),
+       Oracle.Compile.Tools);
+  return Error::success();
+}
+
+static Error reduceFinding(Judge &Oracle, const ReduceOptions &Options) {
+  Expected<StoredFinding> Stored = StoredFinding::open(Path);
+  if (!Stored)
+    return Stored.takeError();
+  if (Error Failure = refuseCheckFlags())
+    return Failure;
+  auto Held = listFolder(Path);
+  if (!Held)
+    return Held.takeError();
+  if (Error Failure = refuseOverwriting(Out, *Held))
+    return Failure;
+  return reduceInto(FailingCase(Stored->best()), Out, &*Stored, Oracle,
+                    Options);
+}
+
+static Error reduceFile(Judge &Oracle, const ReduceOptions &Options) {
+  Expected<FailingCase> Given = worstFailure(Oracle);
+  if (!Given)
+    return Given.takeError();
+  SmallString<128> Output(Out);
+  if (Output.empty() && isStream(Path)) {
+    Output = {"reduced", Given->Case.extension()};
+  } else if (Output.empty()) {
+    Output = Path;
+    sys::path::replace_extension(Output, "reduced" + Given->Case.extension());
+  }
+  if (Error Failure = refuseOverwriting(Output, {Path}))
+    return Failure;
+  return reduceInto(*Given, Output, nullptr, Oracle, Options);
+}
+
+static Expected<ExitStatus> reduceAndTell() {
+  Expected<ReduceOptions> Options = readOptions();
+  if (!Options)
+    return Options.takeError();
+  auto Tools = Flags.Llc.toolchain();
+  if (!Tools)
+    return Tools.takeError();
+  Judge Oracle(std::move(*Tools));
+  if (Error Failure = sys::fs::is_directory(Path)
+                          ? reduceFinding(Oracle, *Options)
+                          : reduceFile(Oracle, *Options))
+    return Failure;
+  return ExitStatus::NothingFound;
+}
+
+} // namespace iselfuzz

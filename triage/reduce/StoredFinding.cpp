@@ -1,0 +1,69 @@
+#include "triage/reduce/StoredFinding.h"
+
+#include "support/Files.h"
+#include "triage/Evidence.h"
+#include "triage/Signature.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace iselfuzz {
+
+Expected<StoredFinding> StoredFinding::open(StringRef Folder) {
+  using Access = CampaignFolder::Access;
+  SmallString<128> Real;
+  if (std::error_code Failure = sys::fs::real_path(Folder, Real))
+    return createFileError(Folder, Failure);
+  if (expectedToOptional(CampaignFolder::open(Folder, Access::Read)))
+    return createStringError(Folder + ": is a campaign's folder; name one of "
+                                      "the folders in its findings/");
+  StoredFinding Stored;
+  Stored.Folder = Folder;
+  Stored.Name = sys::path::filename(Real);
+  StringRef Outer = sys::path::parent_path(sys::path::parent_path(Real));
+  if (expectedToOptional(CampaignFolder::open(Outer, Access::Read)))
+    if (Error Failure = CampaignFolder::open(Outer, Access::Write)
+                            .moveInto(Stored.Campaign))
+      return Failure;
+  if (Error Failure = loadFinding(Folder).moveInto(Stored.Found))
+    return Failure;
+  return Stored;
+}
+
+std::string StoredFinding::bestPath() const {
+  return joinPath(Folder, Found.bestFile());
+}
+
+Error StoredFinding::keep(const FailingCase &Best) {
+  Found.Reduced = Best;
+  return saveReducedCase(Folder, Found);
+}
+
+std::string StoredFinding::otherWith(const std::string &Signature) const {
+  if (Campaign)
+    for (const Finding &Other : Campaign->loadFindings(consumeError))
+      if (Other.Id != Name &&
+          (Other.Signature == Signature || Other.Aliases.contains(Signature)))
+        return Campaign->pathOf(Other);
+  return {};
+}
+
+Expected<std::string> StoredFinding::settle(const Reduction &Done,
+                                            Judge &Oracle) {
+  // Stopped before the first step: a campaign should still take it up.
+  if (!Done.Complete && !Found.Reduced)
+    return "";
+  std::string Signature = signatureOf(Done.Best), Other;
+  if (Done.Complete && Signature != Found.Signature &&
+      (Other = otherWith(Signature)).empty()) {
+    Found.Aliases.insert(std::exchange(Found.Signature, Signature));
+    Found.Aliases.erase(Signature);
+  }
+  if (Error Failure = keep(Done.Best))
+    return Failure;
+  if (Error Failure = writeEvidence(Found, Folder, Oracle))
+    return Failure;
+  return Other;
+}
+
+} // namespace iselfuzz
