@@ -11,6 +11,7 @@
 namespace iselfuzz {
 
 class IRCase;
+class MIRCase;
 
 /// Numbers a pass's edits, and picks those from Begin up to End.
 struct Picker {
@@ -21,7 +22,7 @@ struct Picker {
   bool operator()() { return ++Count > Begin && Count <= End; }
 };
 
-// IRStructure.cpp
+// ir/IRStructure.cpp
 void dropEffects(IRCase &Case, Picker &Pick);
 void dropParameters(IRCase &Case, Picker &Pick);
 void foldBranches(IRCase &Case, Picker &Pick);
@@ -31,7 +32,7 @@ void storeEarly(IRCase &Case, Picker &Pick);
 void inlineCalls(IRCase &Case, Picker &Pick);
 void dropDefinitions(IRCase &Case, Picker &Pick);
 
-// IRValues.cpp
+// ir/IRValues.cpp
 void replaceByParameters(IRCase &Case, Picker &Pick);
 void replaceByIndirectInputs(IRCase &Case, Picker &Pick);
 void replaceByOperands(IRCase &Case, Picker &Pick);
@@ -39,9 +40,25 @@ void replaceByConstants(IRCase &Case, Picker &Pick);
 void simplifyConstants(IRCase &Case, Picker &Pick);
 void dropDecorations(IRCase &Case, Picker &Pick);
 
-// IRTypes.cpp
+// ir/IRTypes.cpp
 void dropLanes(IRCase &Case, Picker &Pick);
 void simplifyScalarTypes(IRCase &Case, Picker &Pick);
+
+// mir/MIRStructure.cpp
+void dropEffects(MIRCase &Case, Picker &Pick);
+void dropParameters(MIRCase &Case, Picker &Pick);
+void foldBranches(MIRCase &Case, Picker &Pick);
+void mergeBlocks(MIRCase &Case, Picker &Pick);
+void returnEarly(MIRCase &Case, Picker &Pick);
+void replaceByParameters(MIRCase &Case, Picker &Pick);
+
+// mir/MIRValues.cpp
+void dropDecorations(MIRCase &Case, Picker &Pick);
+void replaceByOperands(MIRCase &Case, Picker &Pick);
+void replaceByConstants(MIRCase &Case, Picker &Pick);
+void simplifyConstants(MIRCase &Case, Picker &Pick);
+void dropLanes(MIRCase &Case, Picker &Pick);
+void simplifyScalarTypes(MIRCase &Case, Picker &Pick);
 
 // Circumstances.cpp
 void simplifyProcessor(FailingCase &Failing, Picker &Pick);

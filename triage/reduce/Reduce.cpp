@@ -1,11 +1,11 @@
 #include "triage/reduce/Reduce.h"
 
 #include "oracles/inputs/InputText.h"
-#include "oracles/judge/Shape.h"
 #include "triage/reduce/LlvmReduce.h"
 #include "triage/reduce/Passes.h"
 #include "triage/reduce/Search.h"
 #include "triage/reduce/ir/IRCase.h"
+#include "triage/reduce/mir/MIRCase.h"
 
 namespace iselfuzz {
 
@@ -21,6 +21,20 @@ static std::optional<FailingCase> onIR(const FailingCase &Failing, Picker &Pick,
     return std::nullopt;
   Edit(*Case, Pick);
   return Pick.End ? Case->finish() : std::nullopt;
+}
+
+template <void Edit(MIRCase &, Picker &)>
+static std::optional<FailingCase> onMIR(const FailingCase &Failing,
+                                        Picker &Pick, Judge &Oracle) {
+  std::unique_ptr<MIRCase> Case = MIRCase::parse(Failing, Oracle);
+  if (!Case)
+    return std::nullopt;
+  Edit(*Case, Pick);
+  std::optional<FailingCase> Edited = Pick.End ? Case->finish() : std::nullopt;
+  // Passing a new type may take more instructions than the edit has saved.
+  if (Edited && weightOf(Edited->Case) > weightOf(Failing.Case))
+    return std::nullopt;
+  return Edited;
 }
 
 template <void Edit(FailingCase &, Picker &)>
@@ -63,10 +77,14 @@ constexpr bool Bulk = true;
 /// These keep the values of what they leave. They run first, and on the failing
 /// input alone, so that a large case's other bugs stay asleep.
 static constexpr ReductionPass Cuts[] = {
-    {onIR<dropEffects>, Bulk},   {onIR<dropParameters>, Bulk},
-    {onIR<foldBranches>},        {onIR<mergeBlocks>, Bulk},
-    {onIR<inlineCalls>},         {onIR<returnEarly>},
+    {onIR<dropEffects>, Bulk},    {onIR<dropParameters>, Bulk},
+    {onIR<foldBranches>},         {onIR<mergeBlocks>, Bulk},
+    {onIR<inlineCalls>},          {onIR<returnEarly>},
     {onIR<replaceByParameters>},
+
+    {onMIR<dropEffects>, Bulk},   {onMIR<foldBranches>},
+    {onMIR<mergeBlocks>},         {onMIR<returnEarly>},
+    {onMIR<replaceByParameters>}, {onMIR<dropParameters>},
 };
 
 /// After these, a miscompile may need a new input.
@@ -80,6 +98,13 @@ static constexpr ReductionPass Rewrites[] = {
     {onIR<replaceByConstants>},
     {onIR<replaceByIndirectInputs>},
     {onIR<simplifyConstants>},
+
+    {onMIR<dropDecorations>, Bulk},
+    {onMIR<replaceByOperands>},
+    {onMIR<dropLanes>},
+    {onMIR<simplifyScalarTypes>},
+    {onMIR<replaceByConstants>},
+    {onMIR<simplifyConstants>},
 };
 
 static constexpr ReductionPass Circumstances[] = {
@@ -145,6 +170,7 @@ Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
       if (State.best().Case.Text != Before)
         shrinkProgram(State);
     }
+    State.settleBlame();
     // Last, so that the program fails with the flags that it came with too.
     runPasses(Circumstances, State, 0);
     Done.Complete = !State.isCutShort();
@@ -153,47 +179,6 @@ Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
   }
   Done.Best = State.best();
   return Done;
-}
-
-/// Nothing if there is no such operation.
-static std::optional<FailingCase> cutOperations(const FailingCase &Failing,
-                                                ArrayRef<StringRef> Operations,
-                                                Route Way) {
-  std::unique_ptr<IRCase> Case = IRCase::parse(Failing);
-  if (!Case)
-    return std::nullopt;
-  std::vector<Instruction *> Doomed = Case->instructions();
-  erase_if(Doomed, [&](const Instruction *I) {
-    return I->isTerminator() || !is_contained(Operations, operationName(*I));
-  });
-  for (Instruction *I : reverse(Doomed)) {
-    if (Case->canReplace(*I, Way))
-      Case->replaceByInput(*I, Way);
-    else if (I->use_empty())
-      I->eraseFromParent();
-    else
-      IRCase::replace(*I, Constant::getNullValue(I->getType()));
-  }
-  return Doomed.empty() ? std::nullopt : Case->finish();
-}
-
-std::optional<FailingCase> withoutOperations(const FailingCase &Failing,
-                                             ArrayRef<StringRef> Operations,
-                                             Judge &Oracle) {
-  std::optional<FailingCase> Cut;
-  // A selector may fail on the new inputs themselves, which tells nothing.
-  for (Route Way : {Route::Parameter, Route::Load}) {
-    Cut = cutOperations(Failing, Operations, Way);
-    if (!Cut)
-      break;
-    Expected<Judgement> Seen = Cut->retry(Oracle, Rigor::Quick);
-    Cut->Seen = Seen ? std::move(*Seen)
-                     : Judgement{.Result = Verdict::Inconclusive,
-                                 .Reason = toString(Seen.takeError())};
-    if (is_contained({Verdict::Pass, Failing.Seen.Result}, Cut->Seen.Result))
-      break;
-  }
-  return Cut;
 }
 
 } // namespace iselfuzz

@@ -8,6 +8,8 @@
 
 namespace iselfuzz {
 
+static constexpr StringLiteral Convention = "calling convention";
+
 /// The opcode that \p Seen blames, or "". One that only moves bits is named
 /// when the true culprit is out of sight, so it does not count.
 static StringRef blamedOpcode(const Judgement &Seen) {
@@ -26,7 +28,6 @@ static StringRef blamedOpcode(const Judgement &Seen) {
 
 static bool keepsBlame(const Judgement &Earlier, const Judgement &Later) {
   // New parameters must not bring in a bug in the passing of parameters.
-  constexpr StringLiteral Convention = "calling convention";
   if (Earlier.Culprit == Convention || Later.Culprit == Convention)
     return Earlier.Culprit == Later.Culprit;
   auto Refines = [](StringRef Old, StringRef New) {
@@ -36,6 +37,11 @@ static bool keepsBlame(const Judgement &Earlier, const Judgement &Later) {
          Refines(blamedOpcode(Earlier), blamedOpcode(Later));
 }
 
+static bool hasCauseOf(const FailingCase &Earlier, const Judgement &Later) {
+  return causeOf(Later, Earlier.Target, Earlier.Which) ==
+         causeOf(Earlier.Seen, Earlier.Target, Earlier.Which);
+}
+
 bool keepsCause(const FailingCase &Earlier, const Judgement &Later) {
   // MIR without a shape has no meaning, such as a G_FADD of s8.
   if (Later.Result != Earlier.Seen.Result ||
@@ -43,8 +49,7 @@ bool keepsCause(const FailingCase &Earlier, const Judgement &Later) {
     return false;
   if (Later.Result == Verdict::Miscompile)
     return keepsBlame(Earlier.Seen, Later);
-  return causeOf(Later, Earlier.Target, Earlier.Which) ==
-         causeOf(Earlier.Seen, Earlier.Target, Earlier.Which);
+  return hasCauseOf(Earlier, Later);
 }
 
 /// Whether the compiler ran until it was killed, which takes seconds.
@@ -96,6 +101,7 @@ std::optional<FailingCase> Search::judge(const FailingCase &Candidate,
     return std::nullopt;
   TimeOuts += isTimeOut(*Seen);
   if (!keepsCause(best(), *Seen) || childrenAbandoned() ||
+      (BlameIsSettled && !hasCauseOf(best(), *Seen)) ||
       (StaysDefined && !hasDefinedInput(**Tested)))
     return std::nullopt;
   return recordJudgement(**Tested, Candidate.Function, Candidate.Which,
@@ -150,7 +156,24 @@ void Search::adopt(FailingCase Judged) {
     Options.OnProgress(best());
 }
 
+void Search::settleBlame() {
+  BlameIsSettled = true;
+  if (best().Seen.Pass.empty() || best().Seen.Culprit == Convention ||
+      mustStop())
+    return;
+  FailingCase Plain = best();
+  Plain.Seen.Difference.reset();
+  Plain.Seen.Culprit.clear();
+  std::optional<Judgement> Seen =
+      expectedToOptional(Plain.retry(Oracle, StepRigor, 4 * FreshInputs));
+  if (!Seen || !keepsCause(Plain, *Seen) || hasCauseOf(best(), *Seen))
+    return;
+  Plain.Seen = std::move(*Seen);
+  adopt(std::move(Plain));
+}
+
 bool Search::confirm() {
+  BlameIsSettled = false;
   size_t Reached = Steps.size();
   for (size_t Back = 1; Steps.size() > Confirmed; Back *= 2) {
     if (std::optional<FailingCase> Judged = judge(best(), 0, Rigor::Thorough)) {

@@ -36,6 +36,8 @@ inline SmallVector<unsigned> simplerLaneCounts(unsigned Lanes) {
 /// The number that plays the part of \p Old at another width.
 inline APInt analogousInteger(const APInt &Old, unsigned Width) {
   unsigned Before = Old.getBitWidth();
+  if (Width == Before)
+    return Old;
   if (Old.isMinSignedValue())
     return APInt::getSignedMinValue(Width);
   if (Old.isMaxSignedValue())

@@ -76,6 +76,11 @@ MIRInstruction MIRInstruction::parse(StringRef Line) {
   return Parsed;
 }
 
+bool MIRInstruction::isReturn() const {
+  return !isGeneric() && Results.empty() &&
+         (StringRef(Opcode).contains("RET") || Opcode == "S_ENDPGM");
+}
+
 bool MIRInstruction::isArtifact() const {
   static constexpr StringLiteral Artifacts[] = {
       "COPY",           "G_CONSTANT",
@@ -232,6 +237,27 @@ std::string MIRText::print() const {
   return Text + "...\n";
 }
 
+std::vector<std::string> MIRText::successorsOf(const MIRBlock &Block) const {
+  std::vector<std::string> Names;
+  auto Add = [&](const std::string &Name) {
+    erase(Names, Name);
+    if (!Name.empty())
+      Names.push_back(Name);
+  };
+  for (StringRef Listed : splitList(Block.Successors))
+    Add(MIRBlock::blockNamedBy(Listed));
+  for (const MIRInstruction &MI : Block.Instructions)
+    if (MI.isBranch())
+      for (StringRef Operand : MI.Operands)
+        Add(MIRBlock::blockNamedBy(Operand));
+  const std::vector<MIRInstruction> &All = Block.Instructions;
+  bool Stops =
+      !All.empty() && (All.back().isBarrier() || All.back().isReturn());
+  if (!Stops && &Block != &Blocks.back())
+    Add(std::next(&Block)->name());
+  return Names;
+}
+
 std::vector<MIRInstruction *> MIRText::instructions() {
   std::vector<MIRInstruction *> All;
   for (MIRBlock &Block : Blocks)
@@ -292,6 +318,13 @@ void MIRText::sweep() {
         for (StringRef Operand : MI->Operands)
           Grown |= Live.insert(registerIn(Operand)).second;
   eraseIf(IsDead);
+}
+
+std::string constantText(const APInt &Number) {
+  unsigned Width = Number.getBitWidth();
+  if (Width == 1)
+    return Number.isZero() ? "i1 false" : "i1 true";
+  return "i" + utostr(Width) + " " + toString(Number, 10, /*Signed=*/true);
 }
 
 } // namespace iselfuzz

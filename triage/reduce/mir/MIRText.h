@@ -5,6 +5,7 @@
 
 #include "support/LLVM.h"
 
+#include "llvm/ADT/APInt.h"
 #include "llvm/ADT/SmallVector.h"
 
 #include <optional>
@@ -39,6 +40,12 @@ struct MIRInstruction {
 
   bool isGeneric() const { return StringRef(Opcode).starts_with("G_"); }
   bool isPhi() const { return Opcode == "G_PHI" || Opcode == "PHI"; }
+  bool isConstant() const { return StringRef(Opcode).ends_with("CONSTANT"); }
+  bool isBranch() const { return StringRef(Opcode).starts_with("G_BR"); }
+  /// Whether it is a branch that is always taken.
+  bool isBarrier() const { return isBranch() && Opcode != "G_BRCOND"; }
+  /// Going by its name: each target has opcodes of its own for that.
+  bool isReturn() const;
   /// Whether it only moves bits, or makes a constant.
   bool isArtifact() const;
   /// Whether it is needless once its results are unused.
@@ -65,6 +72,9 @@ public:
   /// Numbers the registers in order, so that equal functions print alike.
   std::string print() const;
 
+  /// Their names. The one that \p Block may fall through to comes last.
+  std::vector<std::string> successorsOf(const MIRBlock &Block) const;
+
   /// Valid until an instruction is added or erased.
   std::vector<MIRInstruction *> instructions();
   MIRInstruction *definitionOf(StringRef Name);
@@ -88,5 +98,8 @@ public:
 
 /// What the name of a register that is yet to be numbered starts with.
 inline constexpr StringLiteral TemporaryPrefix = "%_t";
+
+/// The operand of a G_CONSTANT.
+std::string constantText(const APInt &Number);
 
 } // namespace iselfuzz

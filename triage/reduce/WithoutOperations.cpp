@@ -1,0 +1,77 @@
+// Takes the operations of a known bug out of a case, to see what else is wrong.
+
+#include "oracles/judge/Shape.h"
+#include "triage/reduce/Reduce.h"
+#include "triage/reduce/ir/IRCase.h"
+#include "triage/reduce/mir/MIRCase.h"
+#include "triage/reduce/mir/MIRJobs.h"
+
+namespace iselfuzz {
+
+/// Nothing if there is no such operation.
+static std::optional<FailingCase> cutFromIR(const FailingCase &Failing,
+                                            ArrayRef<StringRef> Operations,
+                                            Route Way) {
+  std::unique_ptr<IRCase> Case = IRCase::parse(Failing);
+  if (!Case)
+    return std::nullopt;
+  std::vector<Instruction *> Doomed = Case->instructions();
+  erase_if(Doomed, [&](const Instruction *I) {
+    return I->isTerminator() || !is_contained(Operations, operationName(*I));
+  });
+  for (Instruction *I : reverse(Doomed)) {
+    if (Case->canReplace(*I, Way))
+      Case->replaceByInput(*I, Way);
+    else if (I->use_empty())
+      I->eraseFromParent();
+    else
+      IRCase::replace(*I, Constant::getNullValue(I->getType()));
+  }
+  return Doomed.empty() ? std::nullopt : Case->finish();
+}
+
+static std::optional<FailingCase> cutFromMIR(const FailingCase &Failing,
+                                             ArrayRef<StringRef> Operations,
+                                             Route Way, Judge &Oracle) {
+  std::unique_ptr<MIRCase> Case = MIRCase::parse(Failing, Oracle);
+  if (!Case)
+    return std::nullopt;
+  std::vector<std::string> Opcodes =
+      opcodesLiftedTo(Operations, Failing.Case, Failing.Target, Oracle.Host);
+  std::vector<std::string> Doomed;
+  for (const MIRInstruction *MI : Case->Body.instructions())
+    if (!MI->Results.empty() && MI->isGeneric() && !MI->isConstant() &&
+        is_contained(Opcodes, MI->Opcode))
+      Doomed.push_back(MI->Results[0].Name);
+  for (const std::string &Name : Doomed)
+    if (Way == Route::Parameter && Case->isOpen())
+      Case->cut(Name);
+    else // Registers soon run out, and there may be nothing to load from.
+      Case->makeConstant(Name);
+  return Doomed.empty() ? std::nullopt : Case->finish();
+}
+
+std::optional<FailingCase> withoutOperations(const FailingCase &Failing,
+                                             ArrayRef<StringRef> Operations,
+                                             Judge &Oracle) {
+  std::optional<FailingCase> Cut;
+  // A selector may fail on the new inputs themselves, which tells nothing.
+  for (Route Way : {Route::Parameter, Route::Load}) {
+    std::optional<FailingCase> Next =
+        Failing.Case.Kind == CaseKind::IR
+            ? cutFromIR(Failing, Operations, Way)
+            : cutFromMIR(Failing, Operations, Way, Oracle);
+    if (!Next)
+      continue;
+    Cut = std::move(Next);
+    Expected<Judgement> Seen = Cut->retry(Oracle, Rigor::Quick);
+    Cut->Seen = Seen ? std::move(*Seen)
+                     : Judgement{.Result = Verdict::Inconclusive,
+                                 .Reason = toString(Seen.takeError())};
+    if (is_contained({Verdict::Pass, Failing.Seen.Result}, Cut->Seen.Result))
+      break;
+  }
+  return Cut;
+}
+
+} // namespace iselfuzz
