@@ -28,10 +28,12 @@ static FolderContents documentsOf(const Facts &Known) {
        Failing.Seen.Failure ? compilerLog(*Failing.Seen.Failure) : ""},
       {"wrong.s", Known.Assembly},
       {"other-selector.s", Known.OtherAssembly},
-      {"wrong-mir.txt", Known.Fault ? wrongMIR(*Known.Fault) : ""},
+      {"wrong-mir.txt",
+       Known.Fault && !Known.Program ? wrongMIR(*Known.Fault) : ""},
       {"caller.ll", Program.Caller},
       {"driver.s", Program.Start},
       {"expected.txt", Program.Expected},
+      {"older.ll", Known.OlderIR == Failing.Case.Text ? "" : Known.OlderIR},
       {"for-llc.ll", ""},
       {"test.ll", ""},
       {"test.mir", ""}};

@@ -237,7 +237,7 @@ Expected<Driver> buildDriver(const FailingCase &Failing, const Function &Callee,
 
   DriverWriter Writer(Callee, Try);
   if (Error Failure =
-          printIRFor(Compile.Tools.Major, *Writer.Caller).moveInto(Made.Caller))
+          printIRFor(OldestLlc, *Writer.Caller).moveInto(Made.Caller))
     return Failure;
   Made.Start += "\n" + Writer.Data +
                 "\n  .text\n  .globl iselfuzz_start\niselfuzz_start:\n" +

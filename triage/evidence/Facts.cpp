@@ -1,5 +1,6 @@
 #include "triage/evidence/Facts.h"
 
+#include "target/ir/OlderIR.h"
 #include "target/profile/Backend.h"
 #include "triage/report/Escape.h"
 
@@ -29,13 +30,25 @@ std::string Facts::claim() const {
   }
 }
 
+static StringRef beforeComment(StringRef Line, StringRef Comment) {
+  bool Quoted = false;
+  for (size_t I = 0; I < Line.size(); ++I) {
+    if (!Quoted && Line.drop_front(I).starts_with(Comment))
+      return Line.take_front(I);
+    if (Line[I] == '\\')
+      ++I;
+    else if (Line[I] == '"')
+      Quoted = !Quoted;
+  }
+  return Line;
+}
+
 /// What llc -asm-verbose=false prints, but for AMDGPU's metadata.
 static std::string withoutComments(StringRef Assembly, StringRef Comment) {
   std::string Plain;
   for (StringRef Line :
        split(Assembly.split("\t.amdgpu_metadata").first, '\n')) {
-    StringRef Code =
-        Line.contains('"') ? Line : Line.split(Comment).first.rtrim();
+    StringRef Code = beforeComment(Line, Comment).rtrim();
     if (!Code.empty() || Line.empty())
       Plain += Code.str() + '\n';
   }
@@ -104,6 +117,12 @@ Facts gatherFacts(const Finding &Found, Judge &Oracle) {
     Failing.Case = std::move(*Readable);
     Known.File = ("for-llc" + Failing.Case.extension()).str();
   }
+
+  if (Failing.Case.Kind == CaseKind::IR)
+    Known.OlderIR =
+        expectedToOptional(
+            printIRFor(OldestLlc, *(*Tested)->Reference->getParent()))
+            .value_or("");
 
   Selector Other =
       Failing.Which == Selector::DAG ? Selector::GlobalISel : Selector::DAG;

@@ -14,6 +14,8 @@ struct Facts {
   FailingCase Failing;
   /// Its name in the folder.
   std::string File;
+  /// The case for the oldest llc, since a bisection goes back in time.
+  std::string OlderIR;
   Toolchain Tools;
   /// As LLVM's source tree names it, such as "AArch64".
   std::string Backend;

@@ -20,8 +20,8 @@ static std::string commandLine(const Facts &Known) {
 }
 
 static std::string version(const Toolchain &Tools) {
-  return Tools.Version + (Tools.Revision.empty() ? ", revision not recorded"
-                                                 : " at " + Tools.Revision);
+  return Tools.Version +
+         (Tools.Revision.empty() ? "" : " at " + Tools.Revision);
 }
 
 /// Completes a sentence that starts with the other selector's name.
@@ -78,23 +78,20 @@ std::string summary(const Facts &Known) {
               {"llvm", version(Known.Tools)}});
 }
 
+/// Code spans need no escapes, which the tracker's title field would show.
 static std::string title(const Facts &Known) {
+  constexpr size_t MaxCause = 180;
+  static constexpr StringLiteral Leads[] = {"Miscompile", "Crash", "Hang",
+                                            "Bad machine code", "Failure"};
   const Judgement &Seen = Known.Failing.Seen;
-  StringRef Cause = StringRef(Known.Found.Signature).split(": ").second;
-  std::string What = Cause.str();
+  std::string Cause = StringRef(Known.Found.Signature).split(": ").second.str();
   if (Known.isMiscompile())
-    What = "Miscompile of " +
-           (Seen.Culprit.empty() ? Seen.Shape : Seen.Culprit) +
-           (Seen.Pass.empty() ? "" : " in " + Seen.Pass);
-  else if (Seen.Result != Verdict::SelectionFailure)
-    What = (Seen.Result == Verdict::Crash  ? "Crash: "
-            : Seen.Result == Verdict::Hang ? "Hang: "
-                                           : "Bad machine code: ") +
-           What;
-  constexpr size_t MaxTitle = 200;
-  return formatv("[{0}][{1}] {2}", Known.Backend,
+    Cause = (Seen.Culprit.empty() ? Seen.Shape : Seen.Culprit) +
+            (Seen.Pass.empty() ? "" : " in " + Seen.Pass);
+  return formatv("[{0}][{1}] {2}: {3}", Known.Backend,
                  selectorTitle(Known.Failing.Which == Selector::DAG),
-                 markdownText(StringRef(What).take_front(MaxTitle)));
+                 Leads[static_cast<int>(Seen.Result)],
+                 markdownCode(Cause.substr(0, MaxCause)));
 }
 
 /// A paragraph and its block, or nothing if \p Body is empty. The block is cut
@@ -156,7 +153,7 @@ std::string issueDraft(const Facts &Known) {
   const FailingCase &Failing = Known.Failing;
   std::string Text = "# " + title(Known) + "\n\n";
   Text += formatv("With LLVM {0}, {1} for this {2}:\n\n",
-                  markdownText(version(Known.Tools)),
+                  markdownCode(version(Known.Tools)),
                   markdownText(StringRef(Known.claim()).split(':').first),
                   markdownCode(Known.File));
   Text += markdownBlock(StringRef(Failing.Case.Text).ltrim('\n'),

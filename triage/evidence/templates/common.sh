@@ -55,6 +55,21 @@ run_llc() {
   ) 2>/dev/null
 }
 
+log_has() { grep -a -q -E -e "$1" "$work/llc.log"; }
+
+# Compiles the case, or its twin in older syntax if this llc cannot read it.
+run_llc_on_case() {
+  run_llc "${flags[@]}" "$@" "$here/$case"
+  local status=$?
+  if [[ $status -ne 0 && -f $here/older.ll ]] && log_has '\.ll:[0-9]+:[0-9]+: error'; then
+    echo "llc cannot read $case, so it gets older.ll"
+    case=older.ll
+    run_llc "${flags[@]}" "$@" "$here/$case"
+    return
+  fi
+  return "$status"
+}
+
 # Shows the start and the end of llc's log.
 show_log() {
   awk '{ line[NR] = substr($0, 1, 300) }

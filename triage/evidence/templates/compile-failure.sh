@@ -1,10 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # The bug is that llc fails, and in one particular way.
 
-log_has() { grep -a -q -E -e "$1" "$work/llc.log"; }
-
-run_llc "${flags[@]}" -verify-machineinstrs -filetype=obj "$here/$case" \
-  -o "$work/case.o"
+run_llc_on_case -verify-machineinstrs -filetype=obj -o "$work/case.o"
 status=$?
 show_log
 [ "$status" -ne 0 ] || no_bug "llc compiles $case"

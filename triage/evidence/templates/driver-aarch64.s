@@ -23,6 +23,10 @@
   b.ne 1b
 .endm
 
+.macro spread n
+  mov z\n\().q, q\n
+.endm
+
 .macro invoke caller, a, b, stack
   ldr x0, =\stack
   mov sp, x0
@@ -38,7 +42,7 @@
     ldr p\n, [x4, \n, mul vl]
   .endr
   .irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
-    mov z\n\().q, q\n
+    spread \n
   .endr
 1:
   .irp n, 2,3,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,4

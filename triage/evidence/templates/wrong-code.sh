@@ -10,9 +10,7 @@ find_tool() {
   tool=$(first_program "${choices[@]}") || cannot_tell "found no $2; set $1"
 }
 
-# usage: compile FILE OBJECT FLAG...
-compile() {
-  run_llc "${@:3}" -filetype=obj "$here/$1" -o "$work/$2" && return
+cannot_compile() {
   show_log
   cannot_tell "llc cannot compile $1"
 }
@@ -41,8 +39,9 @@ link_with_helpers() {
 }
 
 build() {
-  compile "$case" case.o "${flags[@]}"
-  compile caller.ll caller.o "${caller_flags[@]}"
+  run_llc_on_case -filetype=obj -o "$work/case.o" || cannot_compile "$case"
+  run_llc "${caller_flags[@]}" -filetype=obj -o "$work/caller.o" \
+    "$here/caller.ll" || cannot_compile caller.ll
   find_tool LLVM_MC llvm-mc
   "$tool" "${assembler_flags[@]}" -filetype=obj "$here/driver.s" \
     -o "$work/driver.o" || cannot_tell "cannot assemble driver.s"
@@ -68,6 +67,9 @@ run() {
   ) 2>"$work/run.log"
   local status=$? signal=
   [ "$status" -le 128 ] || signal=$(kill -l "$status" 2>/dev/null)
+  # QEMU turns its own failed assertion into a fault of the program.
+  ! grep -a 'Assertion\|should not be reached' "$work/run.log" ||
+    cannot_tell "the emulator gives up"
   case $signal in
   SEGV | BUS | FPE | TRAP | SYS) bug_shows "the code must return, but dies of SIG$signal" ;;
   XCPU | KILL) bug_shows "the code must return, but still runs after $run_seconds s" ;;

@@ -7,7 +7,7 @@
 flatten() { sed -e 's/^[[:space:]]*//' -e '/^$/d' "$1" | tr '\n' '\r'; }
 
 [ -s "$here/wrong-mir.txt" ] || cannot_tell "wrong-mir.txt is missing"
-run_llc "${flags[@]}" "${print_flags[@]}" "$here/$case"
+run_llc_on_case "${print_flags[@]}"
 status=$?
 tr -c '[:print:]\t\n' '?' <"$work/llc.log"
 [ "$status" -eq 0 ] || cannot_tell "llc cannot compile $case"
