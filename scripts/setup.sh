@@ -17,7 +17,7 @@ for option in "$@"; do
     targets=(test-programs)
     configure=(-DBUILD_TESTING=ON)
     ;;
-  --lint) packages+=(clang-format-22 clang-tidy-22 shellcheck flake8 git) ;;
+  --lint) packages+=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy git) ;;
   *)
     echo "usage: $0 [--tests] [--lint]" >&2
     exit 2

@@ -128,7 +128,7 @@ static std::string plainName(StringRef Symbol) {
 
 std::vector<std::string> stackFrames(StringRef Errors) {
   std::vector<std::string> Frames;
-  auto add = [&](StringRef Symbol) {
+  auto Add = [&](StringRef Symbol) {
     if (std::string Name = plainName(Symbol); !Name.empty())
       Frames.push_back(std::move(Name));
   };
@@ -137,10 +137,10 @@ std::vector<std::string> stackFrames(StringRef Errors) {
       static const FunctionTable Table;
       for (StringRef Word : split(Line.trim(), ' '))
         if (uint64_t Address = 0; to_integer(Word, Address))
-          add(Table.lookup(Address));
+          Add(Table.lookup(Address));
     } else if (!Line.empty() && isDigit(Line[0]) && Line.contains(" + ")) {
       // llc without a symbolizer: "4  libLLVM.so 0x7f00 name(int) + 12".
-      add(Line.split(" 0x").second.split(' ').second.rsplit(" + ").first);
+      Add(Line.split(" 0x").second.split(' ').second.rsplit(" + ").first);
     }
   }
   return Frames;

@@ -14,7 +14,7 @@
 namespace iselfuzz {
 
 Expected<std::string> readFile(const Twine &Path, uint64_t MaxBytes) {
-  auto tooLarge = [&] {
+  auto TooLarge = [&] {
     return createFileError(
         Path, createStringError(
                   formatv("larger than the limit of {0} KiB", MaxBytes >> 10)));
@@ -33,7 +33,7 @@ Expected<std::string> readFile(const Twine &Path, uint64_t MaxBytes) {
   if (!Count)
     return createFileError(Path, Count.takeError());
   if (Bytes.size() > MaxBytes)
-    return tooLarge();
+    return TooLarge();
   return Bytes;
 }
 

@@ -39,13 +39,13 @@ void WorkerDeath::log(raw_ostream &OS) const {
 static std::string encode(const Message &Fields,
                           ArrayRef<std::string> Trailer) {
   std::string Bytes;
-  auto appendSize = [&](uint32_t Size) {
+  auto AppendSize = [&](uint32_t Size) {
     Bytes.append(reinterpret_cast<const char *>(&Size), sizeof(Size));
   };
-  appendSize(Fields.size() + Trailer.size());
+  AppendSize(Fields.size() + Trailer.size());
   for (ArrayRef<std::string> Part : {ArrayRef(Fields), Trailer})
     for (const std::string &Field : Part) {
-      appendSize(Field.size());
+      AppendSize(Field.size());
       Bytes += Field;
     }
   return Bytes;
@@ -54,14 +54,14 @@ static std::string encode(const Message &Fields,
 static std::optional<Message>
 decode(function_ref<bool(MutableArrayRef<char>)> Read) {
   uint32_t Size = 0;
-  auto readSize = [&] {
+  auto ReadSize = [&] {
     return Read({reinterpret_cast<char *>(&Size), sizeof(Size)});
   };
-  if (!readSize())
+  if (!ReadSize())
     return std::nullopt;
   Message Fields(Size);
   for (std::string &Field : Fields) {
-    if (!readSize())
+    if (!ReadSize())
       return std::nullopt;
     Field.resize(Size);
     if (!Read({Field.data(), Field.size()}))
@@ -125,10 +125,10 @@ void serveJobsIfWorker(int Argc, char **Argv) {
   // Whatever LLVM prints to standard output must not land among the replies.
   FILE *Replies = fdopen(dup(STDOUT_FILENO), "w");
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  auto readRequest = [](MutableArrayRef<char> Bytes) {
+  auto ReadRequest = [](MutableArrayRef<char> Bytes) {
     return fread(Bytes.data(), 1, Bytes.size(), stdin) == Bytes.size();
   };
-  while (std::optional<Message> Request = decode(readRequest)) {
+  while (std::optional<Message> Request = decode(ReadRequest)) {
     std::string Reply = answer(std::move(*Request));
     if (fwrite(Reply.data(), 1, Reply.size(), Replies) != Reply.size() ||
         fflush(Replies) != 0)

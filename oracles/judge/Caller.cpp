@@ -17,7 +17,7 @@ bool CallFrames::fitArena() const {
 /// The attributes that decide how values travel, and none that promise things.
 static AttributeList conventionOf(const Function &Callee) {
   LLVMContext &Context = Callee.getContext();
-  auto keep = [&](AttributeSet All) {
+  auto Keep = [&](AttributeSet All) {
     AttrBuilder Kept(Context);
     for (Attribute::AttrKind Kind :
          {Attribute::SExt, Attribute::ZExt, Attribute::InReg, Attribute::ByVal,
@@ -32,8 +32,8 @@ static AttributeList conventionOf(const Function &Callee) {
   AttributeList All = Callee.getAttributes();
   SmallVector<AttributeSet> Parameters;
   for (unsigned I = 0; I < Callee.arg_size(); ++I)
-    Parameters.push_back(keep(All.getParamAttrs(I)));
-  return AttributeList::get(Context, {}, keep(All.getRetAttrs()), Parameters);
+    Parameters.push_back(Keep(All.getParamAttrs(I)));
+  return AttributeList::get(Context, {}, Keep(All.getRetAttrs()), Parameters);
 }
 
 namespace {

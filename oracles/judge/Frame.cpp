@@ -64,7 +64,7 @@ std::vector<uint8_t> Frame::pack(ArrayRef<RefValue> Values) const {
   std::vector<uint8_t> Bytes(Size, 0xA5);
   SmallVector<unsigned> LanesDone(Values.size());
   // Seeded by the value alone, so that an input brings its garbage with it.
-  auto withGarbage = [](const APInt &Bits, unsigned Width) {
+  auto WithGarbage = [](const APInt &Bits, unsigned Width) {
     APInt Whole = Random(Bits.getRawData()[0]).bits(Width);
     Whole.insertBits(Bits, 0);
     return Whole;
@@ -73,7 +73,7 @@ std::vector<uint8_t> Frame::pack(ArrayRef<RefValue> Values) const {
     for (unsigned I = 0; I < Place.Lanes; ++I) {
       const Lane &Next = Values[Place.Value].Lanes[LanesDone[Place.Value]++];
       write(Bytes, Place.laneOffset(I),
-            withGarbage(Next.Bits, 8 * Place.laneBytes()));
+            WithGarbage(Next.Bits, 8 * Place.laneBytes()));
     }
   return Bytes;
 }

@@ -8,27 +8,27 @@ namespace iselfuzz {
 
 static Judgement judgeFailure(CompileFailure Failure) {
   using Kind = CompileFailure::Kind;
-  auto finding = [&](Verdict Result) {
+  auto Finding = [&](Verdict Result) {
     return Judgement{
         .Result = Result, .Reason = Failure.Message, .Failure = Failure};
   };
-  auto excuse = [&](const char *Lead) {
+  auto Excuse = [&](const char *Lead) {
     return Judgement{.Result = Verdict::Inconclusive,
                      .Reason = Lead + Failure.Message};
   };
   switch (Failure.What) {
   case Kind::Crash:
-    return finding(Verdict::Crash);
+    return Finding(Verdict::Crash);
   case Kind::Hang:
-    return finding(Verdict::Hang);
+    return Finding(Verdict::Hang);
   case Kind::Verifier:
-    return finding(Verdict::Verifier);
+    return Finding(Verdict::Verifier);
   case Kind::Selection:
-    return finding(Verdict::SelectionFailure);
+    return Finding(Verdict::SelectionFailure);
   case Kind::Refused:
-    return excuse("the backend declines the case: ");
+    return Excuse("the backend declines the case: ");
   case Kind::Unreadable:
-    return excuse("the compiler cannot read the case: ");
+    return Excuse("the compiler cannot read the case: ");
   }
   llvm_unreachable("all kinds are handled");
 }

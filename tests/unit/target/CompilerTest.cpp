@@ -75,19 +75,19 @@ TEST(Compiler, GlobalISelFailureNeverFallsBack) {
 }
 
 TEST(CompileFailure, TellsTheKindsApart) {
-  auto kindOf = [](int Signal, const char *Log) {
+  auto KindOf = [](int Signal, const char *Log) {
     return readFailure({.Signal = Signal, .Errors = Log}).What;
   };
-  EXPECT_EQ(kindOf(SIGABRT, "LLVM ERROR: Cannot select: t3: i8 = ctpop t2\n"),
+  EXPECT_EQ(KindOf(SIGABRT, "LLVM ERROR: Cannot select: t3: i8 = ctpop t2\n"),
             Kind::Selection);
-  EXPECT_EQ(kindOf(SIGABRT, "LLVM ERROR: Do not know how to split\n"),
+  EXPECT_EQ(KindOf(SIGABRT, "LLVM ERROR: Do not know how to split\n"),
             Kind::Crash);
-  EXPECT_EQ(kindOf(SIGABRT, "LLVM ERROR: out of memory\n"), Kind::Hang);
-  EXPECT_EQ(kindOf(SIGXCPU, ""), Kind::Hang);
-  EXPECT_EQ(kindOf(SIGSEGV, ""), Kind::Crash);
-  EXPECT_EQ(kindOf(0, "llc: error: llc: <stdin>:1:1: error: expected type\n"),
+  EXPECT_EQ(KindOf(SIGABRT, "LLVM ERROR: out of memory\n"), Kind::Hang);
+  EXPECT_EQ(KindOf(SIGXCPU, ""), Kind::Hang);
+  EXPECT_EQ(KindOf(SIGSEGV, ""), Kind::Crash);
+  EXPECT_EQ(KindOf(0, "llc: error: llc: <stdin>:1:1: error: expected type\n"),
             Kind::Unreadable);
-  EXPECT_EQ(kindOf(0, "error: unsupported call\n"), Kind::Refused);
+  EXPECT_EQ(KindOf(0, "error: unsupported call\n"), Kind::Refused);
 }
 
 TEST(CompileFailure, NamesThePassThatTheVerifierFollowed) {
