@@ -42,7 +42,7 @@ function revealLinked() {
   if (!finding) return;
   if (finding.hidden) showOnly({});
   finding.open = finding.parentElement.open = true;
-  finding.scrollIntoView({ block: "center" });
+  finding.scrollIntoView();
 }
 
 form.addEventListener("input", update);

@@ -34,7 +34,7 @@ TEST(Escape, HTMLHasNoMarkupAndReadsBack) {
               Escaped.npos);
     ASSERT_EQ(Escaped.find("\xEF\xBF\xBF"), Escaped.npos);
     for (StringRef Rest = Escaped; !Rest.empty(); Rest = Rest.drop_front()) {
-      unsigned Code = Rest[0];
+      unsigned Code = *Rest.bytes_begin();
       if (Rest[0] == '&')
         ASSERT_TRUE(Rest.consume_front("&#") &&
                     !Rest.consumeInteger(10, Code) && Rest.starts_with(";"));
