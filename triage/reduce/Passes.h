@@ -54,6 +54,7 @@ void replaceByParameters(MIRCase &Case, Picker &Pick);
 
 // mir/MIRValues.cpp
 void dropDecorations(MIRCase &Case, Picker &Pick);
+void repeatFirstPiece(MIRCase &Case, Picker &Pick);
 void replaceByOperands(MIRCase &Case, Picker &Pick);
 void replaceByConstants(MIRCase &Case, Picker &Pick);
 void simplifyConstants(MIRCase &Case, Picker &Pick);

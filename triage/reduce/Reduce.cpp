@@ -7,15 +7,17 @@
 #include "triage/reduce/ir/IRCase.h"
 #include "triage/reduce/mir/MIRCase.h"
 
+#include <functional>
+
 namespace iselfuzz {
 
 /// What a pass makes of \p Failing, unless that is invalid.
 using Editor = std::optional<FailingCase>(const FailingCase &Failing,
-                                          Picker &Pick, Judge &Oracle);
+                                          Picker &Pick, Search &State);
 
 template <void Edit(IRCase &, Picker &)>
 static std::optional<FailingCase> onIR(const FailingCase &Failing, Picker &Pick,
-                                       Judge &) {
+                                       Search &) {
   std::unique_ptr<IRCase> Case = IRCase::parse(Failing);
   if (!Case)
     return std::nullopt;
@@ -23,23 +25,26 @@ static std::optional<FailingCase> onIR(const FailingCase &Failing, Picker &Pick,
   return Pick.End ? Case->finish() : std::nullopt;
 }
 
-template <void Edit(MIRCase &, Picker &)>
+/// Passing a new type may take more instructions than an edit has saved, so the
+/// new weight must be \p Better than the old. One that may stay the same is for
+/// edits that near an end in another way.
+template <void Edit(MIRCase &, Picker &), typename Better = std::less_equal<>>
 static std::optional<FailingCase> onMIR(const FailingCase &Failing,
-                                        Picker &Pick, Judge &Oracle) {
-  std::unique_ptr<MIRCase> Case = MIRCase::parse(Failing, Oracle);
+                                        Picker &Pick, Search &State) {
+  std::unique_ptr<MIRCase> Case =
+      MIRCase::parse(Failing, State.Oracle, State.Probe);
   if (!Case)
     return std::nullopt;
   Edit(*Case, Pick);
   std::optional<FailingCase> Edited = Pick.End ? Case->finish() : std::nullopt;
-  // Passing a new type may take more instructions than the edit has saved.
-  if (Edited && weightOf(Edited->Case) > weightOf(Failing.Case))
+  if (Edited && !Better()(weightOf(Edited->Case), weightOf(Failing.Case)))
     return std::nullopt;
   return Edited;
 }
 
 template <void Edit(FailingCase &, Picker &)>
 static std::optional<FailingCase> onFlags(const FailingCase &Failing,
-                                          Picker &Pick, Judge &) {
+                                          Picker &Pick, Search &) {
   FailingCase Edited = Failing;
   Edit(Edited, Pick);
   return Edited;
@@ -47,10 +52,10 @@ static std::optional<FailingCase> onFlags(const FailingCase &Failing,
 
 template <void Edit(CallInput &, Picker &)>
 static std::optional<FailingCase> onInput(const FailingCase &Failing,
-                                          Picker &Pick, Judge &Oracle) {
+                                          Picker &Pick, Search &State) {
   if (!Failing.Seen.Difference)
     return std::nullopt;
-  auto Tested = expectedToOptional(Oracle.prepare(
+  auto Tested = expectedToOptional(State.Oracle.prepare(
       Failing.Case, Failing.Function, Failing.Target, {.Count = 0}));
   if (!Tested || !(*Tested)->Reference)
     return std::nullopt;
@@ -77,14 +82,20 @@ constexpr bool Bulk = true;
 /// These keep the values of what they leave. They run first, and on the failing
 /// input alone, so that a large case's other bugs stay asleep.
 static constexpr ReductionPass Cuts[] = {
-    {onIR<dropEffects>, Bulk},    {onIR<dropParameters>, Bulk},
-    {onIR<foldBranches>},         {onIR<mergeBlocks>, Bulk},
-    {onIR<inlineCalls>},          {onIR<returnEarly>},
+    {onIR<dropEffects>, Bulk},
+    {onIR<dropParameters>, Bulk},
+    {onIR<foldBranches>},
+    {onIR<mergeBlocks>, Bulk},
+    {onIR<inlineCalls>},
+    {onIR<returnEarly>},
     {onIR<replaceByParameters>},
 
-    {onMIR<dropEffects>, Bulk},   {onMIR<foldBranches>},
-    {onMIR<mergeBlocks>},         {onMIR<returnEarly>},
-    {onMIR<replaceByParameters>}, {onMIR<dropParameters>},
+    {onMIR<dropEffects>, Bulk},
+    {onMIR<foldBranches>},
+    {onMIR<mergeBlocks>},
+    {onMIR<returnEarly, std::less<>>},
+    {onMIR<replaceByParameters, std::less<>>},
+    {onMIR<dropParameters>},
 };
 
 /// After these, a miscompile may need a new input.
@@ -100,6 +111,7 @@ static constexpr ReductionPass Rewrites[] = {
     {onIR<simplifyConstants>},
 
     {onMIR<dropDecorations>, Bulk},
+    {onMIR<repeatFirstPiece>, Bulk},
     {onMIR<replaceByOperands>},
     {onMIR<dropLanes>},
     {onMIR<simplifyScalarTypes>},
@@ -117,7 +129,7 @@ static constexpr ReductionPass Circumstances[] = {
 static bool runPass(const ReductionPass &Pass, Search &State, unsigned Inputs) {
   auto CountEdits = [&] {
     Picker None;
-    Pass.Edit(State.best(), None, State.Oracle);
+    Pass.Edit(State.best(), None, State);
     return None.Count;
   };
   bool Progress = false;
@@ -125,7 +137,7 @@ static bool runPass(const ReductionPass &Pass, Search &State, unsigned Inputs) {
   for (unsigned Size = Pass.InBulk ? bit_ceil(Count) : 1; Size; Size /= 2)
     for (unsigned Begin = 0; Begin < Count && !State.mustStop();) {
       Picker Pick{Begin, Begin + Size};
-      auto Candidate = Pass.Edit(State.best(), Pick, State.Oracle);
+      auto Candidate = Pass.Edit(State.best(), Pick, State);
       if (Candidate && State.attempt(*Candidate, Inputs)) {
         Progress = true;
         Count = CountEdits();

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "triage/reduce/Reduce.h"
+#include "triage/reduce/mir/MIRProbe.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -53,6 +54,7 @@ public:
 
   Judge &Oracle;
   const ReduceOptions &Options;
+  MIRProbe Probe;
 
 private:
   std::optional<FailingCase> judge(const FailingCase &Candidate,

@@ -33,7 +33,8 @@ static std::optional<FailingCase> cutFromIR(const FailingCase &Failing,
 static std::optional<FailingCase> cutFromMIR(const FailingCase &Failing,
                                              ArrayRef<StringRef> Operations,
                                              Route Way, Judge &Oracle) {
-  std::unique_ptr<MIRCase> Case = MIRCase::parse(Failing, Oracle);
+  MIRProbe Probe;
+  std::unique_ptr<MIRCase> Case = MIRCase::parse(Failing, Oracle, Probe);
   if (!Case)
     return std::nullopt;
   std::vector<std::string> Opcodes =

@@ -10,28 +10,16 @@
 namespace iselfuzz {
 
 std::unique_ptr<MIRCase> MIRCase::parse(const FailingCase &Failing,
-                                        Judge &Oracle) {
+                                        Judge &Oracle, MIRProbe &Probe) {
   if (Failing.Case.Kind != CaseKind::MIR)
     return nullptr;
   std::optional<MIRText> Body = MIRText::parse(Failing.Case.Text);
   if (!Body)
     return nullptr;
-  std::unique_ptr<MIRCase> Case(new MIRCase(Failing, Oracle, std::move(*Body)));
+  std::unique_ptr<MIRCase> Case(
+      new MIRCase(Failing, Oracle, Probe, std::move(*Body)));
   Case->takeOffConvention();
   return Case;
-}
-
-Type *MIRCase::typeNamed(StringRef Name) {
-  unsigned Lanes = 0, Number = 0;
-  if (Name.consume_front("<") &&
-      (Name.consumeInteger(10, Lanes) || !Name.consume_front(" x ")))
-    return nullptr;
-  if (!to_integer(Name.substr(1).rtrim('>'), Number, 10) ||
-      (Name[0] == 's' && Number == 0))
-    return nullptr;
-  Type *Scalar = Name[0] == 'p' ? cast<Type>(PointerType::get(Context, Number))
-                                : IntegerType::get(Context, Number);
-  return Lanes ? FixedVectorType::get(Scalar, Lanes) : Scalar;
 }
 
 MIRInstruction MIRCase::parameterFor(const MIRResult &Result) {
@@ -61,12 +49,12 @@ void MIRCase::makeConstant(StringRef Name) {
   DataLayout Layout = dataLayoutOf(Source.Target);
   std::vector<MIRInstruction> New;
   for (const MIRResult &Result : Old->Results) {
-    Type *Ty = typeNamed(Result.TypeName);
+    Type *Ty = typeNamed(Result.TypeName, Context);
     if (!Ty) {
       Spoiled = true;
       return;
     }
-    ArrayRef<APInt> Had = lanesOf(Result.Name);
+    SmallVector<APInt, 1> Had = lanesOf(Result.Name);
     APInt One(Layout.getTypeSizeInBits(Ty->getScalarType()), 1);
     MIRInstruction Vector{.Results = {Result}, .Opcode = "G_BUILD_VECTOR"};
     for (size_t Index : seq(laneTypes(Ty).size())) {
@@ -99,73 +87,21 @@ void MIRCase::makeConstant(StringRef Name) {
   }
 }
 
-/// Runs the reference on a copy that stores each register in a global.
-void MIRCase::probe() {
-  std::optional<MIRText> Copy = MIRText::parse(Source.Case.Text);
-  if (std::exchange(Probed, true) || !Source.Seen.Difference || !Copy)
-    return;
-  if (Copy->IR.empty())
-    Copy->IR = "define void @\"" + Source.Function + "\"() { ret void }\n";
-  StringMap<MIRResult> Probes;
-  for (MIRBlock &Block : Copy->Blocks) {
-    std::vector<MIRInstruction> Stores;
-    for (const MIRInstruction &MI : Block.Instructions)
-      for (const MIRResult &Result : MI.Results) {
-        Type *Ty = typeNamed(Result.TypeName);
-        if (!Ty)
-          continue;
-        std::string Global = formatv("probe{0}", Probes.size());
-        Probes[Global] = Result;
-        Copy->IR += formatv("@{0} = global {1} zeroinitializer\n", Global, *Ty);
-        Stores.push_back(MIRInstruction::parse(
-            formatv("%{0}:_(p0) = G_GLOBAL_VALUE @{0}", Global).str()));
-        Stores.push_back(MIRInstruction::parse(
-            formatv("G_STORE {0}, %{1} :: (store ({2}), align 1)", Result.Name,
-                    Global, Result.TypeName)
-                .str()));
-      }
-    auto End = find_if(Block.Instructions, [](const MIRInstruction &MI) {
-      return MI.isBranch() || MI.isReturn();
-    });
-    Block.Instructions.insert(End, Stores.begin(), Stores.end());
-  }
-
-  auto Tested = expectedToOptional(Oracle.prepare(
-      {CaseKind::MIR, Copy->print()}, Source.Function, Source.Target,
-      {.Count = 0, .Given = Source.Seen.Difference->Input}));
-  if (!Tested || (*Tested)->trials().Trials.empty())
-    return;
-  const Trial &Run = (*Tested)->trials().Trials.front();
-  const DataLayout &Layout = (*Tested)->Reference->getDataLayout();
-  Buffers = Run.Input.Buffers;
-  for (const auto &[Global, Memory] : Run.Reference.Globals) {
-    auto Probe = Probes.find(Global);
-    if (Probe == Probes.end())
-      continue;
-    APInt Bits(8 * Memory.Bytes.size(), 0);
-    for (auto [Index, Byte] : enumerate(Memory.Bytes))
-      Bits.insertBits(Byte, 8 * Index, 8);
-    Type *Ty = typeNamed(Probe->second.TypeName);
-    unsigned Width = Layout.getTypeSizeInBits(Ty->getScalarType());
-    for (unsigned Lane : seq<unsigned>(laneTypes(Ty).size()))
-      Values[Probe->second.Name].push_back(
-          Bits.extractBits(Width, Lane * Width));
-  }
-}
-
-ArrayRef<APInt> MIRCase::lanesOf(StringRef Name) {
-  probe();
-  return Values[Name];
+SmallVector<APInt, 1> MIRCase::lanesOf(StringRef Name) {
+  return Probe.run(Source, Oracle).Registers.lookup(Name);
 }
 
 std::string MIRCase::inputFor(const Function &F,
                               ArrayRef<std::string> Parameters) {
-  probe();
-  CallInput Input{.Buffers = Buffers};
+  CallInput Input{.Buffers = Probe.run(Source, Oracle).Buffers};
+  erase_if(Input.Buffers, [&](const Buffer &Memory) {
+    return !Memory.Global.empty() &&
+           !F.getParent()->getNamedGlobal(Memory.Global);
+  });
   for (auto [Name, Formal] : zip(Parameters, F.args())) {
     RefValue &Given = Input.Arguments.emplace_back();
     Given.Ty = Formal.getType();
-    ArrayRef<APInt> Had = lanesOf(Name);
+    SmallVector<APInt, 1> Had = lanesOf(Name);
     for (auto [Index, Scalar] : enumerate(laneTypes(Given.Ty))) {
       unsigned Width = F.getDataLayout().getTypeSizeInBits(Scalar);
       Given.Lanes.push_back(Lane::exactly(

@@ -6,18 +6,16 @@
 
 #pragma once
 
-#include "triage/FailingCase.h"
+#include "triage/reduce/mir/MIRProbe.h"
 #include "triage/reduce/mir/MIRText.h"
-
-#include "llvm/ADT/StringMap.h"
 
 namespace iselfuzz {
 
 class MIRCase {
 public:
-  /// Null if \p Failing is no MIR case. Both must outlive the result.
+  /// Null if \p Failing is no MIR case. All must outlive the result.
   static std::unique_ptr<MIRCase> parse(const FailingCase &Failing,
-                                        Judge &Oracle);
+                                        Judge &Oracle, MIRProbe &Probe);
 
   /// Sweeps away what the edits left unused, and puts the convention back.
   /// Nothing if that fails.
@@ -37,33 +35,29 @@ public:
   /// The same with constants, or with ones if there is no failing input.
   void makeConstant(StringRef Name);
 
-  /// Such as i24 for "s24". Null if IR has no such type.
-  Type *typeNamed(StringRef Name);
-
   MIRText Body;
   const FailingCase &Source;
   /// Set by an edit that has made the function invalid.
   bool Spoiled = false;
 
 private:
-  MIRCase(const FailingCase &Source, Judge &Oracle, MIRText Body)
-      : Body(std::move(Body)), Source(Source), Oracle(Oracle) {}
+  MIRCase(const FailingCase &Source, Judge &Oracle, MIRProbe &Probe,
+          MIRText Body)
+      : Body(std::move(Body)), Source(Source), Oracle(Oracle), Probe(Probe) {}
 
   static MIRInstruction parameterFor(const MIRResult &Result);
   void takeOffConvention();
   bool putOnConvention(FailingCase &Edited);
   Type *passedType(StringRef Name);
-  void probe();
   /// The lanes of \p Name on the failing input, before any edit. None if there
   /// is no such input.
-  ArrayRef<APInt> lanesOf(StringRef Name);
+  SmallVector<APInt, 1> lanesOf(StringRef Name);
   std::string inputFor(const Function &F, ArrayRef<std::string> Parameters);
 
   Judge &Oracle;
+  MIRProbe &Probe;
   LLVMContext Context;
-  bool Open = false, Probed = false;
-  StringMap<SmallVector<APInt, 1>> Values;
-  std::vector<Buffer> Buffers;
+  bool Open = false;
 };
 
 /// The instructions that compute, and all of them, but for the convention's

@@ -69,7 +69,7 @@ void MIRCase::takeOffConvention() {
   for (const MIRInstruction *MI : Bare.instructions())
     if (any_of(MI->Operands, isPhysical) ||
         any_of(MI->Results, [&](const MIRResult &Result) {
-          return !Result.isVirtual() || !typeNamed(Result.TypeName);
+          return !Result.isVirtual() || !typeNamed(Result.TypeName, Context);
         }))
       return;
   Body = std::move(Bare);
@@ -79,7 +79,7 @@ void MIRCase::takeOffConvention() {
 /// A real number where \p Name is used as one, so that its inputs are too.
 Type *MIRCase::passedType(StringRef Name) {
   static const Regex TakesReals("^G_F([A-QT-Z]|SUB|SQRT|SIN|REM$|RINT)");
-  Type *Ty = typeNamed(Body.typeOf(Name));
+  Type *Ty = typeNamed(Body.typeOf(Name), Context);
   if (!Ty || (!Ty->isIntOrIntVectorTy(32) && !Ty->isIntOrIntVectorTy(64)) ||
       none_of(Body.instructions(), [&](const MIRInstruction *MI) {
         return is_contained(MI->Operands, Name) && TakesReals.match(MI->Opcode);
@@ -124,6 +124,10 @@ static void forgetOldFunction(MIRText &Body) {
       Block.Successors = join(Body.successorsOf(Block), ", ");
   }
   Body.dropKey("fixedStack");
+  if (none_of(Body.instructions(), [](const MIRInstruction *MI) {
+        return MI->Opcode == "G_FRAME_INDEX";
+      }))
+    Body.dropKey("stack");
 }
 
 static void dropUnusedGlobals(Module &M, const MIRText &Body) {
@@ -146,7 +150,7 @@ bool MIRCase::putOnConvention(FailingCase &Edited) {
   for (const std::string &Name : Parameters)
     Taken.push_back(passedType(Name));
   for (const std::string &Name : Results)
-    Given.push_back(typeNamed(Body.typeOf(Name)));
+    Given.push_back(typeNamed(Body.typeOf(Name), Context));
   auto M = expectedToOptional(parseIR(Body.IR, "", Context, &Source.Target));
   if (!M || is_contained(Given, nullptr))
     return false;
@@ -162,13 +166,8 @@ bool MIRCase::putOnConvention(FailingCase &Edited) {
                  Oracle.Host);
   if (!Frame)
     return false;
-  if (Edited.Seen.Difference) {
-    probe();
-    erase_if(Buffers, [&](const Buffer &Memory) {
-      return !Memory.Global.empty() && !(*M)->getNamedGlobal(Memory.Global);
-    });
+  if (Edited.Seen.Difference)
     Edited.Seen.Difference->Input = inputFor(Stub, Parameters);
-  }
 
   forgetOldFunction(Body);
   for (MIRBlock &Block : Body.Blocks)

@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/IR/DerivedTypes.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <functional>
@@ -318,6 +319,19 @@ void MIRText::sweep() {
         for (StringRef Operand : MI->Operands)
           Grown |= Live.insert(registerIn(Operand)).second;
   eraseIf(IsDead);
+}
+
+Type *typeNamed(StringRef Name, LLVMContext &Context) {
+  unsigned Lanes = 0, Number = 0;
+  if (Name.consume_front("<") &&
+      (Name.consumeInteger(10, Lanes) || !Name.consume_front(" x ")))
+    return nullptr;
+  if (!to_integer(Name.substr(1).rtrim('>'), Number, 10) ||
+      (Name[0] == 's' && Number == 0))
+    return nullptr;
+  Type *Scalar = Name[0] == 'p' ? cast<Type>(PointerType::get(Context, Number))
+                                : IntegerType::get(Context, Number);
+  return Lanes ? FixedVectorType::get(Scalar, Lanes) : Scalar;
 }
 
 std::string constantText(const APInt &Number) {

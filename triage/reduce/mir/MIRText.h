@@ -12,6 +12,11 @@
 #include <string>
 #include <vector>
 
+namespace llvm {
+class LLVMContext;
+class Type;
+} // namespace llvm
+
 namespace iselfuzz {
 
 /// A register that an instruction defines.
@@ -98,6 +103,9 @@ public:
 
 /// What the name of a register that is yet to be numbered starts with.
 inline constexpr StringLiteral TemporaryPrefix = "%_t";
+
+/// Such as i24 for "s24". Null if IR has no such type.
+Type *typeNamed(StringRef Name, LLVMContext &Context);
 
 /// The operand of a G_CONSTANT.
 std::string constantText(const APInt &Number);

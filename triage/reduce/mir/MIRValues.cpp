@@ -21,6 +21,13 @@ void dropDecorations(MIRCase &Case, Picker &Pick) {
   }
 }
 
+/// Makes a value of copies of one piece, so that the other pieces can go.
+void repeatFirstPiece(MIRCase &Case, Picker &Pick) {
+  for (MIRInstruction *MI : Case.Body.instructions())
+    if (MI->isArtifact() && !all_equal(MI->Operands) && Pick())
+      fill(drop_begin(MI->Operands), MI->Operands[0]);
+}
+
 /// The operands of \p MI and theirs, so that a pair of casts can go at once.
 static std::vector<std::string> sourcesOf(const MIRInstruction &MI,
                                           MIRText &Body) {
