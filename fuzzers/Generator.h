@@ -37,6 +37,9 @@ struct Generator {
   StringLiteral Name;
   Expected<std::vector<Program>> (*Generate)(const GeneratorRequest &Request,
                                              Worker &Host);
+  /// About how many times as long as a usual program one of its own takes to
+  /// make and judge. A campaign asks for that many fewer.
+  unsigned Cost = 1;
 };
 
 /// The generator that --gen calls \p Name.

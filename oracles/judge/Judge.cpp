@@ -106,13 +106,17 @@ Expected<Judgement> Judge::judgeCode(Subject &Tested, StringRef Object,
 }
 
 Expected<Judgement> Judge::judge(Subject &Tested, Selector Which,
-                                 unsigned OptLevel, Rigor Care) {
+                                 unsigned OptLevel, Rigor Care,
+                                 Probing Probes) {
   Expected<TestCase> Case = Tested.caseFor(Which);
   if (!Case)
     return Judgement{.Result = Verdict::Inconclusive,
                      .Reason = toString(Case.takeError())};
   CompileOptions Options{Tested.Target, OptLevel, Which, Care};
-  Expected<CompileResult> Compiled = Compile.compile(*Case, Options);
+  // The compiles that judging the code takes are not probed.
+  CompileOptions Probed = Options;
+  Probed.Probes = Probes;
+  Expected<CompileResult> Compiled = Compile.compile(*Case, Probed);
   if (!Compiled)
     return Compiled.takeError();
   Expected<Judgement> Found =
@@ -121,6 +125,7 @@ Expected<Judgement> Judge::judge(Subject &Tested, Selector Which,
   if (!Found)
     return Found;
   Found->Compiled = !Compiled->Failure;
+  Found->Reached = std::move(Compiled->Reached);
   if (isFinding(Found->Result) && Tested.Reference)
     Found->Shape = shapeOf(*Tested.Reference);
   return Found;

@@ -25,7 +25,7 @@ public:
   /// A finding made with Rigor::Quick is a suspicion until it is made again
   /// with Rigor::Thorough.
   Expected<Judgement> judge(Subject &Tested, Selector Which, unsigned OptLevel,
-                            Rigor Care);
+                            Rigor Care, Probing Probes = Probing::None);
 
   /// Fails if code for \p Target is to be run and cannot be.
   Error checkCanRun(const TargetSpec &Target);

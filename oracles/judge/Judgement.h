@@ -3,6 +3,7 @@
 #pragma once
 
 #include "target/compile/CompileFailure.h"
+#include "target/coverage/Coverage.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -67,6 +68,8 @@ struct Judgement {
   std::string UnknownOpcode;
   /// Whether the pass-by-pass check compared anything.
   bool PassesChecked = false;
+  /// What the compile reached, if probes were asked for.
+  Coverage Reached;
 };
 
 } // namespace iselfuzz

@@ -27,6 +27,7 @@ static StringRef runningPass(StringRef Log) {
 static std::vector<std::string> tellingFrames(StringRef Log) {
   static constexpr StringLiteral Reporters[] = {"sys::",
                                                 "iselfuzz::printDeath",
+                                                "__wrap_",
                                                 "report_fatal_error",
                                                 "reportFatal",
                                                 "llvm_unreachable_internal",

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "target/TestCase.h"
+#include "target/coverage/Coverage.h"
 #include "target/profile/TargetSpec.h"
 
 namespace iselfuzz {
@@ -28,6 +29,7 @@ struct CompileOptions {
   Rigor Care = Rigor::Thorough;
   /// Emit assembly text instead of an object file.
   bool Assembly = false;
+  Probing Probes = Probing::None;
 };
 
 /// The flag that says where llc starts on \p Case, or "" for IR. MIR starts

@@ -51,7 +51,7 @@ static Message encodeRequest(const TestCase &Case,
   for (int Setting :
        {static_cast<int>(Case.Kind), static_cast<int>(Options.OptLevel),
         static_cast<int>(Options.Which), static_cast<int>(Options.Care),
-        static_cast<int>(Options.Assembly)})
+        static_cast<int>(Options.Assembly), static_cast<int>(Options.Probes)})
     Settings += std::to_string(Setting);
   return {Case.Text, encodeTarget(Options.Target), Settings};
 }
@@ -64,15 +64,17 @@ decodeRequest(const Message &Request) {
            .OptLevel = static_cast<unsigned>(Digit(1)),
            .Which = static_cast<Selector>(Digit(2)),
            .Care = static_cast<Rigor>(Digit(3)),
-           .Assembly = Digit(4) != 0}};
+           .Assembly = Digit(4) != 0,
+           .Probes = static_cast<Probing>(Digit(5))}};
 }
 
 static Expected<Message> compileJob(const Message &Request) {
   auto [Case, Options] = decodeRequest(Request);
   Expected<PipelineResult> Result = compileInProcess(Case, Options);
   if (!Result)
-    return Message{"", "error: <stdin>: " + toString(Result.takeError())};
-  return Message{std::move(Result->Output), std::move(Result->Errors)};
+    return Message{"", "error: <stdin>: " + toString(Result.takeError()), ""};
+  return Message{std::move(Result->Output), std::move(Result->Errors),
+                 encodeCoverage(Result->Reached)};
 }
 static const Job CompileJob("compile", compileJob);
 
@@ -117,10 +119,12 @@ Compiler::compileInWorker(const TestCase &Case, const CompileOptions &Options) {
       return Other;
     return Died;
   }
+  CompileResult Result{.Reached = decodeCoverage((*Reply)[2])};
   if (std::string &Errors = (*Reply)[1]; !Errors.empty())
-    return CompileResult{
-        .Failure = readFailure({.ExitCode = 1, .Errors = std::move(Errors)})};
-  return CompileResult{.Output = std::move((*Reply)[0])};
+    Result.Failure = readFailure({.ExitCode = 1, .Errors = std::move(Errors)});
+  else
+    Result.Output = std::move((*Reply)[0]);
+  return Result;
 }
 
 Expected<CompileResult>

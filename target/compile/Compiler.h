@@ -28,6 +28,8 @@ struct CompileResult {
   /// The object file or the assembly, unless it failed.
   std::string Output;
   std::optional<CompileFailure> Failure;
+  /// What CompileOptions::Probes asked for.
+  Coverage Reached;
 };
 
 /// One thread owns a compiler. No case can take that thread down.

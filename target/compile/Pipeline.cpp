@@ -1,6 +1,7 @@
 #include "target/compile/Pipeline.h"
 
 #include "target/compile/CompileFailure.h"
+#include "target/coverage/SelectionProbe.h"
 #include "target/explain/Explainer.h"
 #include "target/mir/ParsedMIR.h"
 #include "target/profile/Backend.h"
@@ -40,6 +41,7 @@ struct CompileState {
   PassObserver Observer;
   LegalizerTrace *Trace = nullptr;
   Explainer *Witness = nullptr;
+  SelectionProbe *Probe = nullptr;
   /// What GlobalISel said when it gave up on the function at hand.
   std::string Complaint;
 };
@@ -97,6 +99,8 @@ public:
     if (Failed && State.Result.FailedPass.empty())
       reportFailure(MF);
     State.Trace->reset();
+    if (State.Probe && !Failed)
+      State.Probe->notePass(After, MF);
     // Every machine pass skips a function with this linkage. That spares both
     // the fatal error and a fallback to SelectionDAG.
     if (Failed || (State.Observer && !State.Observer(After, MF)))
@@ -130,7 +134,8 @@ class Pipeline {
 public:
   Pipeline(std::string Key, const CompileOptions &Options, StringRef Start,
            bool Observed);
-  Expected<PipelineResult> run(const TestCase &Case, PassObserver Observer);
+  Expected<PipelineResult> run(const TestCase &Case, Probing Probes,
+                               PassObserver Observer);
   Expected<std::string> explain(const TestCase &Case);
 
   const std::string Key;
@@ -258,7 +263,7 @@ Expected<std::unique_ptr<Module>> Pipeline::parse(const TestCase &Case) {
   return M;
 }
 
-Expected<PipelineResult> Pipeline::run(const TestCase &Case,
+Expected<PipelineResult> Pipeline::run(const TestCase &Case, Probing Probes,
                                        PassObserver Observer) {
   if (!State.Result.Errors.empty())
     return State.Result;
@@ -266,11 +271,15 @@ Expected<PipelineResult> Pipeline::run(const TestCase &Case,
   if (!M)
     return M.takeError();
   ++Runs;
-  LegalizerTrace Trace;
-  State = {.Observer = Observer, .Trace = &Trace};
+  auto Probe =
+      Probes == Probing::None ? nullptr : std::make_unique<SelectionProbe>();
+  LegalizerTrace Trace(Probe.get());
+  State = {.Observer = Observer, .Trace = &Trace, .Probe = Probe.get()};
   Output.clear();
   Manager.run(**M);
   State.Result.Output = std::string(Output);
+  if (Probe)
+    State.Result.Reached = Probe->reached();
   return std::exchange(State.Result, {});
 }
 
@@ -320,8 +329,10 @@ Expected<PipelineResult> compileInProcess(const TestCase &Case,
   std::string Start = startFlag(Case);
   bool Observed = static_cast<bool>(Observer);
   if (Options.Care == Rigor::Quick)
-    return reusedPipeline(Options, Start, Observed).run(Case, Observer);
-  return Pipeline("", Options, Start, Observed).run(Case, Observer);
+    return reusedPipeline(Options, Start, Observed)
+        .run(Case, Options.Probes, Observer);
+  return Pipeline("", Options, Start, Observed)
+      .run(Case, Options.Probes, Observer);
 }
 
 Expected<std::string> explainInProcess(const TestCase &Case,

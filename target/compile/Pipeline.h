@@ -21,6 +21,8 @@ struct PipelineResult {
   std::string Errors;
   /// The pass that gave up on a function, if any.
   std::string FailedPass;
+  /// The selection features, if the options ask for any probes.
+  Coverage Reached;
 };
 
 /// Compiles \p Case. A GlobalISel failure is a result, not a death. An error

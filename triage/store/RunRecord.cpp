@@ -60,6 +60,9 @@ json::Value toJSON(const RunRecord &Run) {
       Row[Which] = Counts;
     Tallies[Target] = std::move(Row);
   }
+  json::Object Reached;
+  for (const auto &[Kind, Count] : Run.Reached)
+    Reached[Kind] = Count;
   return json::Object{{"id", Run.Id},
                       {"seed", Run.Seed},
                       {"shard", Run.Shard},
@@ -72,6 +75,7 @@ json::Value toJSON(const RunRecord &Run) {
                       {"defined", Run.Defined},
                       {"tallies", std::move(Tallies)},
                       {"timeline", Run.Timeline},
+                      {"coverage", std::move(Reached)},
                       {"resume", Run.Resume}};
 }
 
@@ -91,7 +95,8 @@ bool fromJSON(const json::Value &Stored, RunRecord &Run, json::Path Where) {
          Fields.map("programs", Run.Programs) &&
          Fields.map("defined", Run.Defined) &&
          Fields.map("tallies", Run.Tallies) &&
-         Fields.map("timeline", Run.Timeline);
+         Fields.map("timeline", Run.Timeline) &&
+         Fields.mapOptional("coverage", Run.Reached);
 }
 
 } // namespace iselfuzz

@@ -46,6 +46,8 @@ struct RunRecord {
   /// By target, then by selector.
   std::map<std::string, std::map<std::string, Tally>> Tallies;
   std::vector<ProgressSample> Timeline;
+  /// How many features of each kind were reached, and how many cases "kept".
+  std::map<std::string, uint64_t> Reached;
 
   /// Where a later run would go on. Only the campaign reads it.
   json::Value Resume = nullptr;
