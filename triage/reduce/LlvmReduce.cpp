@@ -29,7 +29,7 @@ Expected<std::string> findLlvmReduce() {
 /// llvm-reduce closes its test's standard streams, so our socket becomes
 /// descriptor 3. Having no name, it cannot outlive us or leave anybody waiting.
 static constexpr StringLiteral Launcher =
-    R"(exec "$@" 3<&0 </dev/null >/dev/null)";
+    R"(export TMPDIR="$0" && exec "$@" 3<&0 </dev/null >/dev/null)";
 
 /// The test that llvm-reduce starts for each step: it sends us the candidate's
 /// name, and ends with the status that we answer.
@@ -50,7 +50,7 @@ static std::vector<std::string> commandFor(const std::string &Program,
       "/bin/sh",
       "-c",
       Launcher.str(),
-      "sh",
+      Folder.str(),
       Program,
       "--test=/bin/sh",
       "--test-arg=-c",
@@ -170,9 +170,9 @@ Error runLlvmReduce(Search &State) {
   // Its own share only: the compiles are ours.
   Budget Limits{30 + Test.current().Text.size() / 1000.0,
                 2 * Worker::MemoryMiB};
-  auto Child = ChildProcess::start(
-      commandFor(Program, State.best(), Folder, Input), Limits,
-      {"TMPDIR=" + Folder, "LLVM_DISABLE_SYMBOLIZATION=1"});
+  auto Child =
+      ChildProcess::start(commandFor(Program, State.best(), Folder, Input),
+                          Limits, {"LLVM_DISABLE_SYMBOLIZATION=1"});
   if (!Child)
     return Child.takeError();
 

@@ -112,6 +112,10 @@ std::optional<FailingCase> IRCase::finish() {
   if (verifyModule(*M))
     return std::nullopt;
   sweep();
+  // The parser knows the attributes of intrinsics.
+  for (Function &F : *M)
+    if (F.isIntrinsic())
+      F.setAttributes({});
   FailingCase Edited = Source;
   Edited.Case.Text = printIR(*M);
   if (Input) {

@@ -1,0 +1,194 @@
+#include "triage/reduce/Reduce.h"
+#include "fuzzers/Generator.h"
+#include "oracles/inputs/InputText.h"
+#include "oracles/judge/Shape.h"
+#include "tests/unit/TestSupport.h"
+#include "triage/reduce/Passes.h"
+#include "triage/reduce/ir/IRCase.h"
+#include "triage/reduce/mir/MIRCase.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ScopedPrinter.h"
+
+#include <map>
+
+namespace iselfuzz {
+namespace {
+
+class ReduceTest : public testing::TestWithParam<const char *> {
+protected:
+  /// Generated programs, each with an input, as if they were miscompiled on it.
+  std::vector<FailingCase> generate(StringRef Name, unsigned Count) {
+    TargetSpec Target = testTarget(GetParam());
+    std::vector<FailingCase> Cases;
+    for (Program &Made :
+         must(must(findGenerator(Name))
+                  ->Generate({.Target = Target, .Seed = 4, .Count = Count},
+                             Oracle.Host))) {
+      auto Tested = must(Oracle.prepare(Made.Case, "f", Target, {.Count = 1}));
+      if (Tested->trials().Trials.empty() || countInstructions(Made.Case) > 30)
+        continue;
+      FailingCase &Failing = Cases.emplace_back(Made.Case, "f", Target);
+      Failing.Which = Selector::GlobalISel;
+      Failing.Seen.Difference = {
+          .Input = formatInput(Tested->trials().Trials[0].Input,
+                               *Tested->Reference)};
+    }
+    return Cases;
+  }
+
+  /// Aborts unless the case is valid and its input fits.
+  std::unique_ptr<Subject> prepare(const FailingCase &Failing) {
+    return must(
+        Oracle.prepare(Failing.Case, "f", Failing.Target,
+                       {.Count = 0, .Given = Failing.Seen.Difference->Input}));
+  }
+
+  /// Whether \p After gives every bit of the result and of memory that \p
+  /// Before defines. Nothing if that cannot be compared.
+  std::optional<bool> agrees(const FailingCase &Before,
+                             const FailingCase &After) {
+    std::unique_ptr<Subject> Old = prepare(Before), New = prepare(After);
+    if (New->trials().Trials.empty())
+      return std::nullopt;
+    const RefOutcome &Wanted = Old->trials().Trials[0].Reference;
+    const RefOutcome &Got = New->trials().Trials[0].Reference;
+    // The buffer of a global that is no longer used is gone.
+    std::map<uint64_t, const RefBytes *> Had;
+    for (auto [Given, Was] :
+         zip(Old->trials().Trials[0].Input.Buffers, Wanted.Buffers))
+      Had[Given.Address] = &Was;
+    for (auto [Given, Is] :
+         zip(New->trials().Trials[0].Input.Buffers, Got.Buffers)) {
+      const RefBytes &Was = *Had.at(Given.Address);
+      for (auto [WasByte, Mask, IsByte] : zip(Was.Bytes, Was.Defined, Is.Bytes))
+        if ((WasByte ^ IsByte) & Mask)
+          return false;
+    }
+    if (to_string(*Wanted.Result.Ty) != to_string(*Got.Result.Ty))
+      return true;
+    return all_of(zip(Wanted.Result.Lanes, Got.Result.Lanes), [](auto Pair) {
+      return std::get<0>(Pair).Poison ||
+             std::get<0>(Pair).mayBe(std::get<1>(Pair).Bits);
+    });
+  }
+
+  auto open(const FailingCase &Failing, IRCase *) {
+    return IRCase::parse(Failing);
+  }
+  auto open(const FailingCase &Failing, MIRCase *) {
+    return MIRCase::parse(Failing, Oracle, Probe);
+  }
+
+  /// What each edit of \p Pass makes of \p Failing, where that is valid.
+  template <typename Case>
+  std::vector<FailingCase> edits(const FailingCase &Failing,
+                                 void (*Pass)(Case &, Picker &),
+                                 bool (*Wanted)(Case &) = nullptr) {
+    std::vector<FailingCase> Made;
+    for (unsigned Index = 0;; ++Index) {
+      std::unique_ptr<Case> Edited =
+          open(Failing, static_cast<Case *>(nullptr));
+      if (Wanted && !Wanted(*Edited))
+        return Made;
+      Picker Pick{Index, Index + 1};
+      Pass(*Edited, Pick);
+      if (Pick.Count <= Index)
+        return Made;
+      if (std::optional<FailingCase> Done = Edited->finish())
+        Made.push_back(std::move(*Done));
+    }
+  }
+
+  /// Expects the edits of \p Pass to keep what is computed.
+  template <typename Case>
+  void expectKeepsValues(StringRef Generator, unsigned Count,
+                         void (*Pass)(Case &, Picker &),
+                         bool (*Wanted)(Case &)) {
+    unsigned Compared = 0;
+    for (const FailingCase &Failing : generate(Generator, Count))
+      for (const FailingCase &Cut : edits(Failing, Pass, Wanted))
+        if (std::optional<bool> Same = agrees(Failing, Cut)) {
+          ++Compared;
+          EXPECT_TRUE(*Same) << Failing.Case.Text << Cut.Case.Text
+                             << Cut.Seen.Difference->Input;
+        }
+    EXPECT_GT(Compared, Count);
+  }
+
+  Judge Oracle;
+  MIRProbe Probe;
+};
+
+// A value in a loop is many values, and an atomic operation has an effect too.
+TEST_P(ReduceTest, ParametersGetTheValuesThatTheyReplaceInIR) {
+  expectKeepsValues<IRCase>("ir", 60, replaceByParameters, [](IRCase &Case) {
+    return Case.Entry->size() == 1 &&
+           none_of(Case.instructions(), [](const Instruction *I) {
+             return isa<AllocaInst>(I) ||
+                    (I->mayWriteToMemory() && !isa<StoreInst>(I));
+           });
+  });
+}
+
+TEST_P(ReduceTest, ParametersGetTheValuesThatTheyReplaceInMIR) {
+  expectKeepsValues<MIRCase>("mir", 10, replaceByParameters, [](MIRCase &Case) {
+    return Case.Body.Blocks.size() == 1 &&
+           all_of(Case.Body.instructions(), [](const MIRInstruction *MI) {
+             return MI->Results.empty() ||
+                    (MI->isPure() && MI->Opcode != "G_FRAME_INDEX");
+           });
+  });
+}
+
+// These edits run in the campaign's own process, so none may crash.
+TEST_P(ReduceTest, EveryEditOfIRLeavesACaseThatItsInputFits) {
+  using Pass = void (*)(IRCase &, Picker &);
+  std::vector<FailingCase> Cases = generate("ir", 25);
+  unsigned Edits = 0;
+  for (Pass Each : std::initializer_list<Pass>{
+           dropEffects, dropParameters, foldBranches, mergeBlocks, returnEarly,
+           storeEarly, inlineCalls, dropDefinitions, replaceByIndirectInputs,
+           replaceByOperands, replaceByConstants, simplifyConstants,
+           dropDecorations, dropLanes, simplifyScalarTypes})
+    for (const FailingCase &Failing : Cases)
+      for (const FailingCase &Edited : edits(Failing, Each)) {
+        ++Edits;
+        EXPECT_TRUE(prepare(Edited)->Reference) << Edited.Case.Text;
+      }
+  EXPECT_GT(Edits, 10 * Cases.size());
+}
+
+TEST_P(ReduceTest, MIRKeepsItsMeaningThroughItsText) {
+  for (const FailingCase &Failing : generate("mir", 20)) {
+    FailingCase Printed = Failing;
+    Printed.Case.Text = MIRText::parse(Failing.Case.Text).value().print();
+    EXPECT_EQ(agrees(Failing, Printed), true) << Printed.Case.Text;
+    EXPECT_EQ(MIRText::parse(Printed.Case.Text).value().print(),
+              Printed.Case.Text);
+  }
+}
+
+TEST_P(ReduceTest, TakesOperationsOut) {
+  for (StringRef Generator : {"ir", "mir"}) {
+    unsigned Cuts = 0;
+    for (const FailingCase &Failing : generate(Generator, 12)) {
+      auto Has = [&](const FailingCase &Case) {
+        std::string Shape = shapeOf(
+            *must(Oracle.prepare(Case.Case, "f", Case.Target))->Reference);
+        return is_contained(split(Shape, ' '), "and");
+      };
+      std::optional<FailingCase> Cut =
+          withoutOperations(Failing, {"and"}, Oracle);
+      Cuts += Cut.has_value();
+      EXPECT_FALSE(Has(Cut.value_or(Failing))) << Failing.Case.Text;
+    }
+    EXPECT_GT(Cuts, 0U) << Generator.str();
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Targets, ReduceTest,
+                         testing::Values("aarch64", "x86_64", "amdgcn"));
+
+} // namespace
+} // namespace iselfuzz
