@@ -22,3 +22,7 @@ add_executable(reduce-benchmark EXCLUDE_FROM_ALL benchmarks/Reduce.cpp)
 target_link_libraries(reduce-benchmark PRIVATE iselfuzz-fuzzers)
 use_project_settings(reduce-benchmark)
 add_dependencies(reduce-benchmark runners)
+
+add_executable(mutate-benchmark EXCLUDE_FROM_ALL benchmarks/Mutate.cpp)
+target_link_libraries(mutate-benchmark PRIVATE iselfuzz-fuzzers)
+use_project_settings(mutate-benchmark)

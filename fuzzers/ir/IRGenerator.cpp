@@ -61,7 +61,7 @@ Function *buryFunction(Function &F, unsigned Instructions,
   return appendParameters(D);
 }
 
-static std::string printCompactly(Module &M) {
+std::string printCompactly(Module &M) {
   // The parser knows the attributes of intrinsics.
   for (Function &Declared : M)
     if (Declared.isIntrinsic())

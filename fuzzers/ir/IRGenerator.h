@@ -25,6 +25,9 @@ Function *buryFunction(Function &F, unsigned Instructions,
                        const TargetSemantics &Semantics, uint64_t Seed,
                        const IRKnobs &Knobs = {});
 
+/// \p M as the text of a case. Drops the attributes of its intrinsics.
+std::string printCompactly(Module &M);
+
 /// The "ir" generator. It runs in the calling thread, and cannot fail.
 std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
                                         IRKnobs Knobs = {});

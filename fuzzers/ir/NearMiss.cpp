@@ -40,7 +40,7 @@ static Constant *nudged(Constant *Lane, unsigned How) {
   return ConstantFP::get(Lane->getType(), Near);
 }
 
-static bool changeConstant(Draft &D, Instruction &Target) {
+bool changeConstant(Draft &D, Instruction &Target) {
   Use *Operand = pickFreeOperand(D, Target);
   auto *Old = Operand ? dyn_cast<Constant>(Operand->get()) : nullptr;
   if (!Old)
@@ -54,8 +54,7 @@ static bool changeConstant(Draft &D, Instruction &Target) {
   return Operand->get() != Old;
 }
 
-/// Takes another value of the idiom, or one that has nothing to do with it.
-static bool changeOperand(Draft &D, Instruction &Target) {
+bool changeOperand(Draft &D, Instruction &Target) {
   Use *Operand = pickFreeOperand(D, Target);
   if (!Operand)
     return false;
@@ -74,7 +73,7 @@ static bool changeOperand(Draft &D, Instruction &Target) {
   return Operand->get() != Old;
 }
 
-static bool swapOperands(Draft &, Instruction &Target) {
+bool swapOperands(Draft &, Instruction &Target) {
   if (!isa<BinaryOperator, CmpInst, SelectInst>(Target) ||
       Target.isCommutative())
     return false;
@@ -84,7 +83,7 @@ static bool swapOperands(Draft &, Instruction &Target) {
   return Last.get() != Other.get();
 }
 
-static bool changePredicate(Draft &D, Instruction &Target) {
+bool changePredicate(Draft &D, Instruction &Target) {
   auto *Compare = dyn_cast<CmpInst>(&Target);
   if (!Compare)
     return false;
@@ -110,7 +109,7 @@ static unsigned pickSibling(ArrayRef<std::pair<unsigned, unsigned>> Pairs,
   return Siblings.empty() ? 0 : Rng.pick(Siblings);
 }
 
-static bool changeOpcode(Draft &D, Instruction &Target) {
+bool changeOpcode(Draft &D, Instruction &Target) {
   using I = Instruction;
   static constexpr std::pair<unsigned, unsigned> Pairs[] = {
       {I::ZExt, I::SExt}, {I::LShr, I::AShr},     {I::Shl, I::LShr},
@@ -130,7 +129,7 @@ static bool changeOpcode(Draft &D, Instruction &Target) {
   return true;
 }
 
-static bool changeIntrinsic(Draft &D, Instruction &Target) {
+bool changeIntrinsic(Draft &D, Instruction &Target) {
   namespace I = Intrinsic;
   static constexpr std::pair<unsigned, unsigned> Pairs[] = {
       {I::smin, I::umin},         {I::smax, I::umax},
@@ -147,7 +146,7 @@ static bool changeIntrinsic(Draft &D, Instruction &Target) {
   return Sibling != 0;
 }
 
-static bool changeShuffleLane(Draft &D, Instruction &Target) {
+bool changeShuffleLane(Draft &D, Instruction &Target) {
   auto *Shuffle = dyn_cast<ShuffleVectorInst>(&Target);
   if (!Shuffle)
     return false;
@@ -160,8 +159,7 @@ static bool changeShuffleLane(Draft &D, Instruction &Target) {
   return Lane != Old;
 }
 
-/// Squeezes an operand through a type that is a little too narrow for it.
-static bool loseHighBits(Draft &D, Instruction &Target) {
+bool loseHighBits(Draft &D, Instruction &Target) {
   Use *Operand = pickFreeOperand(D, Target);
   if (!Operand || isa<Constant>(Operand->get()) ||
       !Narrowable.admits(Operand->get()->getType()))

@@ -38,9 +38,12 @@ public:
   StoreInst *store(Value *Stored, Place To);
   uint64_t sizeOf(Type *Ty) const;
 
-private:
   enum class Access { Read, Write, Atomic };
+  /// \p Pointer in another address space that reaches the same memory, if it
+  /// draws one that suits \p Use.
+  Value *castAddressSpace(Value *Pointer, Access Use);
 
+private:
   /// Memory behind a pointer parameter, handed out from its start.
   struct Stretch {
     Value *Base = nullptr;
@@ -51,7 +54,6 @@ private:
   Value *pointerParameter(Access Use);
   Value *global(Type *Ty, Access Use);
   Place reach(Place Object, Access Use);
-  Value *castAddressSpace(Value *Pointer, Access Use);
   Place anywhereIn(Value *Base, Type *Ty, Access Use);
   Place nextIn(Stretch &Free, Type *Ty, Access Use);
 

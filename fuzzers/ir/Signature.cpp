@@ -4,8 +4,8 @@
 
 namespace iselfuzz::irgen {
 
-static Function *replaceFunction(Function &Old, Type *ResultTy,
-                                 ArrayRef<Value *> Parameters) {
+Function *replaceFunction(Function &Old, Type *ResultTy,
+                          ArrayRef<Value *> Parameters) {
   SmallVector<Type *, 16> ParameterTypes;
   for (Value *Parameter : Parameters)
     ParameterTypes.push_back(Parameter->getType());

@@ -3,227 +3,17 @@
 #include "triage/reduce/Passes.h"
 #include "triage/reduce/SimplerTypes.h"
 #include "triage/reduce/ir/IRCase.h"
-
-#include "llvm/ADT/SetVector.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "triage/reduce/ir/Retyping.h"
 
 namespace iselfuzz {
 
-namespace {
-/// Changes either a scalar type or a number of lanes, wherever it occurs.
-struct Retyping {
-  Type *OldScalar = nullptr, *NewScalar = nullptr;
-  /// Zero new lanes make a scalar.
-  unsigned OldLanes = 0, NewLanes = 0;
-  /// The first of the lanes that are kept.
-  unsigned FirstLane = 0;
-
-  void apply(IRCase &Case) const;
-
-private:
-  Type *convert(Type *Ty) const;
-  APInt convert(const APInt &Bits) const;
-  Constant *convert(Constant *Old) const;
-  RefValue convert(const RefValue &Old) const;
-  /// Where in the old lanes each new one comes from.
-  SmallVector<unsigned> sourceLanes(unsigned Count) const;
-  void convertOperands(Instruction &I) const;
-  Value *mendShuffle(ShuffleVectorInst &Shuffle) const;
-  Value *mend(Instruction &I) const;
-};
-} // namespace
-
-Type *Retyping::convert(Type *Ty) const {
-  if (auto *Vector = dyn_cast<FixedVectorType>(Ty)) {
-    Type *Element = convert(Vector->getElementType());
-    unsigned Lanes = Vector->getNumElements();
-    Lanes = Lanes == OldLanes ? NewLanes : Lanes;
-    return Lanes ? FixedVectorType::get(Element, Lanes) : Element;
-  }
-  if (auto *Struct = dyn_cast<StructType>(Ty); Struct && Struct->isLiteral()) {
-    SmallVector<Type *> Fields;
-    for (Type *Field : Struct->elements())
-      Fields.push_back(convert(Field));
-    return StructType::get(Ty->getContext(), Fields, Struct->isPacked());
-  }
-  return Ty == OldScalar ? NewScalar : Ty;
-}
-
-APInt Retyping::convert(const APInt &Bits) const {
-  if (OldScalar->isIntegerTy())
-    return analogousInteger(Bits, NewScalar->getIntegerBitWidth());
-  APFloat Number(OldScalar->getFltSemantics(), Bits);
-  if (Number.isSignaling())
-    return APFloat::getSNaN(NewScalar->getFltSemantics()).bitcastToAPInt();
-  bool Inexact = false;
-  Number.convert(NewScalar->getFltSemantics(), APFloat::rmNearestTiesToEven,
-                 &Inexact);
-  return Number.bitcastToAPInt();
-}
-
-SmallVector<unsigned> Retyping::sourceLanes(unsigned Count) const {
-  if (Count != OldLanes)
-    return to_vector(seq(Count));
-  SmallVector<unsigned> Lanes;
-  for (unsigned Lane : seq(std::max(NewLanes, 1U)))
-    Lanes.push_back((FirstLane + Lane) % Count);
-  return Lanes;
-}
-
-Constant *Retyping::convert(Constant *Old) const {
-  Type *Ty = convert(Old->getType());
-  if (Ty == Old->getType())
-    return Old;
-  if (isa<UndefValue>(Old))
-    return isa<PoisonValue>(Old) ? PoisonValue::get(Ty) : UndefValue::get(Ty);
-  if (auto *Vector = dyn_cast<FixedVectorType>(Old->getType());
-      Vector && !isa<ConstantExpr>(Old)) {
-    SmallVector<Constant *> Lanes;
-    for (unsigned Lane : sourceLanes(Vector->getNumElements()))
-      Lanes.push_back(convert(Old->getAggregateElement(Lane)));
-    return Ty->isVectorTy() ? ConstantVector::get(Lanes) : Lanes[0];
-  }
-  if (auto *Integer = dyn_cast<ConstantInt>(Old))
-    return ConstantInt::get(Ty, convert(Integer->getValue()));
-  if (auto *Real = dyn_cast<ConstantFP>(Old))
-    return constantOf(
-        {Ty, {Lane::exactly(convert(Real->getValue().bitcastToAPInt()))}});
-  return Constant::getNullValue(Ty);
-}
-
-RefValue Retyping::convert(const RefValue &Old) const {
-  RefValue New{.Ty = convert(Old.Ty)};
-  if (New.Ty == Old.Ty)
-    return Old;
-  if (auto *Struct = dyn_cast<StructType>(Old.Ty)) {
-    ArrayRef<Lane> Rest = Old.Lanes;
-    for (Type *Field : Struct->elements()) {
-      size_t Count = laneTypes(Field).size();
-      append_range(
-          New.Lanes,
-          convert({Field, to_vector<1>(Rest.take_front(Count))}).Lanes);
-      Rest = Rest.drop_front(Count);
-    }
-    return New;
-  }
-  for (unsigned Index : sourceLanes(Old.Lanes.size()))
-    New.Lanes.push_back(OldScalar
-                            ? Lane::exactly(convert(Old.Lanes[Index].Bits))
-                            : Old.Lanes[Index]);
-  return New;
-}
-
-/// Whether \p Operand is a constant whose type is not ours to choose.
-static bool hasFixedType(const Use &Operand) {
-  const User *Owner = Operand.getUser();
-  if (const auto *Call = dyn_cast<CallBase>(Owner))
-    return Call->isArgOperand(&Operand) &&
-           Call->paramHasAttr(Operand.getOperandNo(), Attribute::ImmArg);
-  if (isa<ExtractElementInst, InsertElementInst>(Owner))
-    return Operand.getOperandNo() == Owner->getNumOperands() - 1;
-  return isa<GetElementPtrInst, AllocaInst>(Owner) &&
-         !Operand->getType()->isVectorTy();
-}
-
-void Retyping::convertOperands(Instruction &I) const {
-  for (Use &Operand : I.operands())
-    if (auto *Old = dyn_cast<Constant>(Operand); Old && !hasFixedType(Operand))
-      Operand.set(convert(Old));
-}
-
-Value *Retyping::mendShuffle(ShuffleVectorInst &Shuffle) const {
-  IRBuilder<> B(&Shuffle);
-  Value *First = Shuffle.getOperand(0);
-  auto *Source = dyn_cast<FixedVectorType>(First->getType());
-  ArrayRef<int> Old = Shuffle.getShuffleMask();
-  if (!Source)
-    return Shuffle.getType()->isVectorTy()
-               ? B.CreateVectorSplat(Old.size(), First)
-               : First;
-  if (!Shuffle.getType()->isVectorTy())
-    return B.CreateExtractElement(First, uint64_t{0});
-  // The operands' old length is gone, so one that may have changed is assumed
-  // to.
-  int Now = Source->getNumElements();
-  int Before = Source->getNumElements() == NewLanes ? OldLanes : Now;
-  SmallVector<int> Mask;
-  for (unsigned Lane : sourceLanes(Old.size())) {
-    int From = Old[Lane];
-    Mask.push_back(From < 0 ? From
-                            : (From < Before ? 0 : Now) + From % Before % Now);
-  }
-  return B.CreateShuffleVector(First, Shuffle.getOperand(1), Mask);
-}
-
-static void mendCall(CallBase &Call) {
-  SmallVector<Type *> Parameters, Overloads;
-  for (const Value *Argument : Call.args())
-    Parameters.push_back(Argument->getType());
-  auto *Signature = FunctionType::get(Call.getType(), Parameters, false);
-  if (Call.getFunctionType()->isVarArg() || Signature == Call.getFunctionType())
-    return;
-  Intrinsic::ID ID = Call.getIntrinsicID();
-  Call.mutateFunctionType(Signature);
-  if (ID && Intrinsic::getIntrinsicSignature(ID, Signature, Overloads))
-    Call.setCalledFunction(
-        Intrinsic::getOrInsertDeclaration(Call.getModule(), ID, Overloads));
-}
-
-/// Repairs \p I, whose types have changed. Returns its replacement, or null.
-Value *Retyping::mend(Instruction &I) const {
-  IRBuilder<> B(&I);
-  Value *First = I.getNumOperands() ? I.getOperand(0) : nullptr;
-  if (auto *Call = dyn_cast<CallBase>(&I))
-    mendCall(*Call);
-  if (isa<CastInst>(I) && First->getType() == I.getType())
-    return First;
-  if (isa<TruncInst, ZExtInst, SExtInst>(I) && OldScalar &&
-      !CastInst::castIsValid(cast<CastInst>(I).getOpcode(), First, I.getType()))
-    return B.CreateIntCast(First, I.getType(), isa<SExtInst>(I));
-  if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I);
-      Shuffle && OldLanes && !I.getType()->isScalableTy())
-    return mendShuffle(*Shuffle);
-  if (!isa<ExtractElementInst, InsertElementInst>(I) || !OldLanes)
-    return nullptr;
-  if (!First->getType()->isVectorTy())
-    return I.getOperand(I.getNumOperands() - 2);
-  Use &Index = I.getOperandUse(I.getNumOperands() - 1);
-  auto *Vector = dyn_cast<FixedVectorType>(First->getType());
-  if (auto *Known = dyn_cast<ConstantInt>(Index); Known && Vector)
-    Index.set(ConstantInt::get(
-        Known->getType(), Known->getValue().urem(Vector->getNumElements())));
-  return nullptr;
-}
-
-void Retyping::apply(IRCase &Case) const {
-  auto Body = to_vector(make_pointer_range(instructions(*Case.Entry)));
-  for (Argument &Parameter : Case.Entry->args())
-    Parameter.mutateType(convert(Parameter.getType()));
-  for (Instruction *I : Body) {
-    I->mutateType(convert(I->getType()));
-    convertOperands(*I);
-  }
-  for (Instruction *I : Body)
-    if (Value *Other = mend(*I))
-      IRCase::replace(*I, Other);
-  Case.changeSignature(convert(Case.Entry->getReturnType()), Case.parameters());
+static void retype(IRCase &Case, const Retyping &Change) {
+  Change.applyToBody(*Case.Entry);
+  Case.changeSignature(Change.convert(Case.Entry->getReturnType()),
+                       Case.parameters());
   if (Case.Input)
     for (RefValue &Given : Case.Input->Arguments)
-      Given = convert(Given);
-}
-
-static SetVector<Type *> typesOf(const Function &F) {
-  SetVector<Type *> Types;
-  for (const Argument &Parameter : F.args())
-    Types.insert(Parameter.getType());
-  for (const Instruction &I : instructions(F)) {
-    Types.insert(I.getType());
-    if (isa<StoreInst, CastInst>(I))
-      Types.insert(I.getOperand(0)->getType());
-  }
-  return Types;
+      Given = Change.convert(Given);
 }
 
 void dropLanes(IRCase &Case, Picker &Pick) {
@@ -239,8 +29,8 @@ void dropLanes(IRCase &Case, Picker &Pick) {
           Case.Input ? std::max({New, Old / MaxWindows, 1U}) : Old;
       for (unsigned First = 0; First < Old; First += Stride)
         if (Pick())
-          return Retyping{.OldLanes = Old, .NewLanes = New, .FirstLane = First}
-              .apply(Case);
+          return retype(Case,
+                        {.OldLanes = Old, .NewLanes = New, .FirstLane = First});
     }
 }
 
@@ -264,7 +54,7 @@ void simplifyScalarTypes(IRCase &Case, Picker &Pick) {
   for (Type *Old : Scalars)
     for (Type *New : simplerScalars(Old))
       if (Pick())
-        return Retyping{.OldScalar = Old, .NewScalar = New}.apply(Case);
+        return retype(Case, {.OldScalar = Old, .NewScalar = New});
 }
 
 } // namespace iselfuzz

@@ -1,0 +1,57 @@
+// How edits are chosen, for IR and MIR alike.
+
+#pragma once
+
+#include "fuzzers/mutate/Task.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace iselfuzz {
+
+enum class Growth { Shrinks, Keeps, Grows };
+
+/// One kind of mutation of a Specimen, which has a size() in instructions.
+template <typename Specimen> struct Edit {
+  StringLiteral Name;
+  double Weight;
+  Growth Effect;
+  /// False if it found no place to apply, and so changed nothing.
+  bool (*Apply)(Specimen &);
+};
+
+/// How often a mutant is made anew because it is invalid, too long or no
+/// different.
+inline constexpr unsigned MutationAttempts = 8;
+
+/// No mutant has more instructions than this and than its parent.
+inline constexpr unsigned MaxMutantSize = 80;
+
+/// Applies a few edits of \p Table, and gives their names. The larger the
+/// specimen is, the likelier it shrinks, so that a line of descent stays small.
+template <typename Specimen>
+std::vector<std::string>
+applyEdits(Specimen &Subject, ArrayRef<Edit<Specimen>> Table,
+           const Edit<Specimen> *First, bool OnlyShrinks, Random &Rng) {
+  constexpr double UsualSize = 16;
+  constexpr unsigned Tries = 24;
+  std::vector<std::string> Applied;
+  size_t Wanted = Rng.pick({1, 1, 1, 1, 2, 2, 3});
+  if (First && !OnlyShrinks && First->Apply(Subject))
+    Applied.emplace_back(First->Name);
+  for (unsigned Try = 0; Try != Tries && Applied.size() < Wanted; ++Try) {
+    double Excess = Subject.size() / UsualSize;
+    SmallVector<Edit<Specimen>, 16> Odds(Table);
+    for (Edit<Specimen> &Row : Odds)
+      if (Row.Effect == Growth::Shrinks)
+        Row.Weight *= Excess;
+      else if (OnlyShrinks)
+        Row.Weight = 0;
+      else if (Row.Effect == Growth::Grows)
+        Row.Weight /= std::max(Excess, 1.0);
+    if (const Edit<Specimen> &Row = Rng.pickWeighted(Odds); Row.Apply(Subject))
+      Applied.emplace_back(Row.Name);
+  }
+  return Applied;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,78 @@
+// Reads a folder of anybody's files as cases.
+
+#include "fuzzers/mutate/Mutator.h"
+#include "oracles/judge/CaseFile.h"
+#include "support/Files.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace iselfuzz {
+
+/// Follows no link to a folder, since that could lead in a circle.
+static Error findCaseFiles(StringRef Folder, std::vector<std::string> &Paths,
+                           function_ref<void(Error)> Warn) {
+  Expected<std::vector<std::string>> Entries = listFolder(Folder);
+  if (!Entries)
+    return Entries.takeError();
+  for (const std::string &Path : *Entries) {
+    if (sys::fs::get_file_type(Path, /*Follow=*/false) ==
+        sys::fs::file_type::directory_file) {
+      if (Error Failure = findCaseFiles(Path, Paths, Warn))
+        Warn(std::move(Failure));
+    } else if (isCaseFileName(Path)) {
+      Paths.push_back(Path);
+    }
+  }
+  return Error::success();
+}
+
+static Expected<std::vector<Program>>
+loadFile(StringRef Path, const TargetSpec &Target, Worker &Host) {
+  Expected<CaseFile> File = CaseFile::read(Path, Host);
+  if (!File)
+    return File.takeError();
+  std::vector<Program> Programs;
+  if (File->Whole.Kind == CaseKind::MIR && !File->TripleName.empty() &&
+      Triple(File->TripleName).getArch() != Triple(Target.TripleName).getArch())
+    return Programs;
+  auto Functions = File->functions(Target, /*OwnProcessor=*/false, Host);
+  if (!Functions)
+    return Functions.takeError();
+  std::string Cause;
+  for (const FunctionCase &Each : *Functions) {
+    if (Expected<Program> Adopted = adoptCase(Each.Case, Target, Host))
+      Programs.push_back(std::move(*Adopted));
+    else
+      Cause = "@" + Each.Name + ": " + toString(Adopted.takeError());
+  }
+  if (Programs.empty())
+    return createStringError(Path + ": " + Cause);
+  return Programs;
+}
+
+Expected<std::vector<Program>> loadCases(StringRef Folder,
+                                         const TargetSpec &Target, Worker &Host,
+                                         function_ref<void(Error)> Warn) {
+  std::vector<std::string> Paths;
+  if (Error Failure = findCaseFiles(Folder, Paths, Warn))
+    return Failure;
+  std::vector<Program> Programs;
+  StringSet<> Seen;
+  for (const std::string &Path : Paths) {
+    Expected<std::vector<Program>> Loaded = loadFile(Path, Target, Host);
+    if (!Loaded) {
+      Warn(Loaded.takeError());
+      continue;
+    }
+    for (Program &Each : *Loaded)
+      if (Seen.insert(Each.Case.Text).second)
+        Programs.push_back(std::move(Each));
+  }
+  return Programs;
+}
+
+std::string seedFolder() { return resourcePath("share/iselfuzz/seeds"); }
+
+} // namespace iselfuzz

@@ -1,0 +1,30 @@
+// What the mutators of IR and of MIR are asked for. They run in a worker.
+
+#pragma once
+
+#include "fuzzers/mutate/Mutator.h"
+#include "support/Random.h"
+
+namespace iselfuzz {
+
+struct MutationTask {
+  const TargetSpec &Target;
+  StringRef Parent;
+  /// Empty for none.
+  StringRef Donor;
+  uint64_t Seed = 0;
+  size_t MaxBytes = 0;
+  unsigned LLVMVersion = ~0U;
+  /// Whether to delete and do nothing else.
+  bool Shrinks = false;
+};
+
+/// Nothing if the parent is invalid, or if no valid mutant of it fits.
+std::optional<Mutant> mutateIR(const MutationTask &Task);
+std::optional<Mutant> mutateMIR(const MutationTask &Task);
+
+/// See adoptCase.
+Expected<Program> adoptIR(StringRef Text, const TargetSpec &Target);
+Expected<Program> adoptMIR(StringRef Text, const TargetSpec &Target);
+
+} // namespace iselfuzz

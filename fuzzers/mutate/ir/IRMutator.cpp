@@ -1,0 +1,80 @@
+// Mutates IR.
+
+#include "fuzzers/ir/IRGenerator.h"
+#include "fuzzers/mutate/Edit.h"
+#include "fuzzers/mutate/ir/IRSpecimen.h"
+#include "fuzzers/mutate/ir/Sanitize.h"
+#include "fuzzers/steering/IRSteering.h"
+#include "target/ir/IRText.h"
+
+#include "llvm/IR/Verifier.h"
+
+namespace iselfuzz {
+
+static constexpr Edit<IRSpecimen>
+    Splice = {"splice", 0, Growth::Grows, iredit::splice},
+    Edits[] = {{"delete", 14, Growth::Shrinks, iredit::erase},
+               {"constant", 16, Growth::Keeps, iredit::constant},
+               {"opcode", 14, Growth::Keeps, iredit::opcode},
+               {"operand", 7, Growth::Keeps, iredit::operand},
+               {"flag", 6, Growth::Keeps, iredit::flag},
+               {"type", 20, Growth::Keeps, iredit::type},
+               {"address-space", 2, Growth::Keeps, iredit::addressSpace},
+               {"replace", 8, Growth::Grows, iredit::replace},
+               {"insert", 14, Growth::Grows, iredit::insert},
+               {"split-block", 1, Growth::Grows, iredit::splitBlock}};
+
+static Program programOf(Module &M, const TargetSpec &Target) {
+  return {{CaseKind::IR, printCompactly(M)}, traitsOf(M, Target.FeatureSet)};
+}
+
+static bool canBeParsed(StringRef Text, const TargetSpec &Target) {
+  LLVMContext Context;
+  return expectedToOptional(parseIR(Text, "", Context, &Target)).has_value();
+}
+
+std::optional<Mutant> mutateIR(const MutationTask &Task) {
+  LLVMContext Context;
+  auto Parse = [&](StringRef Text) {
+    return expectedToOptional(parseSanitized(Text, Context, Task.Target))
+        .value_or(nullptr);
+  };
+  std::unique_ptr<Module> Donor =
+      Task.Donor.empty() ? nullptr : Parse(Task.Donor);
+  Random Rng(Task.Seed);
+  bool IsTooLong = Task.Shrinks || Task.Parent.size() > Task.MaxBytes;
+  for (unsigned Attempt = 0; Attempt != MutationAttempts; ++Attempt) {
+    std::unique_ptr<Module> M = Parse(Task.Parent);
+    if (!M)
+      return std::nullopt;
+    IRSpecimen Subject(*M, Donor ? Donor->getFunction("f") : nullptr, Task,
+                       Rng);
+    unsigned MaxSize = std::max(Subject.size(), MaxMutantSize);
+    std::vector<std::string> Applied = applyEdits<IRSpecimen>(
+        Subject, Edits, Attempt < MutationAttempts / 2 ? &Splice : nullptr,
+        IsTooLong, Rng);
+    // A function that only returns leaves nothing to mutate.
+    if (Applied.empty() || Subject.size() > MaxSize ||
+        (Subject.size() < 2 && !Task.Shrinks) || verifyModule(*M))
+      continue;
+    Mutant Made{programOf(*M, Task.Target), std::move(Applied)};
+    StringRef Text = Made.Case.Text;
+    if (Text.size() <= Task.MaxBytes && Text != Task.Parent &&
+        (!Subject.NeedsReparsing || canBeParsed(Text, Task.Target)))
+      return Made;
+  }
+  return std::nullopt;
+}
+
+Expected<Program> adoptIR(StringRef Text, const TargetSpec &Target) {
+  LLVMContext Context;
+  auto M = parseSanitized(Text, Context, Target);
+  if (!M)
+    return M.takeError();
+  if (verifyModule(**M))
+    return createStringError("it needs an attribute or a calling convention "
+                             "that the judge does not know");
+  return programOf(**M, Target);
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,181 @@
+#include "fuzzers/mutate/ir/IRSpecimen.h"
+
+#include "fuzzers/ir/Signature.h"
+
+#include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+namespace iselfuzz {
+
+using namespace irgen;
+
+IRSpecimen::IRSpecimen(Module &M, Function *Donor, const MutationTask &Task,
+                       Random &Rng)
+    : M(M), F(M.getFunction("f")), Donor(Donor),
+      Semantics(Task.Target.Semantics), Rng(Rng) {
+  Knobs.LLVMVersion = Task.LLVMVersion;
+  Knobs.Chain = 1;
+  Knobs.Reuse = 0.15;
+  // Risks add up over the generations.
+  Knobs.Unguarded = Knobs.Promise = Knobs.PoisonLane = 0;
+  Knobs.LoadedOperand = 0.1;
+}
+
+bool IRSpecimen::draft(function_ref<bool(Draft &)> Change) {
+  constexpr unsigned MaxParameters = 16;
+  {
+    // Not tiny, so that it takes few risks.
+    Draft D(*F, Semantics, Knobs, Rng, /*Size=*/6);
+    if (!Change(D))
+      return false;
+    if (!D.parameters().empty())
+      F = appendParameters(D);
+  }
+  sweep();
+  if (F->arg_size() > MaxParameters)
+    changeSignature(F->getReturnType(), /*DropsUnused=*/true);
+  return true;
+}
+
+void IRSpecimen::sweep() {
+  for (bool Swept = true; std::exchange(Swept, false);) {
+    for (BasicBlock &Block : reverse(*F))
+      for (Instruction &I : make_early_inc_range(reverse(Block)))
+        if (isInstructionTriviallyDead(&I)) {
+          I.eraseFromParent();
+          Swept = true;
+        }
+    for (GlobalValue *Global : to_vector(make_pointer_range(M.global_values())))
+      if (Global != F && Global->use_empty()) {
+        Global->eraseFromParent();
+        Swept = true;
+      }
+  }
+}
+
+static bool isPlain(const Instruction &I) {
+  return !I.getType()->isScalableTy() && !I.isEHPad() &&
+         none_of(I.operand_values(), [](const Value *Operand) {
+           const auto *Fixed = dyn_cast<Constant>(Operand);
+           return Operand->getType()->isScalableTy() ||
+                  (Fixed && Numbers.admits(Fixed->getType()) &&
+                   (isa<ConstantExpr>(Fixed) ||
+                    Fixed->containsConstantExpression()));
+         });
+}
+
+Instruction *
+IRSpecimen::pickInstruction(function_ref<bool(Instruction &)> Wanted) {
+  SmallVector<Instruction *, 32> Choices;
+  for (Instruction &I : instructions(*F))
+    if (isPlain(I) && Wanted(I))
+      Choices.push_back(&I);
+  return Choices.empty() ? nullptr : Rng.pick(Choices);
+}
+
+/// Whether \p Operand matters to an address, a divisor, a shift amount, a lane
+/// index or the end of a loop, within \p Depth steps.
+static bool isConstrained(const Use &Operand, unsigned Depth) {
+  const auto &User = *cast<Instruction>(Operand.getUser());
+  unsigned Index = Operand.getOperandNo();
+  if (isa<GetElementPtrInst, AllocaInst, IntToPtrInst, MemIntrinsic>(User) ||
+      ((User.isShift() || User.isIntDivRem()) && Index == 1) ||
+      (isa<ExtractElementInst, InsertElementInst>(User) &&
+       Index == User.getNumOperands() - 1))
+    return true;
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&User))
+    if (Call->mayReadOrWriteMemory() && Index != 0)
+      return true;
+  // A counter, which is compared and goes round.
+  if (const auto *Phi = dyn_cast<PHINode>(Operand.get()))
+    if (isa<ICmpInst>(User) && any_of(Phi->operand_values(), [&](auto *Next) {
+          return is_contained(Phi->users(), Next);
+        }))
+      return true;
+  // A mask makes good whatever it is given.
+  if (Depth == 0 || (Index == 0 && User.getOpcode() == Instruction::And))
+    return false;
+  return any_of(User.uses(), [&](const Use &Next) {
+    return isConstrained(Next, Depth - 1);
+  });
+}
+
+bool isFreeOperand(const Use &Operand) {
+  const auto *User = cast<Instruction>(Operand.getUser());
+  return Numbers.admits(Operand->getType()) && !isa<PHINode>(User) &&
+         !isa<UndefValue>(Operand) && !User->isEHPad() &&
+         canReplaceOperandWithVariable(User, Operand.getOperandNo()) &&
+         !isConstrained(Operand, /*Depth=*/2);
+}
+
+Use *IRSpecimen::pickOperand(Type *Preferred) {
+  SmallVector<Use *, 32> Any, Fitting;
+  for (Instruction &I : instructions(*F))
+    for (Use &Operand : I.operands())
+      if (isFreeOperand(Operand) &&
+          (!isa<Constant>(Operand) || Rng.chance(0.3)))
+        (Operand->getType() == Preferred ? Fitting : Any).push_back(&Operand);
+  if (Fitting.empty())
+    return Any.empty() ? nullptr : Rng.pick(Any);
+  return Rng.pick(Fitting);
+}
+
+void IRSpecimen::changeSignature(Type *Result, bool DropsUnused) {
+  LLVMContext &Context = M.getContext();
+  auto Fitted = [&](AttributeSet Old, Type *Ty) {
+    return Old.removeAttributes(Context,
+                                AttributeFuncs::typeIncompatible(Ty, Old));
+  };
+  AttributeList Old = F->getAttributes();
+  SmallVector<Value *, 16> Kept;
+  SmallVector<AttributeSet, 16> Attributes;
+  for (Argument &Parameter : F->args())
+    if (!DropsUnused || !Parameter.use_empty()) {
+      Kept.push_back(&Parameter);
+      Attributes.push_back(
+          Fitted(Parameter.getAttributes(), Parameter.getType()));
+    }
+  F = replaceFunction(*F, Result, Kept);
+  F->setAttributes(AttributeList::get(Context, Old.getFnAttrs(),
+                                      Fitted(Old.getRetAttrs(), Result),
+                                      Attributes));
+}
+
+/// \p Number in as many lanes as \p Shape has.
+static Value *withLanesOf(Draft &D, Value *Number, Type *Shape) {
+  Type *Ty = Number->getType();
+  if (!Shape->isVectorTy())
+    return Ty->isVectorTy()
+               ? D.B.CreateExtractElement(Number, D.Rng.below(laneCount(Ty)))
+               : Number;
+  if (!Ty->isVectorTy())
+    return D.B.CreateVectorSplat(laneCount(Shape), Number);
+  if (laneCount(Ty) == laneCount(Shape))
+    return Number;
+  SmallVector<int, 16> Mask;
+  for (unsigned Lane : seq(laneCount(Shape)))
+    Mask.push_back(Lane % laneCount(Ty));
+  return D.B.CreateShuffleVector(Number, Mask);
+}
+
+Value *coerce(Draft &D, Value *Number, Type *Ty) {
+  Draft::Scaffolding Hidden(D);
+  if (CastInst::isBitCastable(Number->getType(), Ty))
+    return D.B.CreateBitCast(Number, Ty);
+  Number = withLanesOf(D, Number, Ty);
+  Type *From = Number->getType();
+  if (CastInst::isBitCastable(From, Ty))
+    return D.B.CreateBitCast(Number, Ty);
+  bool IsSigned = D.Rng.chance(0.5);
+  if (Ty->isFPOrFPVectorTy())
+    return D.B.CreateCast(
+        CastInst::getCastOpcode(Number, IsSigned, Ty, IsSigned), Number, Ty);
+  // Converting a real number could give poison.
+  Number = D.B.CreateBitCast(
+      Number, From->getWithNewType(D.B.getIntNTy(From->getScalarSizeInBits())));
+  return D.B.CreateIntCast(Number, Ty, IsSigned);
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,18 @@
+// Takes from anybody's IR what an edit could turn into a lie.
+
+#pragma once
+
+#include "target/profile/TargetSpec.h"
+
+#include "llvm/IR/Module.h"
+
+namespace iselfuzz {
+
+/// Parses and verifies \p Text, which may be anything, for \p Target. Leaves a
+/// function "f" that nothing calls, and only those attributes, metadata and
+/// calling conventions that the judge understands on every target. What is of
+/// another target, such as its intrinsics, is an error. Call it in a worker.
+Expected<std::unique_ptr<Module>>
+parseSanitized(StringRef Text, LLVMContext &Context, const TargetSpec &Target);
+
+} // namespace iselfuzz
