@@ -104,7 +104,8 @@ Error Campaign::judgeProgram(Program &Made, const Round &Next, Judge &Oracle,
       return Seen.takeError();
     Counts[selectorName(Which).str()] = tallyOf(*Seen, Made);
     if (Which == Selector::GlobalISel)
-      Lessons.push_back({std::move(Made.Traits), !Seen->Compiled,
+      Lessons.push_back({std::move(Made.Traits),
+                         !Seen->Compiled || Seen->Result == Verdict::Miscompile,
                          Seen->Compiled ? "" : Seen->Reason});
     if (isFinding(Seen->Result))
       Failures.push_back(recordJudgement(**Tested, "f", Which, Next.OptLevel,

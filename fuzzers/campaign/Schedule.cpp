@@ -68,8 +68,8 @@ std::optional<Round> Schedule::next() {
   uint64_t Index = Position.NextRound++;
   if (auto Due = Unlearnt.extract(Index - Lag))
     for (const Lesson &Learnt : Due.mapped())
-      Position.Models[streamOf(Due.key())].record(
-          Learnt.Traits, Learnt.FailedEarly, Learnt.Complaint);
+      Position.Models[streamOf(Due.key())].record(Learnt.Traits, Learnt.Failed,
+                                                  Learnt.Complaint);
 
   // Small rounds first, so that a short run still gets everywhere and steering
   // lags by few programs. An external llc gains nothing from large ones.

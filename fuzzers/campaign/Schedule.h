@@ -26,7 +26,8 @@ struct Round {
 /// What steering learns from one program.
 struct Lesson {
   std::vector<std::string> Traits;
-  bool FailedEarly = false;
+  /// It did not compile, or compiled wrongly: either hides what else it holds.
+  bool Failed = false;
   std::string Complaint;
 };
 

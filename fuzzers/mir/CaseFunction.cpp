@@ -12,7 +12,6 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/SaveAndRestore.h"
-#include "llvm/Target/TargetMachine.h"
 
 namespace iselfuzz {
 

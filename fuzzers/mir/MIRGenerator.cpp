@@ -26,16 +26,10 @@ private:
     std::vector<std::string> Traits;
   };
 
-  /// What a program must be like to be kept.
-  struct Demand {
-    bool HasOddType = false;
-    bool LikelyToCompile = false;
-  };
-
   Type *irType(Random &Rng, LLT Ty);
   LLT drawPassedType(Random &Rng, StringRef Role, LLT Theme, Signature &Drawn);
   Signature drawSignature(Random &Rng, LLT Theme);
-  std::optional<Program> tryToDraw(Random &Rng, Demand Wanted);
+  std::optional<Program> tryToDraw(Random &Rng, bool StartsOdd);
 
   MIRTarget &Target;
   const Steering &Steer;
@@ -92,9 +86,9 @@ ProgramDrawer::Signature ProgramDrawer::drawSignature(Random &Rng, LLT Theme) {
   return Drawn;
 }
 
-std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng, Demand Wanted) {
+std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng, bool StartsOdd) {
   LLT Theme = Choose.type(Rng);
-  while (Wanted.HasOddType && !isOddType(Theme))
+  while (StartsOdd && !isOddType(Theme))
     Theme = Choose.type(Rng);
   Signature Drawn = drawSignature(Rng, Theme);
   CaseFunction Case(Target, Drawn.IRType);
@@ -108,10 +102,6 @@ std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng, Demand Wanted) {
   append_range(Contents.Traits, Drawn.Traits);
   sort(Contents.Traits);
   Contents.Traits.erase(unique(Contents.Traits), Contents.Traits.end());
-  // Each choice may be fairly safe, and all of them together hopeless.
-  if (Wanted.LikelyToCompile &&
-      !Rng.chance(Steer.survivalChance(Contents.Traits)))
-    return std::nullopt;
   // Call lowering may botch an unusual type. The IR generator finds that.
   if (!Drawn.Traits.empty() && !Case.passesVerifier())
     return std::nullopt;
@@ -127,13 +117,27 @@ Expected<Program> ProgramDrawer::draw(uint64_t Seed) {
   constexpr unsigned Tries = 50, ScreenedTries = 8;
   Random Rng(Seed);
   // Steering alone would drift away from odd types, which fail more often.
-  bool HasOddType = Rng.chance(0.3);
-  // The other programs keep long chains and doubtful traits in play.
+  bool StartsOdd = Rng.chance(0.4);
+  // Each choice may be fairly safe, and all of them together hopeless. The
+  // programs that are not screened for that keep long chains in play.
   bool IsScreened = Rng.chance(0.75) && Steer != Steering();
-  for (unsigned Try = 0; Try < Tries; ++Try)
-    if (std::optional<Program> Drawn =
-            tryToDraw(Rng, {HasOddType, IsScreened && Try < ScreenedTries}))
+  std::optional<Program> Best;
+  double BestChance = -1;
+  for (unsigned Try = 0; Try < (Best ? ScreenedTries : Tries); ++Try) {
+    std::optional<Program> Drawn = tryToDraw(Rng, StartsOdd);
+    if (!Drawn)
+      continue;
+    double Chance = IsScreened ? Steer.survivalChance(Drawn->Traits) : 1;
+    if (Rng.chance(Chance))
       return std::move(*Drawn);
+    if (Chance > BestChance) {
+      Best = std::move(Drawn);
+      BestChance = Chance;
+    }
+  }
+  // Only a success can cure a model that is too gloomy.
+  if (Best)
+    return std::move(*Best);
   return createStringError("cannot generate MIR for " + Target.Spec.label() +
                            ": GlobalISel lowers no function's signature there");
 }

@@ -112,7 +112,7 @@ void Steering::learn(StringRef Trait, double Surprise, double Information) {
   }
 }
 
-void Steering::record(ArrayRef<std::string> Traits, bool FailedEarly,
+void Steering::record(ArrayRef<std::string> Traits, bool Failed,
                       StringRef Complaint) {
   // Not certainty: the legalizer makes instructions that the case never had.
   constexpr double NamedOdds = 25;
@@ -130,8 +130,8 @@ void Steering::record(ArrayRef<std::string> Traits, bool FailedEarly,
   for (auto [Trait, Chance, Suspicion] :
        zip_equal(Distinct, Chances, Suspicions)) {
     // A failure tells nothing of the traits that did not stop the compiler.
-    double Share = FailedEarly ? Suspicion / Total : 1;
-    learn(Trait, Share * (FailedEarly - Chance), Share * Chance * (1 - Chance));
+    double Share = Failed ? Suspicion / Total : 1;
+    learn(Trait, Share * (Failed - Chance), Share * Chance * (1 - Chance));
   }
 }
 

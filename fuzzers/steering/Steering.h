@@ -17,11 +17,11 @@ namespace iselfuzz {
 std::string makeTrait(StringRef FeatureSet, StringRef Operation,
                       ArrayRef<StringRef> TypeWords);
 
-/// A model of which traits make a compile fail. A program fails if any of its
-/// traits does, so a failure is charged to those that are already suspect, and
-/// a success clears them all. What is learnt of a trait carries over to those
-/// that share its operation or its type words, and to other feature sets: keep
-/// one Steering for each profile and generator.
+/// A model of which traits make a compile fail or go wrong. A program fails if
+/// any of its traits does, so a failure is charged to those that are already
+/// suspect, and a success clears them all. What is learnt of a trait carries
+/// over to those that share its operation or its type words, and to other
+/// feature sets: keep one Steering for each profile and generator.
 ///
 /// A plain value. The same records in the same order give the same model.
 class Steering {
@@ -31,7 +31,7 @@ public:
 
   /// An operation that the compiler's \p Complaint names takes most of the
   /// blame.
-  void record(ArrayRef<std::string> Traits, bool FailedEarly,
+  void record(ArrayRef<std::string> Traits, bool Failed,
               StringRef Complaint = {});
 
   /// How likely a program that has \p Traits, each once, is to compile.
