@@ -64,6 +64,7 @@ json::Object describeJudgement(const Judgement &Seen) {
   Add("shape", Seen.Shape);
   Add("pass", Seen.Failure ? Seen.Failure->Pass : Seen.Pass);
   Add("culprit", Seen.Failure ? Seen.Failure->Subject : Seen.Culprit);
+  Add("core", Seen.Core);
   Add("unknown_opcode", Seen.UnknownOpcode);
   if (Seen.Difference) {
     Fields["args"] = "";
@@ -101,7 +102,8 @@ static bool readJudgement(json::ObjectMapper &Fields, Judgement &Seen) {
            Fields.map("expected", Difference.Expected) &&
            Fields.map("actual", Difference.Actual) &&
            Fields.mapOptional("pass", Seen.Pass) &&
-           Fields.mapOptional("culprit", Seen.Culprit);
+           Fields.mapOptional("culprit", Seen.Culprit) &&
+           Fields.mapOptional("core", Seen.Core);
   }
   using Kind = CompileFailure::Kind;
   CompileFailure &Failure = Seen.Failure.emplace();

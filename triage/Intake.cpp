@@ -3,7 +3,6 @@
 #include "support/Random.h"
 #include "triage/Evidence.h"
 #include "triage/Signature.h"
-#include "triage/reduce/Reduce.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -20,12 +19,13 @@ static SmallVector<StringRef> wordsOf(StringRef Shape) {
 std::optional<FailingCase> Intake::beyondKnownCauses(const FailingCase &Failing,
                                                      uint64_t Hash,
                                                      Judge &Oracle) {
-  SmallVector<StringRef> Words = wordsOf(Failing.Seen.Shape), Suspects;
+  SmallVector<StringRef> Suspects;
   std::vector<Ledger::Summary> Likely =
       Known.withCause(causeOf(Failing.Seen, Failing.Target, Failing.Which));
   erase_if(Likely, [&](const Ledger::Summary &Other) {
-    return !all_of(wordsOf(Other.Shape),
-                   [&](StringRef Word) { return is_contained(Words, Word); });
+    return !all_of(wordsOf(Other.Shape), [&](StringRef Word) {
+      return Failing.Seen.Operations.contains(Word.str());
+    });
   });
   if (Likely.empty())
     return Failing;
@@ -40,42 +40,43 @@ std::optional<FailingCase> Intake::beyondKnownCauses(const FailingCase &Failing,
 
   for (const Ledger::Summary &Other : Likely)
     append_range(Suspects, wordsOf(Other.Shape));
-  if (auto Rest = withoutOperations(Failing, Suspects, Oracle))
-    if (auto Seen = expectedToOptional(Rest->retry(Oracle, Rigor::Quick));
-        Seen && Seen->Result == Failing.Seen.Result) {
-      Rest->Seen = std::move(*Seen);
-      return Rest;
-    }
+  if (auto Rest = withoutOperations(Failing, Suspects, Oracle);
+      Rest && Rest->Seen.Result == Failing.Seen.Result)
+    return Rest;
   Known.count(Commonest.Signature, Failing, /*Certain=*/false);
   return std::nullopt;
 }
 
-/// Reduces \p New as far as it takes to know its signature.
-Error Intake::settleSignature(Finding &New, Judge &Oracle) {
-  New.Signature = signatureOf(New.Original);
-  if (!dependsOnShape(New.Original.Seen))
-    return Error::success();
-  FailingCase Best = New.Original;
-  for (bool UseLlvmReduce : {false, true}) {
-    Expected<Reduction> Step = reduce(
-        Best, Oracle, {.Deadline = Deadline, .UseLlvmReduce = UseLlvmReduce});
-    if (!Step)
-      return Step.takeError();
-    if (childrenAbandoned())
-      break;
-    Best = std::move(Step->Best);
-    New.Signature = signatureOf(Best);
-    if (!Step->Complete) {
-      New.Original = std::move(Best);
-      New.Reduced.reset();
-      break;
-    }
-    New.Aliases.insert(New.Signature);
-    New.Reduced = Best;
-    if (Known.find(New.Signature))
-      break;
+/// Our own passes take a fraction of llvm-reduce's time, and mostly leave it
+/// nothing to do. It gets the cases that are still large and not yet known.
+Expected<Reduction> Intake::shrink(const FailingCase &Failing, Judge &Oracle) {
+  // There are hundreds of selection failures, and each names its instruction.
+  unsigned SmallEnough =
+      Failing.Seen.Result == Verdict::SelectionFailure ? 8 : 4;
+  Expected<Reduction> Done =
+      reduce(Failing, Oracle, {.Deadline = Deadline, .UseLlvmReduce = false});
+  if (!Done || !Done->Complete ||
+      countInstructions(Done->Best.Case) <= SmallEnough ||
+      (dependsOnShape(Failing.Seen) && Known.find(signatureOf(Done->Best))))
+    return Done;
+  return reduce(FailingCase(Done->Best), Oracle, {.Deadline = Deadline});
+}
+
+/// Reduces \p New, if that is what it takes to know its signature.
+void Intake::settleSignature(Finding &New, Judge &Oracle) {
+  // A case that fails only now and then stays as it is.
+  std::optional<Reduction> Done;
+  if (dependsOnShape(New.Original.Seen))
+    Done = expectedToOptional(shrink(New.Original, Oracle));
+  if (Done && Done->Complete) {
+    New.Reduced = Done->Best;
+    // Under this name, the next such case is known without its core.
+    Done->Best.Seen.Core.clear();
+    New.Aliases.insert(signatureOf(Done->Best));
+  } else if (Done && !childrenAbandoned()) {
+    New.Original = std::move(Done->Best);
   }
-  return Error::success();
+  New.Signature = signatureOf(New.best());
 }
 
 Error Intake::document(Expected<std::optional<Finding>> Stored, Judge &Oracle) {
@@ -117,8 +118,7 @@ Error Intake::admit(const FailingCase &Failing, StringRef Generator,
   Suspect->Seen = std::move(*Confirmed);
 
   Finding New{.Original = std::move(*Suspect), .Generator = Generator.str()};
-  if (Error Failure = settleSignature(New, Oracle))
-    return Failure;
+  settleSignature(New, Oracle);
   // The full verifier may have caught the same bug sooner than the quick one.
   if (!ByShape && Failing.Seen.Result == Verdict::Verifier)
     New.Aliases.insert(FirstSignature);
@@ -133,16 +133,9 @@ Expected<bool> Intake::reduceNext(Judge &Oracle) {
   std::optional<Finding> Next = Known.takeUnreduced();
   if (!Next)
     return false;
-  // There are hundreds of selection failures, and most are tiny after our own
-  // passes, which take a fraction of llvm-reduce's time.
-  constexpr unsigned SmallEnough = 3;
-  bool Minor = Next->verdict() == Verdict::SelectionFailure;
-  Expected<Reduction> Done = reduce(
-      Next->Original, Oracle, {.Deadline = Deadline, .UseLlvmReduce = !Minor});
-  if (Done && Minor && countInstructions(Done->Best.Case) > SmallEnough)
-    Done = reduce(FailingCase(Done->Best), Oracle, {.Deadline = Deadline});
   // A stored case may no longer fail, or no longer be readable.
-  if (std::optional<Reduction> Good = expectedToOptional(std::move(Done));
+  if (std::optional<Reduction> Good =
+          expectedToOptional(shrink(Next->Original, Oracle));
       Good && Good->Complete && !childrenAbandoned())
     if (Error Failure =
             document(Known.setReduced(Next->Id, std::move(Good->Best)), Oracle))

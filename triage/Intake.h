@@ -5,6 +5,7 @@
 #pragma once
 
 #include "triage/Ledger.h"
+#include "triage/reduce/Reduce.h"
 
 namespace iselfuzz {
 
@@ -30,7 +31,8 @@ public:
 private:
   std::optional<FailingCase> beyondKnownCauses(const FailingCase &Failing,
                                                uint64_t Hash, Judge &Oracle);
-  Error settleSignature(Finding &New, Judge &Oracle);
+  Expected<Reduction> shrink(const FailingCase &Failing, Judge &Oracle);
+  void settleSignature(Finding &New, Judge &Oracle);
   Error document(Expected<std::optional<Finding>> Stored, Judge &Oracle);
 
   Ledger &Known;

@@ -1,6 +1,7 @@
 #include "triage/Ledger.h"
 
 #include "triage/Signature.h"
+#include "triage/TypeNames.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -23,8 +24,11 @@ void Ledger::index(const Finding &Known) {
   IdBySignature[Known.Signature] = Known.Id;
   for (const std::string &Alias : Known.Aliases)
     IdBySignature.try_emplace(Alias, Known.Id);
-  const FailingCase &Best = Known.best();
-  IdsByCause[causeOf(Best.Seen, Best.Target, Best.Which)].insert(Known.Id);
+  for (const std::string &Each :
+       concat<const std::string>(ArrayRef(Known.Signature), Known.Aliases))
+    if (auto [Cause, Shape] = StringRef(Each).rsplit(" [");
+        Shape.consume_back("]") && !Shape.empty())
+      ShapesByCause[Cause][Shape.str()] = Each;
 }
 
 Finding *Ledger::lookup(StringRef Signature) {
@@ -32,8 +36,8 @@ Finding *Ledger::lookup(StringRef Signature) {
   return Id == IdBySignature.end() ? nullptr : &ById.at(Id->second);
 }
 
-static Ledger::Summary summarize(const Finding &Known) {
-  return {Known.Signature, Known.best().Seen.Shape, Known.count(),
+static Ledger::Summary summarize(const Finding &Known, StringRef Shape = "") {
+  return {Known.Signature, Shape.str(), Known.count(),
           Known.Status == FindingStatus::Fixed};
 }
 
@@ -48,11 +52,10 @@ std::optional<Ledger::Summary> Ledger::find(StringRef Signature) const {
 std::vector<Ledger::Summary> Ledger::withCause(StringRef Cause) const {
   std::lock_guard Guard(Lock);
   std::vector<Summary> Found;
-  for (const std::string &Id : IdsByCause.lookup(Cause))
-    if (auto Known = ById.find(Id);
-        Known != ById.end() && Known->second.Reduced &&
-        Known->second.Status != FindingStatus::Fixed)
-      Found.push_back(summarize(Known->second));
+  for (const auto &[Shape, Signature] : ShapesByCause.lookup(Cause))
+    if (const Finding &Known = ById.at(IdBySignature.at(Signature));
+        Known.Reduced && Known.Status != FindingStatus::Fixed)
+      Found.push_back(summarize(Known, Shape));
   return Found;
 }
 

@@ -22,7 +22,8 @@ public:
   };
   /// The finding that has \p Signature as its own or as an alias.
   std::optional<Summary> find(StringRef Signature) const;
-  /// The findings that are still failing and have \p Cause. See causeOf.
+  /// The findings that are still failing and have \p Cause, once for each shape
+  /// that they were seen with. See causeOf.
   std::vector<Summary> withCause(StringRef Cause) const;
 
   /// Counts \p Failing as one more sighting of the finding \p Signature. Only a
@@ -61,7 +62,8 @@ private:
   mutable std::mutex Lock;
   std::map<std::string, Finding, std::less<>> ById;
   StringMap<std::string> IdBySignature;
-  StringMap<std::set<std::string>> IdsByCause;
+  /// Each shape with the signature that holds it.
+  StringMap<std::map<std::string, std::string>> ShapesByCause;
   std::set<std::pair<Verdict, std::string>> Unreduced;
   std::set<std::string> Unsaved;
 };

@@ -1,92 +1,31 @@
 #include "triage/Signature.h"
 
+#include "triage/TypeNames.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
 namespace iselfuzz {
 
-/// Each match of \p Pattern's second group in \p Text.
-static SmallVector<StringRef> findAll(const Regex &Pattern, StringRef Text) {
-  SmallVector<StringRef> Found, Groups;
-  while (Pattern.match(Text, &Groups)) {
-    Found.push_back(Groups[2]);
-    Text = Text.substr(Groups[2].end() - Text.begin());
-  }
-  return Found;
+/// The second group of \p Pattern's first match in \p Text, or "".
+static StringRef findGroup(const Regex &Pattern, StringRef Text) {
+  SmallVector<StringRef> Groups;
+  return Pattern.match(Text, &Groups) ? Groups[2] : "";
 }
 
-/// The types of IR, MIR and SelectionDAG, in the order of \p Text.
-static SmallVector<StringRef> typeList(StringRef Text) {
-  static const Regex Type("(^|[ (:,{[])(<[0-9]+ x "
-                          "[a-z]+[0-9]*|(v[0-9]+|nxv[0-9]+)?(i|s|p|f|bf)[0-9]+|"
-                          "half|bfloat|float|double|fp128)([ ),>]|$)");
-  return findAll(Type, Text);
-}
-
-std::set<std::string> typesIn(StringRef Text) {
-  std::set<std::string> Types;
-  for (StringRef Line : split(Text, '\n'))
-    if (!Line.contains("target datalayout"))
-      for (StringRef Type : typeList(Line))
-        if (Type[0] != 'p')
-          Types.insert((Type + (Type[0] == '<' ? ">" : "")).str());
-  return Types;
-}
-
-namespace {
-struct TypeParts {
-  /// Zero for a scalar.
-  unsigned Lanes = 0;
-  StringRef Element;
-  /// Zero unless the element is an integer.
-  unsigned Width = 0;
-
-  explicit TypeParts(StringRef Type) {
-    if (Type.consume_front("<") || Type.consume_front("v") ||
-        Type.consume_front("nxv"))
-      Type.consumeInteger(10, Lanes);
-    Element = Type.ltrim(" x").rtrim('>');
-    if (Element.starts_with("i") || Element.starts_with("s"))
-      to_integer(Element.drop_front(), Width);
-  }
-};
-} // namespace
-
-bool isNativeType(StringRef Type) {
-  TypeParts Parts(Type);
-  return (Parts.Lanes == 0 ||
-          (Parts.Lanes > 1 && isPowerOf2_32(Parts.Lanes))) &&
-         is_contained({0U, 1U, 8U, 16U, 32U, 64U, 128U}, Parts.Width);
-}
-
-/// One bug at forty widths is one bug, so only the kind of a type counts.
-static std::string kindOfType(StringRef Type) {
-  TypeParts Parts(Type);
-  if (Parts.Lanes)
-    return Parts.Element.starts_with("p") ? "pointer-vector" : "vector";
-  if (Parts.Element.starts_with("p"))
-    return "pointer";
-  if (!Parts.Width)
-    return Parts.Element.str();
-  if (!isNativeType(Type))
-    return "odd";
-  return Parts.Width <= 64 ? "scalar" : "wide";
-}
-
-/// The most unusual kind among the types of \p Instruction.
-static std::string kindOfTypes(StringRef Instruction) {
-  std::set<std::string> Kinds;
-  for (StringRef Type : typeList(Instruction))
-    Kinds.insert(kindOfType(Type));
-  for (const char *Kind : {"pointer-vector", "vector", "odd", "wide"})
-    if (Kinds.contains(Kind))
-      return Kind;
-  if (Kinds.size() > 1)
-    Kinds.erase("pointer");
-  if (Kinds.size() > 1)
-    Kinds.erase("scalar");
-  return Kinds.empty() ? "" : *Kinds.begin();
+/// \p Text with one name for the operations that LLVM handles in one place.
+static std::string withFamilyNames(std::string Text) {
+  static const std::pair<Regex, StringRef> Families[] = {
+      {Regex("SoftenFloat(Res|Op)_[A-Za-z_]+"), "SoftenFloat"},
+      {Regex("_[SU](DIV|REM)( |$)"), "_DIV\\2"},
+      {Regex("_ZERO_UNDEF"), ""},
+      {Regex("(G_[SU](ADD|SUB)[EO] )*G_[SU](ADD|SUB)E( G_[SU](ADD|SUB)[EO])*"),
+       "carry"}};
+  for (const auto &[Members, Name] : Families)
+    while (Members.match(Text))
+      Text = Members.sub(Name, Text);
+  return Text;
 }
 
 /// \p Text with N in place of each number and address.
@@ -108,15 +47,15 @@ static std::string withoutNumbers(StringRef Text) {
 static std::string opcodeOf(StringRef Instruction) {
   static const Regex Intrinsic("(@|%)(llvm\\.[a-z0-9_.]+)");
   static const Regex Machine("(^|[ \t])([A-Z][A-Za-z0-9_:]+)");
-  if (auto Named = findAll(Intrinsic, Instruction); !Named.empty())
-    return withoutNumbers(Named[0]);
+  if (StringRef Named = findGroup(Intrinsic, Instruction); !Named.empty())
+    return withoutNumbers(Named);
   StringRef Rest = Instruction.contains(" = ") ? Instruction.split(" = ").second
                                                : Instruction;
   StringRef First =
       Rest.take_until([](char C) { return C == ' ' || C == '<'; });
   bool IsDAGNode = Instruction.starts_with("t");
-  auto Words = findAll(Machine, Rest);
-  return (IsDAGNode || Words.empty() ? First : Words[0]).str();
+  StringRef Word = findGroup(Machine, Rest);
+  return (IsDAGNode || Word.empty() ? First : Word).str();
 }
 
 static std::string selectionCause(StringRef Message) {
@@ -133,47 +72,86 @@ static std::string selectionCause(StringRef Message) {
 }
 
 /// The innermost frames that tell one crash from another.
-static std::string crashPlace(const CompileFailure &Failure) {
-  static constexpr StringLiteral Commonplace[] = {"std::",
-                                                  "SmallVector",
-                                                  "APInt::",
-                                                  "APFloat::",
-                                                  "detail::",
-                                                  "EVT::",
-                                                  "MVT::",
-                                                  "LLT::",
-                                                  "Type::",
-                                                  "DenseMap",
-                                                  "Folding",
-                                                  "SDNode::",
-                                                  "iselfuzz::",
-                                                  "__wrap_",
-                                                  "operator",
-                                                  "SelectionDAG::getNode",
-                                                  "MachineRegisterInfo::"};
+static SmallVector<StringRef> tellingFrames(const CompileFailure &Failure) {
+  static constexpr StringLiteral Commonplace[] = {
+      "std::",
+      "SmallVector",
+      "APInt::",
+      "APFloat::",
+      "detail::",
+      "EVT::",
+      "MVT::",
+      "LLT::",
+      "Type::",
+      "DenseMap",
+      "Folding",
+      "SDNode::",
+      "iselfuzz::",
+      "__wrap_",
+      "operator",
+      "SelectionDAG::getNode",
+      "MachineRegisterInfo::",
+      "TargetLowering::makeLibCall"};
   SmallVector<StringRef> Telling;
   for (StringRef Frame : Failure.Frames)
     if (Telling.size() < 2 && !is_contained(Telling, Frame) &&
         none_of(Commonplace,
                 [&](StringRef Start) { return Frame.starts_with(Start); }))
       Telling.push_back(Frame);
-  return Telling.empty() ? Failure.Pass : join(Telling, " < ");
+  return Telling;
+}
+
+static std::string crashCause(const CompileFailure &Failure) {
+  SmallVector<StringRef> Frames = tellingFrames(Failure);
+  std::string Place = Frames.empty() ? Failure.Pass : join(Frames, " < ");
+  return withoutNumbers(Failure.Message).substr(0, 120) +
+         (Place.empty() ? "" : " in " + withFamilyNames(Place));
+}
+
+StringRef culpritWithoutTypes(const Judgement &Seen) {
+  static const Regex Lead("^()(G_[A-Z0-9_]+( [A-Z][A-Za-z]+)?|COPY)");
+  return findGroup(Lead, Seen.Culprit);
+}
+
+/// Whether the fault lies in code that all targets share.
+static bool isInSharedCode(const Judgement &Seen) {
+  static constexpr StringLiteral Shared[] = {
+      "CallLowering::",    "CombinerHelper::",
+      "DAGCombiner::",     "DAGTypeLegalizer::",
+      "IRTranslator::",    "LegalizationArtifactCombiner::",
+      "LegalizerHelper::", "SelectionDAG",
+      "TargetLowering::",  "VectorLegalizer::"};
+  if (Seen.Result == Verdict::Miscompile) {
+    StringRef Action = culpritWithoutTypes(Seen).split(' ').second;
+    return !Action.empty() && Action != "Custom";
+  }
+  if (Seen.Result != Verdict::Crash)
+    return false;
+  SmallVector<StringRef> Frames = tellingFrames(*Seen.Failure);
+  return !Frames.empty() && all_of(Frames, [](StringRef Frame) {
+    return any_of(Shared,
+                  [&](StringRef Start) { return Frame.starts_with(Start); });
+  });
 }
 
 static std::string describeCause(const Judgement &Seen) {
   if (Seen.Result == Verdict::Miscompile) {
-    auto [Opcode, Types] = StringRef(Seen.Culprit).split(' ');
-    if (!Opcode.starts_with("G_"))
+    StringRef Culprit = culpritWithoutTypes(Seen);
+    if (Culprit.empty())
       return Seen.Culprit.empty() ? Seen.Pass : Seen.Culprit;
-    return formatv("{0} {1}", Seen.Pass, Opcode);
+    // The legalizer has one way for vectors and another for scalars.
+    bool OnVector =
+        Culprit.contains(' ') && StringRef(Seen.Culprit).contains('<');
+    return formatv("{0} {1}{2}", Seen.Pass, withFamilyNames(Culprit.str()),
+                   OnVector ? " vector" : "");
   }
   const CompileFailure &Failure = *Seen.Failure;
   switch (Seen.Result) {
   case Verdict::Crash:
-    return withoutNumbers(Failure.Message).substr(0, 120) + " in " +
-           crashPlace(Failure);
+    return crashCause(Failure);
   case Verdict::Hang:
-    return Failure.Subject.empty() ? Failure.Pass : Failure.Subject;
+    return Failure.Subject.empty() ? Failure.Pass
+                                   : withFamilyNames(Failure.Subject);
   case Verdict::Verifier:
     return formatv("{0} after {1} {2}", withoutNumbers(Failure.Message),
                    Failure.Pass, withoutNumbers(opcodeOf(Failure.Subject)));
@@ -200,16 +178,18 @@ std::string causeOf(const Judgement &Seen, const TargetSpec &Target,
                     Selector Which) {
   if (!isFinding(Seen.Result))
     return {};
-  std::string Cause =
-      formatv("{0} {1} {2}: {3}", verdictName(Seen.Result), Target.Name,
-              selectorName(Which), describeCause(Seen));
+  std::string Cause = formatv("{0} {1} {2}: {3}", verdictName(Seen.Result),
+                              isInSharedCode(Seen) ? "any" : Target.Name,
+                              selectorName(Which), describeCause(Seen));
   return StringRef(Cause).rtrim().str();
 }
 
 std::string signatureOf(const Judgement &Seen, const TargetSpec &Target,
                         Selector Which) {
   std::string Signature = causeOf(Seen, Target, Which);
-  if (isFinding(Seen.Result) && dependsOnShape(Seen))
+  if (!Seen.Core.empty())
+    Signature += " " + withFamilyNames(Seen.Core);
+  else if (isFinding(Seen.Result) && dependsOnShape(Seen))
     Signature += " [" + Seen.Shape + "]";
   return Signature;
 }

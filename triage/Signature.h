@@ -4,8 +4,6 @@
 
 #include "triage/FailingCase.h"
 
-#include <set>
-
 namespace iselfuzz {
 
 /// Such as "selection-failure x86_64 gisel: unable to legalize G_LOAD odd".
@@ -25,10 +23,7 @@ std::string causeOf(const Judgement &Seen, const TargetSpec &Target,
 /// holds the program's shape and is settled only after reduction.
 bool dependsOnShape(const Judgement &Seen);
 
-/// The integer, floating-point and vector types that \p Text mentions.
-std::set<std::string> typesIn(StringRef Text);
-
-/// Whether a machine has such a type: not i35, s96 or <3 x float>.
-bool isNativeType(StringRef Type);
+/// A miscompile's culprit, such as "G_SELECT" or "G_STORE WidenScalar".
+StringRef culpritWithoutTypes(const Judgement &Seen);
 
 } // namespace iselfuzz

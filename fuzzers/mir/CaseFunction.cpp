@@ -1,17 +1,15 @@
 #include "fuzzers/mir/CaseFunction.h"
 
 #include "fuzzers/mir/Types.h"
+#include "target/mir/PrintMIR.h"
 #include "target/profile/Backend.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/GlobalISel/CallLowering.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
 #include "llvm/CodeGen/LowLevelTypeUtils.h"
-#include "llvm/CodeGen/MIRPrinter.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 namespace iselfuzz {
 
@@ -111,68 +109,8 @@ bool CaseFunction::hasOddType() const {
   });
 }
 
-/// Whether the parser works \p Key out for itself.
-static bool isDerived(StringRef Key) {
-  static constexpr StringLiteral Derived[] = {
-      "alignment",   "noPhis",    "isSSA",     "noVRegs",
-      "hasFakeUses", "registers", "frameInfo", "liveins"};
-  return is_contained(Derived, Key);
-}
-
-/// LLVM prints "%1:_(s8), %2:_ = G_UDIVREM", where its parser wants both types.
-static std::string withEveryResultTyped(StringRef Line) {
-  auto [Results, Rest] = Line.split(":_ = ");
-  if (Rest.empty())
-    return Line.str();
-  StringRef Type = Results.slice(Results.find('('), Results.find(')') + 1);
-  return (Results + ":_" + Type + " = " + Rest).str();
-}
-
-/// Copies a YAML document without its needless keys and all that they hold.
-static void printNeeded(raw_ostream &OS, StringRef Document) {
-  auto [Header, Body] = Document.split("body:");
-  // The default, which is printed all the same and which LLVM 16 cannot read.
-  Header.consume_back("machineFunctionInfo:\n  amxProgModel:    None\n");
-  size_t SkipBelow = StringRef::npos;
-  for (StringRef Line : split(Header.rtrim(), '\n')) {
-    size_t Indent = Line.find_first_not_of(' ');
-    if (Indent > SkipBelow)
-      continue;
-    auto [Key, Value] = Line.ltrim().split(':');
-    bool Skip = Indent == 0 && (isDerived(Key) || Value.trim() == "{}");
-    SkipBelow = Skip ? Indent : StringRef::npos;
-    if (!Skip)
-      OS << Line << '\n';
-  }
-  OS << "body:";
-  for (StringRef Line : split(Body.trim(), '\n'))
-    if (!Line.trim().empty())
-      OS << (Line == "|" ? " " : "") << withEveryResultTyped(Line) << '\n';
-}
-
 std::string CaseFunction::print(MIRStart Start) const {
-  std::string Text;
-  raw_string_ostream OS(Text);
-  if (Start == MIRStart::BeforeLegalizer)
-    OS << "# iselfuzz: start-before=legalizer\n";
-
-  std::string IR;
-  raw_string_ostream(IR) << M;
-  OS << "--- |\n";
-  for (StringRef Line : split(IR, '\n'))
-    if (!Line.empty())
-      OS << "  " << Line << '\n';
-  OS << "...\n";
-
-  // The printer has no other switch than llc's flag.
-  auto &Simplify = *static_cast<cl::opt<bool> *>(
-      cl::getRegisteredOptions().lookup("simplify-mir"));
-  SaveAndRestore Simplified(Simplify.getValue(), true);
-  std::string Document;
-  raw_string_ostream DocumentOS(Document);
-  printMIR(DocumentOS, MachineModule, MF);
-  printNeeded(OS, Document);
-  return Text;
+  return printMIRCase(MF, Start == MIRStart::BeforeLegalizer);
 }
 
 } // namespace iselfuzz

@@ -126,8 +126,10 @@ Expected<Judgement> Judge::judge(Subject &Tested, Selector Which,
     return Found;
   Found->Compiled = !Compiled->Failure;
   Found->Reached = std::move(Compiled->Reached);
-  if (isFinding(Found->Result) && Tested.Reference)
+  if (isFinding(Found->Result) && Tested.Reference) {
     Found->Shape = shapeOf(*Tested.Reference);
+    Found->Operations = operationsOf(*Tested.Reference);
+  }
   return Found;
 }
 

@@ -7,6 +7,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <set>
+
 namespace iselfuzz {
 
 /// The findings come first, worst first.
@@ -54,15 +56,19 @@ struct Judgement {
   std::string Reason;
   /// Set for a crash, a hang, a verifier error and a selection failure.
   std::optional<CompileFailure> Failure;
-  /// For any finding, the function's operations. See shapeOf.
+  /// For any finding. See shapeOf, and operationsOf, which is not stored.
   std::string Shape;
+  std::set<std::string> Operations;
 
-  /// These three are for a miscompile.
+  /// These four are for a miscompile.
   std::optional<Mismatch> Difference;
   /// The first pass that changed the meaning, where that is known.
   std::string Pass;
   /// What that pass got wrong, such as "G_CTLZ s35", where that is known.
   std::string Culprit;
+  /// For the instruction selector, the legal opcodes that it takes to fail.
+  /// Only reduction finds them.
+  std::string Core;
 
   /// The opcode that ended the pass-by-pass check before its time, if any.
   std::string UnknownOpcode;

@@ -5,11 +5,26 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
-#include <set>
-
 namespace iselfuzz {
 
+static bool isPackedVector(Type *Ty) {
+  unsigned Bits = Ty->getScalarSizeInBits();
+  return Ty->isVectorTy() && Ty->isIntOrIntVectorTy() &&
+         (Bits < 8 || !isPowerOf2_32(Bits));
+}
+
+static bool isOddity(const Instruction &I) {
+  if (isa<FreezeInst>(I))
+    return isa<UndefValue>(I.getOperand(0));
+  return isa<LoadInst, StoreInst, BitCastInst>(I) &&
+         (isPackedVector(I.getType()) ||
+          isPackedVector(I.getOperand(0)->getType()));
+}
+
 std::string operationName(const Instruction &I) {
+  if (isOddity(I))
+    return isa<FreezeInst>(I) ? "freeze.poison"
+                              : "packed." + std::string(I.getOpcodeName());
   if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I))
     return Intrinsic::getBaseName(Intrinsic->getIntrinsicID())
         .drop_front(StringRef("llvm.").size())
@@ -21,8 +36,11 @@ std::string operationName(const Instruction &I) {
   return I.getOpcodeName();
 }
 
-/// 2 for what computes, 1 for what moves data, 0 for what holds it together.
+/// 3 for an oddity, 2 for what computes, 1 for what moves data, 0 for what
+/// holds it together.
 static unsigned weightOf(const Instruction &I) {
+  if (isOddity(I))
+    return 3;
   if (I.isTerminator() ||
       isa<GetElementPtrInst, AllocaInst, ExtractValueInst, InsertValueInst>(I))
     return 0;
@@ -38,16 +56,27 @@ static bool touchesVector(const Instruction &I) {
          });
 }
 
+std::set<std::string> operationsOf(const Function &F) {
+  std::set<std::string> Names;
+  for (const Function &Part : *F.getParent())
+    for (const Instruction &I : instructions(Part)) {
+      Names.insert(operationName(I));
+      if (touchesVector(I))
+        Names.insert("vector");
+    }
+  return Names;
+}
+
 std::string shapeOf(const Function &F) {
   struct Level {
     std::set<std::string> Names;
     bool Vector = false;
-  } Levels[3];
+  } Levels[4];
   for (const Function &Part : *F.getParent())
     for (const Instruction &I : instructions(Part)) {
       Level &Its = Levels[weightOf(I)];
       Its.Names.insert(operationName(I));
-      Its.Vector |= touchesVector(I);
+      Its.Vector |= touchesVector(I) && !isOddity(I);
     }
   for (const Level &Each : reverse(Levels))
     if (!Each.Names.empty())

@@ -4,6 +4,7 @@
 
 #include "support/LLVM.h"
 
+#include <set>
 #include <string>
 
 namespace llvm {
@@ -13,12 +14,17 @@ class Instruction;
 
 namespace iselfuzz {
 
-/// Such as "add", "ctlz" or "atomicrmw.xor".
+/// Such as "add", "ctlz" or "atomicrmw.xor". Two oddities have names of their
+/// own: "freeze.poison", and "packed.load", "packed.store" or "packed.bitcast"
+/// for a vector whose lanes are no power of two of bytes.
 std::string operationName(const Instruction &I);
 
-/// The telling operations of \p F and its module's other functions, sorted,
-/// such as "fcmp select" or "vector ctlz". Moves, loads and casts are named
-/// only where there is nothing else.
+/// The names of all that \p F's module does, with "vector" if that applies.
+std::set<std::string> operationsOf(const Function &F);
+
+/// The telling ones among them, sorted, such as "fcmp select" or "vector ctlz".
+/// Moves, loads and casts are named only where there is nothing else. An oddity
+/// is named alone: if reduction has had to keep it, the rest only exposes it.
 std::string shapeOf(const Function &F);
 
 } // namespace iselfuzz

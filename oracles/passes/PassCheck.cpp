@@ -1,6 +1,7 @@
 #include "oracles/passes/PassCheck.h"
 
 #include "oracles/passes/Culprit.h"
+#include "oracles/passes/FaultyStep.h"
 #include "target/mir/ParsedMIR.h"
 
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -231,6 +232,12 @@ static Expected<PassFault> explain(const Sighting &Seen,
   });
   if (!Compiled)
     return Compiled.takeError();
+  if (Fault.Pass == "legalizer")
+    if (std::string Step = findFaultyStep(
+            Question, Run, {Side::Compiled, Seen.Fill, !Fault.IsConcrete, {}},
+            Compile);
+        !Step.empty())
+      Fault.Culprit = std::move(Step);
   return Fault;
 }
 

@@ -13,8 +13,7 @@ enum class PassCheckMode {
   /// Reports only a concrete difference, which is a miscompile by itself.
   Detect,
   /// For trials that compiled code is known to fail. If no pass gives a
-  /// concrete
-  /// difference, blames the one from which on the result is poison or
+  /// concrete difference, blames the one from which on the result is poison or
   /// undefined.
   Blame,
 };
@@ -31,8 +30,9 @@ struct PassFault {
   bool IsConcrete = true;
   /// The function on both sides of the pass. Before the IRTranslator it is IR.
   std::string Before, After;
-  /// The instruction that the pass got wrong, such as "G_CTLZ s35". Empty
-  /// unless a single kind of instruction can be at fault.
+  /// The instruction that the pass got wrong, such as "G_CTLZ s35", or the
+  /// legalizer's step, such as "G_CTLZ WidenScalar s35 s35". Empty unless a
+  /// single kind of instruction can be at fault.
   std::string Culprit;
 };
 

@@ -9,12 +9,13 @@
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/LegalizerHelper.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/MC/MCInstrInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
 
 namespace iselfuzz {
 
 /// LLVM calls the hooks with nothing that could lead to the trace.
 static thread_local LegalizerTrace *ActiveTrace = nullptr;
+static thread_local StepWatch *ActiveWatch = nullptr;
 
 bool LegalizerStep::resembles(const LegalizerStep &Other) const {
   if (Opcode != Other.Opcode || Rule.has_value() != Other.Rule.has_value())
@@ -53,17 +54,23 @@ LegalizeActionStep ruleFor(const MachineInstr &MI, const LegalizerInfo &Rules) {
   return Rules.getAction(MI, MI.getMF()->getRegInfo());
 }
 
+static std::string stepName(const LegalizerStep &Step,
+                            const MCInstrInfo &Opcodes) {
+  std::string Name;
+  raw_string_ostream OS(Name);
+  OS << Opcodes.getName(Step.Opcode) << ' ';
+  if (Step.Rule)
+    OS << Step.Rule->Action;
+  else
+    OS << "Combine";
+  return Name;
+}
+
 std::string cycleName(ArrayRef<const LegalizerStep *> Cycle,
                       const MCInstrInfo &Opcodes) {
   std::vector<std::string> Names;
-  for (const LegalizerStep *Step : Cycle) {
-    raw_string_ostream OS(Names.emplace_back());
-    OS << Opcodes.getName(Step->Opcode) << ' ';
-    if (Step->Rule)
-      OS << Step->Rule->Action;
-    else
-      OS << "Combine";
-  }
+  for (const LegalizerStep *Step : Cycle)
+    Names.push_back(stepName(*Step, Opcodes));
   std::vector<std::string> First = Names;
   for (size_t Turn = 1; Turn < Names.size(); ++Turn) {
     std::ranges::rotate(Names, Names.begin() + 1);
@@ -121,6 +128,24 @@ static StepChain lastTurn(const StepChain &Chain) {
   return ArrayRef(Chain).take_back(Period);
 }
 
+StepWatch::StepWatch(Viewer View) : View(View) { ActiveWatch = this; }
+
+StepWatch::~StepWatch() { ActiveWatch = nullptr; }
+
+void StepWatch::flush(const MachineFunction &MF) {
+  if (!Unshown.empty())
+    View(std::exchange(Unshown, {}), MF);
+}
+
+static std::string describeStep(const LegalizerStep &Step,
+                                const MachineInstr &MI) {
+  std::string Text = stepName(Step, *MI.getMF()->getSubtarget().getInstrInfo());
+  for (LLT Type : queryTypes(MI))
+    if (Type.isValid())
+      raw_string_ostream(Text) << ' ' << Type;
+  return Text;
+}
+
 LegalizerTrace::LegalizerTrace(Listener *Audience) : Audience(Audience) {
   ActiveTrace = this;
 }
@@ -146,12 +171,20 @@ void LegalizerTrace::follow(MachineInstr &MI,
       LegalizerStep{MadeBy.lookup(&MI), MI.getOpcode(), Rule, totalBits(MI)});
   if (Audience)
     Audience->noteStep(Step, MI);
+  // Only now has the legalizer erased what the previous step left dead.
+  std::string Description;
+  if (ActiveWatch) {
+    ActiveWatch->flush(*MI.getMF());
+    Description = describeStep(Step, MI);
+  }
 
   Changed = false;
   RAIITemporaryObserverInstaller Watch(Changes, *this);
   Perform();
   if (!Changed)
     return;
+  if (ActiveWatch)
+    ActiveWatch->Unshown = std::move(Description);
   // If MI is gone, createdInstr overwrites this when its address is used again.
   MadeBy[&MI] = &Step;
   const LegalizerStep *Previous = previousTurn(Step);

@@ -43,6 +43,27 @@ LegalizeActionStep ruleFor(const MachineInstr &MI, const LegalizerInfo &Rules);
 std::string cycleName(ArrayRef<const LegalizerStep *> Cycle,
                       const MCInstrInfo &Opcodes);
 
+/// Shows the function between each two steps that change it, in each
+/// legalization that is traced on this thread for as long as it lives.
+class StepWatch {
+public:
+  /// \p Done is the latest step, such as "G_STORE WidenScalar s24 p0".
+  using Viewer = function_ref<void(StringRef Done, const MachineFunction &MF)>;
+
+  explicit StepWatch(Viewer View);
+  StepWatch(const StepWatch &) = delete;
+  StepWatch &operator=(const StepWatch &) = delete;
+  ~StepWatch();
+
+  /// Shows the step that is not yet shown, if any. Call it after the pass.
+  void flush(const MachineFunction &MF);
+
+private:
+  friend class LegalizerTrace;
+  Viewer View;
+  std::string Unshown;
+};
+
 /// Sees each legalization on this thread for as long as it lives.
 class LegalizerTrace final : GISelChangeObserver {
 public:

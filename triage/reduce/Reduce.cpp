@@ -1,6 +1,7 @@
 #include "triage/reduce/Reduce.h"
 
 #include "oracles/inputs/InputText.h"
+#include "triage/reduce/LegalTwin.h"
 #include "triage/reduce/LlvmReduce.h"
 #include "triage/reduce/Passes.h"
 #include "triage/reduce/Search.h"
@@ -163,6 +164,23 @@ static void shrinkProgram(Search &State) {
   } while (runPasses(Rewrites, State, FreshInputs));
 }
 
+/// See Judgement::Core. Empty if the legalized case does not show the fault.
+static std::string findCore(const FailingCase &Failing, Judge &Oracle,
+                            Clock::time_point Deadline) {
+  if (Failing.Seen.Pass != "instruction-select" ||
+      !Failing.Seen.Culprit.empty())
+    return "";
+  std::optional<FailingCase> Twin = legalTwinOf(Failing, Oracle.Host);
+  if (!Twin)
+    return "";
+  ReduceOptions Options{.Deadline = Deadline, .UseLlvmReduce = false};
+  Search State(*Twin, Oracle, Options);
+  if (errorToBool(State.start()))
+    return "";
+  shrinkProgram(State);
+  return tellingOpcodes(State.best().Case);
+}
+
 Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
                            const ReduceOptions &Options) {
   if (!isFinding(Failing.Seen.Result))
@@ -190,6 +208,11 @@ Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
       break;
   }
   Done.Best = State.best();
+  if (Done.Complete) {
+    std::string Core = findCore(Done.Best, Oracle, Options.Deadline);
+    Done.Complete = !State.isCutShort();
+    Done.Best.Seen.Core = Done.Complete ? Core : "";
+  }
   return Done;
 }
 

@@ -10,8 +10,8 @@ namespace iselfuzz {
 
 static constexpr StringLiteral Convention = "calling convention";
 
-/// The opcode that \p Seen blames, or "". One that only moves bits is named
-/// when the true culprit is out of sight, so it does not count.
+/// The step or the opcode that \p Seen blames, or "". An opcode that only moves
+/// bits is named when the true culprit is out of sight, so it does not count.
 static StringRef blamedOpcode(const Judgement &Seen) {
   static constexpr StringLiteral Movers[] = {"COPY",
                                              "G_ANYEXT",
@@ -22,7 +22,7 @@ static StringRef blamedOpcode(const Judgement &Seen) {
                                              "G_UNMERGE_VALUES",
                                              "G_BUILD_VECTOR",
                                              "G_CONCAT_VECTORS"};
-  StringRef Opcode = StringRef(Seen.Culprit).split(' ').first;
+  StringRef Opcode = culpritWithoutTypes(Seen);
   return is_contained(Movers, Opcode) ? "" : Opcode;
 }
 

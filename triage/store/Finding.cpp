@@ -1,6 +1,6 @@
 #include "triage/store/Finding.h"
 
-#include "triage/Signature.h"
+#include "triage/TypeNames.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

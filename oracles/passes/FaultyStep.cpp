@@ -1,0 +1,62 @@
+#include "oracles/passes/FaultyStep.h"
+
+#include "target/explain/LegalizerTrace.h"
+
+namespace iselfuzz {
+
+/// Nothing if that cannot be told.
+static std::optional<bool> passes(const MachineFunction &MF,
+                                  const PassQuestion &Question, Trial &Run,
+                                  const LiftOptions &Options) {
+  StageLifter Stages(MF, Question);
+  Function *Lifted = Stages.lift(MF, Options).Lifted;
+  if (!Lifted)
+    return std::nullopt;
+  RefOutcome Outcome = runStage(*Lifted, Run, Question.Target.Semantics);
+  if (Outcome.End == RefOutcome::Kind::Inconclusive)
+    return std::nullopt;
+  return !findConcreteDifference(Run.Reference, Outcome) &&
+         !findLostDefinition(Run.Reference, Run.Reference, Outcome);
+}
+
+/// Compiles as far as the legalizer's end, and shows each of its steps.
+static void watchSteps(const PassQuestion &Question, ObservedCompile Compile,
+                       StepWatch::Viewer View) {
+  auto Own = [&](StringRef Done, const MachineFunction &MF) {
+    if (MF.getName() == Question.Name)
+      View(Done, MF);
+  };
+  StepWatch Watch(Own);
+  consumeError(Compile([&](StringRef Pass, MachineFunction &MF) {
+                 Watch.flush(MF);
+                 return Pass != "legalizer";
+               }).takeError());
+}
+
+std::string findFaultyStep(const PassQuestion &Question, Trial Run,
+                           const LiftOptions &Options,
+                           ObservedCompile Compile) {
+  std::vector<std::string> Steps;
+  watchSteps(Question, Compile, [&](StringRef Done, const MachineFunction &) {
+    Steps.push_back(Done.str());
+  });
+  // A compile costs less than a run after each of hundreds of steps: bisect.
+  size_t Low = 0, FirstWrong = Steps.size();
+  while (Low < FirstWrong) {
+    size_t Middle = (Low + FirstWrong) / 2, Index = 0;
+    std::optional<bool> Right;
+    watchSteps(Question, Compile, [&](StringRef, const MachineFunction &MF) {
+      if (Index++ == Middle)
+        Right = passes(MF, Question, Run, Options);
+    });
+    if (!Right)
+      return "";
+    if (*Right)
+      Low = Middle + 1;
+    else
+      FirstWrong = Middle;
+  }
+  return FirstWrong < Steps.size() ? Steps[FirstWrong] : "";
+}
+
+} // namespace iselfuzz

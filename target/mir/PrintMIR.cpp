@@ -1,0 +1,80 @@
+#include "target/mir/PrintMIR.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/CodeGen/MIRPrinter.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace iselfuzz {
+
+/// Whether the parser works \p Key out for itself.
+static bool isDerived(StringRef Key) {
+  static constexpr StringLiteral Derived[] = {
+      "alignment",   "noPhis",    "isSSA",     "noVRegs",
+      "hasFakeUses", "registers", "frameInfo", "liveins"};
+  return is_contained(Derived, Key);
+}
+
+/// LLVM prints "%1:_(s8), %2:_ = G_UDIVREM", where its parser wants both types.
+static std::string withEveryResultTyped(StringRef Line) {
+  auto [Results, Rest] = Line.split(":_ = ");
+  if (Rest.empty())
+    return Line.str();
+  StringRef Type = Results.slice(Results.find('('), Results.find(')') + 1);
+  return (Results + ":_" + Type + " = " + Rest).str();
+}
+
+/// Copies a YAML document without its needless keys and all that they hold.
+static void printNeeded(raw_ostream &OS, StringRef Document) {
+  auto [Header, Body] = Document.split("body:");
+  // The default, which is printed all the same and which LLVM 16 cannot read.
+  Header.consume_back("machineFunctionInfo:\n  amxProgModel:    None\n");
+  size_t SkipBelow = StringRef::npos;
+  for (StringRef Line : split(Header.rtrim(), '\n')) {
+    size_t Indent = Line.find_first_not_of(' ');
+    if (Indent > SkipBelow)
+      continue;
+    auto [Key, Value] = Line.ltrim().split(':');
+    bool Skip = Indent == 0 && (isDerived(Key) || Value.trim() == "{}");
+    SkipBelow = Skip ? Indent : StringRef::npos;
+    if (!Skip)
+      OS << Line << '\n';
+  }
+  OS << "body:";
+  for (StringRef Line : split(Body.trim(), '\n'))
+    if (!Line.trim().empty())
+      OS << (Line == "|" ? " " : "") << withEveryResultTyped(Line) << '\n';
+}
+
+std::string printMIRCase(const MachineFunction &MF, bool BeforeLegalizer) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  if (BeforeLegalizer)
+    OS << "# iselfuzz: start-before=legalizer\n";
+
+  std::string IR;
+  raw_string_ostream(IR) << *MF.getFunction().getParent();
+  OS << "--- |\n";
+  for (StringRef Line : split(IR, '\n'))
+    if (!Line.empty())
+      OS << "  " << Line << '\n';
+  OS << "...\n";
+
+  // The printer has no other switch than llc's flag.
+  auto &Simplify = *static_cast<cl::opt<bool> *>(
+      cl::getRegisteredOptions().lookup("simplify-mir"));
+  SaveAndRestore Simplified(Simplify.getValue(), true);
+  std::string Document;
+  raw_string_ostream DocumentOS(Document);
+  printMIR(DocumentOS, MachineModuleInfo(&MF.getTarget()), MF);
+  if (size_t At = Document.find("\nlegalized:");
+      BeforeLegalizer && At != StringRef::npos)
+    Document.erase(At, Document.find('\n', At + 1) - At);
+  printNeeded(OS, Document);
+  return Text;
+}
+
+} // namespace iselfuzz

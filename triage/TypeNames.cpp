@@ -1,0 +1,90 @@
+#include "triage/TypeNames.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+namespace iselfuzz {
+
+/// Each match of \p Pattern's second group in \p Text.
+static SmallVector<StringRef> findAll(const Regex &Pattern, StringRef Text) {
+  SmallVector<StringRef> Found, Groups;
+  while (Pattern.match(Text, &Groups)) {
+    Found.push_back(Groups[2]);
+    Text = Text.substr(Groups[2].end() - Text.begin());
+  }
+  return Found;
+}
+
+/// The types of IR, MIR and SelectionDAG, in the order of \p Text.
+static SmallVector<StringRef> typeList(StringRef Text) {
+  static const Regex Type("(^|[ (:,{[])(<[0-9]+ x "
+                          "[a-z]+[0-9]*|(v[0-9]+|nxv[0-9]+)?(i|s|p|f|bf)[0-9]+|"
+                          "half|bfloat|float|double|fp128)([ ),>]|$)");
+  return findAll(Type, Text);
+}
+
+std::set<std::string> typesIn(StringRef Text) {
+  std::set<std::string> Types;
+  for (StringRef Line : split(Text, '\n'))
+    if (!Line.contains("target datalayout"))
+      for (StringRef Type : typeList(Line))
+        if (Type[0] != 'p')
+          Types.insert((Type + (Type[0] == '<' ? ">" : "")).str());
+  return Types;
+}
+
+namespace {
+struct TypeParts {
+  /// Zero for a scalar.
+  unsigned Lanes = 0;
+  StringRef Element;
+  /// Zero unless the element is an integer.
+  unsigned Width = 0;
+
+  explicit TypeParts(StringRef Type) {
+    if (Type.consume_front("<") || Type.consume_front("v") ||
+        Type.consume_front("nxv"))
+      Type.consumeInteger(10, Lanes);
+    Element = Type.ltrim(" x").rtrim('>');
+    if (Element.starts_with("i") || Element.starts_with("s"))
+      to_integer(Element.drop_front(), Width);
+  }
+};
+} // namespace
+
+bool isNativeType(StringRef Type) {
+  TypeParts Parts(Type);
+  return (Parts.Lanes == 0 ||
+          (Parts.Lanes > 1 && isPowerOf2_32(Parts.Lanes))) &&
+         is_contained({0U, 1U, 8U, 16U, 32U, 64U, 128U}, Parts.Width);
+}
+
+/// One bug at forty widths is one bug, so only the kind of a type counts.
+static std::string kindOfType(StringRef Type) {
+  TypeParts Parts(Type);
+  if (Parts.Lanes)
+    return Parts.Element.starts_with("p") ? "pointer-vector" : "vector";
+  if (Parts.Element.starts_with("p"))
+    return "pointer";
+  if (!Parts.Width)
+    return Parts.Element.str();
+  if (!isNativeType(Type))
+    return "odd";
+  return Parts.Width <= 64 ? "scalar" : "wide";
+}
+
+std::string kindOfTypes(StringRef Instruction) {
+  std::set<std::string> Kinds;
+  for (StringRef Type : typeList(Instruction))
+    Kinds.insert(kindOfType(Type));
+  for (const char *Kind : {"pointer-vector", "vector", "odd", "wide"})
+    if (Kinds.contains(Kind))
+      return Kind;
+  if (Kinds.size() > 1)
+    Kinds.erase("pointer");
+  if (Kinds.size() > 1)
+    Kinds.erase("scalar");
+  return Kinds.empty() ? "" : *Kinds.begin();
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,19 @@
+// A case as the instruction selector meets it. One bug there spoils every
+// operation that is legalized to the same instruction.
+
+#pragma once
+
+#include "triage/FailingCase.h"
+
+namespace iselfuzz {
+
+/// The legalizer's output for \p Failing, as a MIR case with the same input.
+/// It is yet to be judged. Nothing if there is none.
+std::optional<FailingCase> legalTwinOf(const FailingCase &Failing,
+                                       Worker &Host);
+
+/// The telling opcodes of the MIR in \p Case, sorted, such as "G_ICMP
+/// G_SELECT".
+std::string tellingOpcodes(const TestCase &Case);
+
+} // namespace iselfuzz
