@@ -87,6 +87,12 @@ Error Intake::document(Expected<std::optional<Finding>> Stored, Judge &Oracle) {
   return writeEvidence(**Stored, Known.Folder.pathOf(**Stored), Oracle);
 }
 
+/// Whether the signature of \p Failing can be trusted before reduction. A shape
+/// leaves out operations, and a larger case may fail for one of those.
+static bool isTelling(const FailingCase &Failing) {
+  return !dependsOnShape(Failing.Seen) || countInstructions(Failing.Case) <= 2;
+}
+
 Error Intake::admit(const FailingCase &Failing, StringRef Generator,
                     Judge &Oracle) {
   auto CountIfKnown = [&](StringRef Signature, const FailingCase &Sighted) {
@@ -97,7 +103,7 @@ Error Intake::admit(const FailingCase &Failing, StringRef Generator,
     return true;
   };
   std::string FirstSignature = signatureOf(Failing);
-  if (CountIfKnown(FirstSignature, Failing))
+  if (isTelling(Failing) && CountIfKnown(FirstSignature, Failing))
     return Error::success();
   uint64_t Hash = xxh3_64bits(FirstSignature + Failing.Case.Text);
   std::string CaseKey = utohexstr(Hash);
@@ -108,7 +114,8 @@ Error Intake::admit(const FailingCase &Failing, StringRef Generator,
   bool ByShape = dependsOnShape(Failing.Seen);
   std::optional<FailingCase> Suspect =
       ByShape ? beyondKnownCauses(Failing, Hash, Oracle) : Failing;
-  if (!Suspect || CountIfKnown(signatureOf(*Suspect), *Suspect))
+  if (!Suspect ||
+      (isTelling(*Suspect) && CountIfKnown(signatureOf(*Suspect), *Suspect)))
     return Error::success();
   Expected<Judgement> Confirmed = Suspect->retry(Oracle, Rigor::Thorough);
   if (!Confirmed)
@@ -122,7 +129,7 @@ Error Intake::admit(const FailingCase &Failing, StringRef Generator,
   // The full verifier may have caught the same bug sooner than the quick one.
   if (!ByShape && Failing.Seen.Result == Verdict::Verifier)
     New.Aliases.insert(FirstSignature);
-  if (New.Signature != FirstSignature) {
+  if (ByShape || New.Signature != FirstSignature) {
     std::lock_guard Guard(Lock);
     Examined[CaseKey] = New.Signature;
   }

@@ -1,5 +1,6 @@
 #include "triage/Signature.h"
 
+#include "triage/Families.h"
 #include "triage/TypeNames.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -12,20 +13,6 @@ namespace iselfuzz {
 static StringRef findGroup(const Regex &Pattern, StringRef Text) {
   SmallVector<StringRef> Groups;
   return Pattern.match(Text, &Groups) ? Groups[2] : "";
-}
-
-/// \p Text with one name for the operations that LLVM handles in one place.
-static std::string withFamilyNames(std::string Text) {
-  static const std::pair<Regex, StringRef> Families[] = {
-      {Regex("SoftenFloat(Res|Op)_[A-Za-z_]+"), "SoftenFloat"},
-      {Regex("_[SU](DIV|REM)( |$)"), "_DIV\\2"},
-      {Regex("_ZERO_UNDEF"), ""},
-      {Regex("(G_[SU](ADD|SUB)[EO] )*G_[SU](ADD|SUB)E( G_[SU](ADD|SUB)[EO])*"),
-       "carry"}};
-  for (const auto &[Members, Name] : Families)
-    while (Members.match(Text))
-      Text = Members.sub(Name, Text);
-  return Text;
 }
 
 /// \p Text with N in place of each number and address.
@@ -73,25 +60,26 @@ static std::string selectionCause(StringRef Message) {
 
 /// The innermost frames that tell one crash from another.
 static SmallVector<StringRef> tellingFrames(const CompileFailure &Failure) {
-  static constexpr StringLiteral Commonplace[] = {
-      "std::",
-      "SmallVector",
-      "APInt::",
-      "APFloat::",
-      "detail::",
-      "EVT::",
-      "MVT::",
-      "LLT::",
-      "Type::",
-      "DenseMap",
-      "Folding",
-      "SDNode::",
-      "iselfuzz::",
-      "__wrap_",
-      "operator",
-      "SelectionDAG::getNode",
-      "MachineRegisterInfo::",
-      "TargetLowering::makeLibCall"};
+  static constexpr StringLiteral Commonplace[] = {"std::",
+                                                  "SmallVector",
+                                                  "APInt::",
+                                                  "APFloat::",
+                                                  "detail::",
+                                                  "EVT::",
+                                                  "MVT::",
+                                                  "LLT::",
+                                                  "Type::",
+                                                  "DenseMap",
+                                                  "Folding",
+                                                  "SDNode::",
+                                                  "iselfuzz::",
+                                                  "__wrap_",
+                                                  "operator",
+                                                  "SelectionDAG::getNode",
+                                                  "MachineRegisterInfo::",
+                                                  "TargetLowering::makeLibCall",
+                                                  "getDefIgnoringCopies",
+                                                  "getDefSrcRegIgnoringCopies"};
   SmallVector<StringRef> Telling;
   for (StringRef Frame : Failure.Frames)
     if (Telling.size() < 2 && !is_contained(Telling, Frame) &&
@@ -105,7 +93,7 @@ static std::string crashCause(const CompileFailure &Failure) {
   SmallVector<StringRef> Frames = tellingFrames(Failure);
   std::string Place = Frames.empty() ? Failure.Pass : join(Frames, " < ");
   return withoutNumbers(Failure.Message).substr(0, 120) +
-         (Place.empty() ? "" : " in " + withFamilyNames(Place));
+         (Place.empty() ? "" : " in " + Place);
 }
 
 StringRef culpritWithoutTypes(const Judgement &Seen) {
@@ -134,6 +122,22 @@ static bool isInSharedCode(const Judgement &Seen) {
   });
 }
 
+/// The rules in \p Cycle. Which artifacts are combined on the way varies with
+/// the types.
+static std::string loopCause(StringRef Cycle) {
+  std::set<StringRef> Rules;
+  for (StringRef Step : split(Cycle, " -> "))
+    if (!Step.ends_with(" Combine"))
+      Rules.insert(Step);
+  return Rules.empty() ? Cycle.str() : join(Rules, ", ");
+}
+
+/// Whether the compiler died before either selector began.
+static bool isInIRPass(const Judgement &Seen) {
+  return Seen.Result == Verdict::Crash &&
+         Seen.Failure->Pass == "Module Verifier";
+}
+
 static std::string describeCause(const Judgement &Seen) {
   if (Seen.Result == Verdict::Miscompile) {
     StringRef Culprit = culpritWithoutTypes(Seen);
@@ -142,16 +146,14 @@ static std::string describeCause(const Judgement &Seen) {
     // The legalizer has one way for vectors and another for scalars.
     bool OnVector =
         Culprit.contains(' ') && StringRef(Seen.Culprit).contains('<');
-    return formatv("{0} {1}{2}", Seen.Pass, withFamilyNames(Culprit.str()),
-                   OnVector ? " vector" : "");
+    return formatv("{0} {1}{2}", Seen.Pass, Culprit, OnVector ? " vector" : "");
   }
   const CompileFailure &Failure = *Seen.Failure;
   switch (Seen.Result) {
   case Verdict::Crash:
     return crashCause(Failure);
   case Verdict::Hang:
-    return Failure.Subject.empty() ? Failure.Pass
-                                   : withFamilyNames(Failure.Subject);
+    return Failure.Subject.empty() ? Failure.Pass : loopCause(Failure.Subject);
   case Verdict::Verifier:
     return formatv("{0} after {1} {2}", withoutNumbers(Failure.Message),
                    Failure.Pass, withoutNumbers(opcodeOf(Failure.Subject)));
@@ -180,18 +182,19 @@ std::string causeOf(const Judgement &Seen, const TargetSpec &Target,
     return {};
   std::string Cause = formatv("{0} {1} {2}: {3}", verdictName(Seen.Result),
                               isInSharedCode(Seen) ? "any" : Target.Name,
-                              selectorName(Which), describeCause(Seen));
-  return StringRef(Cause).rtrim().str();
+                              isInIRPass(Seen) ? "any" : selectorName(Which),
+                              describeCause(Seen));
+  return withFamilyNames(StringRef(Cause).rtrim().str(), Seen.Result);
 }
 
 std::string signatureOf(const Judgement &Seen, const TargetSpec &Target,
                         Selector Which) {
   std::string Signature = causeOf(Seen, Target, Which);
   if (!Seen.Core.empty())
-    Signature += " " + withFamilyNames(Seen.Core);
+    Signature += " " + Seen.Core;
   else if (isFinding(Seen.Result) && dependsOnShape(Seen))
     Signature += " [" + Seen.Shape + "]";
-  return Signature;
+  return withFamilyNames(Signature, Seen.Result);
 }
 
 } // namespace iselfuzz

@@ -1,6 +1,7 @@
 #include "oracles/judge/Executor.h"
 
 #include "oracles/judge/Comparison.h"
+#include "oracles/judge/EmulatorCheck.h"
 #include "target/ir/OlderIR.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -221,7 +222,17 @@ Expected<Judgement> Executor::execute(Subject &Tested, StringRef Object,
     return Machine.takeError();
   if (!CallFrames(*Tested.Reference).fitArena())
     return inconclusive("the arguments or the result are too large to pass");
-  return Session(*this, *Machine, Tested, Object, Options).judge();
+  Expected<Judgement> Found =
+      Session(*this, *Machine, Tested, Object, Options).judge();
+  if (!Found || Found->Result != Verdict::Miscompile)
+    return Found;
+  Expected<std::string> Doubtful = findMisemulated(
+      cantFail(Tested.caseFor(Options.Which)), Options, Tools, *Machine);
+  if (!Doubtful)
+    return Doubtful.takeError();
+  if (!Doubtful->empty())
+    return inconclusive("the emulator gets " + *Doubtful + " wrong");
+  return Found;
 }
 
 } // namespace iselfuzz

@@ -127,7 +127,7 @@ Expected<Judgement> Judge::judge(Subject &Tested, Selector Which,
   Found->Compiled = !Compiled->Failure;
   Found->Reached = std::move(Compiled->Reached);
   if (isFinding(Found->Result) && Tested.Reference) {
-    Found->Shape = shapeOf(*Tested.Reference);
+    Found->Shape = shapeOf(*Tested.Reference, Case->Kind == CaseKind::MIR);
     Found->Operations = operationsOf(*Tested.Reference);
   }
   return Found;

@@ -66,8 +66,9 @@ struct Judgement {
   std::string Pass;
   /// What that pass got wrong, such as "G_CTLZ s35", where that is known.
   std::string Culprit;
-  /// For the instruction selector, the legal opcodes that it takes to fail.
-  /// Only reduction finds them.
+  /// Failing that, the generic opcodes that reduction could not do without:
+  /// those of a MIR case, or the legal ones that the instruction selector gets
+  /// wrong.
   std::string Core;
 
   /// The opcode that ended the pass-by-pass check before its time, if any.

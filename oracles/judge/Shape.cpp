@@ -67,14 +67,14 @@ std::set<std::string> operationsOf(const Function &F) {
   return Names;
 }
 
-std::string shapeOf(const Function &F) {
+std::string shapeOf(const Function &F, bool IsLifted) {
   struct Level {
     std::set<std::string> Names;
     bool Vector = false;
   } Levels[4];
   for (const Function &Part : *F.getParent())
     for (const Instruction &I : instructions(Part)) {
-      Level &Its = Levels[weightOf(I)];
+      Level &Its = Levels[IsLifted && isa<FreezeInst>(I) ? 1 : weightOf(I)];
       Its.Names.insert(operationName(I));
       Its.Vector |= touchesVector(I) && !isOddity(I);
     }

@@ -25,6 +25,7 @@ std::set<std::string> operationsOf(const Function &F);
 /// The telling ones among them, sorted, such as "fcmp select" or "vector ctlz".
 /// Moves, loads and casts are named only where there is nothing else. An oddity
 /// is named alone: if reduction has had to keep it, the rest only exposes it.
-std::string shapeOf(const Function &F);
+/// In a function that \p IsLifted, a frozen poison stands for G_ANYEXT's bits.
+std::string shapeOf(const Function &F, bool IsLifted);
 
 } // namespace iselfuzz

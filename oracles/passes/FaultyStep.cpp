@@ -43,16 +43,21 @@ std::string findFaultyStep(const PassQuestion &Question, Trial Run,
   // A compile costs less than a run after each of hundreds of steps: bisect.
   size_t Low = 0, FirstWrong = Steps.size();
   while (Low < FirstWrong) {
-    size_t Middle = (Low + FirstWrong) / 2, Index = 0;
+    // A step may leave what has no meaning, such as a G_BSWAP of s24. That is
+    // its fault, unless the next steps make something right of it.
+    constexpr size_t MaxSkipped = 16;
+    size_t Middle = (Low + FirstWrong) / 2, Index = 0, Judged = Middle;
     std::optional<bool> Right;
     watchSteps(Question, Compile, [&](StringRef, const MachineFunction &MF) {
-      if (Index++ == Middle)
+      if (!Right && Index >= Middle && Index <= Middle + MaxSkipped &&
+          Index < FirstWrong) {
         Right = passes(MF, Question, Run, Options);
+        Judged = Index;
+      }
+      ++Index;
     });
-    if (!Right)
-      return "";
-    if (*Right)
-      Low = Middle + 1;
+    if (Right.value_or(false))
+      Low = Judged + 1;
     else
       FirstWrong = Middle;
   }

@@ -8,7 +8,7 @@ namespace iselfuzz {
 
 /// The step after which the function no longer passes \p Run when it is lifted
 /// with \p Options, such as "G_STORE WidenScalar s24 p0". Empty if there is
-/// none, or if the function cannot be run between two steps.
+/// none.
 std::string findFaultyStep(const PassQuestion &Question, Trial Run,
                            const LiftOptions &Options, ObservedCompile Compile);
 

@@ -6,10 +6,12 @@
 #include "llvm/Support/YAMLTraits.h"
 
 using iselfuzz::AddressSpace;
+using iselfuzz::EmulatorDoubt;
 using iselfuzz::PointerWidening;
 using iselfuzz::Profile;
 
 LLVM_YAML_IS_SEQUENCE_VECTOR(AddressSpace)
+LLVM_YAML_IS_SEQUENCE_VECTOR(EmulatorDoubt)
 LLVM_YAML_IS_SEQUENCE_VECTOR(Profile::FeatureSet)
 LLVM_YAML_IS_SEQUENCE_VECTOR(Profile::Convention)
 
@@ -31,6 +33,13 @@ template <> struct MappingTraits<AddressSpace> {
     File.mapOptional("casts-to", Space.CastsTo);
     File.mapOptional("read-only", Space.ReadOnly);
     File.mapOptional("holds-globals", Space.HoldsGlobals);
+  }
+};
+
+template <> struct MappingTraits<EmulatorDoubt> {
+  static void mapping(IO &File, EmulatorDoubt &Doubt) {
+    File.mapRequired("instruction", Doubt.Instruction);
+    File.mapRequired("probe", Doubt.Probe);
   }
 };
 
@@ -62,6 +71,7 @@ template <> struct MappingTraits<Profile> {
     File.mapOptional("conventions", Read.Conventions);
     File.mapOptional("emulator", Read.Emulator);
     File.mapOptional("emulator-lacks", Read.EmulatorLacks);
+    File.mapOptional("emulator-doubts", Read.EmulatorDoubts);
     File.mapOptional("address-spaces", Read.Semantics.AddressSpaces);
     File.mapOptional("flushes-denormals", Read.Semantics.FlushesDenormals);
   }

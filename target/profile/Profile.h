@@ -30,6 +30,7 @@ struct Profile {
   /// Features that the emulator lacks or gets wrong. Code that may use one
   /// runs natively or not at all.
   std::vector<std::string> EmulatorLacks;
+  std::vector<EmulatorDoubt> EmulatorDoubts;
   TargetSemantics Semantics;
 };
 

@@ -94,6 +94,7 @@ static void chooseExecution(TargetSpec &Spec, const Profile &Source,
                [&](StringRef Name) { return hasFeature(Processor, Name); }))
       return;
     Spec.Emulator = Source.Emulator;
+    Spec.EmulatorDoubts = Source.EmulatorDoubts;
   }
   Spec.Runner = Convention->Runner;
 }

@@ -50,6 +50,18 @@ static bool fromJSON(const json::Value &Stored, AddressSpace &Space,
   return true;
 }
 
+static json::Value toJSON(const EmulatorDoubt &Doubt) {
+  return json::Object{{"instruction", Doubt.Instruction},
+                      {"probe", Doubt.Probe}};
+}
+
+static bool fromJSON(const json::Value &Stored, EmulatorDoubt &Doubt,
+                     json::Path Where) {
+  json::ObjectMapper Fields(Stored, Where);
+  return Fields && Fields.map("instruction", Doubt.Instruction) &&
+         Fields.map("probe", Doubt.Probe);
+}
+
 json::Value toJSON(const TargetSpec &Spec) {
   return json::Object{{"name", Spec.Name},
                       {"feature_set", Spec.FeatureSet},
@@ -60,7 +72,8 @@ json::Value toJSON(const TargetSpec &Spec) {
                       {"address_spaces", Spec.Semantics.AddressSpaces},
                       {"flushes_denormals", Spec.Semantics.FlushesDenormals},
                       {"runner", Spec.Runner},
-                      {"emulator", Spec.Emulator}};
+                      {"emulator", Spec.Emulator},
+                      {"emulator_doubts", Spec.EmulatorDoubts}};
 }
 
 bool fromJSON(const json::Value &Stored, TargetSpec &Spec, json::Path Where) {
@@ -72,7 +85,8 @@ bool fromJSON(const json::Value &Stored, TargetSpec &Spec, json::Path Where) {
          Fields.map("address_spaces", Spec.Semantics.AddressSpaces) &&
          Fields.map("flushes_denormals", Spec.Semantics.FlushesDenormals) &&
          Fields.map("runner", Spec.Runner) &&
-         Fields.map("emulator", Spec.Emulator);
+         Fields.map("emulator", Spec.Emulator) &&
+         Fields.mapOptional("emulator_doubts", Spec.EmulatorDoubts);
 }
 
 std::string encodeTarget(const TargetSpec &Spec) {

@@ -45,6 +45,13 @@ struct TargetSemantics {
   const AddressSpace *addressSpace(unsigned Number) const;
 };
 
+/// An instruction that some versions of an emulator get wrong.
+struct EmulatorDoubt {
+  std::string Instruction;
+  /// The assembly of a function that returns only if it is got right.
+  std::string Probe;
+};
+
 /// A plain value: it travels to workers and is stored with findings.
 struct TargetSpec {
   /// The profile's name, or the triple where no profile applies.
@@ -60,6 +67,7 @@ struct TargetSpec {
   std::string Runner;
   /// The command that the runner's path is appended to. Empty to run natively.
   std::vector<std::string> Emulator;
+  std::vector<EmulatorDoubt> EmulatorDoubts;
 
   bool isExecuted() const { return !Runner.empty(); }
   /// Such as "x86_64:avx2".

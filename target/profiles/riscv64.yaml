@@ -17,3 +17,7 @@ emulator:
   - -cpu
   - rv64,v=true,vext_spec=v1.0,vlen=128,elen=64,rvv_ta_all_1s=true,rvv_ma_all_1s=true,zba=true,zbb=true,zbc=true,zbs=true,zbkb=true,Zfh=true
 emulator-lacks: [zcb, zcmp, zcmt, zfa, zfinx, zicond, zvbb, zvfhmin, zvl256b]
+emulator-doubts:
+  # QEMU 7.2 counts on into the upper half of the register.
+  - instruction: ctzw
+    probe: "li a0, 1; slli a0, a0, 63; ctzw a0, a0; li a1, 32; beq a0, a1, 1f; unimp; 1: ret"

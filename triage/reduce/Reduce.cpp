@@ -167,9 +167,11 @@ static void shrinkProgram(Search &State) {
 /// See Judgement::Core. Empty if the legalized case does not show the fault.
 static std::string findCore(const FailingCase &Failing, Judge &Oracle,
                             Clock::time_point Deadline) {
-  if (Failing.Seen.Pass != "instruction-select" ||
-      !Failing.Seen.Culprit.empty())
+  if (!Failing.Seen.Difference || !Failing.Seen.Culprit.empty())
     return "";
+  if (Failing.Seen.Pass != "instruction-select")
+    return Failing.Case.Kind == CaseKind::MIR ? tellingOpcodes(Failing.Case)
+                                              : "";
   std::optional<FailingCase> Twin = legalTwinOf(Failing, Oracle.Host);
   if (!Twin)
     return "";

@@ -1,0 +1,51 @@
+#include "oracles/judge/EmulatorCheck.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace iselfuzz {
+
+static bool holdsInstruction(StringRef Assembly, StringRef Mnemonic) {
+  return any_of(split(Assembly, '\n'), [&](StringRef Line) {
+    return Line.starts_with("\t") && getToken(Line).first == Mnemonic;
+  });
+}
+
+/// A probe that cannot be built or run clears nothing.
+static bool passesProbe(const EmulatorDoubt &Doubt, const TargetSpec &Target,
+                        Compiler &Tools, Runner &Machine) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  OS << "define void @probe() naked {\n  call void asm sideeffect \"";
+  printEscapedString(join(split(Doubt.Probe, '$'), "$$"), OS);
+  OS << "\", \"\"()\n  unreachable\n}\n";
+  auto Built = expectedToOptional(Tools.compile(
+      {CaseKind::IR, Text}, {Target, 0, Selector::DAG, Rigor::Quick}));
+  if (!Built || Built->Failure)
+    return false;
+  auto Symbols = expectedToOptional(Machine.load(StringRef(Built->Output), {}));
+  if (!Symbols)
+    return false;
+  auto Ran = expectedToOptional(
+      Machine.run(Symbols->lookup("probe"), MachineCall(), 1));
+  return Ran && Ran->front().End == MachineResult::Ending::Returned;
+}
+
+Expected<std::string> findMisemulated(const TestCase &Case,
+                                      const CompileOptions &Options,
+                                      Compiler &Tools, Runner &Machine) {
+  if (Options.Target.EmulatorDoubts.empty())
+    return "";
+  CompileOptions AsText = Options;
+  AsText.Assembly = true;
+  AsText.Care = Rigor::Quick;
+  Expected<CompileResult> Code = Tools.compile(Case, AsText);
+  if (!Code)
+    return Code.takeError();
+  for (const EmulatorDoubt &Doubt : Options.Target.EmulatorDoubts)
+    if (holdsInstruction(Code->Output, Doubt.Instruction) &&
+        !passesProbe(Doubt, Options.Target, Tools, Machine))
+      return Doubt.Instruction;
+  return "";
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,35 @@
+#include "triage/Families.h"
+
+#include "llvm/Support/Regex.h"
+
+namespace iselfuzz {
+
+namespace {
+struct Family {
+  Verdict Kind;
+  Regex Members;
+  StringRef Name;
+};
+} // namespace
+
+std::string withFamilyNames(std::string Cause, Verdict Kind) {
+  using enum Verdict;
+  // No name may match its own pattern.
+  static const Family Families[] = {
+      {Miscompile,
+       {"(G_[SU](ADD|SUB)[EO] )*G_[SU](ADD|SUB)E( G_[SU](ADD|SUB)[EO])*"},
+       "carry"},
+      {Miscompile, {"_ZERO_UNDEF"}, ""},
+      {Crash, {"SoftenFloat[A-Za-z_]+"}, "SoftenFloat"},
+      {Crash, {"_[SU](DIV|REM) "}, "_DIV "},
+      {Crash, {"( (sext|trunc|zext))+\\]"}, " cast]"},
+      {Hang, {"G_CT(LZ|TZ|POP)(_ZERO_UNDEF)?"}, "bit-count"},
+      {Hang, {"G_(LOAD|STORE)"}, "access"},
+      {Verifier, {"G_((ANY|S|Z)EXT|TRUNC)$"}, "cast"}};
+  for (const Family &Each : Families)
+    while (Each.Kind == Kind && Each.Members.match(Cause))
+      Cause = Each.Members.sub(Each.Name, Cause);
+  return Cause;
+}
+
+} // namespace iselfuzz
