@@ -1,7 +1,6 @@
 // iselfuzz check
 
 #include "cli/CheckOptions.h"
-#include "support/Files.h"
 #include "triage/Signature.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -20,23 +19,6 @@ static cl::list<std::string>
 static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Check),
                           cl::cat(optionCategory()));
 static CheckFlags Flags(Check);
-
-static Error addCaseFiles(const std::string &Folder,
-                          std::vector<std::string> &Files) {
-  auto Entries = listFolder(Folder);
-  if (!Entries)
-    return Entries.takeError();
-  Error Failures = Error::success();
-  for (const std::string &Entry : *Entries) {
-    if (!sys::fs::is_directory(Entry)) {
-      if (isCaseFileName(Entry))
-        Files.push_back(Entry);
-    } else if (!sys::fs::is_symlink_file(Entry)) {
-      Failures = joinErrors(std::move(Failures), addCaseFiles(Entry, Files));
-    }
-  }
-  return Failures;
-}
 
 static void printJson(StringRef File, const FailingCase &Checked) {
   auto Text = [](StringRef Bytes) {

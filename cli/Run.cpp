@@ -21,6 +21,13 @@ static cl::list<std::string>
     GeneratorNames("gen", cl::CommaSeparated, cl::value_desc("ir,mir"),
                    cl::desc("The generators (default: both)"), cl::sub(Run),
                    cl::cat(optionCategory()));
+static cl::list<std::string>
+    Corpora("corpus", cl::value_desc("folder"),
+            cl::desc("Judge and mutate these .ll, .bc and .mir files too"),
+            cl::sub(Run), cl::cat(optionCategory()));
+static cl::opt<bool>
+    Unguided("unguided", cl::desc("Count coverage, but decide nothing by it"),
+             cl::sub(Run), cl::cat(optionCategory()));
 static cl::opt<double>
     Seconds("time", cl::init(60), cl::value_desc("seconds"),
             cl::desc("Bounds the whole run (default: 60, without --programs)"),
@@ -78,7 +85,9 @@ static Error readLimits(CampaignPlan &Plan) {
 
 static Expected<CampaignPlan> makePlan() {
   CampaignPlan Plan{.Selectors = Pipelines.selectors(),
-                    .Levels = Pipelines.levels({0, 0, 1, 2, 2, 2, 2, 3, 3})};
+                    .Levels = Pipelines.levels({0, 0, 1, 2, 2, 2, 2, 3, 3}),
+                    .Corpora = Corpora,
+                    .WantsGuidance = !Unguided};
   if (Error Failure = readLimits(Plan))
     return Failure;
   if (Error Failure = Targets.featureSets().moveInto(Plan.Targets))
@@ -113,6 +122,12 @@ static std::string describeRates(const RunRecord &Record) {
     Text += formatv("; {0} {1}% compiled {2}% executed", selectorName(Which),
                     Share(Counts.Compiled), Share(Counts.Executed));
   }
+  StringRef Lead = "; ";
+  for (const char *Kind : {"blocks", "opcodes", "kept"})
+    if (auto Count = Record.Reached.find(Kind);
+        Count != Record.Reached.end() && Count->second)
+      Text +=
+          formatv("{0}{1} {2}", std::exchange(Lead, ", "), Count->second, Kind);
   return Text;
 }
 

@@ -7,6 +7,8 @@ set(llvm_components AsmParser BitReader BitWriter CodeGen GlobalISel JITLink
   MIRParser Passes TransformUtils ${LLVM_TARGETS_TO_BUILD})
 llvm_map_components_to_libnames(llvm_libraries ${llvm_components})
 list(FILTER llvm_libraries EXCLUDE REGEX "Disassembler$")
+# Coverage decodes this program's own code.
+list(APPEND llvm_libraries LLVM${LLVM_NATIVE_ARCH}Disassembler)
 
 add_library(iselfuzz-llvm INTERFACE)
 target_include_directories(iselfuzz-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
@@ -40,4 +42,5 @@ hook_llvm_functions(
 hook_llvm_functions(
   _ZN4llvm12SelectionDAG13LegalizeTypesEv
   _ZN4llvm12SelectionDAG15LegalizeVectorsEv
-  _ZN4llvm16SelectionDAGISel16SelectCodeCommonEPNS_6SDNodeEPKhj)
+  _ZN4llvm16SelectionDAGISel16SelectCodeCommonEPNS_6SDNodeEPKhj
+  __sanitizer_cov_trace_pc_guard)

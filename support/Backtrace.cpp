@@ -47,7 +47,7 @@ void reportDeaths() {
     sigaction(Signal, &Action, nullptr);
 }
 
-void limitCpuTime(double Seconds) {
+static timer_t cpuTimer() {
   static timer_t Timer = [] {
     sigevent Event{};
     Event.sigev_notify = SIGEV_SIGNAL;
@@ -56,10 +56,21 @@ void limitCpuTime(double Seconds) {
     timer_create(CLOCK_PROCESS_CPUTIME_ID, &Event, &Created);
     return Created;
   }();
+  return Timer;
+}
+
+void limitCpuTime(double Seconds) {
   auto Whole = static_cast<time_t>(Seconds);
   itimerspec Limit{
       .it_value = {Whole, static_cast<long>((Seconds - Whole) * 1e9)}};
-  timer_settime(Timer, 0, &Limit, nullptr);
+  timer_settime(cpuTimer(), 0, &Limit, nullptr);
+}
+
+void extendCpuTime(double Seconds) {
+  itimerspec Limit{};
+  timer_gettime(cpuTimer(), &Limit);
+  if (double Left = Limit.it_value.tv_sec + Limit.it_value.tv_nsec * 1e-9)
+    limitCpuTime(Left + Seconds);
 }
 
 namespace {

@@ -16,6 +16,9 @@ void reportDeaths();
 /// Raises SIGXCPU after \p Seconds more of CPU time. Zero lifts the limit.
 void limitCpuTime(double Seconds);
 
+/// Puts off that limit, if there is one. Safe in a signal handler.
+void extendCpuTime(double Seconds);
+
 /// The functions on the stack that \p Errors shows, innermost first and without
 /// their parameters. Reads both a worker's output and that of a stock llc.
 std::vector<std::string> stackFrames(StringRef Errors);

@@ -26,3 +26,8 @@ add_dependencies(reduce-benchmark runners)
 add_executable(mutate-benchmark EXCLUDE_FROM_ALL benchmarks/Mutate.cpp)
 target_link_libraries(mutate-benchmark PRIVATE iselfuzz-fuzzers)
 use_project_settings(mutate-benchmark)
+
+add_executable(fuzzmutate-benchmark EXCLUDE_FROM_ALL benchmarks/FuzzMutate.cpp)
+target_link_libraries(fuzzmutate-benchmark PRIVATE LLVMFuzzMutate)
+target_include_directories(fuzzmutate-benchmark SYSTEM PRIVATE
+  ${LLVM_INCLUDE_DIRS})

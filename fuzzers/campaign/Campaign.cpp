@@ -1,7 +1,9 @@
 #include "fuzzers/campaign/Campaign.h"
 
 #include "fuzzers/campaign/Resume.h"
+#include "fuzzers/mutate/Mutator.h"
 #include "support/Interrupt.h"
+#include "target/coverage/SelectorBlocks.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -15,7 +17,7 @@ namespace iselfuzz {
 static constexpr unsigned InputsPerProgram = 32;
 /// Of a job's time, until near the end, when reduction may take all of it.
 static constexpr double ReductionShare = 0.25, FinalStretch = 0.85;
-static constexpr double SecondsBetweenSaves = 5;
+static constexpr double SecondsBetweenSaves = 5, SecondsBetweenFullSaves = 60;
 
 /// Sorts as runs began, and tells apart those of different machines.
 static std::string makeRunId() {
@@ -29,14 +31,15 @@ namespace {
 class Campaign {
 public:
   Campaign(const CampaignPlan &Plan, const CampaignFolder &Folder,
-           const CampaignListener &Listener, StartingPoint From)
-      : Plan(Plan), Listener(Listener),
+           const CampaignListener &Listener, StartingPoint From, Guide Cases,
+           Clock::time_point Start)
+      : Plan(Plan), Listener(Listener), Start(Start),
         Run{.Id = makeRunId(),
             .Seed = From.Seed,
             .Shard = formatv("{0}/{1}", Plan.Shard, Plan.Shards),
             .LLVMVersion = Plan.Tools.Version,
             .StartTime = std::time(nullptr)},
-        Rounds(Plan, From.Seed, std::move(From.Position)),
+        Rounds(Plan, From.Seed, std::move(From.Position), std::move(Cases)),
         Known(Folder, Folder.loadFindings(Listener.OnDamage), Run.Id,
               Plan.Tools),
         Triage(Known, windDownTime(), std::move(From.Examined)) {}
@@ -58,16 +61,15 @@ private:
   Error work();
   Error play(const Round &Next, Judge &Oracle);
   Error judgeProgram(Program &Made, const Round &Next, Judge &Oracle,
-                     std::vector<Lesson> &Lessons,
-                     std::vector<FailingCase> &Failures);
+                     RoundReport &Report, std::vector<FailingCase> &Failures);
   void watch(const std::stop_token &Done);
   RunRecord snapshot();
-  Error save();
+  Error save(bool Everything = false);
   void fail(Error Failure);
 
   const CampaignPlan &Plan;
   const CampaignListener &Listener;
-  const Clock::time_point Start = Clock::now(), WindDown = windDownTime();
+  const Clock::time_point Start, WindDown = windDownTime();
 
   /// Guards Run and FirstFailure.
   std::mutex Lock;
@@ -92,21 +94,27 @@ static Tally tallyOf(const Judgement &Seen, const Program &Made) {
 }
 
 Error Campaign::judgeProgram(Program &Made, const Round &Next, Judge &Oracle,
-                             std::vector<Lesson> &Lessons,
+                             RoundReport &Report,
                              std::vector<FailingCase> &Failures) {
   auto Tested = expectedToOptional(Oracle.prepare(Made.Case, "f", *Next.Target,
                                                   {.Count = InputsPerProgram}));
   std::map<std::string, Tally> Counts;
+  Outcome &Result = Report.Outcomes.emplace_back(Outcome{.Case = Made.Case});
   for (Selector Which :
        Tested ? ArrayRef(Plan.Selectors) : ArrayRef<Selector>()) {
-    auto Seen = Oracle.judge(**Tested, Which, Next.OptLevel, Rigor::Quick);
+    auto Seen = Oracle.judge(**Tested, Which, Next.OptLevel, Rigor::Quick,
+                             Rounds.probes());
     if (!Seen)
       return Seen.takeError();
+    retireBlocks(Seen->Reached);
+    addCoverage(Result.Reached, std::exchange(Seen->Reached, {}));
+    Result.IsFinding |= Seen->Result < Verdict::SelectionFailure;
     Counts[selectorName(Which).str()] = tallyOf(*Seen, Made);
     if (Which == Selector::GlobalISel)
-      Lessons.push_back({std::move(Made.Traits),
-                         !Seen->Compiled || Seen->Result == Verdict::Miscompile,
-                         Seen->Compiled ? "" : Seen->Reason});
+      Report.Lessons.push_back(
+          {std::move(Made.Traits),
+           !Seen->Compiled || Seen->Result == Verdict::Miscompile,
+           Seen->Compiled ? "" : Seen->Reason});
     if (isFinding(Seen->Result))
       Failures.push_back(recordJudgement(**Tested, "f", Which, Next.OptLevel,
                                          std::move(*Seen)));
@@ -122,23 +130,43 @@ Error Campaign::judgeProgram(Program &Made, const Round &Next, Judge &Oracle,
   return Error::success();
 }
 
+static Expected<std::vector<Program>>
+programsOf(const Round &Next, unsigned LLVMVersion, Worker &Host) {
+  if (Next.Source)
+    return Next.Source->Generate(
+        {*Next.Target, Next.Seed, Next.Count, &Next.Steer, LLVMVersion}, Host);
+  std::vector<Program> Programs;
+  for (const SharedCase &Case : Next.Imports)
+    Programs.push_back({.Case = *Case});
+  if (Next.Parents.empty())
+    return Programs;
+  std::vector<Mutation> Recipes;
+  for (auto [Index, Parent, Donor] : enumerate(Next.Parents, Next.Donors))
+    Recipes.push_back(
+        {Parent.get(), Random::deriveSeed(Next.Seed, Index), Donor.get()});
+  auto Mutants = mutateCases(
+      Recipes, {*Next.Target, Pool::MaxCaseBytes, LLVMVersion}, Host);
+  if (!Mutants)
+    return Mutants.takeError();
+  std::ranges::move(*Mutants, std::back_inserter(Programs));
+  return Programs;
+}
+
 Error Campaign::play(const Round &Next, Judge &Oracle) {
-  auto Programs = Next.Source->Generate(
-      {*Next.Target, Next.Seed, Next.Count, &Next.Steer, Plan.Tools.Major},
-      Oracle.Host);
+  auto Programs = programsOf(Next, Plan.Tools.Major, Oracle.Host);
   if (!Programs)
     return Programs.takeError();
-  std::vector<Lesson> Lessons;
+  RoundReport Report;
   std::vector<FailingCase> Failures;
   for (Program &Made : *Programs)
     if (!childrenAbandoned())
-      if (Error Failure = judgeProgram(Made, Next, Oracle, Lessons, Failures))
+      if (Error Failure = judgeProgram(Made, Next, Oracle, Report, Failures))
         return Failure;
   // Before triage, which may take seconds that other jobs should not wait for.
-  Rounds.report(Next, std::move(Lessons));
+  Rounds.report(Next, std::move(Report));
   for (const FailingCase &Failing : Failures)
     if (!childrenAbandoned())
-      if (Error Failure = Triage.admit(Failing, Next.Source->Name, Oracle))
+      if (Error Failure = Triage.admit(Failing, Next.origin(), Oracle))
         return Failure;
   return Error::success();
 }
@@ -184,10 +212,11 @@ RunRecord Campaign::snapshot() {
   std::lock_guard Guard(Lock);
   Run.Seconds = secondsSince(Start);
   Run.CpuSeconds = cpuSecondsUsed();
+  Run.Reached = Rounds.reached();
   return Run;
 }
 
-Error Campaign::save() {
+Error Campaign::save(bool Everything) {
   constexpr size_t MaxSamples = 500;
   {
     std::lock_guard Guard(Lock);
@@ -198,6 +227,8 @@ Error Campaign::save() {
   }
   RunRecord Now = snapshot();
   Now.Resume = resumeState(Rounds.position(), Triage.examined());
+  if (Error Failure = Rounds.save(Everything))
+    return Failure;
   if (Error Failure = Known.flush())
     return Failure;
   return Known.Folder.save(Now);
@@ -205,7 +236,8 @@ Error Campaign::save() {
 
 /// Keeps the time, since any job may be waiting on a compiler that hangs.
 void Campaign::watch(const std::stop_token &Done) {
-  Clock::time_point LastShown = Start, LastSaved = Start;
+  Clock::time_point LastShown = Start, LastSaved = Start,
+                    LastFullySaved = Start;
   while (!Done.stop_requested()) {
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
     if (isStopping())
@@ -218,8 +250,11 @@ void Campaign::watch(const std::stop_token &Done) {
       LastShown = Clock::now();
     }
     if (secondsSince(LastSaved) > SecondsBetweenSaves) {
-      fail(save());
+      bool Everything = secondsSince(LastFullySaved) > SecondsBetweenFullSaves;
+      fail(save(Everything));
       LastSaved = Clock::now();
+      if (Everything)
+        LastFullySaved = LastSaved;
     }
   }
 }
@@ -239,7 +274,8 @@ Expected<CampaignResult> Campaign::run() {
     }
   }
   Run.Finished = !Failed && !interrupted();
-  fail(save());
+  Rounds.finish();
+  fail(save(/*Everything=*/true));
   if (Failed)
     return createStringError(FirstFailure);
   return CampaignResult{snapshot(), Known.findings()};
@@ -248,8 +284,17 @@ Expected<CampaignResult> Campaign::run() {
 Expected<CampaignResult> runCampaign(const CampaignPlan &Plan,
                                      const CampaignFolder &Folder,
                                      const CampaignListener &Listener) {
-  return Campaign(Plan, Folder, Listener,
-                  findStartingPoint(Plan, Folder.loadRuns(Listener.OnDamage)))
+  Clock::time_point Start = Clock::now();
+  StartingPoint From =
+      findStartingPoint(Plan, Folder.loadRuns(Listener.OnDamage));
+  Guide::Start Beginning{.Seed = From.Seed};
+  if (From.Position.NextRound == 0)
+    Beginning.PlanKey = From.Position.PlanKey;
+  auto Cases = Guide::load(Plan, Folder.Path, Beginning, Listener.OnDamage);
+  if (!Cases)
+    return Cases.takeError();
+  return Campaign(Plan, Folder, Listener, std::move(From), std::move(*Cases),
+                  Start)
       .run();
 }
 

@@ -15,6 +15,9 @@ struct CampaignPlan {
   /// A level that is listed twice is chosen twice as often.
   std::vector<unsigned> Levels;
   Toolchain Tools;
+  /// Folders of the user's own cases, to judge and to mutate.
+  std::vector<std::string> Corpora;
+  bool WantsGuidance = true;
 
   /// Without one, an earlier run's seed goes on, or else a fresh one is drawn.
   std::optional<uint64_t> Seed;
@@ -25,6 +28,9 @@ struct CampaignPlan {
   std::optional<double> Seconds;
   std::optional<uint64_t> Programs;
   unsigned Jobs = 1;
+
+  /// An external llc gives no coverage.
+  bool isGuided() const { return WantsGuidance && Tools.isLinked(); }
 };
 
 } // namespace iselfuzz

@@ -42,58 +42,152 @@ SchedulePosition startOf(const CampaignPlan &Plan) {
                                           Plan.Generators.size())};
 }
 
-Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
-                   SchedulePosition Start)
-    : Plan(Plan), Seed(Seed), FirstRound(Start.NextRound),
-      Position(std::move(Start)) {}
+static constexpr CaseKind Kinds[] = {CaseKind::IR, CaseKind::MIR};
 
-unsigned Schedule::streamOf(uint64_t RoundIndex) const {
-  return RoundIndex % Position.Models.size();
+Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
+                   SchedulePosition Start, Guide Cases)
+    : Plan(Plan), Seed(Seed), FirstRound(Start.NextRound),
+      Position(std::move(Start)), Cases(std::move(Cases)),
+      ImportsDealt(Plan.Targets.size()) {
+  size_t Targets = Plan.Targets.size();
+  size_t Sources = Plan.Generators.size() + std::size(Kinds);
+  for (size_t Stream = 0; Stream < Sources * Targets; ++Stream)
+    Streams.addStream(Plan.Targets[Stream % Targets].size());
+  for (auto [Target, Sets] : enumerate(Plan.Targets))
+    for (size_t Set = 0; Set < Sets.size(); ++Set) {
+      for (size_t Source = 0; Source < Plan.Generators.size(); ++Source)
+        Streams.open({Source * Targets + Target, Set});
+      openMutation({Target, Set});
+    }
+}
+
+void Schedule::openMutation(Machine Where) {
+  for (auto [Index, Kind] : enumerate(Kinds))
+    if (!Cases.pool(Where, Kind).empty())
+      Streams.open({(Plan.Generators.size() + Index) * Plan.Targets.size() +
+                        Where.Target,
+                    Where.Set});
+}
+
+void Schedule::learn(std::optional<uint64_t> Index, Pending Done) {
+  if (Done.Choice && Done.Choice->Stream < Position.Models.size())
+    for (const Lesson &Learnt : Done.Report->Lessons)
+      Position.Models[Done.Choice->Stream].record(Learnt.Traits, Learnt.Failed,
+                                                  Learnt.Complaint);
+  unsigned Gain = Cases.learn(Index, Done.Where, Done.OptLevel,
+                              std::move(Done.Report->Outcomes));
+  openMutation(Done.Where);
+  if (Done.Choice && Plan.isGuided())
+    Streams.credit(*Done.Choice, Done.Work, Gain);
+}
+
+uint64_t Schedule::affordable(uint64_t Count) const {
+  return Position.Goal ? std::min(Count, Position.Goal - Position.Dealt)
+                       : Count;
+}
+
+/// The user's cases get every other round, for as long as they last.
+std::optional<Schedule::Pending> Schedule::dealImports(Round &Next,
+                                                       uint64_t Size) {
+  uint64_t Turn = Next.Index - FirstRound;
+  for (size_t Step = 0; Turn % 2 == 0 && Step < Plan.Targets.size(); ++Step) {
+    size_t Target = (Turn / 2 + Step) % Plan.Targets.size();
+    ArrayRef<SharedCase> All = Cases.Imports[Target];
+    size_t &Dealt = ImportsDealt[Target];
+    if (Dealt == All.size() * Plan.Targets[Target].size())
+      continue;
+    Machine Where{Target, Dealt / All.size()};
+    Next.Imports =
+        All.drop_front(Dealt % All.size()).take_front(affordable(Size));
+    Next.Count = Next.Imports.size();
+    Dealt += Next.Count;
+    return Pending{.Where = Where};
+  }
+  return std::nullopt;
+}
+
+Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
+                                       Random &Rng) {
+  Shares::Choice Choice = Streams.choose(FirstRound, Rng);
+  Machine Where{Choice.Stream % Plan.Targets.size(), Choice.Arm};
+  size_t Source = Choice.Stream / Plan.Targets.size();
+  unsigned Cost = 1;
+  if (Source < Plan.Generators.size()) {
+    Next.Source = Plan.Generators[Source];
+    Next.Steer = Position.Models[Choice.Stream];
+    Cost = Next.Source->Cost;
+  }
+  Next.Count = affordable(divideCeil(Size, Cost));
+  if (!Next.Source) {
+    constexpr double SpliceChance = 0.25;
+    Pool &From = Cases.pool(Where, Kinds[Source - Plan.Generators.size()]);
+    while (Next.Parents.size() < Next.Count) {
+      Next.Parents.push_back(From.drawParent(Rng));
+      Next.Donors.push_back(Rng.chance(SpliceChance) ? From.drawDonor(Rng)
+                                                     : nullptr);
+    }
+  }
+  double Work = Next.Count * Cost;
+  Streams.charge(Choice, Work);
+  return {.Where = Where, .Choice = Choice, .Work = Work};
 }
 
 std::optional<Round> Schedule::next() {
-  // A round learns from those that are this far back, which have all but
-  // always ended. Learning from whichever had ended would depend on timing.
-  const uint64_t Lag = std::max(32U, 2 * Plan.Jobs);
   std::unique_lock Guard(Lock);
   auto IsOver = [&] {
     return Stopped || (Position.Goal && Position.Dealt >= Position.Goal);
   };
   Reported.wait(Guard, [&] {
-    return IsOver() || Position.NextRound < FirstRound + Lag ||
-           Unlearnt.contains(Position.NextRound - Lag);
+    return IsOver() || Unlearnt.size() < Cases.Lag ||
+           Unlearnt.begin()->second.Report;
   });
   if (IsOver())
     return std::nullopt;
-  uint64_t Index = Position.NextRound++;
-  if (auto Due = Unlearnt.extract(Index - Lag))
-    for (const Lesson &Learnt : Due.mapped())
-      Position.Models[streamOf(Due.key())].record(Learnt.Traits, Learnt.Failed,
-                                                  Learnt.Complaint);
+  if (Unlearnt.size() == Cases.Lag) {
+    auto Due = Unlearnt.extract(Unlearnt.begin());
+    learn(Due.key(), std::move(Due.mapped()));
+  }
 
+  uint64_t Index = Position.NextRound++;
   // Small rounds first, so that a short run still gets everywhere and steering
   // lags by few programs. An external llc gains nothing from large ones.
-  uint64_t Count =
+  uint64_t Size =
       std::min<uint64_t>(4 + Index / 16, Plan.Tools.isLinked() ? 96 : 4);
-  if (Position.Goal)
-    Count = std::min(Count, Position.Goal - Position.Dealt);
-  Position.Dealt += Count;
-
-  unsigned Stream = streamOf(Index);
   Random Rng(Random::deriveSeed(Seed, Index * Plan.Shards + Plan.Shard - 1));
-  return Round{.Index = Index,
-               .Source = Plan.Generators[Stream / Plan.Targets.size()],
-               .Target = &Rng.pick(Plan.Targets[Stream % Plan.Targets.size()]),
-               .OptLevel = Rng.pick(Plan.Levels),
-               .Seed = Rng.next(),
-               .Count = static_cast<unsigned>(Count),
-               .Steer = Position.Models[Stream]};
+  Round Next{
+      .Index = Index, .OptLevel = Rng.pick(Plan.Levels), .Seed = Rng.next()};
+  std::optional<Pending> Dealt = dealImports(Next, Size);
+  if (!Dealt)
+    Dealt = dealStream(Next, Size, Rng);
+  Next.Target = &Plan.Targets[Dealt->Where.Target][Dealt->Where.Set];
+  Dealt->OptLevel = Next.OptLevel;
+  Unlearnt[Index] = std::move(*Dealt);
+  Position.Dealt += Next.Count;
+  return Next;
 }
 
-void Schedule::report(const Round &Done, std::vector<Lesson> Lessons) {
+void Schedule::report(const Round &Done, RoundReport Report) {
   std::lock_guard Guard(Lock);
-  Unlearnt[Done.Index] = std::move(Lessons);
+  Unlearnt[Done.Index].Report = std::move(Report);
   Reported.notify_all();
+}
+
+void Schedule::finish() {
+  std::lock_guard Guard(Lock);
+  // These may have been cut short, so the journal must not hold them.
+  for (auto &[Index, Done] : std::exchange(Unlearnt, {}))
+    if (Done.Report)
+      learn(std::nullopt, std::move(Done));
+}
+
+std::map<std::string, uint64_t> Schedule::reached() const {
+  std::lock_guard Guard(Lock);
+  return Cases.counts();
+}
+
+Error Schedule::save(bool Everything) {
+  std::lock_guard Guard(Lock);
+  return Cases.save(Everything);
 }
 
 void Schedule::stop() {

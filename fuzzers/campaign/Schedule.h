@@ -1,9 +1,10 @@
 // Deals out a campaign's programs in rounds. What a round holds depends on the
-// plan and the seed alone, however the threads happen to be timed.
+// plan, the seed and the guide's journal alone, however the threads are timed.
 
 #pragma once
 
-#include "fuzzers/campaign/CampaignPlan.h"
+#include "fuzzers/campaign/Guide.h"
+#include "fuzzers/campaign/Shares.h"
 #include "fuzzers/steering/Steering.h"
 
 #include <condition_variable>
@@ -15,12 +16,21 @@ namespace iselfuzz {
 /// Programs that share a target and a level, and so their pass pipelines.
 struct Round {
   uint64_t Index = 0;
+  /// Its programs come from Source, or are mutants of Parents, or are Imports.
   const Generator *Source = nullptr;
+  std::vector<SharedCase> Parents, Donors, Imports;
   const TargetSpec *Target = nullptr;
   unsigned OptLevel = 2;
   uint64_t Seed = 0;
   unsigned Count = 0;
   Steering Steer;
+
+  /// Where its programs come from, as a finding records it.
+  StringRef origin() const {
+    if (Source)
+      return Source->Name;
+    return Imports.empty() ? "mutate" : "corpus";
+  }
 };
 
 /// What steering learns from one program.
@@ -29,6 +39,13 @@ struct Lesson {
   /// It did not compile, or compiled wrongly: either hides what else it holds.
   bool Failed = false;
   std::string Complaint;
+};
+
+/// What is learnt from one round.
+struct RoundReport {
+  std::vector<Lesson> Lessons;
+  /// One for each program, in order.
+  std::vector<Outcome> Outcomes;
 };
 
 /// How far a schedule has come.
@@ -52,18 +69,40 @@ SchedulePosition startOf(const CampaignPlan &Plan);
 /// Threads share one.
 class Schedule {
 public:
-  Schedule(const CampaignPlan &Plan, uint64_t Seed, SchedulePosition Start);
+  Schedule(const CampaignPlan &Plan, uint64_t Seed, SchedulePosition Start,
+           Guide Cases);
 
   /// Nothing once the goal is reached or stop() was called.
   std::optional<Round> next();
   /// Each round that next() gave must be reported.
-  void report(const Round &Done, std::vector<Lesson> Lessons);
+  void report(const Round &Done, RoundReport Report);
   void stop();
+  /// Keeps what the last rounds reached. Call it when all jobs have ended.
+  void finish();
+
+  Probing probes() const { return Cases.Probes; }
+  /// See Guide.
+  std::map<std::string, uint64_t> reached() const;
+  Error save(bool Everything);
 
   SchedulePosition position() const;
 
 private:
-  unsigned streamOf(uint64_t RoundIndex) const;
+  /// A round that was dealt and is not yet learnt from.
+  struct Pending {
+    Machine Where;
+    unsigned OptLevel = 0;
+    /// Nothing for imports.
+    std::optional<Shares::Choice> Choice;
+    double Work = 0;
+    std::optional<RoundReport> Report;
+  };
+
+  void learn(std::optional<uint64_t> Index, Pending Done);
+  void openMutation(Machine Where);
+  uint64_t affordable(uint64_t Count) const;
+  std::optional<Pending> dealImports(Round &Next, uint64_t Size);
+  Pending dealStream(Round &Next, uint64_t Size, Random &Rng);
 
   const CampaignPlan &Plan;
   const uint64_t Seed;
@@ -72,7 +111,12 @@ private:
   mutable std::mutex Lock;
   std::condition_variable Reported;
   SchedulePosition Position;
-  std::map<uint64_t, std::vector<Lesson>> Unlearnt;
+  Guide Cases;
+  /// For each generator, and then for mutating IR and MIR, one on each target.
+  Shares Streams;
+  /// For each target. Each import is dealt once for each feature set.
+  std::vector<size_t> ImportsDealt;
+  std::map<uint64_t, Pending> Unlearnt;
   bool Stopped = false;
 };
 

@@ -11,6 +11,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -19,6 +20,22 @@ namespace iselfuzz {
 bool isCaseFileName(StringRef Path) {
   return Path.ends_with(".ll") || Path.ends_with(".bc") ||
          Path.ends_with(".mir");
+}
+
+Error addCaseFiles(const std::string &Folder, std::vector<std::string> &Files) {
+  auto Entries = listFolder(Folder);
+  if (!Entries)
+    return Entries.takeError();
+  Error Failures = Error::success();
+  for (const std::string &Entry : *Entries) {
+    if (!sys::fs::is_directory(Entry)) {
+      if (isCaseFileName(Entry))
+        Files.push_back(Entry);
+    } else if (!sys::fs::is_symlink_file(Entry)) {
+      Failures = joinErrors(std::move(Failures), addCaseFiles(Entry, Files));
+    }
+  }
+  return Failures;
 }
 
 /// The module's triple, or else that of a RUN line in LLVM's style.
@@ -116,18 +133,35 @@ static std::string isolate(const Function &F) {
   return printIR(*M);
 }
 
-static Expected<std::vector<FunctionCase>>
-splitIR(const CaseFile &File, const TargetSpec &Target, bool OwnProcessor) {
-  LLVMContext Context;
+static Expected<std::unique_ptr<Module>>
+parseFor(const CaseFile &File, const TargetSpec &Target, LLVMContext &Context) {
   auto Parsed = parseIR(File.Whole.Text, File.Path, Context, &Target);
   if (!Parsed)
-    return Parsed.takeError();
-  Module &M = **Parsed;
+    return Parsed;
   std::string Complaints;
-  if (raw_string_ostream OS(Complaints); verifyModule(M, &OS))
+  if (raw_string_ostream OS(Complaints); verifyModule(**Parsed, &OS))
     return createStringError(File.Path + ": invalid IR for " +
                              Target.TripleName + ": " +
                              StringRef(Complaints).split('\n').first);
+  return Parsed;
+}
+
+Expected<TestCase> CaseFile::wholeIR(const TargetSpec &Target) const {
+  LLVMContext Context;
+  auto Parsed = parseFor(*this, Target, Context);
+  if (!Parsed)
+    return Parsed.takeError();
+  dropProcessor(**Parsed);
+  return TestCase{CaseKind::IR, printIR(**Parsed)};
+}
+
+static Expected<std::vector<FunctionCase>>
+splitIR(const CaseFile &File, const TargetSpec &Target, bool OwnProcessor) {
+  LLVMContext Context;
+  auto Parsed = parseFor(File, Target, Context);
+  if (!Parsed)
+    return Parsed.takeError();
+  Module &M = **Parsed;
   std::vector<FunctionCase> Cases;
   for (Function &F : M.getFunctionDefs()) {
     if (!F.hasName())

@@ -26,6 +26,9 @@ public:
   Expected<std::vector<FunctionCase>>
   functions(const TargetSpec &Target, bool OwnProcessor, Worker &Reader) const;
 
+  /// All of an IR file, for \p Target and without its CPU attributes.
+  Expected<TestCase> wholeIR(const TargetSpec &Target) const;
+
   std::string Path;
   TestCase Whole;
   /// Empty if the file names none.
@@ -34,5 +37,9 @@ public:
 
 /// Whether \p Path ends as the files that CaseFile reads do.
 bool isCaseFileName(StringRef Path);
+
+/// Adds those under \p Folder to \p Files, in order, even if some of it cannot
+/// be read. Links to folders are not followed.
+Error addCaseFiles(const std::string &Folder, std::vector<std::string> &Files);
 
 } // namespace iselfuzz

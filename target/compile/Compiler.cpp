@@ -1,6 +1,8 @@
 #include "target/compile/Compiler.h"
 
 #include "target/compile/Pipeline.h"
+#include "target/coverage/BlockProbes.h"
+#include "target/coverage/SelectorBlocks.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -68,11 +70,17 @@ decodeRequest(const Message &Request) {
            .Probes = static_cast<Probing>(Digit(5))}};
 }
 
+/// The tables of any blocks to probe follow the request's own fields.
 static Expected<Message> compileJob(const Message &Request) {
   auto [Case, Options] = decodeRequest(Request);
+  if (Options.Probes == Probing::Blocks)
+    if (Error Failure = armBlockProbes(ArrayRef(Request).drop_front(3)))
+      return Failure;
   Expected<PipelineResult> Result = compileInProcess(Case, Options);
   if (!Result)
     return Message{"", "error: <stdin>: " + toString(Result.takeError()), ""};
+  if (Options.Probes == Probing::Blocks)
+    append_range(Result->Reached, firedBlockProbes());
   return Message{std::move(Result->Output), std::move(Result->Errors),
                  encodeCoverage(Result->Reached)};
 }
@@ -108,8 +116,15 @@ static bool canBeExplained(const CompileFailure &Failure) {
 
 Expected<CompileResult>
 Compiler::compileInWorker(const TestCase &Case, const CompileOptions &Options) {
-  Expected<Message> Reply = Host.run(CompileJob, encodeRequest(Case, Options),
-                                     compileSeconds(Case, Options.Care));
+  Message Request = encodeRequest(Case, Options);
+  if (Options.Probes == Probing::Blocks) {
+    Expected<Message> Tables = selectorBlockTables(Options.Target);
+    if (!Tables)
+      return Tables.takeError();
+    append_range(Request, *Tables);
+  }
+  Expected<Message> Reply =
+      Host.run(CompileJob, Request, compileSeconds(Case, Options.Care));
   if (!Reply) {
     CompileResult Died;
     if (Error Other =

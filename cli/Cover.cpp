@@ -1,0 +1,192 @@
+// iselfuzz cover
+
+#include "cli/CheckOptions.h"
+#include "fuzzers/campaign/Survey.h"
+#include "support/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Threading.h"
+#include "llvm/Support/WithColor.h"
+
+namespace iselfuzz {
+
+static Expected<ExitStatus> coverFolder();
+static Command Cover("cover", "Measure what a folder of cases reaches",
+                     coverFolder);
+static cl::opt<std::string> Folder(cl::Positional, cl::Required,
+                                   cl::desc("<folder of cases>"),
+                                   cl::sub(Cover), cl::cat(optionCategory()));
+static cl::opt<bool> ListOpcodes("never-selected",
+                                 cl::desc("List the opcodes never selected"),
+                                 cl::sub(Cover), cl::cat(optionCategory()));
+static cl::opt<bool> ListFunctions("never-entered",
+                                   cl::desc("List the functions never entered"),
+                                   cl::sub(Cover), cl::cat(optionCategory()));
+static cl::opt<std::string>
+    Minimized("minimize", cl::value_desc("folder"),
+              cl::desc("Copy a few cases that reach as much to a new folder"),
+              cl::sub(Cover), cl::cat(optionCategory()));
+static cl::opt<unsigned>
+    Jobs("jobs", cl::init(hardware_concurrency().compute_thread_count()),
+         cl::desc("How many at once (default: one per core)"), cl::sub(Cover),
+         cl::cat(optionCategory()));
+static cl::opt<bool> Json("json", cl::desc("Write JSON, with both lists"),
+                          cl::sub(Cover), cl::cat(optionCategory()));
+static TargetFlags Targets(Cover);
+static PipelineFlags Pipelines(Cover);
+
+static void warn(Error Damage) {
+  WithColor::warning(errs(), "iselfuzz")
+      << "skipped: " << toString(std::move(Damage)) << '\n';
+}
+
+static Expected<SurveyPlan> makePlan() {
+  constexpr unsigned MaxJobs = 1024;
+  if (Jobs == 0 || Jobs > MaxJobs)
+    return createStringError("--jobs must be from 1 to " + Twine(MaxJobs));
+  auto Sets = Targets.featureSets();
+  if (!Sets)
+    return Sets.takeError();
+  if (Sets->size() != 1)
+    return createStringError("name one target with --target");
+  return SurveyPlan{std::move(Sets->front()), Pipelines.levels({0, 2}),
+                    Pipelines.selectors(), Jobs};
+}
+
+static Error checkDestination() {
+  if (!sys::fs::exists(Minimized))
+    return Error::success();
+  auto Entries = listFolder(Minimized);
+  if (!Entries || Entries->empty())
+    return Entries.takeError();
+  return createStringError(Minimized + ": is not empty; name a new folder");
+}
+
+static void sortBySize(std::vector<std::string> &Files) {
+  StringMap<uint64_t> Sizes;
+  for (const std::string &Path : Files)
+    std::ignore = sys::fs::file_size(Path, Sizes[Path]);
+  stable_sort(Files, [&](StringRef A, StringRef B) {
+    return Sizes.lookup(A) < Sizes.lookup(B);
+  });
+}
+
+/// \p Contributors came smallest first. Many of those reach nothing that the
+/// larger ones do not, which a pass in the other direction shows.
+static Expected<size_t> minimize(std::vector<std::string> Contributors,
+                                 const SurveyPlan &Plan) {
+  std::ranges::reverse(Contributors);
+  Expected<Survey> Second = surveyFiles(Contributors, Plan, consumeError);
+  if (!Second)
+    return Second.takeError();
+  for (StringRef Path : Second->Contributors) {
+    std::string Copy =
+        joinPath(Minimized, Path.drop_front(Folder.size()).ltrim('/'));
+    Expected<std::string> Bytes = readFile(Path);
+    if (!Bytes)
+      return Bytes.takeError();
+    if (Error Failure = createFolder(sys::path::parent_path(Copy)))
+      return Failure;
+    if (Error Failure = writeFile(Copy, *Bytes))
+      return Failure;
+  }
+  return Second->Contributors.size();
+}
+
+namespace {
+struct CoverReport {
+  void printJson() const;
+  void printText() const;
+
+  StringRef Target;
+  size_t Files;
+  const Survey &Found;
+  OpcodeUse Opcodes;
+  CodeUse Code;
+  std::optional<size_t> Kept;
+};
+} // namespace
+
+void CoverReport::printJson() const {
+  json::Object Line{
+      {"target", Target},
+      {"files", Files},
+      {"skipped", Found.Unreadable},
+      {"compiles", Found.Compiles},
+      {"failed_compiles", Found.FailedCompiles},
+      {"total_blocks", Code.Blocks},
+      {"total_opcodes", Opcodes.Selected.size() + Opcodes.NeverSelected.size()},
+      {"functions", Code.Functions - Code.NeverEntered.size()},
+      {"total_functions", Code.Functions},
+      {"selected", Opcodes.Selected},
+      {"never_selected", Opcodes.NeverSelected},
+      {"never_entered", Code.NeverEntered},
+      {"cpu_seconds", cpuSecondsUsed()}};
+  for (const auto &[Kind, Count] : Found.Reached.counts())
+    Line[Kind] = Count;
+  if (Kept)
+    Line["kept"] = *Kept;
+  outs() << json::Value(std::move(Line)) << '\n';
+}
+
+void CoverReport::printText() const {
+  if (ListOpcodes)
+    for (StringRef Name : Opcodes.NeverSelected)
+      outs() << "never selected: " << Name << '\n';
+  if (ListFunctions)
+    for (StringRef Name : Code.NeverEntered)
+      outs() << "never entered: " << Name << '\n';
+  outs() << formatv("{0}: {1} files ({2} skipped), {3} compiles ({4} failed)\n",
+                    Target, Files, Found.Unreadable, Found.Compiles,
+                    Found.FailedCompiles);
+  auto Row = [](StringRef Label, uint64_t Count, uint64_t Total = 0) {
+    outs() << formatv("  {0,-10} {1,7}", Label, Count);
+    if (Total)
+      outs() << formatv(" of {0} ({1:f1}%)", Total, 100.0 * Count / Total);
+    outs() << '\n';
+  };
+  std::map<std::string, uint64_t> Counts = Found.Reached.counts();
+  Row("blocks", Counts["blocks"], Code.Blocks);
+  Row("functions", Code.Functions - Code.NeverEntered.size(), Code.Functions);
+  Row("opcodes", Counts["opcodes"],
+      Opcodes.Selected.size() + Opcodes.NeverSelected.size());
+  Row("decisions", Counts["decisions"]);
+  Row("pairs", Counts["pairs"]);
+  if (Kept)
+    outs() << formatv("Copied {0} files to {1}\n", *Kept, Minimized.getValue());
+}
+
+static Expected<ExitStatus> coverFolder() {
+  Expected<SurveyPlan> Plan = makePlan();
+  if (!Plan)
+    return Plan.takeError();
+  std::vector<std::string> Files;
+  if (Error Failure = addCaseFiles(Folder, Files))
+    return Failure;
+  if (Files.empty())
+    return createStringError(Folder + ": holds no .ll, .bc or .mir file");
+  if (!Minimized.empty()) {
+    if (Error Failure = checkDestination())
+      return Failure;
+    sortBySize(Files);
+  }
+
+  Expected<Survey> Found = surveyFiles(Files, *Plan, warn);
+  if (!Found)
+    return Found.takeError();
+  const TargetSpec &Target = Plan->FeatureSets.front();
+  CoverReport Report{
+      Target.Name, Files.size(), *Found, opcodeUse(*Found, Target), {}, {}};
+  if (Error Failure = codeUse(*Found, Target).moveInto(Report.Code))
+    return Failure;
+  if (!Minimized.empty())
+    if (Error Failure =
+            minimize(Found->Contributors, *Plan).moveInto(Report.Kept))
+      return Failure;
+  Json ? Report.printJson() : Report.printText();
+  return Found->Compiles ? ExitStatus::NothingFound : ExitStatus::NothingJudged;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,227 @@
+#include "fuzzers/campaign/Guide.h"
+
+#include "fuzzers/campaign/Corpus.h"
+#include "fuzzers/mutate/Mutator.h"
+#include "support/Files.h"
+#include "target/coverage/SelectorBlocks.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+namespace iselfuzz {
+
+static constexpr StringLiteral ReachedFile = "guidance/reached";
+/// What a case counts for that this run has not measured, and the most that any
+/// does: to the first programs everything is new.
+static constexpr unsigned PresumedGain = 16, MaxGain = 128;
+
+static CaseKind kindOfFile(StringRef Path) {
+  return Path.ends_with(".mir") ? CaseKind::MIR : CaseKind::IR;
+}
+
+Guide::Guide(const CampaignPlan &Plan, StringRef Folder)
+    // With a program count, the number of jobs must not matter.
+    : Lag(std::max(32U, Plan.Programs ? 0 : 2 * Plan.Jobs)),
+      Imports(Plan.Targets.size()), Plan(Plan), Folder(Folder) {
+  for (const std::vector<TargetSpec> &Sets : Plan.Targets)
+    Pools.emplace_back(Sets.size());
+}
+
+bool Guide::generates(CaseKind Kind) const {
+  return any_of(Plan.Generators, [&](const Generator *Source) {
+    return Source->Name == (Kind == CaseKind::IR ? "ir" : "mir");
+  });
+}
+
+std::string Guide::corpusFolder(size_t Target) const {
+  return joinPath("corpus", asFileName(Plan.Targets[Target].front().Name));
+}
+
+void Guide::addToAllSets(size_t Target, const SharedCase &Case) {
+  for (size_t Set = 0; Set < Plan.Targets[Target].size(); ++Set)
+    pool({Target, Set}, Case->Kind).add(Case, PresumedGain);
+}
+
+Error Guide::loadImports(Worker &Host, function_ref<void(Error)> Warn) {
+  for (const std::string &Corpus : Plan.Corpora) {
+    size_t Loaded = 0;
+    for (auto [Target, Sets] : enumerate(Plan.Targets)) {
+      auto Cases = loadCases(Corpus, Sets.front(), Host, Warn);
+      if (!Cases)
+        return Cases.takeError();
+      Loaded += Cases->size();
+      for (Program &Each : *Cases)
+        addToAllSets(Target,
+                     Imports[Target].emplace_back(
+                         std::make_shared<TestCase>(std::move(Each.Case))));
+    }
+    if (Loaded == 0)
+      return createStringError(Corpus + ": holds no case for these targets");
+  }
+  return Error::success();
+}
+
+void Guide::loadSeeds(Worker &Host, function_ref<void(Error)> Warn) {
+  for (auto [Target, Sets] : enumerate(Plan.Targets)) {
+    auto Cases = loadCases(seedFolder(), Sets.front(), Host, Warn);
+    if (!Cases)
+      return Warn(Cases.takeError());
+    for (Program &Each : *Cases)
+      if (generates(Each.Case.Kind))
+        addToAllSets(Target, std::make_shared<TestCase>(std::move(Each.Case)));
+  }
+}
+
+void Guide::startProbes(Worker &Host, function_ref<void(Error)> Warn) {
+  Probes = Probing::Selection;
+  // Which program is the first to reach a block depends on timing.
+  if (Plan.Programs)
+    return;
+  for (const std::vector<TargetSpec> &Sets : Plan.Targets)
+    if (Error Failure = checkBlockProbes(Sets.front(), Host))
+      return Warn(
+          createStringError("block coverage: " + toString(std::move(Failure))));
+  Probes = Probing::Blocks;
+  retireBlocks(Reached.features("", FeatureKind::Block));
+}
+
+void Guide::loadReached(function_ref<void(Error)> Warn) {
+  std::string Path = joinPath(Folder, ReachedFile);
+  if (!sys::fs::exists(Path))
+    return;
+  Expected<std::string> Bytes = readFile(Path, /*MaxBytes=*/1ULL << 30);
+  if (!Bytes)
+    return Warn(Bytes.takeError());
+  if (std::optional<ReachedSet> Stored = ReachedSet::decode(*Bytes))
+    Reached = std::move(*Stored);
+  else
+    Warn(createStringError(Path + ": is damaged"));
+}
+
+/// As many of the stored cases as the pools hold, by their paths in Folder.
+std::vector<std::string> Guide::chooseStored(uint64_t Seed) const {
+  Random Rng(Seed);
+  std::vector<std::string> Chosen;
+  for (auto [Target, Sets] : enumerate(Plan.Targets)) {
+    std::vector<std::string> Files =
+        expectedToOptional(listFolder(joinPath(Folder, corpusFolder(Target))))
+            .value_or(std::vector<std::string>());
+    llvm::shuffle(Files.begin(), Files.end(), [&] { return Rng.next(); });
+    std::map<std::pair<size_t, CaseKind>, size_t> Taken;
+    for (StringRef File : Files)
+      if (auto Setting = settingOfFile(File, Sets);
+          Setting && generates(kindOfFile(File)) &&
+          Taken[{Setting->Set, kindOfFile(File)}]++ < Pool::Capacity)
+        Chosen.push_back(
+            joinPath(corpusFolder(Target), sys::path::filename(File)));
+  }
+  return Chosen;
+}
+
+std::string Guide::journalPath(const Start &From) const {
+  uint64_t Hash = xxh3_64bits(*From.PlanKey);
+  for (const std::vector<SharedCase> &Cases : Imports)
+    for (const SharedCase &Case : Cases)
+      Hash = Random::deriveSeed(Hash, xxh3_64bits(Case->Text));
+  return formatv("{0}/guidance/{1}-{2:x-16}.journal", Folder, From.Seed, Hash);
+}
+
+Error Guide::loadStored(const Start &From, function_ref<void(Error)> Warn) {
+  if (From.PlanKey)
+    if (Error Damage = Journal::open(journalPath(From)).moveInto(Decisions))
+      Warn(std::move(Damage));
+  if (Decisions && Decisions->isEmpty())
+    Decisions->begin(Lag, chooseStored(From.Seed));
+  if (Decisions)
+    Lag = Decisions->Lag;
+
+  for (StringRef Path :
+       Decisions ? Decisions->Parents : chooseStored(From.Seed))
+    for (auto [Target, Sets] : enumerate(Plan.Targets)) {
+      std::optional<CorpusSetting> Setting = settingOfFile(Path, Sets);
+      if (!Setting || sys::path::parent_path(Path) != corpusFolder(Target))
+        continue;
+      TestCase Case{.Kind = kindOfFile(Path)};
+      if (Error Damage =
+              readTextFile(joinPath(Folder, Path)).moveInto(Case.Text))
+        Warn(std::move(Damage));
+      else
+        pool({Target, Setting->Set}, Case.Kind)
+            .add(std::make_shared<TestCase>(Case), PresumedGain);
+    }
+  return createFolder(joinPath(Folder, "guidance"));
+}
+
+Expected<Guide> Guide::load(const CampaignPlan &Plan, StringRef Folder,
+                            const Start &From, function_ref<void(Error)> Warn) {
+  Guide Loaded(Plan, Folder);
+  Worker Host;
+  if (Error Failure = Loaded.loadImports(Host, Warn))
+    return Failure;
+  if (Plan.isGuided()) {
+    if (Error Failure = Loaded.loadStored(From, Warn))
+      return Failure;
+    Loaded.loadSeeds(Host, Warn);
+    Loaded.loadReached(Warn);
+  }
+  if (Plan.Tools.isLinked())
+    Loaded.startProbes(Host, Warn);
+  return Loaded;
+}
+
+unsigned Guide::learn(std::optional<uint64_t> Round, Machine Where,
+                      unsigned OptLevel, std::vector<Outcome> Outcomes) {
+  const TargetSpec &Spec = Plan.Targets[Where.Target][Where.Set];
+  std::vector<unsigned> Gains;
+  for (const Outcome &Each : Outcomes) {
+    unsigned Gain = std::min(Reached.add(Spec.Name, Each.Reached), MaxGain);
+    // It is kept, and is the first to leave the pool.
+    Gains.push_back(Each.IsFinding ? std::min(Gain, 1U) : Gain);
+  }
+  if (!Plan.isGuided())
+    return 0;
+  if (Decisions && Round)
+    Gains = Decisions->settle(*Round, std::move(Gains));
+
+  unsigned Total = 0;
+  for (auto [Each, Gain] : zip(Outcomes, Gains)) {
+    if (Gain == 0)
+      continue;
+    Total += Gain;
+    ++Kept;
+    auto Case = std::make_shared<const TestCase>(std::move(Each.Case));
+    pool(Where, Case->Kind).add(Case, Gain);
+    Unsaved.emplace_back(joinPath(corpusFolder(Where.Target),
+                                  corpusFileName(*Case, Spec, OptLevel)),
+                         Case);
+  }
+  return Total;
+}
+
+std::map<std::string, uint64_t> Guide::counts() const {
+  if (Probes == Probing::None)
+    return {};
+  std::map<std::string, uint64_t> Counts = Reached.counts();
+  Counts["kept"] = Kept;
+  return Counts;
+}
+
+Error Guide::save(bool Everything) {
+  for (const auto &[Name, Case] : std::exchange(Unsaved, {})) {
+    std::string Path = joinPath(Folder, Name);
+    if (Error Failure = createFolder(sys::path::parent_path(Path)))
+      return Failure;
+    if (Error Failure = writeFile(Path, Case->Text))
+      return Failure;
+  }
+  if (Decisions)
+    if (Error Failure = Decisions->flush())
+      return Failure;
+  if (!Everything || !Plan.isGuided())
+    return Error::success();
+  return writeFile(joinPath(Folder, ReachedFile), Reached.encode());
+}
+
+} // namespace iselfuzz

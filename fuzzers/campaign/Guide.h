@@ -1,0 +1,86 @@
+// What a campaign knows of coverage: what was reached, and the cases that are
+// worth mutating. It owns corpus/ and guidance/ in the campaign's folder.
+
+#pragma once
+
+#include "fuzzers/campaign/CampaignPlan.h"
+#include "fuzzers/campaign/Journal.h"
+#include "fuzzers/campaign/Pool.h"
+#include "fuzzers/campaign/Reached.h"
+
+namespace iselfuzz {
+
+/// A feature set, as indices into CampaignPlan::Targets.
+struct Machine {
+  size_t Target = 0, Set = 0;
+};
+
+/// What became of one program.
+struct Outcome {
+  TestCase Case;
+  Coverage Reached;
+  /// If so, its mutants would mostly find the same again, and slowly.
+  bool IsFinding = false;
+};
+
+/// Not for threads to share: Schedule holds its lock around each call.
+class Guide {
+public:
+  struct Start {
+    uint64_t Seed = 0;
+    /// Stands for the plan, if the run starts at its seed's first round.
+    std::optional<std::string> PlanKey;
+  };
+
+  /// Reads the user's cases, the seeds and what \p Folder has stored. What is
+  /// damaged goes to \p Warn.
+  static Expected<Guide> load(const CampaignPlan &Plan, StringRef Folder,
+                              const Start &From,
+                              function_ref<void(Error)> Warn);
+
+  Pool &pool(Machine Where, CaseKind Kind) {
+    return Pools[Where.Target][Where.Set][to_underlying(Kind)];
+  }
+
+  /// Keeps those of a round's programs that reached something new, and returns
+  /// their gain. Give \p Round if later rounds will depend on this.
+  unsigned learn(std::optional<uint64_t> Round, Machine Where,
+                 unsigned OptLevel, std::vector<Outcome> Outcomes);
+
+  /// What RunRecord::Reached holds. Empty with an external llc.
+  std::map<std::string, uint64_t> counts() const;
+
+  /// What was reached takes long to write, so that waits for \p Everything.
+  Error save(bool Everything);
+
+  Probing Probes = Probing::None;
+  /// A round learns from those that are this far back, which have all but
+  /// always ended. Learning from whichever had ended would depend on timing.
+  unsigned Lag = 0;
+  /// The user's own cases, for each target.
+  std::vector<std::vector<SharedCase>> Imports;
+
+private:
+  Guide(const CampaignPlan &Plan, StringRef Folder);
+  Error loadImports(Worker &Host, function_ref<void(Error)> Warn);
+  void loadSeeds(Worker &Host, function_ref<void(Error)> Warn);
+  void startProbes(Worker &Host, function_ref<void(Error)> Warn);
+  void loadReached(function_ref<void(Error)> Warn);
+  Error loadStored(const Start &From, function_ref<void(Error)> Warn);
+  std::vector<std::string> chooseStored(uint64_t Seed) const;
+  std::string journalPath(const Start &From) const;
+  void addToAllSets(size_t Target, const SharedCase &Case);
+  bool generates(CaseKind Kind) const;
+  std::string corpusFolder(size_t Target) const;
+
+  const CampaignPlan &Plan;
+  const std::string Folder;
+  std::vector<std::vector<std::array<Pool, 2>>> Pools;
+  ReachedSet Reached;
+  std::optional<Journal> Decisions;
+  /// By their paths in Folder.
+  std::vector<std::pair<std::string, SharedCase>> Unsaved;
+  uint64_t Kept = 0;
+};
+
+} // namespace iselfuzz

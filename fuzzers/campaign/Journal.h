@@ -1,0 +1,42 @@
+// Records what a guided run decided that its seed alone does not: which stored
+// cases it began with, and what each program was found to be worth. A rerun
+// that follows the journal deals the very same programs.
+
+#pragma once
+
+#include "support/LLVM.h"
+
+#include <map>
+#include <optional>
+#include <vector>
+
+namespace iselfuzz {
+
+class Journal {
+public:
+  /// An empty journal if there is no such file.
+  static Expected<Journal> open(std::string Path);
+
+  /// Whether begin() is yet to be called, by this run or an earlier one.
+  bool isEmpty() const { return Lag == 0; }
+  void begin(unsigned Lag, std::vector<std::string> Parents);
+
+  /// The gains that were recorded for \p Round. If there are none, records and
+  /// returns \p Measured.
+  std::vector<unsigned> settle(uint64_t Round, std::vector<unsigned> Measured);
+
+  Error flush();
+
+  /// How many rounds pass before one is learnt from.
+  unsigned Lag = 0;
+  /// The stored cases that the run began with.
+  std::vector<std::string> Parents;
+
+private:
+  bool readLine(StringRef Line);
+
+  std::string Path, Unwritten;
+  std::map<uint64_t, std::vector<unsigned>> Recorded;
+};
+
+} // namespace iselfuzz

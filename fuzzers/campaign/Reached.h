@@ -1,0 +1,36 @@
+// All that the runs of a campaign folder have reached.
+
+#pragma once
+
+#include "target/coverage/Coverage.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+#include <array>
+#include <map>
+
+namespace iselfuzz {
+
+class ReachedSet {
+public:
+  /// Adds what a compile for \p Target reached. Returns how much that was
+  /// worth: 0 if nothing was new.
+  unsigned add(StringRef Target, const Coverage &Reached);
+
+  /// By FeatureKindNames, over all targets.
+  std::map<std::string, uint64_t> counts() const;
+  /// The features of \p Kind that \p Target has reached.
+  Coverage features(StringRef Target, FeatureKind Kind) const;
+
+  std::string encode() const;
+  /// Leaves out what another build of LLVM or of this program has reached,
+  /// which is numbered differently. Nothing if \p Encoded is damaged.
+  static std::optional<ReachedSet> decode(StringRef Encoded);
+
+private:
+  /// Blocks are under "": most are shared by the targets.
+  std::map<std::string, DenseSet<Feature>, std::less<>> ByTarget;
+  std::array<uint64_t, std::size(FeatureKindNames)> Counts{};
+};
+
+} // namespace iselfuzz

@@ -1,0 +1,48 @@
+// Shares out a campaign's work by what it yields. Work is counted in programs,
+// never in time, so the same gains give the same choices.
+
+#pragma once
+
+#include "support/Random.h"
+
+#include <vector>
+
+namespace iselfuzz {
+
+/// A stream is a source of programs on one target. It has an arm for each of
+/// the target's feature sets.
+class Shares {
+public:
+  struct Choice {
+    size_t Stream = 0, Arm = 0;
+  };
+
+  void addStream(size_t Arms);
+  /// Only an open arm is chosen.
+  void open(Choice Which) { Streams[Which.Stream].Arms[Which.Arm].Open = true; }
+
+  /// The stream that is furthest behind its share, and one of its arms. Among
+  /// equals it is the first from \p Turn on.
+  Choice choose(uint64_t Turn, Random &Rng) const;
+  /// Call after each choice.
+  void charge(Choice Made, double Work);
+  /// Without this all streams get the same.
+  void credit(Choice Made, double Work, double Gain);
+
+private:
+  struct Arm {
+    bool Open = false;
+    /// Recent sums. They start out as if the arm yielded well.
+    double Gain = 100, Work = 1;
+    double appeal() const;
+  };
+  struct Stream {
+    std::vector<Arm> Arms;
+    /// The work that it is owed.
+    double Due = 0;
+    double appeal() const;
+  };
+  std::vector<Stream> Streams;
+};
+
+} // namespace iselfuzz

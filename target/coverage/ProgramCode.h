@@ -1,0 +1,30 @@
+// This program's own functions, and where their basic blocks can be probed.
+
+#pragma once
+
+#include "target/coverage/BlockTable.h"
+
+#include <vector>
+
+namespace iselfuzz {
+
+struct CodeFunction {
+  std::string Symbol;
+  /// As in the program's file.
+  uint64_t Address = 0, Size = 0;
+};
+
+/// Both are sorted by address. Each function has a site.
+struct ProbedCode {
+  std::vector<CodeFunction> Functions;
+  std::vector<BlockSite> Sites;
+};
+
+/// Is given a function's mangled name, and its source file's name if it is
+/// local to one.
+using FunctionFilter = function_ref<bool(StringRef Symbol, StringRef File)>;
+
+/// Takes a function's SanitizerCoverage if it has any, and else breakpoints.
+Expected<ProbedCode> findProbedCode(FunctionFilter Wanted);
+
+} // namespace iselfuzz
