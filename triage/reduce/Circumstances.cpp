@@ -3,6 +3,7 @@
 #include "target/profile/TargetChoice.h"
 #include "triage/reduce/Passes.h"
 
+#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace iselfuzz {

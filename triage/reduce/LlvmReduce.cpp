@@ -111,7 +111,9 @@ private:
 
   bool examine(StringRef Text) {
     std::optional<FailingCase> Judged = candidateFor(Text);
-    if (!Judged || !(Judged = State.test(*Judged, FreshInputs)))
+    if (Judged)
+      Judged = State.test(*Judged, FreshInputs);
+    if (!Judged)
       return false;
     Current = std::move(*Judged);
     if (sizeOf(Current.Case) < sizeOf(State.best().Case))

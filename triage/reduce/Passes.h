@@ -19,7 +19,10 @@ struct Picker {
   /// How many edits have been offered.
   unsigned Count = 0;
 
-  bool operator()() { return ++Count > Begin && Count <= End; }
+  bool operator()() {
+    ++Count;
+    return Count > Begin && Count <= End;
+  }
 };
 
 // ir/IRStructure.cpp

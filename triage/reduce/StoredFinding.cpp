@@ -53,9 +53,10 @@ Expected<std::string> StoredFinding::settle(const Reduction &Done,
   // Stopped before the first step: a campaign should still take it up.
   if (!Done.Complete && !Found.Reduced)
     return "";
-  std::string Signature = signatureOf(Done.Best), Other;
-  if (Done.Complete && Signature != Found.Signature &&
-      (Other = otherWith(Signature)).empty()) {
+  std::string Signature = signatureOf(Done.Best);
+  bool IsNew = Done.Complete && Signature != Found.Signature;
+  std::string Other = IsNew ? otherWith(Signature) : "";
+  if (IsNew && Other.empty()) {
     Found.Aliases.insert(std::exchange(Found.Signature, Signature));
     Found.Aliases.erase(Signature);
   }

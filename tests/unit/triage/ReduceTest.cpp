@@ -8,6 +8,7 @@
 #include "triage/reduce/mir/MIRCase.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/Support/ScopedPrinter.h"
 
 #include <map>

@@ -292,7 +292,7 @@ bool MIRText::isUsed(StringRef Name) const {
   return false;
 }
 
-void MIRText::replaceUses(std::string Old, std::string New) {
+void MIRText::replaceUses(const std::string &Old, const std::string &New) {
   for (MIRInstruction *MI : instructions())
     for (std::string &Operand : MI->Operands)
       if (registerIn(Operand) == Old)

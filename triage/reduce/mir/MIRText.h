@@ -86,7 +86,7 @@ public:
   /// Empty if \p Name is no virtual register with a type.
   std::string typeOf(StringRef Name);
   bool isUsed(StringRef Name) const;
-  void replaceUses(std::string Old, std::string New);
+  void replaceUses(const std::string &Old, const std::string &New);
   void eraseIf(function_ref<bool(const MIRInstruction &)> IsDoomed);
   /// Erases the pure instructions whose results nothing uses.
   void sweep();
