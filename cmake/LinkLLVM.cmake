@@ -44,3 +44,10 @@ hook_llvm_functions(
   _ZN4llvm12SelectionDAG15LegalizeVectorsEv
   _ZN4llvm16SelectionDAGISel16SelectCodeCommonEPNS_6SDNodeEPKhj
   __sanitizer_cov_trace_pc_guard)
+
+  _ZN4llvm16SelectionDAGISel16SelectCodeCommonEPNS_6SDNodeEPKhj)
+
+# target/mir/
+hook_llvm_functions(
+  _ZN4llvm23PerTargetMIParsingState20initNames2RegClassesEv
+  _ZN4llvm23PerTargetMIParsingStateD2Ev)

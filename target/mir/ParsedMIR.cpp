@@ -1,5 +1,6 @@
 #include "target/mir/ParsedMIR.h"
 
+#include "target/mir/NameTables.h"
 #include "target/profile/Backend.h"
 
 #include "llvm/CodeGen/MIRParser/MIRParser.h"
@@ -42,6 +43,7 @@ parseMIRInto(StringRef Text, LLVMContext &Context, MachineModuleInfo &MMI) {
   std::string Mistake;
   std::unique_ptr<DiagnosticHandler> Outer = Context.getDiagnosticHandler();
   Context.setDiagnosticHandler(std::make_unique<FirstMistake>(Mistake));
+  KeptNameTables Names(TM.getTargetTriple().getArch());
   std::unique_ptr<MIRParser> Parser =
       createMIRParser(MemoryBuffer::getMemBufferCopy(Text), Context);
   std::unique_ptr<Module> M = Parser->parseIRModule([&](StringRef, StringRef) {
