@@ -45,8 +45,6 @@ hook_llvm_functions(
   _ZN4llvm16SelectionDAGISel16SelectCodeCommonEPNS_6SDNodeEPKhj
   __sanitizer_cov_trace_pc_guard)
 
-  _ZN4llvm16SelectionDAGISel16SelectCodeCommonEPNS_6SDNodeEPKhj)
-
 # target/mir/
 hook_llvm_functions(
   _ZN4llvm23PerTargetMIParsingState20initNames2RegClassesEv
