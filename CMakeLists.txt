@@ -38,6 +38,9 @@ file(GLOB profiles CONFIGURE_DEPENDS target/profiles/*.yaml)
 file(COPY ${profiles} DESTINATION ${PROJECT_BINARY_DIR}/share/iselfuzz/profiles)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${profiles})
 
+copy_files(corpus/seeds ${PROJECT_BINARY_DIR}/share/iselfuzz/seeds)
+copy_files(fuzzers/csmith/runtime ${PROJECT_BINARY_DIR}/share/iselfuzz/csmith)
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

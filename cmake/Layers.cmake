@@ -1,4 +1,4 @@
-# The compiler settings that all of our host code shares, and add_layer().
+# The compiler settings that all of our host code shares, and two functions.
 
 add_library(iselfuzz-settings INTERFACE)
 target_include_directories(iselfuzz-settings INTERFACE ${PROJECT_SOURCE_DIR})
@@ -19,6 +19,15 @@ target_precompile_headers(iselfuzz-precompiled PRIVATE
 function(use_project_settings name)
   target_link_libraries(${name} PRIVATE iselfuzz-settings)
   target_precompile_headers(${name} REUSE_FROM iselfuzz-precompiled)
+endfunction()
+
+# Copies the files of `folder` into the build tree, and again when they change.
+function(copy_files folder destination)
+  file(MAKE_DIRECTORY ${destination})
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/*)
+  foreach(file IN LISTS files)
+    configure_file(${file} ${destination}/ COPYONLY)
+  endforeach()
 endfunction()
 
 # Builds every source under `folder` into iselfuzz-<folder>. The runner is left

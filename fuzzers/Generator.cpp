@@ -1,5 +1,6 @@
 #include "fuzzers/Generator.h"
 
+#include "fuzzers/csmith/Csmith.h"
 #include "fuzzers/ir/IRGenerator.h"
 #include "fuzzers/mir/MIRGenerator.h"
 
@@ -15,6 +16,7 @@ generateIR(const GeneratorRequest &Request, Worker &) {
 static constexpr Generator Generators[] = {
     {"ir", generateIR},
     {"mir", generateMIR},
+    {"csmith", generateCsmith, /*Cost=*/100},
 };
 
 Expected<const Generator *> findGenerator(StringRef Name) {

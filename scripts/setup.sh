@@ -6,7 +6,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 packages=(cmake ninja-build clang-22 lld-22 llvm-22 llvm-22-dev libomp-22-dev
-  g++ libzstd-dev zlib1g-dev libxml2-dev libz3-dev qemu-user)
+  g++ libzstd-dev zlib1g-dev libxml2-dev libz3-dev qemu-user csmith libcsmith-dev)
 targets=(iselfuzz)
 configure=()
 for option in "$@"; do

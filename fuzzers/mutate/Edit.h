@@ -26,8 +26,9 @@ inline constexpr unsigned MutationAttempts = 8;
 /// No mutant has more instructions than this and than its parent.
 inline constexpr unsigned MaxMutantSize = 80;
 
-/// Applies a few edits of \p Table, and gives their names. The larger the
-/// specimen is, the likelier it shrinks, so that a line of descent stays small.
+/// Applies \p First, if given, and a few edits of \p Table, whose first row
+/// deletes. Gives their names. The larger the specimen is, the likelier it
+/// shrinks, so that a line of descent stays small.
 template <typename Specimen>
 std::vector<std::string>
 applyEdits(Specimen &Subject, ArrayRef<Edit<Specimen>> Table,
@@ -51,6 +52,12 @@ applyEdits(Specimen &Subject, ArrayRef<Edit<Specimen>> Table,
     if (const Edit<Specimen> &Row = Rng.pickWeighted(Odds); Row.Apply(Subject))
       Applied.emplace_back(Row.Name);
   }
+  // Of a large case, a part goes whatever came.
+  const Edit<Specimen> &Deletion = Table.front();
+  for (unsigned Try = 0;
+       Try != 3 && !Rng.chance(1.5 * UsualSize / (Subject.size() + 1)); ++Try)
+    if (Deletion.Apply(Subject))
+      Applied.emplace_back(Deletion.Name);
   return Applied;
 }
 

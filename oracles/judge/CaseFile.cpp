@@ -86,7 +86,7 @@ static TargetSpec ownTarget(const Function &F, const TargetSpec &Base) {
   return Own;
 }
 
-static void dropProcessor(Module &M) {
+void dropProcessor(Module &M) {
   for (Function &F : M)
     for (StringRef Key : {"target-cpu", "target-features", "tune-cpu"})
       F.removeFnAttr(Key);

@@ -6,6 +6,10 @@
 #include "target/TestCase.h"
 #include "target/profile/TargetSpec.h"
 
+namespace llvm {
+class Module;
+} // namespace llvm
+
 namespace iselfuzz {
 
 struct FunctionCase {
@@ -34,6 +38,9 @@ public:
   /// Empty if the file names none.
   std::string TripleName;
 };
+
+/// Leaves the choice of CPU, features and ABI for \p M to its target.
+void dropProcessor(Module &M);
 
 /// Whether \p Path ends as the files that CaseFile reads do.
 bool isCaseFileName(StringRef Path);

@@ -47,7 +47,7 @@ unsigned MIRSpecimen::size() const {
   for (const MIRBlock &Block : Text.Blocks)
     for (const MIRInstruction &MI : Block.Instructions)
       ++(MI.isArtifact() ? Artifacts : Operations);
-  return Operations + Artifacts / 4;
+  return Operations + Artifacts / 3;
 }
 
 LLT MIRSpecimen::numberType(StringRef Name) const {
@@ -230,7 +230,28 @@ std::string MIRSpecimen::constant(Site &Where, LLT Ty, const APInt &Lane) {
       add(Where, "G_CONSTANT", Ty.getScalarType(), {constantText(Lane)}));
 }
 
+/// What \p Number is a conversion or a splat of, or "".
+static std::string sourceOf(const MIRSpecimen &S, StringRef Number) {
+  const MIRInstruction *MI = S.definitionOf(Number);
+  return MI && MI->isArtifact() && MI->Results.size() == 1 &&
+                 !MI->Operands.empty() && all_equal(MI->Operands) &&
+                 S.numberType(MI->Operands[0]).isValid()
+             ? MI->Operands[0]
+             : "";
+}
+
 std::string MIRSpecimen::coerce(Site &Where, std::string Number, LLT Ty) {
+  // Or conversions of conversions would pile up over the generations.
+  while (typeOf(Number) != Ty && Rng.chance(0.85)) {
+    std::string Source = sourceOf(*this, Number);
+    if (Source.empty())
+      break;
+    Number = std::move(Source);
+  }
+  return convert(Where, Number, Ty);
+}
+
+std::string MIRSpecimen::convert(Site &Where, std::string Number, LLT Ty) {
   LLT From = typeOf(Number);
   if (From == Ty)
     return Number;
@@ -242,18 +263,18 @@ std::string MIRSpecimen::coerce(Site &Where, std::string Number, LLT Ty) {
   if (bitsOf(From) == bitsOf(Ty))
     return add(Where, "G_BITCAST", Ty, {Number});
   if (!From.isVector())
-    return splat(Where, Ty, coerce(Where, Number, Ty.getScalarType()));
+    return splat(Where, Ty, convert(Where, Number, Ty.getScalarType()));
 
   MIRInstruction Unmerge{.Opcode = "G_UNMERGE_VALUES", .Operands = {Number}};
   while (Unmerge.Results.size() != lanesOf(From))
     Unmerge.Results.push_back(newRegister(From.getScalarType()));
   add(Where, Unmerge);
   if (!Ty.isVector())
-    return coerce(Where, Rng.pick(Unmerge.Results).Name, Ty);
+    return convert(Where, Rng.pick(Unmerge.Results).Name, Ty);
   std::vector<std::string> Lanes;
   for (unsigned Lane : seq(lanesOf(Ty)))
     Lanes.push_back(Unmerge.Results[Lane % lanesOf(From)].Name);
-  return coerce(
+  return convert(
       Where, add(Where, "G_BUILD_VECTOR", withWidth(Ty, widthOf(From)), Lanes),
       Ty);
 }

@@ -74,6 +74,7 @@ private:
   bool isConstrained(const MIRInstruction &MI, unsigned Operand) const;
   bool isPinned(const MIRInstruction &MI) const;
   void survey();
+  std::string convert(Site &Where, std::string Number, LLT Ty);
 
   StringMap<LLT> Types;
   /// What an address, a divisor, a bound or the end of a loop depends on.

@@ -5,6 +5,9 @@
 #include "fuzzers/mir/Rules.h"
 #include "fuzzers/mutate/mir/MIRSpecimen.h"
 
+#include "llvm/MC/MCInstrInfo.h"
+#include "llvm/Target/TargetMachine.h"
+
 namespace iselfuzz::miredit {
 
 using Site = MIRSpecimen::Site;
@@ -98,11 +101,13 @@ private:
 };
 } // namespace
 
-static bool needsSurroundings(const Rule *Typing) {
+static bool needsSurroundings(const OpcodeInfo &Row, const MIRTarget &Target) {
   using namespace rules;
-  return is_contained({&Phi, &JumpTable, &ConstantPool, &DynamicStack,
-                       &PointerToInteger, &IntegerToPointer, &Undefined},
-                      Typing);
+  const MCInstrDesc &Form = Target.Machine->getMCInstrInfo()->get(Row.Opcode);
+  return Form.getNumDefs() == 0 || Form.mayLoad() || Form.mayStore() ||
+         is_contained({&Phi, &ConstantPool, &DynamicStack, &PointerToInteger,
+                       &IntegerToPointer, &Undefined},
+                      &Row.Typing);
 }
 
 static MIRText textOf(const MachineBasicBlock &Block) {
@@ -128,7 +133,7 @@ bool insert(MIRSpecimen &S) {
   auto Drawn =
       Chooser(S.Target, Blank, S.LLVMVersion)
           .instruction(S.Rng, S.typeOf(S.at(*Where).Operands[Where->Operand]));
-  if (!Drawn || needsSurroundings(&Drawn->Row->Typing))
+  if (!Drawn || needsSurroundings(*Drawn->Row, S.Target))
     return false;
   LLVMContext Context;
   CaseFunction Scratch(S.Target,
@@ -180,7 +185,7 @@ static bool bypass(MIRSpecimen &S) {
     return Names;
   };
   std::vector<std::string> Others = Fitting(Old.Operands);
-  if (Others.empty())
+  if (Others.empty() || S.Rng.chance(0.4))
     Others = Fitting(S.numbersBefore(*Where));
   if (Others.empty())
     return false;
