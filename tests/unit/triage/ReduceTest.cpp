@@ -7,7 +7,6 @@
 #include "triage/reduce/ir/IRCase.h"
 #include "triage/reduce/mir/MIRCase.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/ScopedPrinter.h"
 
@@ -175,9 +174,8 @@ TEST_P(ReduceTest, TakesOperationsOut) {
     unsigned Cuts = 0;
     for (const FailingCase &Failing : generate(Generator, 12)) {
       auto Has = [&](const FailingCase &Case) {
-        std::string Shape = shapeOf(
-            *must(Oracle.prepare(Case.Case, "f", Case.Target))->Reference);
-        return is_contained(split(Shape, ' '), "and");
+        auto Tested = must(Oracle.prepare(Case.Case, "f", Case.Target));
+        return operationsOf(*Tested->Reference).contains("and");
       };
       std::optional<FailingCase> Cut =
           withoutOperations(Failing, {"and"}, Oracle);
