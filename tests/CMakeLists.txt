@@ -8,6 +8,17 @@ set_source_files_properties(${unit_sources} PROPERTIES COMPILE_OPTIONS
   "-Xclang;-disable-llvm-passes")
 set_source_files_properties(unit/fuzzers/MIRGeneratorTest.cpp PROPERTIES
   COMPILE_DEFINITIONS "ISELFUZZ_DOCS=\"${PROJECT_SOURCE_DIR}/docs\"")
+# One function, built for each kind of block probe.
+function(add_probed_function name)
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL unit/target/Inputs/Branches.c)
+  target_compile_options(${name} PRIVATE -DNAME=${name} ${ARGN})
+  target_link_libraries(unit-tests PRIVATE ${name})
+endfunction()
+add_probed_function(branchesPlain)
+add_probed_function(branchesCounted -fsanitize=fuzzer-no-link)
+add_probed_function(branchesGuarded -fsanitize-coverage=trace-pc-guard)
+target_link_libraries(unit-tests PRIVATE
+  LLVMAArch64Disassembler LLVMX86Disassembler)
 use_project_settings(unit-tests)
 add_dependencies(unit-tests runners)
 add_test(NAME unit COMMAND unit-tests --gtest_brief=1)

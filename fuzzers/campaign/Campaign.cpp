@@ -99,7 +99,8 @@ Error Campaign::judgeProgram(Program &Made, const Round &Next, Judge &Oracle,
   auto Tested = expectedToOptional(Oracle.prepare(Made.Case, "f", *Next.Target,
                                                   {.Count = InputsPerProgram}));
   std::map<std::string, Tally> Counts;
-  Outcome &Result = Report.Outcomes.emplace_back(Outcome{.Case = Made.Case});
+  Outcome &Result = Report.Outcomes.emplace_back(
+      Outcome{.Case = Made.Case, .Traits = Made.Traits});
   for (Selector Which :
        Tested ? ArrayRef(Plan.Selectors) : ArrayRef<Selector>()) {
     auto Seen = Oracle.judge(**Tested, Which, Next.OptLevel, Rigor::Quick,
@@ -132,9 +133,15 @@ Error Campaign::judgeProgram(Program &Made, const Round &Next, Judge &Oracle,
 
 static Expected<std::vector<Program>>
 programsOf(const Round &Next, unsigned LLVMVersion, Worker &Host) {
-  if (Next.Source)
-    return Next.Source->Generate(
-        {*Next.Target, Next.Seed, Next.Count, &Next.Steer, LLVMVersion}, Host);
+  if (Next.Source) {
+    unsigned Count =
+        Next.Count * (Next.Judged ? Novelty::CandidatesPerProgram : 1);
+    auto Made = Next.Source->Generate(
+        {*Next.Target, Next.Seed, Count, &Next.Steer, LLVMVersion}, Host);
+    if (!Made || !Next.Judged)
+      return Made;
+    return Novelty(*Next.Judged).choose(std::move(*Made), Next.Steer);
+  }
   std::vector<Program> Programs;
   for (const SharedCase &Case : Next.Imports)
     Programs.push_back({.Case = *Case});

@@ -18,6 +18,7 @@ struct Machine {
 /// What became of one program.
 struct Outcome {
   TestCase Case;
+  std::vector<std::string> Traits;
   Coverage Reached;
   /// If so, its mutants would mostly find the same again, and slowly.
   bool IsFinding = false;

@@ -48,11 +48,14 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
                    SchedulePosition Start, Guide Cases)
     : Plan(Plan), Seed(Seed), FirstRound(Start.NextRound),
       Position(std::move(Start)), Cases(std::move(Cases)),
-      ImportsDealt(Plan.Targets.size()) {
+      Judged(Position.Models.size()), ImportsDealt(Plan.Targets.size()) {
   size_t Targets = Plan.Targets.size();
   size_t Sources = Plan.Generators.size() + std::size(Kinds);
+  // Until the generators run dry, a fresh program gains more than a mutant.
+  constexpr double PromiseOfMutants = 0.1;
   for (size_t Stream = 0; Stream < Sources * Targets; ++Stream)
-    Streams.addStream(Plan.Targets[Stream % Targets].size());
+    Streams.addStream(Plan.Targets[Stream % Targets].size(),
+                      Stream < Position.Models.size() ? 1 : PromiseOfMutants);
   for (auto [Target, Sets] : enumerate(Plan.Targets))
     for (size_t Set = 0; Set < Sets.size(); ++Set) {
       for (size_t Source = 0; Source < Plan.Generators.size(); ++Source)
@@ -70,10 +73,13 @@ void Schedule::openMutation(Machine Where) {
 }
 
 void Schedule::learn(std::optional<uint64_t> Index, Pending Done) {
-  if (Done.Choice && Done.Choice->Stream < Position.Models.size())
+  if (Done.Choice && Done.Choice->Stream < Position.Models.size()) {
+    for (const Outcome &Each : Done.Report->Outcomes)
+      Judged[Done.Choice->Stream].record(Each.Traits);
     for (const Lesson &Learnt : Done.Report->Lessons)
       Position.Models[Done.Choice->Stream].record(Learnt.Traits, Learnt.Failed,
                                                   Learnt.Complaint);
+  }
   unsigned Gain = Cases.learn(Index, Done.Where, Done.OptLevel,
                               std::move(Done.Report->Outcomes));
   openMutation(Done.Where);
@@ -116,10 +122,12 @@ Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
     Next.Source = Plan.Generators[Source];
     Next.Steer = Position.Models[Choice.Stream];
     Cost = Next.Source->Cost;
+    if (Plan.isGuided() && Cost == 1)
+      Next.Judged = Judged[Choice.Stream];
   }
   Next.Count = affordable(divideCeil(Size, Cost));
   if (!Next.Source) {
-    constexpr double SpliceChance = 0.25;
+    constexpr double SpliceChance = 0.5;
     Pool &From = Cases.pool(Where, Kinds[Source - Plan.Generators.size()]);
     while (Next.Parents.size() < Next.Count) {
       Next.Parents.push_back(From.drawParent(Rng));

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "fuzzers/campaign/Guide.h"
+#include "fuzzers/campaign/Novelty.h"
 #include "fuzzers/campaign/Shares.h"
 #include "fuzzers/steering/Steering.h"
 
@@ -24,6 +25,8 @@ struct Round {
   uint64_t Seed = 0;
   unsigned Count = 0;
   Steering Steer;
+  /// Set if Source is to make more programs than are judged.
+  std::optional<Novelty> Judged;
 
   /// Where its programs come from, as a finding records it.
   StringRef origin() const {
@@ -114,6 +117,8 @@ private:
   Guide Cases;
   /// For each generator, and then for mutating IR and MIR, one on each target.
   Shares Streams;
+  /// One for each of Position.Models.
+  std::vector<Novelty> Judged;
   /// For each target. Each import is dealt once for each feature set.
   std::vector<size_t> ImportsDealt;
   std::map<uint64_t, Pending> Unlearnt;

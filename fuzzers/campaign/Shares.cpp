@@ -7,26 +7,24 @@ namespace iselfuzz {
 /// Bugs lie in code that is covered too, so this much is shared out evenly.
 static constexpr double EvenPart = 0.25;
 
-/// Sums to 1, and is 0 where \p Appeals is.
-static std::vector<double> sharesOf(std::vector<double> Appeals) {
-  double Total = 0, Open = 0;
-  for (double Appeal : Appeals) {
-    Total += Appeal;
-    Open += Appeal > 0;
-  }
-  for (double &Appeal : Appeals)
-    if (Appeal > 0)
-      Appeal = EvenPart / Open + (1 - EvenPart) * Appeal / Total;
-  return Appeals;
-}
+/// What an arm is taken to gain for each program, until it has been played.
+static constexpr double HopedYield = 100;
 
+/// Sums to 1, and is 0 for those that have no appeal.
 template <typename T>
 static std::vector<double> sharesOf(const std::vector<T> &Rivals) {
-  std::vector<double> Appeals;
-  Appeals.reserve(Rivals.size());
+  double Appeal = 0, Promise = 0;
   for (const T &Rival : Rivals)
-    Appeals.push_back(Rival.appeal());
-  return sharesOf(std::move(Appeals));
+    if (Rival.appeal() > 0) {
+      Appeal += Rival.appeal();
+      Promise += Rival.Promise;
+    }
+  std::vector<double> Parts(Rivals.size());
+  for (auto [Rival, Part] : zip(Rivals, Parts))
+    if (Rival.appeal() > 0)
+      Part = EvenPart * Rival.Promise / Promise +
+             (1 - EvenPart) * Rival.appeal() / Appeal;
+  return Parts;
 }
 
 double Shares::Arm::appeal() const {
@@ -42,8 +40,9 @@ double Shares::Stream::appeal() const {
   return Best;
 }
 
-void Shares::addStream(size_t Arms) {
-  Streams.push_back({std::vector<Arm>(Arms)});
+void Shares::addStream(size_t Arms, double Promise) {
+  Arm Unplayed{.Gain = Promise * HopedYield};
+  Streams.push_back({Promise, std::vector(Arms, Unplayed)});
 }
 
 Shares::Choice Shares::choose(uint64_t Turn, Random &Rng) const {

@@ -17,7 +17,9 @@ public:
     size_t Stream = 0, Arm = 0;
   };
 
-  void addStream(size_t Arms);
+  /// \p Promise scales what it is expected to yield at first, and what it gets
+  /// even if it yields nothing.
+  void addStream(size_t Arms, double Promise = 1);
   /// Only an open arm is chosen.
   void open(Choice Which) { Streams[Which.Stream].Arms[Which.Arm].Open = true; }
 
@@ -26,17 +28,19 @@ public:
   Choice choose(uint64_t Turn, Random &Rng) const;
   /// Call after each choice.
   void charge(Choice Made, double Work);
-  /// Without this all streams get the same.
+  /// Without this all streams of one promise get the same.
   void credit(Choice Made, double Work, double Gain);
 
 private:
   struct Arm {
+    double Promise = 1;
+    /// Recent sums.
+    double Gain = 0, Work = 1;
     bool Open = false;
-    /// Recent sums. They start out as if the arm yielded well.
-    double Gain = 100, Work = 1;
     double appeal() const;
   };
   struct Stream {
+    double Promise = 1;
     std::vector<Arm> Arms;
     /// The work that it is owed.
     double Due = 0;

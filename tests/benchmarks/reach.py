@@ -66,9 +66,8 @@ def campaign(iselfuzz: pathlib.Path, target: str, seconds: float, seed: int,
 def rival_writer(name: str, iselfuzz: pathlib.Path, target: str) -> Writer:
     def stress(folder: pathlib.Path, seeds: range) -> None:
         for seed in seeds:
-            more_types = ["-types=half,i128"] if seed % 2 else []
             run(LLVM_TOOLS / "llvm-stress", f"-seed={seed}", f"-size={(50, 100, 200)[seed % 3]}",
-                *more_types, "-o", folder / f"{seed}.ll")
+                "-o", folder / f"{seed}.ll")
 
     def csmith(folder: pathlib.Path, seeds: range) -> None:
         run(iselfuzz, "gen", "--gen", "csmith", "--target", target, "--seed", seeds.start,

@@ -1,0 +1,39 @@
+#include "fuzzers/campaign/Novelty.h"
+
+#include "fuzzers/steering/Steering.h"
+
+#include "llvm/Support/xxhash.h"
+
+namespace iselfuzz {
+
+void Novelty::record(ArrayRef<std::string> Traits) {
+  for (StringRef Trait : Traits) {
+    uint8_t &Count = Counts[xxh3_64bits(Trait) % Counts.size()];
+    Count = SaturatingAdd<uint8_t>(Count, 1);
+  }
+}
+
+double Novelty::rarity(ArrayRef<std::string> Traits) const {
+  double Sum = 0;
+  for (StringRef Trait : Traits)
+    Sum += 1.0 / (1 + Counts[xxh3_64bits(Trait) % Counts.size()]);
+  return Sum;
+}
+
+std::vector<Program> Novelty::choose(std::vector<Program> Candidates,
+                                     const Steering &Steer) {
+  // Steering knows of GlobalISel alone, and SelectionDAG gains either way.
+  auto Promise = [&](const Program &Each) {
+    return rarity(Each.Traits) * (0.5 + Steer.survivalChance(Each.Traits));
+  };
+  std::vector<Program> Chosen;
+  for (MutableArrayRef Rest(Candidates); !Rest.empty();) {
+    MutableArrayRef Rivals = Rest.take_front(CandidatesPerProgram);
+    Rest = Rest.drop_front(Rivals.size());
+    Chosen.push_back(std::move(*std::ranges::max_element(Rivals, {}, Promise)));
+    record(Chosen.back().Traits);
+  }
+  return Chosen;
+}
+
+} // namespace iselfuzz

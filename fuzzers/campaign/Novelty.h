@@ -1,0 +1,32 @@
+// Making a program costs far less than judging it. So a guided campaign makes
+// several for each that it judges, and takes the one that is least like those
+// that went before.
+
+#pragma once
+
+#include "fuzzers/Generator.h"
+
+#include <array>
+
+namespace iselfuzz {
+
+/// How often each trait was judged. A plain value of fixed size.
+class Novelty {
+public:
+  static constexpr unsigned CandidatesPerProgram = 3;
+
+  void record(ArrayRef<std::string> Traits);
+
+  /// The most promising of each CandidatesPerProgram in a row. \p Steer says
+  /// which would fail before they reach anything.
+  std::vector<Program> choose(std::vector<Program> Candidates,
+                              const Steering &Steer);
+
+private:
+  double rarity(ArrayRef<std::string> Traits) const;
+
+  /// By a trait's hash.
+  std::array<uint8_t, 1 << 16> Counts{};
+};
+
+} // namespace iselfuzz

@@ -1,0 +1,116 @@
+#include "fuzzers/campaign/Journal.h"
+#include "fuzzers/campaign/Novelty.h"
+#include "fuzzers/campaign/Pool.h"
+#include "fuzzers/campaign/Reached.h"
+#include "fuzzers/campaign/Shares.h"
+#include "fuzzers/steering/Steering.h"
+#include "support/Files.h"
+#include "tests/unit/TestSupport.h"
+
+#include "llvm/Support/FileUtilities.h"
+
+namespace iselfuzz {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// The work that each stream gets, if its rounds take \p Works and yield
+/// \p Yields for each unit.
+std::vector<double> shareOut(ArrayRef<double> Works, ArrayRef<double> Yields) {
+  Shares Streams;
+  for (size_t Stream = 0; Stream < Works.size(); ++Stream) {
+    Streams.addStream(2);
+    Streams.open({Stream, 1});
+  }
+  Random Rng(1);
+  std::vector<double> Spent(Works.size());
+  for (unsigned Round = 0; Round < 2000; ++Round) {
+    Shares::Choice Made = Streams.choose(0, Rng);
+    EXPECT_EQ(Made.Arm, 1U);
+    double Work = Works[Made.Stream];
+    Streams.charge(Made, Work);
+    if (!Yields.empty())
+      Streams.credit(Made, Work, Work * Yields[Made.Stream]);
+    Spent[Made.Stream] += Work;
+  }
+  return Spent;
+}
+
+TEST(Shares, FavourWhatYieldsAndStarveNothing) {
+  std::vector<double> Spent = shareOut({10, 10}, {5, 0});
+  EXPECT_GT(Spent[0], 4 * Spent[1]);
+  EXPECT_GT(Spent[1], Spent[0] / 10);
+}
+
+TEST(Shares, ASlowSourceGetsNoMoreWork) {
+  std::vector<double> Spent = shareOut({4, 200}, {});
+  EXPECT_NEAR(Spent[0], Spent[1], 200);
+}
+
+TEST(Pool, IsBoundedAndPrefersGain) {
+  Pool Cases;
+  auto Rich = std::make_shared<TestCase>(), Poor = std::make_shared<TestCase>();
+  Cases.add(Rich, 1000);
+  for (unsigned Count = 0; Count < 10 * Pool::Capacity; ++Count)
+    Cases.add(Poor, 1);
+  EXPECT_EQ(Poor.use_count(), static_cast<long>(Pool::Capacity));
+  Random Rng(1);
+  unsigned RichDraws = 0;
+  for (unsigned Draw = 0; Draw < 100; ++Draw)
+    RichDraws += Cases.drawParent(Rng) == Rich;
+  EXPECT_GT(RichDraws, 5U);
+  EXPECT_LT(RichDraws, 50U);
+}
+
+TEST(Novelty, TakesWhatWasJudgedLeast) {
+  auto Doing = [](StringRef Operation) {
+    return Program{.Case = {.Text = Operation.str()},
+                   .Traits = {makeTrait("set", Operation, {"s32"})}};
+  };
+  Novelty Judged;
+  Judged.record(Doing("add").Traits);
+  std::vector<Program> Chosen =
+      Judged.choose({Doing("add"), Doing("mul"), Doing("add"), Doing("mul"),
+                     Doing("add"), Doing("xor")},
+                    Steering());
+  ASSERT_EQ(Chosen.size(), 2U);
+  EXPECT_EQ(Chosen[0].Case.Text, "mul");
+  EXPECT_EQ(Chosen[1].Case.Text, "xor");
+}
+
+TEST(ReachedSet, SharesOnlyBlocksAmongTargetsAndSurvivesStorage) {
+  Coverage Opcode{makeFeature(FeatureKind::Opcode, 7)};
+  Coverage Block{makeFeature(FeatureKind::Block, 7)};
+  ReachedSet First;
+  First.add("one", Opcode);
+  First.add("one", Block);
+  std::string Stored = First.encode();
+  EXPECT_FALSE(ReachedSet::decode(StringRef(Stored).drop_back()));
+
+  ReachedSet Second = ReachedSet::decode(Stored).value();
+  EXPECT_EQ(Second.counts(), First.counts());
+  EXPECT_EQ(Second.add("one", Opcode), 0U);
+  EXPECT_EQ(Second.add("two", Block), 0U);
+  EXPECT_GT(Second.add("two", Opcode), 0U);
+}
+
+TEST(Journal, IsFollowedAsFarAsItIsWhole) {
+  SmallString<64> File;
+  ASSERT_FALSE(sys::fs::createTemporaryFile("journal", "", File));
+  FileRemover Cleanup(File);
+  std::string Path(File);
+  cantFail(writeFile(Path, "parent a.ll\nlag 32\n0 5 0\n1 9"));
+  Journal Second = must(Journal::open(Path));
+  EXPECT_THAT(Second.Parents, ElementsAre("a.ll"));
+  EXPECT_THAT(Second.settle(0, {1, 1}), ElementsAre(5, 0));
+  EXPECT_THAT(Second.settle(1, {2, 3}), ElementsAre(2, 3));
+  cantFail(Second.flush());
+  EXPECT_THAT(must(Journal::open(Path)).settle(1, {0, 0}), ElementsAre(2, 3));
+
+  cantFail(writeFile(Path, "lag 32\nwords\n"));
+  EXPECT_THAT(errorOf(Journal::open(Path)), HasSubstr(":2: not a line"));
+}
+
+} // namespace
+} // namespace iselfuzz
