@@ -28,6 +28,11 @@ static cl::list<std::string>
 static cl::opt<bool>
     Unguided("unguided", cl::desc("Count coverage, but decide nothing by it"),
              cl::sub(Run), cl::cat(optionCategory()));
+static cl::opt<std::string> ProgramFolder("save-programs",
+                                          cl::value_desc("folder"),
+                                          cl::desc("Write every program there"),
+                                          cl::sub(Run),
+                                          cl::cat(optionCategory()));
 static cl::opt<double>
     Seconds("time", cl::init(60), cl::value_desc("seconds"),
             cl::desc("Bounds the whole run (default: 60, without --programs)"),
@@ -87,7 +92,8 @@ static Expected<CampaignPlan> makePlan() {
   CampaignPlan Plan{.Selectors = Pipelines.selectors(),
                     .Levels = Pipelines.levels({0, 0, 1, 2, 2, 2, 2, 3, 3}),
                     .Corpora = Corpora,
-                    .WantsGuidance = !Unguided};
+                    .WantsGuidance = !Unguided,
+                    .ProgramFolder = ProgramFolder};
   if (Error Failure = readLimits(Plan))
     return Failure;
   if (Error Failure = Targets.featureSets().moveInto(Plan.Targets))
@@ -247,15 +253,17 @@ static Expected<ExitStatus> runAndList() {
     return Result.takeError();
   (Json ? printJson : printText)(*Result, **Folder);
 
-  if (any_of(Result->Findings, [&](const Finding &Found) {
-        return Found.Sightings.contains(Result->Run.Id) &&
-               !(Known && Known->match(Found));
-      }))
-    return ExitStatus::Found;
-  bool AnyCompiled = any_of(Plan->Selectors, [&](Selector Which) {
+  bool Judged = any_of(Plan->Selectors, [&](Selector Which) {
     return Result->Run.total(selectorName(Which)).Compiled > 0;
   });
-  return AnyCompiled ? ExitStatus::NothingFound : ExitStatus::NothingJudged;
+  for (const Finding &Found : Result->Findings) {
+    if (!Found.Sightings.contains(Result->Run.Id))
+      continue;
+    if (!Known || !Known->match(Found))
+      return ExitStatus::Found;
+    Judged = true;
+  }
+  return Judged ? ExitStatus::NothingFound : ExitStatus::NothingJudged;
 }
 
 } // namespace iselfuzz

@@ -2,6 +2,7 @@
 
 #include "fuzzers/campaign/Resume.h"
 #include "fuzzers/mutate/Mutator.h"
+#include "support/Files.h"
 #include "support/Interrupt.h"
 #include "target/coverage/SelectorBlocks.h"
 
@@ -159,10 +160,29 @@ programsOf(const Round &Next, unsigned LLVMVersion, Worker &Host) {
   return Programs;
 }
 
+/// Named as kept cases are, so that `cover` compiles them as the campaign did.
+static Error savePrograms(ArrayRef<Program> Programs, const Round &Next,
+                          StringRef Root) {
+  std::string Folder = joinPath(Root, Next.Target->Name);
+  if (Error Failure = createFolder(Folder))
+    return Failure;
+  for (auto [Index, Made] : enumerate(Programs)) {
+    std::string Name =
+        formatv("{0}-{1}.{2}.O{3}{4}", Next.Index, Index,
+                Next.Target->FeatureSet, Next.OptLevel, Made.Case.extension());
+    if (Error Failure = writeFile(joinPath(Folder, Name), Made.Case.Text))
+      return Failure;
+  }
+  return Error::success();
+}
+
 Error Campaign::play(const Round &Next, Judge &Oracle) {
   auto Programs = programsOf(Next, Plan.Tools.Major, Oracle.Host);
   if (!Programs)
     return Programs.takeError();
+  if (!Plan.ProgramFolder.empty())
+    if (Error Failure = savePrograms(*Programs, Next, Plan.ProgramFolder))
+      return Failure;
   RoundReport Report;
   std::vector<FailingCase> Failures;
   for (Program &Made : *Programs)
@@ -219,6 +239,7 @@ RunRecord Campaign::snapshot() {
   std::lock_guard Guard(Lock);
   Run.Seconds = secondsSince(Start);
   Run.CpuSeconds = cpuSecondsUsed();
+  Run.CodegenSeconds = codegenSecondsUsed();
   Run.Reached = Rounds.reached();
   return Run;
 }

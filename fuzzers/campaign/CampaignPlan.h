@@ -18,6 +18,8 @@ struct CampaignPlan {
   /// Folders of the user's own cases, to judge and to mutate.
   std::vector<std::string> Corpora;
   bool WantsGuidance = true;
+  /// Where to write every program, if anywhere.
+  std::string ProgramFolder;
 
   /// Without one, an earlier run's seed goes on, or else a fresh one is drawn.
   std::optional<uint64_t> Seed;

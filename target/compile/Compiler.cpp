@@ -8,6 +8,8 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/VCSRevision.h"
 
+#include <atomic>
+
 namespace iselfuzz {
 
 static constexpr unsigned OldestLlc = 16;
@@ -47,6 +49,10 @@ double compileSeconds(const TestCase &Case, Rigor Care) {
   return Care == Rigor::Quick ? 0.5 + Kilobytes / 20 : 10 + Kilobytes / 2;
 }
 
+static std::atomic<uint64_t> CodegenNanoseconds;
+
+double codegenSecondsUsed() { return CodegenNanoseconds / 1e9; }
+
 static Message encodeRequest(const TestCase &Case,
                              const CompileOptions &Options) {
   std::string Settings;
@@ -78,11 +84,13 @@ static Expected<Message> compileJob(const Message &Request) {
       return Failure;
   Expected<PipelineResult> Result = compileInProcess(Case, Options);
   if (!Result)
-    return Message{"", "error: <stdin>: " + toString(Result.takeError()), ""};
+    return Message{"", "error: <stdin>: " + toString(Result.takeError()), "",
+                   "0"};
   if (Options.Probes == Probing::Blocks)
     append_range(Result->Reached, firedBlockProbes());
   return Message{std::move(Result->Output), std::move(Result->Errors),
-                 encodeCoverage(Result->Reached)};
+                 encodeCoverage(Result->Reached),
+                 std::to_string(Result->Took.count())};
 }
 static const Job CompileJob("compile", compileJob);
 
@@ -134,6 +142,7 @@ Compiler::compileInWorker(const TestCase &Case, const CompileOptions &Options) {
       return Other;
     return Died;
   }
+  CodegenNanoseconds += std::stoull((*Reply)[3]);
   CompileResult Result{.Reached = decodeCoverage((*Reply)[2])};
   if (std::string &Errors = (*Reply)[1]; !Errors.empty())
     Result.Failure = readFailure({.ExitCode = 1, .Errors = std::move(Errors)});

@@ -57,4 +57,8 @@ private:
 /// The CPU time after which a compile of \p Case counts as a hang.
 double compileSeconds(const TestCase &Case, Rigor Care);
 
+/// The CPU time that the linked LLVM's passes have taken in all compiles that
+/// came to an end.
+double codegenSecondsUsed();
+
 } // namespace iselfuzz

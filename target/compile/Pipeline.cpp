@@ -263,6 +263,13 @@ Expected<std::unique_ptr<Module>> Pipeline::parse(const TestCase &Case) {
   return M;
 }
 
+static std::chrono::nanoseconds threadCpuTime() {
+  timespec Now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &Now);
+  return std::chrono::seconds(Now.tv_sec) +
+         std::chrono::nanoseconds(Now.tv_nsec);
+}
+
 Expected<PipelineResult> Pipeline::run(const TestCase &Case, Probing Probes,
                                        PassObserver Observer) {
   if (!State.Result.Errors.empty())
@@ -276,7 +283,9 @@ Expected<PipelineResult> Pipeline::run(const TestCase &Case, Probing Probes,
   LegalizerTrace Trace(Probe.get());
   State = {.Observer = Observer, .Trace = &Trace, .Probe = Probe.get()};
   Output.clear();
+  std::chrono::nanoseconds Before = threadCpuTime();
   Manager.run(**M);
+  State.Result.Took = threadCpuTime() - Before;
   State.Result.Output = std::string(Output);
   if (Probe)
     State.Result.Reached = Probe->reached();

@@ -4,6 +4,8 @@
 
 #include "target/compile/CompileOptions.h"
 
+#include <chrono>
+
 namespace llvm {
 class MachineFunction;
 } // namespace llvm
@@ -23,6 +25,8 @@ struct PipelineResult {
   std::string FailedPass;
   /// The selection features, if the options ask for any probes.
   Coverage Reached;
+  /// The CPU time of the passes.
+  std::chrono::nanoseconds Took{};
 };
 
 /// Compiles \p Case. A GlobalISel failure is a result, not a death. An error

@@ -70,6 +70,7 @@ json::Value toJSON(const RunRecord &Run) {
                       {"start_time", Run.StartTime},
                       {"seconds", Run.Seconds},
                       {"cpu_seconds", Run.CpuSeconds},
+                      {"codegen_seconds", Run.CodegenSeconds},
                       {"finished", Run.Finished},
                       {"programs", Run.Programs},
                       {"defined", Run.Defined},
@@ -91,6 +92,7 @@ bool fromJSON(const json::Value &Stored, RunRecord &Run, json::Path Where) {
          Fields.map("start_time", Run.StartTime) &&
          Fields.map("seconds", Run.Seconds) &&
          Fields.map("cpu_seconds", Run.CpuSeconds) &&
+         Fields.mapOptional("codegen_seconds", Run.CodegenSeconds) &&
          Fields.map("finished", Run.Finished) &&
          Fields.map("programs", Run.Programs) &&
          Fields.map("defined", Run.Defined) &&

@@ -37,6 +37,8 @@ struct RunRecord {
   /// In seconds since 1970.
   int64_t StartTime = 0;
   double Seconds = 0, CpuSeconds = 0;
+  /// Of CpuSeconds, those inside LLVM's code generator.
+  double CodegenSeconds = 0;
   /// False if it was stopped or killed.
   bool Finished = false;
 
