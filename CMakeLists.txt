@@ -41,6 +41,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${profiles})
 copy_files(corpus/seeds ${PROJECT_BINARY_DIR}/share/iselfuzz/seeds)
 copy_files(fuzzers/csmith/runtime ${PROJECT_BINARY_DIR}/share/iselfuzz/csmith)
 
+include(cmake/Engines.cmake)
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

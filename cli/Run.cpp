@@ -2,6 +2,7 @@
 
 #include "cli/CheckOptions.h"
 #include "fuzzers/campaign/Campaign.h"
+#include "fuzzers/engines/EngineRun.h"
 #include "support/Interrupt.h"
 #include "triage/KnownFailures.h"
 
@@ -55,6 +56,10 @@ static cl::opt<std::string>
     KnownFile("known", cl::value_desc("file"),
               cl::desc("Known failures, which leave the exit status at 0"),
               cl::sub(Run), cl::cat(optionCategory()));
+static cl::opt<std::string>
+    EngineName("engine", cl::value_desc("libfuzzer|afl"),
+               cl::desc("Let a fuzzing engine choose the cases"), cl::sub(Run),
+               cl::cat(optionCategory()));
 static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Run),
                           cl::cat(optionCategory()));
 static TargetFlags Targets(Run);
@@ -232,6 +237,10 @@ static Expected<ExitStatus> runAndList() {
   Expected<CampaignPlan> Plan = makePlan();
   if (!Plan)
     return Plan.takeError();
+  const Engine *Used = nullptr;
+  if (EngineName.getNumOccurrences())
+    if (Error Failure = chooseEngine(EngineName, *Plan).moveInto(Used))
+      return Failure;
   std::optional<KnownFailures> Known;
   if (KnownFile.getNumOccurrences())
     if (Error Failure = KnownFailures::read(KnownFile).moveInto(Known))
@@ -247,7 +256,8 @@ static Expected<ExitStatus> runAndList() {
         << "skipped: " << toString(std::move(Damage)) << '\n';
   };
   Expected<CampaignResult> Result =
-      runCampaign(*Plan, **Folder, {Warn, Progress});
+      Used ? runEngine(*Used, *Plan, **Folder, {Warn, Progress})
+           : runCampaign(*Plan, **Folder, {Warn, Progress});
   Progress.clear();
   if (!Result)
     return Result.takeError();

@@ -2,12 +2,16 @@
 
 add_library(iselfuzz-settings INTERFACE)
 target_include_directories(iselfuzz-settings INTERFACE ${PROJECT_SOURCE_DIR})
-target_compile_options(iselfuzz-settings INTERFACE
+set(project_warnings
   -Wall -Wextra -Werror -Wno-missing-designated-field-initializers
   # libstdc++ 12's std::stable_sort calls a function that it deprecates.
-  -Wno-deprecated-declarations -fno-exceptions -fopenmp)
+  -Wno-deprecated-declarations)
+target_compile_options(iselfuzz-settings INTERFACE
+  ${project_warnings} -fno-exceptions -fopenmp)
 target_link_libraries(iselfuzz-settings INTERFACE iselfuzz-llvm)
-target_link_options(iselfuzz-settings INTERFACE -fopenmp)
+# A fuzz target has one thread, and OSS-Fuzz has no OpenMP runtime.
+target_link_options(iselfuzz-settings INTERFACE
+  $<$<NOT:$<BOOL:$<TARGET_PROPERTY:WITHOUT_OPENMP>>>:-fopenmp>)
 
 # Parsing LLVM's headers is most of each compile, so it is done once.
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
@@ -31,10 +35,11 @@ function(copy_files folder destination)
 endfunction()
 
 # Builds every source under `folder` into iselfuzz-<folder>. The runner is left
-# out: it is compiled for the targets, not for the host.
+# out: it is compiled for the targets, not for the host. So are the engines'
+# entry points.
 function(add_layer folder below)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/target/runner/")
+  list(FILTER sources EXCLUDE REGEX "/target/runner/|/fuzzers/engines/entry/")
   add_library(iselfuzz-${folder} STATIC ${sources}
     ${PROJECT_BINARY_DIR}/precompiled.cpp)
   target_link_libraries(iselfuzz-${folder} PUBLIC ${below})

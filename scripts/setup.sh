@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
-# Installs what is missing, and builds build/bin/iselfuzz.
+# Installs what is missing, and builds build/bin/iselfuzz and the fuzz targets of
+# the engines that are installed.
+#   --engines also libFuzzer and AFL++
 #   --tests   also what the tests need, and the test programs
 #   --lint    also what scripts/lint.sh needs
 set -euo pipefail
@@ -7,19 +9,21 @@ cd "$(dirname "$0")/.."
 
 packages=(cmake ninja-build clang-22 lld-22 llvm-22 llvm-22-dev libomp-22-dev
   g++ libzstd-dev zlib1g-dev libxml2-dev libz3-dev qemu-user csmith libcsmith-dev)
-targets=(iselfuzz)
+engines=(libclang-rt-22-dev afl++)
+targets=(iselfuzz engines)
 configure=()
 for option in "$@"; do
   case $option in
+  --engines) packages+=("${engines[@]}") ;;
   --tests)
     packages+=(llvm-22-tools libgtest-dev libgmock-dev llvm-16 llvm-19 chromium
-      shellcheck)
+      shellcheck "${engines[@]}")
     targets=(test-programs)
     configure=(-DBUILD_TESTING=ON)
     ;;
   --lint) packages+=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy git) ;;
   *)
-    echo "usage: $0 [--tests] [--lint]" >&2
+    echo "usage: $0 [--engines] [--tests] [--lint]" >&2
     exit 2
     ;;
   esac
@@ -63,7 +67,8 @@ if [[ ! -f build/build.ninja ]]; then
   configure=(-G Ninja -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
     -DBUILD_TESTING=OFF "${configure[@]}")
 fi
-if ((${#configure[@]})); then
+# What was just installed may be an engine, which only configuring finds.
+if ((${#configure[@]} || ${#missing[@]})); then
   cmake -S . -B build "${configure[@]}" >&2 || exit 2
 fi
 cmake --build build --parallel "$(nproc)" --target "${targets[@]}" >&2 || exit 2

@@ -128,9 +128,10 @@ const std::string &executablePath() {
 }
 
 std::string resourcePath(const Twine &Relative) {
-  return joinPath(
-      sys::path::parent_path(sys::path::parent_path(executablePath())),
-      Relative);
+  StringRef Folder = sys::path::parent_path(executablePath());
+  // OSS-Fuzz wants its programs at the top, with no "bin".
+  bool IsTop = sys::fs::exists(Folder + "/share/iselfuzz");
+  return joinPath(IsTop ? Folder : sys::path::parent_path(Folder), Relative);
 }
 
 } // namespace iselfuzz

@@ -53,8 +53,9 @@ static void setLimit(int Resource, rlim_t Soft, rlim_t Hard) {
   setrlimit(Resource, &Limit);
 }
 
-/// Runs in the child, in the parent's memory: system calls only.
-static int becomeProgram(void *Data) {
+/// Runs in the child, in the parent's memory: system calls only. It never
+/// returns, so a sanitizer's marks would stay on the parent's stack.
+[[clang::no_sanitize("address")]] static int becomeProgram(void *Data) {
   auto &Plan = *static_cast<Launch *>(Data);
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);

@@ -3,6 +3,7 @@
 #include "support/Backtrace.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Compiler.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <cstdio>
@@ -76,12 +77,28 @@ static std::string takeLast(Message &Fields) {
   return Last;
 }
 
+static Expected<std::unique_ptr<ChildProcess>> startWorker() {
+  // Not the path: the file may have been rebuilt since we started.
+  std::vector<std::string> Command{"/proc/self/exe", WorkerFlag.str()};
+#if LLVM_ADDRESS_SANITIZER_BUILD
+  // The sanitizer reserves terabytes of address space, so it must bound the
+  // memory itself. Its reports end in abort(), whose stack reportDeaths prints.
+  std::string Options =
+      ("ASAN_OPTIONS=" + StringRef(std::getenv("ASAN_OPTIONS")) +
+       ":hard_rss_limit_mb=" + Twine(2 * Worker::MemoryMiB) +
+       ":abort_on_error=1:handle_abort=0:handle_sigtrap=0:symbolize=0"
+       ":allow_user_segv_handler=1:detect_leaks=0:log_path=stderr")
+          .str();
+  return ChildProcess::start(Command, {}, Options);
+#else
+  return ChildProcess::start(Command, {.MemoryMiB = Worker::MemoryMiB});
+#endif
+}
+
 Expected<Message> Worker::run(const Job &Work, const Message &Request,
                               double CpuSeconds) {
   if (!Process || JobsDone == JobsPerProcess) {
-    // Not the path: the file may have been rebuilt since we started.
-    auto Started = ChildProcess::start({"/proc/self/exe", WorkerFlag.str()},
-                                       {.MemoryMiB = MemoryMiB});
+    auto Started = startWorker();
     if (!Started)
       return Started.takeError();
     Process = std::move(*Started);

@@ -27,7 +27,7 @@ configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit --succinct --verbose
   ${CMAKE_CURRENT_BINARY_DIR}/lit)
 
-add_custom_target(test-programs DEPENDS iselfuzz unit-tests)
+add_custom_target(test-programs DEPENDS iselfuzz engines unit-tests)
 
 add_executable(reduce-benchmark EXCLUDE_FROM_ALL benchmarks/Reduce.cpp)
 target_link_libraries(reduce-benchmark PRIVATE iselfuzz-fuzzers)

@@ -20,8 +20,7 @@ static constexpr unsigned InputsPerProgram = 32;
 static constexpr double ReductionShare = 0.25, FinalStretch = 0.85;
 static constexpr double SecondsBetweenSaves = 5, SecondsBetweenFullSaves = 60;
 
-/// Sorts as runs began, and tells apart those of different machines.
-static std::string makeRunId() {
+std::string makeRunId() {
   using namespace std::chrono;
   auto Now =
       duration_cast<milliseconds>(system_clock::now().time_since_epoch());

@@ -36,6 +36,10 @@ static std::vector<std::string> tellingFrames(StringRef Log) {
                                                 "raise",
                                                 "gsignal",
                                                 "__assert",
+                                                "__sanitizer",
+                                                "__asan",
+                                                "__interceptor",
+                                                "___interceptor",
                                                 "pthread_kill"};
   std::vector<std::string> Frames = stackFrames(Log);
   erase_if(Frames, [](StringRef Frame) {
@@ -137,6 +141,11 @@ static void readCause(CompileFailure &Failure, const ProcessEnd &End) {
     Failure.What = What;
     Failure.Message = Message.str();
   };
+  if (Log.contains("hard rss limit exhausted"))
+    return Set(Kind::Hang, "out of memory");
+  if (StringRef Fault = lineAfter(Log, "SUMMARY: AddressSanitizer:");
+      !Fault.empty())
+    return Set(Kind::Crash, Fault.split(' ').first);
   if (Refusal.contains("<stdin>"))
     return Set(Kind::Unreadable, Refusal);
   if (!Refusal.empty())

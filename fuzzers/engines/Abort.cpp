@@ -1,0 +1,106 @@
+#include "fuzzers/engines/Abort.h"
+
+#include "triage/Signature.h"
+#include "triage/reduce/Reduce.h"
+#include "triage/report/Escape.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cstdlib>
+
+namespace iselfuzz {
+
+/// A listed signature has the shape of a reduced case, and an engine has no
+/// time to reduce. So a case counts as listed if it has the operations of the
+/// entries for its cause, and does not fail so without them.
+static bool owesFailureToKnownShape(const FailingCase &Failing,
+                                    const KnownFailures &Known, Judge &Oracle) {
+  std::string Cause = causeOf(Failing.Seen, Failing.Target, Failing.Which);
+  SmallVector<StringRef> Present = to_vector(split(Failing.Seen.Shape, ' '));
+  SmallVector<StringRef> Suspects;
+  for (const KnownFailures::Entry &Listed : Known.entries()) {
+    auto [ListedCause, Shape] = StringRef(Listed.Pattern).rsplit(" [");
+    auto Words = split(Shape.rtrim(']'), ' ');
+    if (KnownFailures::Entry{.Pattern = ListedCause.str()}.matches(Cause) &&
+        all_of(Words,
+               [&](StringRef Word) { return is_contained(Present, Word); }))
+      append_range(Suspects, Words);
+  }
+  if (Suspects.empty())
+    return false;
+  std::optional<FailingCase> Rest =
+      withoutOperations(Failing, Suspects, Oracle);
+  return !Rest || Rest->Seen.Result != Failing.Seen.Result;
+}
+
+static bool isTolerated(const FailingCase &Failing, const EnginePlan &Plan,
+                        Judge &Oracle) {
+  return !Plan.AbortOn.contains(Failing.Seen.Result) ||
+         Plan.Known.match(signatureOf(Failing)) ||
+         (dependsOnShape(Failing.Seen) &&
+          owesFailureToKnownShape(Failing, Plan.Known, Oracle));
+}
+
+static void describe(const FailingCase &Failing) {
+  auto Print = [](StringRef Label, StringRef Text) {
+    if (!Text.empty())
+      errs() << formatv("  {0,-10} {1}\n", Label, printableLine(Text));
+  };
+  const Judgement &Seen = Failing.Seen;
+  errs() << "iselfuzz: " << printableLine(signatureOf(Failing)) << '\n';
+  Print("flags",
+        formatv("--target={0} -O{1} --selector={2}", Failing.Target.label(),
+                Failing.OptLevel, selectorName(Failing.Which))
+            .str());
+  Print("reason", Seen.Reason);
+  if (Seen.Difference) {
+    Print("args", Seen.Difference->Input);
+    Print("expected", Seen.Difference->Expected);
+    Print("actual", Seen.Difference->Actual);
+  }
+  Print("llc", shellCommand(Failing.llcCommand(
+                   ("input" + Failing.Case.extension()).str())));
+
+  // ClusterFuzz groups findings by a line of this form and the two frames after
+  // it. The worker's frames come first, so that they count before ours.
+  errs() << "ASSERTION FAILED: "
+         << printableLine(causeOf(Seen, Failing.Target, Failing.Which)) << '\n';
+  // Where a time limit struck is chance.
+  if (Seen.Result == Verdict::Crash)
+    for (auto [Depth, Frame] : enumerate(Seen.Failure->Frames))
+      errs() << formatv("    #{0} 0x0 in {1}\n", Depth, printableLine(Frame));
+}
+
+/// A frame of its own tells a miscompile by the stack alone.
+[[noreturn, gnu::noinline]] static void
+abortOnMiscompile(const FailingCase &Failing) {
+  describe(Failing);
+  errs() << "The compiled code does not do what the program says.\n";
+  std::abort();
+}
+
+[[noreturn, gnu::noinline]] static void
+abortOnFailedCompile(const FailingCase &Failing) {
+  describe(Failing);
+  errs() << "The compile failed in a worker process.\n";
+  std::abort();
+}
+
+Error abortIfNew(FailingCase Suspect, const EnginePlan &Plan, Judge &Oracle) {
+  if (isTolerated(Suspect, Plan, Oracle))
+    return Error::success();
+  // In a fresh process, as when the artifact is run again.
+  Oracle.Host.retire();
+  Expected<Judgement> Confirmed = Suspect.retry(Oracle, Rigor::Thorough);
+  if (!Confirmed)
+    return Confirmed.takeError();
+  Suspect.Seen = std::move(*Confirmed);
+  if (isTolerated(Suspect, Plan, Oracle))
+    return Error::success();
+  if (Suspect.Seen.Result == Verdict::Miscompile)
+    abortOnMiscompile(Suspect);
+  abortOnFailedCompile(Suspect);
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,170 @@
+#include "fuzzers/engines/EnginePlan.h"
+
+#include "support/Files.h"
+#include "target/profile/TargetChoice.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
+#include "llvm/TargetParser/Host.h"
+
+namespace iselfuzz {
+
+static constexpr StringLiteral PlanFile = "plan.json";
+
+template <typename Enum> static json::Array toNumbers(ArrayRef<Enum> Values) {
+  return json::Array(
+      map_range(Values, [](Enum Value) { return static_cast<int>(Value); }));
+}
+
+template <typename Enum>
+static bool mapNumbers(json::ObjectMapper &Fields, StringLiteral Key,
+                       std::vector<Enum> &Values) {
+  std::vector<int> Numbers;
+  if (!Fields.map(Key, Numbers))
+    return false;
+  for (int Number : Numbers)
+    Values.push_back(static_cast<Enum>(Number));
+  return true;
+}
+
+static bool fromJSON(const json::Value &Stored, EnginePlan &Plan,
+                     json::Path Where) {
+  json::ObjectMapper Fields(Stored, Where);
+  return Fields && Fields.map("targets", Plan.Targets) &&
+         Fields.map("levels", Plan.Levels) &&
+         mapNumbers(Fields, "selectors", Plan.Selectors) &&
+         mapNumbers(Fields, "kinds", Plan.Kinds);
+}
+
+Error writeEnginePlan(const EnginePlan &Plan) {
+  json::Value Stored =
+      json::Object{{"targets", Plan.Targets},
+                   {"levels", Plan.Levels},
+                   {"selectors", toNumbers(ArrayRef(Plan.Selectors))},
+                   {"kinds", toNumbers(ArrayRef(Plan.Kinds))}};
+  return writeFile(joinPath(Plan.ExchangeFolder, PlanFile),
+                   formatv("{0}\n", Stored).str());
+}
+
+static Expected<EnginePlan> readStoredPlan(StringRef Folder) {
+  std::string Path = joinPath(Folder, PlanFile);
+  Expected<std::string> Text = readFile(Path);
+  if (!Text)
+    return Text.takeError();
+  Expected<EnginePlan> Plan = json::parse<EnginePlan>(*Text);
+  if (!Plan)
+    return createFileError(Path, Plan.takeError());
+  Plan->ExchangeFolder = Folder;
+  return Plan;
+}
+
+static StringRef settingOr(StringRef Variable, StringRef Default) {
+  StringRef Value = std::getenv(Variable.str().c_str());
+  return Value.empty() ? Default : Value;
+}
+
+/// Appends what \p Named makes of each word in \p Variable, or in \p Default.
+template <typename T>
+static Error readWords(StringRef Variable, StringRef Default, StringRef Choices,
+                       std::optional<T> (*Named)(StringRef),
+                       std::vector<T> &Values) {
+  for (StringRef Word : split(settingOr(Variable, Default), ',')) {
+    std::optional<T> Value = Named(Word);
+    if (!Value)
+      return createStringError(Variable + ": '" + Word + "' is none of " +
+                               Choices);
+    Values.push_back(*Value);
+  }
+  return Error::success();
+}
+
+static std::optional<unsigned> levelNamed(StringRef Name) {
+  unsigned Level = 0;
+  if (to_integer(Name, Level, 10) && Level <= 3)
+    return Level;
+  return std::nullopt;
+}
+
+static std::optional<Verdict> findingNamed(StringRef Name) {
+  std::optional<Verdict> Named = verdictNamed(Name);
+  return Named && isFinding(*Named) ? Named : std::nullopt;
+}
+
+static Error readTargets(StringRef Default, EnginePlan &Plan) {
+  std::string Host = Triple(sys::getProcessTriple()).getArchName().str();
+  for (StringRef Name :
+       split(settingOr("ISELFUZZ_TARGET", Default.empty() ? Host : Default),
+             ',')) {
+    Expected<std::vector<TargetSpec>> Sets = chooseTargets(Name);
+    if (!Sets)
+      return Sets.takeError();
+    append_range(Plan.Targets, *Sets);
+  }
+  Judge Probe;
+  for (TargetSpec &Spec : Plan.Targets)
+    if (Error Obstacle = Probe.checkCanRun(Spec)) {
+      WithColor::warning(errs(), "iselfuzz")
+          << toString(std::move(Obstacle))
+          << "; the pass-by-pass check of GlobalISel stands in\n";
+      Spec.Runner.clear();
+    }
+  return Error::success();
+}
+
+static Error readFindingRules(EnginePlan &Plan) {
+  std::vector<Verdict> AbortOn;
+  if (settingOr("ISELFUZZ_ABORT_ON", "") != "none")
+    if (Error Failure =
+            readWords("ISELFUZZ_ABORT_ON", "miscompile,crash,hang,verifier",
+                      "miscompile, crash, hang, verifier, selection-failure",
+                      findingNamed, AbortOn))
+      return Failure;
+  Plan.AbortOn = {AbortOn.begin(), AbortOn.end()};
+  // OSS-Fuzz passes no variables to a fuzz target.
+  std::string Shipped = resourcePath("share/iselfuzz/known-failures.txt");
+  StringRef Path = settingOr("ISELFUZZ_KNOWN",
+                             sys::fs::exists(Shipped) ? Shipped.c_str() : "");
+  return Path.empty() ? Error::success()
+                      : KnownFailures::read(Path).moveInto(Plan.Known);
+}
+
+static Expected<EnginePlan> readOwnPlan(StringRef ProgramPath) {
+  StringRef Suffix = sys::path::filename(ProgramPath).split("--").second;
+  auto [TargetName, SelectorNames] = Suffix.rsplit('-');
+  if (!selectorNamed(SelectorNames)) {
+    TargetName = Suffix;
+    SelectorNames = "dag,gisel";
+  }
+  EnginePlan Plan{.Kinds = {CaseKind::IR}};
+  if (Error Failure = readWords("ISELFUZZ_SELECTOR", SelectorNames,
+                                "dag, gisel", selectorNamed, Plan.Selectors))
+    return Failure;
+  if (is_contained(Plan.Selectors, Selector::GlobalISel))
+    Plan.Kinds.push_back(CaseKind::MIR);
+  if (Error Failure = readWords("ISELFUZZ_LEVEL", "0,1,2,2,2,3", "0, 1, 2, 3",
+                                levelNamed, Plan.Levels))
+    return Failure;
+  if (Error Failure = readFindingRules(Plan))
+    return Failure;
+  if (Error Failure = readTargets(TargetName, Plan))
+    return Failure;
+  return Plan;
+}
+
+Expected<EnginePlan> readEnginePlan(StringRef ProgramPath) {
+  StringRef Probes = settingOr("ISELFUZZ_COVERAGE", "blocks");
+  if (Probes != "blocks" && Probes != "selection")
+    return createStringError("ISELFUZZ_COVERAGE: '" + Probes +
+                             "' is none of blocks, selection");
+  StringRef Folder = settingOr(ExchangeVariable, "");
+  Expected<EnginePlan> Plan =
+      Folder.empty() ? readOwnPlan(ProgramPath) : readStoredPlan(Folder);
+  if (Plan && Probes == "selection")
+    Plan->Probes = Probing::Selection;
+  return Plan;
+}
+
+} // namespace iselfuzz

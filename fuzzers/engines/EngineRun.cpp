@@ -1,0 +1,283 @@
+#include "fuzzers/engines/EngineRun.h"
+
+#include "fuzzers/engines/EngineCorpus.h"
+#include "fuzzers/engines/Exchange.h"
+#include "fuzzers/mutate/Mutator.h"
+#include "support/Files.h"
+#include "support/Interrupt.h"
+#include "support/Random.h"
+#include "triage/Intake.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+#include <atomic>
+#include <random>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <thread>
+
+namespace iselfuzz {
+
+using namespace std::chrono_literals;
+
+/// Shares of the time limit: when the engines end, and when triage does.
+static constexpr double FuzzingEnds = 0.9, TriageEnds = 0.97;
+/// Of the time during which the engines run.
+static constexpr double ReductionShare = 0.25;
+
+Expected<const Engine *> chooseEngine(StringRef Name,
+                                      const CampaignPlan &Plan) {
+  if (!Plan.Tools.isLinked())
+    return createStringError(
+        "--engine needs the linked LLVM's coverage, so it cannot take --llc");
+  if (!Plan.WantsGuidance)
+    return createStringError("--engine cannot take --unguided");
+  for (const Generator *Source : Plan.Generators)
+    if (Source->Name != "ir" && Source->Name != "mir")
+      return createStringError("--engine cannot take --gen " + Source->Name);
+  return findEngine(Name);
+}
+
+static EnginePlan planForTargets(const CampaignPlan &Plan, StringRef Folder) {
+  EnginePlan Made{.Selectors = Plan.Selectors,
+                  .Levels = Plan.Levels,
+                  .ExchangeFolder = Folder.str()};
+  for (const std::vector<TargetSpec> &Sets : Plan.Targets)
+    append_range(Made.Targets, Sets);
+  for (const Generator *Source : Plan.Generators)
+    Made.Kinds.push_back(Source->Name == "mir" ? CaseKind::MIR : CaseKind::IR);
+  return Made;
+}
+
+/// The last lines of \p Ended, without AFL++'s colours.
+static std::string lastWords(const ProgramResult &Ended) {
+  constexpr size_t MaxBytes = 2000;
+  std::string Text = StringRef(Ended.Output + Ended.End.Errors)
+                         .take_back(MaxBytes)
+                         .trim()
+                         .str();
+  for (Regex Code("\x1b[[(][0-9;?]*[A-Za-z]|\x0f"); Code.match(Text);)
+    Text = Code.sub("", Text);
+  return Text;
+}
+
+namespace {
+class EngineRun {
+public:
+  EngineRun(const Engine &Used, const CampaignPlan &Plan,
+            const CampaignFolder &Folder, const CampaignListener &Listener)
+      : Used(Used), Plan(Plan), Listener(Listener), Run(beginRecord()),
+        Corpus(joinPath(Folder.Path, "engines/corpus")),
+        Scratch(joinPath(Folder.Path, "engines/" + Used.Name)),
+        Targets(planForTargets(Plan, joinPath(Folder.Path, "engines"))),
+        Known(Folder, Folder.loadFindings(Listener.OnDamage), Run.Id,
+              Plan.Tools),
+        Triage(Known, timeAt(TriageEnds), {}) {}
+
+  Expected<CampaignResult> run();
+
+private:
+  RunRecord beginRecord() const;
+  /// When \p Share of the time limit has passed.
+  Clock::time_point timeAt(double Share) const {
+    return Plan.Seconds
+               ? secondsFromNow(Share * *Plan.Seconds - secondsSince(Start))
+               : Clock::time_point::max();
+  }
+
+  Error prepareFolders();
+  Error seed();
+  Error fuzz(unsigned Job);
+  Error triage();
+  void fail(Error Failure);
+  /// While it runs, no other thread touches the record.
+  void keepTime(const std::stop_token &Done);
+  const RunRecord &update();
+  Error save();
+
+  const Engine &Used;
+  const CampaignPlan &Plan;
+  const CampaignListener &Listener;
+  const Clock::time_point Start = Clock::now();
+  RunRecord Run;
+  const std::string Corpus, Scratch;
+  const EnginePlan Targets;
+  std::unique_ptr<Exchange> Shared;
+  std::atomic<unsigned> EnginesRunning = 0;
+  std::mutex FailureLock;
+  std::string FirstFailure;
+  Ledger Known;
+  Intake Triage;
+};
+} // namespace
+
+RunRecord EngineRun::beginRecord() const {
+  return {.Id = makeRunId(),
+          .Seed = Plan.Seed.value_or(std::random_device()()),
+          .Shard = formatv("{0}/{1}", Plan.Shard, Plan.Shards),
+          .LLVMVersion = Plan.Tools.Version,
+          .StartTime = std::time(nullptr)};
+}
+
+Error EngineRun::prepareFolders() {
+  if (Error Failure = createFolder(Corpus))
+    return Failure;
+  // An earlier run may have been killed before its own harvest.
+  if (Error Failure = harvestQueues(Used, Scratch, Corpus))
+    return Failure;
+  for (const std::string &Queue : Used.QueuesIn(Scratch))
+    if (std::error_code Failure =
+            sys::fs::remove_directories(sys::path::parent_path(Queue)))
+      return createFileError(Queue, Failure);
+  if (Error Failure = createFolder(Scratch))
+    return Failure;
+  return Exchange::create(Targets, Plan.Programs.value_or(UINT64_MAX))
+      .moveInto(Shared);
+}
+
+Error EngineRun::seed() {
+  std::vector<std::string> Folders = Plan.Corpora;
+  if (Folders.empty())
+    Folders = {seedFolder()};
+  return addSeeds(Folders, Targets, Corpus, [&](Error Skipped) {
+    if (childrenAbandoned())
+      consumeError(std::move(Skipped));
+    else
+      Listener.OnDamage(std::move(Skipped));
+  });
+}
+
+Error EngineRun::fuzz(unsigned Job) {
+  uint64_t Seed =
+      Random::deriveSeed(Random::deriveSeed(Run.Seed, Plan.Shard), Job);
+  Expected<EngineCommand> Command = Used.CommandFor(
+      {Job, static_cast<uint32_t>(1 + Seed % INT32_MAX), Corpus, Scratch});
+  if (!Command)
+    return Command.takeError();
+  Command->Environment.push_back(
+      (ExchangeVariable + "=" + Targets.ExchangeFolder).str());
+  auto Ended = runProgram(Command->Arguments, "", {}, Command->Environment);
+  if (!Ended)
+    return Ended.takeError();
+  // AFL++ reports an error if it is stopped while it reads the corpus.
+  if (Shared->isClosed())
+    return Error::success();
+  return createStringError(Used.Name + " ended early with " +
+                           Ended->End.describe() + ":\n" + lastWords(*Ended));
+}
+
+Error EngineRun::triage() {
+  Judge Oracle(Plan.Tools);
+  double SecondsReducing = 0;
+  while (!childrenAbandoned()) {
+    bool MoreMayCome = EnginesRunning > 0;
+    Expected<std::optional<FailingCase>> Next = Shared->take();
+    if (!Next)
+      return Next.takeError();
+    if (*Next) {
+      if (Error Failure = Triage.admit(**Next, Used.Name, Oracle))
+        return Failure;
+      continue;
+    }
+    bool Reduced = false;
+    Clock::time_point Before = Clock::now();
+    if (Before < timeAt(TriageEnds) &&
+        (!MoreMayCome ||
+         SecondsReducing < ReductionShare * secondsSince(Start)))
+      if (Error Failure = Triage.reduceNext(Oracle).moveInto(Reduced))
+        return Failure;
+    SecondsReducing += secondsSince(Before);
+    if (Reduced)
+      continue;
+    if (!MoreMayCome)
+      break;
+    std::this_thread::sleep_for(20ms);
+  }
+  return Error::success();
+}
+
+const RunRecord &EngineRun::update() {
+  Shared->copyCountsTo(Run);
+  Run.Seconds = secondsSince(Start);
+  Run.CpuSeconds = cpuSecondsUsed();
+  return Run;
+}
+
+Error EngineRun::save() {
+  // Ever more rarely, so that the record stays small.
+  constexpr double Spacing = 1.02;
+  update();
+  if (Run.Timeline.empty() || Run.Finished ||
+      Run.Seconds > Spacing * Run.Timeline.back().Seconds)
+    Run.Timeline.push_back({Run.Seconds, Run.Programs});
+  return joinErrors(Known.flush(), Known.Folder.save(Run));
+}
+
+void EngineRun::fail(Error Failure) {
+  if (!Failure)
+    return;
+  std::string Message = toString(std::move(Failure));
+  std::lock_guard Guard(FailureLock);
+  // What fails once the children are abandoned fails because they are.
+  if (!childrenAbandoned())
+    FirstFailure = std::move(Message);
+  abandonChildren();
+}
+
+void EngineRun::keepTime(const std::stop_token &Done) {
+  constexpr unsigned TicksPerProgress = 10, TicksPerSave = 100;
+  for (unsigned Tick = 1; !Done.stop_requested(); ++Tick) {
+    std::this_thread::sleep_for(50ms);
+    if (Clock::now() > timeAt(FuzzingEnds))
+      Shared->close();
+    if (interrupted() || Clock::now() > timeAt(1))
+      abandonChildren();
+    if (Tick % TicksPerProgress == 0)
+      Listener.OnProgress(update(), Known.census());
+    if (Tick % TicksPerSave == 0)
+      fail(save());
+  }
+}
+
+Expected<CampaignResult> EngineRun::run() {
+  if (Error Failure = prepareFolders())
+    return Failure;
+  if (Error Failure = save())
+    return Failure;
+  // Workers die with their engine. As ours they can be waited for, and their
+  // CPU time counted.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  {
+    std::jthread Timer([this](const std::stop_token &Done) { keepTime(Done); });
+    fail(seed());
+    std::vector<std::jthread> Threads;
+    EnginesRunning = Plan.Jobs;
+    for (unsigned Job = 0; Job < Plan.Jobs && !childrenAbandoned(); ++Job) {
+      Threads.emplace_back([this, Job] {
+        fail(fuzz(Job));
+        --EnginesRunning;
+      });
+      Threads.emplace_back([this] { fail(triage()); });
+    }
+  }
+  while (wait(nullptr) > 0) {
+  }
+  Run.Finished = FirstFailure.empty() && !interrupted();
+  Error Failure = joinErrors(save(), harvestQueues(Used, Scratch, Corpus));
+  if (!FirstFailure.empty())
+    Failure = joinErrors(createStringError(FirstFailure), std::move(Failure));
+  if (Failure)
+    return Failure;
+  return CampaignResult{Run, Known.findings()};
+}
+
+Expected<CampaignResult> runEngine(const Engine &Used, const CampaignPlan &Plan,
+                                   const CampaignFolder &Folder,
+                                   const CampaignListener &Listener) {
+  return EngineRun(Used, Plan, Folder, Listener).run();
+}
+
+} // namespace iselfuzz

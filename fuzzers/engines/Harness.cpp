@@ -1,0 +1,129 @@
+#include "fuzzers/engines/Harness.h"
+
+#include "fuzzers/engines/Abort.h"
+#include "fuzzers/mutate/Mutator.h"
+#include "target/coverage/SelectorBlocks.h"
+#include "triage/Signature.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/WithColor.h"
+#include "llvm/Support/xxhash.h"
+
+namespace iselfuzz {
+
+static constexpr unsigned InputsPerProgram = 32;
+/// What is no case reaches this slot alone. AFL++ keeps slot 0 for itself.
+static constexpr uint32_t NoCaseSlot = 1;
+
+static void exitOnError(Error Failure) {
+  if (!Failure)
+    return;
+  WithColor::error(errs(), "iselfuzz") << toString(std::move(Failure)) << '\n';
+  // libFuzzer would take exit() for a finding.
+  std::_Exit(2);
+}
+
+template <typename T> static T exitOnError(Expected<T> Result) {
+  exitOnError(Result.takeError());
+  return std::move(*Result);
+}
+
+Harness::Harness(StringRef ProgramPath)
+    : Plan(exitOnError(readEnginePlan(ProgramPath))),
+      Run(Plan.ExchangeFolder.empty() ? nullptr
+                                      : exitOnError(Exchange::open(Plan))) {}
+
+/// Each block that a compile reports costs a trap, and the few that vary from
+/// run to run are in code that nearly all programs reach. So the blocks of some
+/// fixed programs are retired, and what remains is cheap and repeatable.
+static Error retireCommonBlocks(const EnginePlan &Plan) {
+  constexpr unsigned ProgramsPerBackend = 24;
+  Judge Oracle;
+  InputMutator Source(Plan);
+  StringSet<> Backends;
+  for (const TargetSpec &Target : Plan.Targets)
+    if (Backends.insert(Target.Name).second)
+      if (Error Failure = checkBlockProbes(Target, Oracle.Host))
+        return Failure;
+  for (unsigned Seed = 0; Seed < ProgramsPerBackend * Backends.size(); ++Seed) {
+    EngineInput Input = EngineInput::parse(Source.makeFresh(Seed), Plan);
+    for (Selector Which : Plan.Selectors) {
+      if (Which == Selector::DAG && Input.Case.Kind == CaseKind::MIR)
+        continue;
+      Expected<CompileResult> Compiled =
+          Oracle.Compile.compile(Input.Case, {.Target = *Input.Target,
+                                              .OptLevel = Input.OptLevel,
+                                              .Which = Which,
+                                              .Care = Rigor::Quick,
+                                              .Probes = Probing::Blocks});
+      if (!Compiled)
+        return Compiled.takeError();
+      retireBlocks(Compiled->Reached);
+    }
+  }
+  return Error::success();
+}
+
+void Harness::startProbing() {
+  Probes = Plan.Probes;
+  if (Probes != Probing::Blocks)
+    return;
+  if (Error Obstacle = retireCommonBlocks(Plan)) {
+    WithColor::warning(errs(), "iselfuzz")
+        << "no coverage of basic blocks: " << toString(std::move(Obstacle))
+        << '\n';
+    Probes = Probing::Selection;
+  }
+}
+
+/// The worker parses the bytes first, so only valid IR is parsed here.
+std::unique_ptr<Subject> Harness::admit(const EngineInput &Input) {
+  std::optional<Program> Valid =
+      expectedToOptional(adoptCase(Input.Case, *Input.Target, Oracle.Host));
+  if (!Valid)
+    return nullptr;
+  return expectedToOptional(Oracle.prepare(Valid->Case, "f", *Input.Target,
+                                           {.Count = InputsPerProgram}))
+      .value_or(nullptr);
+}
+
+/// A compile that dies reports no coverage, so its cause counts as reached.
+static void addSlots(const Judgement &Seen, const TargetSpec &Target,
+                     Selector Which, std::vector<uint32_t> &Slots) {
+  uint64_t Backend = xxh3_64bits(Target.Name);
+  auto Add = [&](uint64_t Reached) {
+    Slots.push_back(Random::deriveSeed(Backend, Reached) % CoverageSlots);
+  };
+  for (Feature Reached : Seen.Reached)
+    Add(Reached);
+  Add(xxh3_64bits(causeOf(Seen, Target, Which)));
+}
+
+std::vector<uint32_t> Harness::test(StringRef Bytes) {
+  if (Bytes.size() > MaxInputBytes)
+    return {NoCaseSlot};
+  EngineInput Input = EngineInput::parse(Bytes, Plan);
+  std::unique_ptr<Subject> Tested = admit(Input);
+  if (!Tested || (Run && !Run->claimProgram()))
+    return {NoCaseSlot};
+
+  std::vector<uint32_t> Slots;
+  for (Selector Which : Plan.Selectors) {
+    Judgement Seen = exitOnError(
+        Oracle.judge(*Tested, Which, Input.OptLevel, Rigor::Quick, Probes));
+    addSlots(Seen, *Input.Target, Which, Slots);
+    if (Run)
+      Run->count(*Input.Target, Which, Seen);
+    if (!isFinding(Seen.Result))
+      continue;
+    FailingCase Failing =
+        recordJudgement(*Tested, "f", Which, Input.OptLevel, std::move(Seen));
+    exitOnError(Run ? Run->post(Failing)
+                    : abortIfNew(std::move(Failing), Plan, Oracle));
+  }
+  if (Run)
+    Run->countProgram(Tested->hasDefinedInput());
+  return Slots;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,67 @@
+#include "fuzzers/engines/InputMutator.h"
+
+#include "fuzzers/mutate/Mutator.h"
+
+namespace iselfuzz {
+
+static constexpr double FreshShare = 0.2, NewFlagsShare = 0.1;
+
+/// Without a text, the mutators make a fresh program.
+EngineInput InputMutator::blankInput(Random &Dice) const {
+  return {{.Kind = Dice.pick(Plan.Kinds)},
+          &Dice.pick(Plan.Targets),
+          Dice.pick(Plan.Levels)};
+}
+
+std::string InputMutator::makeFresh(uint64_t Seed) {
+  Random Dice(Seed);
+  return edit(blankInput(Dice), nullptr, Dice, MaxInputBytes);
+}
+
+std::string InputMutator::mutate(StringRef Parent, StringRef Donor,
+                                 uint64_t Seed, size_t MaxBytes) {
+  Random Dice(Seed);
+  EngineInput Blank = blankInput(Dice);
+  EngineInput Input =
+      Dice.chance(FreshShare) ? Blank : EngineInput::parse(Parent, Plan);
+  if (Dice.chance(NewFlagsShare)) {
+    Input.OptLevel = Blank.OptLevel;
+    // MIR names the registers of its feature set.
+    if (Input.Case.Kind == CaseKind::IR)
+      Input.Target = Blank.Target;
+  }
+  TestCase Other = EngineInput::parse(Donor, Plan).Case;
+  return edit(std::move(Input), Donor.empty() ? nullptr : &Other, Dice,
+              MaxBytes);
+}
+
+std::string InputMutator::edit(EngineInput Input, const TestCase *Donor,
+                               Random &Dice, size_t MaxBytes) {
+  size_t HeaderBytes = Input.header().size();
+  if (MaxBytes <= HeaderBytes)
+    return {};
+  MutationRequest Request{*Input.Target};
+  Request.MaxBytes = std::min(Request.MaxBytes, MaxBytes - HeaderBytes);
+  std::optional<Mutant> Made = expectedToOptional(
+      mutateCase({&Input.Case, Dice.next(), Donor}, Request, Host));
+  if (!Made || Made->Case.Text.size() > Request.MaxBytes)
+    return {};
+  Input.Case = std::move(Made->Case);
+  return Input.bytes();
+}
+
+std::string InputMutator::shrink(StringRef Parent, uint64_t Seed) {
+  EngineInput Input = EngineInput::parse(Parent, Plan);
+  std::optional<Program> Smaller =
+      shrinkCase(Input.Case, Seed, *Input.Target, Host);
+  if (!Smaller)
+    return {};
+  Input.Case = std::move(Smaller->Case);
+  // A parent that has no header has the default flags, and needs none.
+  for (const std::string &Bytes : {Input.bytes(), Input.Case.Text})
+    if (Bytes.size() < Parent.size())
+      return Bytes;
+  return {};
+}
+
+} // namespace iselfuzz
