@@ -104,11 +104,13 @@ static Error readTargets(StringRef Default, EnginePlan &Plan) {
     append_range(Plan.Targets, *Sets);
   }
   Judge Probe;
+  std::set<std::string> Warned;
   for (TargetSpec &Spec : Plan.Targets)
     if (Error Obstacle = Probe.checkCanRun(Spec)) {
-      WithColor::warning(errs(), "iselfuzz")
-          << toString(std::move(Obstacle))
-          << "; the pass-by-pass check of GlobalISel stands in\n";
+      std::string Why = toString(std::move(Obstacle));
+      if (Warned.insert(Spec.Name).second)
+        WithColor::warning(errs(), "iselfuzz")
+            << Why << "; the pass-by-pass check of GlobalISel stands in\n";
       Spec.Runner.clear();
     }
   return Error::success();

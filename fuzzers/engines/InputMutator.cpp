@@ -52,16 +52,13 @@ std::string InputMutator::edit(EngineInput Input, const TestCase *Donor,
 
 std::string InputMutator::shrink(StringRef Parent, uint64_t Seed) {
   EngineInput Input = EngineInput::parse(Parent, Plan);
+  StringRef Header = Parent.drop_back(Input.Case.Text.size());
+  // What the judge never sees, such as comments, is the first to go.
   std::optional<Program> Smaller =
-      shrinkCase(Input.Case, Seed, *Input.Target, Host);
-  if (!Smaller)
-    return {};
-  Input.Case = std::move(Smaller->Case);
-  // A parent that has no header has the default flags, and needs none.
-  for (const std::string &Bytes : {Input.bytes(), Input.Case.Text})
-    if (Bytes.size() < Parent.size())
-      return Bytes;
-  return {};
+      expectedToOptional(adoptCase(Input.Case, *Input.Target, Host));
+  if (Smaller && Smaller->Case.Text.size() >= Input.Case.Text.size())
+    Smaller = shrinkCase(Input.Case, Seed, *Input.Target, Host);
+  return Smaller ? (Header + Smaller->Case.Text).str() : "";
 }
 
 } // namespace iselfuzz

@@ -36,6 +36,13 @@ static uint32_t Guards[CoverageSlots];
 
 static constexpr const char *MapVariable = "__AFL_SHM_ID";
 
+/// Before AFL++'s own constructor, which starts the fork server if a tool does
+/// not defer it.
+[[gnu::constructor(101)]] static void registerGuards() {
+  if (std::getenv(MapVariable))
+    __sanitizer_cov_trace_pc_guard_init(std::begin(Guards), std::end(Guards));
+}
+
 static bool readExactly(void *Bytes, size_t Size) {
   return fread(Bytes, 1, Size, stdin) == Size;
 }
@@ -66,7 +73,6 @@ static void dieWith(pid_t Parent) {
 
 /// Returns in each child of the fork server, or at once if AFL++ is not there.
 static void startForkServer(Harness &Tester) {
-  __sanitizer_cov_trace_pc_guard_init(std::begin(Guards), std::end(Guards));
   if (!std::getenv(MapVariable))
     return;
   pid_t Server = getpid();
