@@ -14,13 +14,15 @@
 
 namespace iselfuzz {
 
-/// How many inputs each program gets.
-static constexpr unsigned InputsPerProgram = 32;
 /// Of a job's time, until near the end, when reduction may take all of it.
 static constexpr double ReductionShare = 0.25, FinalStretch = 0.85;
 static constexpr double SecondsBetweenSaves = 5, SecondsBetweenFullSaves = 60;
 
-std::string makeRunId() {
+/// Each input of a larger program costs more, and tries more operations.
+static unsigned inputsFor(const TestCase &Case) {
+  return countInstructions(Case) <= 6 ? 32 : 16;
+}
+
   using namespace std::chrono;
   auto Now =
       duration_cast<milliseconds>(system_clock::now().time_since_epoch());
@@ -97,7 +99,7 @@ Error Campaign::judgeProgram(Program &Made, const Round &Next, Judge &Oracle,
                              RoundReport &Report,
                              std::vector<FailingCase> &Failures) {
   auto Tested = expectedToOptional(Oracle.prepare(Made.Case, "f", *Next.Target,
-                                                  {.Count = InputsPerProgram}));
+                                                  {.Count = inputsFor(Made.Case)}));
   std::map<std::string, Tally> Counts;
   Outcome &Result = Report.Outcomes.emplace_back(
       Outcome{.Case = Made.Case, .Traits = Made.Traits});

@@ -16,9 +16,9 @@ struct IRKnobs {
   /// drawn as follows.
   std::optional<unsigned> Operations;
   /// 1 to 4 operations.
-  double Tiny = 0.68;
+  double Tiny = 0.78;
   /// 13 to MaxOperations. What is neither tiny nor large has 5 to 12.
-  double Large = 0.06;
+  double Large = 0.03;
   unsigned MaxOperations = 40;
 
   //===-- Types -------------------------------------------------------------//

@@ -195,12 +195,7 @@ RefValue Machine::select(const Operator &Op, Operands Args) {
 
 RefValue Machine::freeze(RefValue Value) {
   for (Lane &Each : Value.Lanes) {
-    if (!Each.Poison)
-      continue;
-    // A register may then hold more bits than the type has, frozen or not.
-    if (Mem.sawStrayPadding() && Each.width() % 8 != 0)
-      Run.inconclusive(
-          "freeze after an odd-sized load of another type's bytes");
+    if (Each.Poison)
     Each = Lane::unspecified(Each.width());
   }
   return Value;

@@ -170,10 +170,9 @@ RefValue Memory::load(Type *Ty, const Lane &Pointer, unsigned Space,
   if (!Start)
     return {};
   Decoded Loaded = decode(Ty, cellsAt(Start, Size), Layout);
-  if (Loaded.HasStrayPadding) {
-    SawStrayPadding = true;
-    Run.perhapsPoison(1);
-  }
+  // Poison would be too mild: the stray bits spill into other values.
+  if (Loaded.HasStrayPadding)
+    Run.inconclusive("an odd-sized load of another type's bytes");
   return std::move(Loaded.Value);
 }
 

@@ -76,9 +76,6 @@ public:
   RefBytes finalBytes(uint32_t Object) const;
   RefBytes finalBytesOfBuffer(unsigned Index);
 
-  /// Whether an odd-sized load has met bytes that were not stored as its type.
-  bool sawStrayPadding() const { return SawStrayPadding; }
-
   // The rest is in Pointers.cpp.
 
   /// \p Pointer, with the provenance of the buffer that it points into if it
@@ -140,7 +137,6 @@ private:
   std::deque<MemoryObject> Objects;
   /// For each buffer, its object or zero.
   SmallVector<uint32_t> BufferObjects;
-  bool SawStrayPadding = false;
 };
 
 } // namespace iselfuzz::interp
