@@ -23,6 +23,7 @@ static unsigned inputsFor(const TestCase &Case) {
   return countInstructions(Case) <= 6 ? 32 : 16;
 }
 
+std::string makeRunId() {
   using namespace std::chrono;
   auto Now =
       duration_cast<milliseconds>(system_clock::now().time_since_epoch());
@@ -98,8 +99,8 @@ static Tally tallyOf(const Judgement &Seen, const Program &Made) {
 Error Campaign::judgeProgram(Program &Made, const Round &Next, Judge &Oracle,
                              RoundReport &Report,
                              std::vector<FailingCase> &Failures) {
-  auto Tested = expectedToOptional(Oracle.prepare(Made.Case, "f", *Next.Target,
-                                                  {.Count = inputsFor(Made.Case)}));
+  auto Tested = expectedToOptional(Oracle.prepare(
+      Made.Case, "f", *Next.Target, {.Count = inputsFor(Made.Case)}));
   std::map<std::string, Tally> Counts;
   Outcome &Result = Report.Outcomes.emplace_back(
       Outcome{.Case = Made.Case, .Traits = Made.Traits});

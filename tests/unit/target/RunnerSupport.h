@@ -2,29 +2,19 @@
 
 #pragma once
 
+#include "target/compile/Pipeline.h"
 #include "target/exec/Arena.h"
 #include "target/exec/Runner.h"
 #include "tests/unit/TestSupport.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/LegacyPassManager.h"
-#include "llvm/Target/TargetMachine.h"
 
 namespace iselfuzz {
 
 inline std::string compileTestObject(const TargetSpec &Spec, StringRef Text) {
-  LLVMContext Context;
-  std::unique_ptr<Module> M = parseTestModule(Text, Context);
-  setTarget(*M, Spec);
-  std::unique_ptr<TargetMachine> Machine = createTargetMachine(Spec);
-  SmallString<0> Object;
-  raw_svector_ostream Out(Object);
-  legacy::PassManager Passes;
-  Machine->addPassesToEmitFile(Passes, Out, nullptr,
-                               CodeGenFileType::ObjectFile);
-  Passes.run(*M);
-  return Object.str().str();
+  return must(compileInProcess({CaseKind::IR, Text.str()},
+                               {.Target = Spec, .Care = Rigor::Quick}))
+      .Output;
 }
 
 /// A test that runs once for each of a list of targets.
