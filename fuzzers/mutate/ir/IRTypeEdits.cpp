@@ -149,7 +149,7 @@ static bool castAccess(IRSpecimen &S) {
 
 bool addressSpace(IRSpecimen &S) {
   return S.Semantics.AddressSpaces.size() > 1 &&
-         (moveParameter(S) || moveParameter(S) || castAccess(S));
+         (moveParameter(S) || castAccess(S));
 }
 
 } // namespace iselfuzz::iredit
