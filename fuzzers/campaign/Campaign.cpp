@@ -257,9 +257,9 @@ Error Campaign::save(bool Everything) {
   }
   RunRecord Now = snapshot();
   Now.Resume = resumeState(Rounds.position(), Triage.examined());
-  if (Error Failure = Rounds.save(Everything))
-    return Failure;
   if (Error Failure = Known.flush())
+    return Failure;
+  if (Error Failure = Rounds.save(Everything))
     return Failure;
   return Known.Folder.save(Now);
 }

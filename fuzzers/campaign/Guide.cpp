@@ -5,6 +5,7 @@
 #include "support/Files.h"
 #include "target/coverage/SelectorBlocks.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -45,10 +46,17 @@ void Guide::addToAllSets(size_t Target, const SharedCase &Case) {
 }
 
 Error Guide::loadImports(Worker &Host, function_ref<void(Error)> Warn) {
+  // Each target reads the files, and mostly with the same complaints.
+  StringSet<> Said;
+  auto WarnOnce = [&](Error Damage) {
+    if (std::string Text = toString(std::move(Damage));
+        Said.insert(Text).second)
+      Warn(createStringError(Text));
+  };
   for (const std::string &Corpus : Plan.Corpora) {
     size_t Loaded = 0;
     for (auto [Target, Sets] : enumerate(Plan.Targets)) {
-      auto Cases = loadCases(Corpus, Sets.front(), Host, Warn);
+      auto Cases = loadCases(Corpus, Sets.front(), Host, WarnOnce);
       if (!Cases)
         return Cases.takeError();
       Loaded += Cases->size();
@@ -65,7 +73,8 @@ Error Guide::loadImports(Worker &Host, function_ref<void(Error)> Warn) {
 
 void Guide::loadSeeds(Worker &Host, function_ref<void(Error)> Warn) {
   for (auto [Target, Sets] : enumerate(Plan.Targets)) {
-    auto Cases = loadCases(seedFolder(), Sets.front(), Host, Warn);
+    // Not every seed suits every target.
+    auto Cases = loadCases(seedFolder(), Sets.front(), Host, consumeError);
     if (!Cases)
       return Warn(Cases.takeError());
     for (Program &Each : *Cases)

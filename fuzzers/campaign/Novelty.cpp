@@ -22,9 +22,12 @@ double Novelty::rarity(ArrayRef<std::string> Traits) const {
 
 std::vector<Program> Novelty::choose(std::vector<Program> Candidates,
                                      const Steering &Steer) {
-  // Steering knows of GlobalISel alone, and SelectionDAG gains either way.
+  // A rare trait is often one that steering has turned down. SelectionDAG gains
+  // from it anyway, but GlobalISel has more bugs to hide behind a failure.
+  constexpr double WorthIfItFails = 0.05;
   auto Promise = [&](const Program &Each) {
-    return rarity(Each.Traits) * (0.5 + Steer.survivalChance(Each.Traits));
+    return rarity(Each.Traits) *
+           (WorthIfItFails + Steer.survivalChance(Each.Traits));
   };
   std::vector<Program> Chosen;
   for (MutableArrayRef Rest(Candidates); !Rest.empty();) {
