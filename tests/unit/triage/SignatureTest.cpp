@@ -1,0 +1,97 @@
+#include "triage/Signature.h"
+#include "oracles/judge/Shape.h"
+#include "tests/unit/TestSupport.h"
+
+namespace iselfuzz {
+namespace {
+
+std::string signatureFor(const Judgement &Seen, StringRef Target = "x86_64") {
+  return signatureOf(Seen, testTarget(Target), Selector::GlobalISel);
+}
+
+Judgement failure(Verdict Kind, CompileFailure Failure) {
+  return {.Result = Kind, .Reason = Failure.Message, .Failure = Failure};
+}
+
+std::string unselected(const std::string &Message) {
+  std::string Whole =
+      signatureFor(failure(Verdict::SelectionFailure, {.Message = Message}));
+  return StringRef(Whole).split(": ").second.str();
+}
+
+TEST(Signature, SelectionFailuresGoByOpcodeAndKindOfType) {
+  auto Load = [](const std::string &Type) {
+    return unselected("unable to legalize instruction: %1:_(" + Type +
+                      ") = G_LOAD %0:_(p0) :: (load (s8))");
+  };
+  for (const char *Type : {"s24", "s96", "s192", "s512"})
+    EXPECT_EQ(Load(Type), "unable to legalize G_LOAD odd");
+  EXPECT_EQ(Load("s128"), "unable to legalize G_LOAD wide");
+  EXPECT_EQ(Load("<3 x s8>"), "unable to legalize G_LOAD vector");
+  EXPECT_EQ(unselected("Cannot select: t0: v4i8 = ctpop Register:v4i8 %0"),
+            "cannot select ctpop vector");
+}
+
+TEST(Signature, ACrashNamesItsTargetOnlyIfItsFramesDo) {
+  auto Crash = [](std::vector<std::string> Frames, StringRef Target) {
+    return signatureFor(failure(Verdict::Crash, {.Message = "bad lane 3",
+                                                 .Frames = std::move(Frames)}),
+                        Target);
+  };
+  EXPECT_EQ(
+      Crash({"APInt::trunc", "LegalizerHelper::lower", "LegalizerHelper::step"},
+            "aarch64"),
+      "crash any gisel: bad lane N in LegalizerHelper::lower < "
+      "LegalizerHelper::step");
+  EXPECT_EQ(
+      Crash({"LegalizerHelper::lower", "X86LegalizerInfo::custom"}, "x86_64"),
+      "crash x86_64 gisel: bad lane N in LegalizerHelper::lower < "
+      "X86LegalizerInfo::custom");
+  EXPECT_EQ(Crash({}, "x86_64"), "crash x86_64 gisel: bad lane N");
+}
+
+TEST(Signature, ALoopGoesByItsRules) {
+  auto Loop = [](const char *Cycle) {
+    return signatureFor(failure(Verdict::Hang, {.Subject = Cycle}));
+  };
+  EXPECT_EQ(Loop("G_TRUNC Combine -> G_PHI MoreElements"),
+            Loop("G_PHI MoreElements"));
+  EXPECT_NE(Loop("G_PHI WidenScalar"), Loop("G_PHI MoreElements"));
+}
+
+TEST(Signature, AMiscompileGoesByTheBestBlameThereIs) {
+  Judgement Seen{.Result = Verdict::Miscompile,
+                 .Shape = "add",
+                 .Pass = "instruction-select"};
+  EXPECT_EQ(signatureFor(Seen),
+            "miscompile x86_64 gisel: instruction-select [add]");
+  Seen.Core = "G_UADDE G_UADDO";
+  EXPECT_EQ(signatureFor(Seen),
+            "miscompile x86_64 gisel: instruction-select carry");
+  Seen = {.Result = Verdict::Miscompile,
+          .Pass = "legalizer",
+          .Culprit = "G_BITCAST Lower <4 x s3> s12"};
+  EXPECT_EQ(signatureFor(Seen),
+            "miscompile any gisel: legalizer G_BITCAST Lower vector");
+  Seen.Culprit = "G_STORE Custom s32 p0";
+  EXPECT_EQ(signatureFor(Seen),
+            "miscompile x86_64 gisel: legalizer G_STORE Custom");
+}
+
+TEST(Shape, NamesWhatTellsMost) {
+  auto Shape = [](std::string Body) {
+    LLVMContext Context;
+    replace(Body, ';', '\n');
+    auto M = parseTestModule(
+        "define void @f(ptr %p) {\n" + Body + "\nret void\n}", Context);
+    return shapeOf(*M->getFunction("f"), /*IsLifted=*/false);
+  };
+  EXPECT_EQ(Shape("%a = load i8, ptr %p; %b = zext i8 %a to i9"), "load zext");
+  EXPECT_EQ(Shape("%a = load <2 x i8>, ptr %p; %b = mul <2 x i8> %a, %a"),
+            "vector mul");
+  EXPECT_EQ(Shape("%a = load <2 x i7>, ptr %p; %b = mul <2 x i7> %a, %a"),
+            "packed.load");
+}
+
+} // namespace
+} // namespace iselfuzz
