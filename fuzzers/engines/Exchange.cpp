@@ -53,7 +53,7 @@ Expected<std::unique_ptr<Exchange>> Exchange::open(const EnginePlan &Plan) {
   std::error_code Failure;
   mapped_file_region Counts(*File, mapped_file_region::readwrite,
                             countsBytes(Plan), 0, Failure);
-  closeFile(*File);
+  std::ignore = closeFile(*File);
   if (Failure)
     return createFileError(Path, Failure);
   return std::unique_ptr<Exchange>(new Exchange(Plan, std::move(Counts)));
@@ -74,14 +74,16 @@ Expected<std::unique_ptr<Exchange>> Exchange::create(const EnginePlan &Plan,
   return Made;
 }
 
-bool Exchange::claimProgram() { return totals().Unclaimed-- > 0; }
+bool Exchange::claimProgram() {
+  bool Granted = totals().Unclaimed-- > 0;
+  totals().Programs += Granted;
+  return Granted;
+}
+
 void Exchange::close() { totals().Unclaimed = 0; }
 bool Exchange::isClosed() const { return totals().Unclaimed <= 0; }
 
-void Exchange::countProgram(bool Defined) {
-  ++totals().Programs;
-  totals().Defined += Defined;
-}
+void Exchange::countDefined() { ++totals().Defined; }
 
 void Exchange::count(const TargetSpec &Target, Selector Which,
                      const Judgement &Seen) {

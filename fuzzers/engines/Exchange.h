@@ -21,13 +21,13 @@ public:
   /// For a fuzz target.
   static Expected<std::unique_ptr<Exchange>> open(const EnginePlan &Plan);
 
-  /// Takes one of the run's programs. False if it has none left.
+  /// Takes and counts one of the run's programs. False if it has none left.
   bool claimProgram();
   /// Takes all that are left, upon which each fuzz target ends its engine.
   void close();
   bool isClosed() const;
 
-  void countProgram(bool Defined);
+  void countDefined();
   /// \p Target is one of the plan's own.
   void count(const TargetSpec &Target, Selector Which, const Judgement &Seen);
   void copyCountsTo(RunRecord &Run) const;

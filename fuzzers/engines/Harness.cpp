@@ -12,8 +12,9 @@
 namespace iselfuzz {
 
 static constexpr unsigned InputsPerProgram = 32;
-/// What is no case reaches this slot alone. AFL++ keeps slot 0 for itself.
-static constexpr uint32_t NoCaseSlot = 1;
+/// Dead ends have one slot each, so that an engine keeps next to none of them
+/// to mutate. AFL++ has slot 0 for itself.
+static constexpr uint32_t NoCaseSlot = 1, NotSelectedSlot = 2;
 
 static void exitOnError(Error Failure) {
   if (!Failure)
@@ -90,6 +91,8 @@ std::unique_ptr<Subject> Harness::admit(const EngineInput &Input) {
 /// A compile that dies reports no coverage, so its cause counts as reached.
 static void addSlots(const Judgement &Seen, const TargetSpec &Target,
                      Selector Which, std::vector<uint32_t> &Slots) {
+  if (Seen.Result == Verdict::SelectionFailure)
+    return Slots.push_back(NotSelectedSlot);
   uint64_t Backend = xxh3_64bits(Target.Name);
   auto Add = [&](uint64_t Reached) {
     Slots.push_back(Random::deriveSeed(Backend, Reached) % CoverageSlots);
@@ -121,8 +124,8 @@ std::vector<uint32_t> Harness::test(StringRef Bytes) {
     exitOnError(Run ? Run->post(Failing)
                     : abortIfNew(std::move(Failing), Plan, Oracle));
   }
-  if (Run)
-    Run->countProgram(Tested->hasDefinedInput());
+  if (Run && Tested->hasDefinedInput())
+    Run->countDefined();
   return Slots;
 }
 
