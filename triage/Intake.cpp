@@ -1,5 +1,6 @@
 #include "triage/Intake.h"
 
+#include "oracles/judge/Shape.h"
 #include "support/Random.h"
 #include "triage/Evidence.h"
 #include "triage/Signature.h"
@@ -23,9 +24,10 @@ std::optional<FailingCase> Intake::beyondKnownCauses(const FailingCase &Failing,
   std::vector<Ledger::Summary> Likely =
       Known.withCause(causeOf(Failing.Seen, Failing.Target, Failing.Which));
   erase_if(Likely, [&](const Ledger::Summary &Other) {
-    return !all_of(wordsOf(Other.Shape), [&](StringRef Word) {
-      return Failing.Seen.Operations.contains(Word.str());
-    });
+    return onlyMoves(Other.Shape) ||
+           !all_of(wordsOf(Other.Shape), [&](StringRef Word) {
+             return Failing.Seen.Operations.contains(Word.str());
+           });
   });
   if (Likely.empty())
     return Failing;
@@ -40,8 +42,9 @@ std::optional<FailingCase> Intake::beyondKnownCauses(const FailingCase &Failing,
 
   for (const Ledger::Summary &Other : Likely)
     append_range(Suspects, wordsOf(Other.Shape));
-  if (auto Rest = withoutOperations(Failing, Suspects, Oracle);
-      Rest && Rest->Seen.Result == Failing.Seen.Result)
+  std::optional<FailingCase> Rest =
+      withoutOperations(Failing, Suspects, Oracle);
+  if (Rest && Rest->Seen.Result == Failing.Seen.Result)
     return Rest;
   Known.count(Commonest.Signature, Failing, /*Certain=*/false);
   return std::nullopt;

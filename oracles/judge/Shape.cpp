@@ -36,24 +36,37 @@ std::string operationName(const Instruction &I) {
   return I.getOpcodeName();
 }
 
-/// 3 for an oddity, 2 for what computes, 1 for what moves data, 0 for what
-/// holds it together.
-static unsigned weightOf(const Instruction &I) {
-  if (isOddity(I))
-    return 3;
-  if (I.isTerminator() ||
-      isa<GetElementPtrInst, AllocaInst, ExtractValueInst, InsertValueInst>(I))
-    return 0;
-  return isa<LoadInst, StoreInst, TruncInst, ZExtInst, SExtInst, BitCastInst,
-             FreezeInst, PHINode, ExtractElementInst, InsertElementInst>(I)
-             ? 1
-             : 2;
+namespace {
+enum Weight { Glue, Move, Computation, Oddity };
+} // namespace
+
+static Weight weightOf(StringRef Name) {
+  static constexpr StringLiteral Glues[] = {
+      "alloca",      "br",  "extractvalue", "getelementptr",
+      "insertvalue", "ret", "switch",       "unreachable"};
+  static constexpr StringLiteral Moves[] = {
+      "bfloat", "bitcast", "extractelement", "freeze", "insertelement", "load",
+      "phi",    "sext",    "store",          "trunc",  "vector",        "zext"};
+  if (Name == "freeze.poison" || Name.starts_with("packed."))
+    return Oddity;
+  if (is_contained(Glues, Name))
+    return Glue;
+  return is_contained(Moves, Name) ? Move : Computation;
+}
+
+bool onlyMoves(StringRef Shape) {
+  return all_of(split(Shape, ' '),
+                [](StringRef Name) { return weightOf(Name) <= Move; });
+}
+
+static bool touches(const Instruction &I, function_ref<bool(Type *)> IsWanted) {
+  return IsWanted(I.getType()) || any_of(I.operands(), [&](const Use &U) {
+           return IsWanted(U->getType());
+         });
 }
 
 static bool touchesVector(const Instruction &I) {
-  return I.getType()->isVectorTy() || any_of(I.operands(), [](const Use &U) {
-           return U->getType()->isVectorTy();
-         });
+  return touches(I, [](Type *Ty) { return Ty->isVectorTy(); });
 }
 
 std::set<std::string> operationsOf(const Function &F) {
@@ -72,12 +85,20 @@ std::string shapeOf(const Function &F, bool IsLifted) {
     std::set<std::string> Names;
     bool Vector = false;
   } Levels[4];
+  bool HasBFloat = false;
   for (const Function &Part : *F.getParent())
     for (const Instruction &I : instructions(Part)) {
-      Level &Its = Levels[IsLifted && isa<FreezeInst>(I) ? 1 : weightOf(I)];
-      Its.Names.insert(operationName(I));
+      std::string Name =
+          IsLifted && isa<FreezeInst>(I) ? "freeze" : operationName(I);
+      Level &Its = Levels[weightOf(Name)];
       Its.Vector |= touchesVector(I) && !isOddity(I);
+      Its.Names.insert(std::move(Name));
+      HasBFloat |= touches(I, [](Type *Ty) { return Ty->isBFloatTy(); });
     }
+  // Where a backend holds a bfloat as a float, any move of it is a conversion.
+  if (HasBFloat && Levels[Computation].Names.empty() &&
+      Levels[Oddity].Names.empty())
+    return "bfloat";
   for (const Level &Each : reverse(Levels))
     if (!Each.Names.empty())
       return (Each.Vector ? "vector " : "") + join(Each.Names, " ");

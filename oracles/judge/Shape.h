@@ -28,4 +28,7 @@ std::set<std::string> operationsOf(const Function &F);
 /// In a function that \p IsLifted, a frozen poison stands for G_ANYEXT's bits.
 std::string shapeOf(const Function &F, bool IsLifted);
 
+/// Whether \p Shape holds nothing but what nearly every function does.
+bool onlyMoves(StringRef Shape);
+
 } // namespace iselfuzz

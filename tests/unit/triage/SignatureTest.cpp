@@ -91,6 +91,10 @@ TEST(Shape, NamesWhatTellsMost) {
             "vector mul");
   EXPECT_EQ(Shape("%a = load <2 x i7>, ptr %p; %b = mul <2 x i7> %a, %a"),
             "packed.load");
+  EXPECT_EQ(Shape("%a = load bfloat, ptr %p; store bfloat %a, ptr %p"),
+            "bfloat");
+  EXPECT_TRUE(onlyMoves("vector load zext"));
+  EXPECT_FALSE(onlyMoves("vector mul"));
 }
 
 } // namespace
