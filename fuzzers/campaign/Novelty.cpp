@@ -17,7 +17,9 @@ double Novelty::rarity(ArrayRef<std::string> Traits) const {
   double Sum = 0;
   for (StringRef Trait : Traits)
     Sum += 1.0 / (1 + Counts[xxh3_64bits(Trait) % Counts.size()]);
-  return Sum;
+  // By the cost of judging it, most of which even an empty program has.
+  constexpr double FixedCost = 4;
+  return Sum / (FixedCost + Traits.size());
 }
 
 std::vector<Program> Novelty::choose(std::vector<Program> Candidates,
