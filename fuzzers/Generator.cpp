@@ -14,9 +14,9 @@ generateIR(const GeneratorRequest &Request, Worker &) {
 }
 
 static constexpr Generator Generators[] = {
-    {"ir", generateIR},
-    {"mir", generateMIR},
-    {"csmith", generateCsmith, /*Cost=*/100},
+    {.Name = "ir", .Generate = generateIR, .Mutates = CaseKind::IR},
+    {.Name = "mir", .Generate = generateMIR, .Mutates = CaseKind::MIR},
+    {.Name = "csmith", .Generate = generateCsmith, .Cost = 100},
 };
 
 Expected<const Generator *> findGenerator(StringRef Name) {

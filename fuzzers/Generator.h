@@ -40,6 +40,8 @@ struct Generator {
   /// About how many times as long as a usual program one of its own takes to
   /// make and judge. A campaign asks for that many fewer.
   unsigned Cost = 1;
+  /// The kind of case whose mutants it brings into a campaign, and steers.
+  std::optional<CaseKind> Mutates;
 };
 
 /// The generator that --gen calls \p Name.

@@ -15,7 +15,7 @@
 namespace iselfuzz {
 
 /// Of a job's time, until near the end, when reduction may take all of it.
-static constexpr double ReductionShare = 0.25, FinalStretch = 0.85;
+static constexpr double ReductionShare = 0.1, FinalStretch = 0.92;
 static constexpr double SecondsBetweenSaves = 5, SecondsBetweenFullSaves = 60;
 
 /// Each input of a larger program costs more, and tries more operations.
@@ -113,6 +113,7 @@ Error Campaign::judgeProgram(Program &Made, const Round &Next, Judge &Oracle,
     retireBlocks(Seen->Reached);
     addCoverage(Result.Reached, std::exchange(Seen->Reached, {}));
     Result.IsFinding |= Seen->Result < Verdict::SelectionFailure;
+    Result.FailsToSelect |= Seen->Result == Verdict::SelectionFailure;
     Counts[selectorName(Which).str()] = tallyOf(*Seen, Made);
     if (Which == Selector::GlobalISel)
       Report.Lessons.push_back(
@@ -145,11 +146,12 @@ programsOf(const Round &Next, unsigned LLVMVersion, Worker &Host) {
       return Made;
     return Novelty(*Next.Judged).choose(std::move(*Made), Next.Steer);
   }
-  std::vector<Program> Programs;
-  for (const SharedCase &Case : Next.Imports)
-    Programs.push_back({.Case = *Case});
-  if (Next.Parents.empty())
-    return Programs;
+  if (Next.Parents.empty()) {
+    std::vector<Program> Imports;
+    for (const SharedCase &Case : Next.Imports)
+      Imports.push_back({.Case = *Case});
+    return Imports;
+  }
   std::vector<Mutation> Recipes;
   for (auto [Index, Parent, Donor] : enumerate(Next.Parents, Next.Donors))
     Recipes.push_back(
@@ -158,8 +160,7 @@ programsOf(const Round &Next, unsigned LLVMVersion, Worker &Host) {
       Recipes, {*Next.Target, Pool::MaxCaseBytes, LLVMVersion}, Host);
   if (!Mutants)
     return Mutants.takeError();
-  std::ranges::move(*Mutants, std::back_inserter(Programs));
-  return Programs;
+  return Next.Judged ? Novelty(*Next.Judged).choose(std::move(*Mutants), Next.Steer) : std::move(*Mutants);
 }
 
 /// Named as kept cases are, so that `cover` compiles them as the campaign did.

@@ -32,7 +32,7 @@ Guide::Guide(const CampaignPlan &Plan, StringRef Folder)
 
 bool Guide::generates(CaseKind Kind) const {
   return any_of(Plan.Generators, [&](const Generator *Source) {
-    return Source->Name == (Kind == CaseKind::IR ? "ir" : "mir");
+    return Source->Mutates == Kind;
   });
 }
 
@@ -186,6 +186,9 @@ unsigned Guide::learn(std::optional<uint64_t> Round, Machine Where,
   std::vector<unsigned> Gains;
   for (const Outcome &Each : Outcomes) {
     unsigned Gain = std::min(Reached.add(Spec.Name, Each.Reached), MaxGain);
+    // SelectionDAG may yet gain from IR, but sees MIR only as a twin.
+    if (Each.FailsToSelect)
+      Gain = divideCeil(Gain, Each.Case.Kind == CaseKind::IR ? 4 : MaxGain);
     // It is kept, and is the first to leave the pool.
     Gains.push_back(Each.IsFinding ? std::min(Gain, 1U) : Gain);
   }

@@ -22,6 +22,8 @@ struct Outcome {
   Coverage Reached;
   /// If so, its mutants would mostly find the same again, and slowly.
   bool IsFinding = false;
+  /// If so, its mutants would mostly get no further.
+  bool FailsToSelect = false;
 };
 
 /// Not for threads to share: Schedule holds its lock around each call.

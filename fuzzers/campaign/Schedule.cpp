@@ -72,12 +72,23 @@ void Schedule::openMutation(Machine Where) {
                     Where.Set});
 }
 
+/// A generator's own, and for mutants that of the generator of their kind.
+std::optional<size_t> Schedule::modelOf(size_t Stream) const {
+  size_t Targets = Plan.Targets.size(), Source = Stream / Targets;
+  if (Source < Plan.Generators.size())
+    return Stream;
+  for (auto [Index, Each] : enumerate(Plan.Generators))
+    if (Each->Mutates == Kinds[Source - Plan.Generators.size()])
+      return Index * Targets + Stream % Targets;
+  return std::nullopt;
+}
+
 void Schedule::learn(std::optional<uint64_t> Index, Pending Done) {
-  if (Done.Choice && Done.Choice->Stream < Position.Models.size()) {
+  if (auto Model = Done.Choice ? modelOf(Done.Choice->Stream) : std::nullopt) {
     for (const Outcome &Each : Done.Report->Outcomes)
-      Judged[Done.Choice->Stream].record(Each.Traits);
+      Judged[*Model].record(Each.Traits);
     for (const Lesson &Learnt : Done.Report->Lessons)
-      Position.Models[Done.Choice->Stream].record(Learnt.Traits, Learnt.Failed,
+      Position.Models[*Model].record(Learnt.Traits, Learnt.Failed,
                                                   Learnt.Complaint);
   }
   unsigned Gain = Cases.learn(Index, Done.Where, Done.OptLevel,
@@ -120,16 +131,18 @@ Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
   unsigned Cost = 1;
   if (Source < Plan.Generators.size()) {
     Next.Source = Plan.Generators[Source];
-    Next.Steer = Position.Models[Choice.Stream];
     Cost = Next.Source->Cost;
+  }
+  if (std::optional<size_t> Model = modelOf(Choice.Stream)) {
+    Next.Steer = Position.Models[*Model];
     if (Plan.isGuided() && Cost == 1)
-      Next.Judged = Judged[Choice.Stream];
+      Next.Judged = Judged[*Model];
   }
   Next.Count = affordable(divideCeil(Size, Cost));
   if (!Next.Source) {
     constexpr double SpliceChance = 0.5;
     Pool &From = Cases.pool(Where, Kinds[Source - Plan.Generators.size()]);
-    while (Next.Parents.size() < Next.Count) {
+    while (Next.Parents.size() < Next.Count * (Next.Judged ? Novelty::CandidatesPerProgram : 1)) {
       Next.Parents.push_back(From.drawParent(Rng));
       Next.Donors.push_back(Rng.chance(SpliceChance) ? From.drawDonor(Rng)
                                                      : nullptr);

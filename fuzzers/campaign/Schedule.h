@@ -102,6 +102,7 @@ private:
   };
 
   void learn(std::optional<uint64_t> Index, Pending Done);
+  std::optional<size_t> modelOf(size_t Stream) const;
   void openMutation(Machine Where);
   uint64_t affordable(uint64_t Count) const;
   std::optional<Pending> dealImports(Round &Next, uint64_t Size);

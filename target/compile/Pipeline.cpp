@@ -316,7 +316,7 @@ Expected<std::string> Pipeline::explain(const TestCase &Case) {
 static Pipeline &reusedPipeline(const CompileOptions &Options, StringRef Start,
                                 bool Observed) {
   // A pipeline's context keeps every type and constant that it has seen.
-  constexpr unsigned MaxRuns = 2000, MaxPipelines = 12;
+  constexpr unsigned MaxRuns = 2000, MaxPipelines = 40;
   static thread_local std::list<Pipeline> Recent;
   std::string Key = formatv(
       "{0} {1} {2} {3} {4} {5}", Options.Target.machineKey(), Options.OptLevel,
