@@ -65,6 +65,10 @@ json::Object describeJudgement(const Judgement &Seen) {
   Add("pass", Seen.Failure ? Seen.Failure->Pass : Seen.Pass);
   Add("culprit", Seen.Failure ? Seen.Failure->Subject : Seen.Culprit);
   Add("core", Seen.Core);
+  if (Seen.OnAnyTarget)
+    Fields["any_target"] = true;
+  if (Seen.OnAnySelector)
+    Fields["any_selector"] = true;
   Add("unknown_opcode", Seen.UnknownOpcode);
   if (Seen.Difference) {
     Fields["args"] = "";
@@ -103,7 +107,9 @@ static bool readJudgement(json::ObjectMapper &Fields, Judgement &Seen) {
            Fields.map("actual", Difference.Actual) &&
            Fields.mapOptional("pass", Seen.Pass) &&
            Fields.mapOptional("culprit", Seen.Culprit) &&
-           Fields.mapOptional("core", Seen.Core);
+           Fields.mapOptional("core", Seen.Core) &&
+           Fields.mapOptional("any_target", Seen.OnAnyTarget) &&
+           Fields.mapOptional("any_selector", Seen.OnAnySelector);
   }
   using Kind = CompileFailure::Kind;
   CompileFailure &Failure = Seen.Failure.emplace();

@@ -73,9 +73,9 @@ void Intake::settleSignature(Finding &New, Judge &Oracle) {
     Done = expectedToOptional(shrink(New.Original, Oracle));
   if (Done && Done->Complete) {
     New.Reduced = Done->Best;
-    // Under this name, the next such case is known without its core.
-    Done->Best.Seen.Core.clear();
-    New.Aliases.insert(signatureOf(Done->Best));
+    // Under this name, the next such case is known without being reduced.
+    New.Aliases.insert(
+        plainSignatureOf(Done->Best.Seen, Done->Best.Target, Done->Best.Which));
   } else if (Done && !childrenAbandoned()) {
     New.Original = std::move(Done->Best);
   }

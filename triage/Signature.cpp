@@ -187,14 +187,39 @@ std::string causeOf(const Judgement &Seen, const TargetSpec &Target,
   return withFamilyNames(StringRef(Cause).rtrim().str(), Seen.Result);
 }
 
-std::string signatureOf(const Judgement &Seen, const TargetSpec &Target,
-                        Selector Which) {
+std::string plainSignatureOf(const Judgement &Seen, const TargetSpec &Target,
+                             Selector Which) {
   std::string Signature = causeOf(Seen, Target, Which);
-  if (!Seen.Core.empty())
-    Signature += " " + Seen.Core;
-  else if (isFinding(Seen.Result) && dependsOnShape(Seen))
+  if (isFinding(Seen.Result) && dependsOnShape(Seen))
     Signature += " [" + Seen.Shape + "]";
   return withFamilyNames(Signature, Seen.Result);
+}
+
+StringRef passOnAnyTarget(StringRef Pass) {
+  for (StringRef Shared : {"prelegalizer-combiner", "postlegalizer-combiner"})
+    if (Pass.ends_with(Shared))
+      return Shared;
+  return Pass;
+}
+
+std::string signatureOf(const Judgement &Seen, const TargetSpec &Target,
+                        Selector Which) {
+  if (Seen.Result != Verdict::Miscompile)
+    return plainSignatureOf(Seen, Target, Which);
+  Judgement Wide = Seen;
+  if (Seen.OnAnyTarget)
+    Wide.Pass = passOnAnyTarget(Seen.Pass);
+  if (Seen.OnAnySelector)
+    Wide.Pass = "ir-passes";
+  SmallVector<std::string> Words{
+      "miscompile",
+      Seen.OnAnyTarget || isInSharedCode(Seen) ? "any" : Target.Name,
+      (Seen.OnAnySelector ? "any" : selectorName(Which).str()) + ":",
+      describeCause(Wide)};
+  if (dependsOnShape(Seen))
+    Words.push_back(Seen.Core.empty() ? "[" + Seen.Shape + "]" : Seen.Core);
+  erase(Words, "");
+  return withFamilyNames(join(Words, " "), Seen.Result);
 }
 
 } // namespace iselfuzz

@@ -15,13 +15,20 @@ inline std::string signatureOf(const FailingCase &Failing) {
   return signatureOf(Failing.Seen, Failing.Target, Failing.Which);
 }
 
-/// The signature without the program's shape: what reduction must keep.
+/// The signature that the case has before reduction finds its core and scope.
+std::string plainSignatureOf(const Judgement &Seen, const TargetSpec &Target,
+                             Selector Which);
+
+/// The plain signature without the program's shape: what reduction must keep.
 std::string causeOf(const Judgement &Seen, const TargetSpec &Target,
                     Selector Which);
 
 /// Whether the compiler's own words tell too little, so that the signature
 /// holds the program's shape and is settled only after reduction.
 bool dependsOnShape(const Judgement &Seen);
+
+/// \p Pass without the target that a combiner is named after.
+StringRef passOnAnyTarget(StringRef Pass);
 
 /// A miscompile's culprit, such as "G_SELECT" or "G_STORE WidenScalar".
 StringRef culpritWithoutTypes(const Judgement &Seen);

@@ -144,15 +144,17 @@ programsOf(const Round &Next, unsigned LLVMVersion, Worker &Host) {
         {*Next.Target, Next.Seed, Count, &Next.Steer, LLVMVersion}, Host);
     if (!Made || !Next.Judged)
       return Made;
-    return Novelty(*Next.Judged).choose(std::move(*Made), Next.Steer);
+    return Novelty(*Next.Judged).choose(*Made, Next.Steer);
   }
   if (Next.Parents.empty()) {
     std::vector<Program> Imports;
+    Imports.reserve(Next.Imports.size());
     for (const SharedCase &Case : Next.Imports)
       Imports.push_back({.Case = *Case});
     return Imports;
   }
   std::vector<Mutation> Recipes;
+  Recipes.reserve(Next.Parents.size());
   for (auto [Index, Parent, Donor] : enumerate(Next.Parents, Next.Donors))
     Recipes.push_back(
         {Parent.get(), Random::deriveSeed(Next.Seed, Index), Donor.get()});
@@ -160,7 +162,11 @@ programsOf(const Round &Next, unsigned LLVMVersion, Worker &Host) {
       Recipes, {*Next.Target, Pool::MaxCaseBytes, LLVMVersion}, Host);
   if (!Mutants)
     return Mutants.takeError();
-  return Next.Judged ? Novelty(*Next.Judged).choose(std::move(*Mutants), Next.Steer) : std::move(*Mutants);
+  std::vector<Program> Programs;
+  std::ranges::move(*Mutants, std::back_inserter(Programs));
+  if (!Next.Judged)
+    return Programs;
+  return Novelty(*Next.Judged).choose(Programs, Next.Steer);
 }
 
 /// Named as kept cases are, so that `cover` compiles them as the campaign did.

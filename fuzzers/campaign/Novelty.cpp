@@ -22,7 +22,7 @@ double Novelty::rarity(ArrayRef<std::string> Traits) const {
   return Sum / (FixedCost + Traits.size());
 }
 
-std::vector<Program> Novelty::choose(std::vector<Program> Candidates,
+std::vector<Program> Novelty::choose(MutableArrayRef<Program> Candidates,
                                      const Steering &Steer) {
   // A rare trait is often one that steering has turned down. SelectionDAG gains
   // from it anyway, but GlobalISel has more bugs to hide behind a failure.

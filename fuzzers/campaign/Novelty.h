@@ -17,9 +17,9 @@ public:
 
   void record(ArrayRef<std::string> Traits);
 
-  /// The most promising of each CandidatesPerProgram in a row. \p Steer says
-  /// which would fail before they reach anything.
-  std::vector<Program> choose(std::vector<Program> Candidates,
+  /// Moves out the most promising of each CandidatesPerProgram in a row. \p
+  /// Steer says which would fail before they reach anything.
+  std::vector<Program> choose(MutableArrayRef<Program> Candidates,
                               const Steering &Steer);
 
 private:

@@ -60,7 +60,7 @@ struct Judgement {
   std::string Shape;
   std::set<std::string> Operations;
 
-  /// These four are for a miscompile.
+  /// These five are for a miscompile.
   std::optional<Mismatch> Difference;
   /// The first pass that changed the meaning, where that is known.
   std::string Pass;
@@ -70,6 +70,9 @@ struct Judgement {
   /// those of a MIR case, or the legal ones that the instruction selector gets
   /// wrong.
   std::string Core;
+  /// Whether reduction found that another target, or the other selector, gets
+  /// the same case wrong for the same reason.
+  bool OnAnyTarget = false, OnAnySelector = false;
 
   /// The opcode that ended the pass-by-pass check before its time, if any.
   std::string UnknownOpcode;

@@ -43,7 +43,7 @@ enum Weight { Glue, Move, Computation, Oddity };
 static Weight weightOf(StringRef Name) {
   static constexpr StringLiteral Glues[] = {
       "alloca",      "br",  "extractvalue", "getelementptr",
-      "insertvalue", "ret", "switch",       "unreachable"};
+      "insertvalue", "ret", "unreachable"};
   static constexpr StringLiteral Moves[] = {
       "bfloat", "bitcast", "extractelement", "freeze", "insertelement", "load",
       "phi",    "sext",    "store",          "trunc",  "vector",        "zext"};
@@ -95,6 +95,10 @@ std::string shapeOf(const Function &F, bool IsLifted) {
       Its.Names.insert(std::move(Name));
       HasBFloat |= touches(I, [](Type *Ty) { return Ty->isBFloatTy(); });
     }
+  // A packed vector that is loaded wrongly is stored or cast only to be seen.
+  for (const char *Name : {"freeze.poison", "packed.load", "packed.store"})
+    if (Levels[Oddity].Names.contains(Name))
+      return Name;
   // Where a backend holds a bfloat as a float, any move of it is a conversion.
   if (HasBFloat && Levels[Computation].Names.empty() &&
       Levels[Oddity].Names.empty())

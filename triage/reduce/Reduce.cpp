@@ -4,6 +4,7 @@
 #include "triage/reduce/LegalTwin.h"
 #include "triage/reduce/LlvmReduce.h"
 #include "triage/reduce/Passes.h"
+#include "triage/reduce/Scope.h"
 #include "triage/reduce/Search.h"
 #include "triage/reduce/ir/IRCase.h"
 #include "triage/reduce/mir/MIRCase.h"
@@ -212,6 +213,7 @@ Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
   Done.Best = State.best();
   if (Done.Complete) {
     std::string Core = findCore(Done.Best, Oracle, Options.Deadline);
+    findScope(Done.Best, Oracle);
     Done.Complete = !State.isCutShort();
     Done.Best.Seen.Core = Done.Complete ? Core : "";
   }

@@ -115,15 +115,18 @@ void Memory::checkSpace(MemoryObject &Target, const Request &Wanted) {
   const AddressSpace *Used = Semantics.addressSpace(Wanted.Space);
   if (Used && Used->ReadOnly && Wanted.IsWrite)
     Run.undefined("write to a read-only address space");
-  if (!Target.Space)
-    Target.Space = Wanted.Space;
-  if (*Target.Space == Wanted.Space)
+  if (is_contained(Target.Spaces, Wanted.Space))
     return;
-  const AddressSpace *First = Semantics.addressSpace(*Target.Space);
-  if (!Used || !First ||
-      !(is_contained(Used->CastsTo, First->Number) ||
-        is_contained(First->CastsTo, Used->Number)))
-    Run.inconclusive("one object is reached through unrelated address spaces");
+  // Two spaces that are each related to a third need not alias one another.
+  for (unsigned Number : Target.Spaces) {
+    const AddressSpace *Earlier = Semantics.addressSpace(Number);
+    if (!Used || !Earlier ||
+        !(is_contained(Used->CastsTo, Number) ||
+          is_contained(Earlier->CastsTo, Used->Number)))
+      Run.inconclusive(
+          "one object is reached through unrelated address spaces");
+  }
+  Target.Spaces.push_back(Wanted.Space);
 }
 
 Provenance Memory::admit(const Lane &Pointer, const Request &Wanted) {

@@ -30,8 +30,8 @@ struct MemoryObject {
   /// Whether bytes that were never written are zero, rather than undef.
   bool StartsZero = false;
   unsigned BufferIndex = 0;
-  /// The address space of the first access.
-  std::optional<unsigned> Space = {};
+  /// The address space of each access so far.
+  SmallVector<unsigned, 1> Spaces = {};
   /// The function whose address this is, if any.
   const Function *Code = nullptr;
   /// The bytes that were written. A page is empty until one of them is.

@@ -70,10 +70,9 @@ TEST(Novelty, TakesWhatWasJudgedLeast) {
   };
   Novelty Judged;
   Judged.record(Doing("add").Traits);
-  std::vector<Program> Chosen =
-      Judged.choose({Doing("add"), Doing("mul"), Doing("add"), Doing("mul"),
-                     Doing("add"), Doing("xor")},
-                    Steering());
+  Program Candidates[] = {Doing("add"), Doing("mul"), Doing("add"),
+                          Doing("mul"), Doing("add"), Doing("xor")};
+  std::vector<Program> Chosen = Judged.choose(Candidates, Steering());
   ASSERT_EQ(Chosen.size(), 2U);
   EXPECT_EQ(Chosen[0].Case.Text, "mul");
   EXPECT_EQ(Chosen[1].Case.Text, "xor");

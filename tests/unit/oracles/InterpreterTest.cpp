@@ -186,6 +186,7 @@ TEST_F(InterpreterTest, AddressSpaces) {
   check({
     {"ptr addrspace(3) inttoptr (i32 4294967295 to ptr addrspace(3))", "%r = addrspacecast ptr null to ptr addrspace(3); ret ptr addrspace(3) %r"},
     {"i8 1", "%a = addrspacecast ptr %p to ptr addrspace(3); %b = addrspacecast ptr addrspace(3) %a to ptr; %r = load i8, ptr %b; ret i8 %r"},
+    {"inconclusive: one object is reached", "%v = load i8, ptr %p; %a = addrspacecast ptr %p to ptr addrspace(1); store i8 0, ptr addrspace(1) %a; %b = addrspacecast ptr %p to ptr addrspace(3); store i8 0, ptr addrspace(3) %b; ret void"},
     {"ub: write to a read-only", "%a = addrspacecast ptr %p to ptr addrspace(4); store i8 0, ptr addrspace(4) %a; ret void"},
   });
 }

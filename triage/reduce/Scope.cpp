@@ -1,0 +1,49 @@
+#include "triage/reduce/Scope.h"
+
+#include "target/profile/TargetChoice.h"
+#include "triage/Signature.h"
+
+namespace iselfuzz {
+
+/// The pass at fault, or nothing if \p Other is not miscompiled.
+static std::optional<std::string> blameFor(const FailingCase &Other,
+                                           Judge &Oracle) {
+  std::optional<Judgement> Seen =
+      expectedToOptional(Other.retry(Oracle, Rigor::Quick, 0));
+  if (!Seen || Seen->Result != Verdict::Miscompile)
+    return std::nullopt;
+  return Seen->Pass;
+}
+
+static bool failsOnAnotherTarget(const FailingCase &Failing, Judge &Oracle) {
+  // What the selector picks is each target's own doing.
+  if (Failing.Seen.Pass == "instruction-select")
+    return false;
+  for (const Profile &Installed : expectedToOptional(installedProfiles())
+                                      .value_or(std::vector<Profile>())) {
+    std::optional<TargetSpec> Spec =
+        expectedToOptional(chooseTarget(Installed.Name));
+    if (!Spec || Triple(Spec->TripleName).getArch() ==
+                     Triple(Failing.Target.TripleName).getArch())
+      continue;
+    FailingCase Other = Failing;
+    Other.Target = std::move(*Spec);
+    if (std::optional<std::string> Pass = blameFor(Other, Oracle);
+        Pass && passOnAnyTarget(*Pass) == passOnAnyTarget(Failing.Seen.Pass))
+      return true;
+  }
+  return false;
+}
+
+void findScope(FailingCase &Failing, Judge &Oracle) {
+  // MIR is written for one target and one selector.
+  if (!Failing.Seen.Difference || Failing.Case.Kind != CaseKind::IR)
+    return;
+  Failing.Seen.OnAnyTarget = failsOnAnotherTarget(Failing, Oracle);
+  // Only under GlobalISel can the IR passes be blamed.
+  FailingCase Other = Failing;
+  Other.Which = Selector::GlobalISel;
+  Failing.Seen.OnAnySelector = blameFor(Other, Oracle) == "ir-passes";
+}
+
+} // namespace iselfuzz
