@@ -7,8 +7,9 @@ scripts/setup.sh --tests --lint
 git ls-files -z '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
 git grep -lz '^#!/usr/bin/env bash' -- ':!*.cpp' ':!*.md' | xargs -0 shellcheck
 # lit defines these two for its configuration.
-flake8 --max-line-length 100 --builtins config,lit_config \
-  tests/lit/lit.cfg tests/lit/lit.site.cfg.py.in tests/lit/Inputs/bin/store-finding
+git ls-files -z '*.py' 'tests/lit/lit.*' tests/lit/Inputs/bin/store-finding |
+  xargs -0 flake8 --max-line-length 100 --builtins config,lit_config
+mypy --strict --cache-dir build/mypy tests/benchmarks
 
 # Without the precompiled header, which would hide a missing #include.
 mkdir -p build/lint

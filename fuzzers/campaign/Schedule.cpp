@@ -89,7 +89,7 @@ void Schedule::learn(std::optional<uint64_t> Index, Pending Done) {
       Judged[*Model].record(Each.Traits);
     for (const Lesson &Learnt : Done.Report->Lessons)
       Position.Models[*Model].record(Learnt.Traits, Learnt.Failed,
-                                                  Learnt.Complaint);
+                                     Learnt.Complaint);
   }
   unsigned Gain = Cases.learn(Index, Done.Where, Done.OptLevel,
                               std::move(Done.Report->Outcomes));
@@ -142,7 +142,8 @@ Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
   if (!Next.Source) {
     constexpr double SpliceChance = 0.5;
     Pool &From = Cases.pool(Where, Kinds[Source - Plan.Generators.size()]);
-    while (Next.Parents.size() < Next.Count * (Next.Judged ? Novelty::CandidatesPerProgram : 1)) {
+    while (Next.Parents.size() <
+           Next.Count * (Next.Judged ? Novelty::CandidatesPerProgram : 1)) {
       Next.Parents.push_back(From.drawParent(Rng));
       Next.Donors.push_back(Rng.chance(SpliceChance) ? From.drawDonor(Rng)
                                                      : nullptr);

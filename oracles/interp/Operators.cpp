@@ -194,10 +194,9 @@ RefValue Machine::select(const Operator &Op, Operands Args) {
 }
 
 RefValue Machine::freeze(RefValue Value) {
-  for (Lane &Each : Value.Lanes) {
+  for (Lane &Each : Value.Lanes)
     if (Each.Poison)
-    Each = Lane::unspecified(Each.width());
-  }
+      Each = Lane::unspecified(Each.width());
   return Value;
 }
 

@@ -1,0 +1,59 @@
+#include "fuzzers/campaign/RoundPrograms.h"
+
+#include "fuzzers/mutate/Mutator.h"
+#include "support/Files.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace iselfuzz {
+
+Expected<std::vector<Program>> programsOf(const Round &Next,
+                                          unsigned LLVMVersion, Worker &Host) {
+  if (Next.Source) {
+    unsigned Count =
+        Next.Count * (Next.Judged ? Novelty::CandidatesPerProgram : 1);
+    auto Made = Next.Source->Generate(
+        {*Next.Target, Next.Seed, Count, &Next.Steer, LLVMVersion}, Host);
+    if (!Made || !Next.Judged)
+      return Made;
+    return Novelty(*Next.Judged).choose(*Made, Next.Steer);
+  }
+  if (Next.Parents.empty()) {
+    std::vector<Program> Imports;
+    Imports.reserve(Next.Imports.size());
+    for (const SharedCase &Case : Next.Imports)
+      Imports.push_back({.Case = *Case});
+    return Imports;
+  }
+  std::vector<Mutation> Recipes;
+  Recipes.reserve(Next.Parents.size());
+  for (auto [Index, Parent, Donor] : enumerate(Next.Parents, Next.Donors))
+    Recipes.push_back(
+        {Parent.get(), Random::deriveSeed(Next.Seed, Index), Donor.get()});
+  auto Mutants = mutateCases(
+      Recipes, {*Next.Target, Pool::MaxCaseBytes, LLVMVersion}, Host);
+  if (!Mutants)
+    return Mutants.takeError();
+  std::vector<Program> Programs;
+  std::ranges::move(*Mutants, std::back_inserter(Programs));
+  if (!Next.Judged)
+    return Programs;
+  return Novelty(*Next.Judged).choose(Programs, Next.Steer);
+}
+
+Error savePrograms(ArrayRef<Program> Programs, const Round &Next,
+                   StringRef Root) {
+  std::string Folder = joinPath(Root, Next.Target->Name);
+  if (Error Failure = createFolder(Folder))
+    return Failure;
+  for (auto [Index, Made] : enumerate(Programs)) {
+    std::string Name =
+        formatv("{0}-{1}.{2}.O{3}{4}", Next.Index, Index,
+                Next.Target->FeatureSet, Next.OptLevel, Made.Case.extension());
+    if (Error Failure = writeFile(joinPath(Folder, Name), Made.Case.Text))
+      return Failure;
+  }
+  return Error::success();
+}
+
+} // namespace iselfuzz
