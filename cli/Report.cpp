@@ -63,8 +63,16 @@ static Expected<int64_t> parseTime(const std::string &Text) {
                            "UTC such as 2026-03-01 or 2026-03-01T02:00");
 }
 
-/// writeFile would put a file in the place of a link or of /dev/stdout.
+static bool isStandardOutput(StringRef Path) {
+  return Path == "-" || Path == "/dev/stdout";
+}
+
+/// writeFile would put a file in the place of a link or a device.
 static Error writeOutput(const std::string &Path, StringRef Text) {
+  if (isStandardOutput(Path)) {
+    outs() << Text;
+    return Error::success();
+  }
   sys::fs::file_status Status;
   if (sys::fs::status(Path, Status, /*follow=*/false) ||
       is_regular_file(Status))
@@ -118,6 +126,11 @@ static void printText(const Report &Told, StringRef Page) {
 }
 
 static Expected<ExitStatus> writeReports() {
+  int Printed = isStandardOutput(HtmlFile) + isStandardOutput(JUnitFile) +
+                isStandardOutput(MarkdownFile);
+  if (Printed + Json > 1)
+    return createStringError("only one of --html, --junit, --markdown and "
+                             "--json can have standard output");
   std::optional<int64_t> Since;
   if (SinceText.getNumOccurrences())
     if (Error Failure = parseTime(SinceText).moveInto(Since))
@@ -143,7 +156,8 @@ static Expected<ExitStatus> writeReports() {
     Failure = writeOutput(MarkdownFile, renderMarkdown(Told));
   if (Failure)
     return Failure;
-  (Json ? printJson : printText)(Told, Page);
+  if (!Printed)
+    (Json ? printJson : printText)(Told, Page);
   return FailIfNew && Told.hasNews() ? ExitStatus::Found
                                      : ExitStatus::NothingFound;
 }
