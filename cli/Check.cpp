@@ -2,6 +2,7 @@
 
 #include "cli/CheckOptions.h"
 #include "triage/Signature.h"
+#include "triage/report/Escape.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -39,16 +40,17 @@ static void printJson(StringRef File, const FailingCase &Checked) {
 
 static void printText(StringRef File, const FailingCase &Checked) {
   const Judgement &Seen = Checked.Seen;
-  outs() << formatv("{0}: @{1} {2} -O{3} {4}: {5}", File, Checked.Function,
-                    Checked.Target.label(), Checked.OptLevel,
-                    selectorName(Checked.Which), verdictName(Seen.Result));
+  outs() << formatv("{0}: @{1} {2} -O{3} {4}: {5}", printableLine(File),
+                    printableLine(Checked.Function), Checked.Target.label(),
+                    Checked.OptLevel, selectorName(Checked.Which),
+                    verdictName(Seen.Result));
   if (Seen.Result == Verdict::Pass)
     outs() << (Seen.Executed ? formatv(" ({0} inputs)", Seen.Executed).str()
                              : " (compiled only)");
   outs() << '\n';
   auto Row = [](StringRef Label, StringRef Text) {
     if (!Text.empty())
-      outs() << formatv("  {0,-9} {1}\n", Label, Text);
+      outs() << formatv("  {0,-9} {1}\n", Label, printableText(Text));
   };
   Row("reason:", Seen.Reason);
   if (Seen.Difference) {
@@ -66,7 +68,7 @@ static void printText(StringRef File, const FailingCase &Checked) {
     Row("stack:", join(ArrayRef(Seen.Failure->Frames).take_front(4), " < "));
   for (StringRef Line : split(StringRef(Seen.Failure->Explanation), '\n'))
     if (!Line.empty())
-      outs() << "  " << Line << '\n';
+      outs() << "  " << printableText(Line) << '\n';
 }
 
 static Expected<ExitStatus> checkAll() {

@@ -187,6 +187,10 @@ static Expected<ExitStatus> interpretIR(Worker &Reader) {
     return createStringError(Path + ": invalid IR for " + Spec->TripleName +
                              ": " + StringRef(Complaints).split('\n').first);
 
+  // As `check` calls them.
+  for (Function &Each : (*M)->getFunctionDefs())
+    if (!Each.hasName())
+      Each.setName("unnamed");
   auto F = chooseFunction(**M);
   if (!F)
     return F.takeError();
@@ -195,8 +199,8 @@ static Expected<ExitStatus> interpretIR(Worker &Reader) {
 
 static Expected<ExitStatus> interpretFile() {
   Worker Reader;
-  return StringRef(Path).ends_with(".mir") ? interpretMIR(Reader)
-                                           : interpretIR(Reader);
+  return StringRef(Path).ends_with_insensitive(".mir") ? interpretMIR(Reader)
+                                                       : interpretIR(Reader);
 }
 
 } // namespace iselfuzz

@@ -1,5 +1,6 @@
 #include "cli/Command.h"
 #include "support/Worker.h"
+#include "triage/report/Escape.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/WithColor.h"
@@ -23,7 +24,8 @@ cl::OptionCategory &optionCategory() {
 
 void printError(Error Failure) {
   outs().flush();
-  WithColor::error(errs(), "iselfuzz") << toString(std::move(Failure)) << '\n';
+  WithColor::error(errs(), "iselfuzz")
+      << printableText(toString(std::move(Failure))) << '\n';
 }
 
 static ExitStatus runChosenCommand() {
@@ -40,6 +42,16 @@ static ExitStatus runChosenCommand() {
   return ExitStatus::BadInput;
 }
 
+/// Left to itself the stream would exit with 1, which means a finding.
+static ExitStatus finishOutput(ExitStatus Status) {
+  outs().flush();
+  if (!outs().has_error())
+    return Status;
+  printError(createStringError("standard output: " + outs().error().message()));
+  outs().clear_error();
+  return ExitStatus::BadInput;
+}
+
 } // namespace iselfuzz
 
 int main(int Argc, char **Argv) {
@@ -52,5 +64,5 @@ int main(int Argc, char **Argv) {
   if (!cl::ParseCommandLineOptions(
           Argc, Argv, "finds bugs in LLVM's instruction selection\n", &errs()))
     return static_cast<int>(ExitStatus::BadInput);
-  return static_cast<int>(runChosenCommand());
+  return static_cast<int>(finishOutput(runChosenCommand()));
 }

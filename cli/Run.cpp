@@ -19,8 +19,8 @@ static cl::opt<std::string> Out("out", cl::Required, cl::value_desc("folder"),
                                 cl::desc("Where findings are stored"),
                                 cl::sub(Run), cl::cat(optionCategory()));
 static cl::list<std::string>
-    GeneratorNames("gen", cl::CommaSeparated, cl::value_desc("ir,mir"),
-                   cl::desc("The generators (default: both)"), cl::sub(Run),
+    GeneratorNames("gen", cl::CommaSeparated, cl::value_desc("ir,mir,csmith"),
+                   cl::desc("The generators (default: ir,mir)"), cl::sub(Run),
                    cl::cat(optionCategory()));
 static cl::list<std::string>
     Corpora("corpus", cl::value_desc("folder"),

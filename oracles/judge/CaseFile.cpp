@@ -18,8 +18,9 @@
 namespace iselfuzz {
 
 bool isCaseFileName(StringRef Path) {
-  return Path.ends_with(".ll") || Path.ends_with(".bc") ||
-         Path.ends_with(".mir");
+  return Path.ends_with_insensitive(".ll") ||
+         Path.ends_with_insensitive(".bc") ||
+         Path.ends_with_insensitive(".mir");
 }
 
 Error addCaseFiles(const std::string &Folder, std::vector<std::string> &Files) {
@@ -49,7 +50,7 @@ static std::string tripleOfMIR(StringRef Text) {
 }
 
 Expected<CaseFile> CaseFile::read(StringRef Path, Worker &Reader) {
-  if (!Path.ends_with(".mir")) {
+  if (!Path.ends_with_insensitive(".mir")) {
     Expected<IRFile> File = readIRFile(Path, Reader);
     if (!File)
       return File.takeError();
@@ -61,6 +62,9 @@ Expected<CaseFile> CaseFile::read(StringRef Path, Worker &Reader) {
   if (!Bytes)
     return Bytes.takeError();
   std::string Text = normalizeText(*Bytes);
+  // LLVM's YAML reader takes a "..." with no line feed after it for a key.
+  if (!Text.ends_with('\n'))
+    Text += '\n';
   if (Error Failure = checkTextLimits(Text, Path))
     return Failure;
   return CaseFile{Path.str(), {CaseKind::MIR, Text}, tripleOfMIR(Text)};

@@ -35,6 +35,19 @@ static Error checkFeature(StringRef Feature, const MCSubtargetInfo &Info) {
                            Info.getTargetTriple().str());
 }
 
+/// These backends die on any function if the processor lacks the triple's
+/// width, which would pass for a crash.
+static Error checkWidth(const MCSubtargetInfo &Info) {
+  const Triple &TheTriple = Info.getTargetTriple();
+  if (TheTriple.getArch() != Triple::x86_64 && !TheTriple.isRISCV())
+    return Error::success();
+  std::string Width = TheTriple.isArch64Bit() ? "64" : "32";
+  if (Info.checkFeatures("+" + Width + "bit"))
+    return Error::success();
+  return createStringError("CPU '" + Info.getCPU() + "' cannot run the " +
+                           Width + "-bit code of " + TheTriple.str());
+}
+
 Expected<std::unique_ptr<MCSubtargetInfo>>
 createSubtargetInfo(const TargetSpec &Spec) {
   Triple TheTriple(Spec.TripleName);
@@ -51,8 +64,11 @@ createSubtargetInfo(const TargetSpec &Spec) {
     if (!Feature.empty())
       if (Error Failure = checkFeature(Feature, *Plain))
         return Failure;
-  return std::unique_ptr<MCSubtargetInfo>(
+  std::unique_ptr<MCSubtargetInfo> Info(
       Backend->createMCSubtargetInfo(TheTriple, Spec.CPU, Spec.Features));
+  if (Error Failure = checkWidth(*Info))
+    return Failure;
+  return Info;
 }
 
 std::unique_ptr<TargetMachine> createTargetMachine(const TargetSpec &Spec,

@@ -95,7 +95,8 @@ Expected<Profile> readProfile(StringRef Path) {
   yaml::Input File(*Text, nullptr, keepFirstMistake, &Mistake);
   Profile Read;
   File >> Read;
-  if (File.error())
+  // An empty file is an error without a message.
+  if (File.error() && !Mistake.empty())
     return createStringError(Path + ":" + Mistake);
   if (Read.Name.empty() || Read.TripleName.empty())
     return createStringError(Path + ": a profile needs a name and a triple");

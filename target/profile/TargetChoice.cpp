@@ -41,6 +41,11 @@ static Expected<Profile> profileByTriple(const Triple &Wanted) {
   return Found;
 }
 
+static StringRef backendOf(StringRef TripleName) {
+  return Triple::getArchTypePrefix(
+      Triple(Triple::normalize(TripleName)).getArch());
+}
+
 static bool hasFeature(const MCSubtargetInfo &Processor, StringRef Name) {
   return any_of(Processor.getEnabledProcessorFeatures(),
                 [&](const SubtargetFeatureKV &On) { return Name == On.Key; });
@@ -99,6 +104,24 @@ static void chooseExecution(TargetSpec &Spec, const Profile &Source,
   Spec.Runner = Convention->Runner;
 }
 
+/// As in llc, "native" is the host's CPU with the features that it really has:
+/// a virtual machine hides some.
+static Error useHostProcessor(TargetSpec &Spec) {
+  Spec.CPU = sys::getHostCPUName();
+  auto Named =
+      createSubtargetInfo({.TripleName = Spec.TripleName, .CPU = Spec.CPU});
+  if (!Named)
+    return Named.takeError();
+  const StringMap<bool> Host = sys::getHostCPUFeatures();
+  SubtargetFeatures Differences;
+  for (const SubtargetFeatureKV &Feature : (*Named)->getAllProcessorFeatures())
+    if (auto Real = Host.find(Feature.Key);
+        Real != Host.end() && Real->second != hasFeature(**Named, Feature.Key))
+      Differences.AddFeature(Feature.Key, Real->second);
+  Spec.Features = Differences.getString() + "," + Spec.Features;
+  return Error::success();
+}
+
 static Expected<TargetSpec> makeSpec(const Profile &Source,
                                      const Profile::FeatureSet &Set,
                                      const TargetOverrides &Overrides) {
@@ -111,7 +134,8 @@ static Expected<TargetSpec> makeSpec(const Profile &Source,
       .Features = Overrides.Features.value_or(Set.Features),
       .Semantics = Source.Semantics};
   if (Spec.CPU == "native")
-    Spec.CPU = sys::getHostCPUName();
+    if (Error Failure = useHostProcessor(Spec))
+      return Failure;
   // As in llc, a feature without a sign is switched on.
   SubtargetFeatures Signed;
   for (StringRef Feature : split(Spec.Features, ','))
@@ -139,6 +163,10 @@ chooseTargets(StringRef Name, const TargetOverrides &Overrides) {
           : profileByName(Name);
   if (!Source)
     return Source.takeError();
+  // Nothing in a profile means anything to another backend.
+  if (Flags.TripleName && !Name.empty() &&
+      backendOf(*Flags.TripleName) != backendOf(Source->TripleName))
+    return chooseTargets("", Flags);
 
   std::vector<TargetSpec> Specs;
   for (const Profile::FeatureSet &Set : Source->FeatureSets) {
