@@ -282,6 +282,10 @@ RefValue Machine::callFunction(const CallInst &Site, const Function &Callee,
   RefValue Result = invoke(Callee, &Site, Args);
   if (Run.stopped())
     return {};
+  // Nothing that the interpreter runs can allocate what outlives a call.
+  if ((Site.returnDoesNotAlias() || Callee.returnDoesNotAlias()) &&
+      !Result.Lanes[0].Poison && !Result.Lanes[0].umax().isZero())
+    Run.inconclusive("a noalias result may be no new object");
   applyFlags(cast<Operator>(Site), Result);
   if (MayBreakFlags)
     for (Lane &Each : Result.Lanes)

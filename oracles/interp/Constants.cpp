@@ -98,6 +98,8 @@ Lane Machine::addressOf(const GlobalValue &Global) {
   const auto *Variable = dyn_cast<GlobalVariable>(&Global);
   if (isUpToTheLinker(Global))
     Run.unsupported("the linkage of @" + Global.getName());
+  if (Global.isAbsoluteSymbolRef())
+    Run.unsupported("the absolute symbol @" + Global.getName());
   if (Variable && Variable->isDeclaration())
     return Addresses[&Global] = Mem.findDeclared(*Variable);
 

@@ -59,7 +59,8 @@ ScalarOp Machine::describe(unsigned Code, const Operator &Op, Type *From,
     return Described;
 
   Described.FastMath = Top->Floats.Flags;
-  Described.MayFlushDenormals = Top->Floats.MayFlushDenormals;
+  Described.MayFlushDenormals = Top->Floats.MayFlushDenormals ||
+                                I->hasMetadata("amdgpu.ignore.denormal.mode");
   if (isa<FPMathOperator>(I))
     Described.FastMath |= I->getFastMathFlags();
   if (I->hasMetadata(LLVMContext::MD_fpmath))

@@ -61,6 +61,9 @@ static Value *divisionWithRemainder(Lifter &L) {
 /// and enough bits to hold the width of one.
 static Value *amountFor(Lifter &L, unsigned Index, Value *Subject) {
   Value *Amount = L.integer(Index);
+  // The legalizer computes other amounts in this type, as if it held them all.
+  if (L.isSource() && widthOf(Amount) < Log2_32_Ceil(widthOf(Subject)))
+    L.failOn("whose amount's type is too narrow");
   if (Subject->getType()->isVectorTy() && !Amount->getType()->isVectorTy())
     Amount = L.B.CreateVectorSplat(L.B.laneCount(Subject->getType()), Amount);
   return widthOf(Amount) < widthOf(Subject)

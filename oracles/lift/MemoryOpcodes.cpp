@@ -2,10 +2,12 @@
 
 #include "oracles/lift/Lifter.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 
 namespace iselfuzz {
@@ -78,11 +80,70 @@ static Type *accessType(Lifter &L, Type *Ty) {
   return nullptr;
 }
 
+/// The place that \p Memory says it accesses, such as "%p+8", or "".
+static std::string placeOf(const MachineMemOperand &Memory) {
+  std::string Place;
+  raw_string_ostream OS(Place);
+  if (const Value *Base = Memory.getValue())
+    Base->printAsOperand(OS, /*PrintType=*/false);
+  else if (const PseudoSourceValue *Base = Memory.getPseudoValue())
+    OS << Base;
+  else
+    return "";
+  OS << '+' << Memory.getOffset();
+  return Place;
+}
+
+static bool claimsInvariance(Lifter &L, const MachineMemOperand &Memory,
+                             Value *Address) {
+  // The lifted function itself puts the arguments there.
+  if (!Memory.isLoad() || getUnderlyingObject(Address) == L.StackArguments)
+    return false;
+  const PseudoSourceValue *Base = Memory.getPseudoValue();
+  return Memory.isInvariant() ||
+         (Base && Base->isConstant(&L.MF.getFrameInfo()));
+}
+
+/// Selectors go by the memory operand's address space. It is often left out,
+/// which does no harm where the default space's pointers are as wide.
+static bool claimsOtherSpace(Lifter &L, const MachineMemOperand &Memory,
+                             Value *Address) {
+  if (Memory.getAddrSpace() == 0)
+    return L.B.sizeOf(Address) != L.B.sizeOf(L.B.getPtrTy());
+  return Address->getType() != L.B.getPtrTy(Memory.getAddrSpace());
+}
+
+/// Passes believe the case's memory operands, so \p Access promises the same of
+/// \p Addresses, and the interpreter sees if that is untrue.
+static void promise(Lifter &L, Instruction *Access,
+                    ArrayRef<Value *> Addresses) {
+  if (!L.isSource())
+    return;
+  std::string Places;
+  for (auto [Memory, Address] : zip(L.MI->memoperands(), Addresses)) {
+    if (claimsOtherSpace(L, *Memory, Address))
+      L.failOn("whose memory operand has another address space");
+    if (claimsInvariance(L, *Memory, Address))
+      Access->setMetadata(LLVMContext::MD_invariant_load,
+                          MDNode::get(L.B.getContext(), {}));
+    Places += placeOf(*Memory);
+  }
+  if (Places.empty())
+    return;
+  // Passes may take any two places to be apart, as they do two types.
+  MDBuilder Tags(L.B.getContext());
+  MDNode *Place =
+      Tags.createTBAAScalarTypeNode(Places, Tags.createTBAARoot("places"));
+  Access->setMetadata(LLVMContext::MD_tbaa,
+                      Tags.createTBAAStructTagNode(Place, Place, 0));
+}
+
 /// A pass is judged by the values that it moves, not by what it claims.
 template <typename Access> static void describe(Lifter &L, Access *I) {
   const MachineMemOperand &Memory = *L.MI->memoperands()[0];
   if (!L.isSource())
     return;
+  promise(L, I, I->getPointerOperand());
   I->setAlignment(Memory.getAlign());
   I->setVolatile(Memory.isVolatile());
   if (Memory.isAtomic())
@@ -150,9 +211,10 @@ template <AtomicRMWInst::BinOp Op> static Value *readModifyWrite(Lifter &L) {
   Value *Operand = AtomicRMWInst::isFPOperation(Op)
                        ? L.real(2)
                        : L.B.resize(L.bits(2), Stored);
-  Value *Old =
+  AtomicRMWInst *Old =
       L.B.CreateAtomicRMW(Op, L.typed(1), Operand, Memory.getAlign(),
                           Memory.getSuccessOrdering(), Memory.getSyncScopeID());
+  promise(L, Old, Old->getPointerOperand());
   return L.B.resize(Old, L.type(0));
 }
 
@@ -162,14 +224,18 @@ static Value *compareExchange(Lifter &L) {
     return nullptr;
   const MachineMemOperand &Memory = *L.MI->memoperands()[0];
   unsigned Results = L.MI->getNumExplicitDefs();
+  // Nothing says whether success depends on the bits that memory lacks.
+  if (Results == 2 && Stored != L.type(0) && L.isSource())
+    return L.failOn("with another size in memory");
   Value *Expected = L.B.resize(L.bits(Results + 1), Stored);
   Value *New = L.B.resize(L.bits(Results + 2), Stored);
   AtomicOrdering OnFailure = Memory.getFailureOrdering();
   if (OnFailure == AtomicOrdering::NotAtomic)
     OnFailure = AtomicOrdering::Monotonic;
-  Value *Both = L.B.CreateAtomicCmpXchg(
+  AtomicCmpXchgInst *Both = L.B.CreateAtomicCmpXchg(
       L.typed(Results), Expected, New, Memory.getAlign(),
       Memory.getSuccessOrdering(), OnFailure, Memory.getSyncScopeID());
+  promise(L, Both, Both->getPointerOperand());
   if (Results == 2)
     L.set(1, L.boolean(L.B.CreateExtractValue(Both, 1), 1));
   return L.B.resize(L.B.CreateExtractValue(Both, 0), L.type(0));
@@ -182,10 +248,21 @@ static Align claimedAlignment(Lifter &L, unsigned Index) {
              : Align(1);
 }
 
+/// Its last operand may allow a tail call, which outlives the frame.
+static void describeBulk(Lifter &L, CallInst *Bulk,
+                         ArrayRef<Value *> Addresses) {
+  const MachineOperand &Last =
+      L.MI->getOperand(L.MI->getNumExplicitOperands() - 1);
+  Bulk->setTailCall(L.isSource() && Last.isImm() && Last.getImm());
+  promise(L, Bulk, Addresses);
+}
+
 template <Intrinsic::ID ID> static Value *transfer(Lifter &L) {
   Value *To = L.typed(0), *From = L.typed(1);
-  L.B.CreateMemTransferInst(ID, To, claimedAlignment(L, 0), From,
-                            claimedAlignment(L, 1), L.integer(2));
+  CallInst *Copy =
+      L.B.CreateMemTransferInst(ID, To, claimedAlignment(L, 0), From,
+                                claimedAlignment(L, 1), L.integer(2));
+  describeBulk(L, Copy, {To, From});
   return nullptr;
 }
 
@@ -193,8 +270,9 @@ template <bool WithZeros> static Value *fill(Lifter &L) {
   Value *To = L.typed(0);
   Value *Byte =
       WithZeros ? L.B.getInt8(0) : L.B.resize(L.bits(1), L.B.getInt8Ty());
-  L.B.CreateMemSet(To, Byte, L.integer(WithZeros ? 1 : 2),
-                   claimedAlignment(L, 0));
+  CallInst *Fill = L.B.CreateMemSet(To, Byte, L.integer(WithZeros ? 1 : 2),
+                                    claimedAlignment(L, 0));
+  describeBulk(L, Fill, To);
   return nullptr;
 }
 
@@ -218,11 +296,18 @@ static Value *assertAligned(Lifter &L) {
 }
 
 static Value *allocateDynamically(Lifter &L) {
-  AllocaInst *Object = L.B.CreateAlloca(L.B.getInt8Ty(), L.integer(1));
+  BitBuilder &B = L.B;
+  Align Asked = assumeAligned(L.immediate(2));
+  Align Unit = L.MF.getSubtarget().getFrameLowering()->getStackAlign();
+  Value *Size = L.integer(1);
+  // The IRTranslator rounds a size up. Any other leaves the stack misaligned.
+  if (L.isSource() && Asked < Unit) {
+    Value *IsWhole = B.CreateIsNull(B.CreateAnd(Size, Unit.value() - 1));
+    Size = B.CreateSelect(IsWhole, Size, B.unknown(Size->getType()));
+  }
+  AllocaInst *Object = B.CreateAlloca(B.getInt8Ty(), Size);
   // The IRTranslator leaves out an alignment that the stack has anyway.
-  Object->setAlignment(
-      std::max(assumeAligned(L.immediate(2)),
-               L.MF.getSubtarget().getFrameLowering()->getStackAlign()));
+  Object->setAlignment(std::max(Asked, Unit));
   return Object;
 }
 

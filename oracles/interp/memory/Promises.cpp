@@ -188,6 +188,10 @@ void Promises::check(const Access &Made) {
     if (Site->isTailCall() && Made.IsOnStack &&
         Made.Where.Object >= Calls.back().Stack.Callee)
       mayBreak("a tail call");
+  // It lets a generic access ignore the spaces that lie in an aperture.
+  if (Made.Where.InAperture && Made.By &&
+      Made.By->hasMetadata(LLVMContext::MD_noalias_addrspace))
+    mayBreak("!noalias.addrspace");
   checkInvariance(Made);
   if (Made.By)
     checkTags(Made);

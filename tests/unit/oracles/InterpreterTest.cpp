@@ -114,6 +114,7 @@ TEST_F(InterpreterTest, FloatingPointFreedoms) {
     {"fp128 0xLC908B2FB1366EA953FFF6A09E667F3BC", "%r = call fp128 @llvm.sqrt(fp128 0xL00000000000000004000000000000000); ret fp128 %r"},
     {"{ half, half } { half 0xHB800, half 0xHC000 }", "%r = call {half, half} @llvm.modf(half -2.5); ret {half, half} %r"},
     {"i1 false", "%r = fcmp oeq half 0xH0001, 0.0; ret i1 %r"},
+    {"i16 1 /* bits 0x1 unspecified */", "store i16 0, ptr %p; %o = atomicrmw fadd ptr %p, half 0xH0001 monotonic, !amdgpu.ignore.denormal.mode !{}; %r = load i16, ptr %p; ret i16 %r"},
   });
   Attributes = R"("denormal-fp-math"="preserve-sign")";
   check({
@@ -129,6 +130,7 @@ TEST_F(InterpreterTest, Memory) {
     {"i24 197121", "%r = load i24, ptr %p; ret i24 %r"},
     {"i8 1", "%r = load i8, ptr @declared; ret i8 %r", "@declared = external global i8"},
     {"inconclusive: no buffer for @other", "%r = load i8, ptr @other; ret i8 %r", "@other = external global i8"},
+    {"inconclusive: unsupported: the absolute symbol", "%r = ptrtoint ptr @declared to i64; ret i64 %r", "@declared = external global i8, !absolute_symbol !{i64 0, i64 256}"},
     {"ub: access out of bounds", "%g = getelementptr i8, ptr %p, i64 16; store i8 0, ptr %g; ret void"},
     {"ub: misaligned", "%a = alloca i64, align 4; store i32 0, ptr %a, align 8; ret void"},
     {"ptr poison", "%r = getelementptr inbounds [2 x i8], ptr %p, i64 9, i64 -4; ret ptr %r"},
@@ -187,6 +189,8 @@ TEST_F(InterpreterTest, AddressSpaces) {
     {"ptr addrspace(3) inttoptr (i32 4294967295 to ptr addrspace(3))", "%r = addrspacecast ptr null to ptr addrspace(3); ret ptr addrspace(3) %r"},
     {"i8 1", "%a = addrspacecast ptr %p to ptr addrspace(3); %b = addrspacecast ptr addrspace(3) %a to ptr; %r = load i8, ptr %b; ret i8 %r"},
     {"inconclusive: one object is reached", "%v = load i8, ptr %p; %a = addrspacecast ptr %p to ptr addrspace(1); store i8 0, ptr addrspace(1) %a; %b = addrspacecast ptr %p to ptr addrspace(3); store i8 0, ptr addrspace(3) %b; ret void"},
+    {"i8 1", "%r = atomicrmw add ptr %p, i8 1 monotonic, !noalias.addrspace !{i32 3, i32 4}; ret i8 %r"},
+    {"inconclusive: a memory access may break the promise of !noalias.addrspace", "%r = atomicrmw add ptr addrspacecast (ptr addrspace(3) @a to ptr), i8 1 monotonic, !noalias.addrspace !{i32 3, i32 4}; ret i8 %r", "@a = addrspace(3) global i8 0"},
     {"ub: write to a read-only", "%a = addrspacecast ptr %p to ptr addrspace(4); store i8 0, ptr addrspace(4) %a; ret void"},
   });
 }
@@ -216,6 +220,8 @@ TEST_F(InterpreterTest, Promises) {
     {"inconclusive: a memory access may break the promise of memory", "call void @g(); ret void", "@a = global i8 0; define void @g() memory(argmem: write) { store i8 0, ptr @a; ret void }"},
     {"inconclusive: a memory access may break the promise of a tail call", "%a = alloca i8; tail call void @g(ptr %a, ptr %q); ret void", Copy},
     {"inconclusive: a memory access may break the promise of an invariant", "%v = load i8, ptr %p, !invariant.load !{}; store i8 0, ptr %q; ret void"},
+    {"inconclusive: a noalias result", "%r = call ptr @g(ptr %p); ret ptr %r", "define noalias ptr @g(ptr %a) { ret ptr %a }"},
+    {"ptr null", "%r = call ptr @g(ptr null); ret ptr %r", "define noalias ptr @g(ptr %a) { ret ptr %a }"},
     {"void", "store i8 0, ptr %p, !tbaa !3; store i8 0, ptr %q, !tbaa !3; ret void", Types},
     {"inconclusive: a memory access may break the promise of !tbaa", "store i8 0, ptr %p, !tbaa !3; store i8 0, ptr %q, !tbaa !4; ret void", Types},
   });

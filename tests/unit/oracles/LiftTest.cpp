@@ -112,6 +112,43 @@ TEST_F(LiftTest, NeverDefinesWhatMIRLeavesOpen) {
               HasSubstr("0xFF00 unspecified"));
 }
 
+TEST_F(LiftTest, HoldsAccessesToWhatTheyClaim) {
+  const struct {
+    const char *Body, *Result;
+  } Rows[] = {
+      {"%r:_(s8) = G_LOAD %p :: (load (s8) from %stack.0)", "i8 7"},
+      {"%r:_(s8) = G_LOAD %p :: (load (s8) from %stack.0 + 1)", "!tbaa"},
+      {"%r:_(s8) = G_ATOMICRMW_ADD %p, %a ::"
+       " (load store monotonic (s8) on %stack.1)",
+       "!tbaa"},
+      {"%r:_(s8) = G_LOAD %p :: (invariant load (s8))", "an invariant load"},
+      {"%r:_(s8) = G_LOAD %p :: (load (s8) from got)", "an invariant load"},
+      {"%r:_(s8) = G_LOAD %p :: (load (s8), addrspace 1)",
+       "another address space"},
+      {"G_MEMSET %p, %a(s8), %n(s64), 0 :: (store (s8)); %r:_(s8) = COPY %a",
+       "i8 7"},
+      {"G_MEMSET %p, %a(s8), %n(s64), 1 :: (store (s8)); %r:_(s8) = COPY %a",
+       "a tail call"},
+      {"%w:_(s64), %r:_(s1) = G_ATOMIC_CMPXCHG_WITH_SUCCESS %p, %n, %n ::"
+       " (load store monotonic (s8))",
+       "another size in memory"},
+      {"%r:_(p0) = G_DYN_STACKALLOC %n(s64), 1", "an alloca's size depends"},
+      {"%d:_(p0) = G_DYN_STACKALLOC %n(s64), 16; %r:_(s4) = G_PTRTOINT %d",
+       "i4 0"},
+  };
+  for (const auto &Row : Rows) {
+    std::string Whole =
+        formatv("%a:_(s8) = G_CONSTANT i8 7; %n:_(s64) = G_CONSTANT i64 1;"
+                "%p:_(p0) = G_FRAME_INDEX %stack.0;"
+                "G_STORE %a, %p :: (store (s8) into %stack.0);"
+                "{0}; RET_ReallyLR implicit %r",
+                Row.Body);
+    StringRef Frame = "stack: [{id: 0, size: 2}, {id: 1, size: 1}]\n";
+    EXPECT_THAT(run(lift(handWritten(Whole, Frame)), ""), HasSubstr(Row.Result))
+        << Row.Body;
+  }
+}
+
 TEST_F(LiftTest, KeepsTheDefinedHalfOfAMerge) {
   EXPECT_EQ(evaluate(7, 0,
                      "%u:_(s8) = G_IMPLICIT_DEF;"
@@ -126,6 +163,12 @@ TEST_F(LiftTest, NamesWhatItCannotLift) {
   EXPECT_THAT(evaluate(0, 0, "%r:_(s8) = G_FADD %a, %b"),
               HasSubstr("G_FADD of a width"));
   EXPECT_THAT(evaluate(0, 0, "%r:_(s8) = nsw G_ABS %a"), HasSubstr("flag"));
+  EXPECT_THAT(
+      evaluate(1, 1, "%n:_(s2) = G_TRUNC %b; %r:_(s8) = G_ROTL %a, %n(s2)"),
+      HasSubstr("too narrow"));
+  EXPECT_EQ(
+      evaluate(1, 7, "%n:_(s3) = G_TRUNC %b; %r:_(s8) = G_ROTL %a, %n(s3)"),
+      "i8 -128");
 }
 
 TEST_F(LiftTest, RefusesMalformedMIR) {
