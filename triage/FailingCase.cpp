@@ -9,7 +9,9 @@ std::vector<std::string> FailingCase::llcCommand(StringRef File) const {
   append_range(Command, llcFlags(Case, options()));
   if (Seen.Result == Verdict::Verifier)
     Command.emplace_back("-verify-machineinstrs");
-  Command.insert(Command.end(), {File.str(), "-o", "-"});
+  bool LooksLikeOption = File.starts_with("-") && File != "-";
+  Command.insert(Command.end(),
+                 {(LooksLikeOption ? "./" : "") + File.str(), "-o", "-"});
   return Command;
 }
 
