@@ -1,5 +1,6 @@
 #include "triage/Signature.h"
 
+#include "oracles/judge/Shape.h"
 #include "triage/Families.h"
 #include "triage/TypeNames.h"
 
@@ -190,8 +191,13 @@ std::string causeOf(const Judgement &Seen, const TargetSpec &Target,
 std::string plainSignatureOf(const Judgement &Seen, const TargetSpec &Target,
                              Selector Which) {
   std::string Signature = causeOf(Seen, Target, Which);
+  // The node that the type legalizer does not know is then one of its own
+  // making.
+  bool IsIncidental =
+      Seen.Result == Verdict::Crash &&
+      (onlyMoves(Seen.Shape) || StringRef(Seen.Shape).starts_with("packed."));
   if (isFinding(Seen.Result) && dependsOnShape(Seen))
-    Signature += " [" + Seen.Shape + "]";
+    Signature += IsIncidental ? " [moves]" : " [" + Seen.Shape + "]";
   return withFamilyNames(Signature, Seen.Result);
 }
 

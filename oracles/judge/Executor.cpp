@@ -108,7 +108,8 @@ Judgement Executor::Session::runSome(ArrayRef<Trial> Some, StringRef Caller) {
     if (Ran.End == Ending::Unsupported)
       return inconclusive("the code cannot be run here: " + Ran.Reason);
     ++Found.Executed;
-    if ((Found.Difference = Calls.compare(Try, Ran))) {
+    Found.Difference = Calls.compare(Try, Ran);
+    if (Found.Difference) {
       Found.Result = Verdict::Miscompile;
       Failing = &Try;
       break;

@@ -81,6 +81,11 @@ void Judge::blame(Judgement &Found, Subject &Tested,
   if (!Report)
     return;
   Found.UnknownOpcode = Report->Obstacle;
+  // A result that has become poison does not explain why the code faults.
+  if (Report->Fault && !Report->Fault->IsConcrete &&
+      StringRef(Found.Difference->Actual).starts_with("fault") &&
+      !StringRef(Report->Fault->Actual).starts_with("ub"))
+    Report->Fault.reset();
   if (Report->Fault) {
     Found.Pass = Report->Fault->Pass;
     if (Found.Culprit.empty())

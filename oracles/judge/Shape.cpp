@@ -7,24 +7,47 @@
 
 namespace iselfuzz {
 
+/// In the order in which they name a shape. A packed vector that is loaded
+/// wrongly, for one, is stored or cast only to be seen.
+static constexpr StringLiteral Oddities[] = {"freeze.poison", "packed.load",
+                                             "packed.store",  "packed.bitcast",
+                                             "switch",        "single-lane"};
+
+static bool touches(const Instruction &I, function_ref<bool(Type *)> IsWanted) {
+  return IsWanted(I.getType()) || any_of(I.operands(), [&](const Use &U) {
+           return IsWanted(U->getType());
+         });
+}
+
+static bool isVector(Type *Ty) { return Ty->isVectorTy(); }
+
 static bool isPackedVector(Type *Ty) {
   unsigned Bits = Ty->getScalarSizeInBits();
   return Ty->isVectorTy() && Ty->isIntOrIntVectorTy() &&
          (Bits < 8 || !isPowerOf2_32(Bits));
 }
 
-static bool isOddity(const Instruction &I) {
-  if (isa<FreezeInst>(I))
-    return isa<UndefValue>(I.getOperand(0));
-  return isa<LoadInst, StoreInst, BitCastInst>(I) &&
-         (isPackedVector(I.getType()) ||
-          isPackedVector(I.getOperand(0)->getType()));
+static bool isSingleLane(Type *Ty) {
+  auto *Vector = dyn_cast<FixedVectorType>(Ty);
+  return Vector && Vector->getNumElements() == 1 && Ty->isIntOrIntVectorTy();
+}
+
+static bool holdsBFloat(Type *Ty) {
+  return Ty->isBFloatTy() || any_of(Ty->subtypes(), holdsBFloat);
+}
+
+static bool isFrozenPoison(const Value *V) {
+  const auto *Freeze = dyn_cast<FreezeInst>(V);
+  return Freeze && isa<UndefValue>(Freeze->getOperand(0));
 }
 
 std::string operationName(const Instruction &I) {
-  if (isOddity(I))
-    return isa<FreezeInst>(I) ? "freeze.poison"
-                              : "packed." + std::string(I.getOpcodeName());
+  if (isFrozenPoison(&I))
+    return "freeze.poison";
+  if (isa<LoadInst, StoreInst, BitCastInst>(I) && touches(I, isPackedVector))
+    return "packed." + std::string(I.getOpcodeName());
+  if (!I.isTerminator() && touches(I, isSingleLane))
+    return "single-lane";
   if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I))
     return Intrinsic::getBaseName(Intrinsic->getIntrinsicID())
         .drop_front(StringRef("llvm.").size())
@@ -37,7 +60,7 @@ std::string operationName(const Instruction &I) {
 }
 
 namespace {
-enum Weight { Glue, Move, Computation, Oddity };
+enum Weight { Glue, Move, Computation };
 } // namespace
 
 static Weight weightOf(StringRef Name) {
@@ -47,8 +70,6 @@ static Weight weightOf(StringRef Name) {
   static constexpr StringLiteral Moves[] = {
       "bfloat", "bitcast", "extractelement", "freeze", "insertelement", "load",
       "phi",    "sext",    "store",          "trunc",  "vector",        "zext"};
-  if (Name == "freeze.poison" || Name.starts_with("packed."))
-    return Oddity;
   if (is_contained(Glues, Name))
     return Glue;
   return is_contained(Moves, Name) ? Move : Computation;
@@ -59,50 +80,54 @@ bool onlyMoves(StringRef Shape) {
                 [](StringRef Name) { return weightOf(Name) <= Move; });
 }
 
-static bool touches(const Instruction &I, function_ref<bool(Type *)> IsWanted) {
-  return IsWanted(I.getType()) || any_of(I.operands(), [&](const Use &U) {
-           return IsWanted(U->getType());
-         });
-}
-
-static bool touchesVector(const Instruction &I) {
-  return touches(I, [](Type *Ty) { return Ty->isVectorTy(); });
-}
-
 std::set<std::string> operationsOf(const Function &F) {
   std::set<std::string> Names;
   for (const Function &Part : *F.getParent())
     for (const Instruction &I : instructions(Part)) {
       Names.insert(operationName(I));
-      if (touchesVector(I))
+      if (touches(I, isVector))
         Names.insert("vector");
     }
   return Names;
+}
+
+/// G_ANYEXT is lifted to a frozen poison that is shifted and joined on.
+static bool spellsAnyExtension(const Value *V) {
+  const auto *I = dyn_cast<Instruction>(V);
+  if (I && I->getOpcode() == Instruction::Or)
+    return spellsAnyExtension(I->getOperand(1)) &&
+           cast<Instruction>(I->getOperand(1))->isShift();
+  return isFrozenPoison(V) ||
+         (I && I->isShift() && isFrozenPoison(I->getOperand(0)));
 }
 
 std::string shapeOf(const Function &F, bool IsLifted) {
   struct Level {
     std::set<std::string> Names;
     bool Vector = false;
-  } Levels[4];
-  bool HasBFloat = false;
+  } Levels[3];
+  bool HasBFloat = false, Rounds = false;
   for (const Function &Part : *F.getParent())
     for (const Instruction &I : instructions(Part)) {
       std::string Name =
-          IsLifted && isa<FreezeInst>(I) ? "freeze" : operationName(I);
+          IsLifted && spellsAnyExtension(&I) ? "zext" : operationName(I);
       Level &Its = Levels[weightOf(Name)];
-      Its.Vector |= touchesVector(I) && !isOddity(I);
+      Its.Vector |= touches(I, isVector);
+      HasBFloat |= touches(I, holdsBFloat);
+      Rounds |= weightOf(Name) == Computation &&
+                !StringRef(Name).starts_with("masked.") &&
+                !isa<SelectInst, ShuffleVectorInst>(I);
       Its.Names.insert(std::move(Name));
-      HasBFloat |= touches(I, [](Type *Ty) { return Ty->isBFloatTy(); });
     }
-  // A packed vector that is loaded wrongly is stored or cast only to be seen.
-  for (const char *Name : {"freeze.poison", "packed.load", "packed.store"})
-    if (Levels[Oddity].Names.contains(Name))
-      return Name;
-  // Where a backend holds a bfloat as a float, any move of it is a conversion.
-  if (HasBFloat && Levels[Computation].Names.empty() &&
-      Levels[Oddity].Names.empty())
+  for (StringRef Name : Oddities)
+    if (Levels[Computation].Names.contains(Name.str()))
+      return Name.str();
+  // Backends compute a bfloat as a float, and many hold it as one too. What
+  // goes wrong is the conversion, whatever the operation.
+  if (HasBFloat && !Rounds)
     return "bfloat";
+  if (HasBFloat && Levels[Computation].Vector)
+    return "vector bfloat.rounding";
   for (const Level &Each : reverse(Levels))
     if (!Each.Names.empty())
       return (Each.Vector ? "vector " : "") + join(Each.Names, " ");

@@ -14,9 +14,10 @@ class Instruction;
 
 namespace iselfuzz {
 
-/// Such as "add", "ctlz" or "atomicrmw.xor". Two oddities have names of their
-/// own: "freeze.poison", and "packed.load", "packed.store" or "packed.bitcast"
-/// for a vector whose lanes are no power of two of bytes.
+/// Such as "add", "ctlz" or "atomicrmw.xor". Oddities have names of their
+/// own: "freeze.poison"; "single-lane" for anything on <1 x iN>; and
+/// "packed.load", "packed.store" or "packed.bitcast" for a vector whose lanes
+/// are no power of two of bytes.
 std::string operationName(const Instruction &I);
 
 /// The names of all that \p F's module does, with "vector" if that applies.

@@ -93,6 +93,8 @@ TEST(Shape, NamesWhatTellsMost) {
             "packed.load");
   EXPECT_EQ(Shape("%a = load bfloat, ptr %p; store bfloat %a, ptr %p"),
             "bfloat");
+  EXPECT_EQ(Shape("%a = load <1 x i8>, ptr %p; %b = mul <1 x i8> %a, %a"),
+            "single-lane");
   EXPECT_TRUE(onlyMoves("vector load zext"));
   EXPECT_FALSE(onlyMoves("vector mul"));
 }
