@@ -56,7 +56,13 @@ Error Guide::loadImports(Worker &Host, function_ref<void(Error)> Warn) {
   for (const std::string &Corpus : Plan.Corpora) {
     size_t Loaded = 0;
     for (auto [Target, Sets] : enumerate(Plan.Targets)) {
-      auto Cases = loadCases(Corpus, Sets.front(), Host, WarnOnce);
+      // Reading gets half of the run at most, in equal parts.
+      Clock::time_point Deadline =
+          Plan.Seconds
+              ? secondsFromNow(*Plan.Seconds / 2 / Plan.Corpora.size() /
+                               Plan.Targets.size())
+              : Clock::time_point::max();
+      auto Cases = loadCases(Corpus, Sets.front(), Host, WarnOnce, Deadline);
       if (!Cases)
         return Cases.takeError();
       Loaded += Cases->size();

@@ -54,13 +54,19 @@ loadFile(StringRef Path, const TargetSpec &Target, Worker &Host) {
 
 Expected<std::vector<Program>> loadCases(StringRef Folder,
                                          const TargetSpec &Target, Worker &Host,
-                                         function_ref<void(Error)> Warn) {
+                                         function_ref<void(Error)> Warn,
+                                         Clock::time_point Deadline) {
   std::vector<std::string> Paths;
   if (Error Failure = findCaseFiles(Folder, Paths, Warn))
     return Failure;
   std::vector<Program> Programs;
   StringSet<> Seen;
   for (const std::string &Path : Paths) {
+    if (!Programs.empty() && Clock::now() > Deadline) {
+      Warn(createStringError(
+          Path + " and the files after it: no time is left to read them"));
+      break;
+    }
     Expected<std::vector<Program>> Loaded = loadFile(Path, Target, Host);
     if (!Loaded) {
       Warn(Loaded.takeError());

@@ -61,10 +61,12 @@ TestCase caseFromBytes(StringRef Bytes);
 /// Adopts each function of each .ll, .bc and .mir file under \p Folder, once,
 /// in the order of their paths. MIR that names another architecture is passed
 /// over. A file that yields no case goes to \p Warn, with its name and the
-/// cause. It is an error only if \p Folder cannot be read.
-Expected<std::vector<Program>> loadCases(StringRef Folder,
-                                         const TargetSpec &Target, Worker &Host,
-                                         function_ref<void(Error)> Warn);
+/// cause, and so do those that are left at \p Deadline. It is an error only if
+/// \p Folder cannot be read.
+Expected<std::vector<Program>>
+loadCases(StringRef Folder, const TargetSpec &Target, Worker &Host,
+          function_ref<void(Error)> Warn,
+          Clock::time_point Deadline = Clock::time_point::max());
 
 /// The folder of the seeds that come with the program, for loadCases.
 std::string seedFolder();
