@@ -7,6 +7,7 @@
 #pragma once
 
 #include "fuzzers/Generator.h"
+#include "support/Process.h"
 
 namespace iselfuzz {
 
