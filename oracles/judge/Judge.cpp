@@ -20,6 +20,9 @@ static Judgement judgeFailure(CompileFailure Failure) {
   case Kind::Crash:
     return Finding(Verdict::Crash);
   case Kind::Hang:
+    // The verifier is slow on huge functions, and is not under test.
+    if (Failure.Pass == "Verify generated machine code")
+      return Excuse("the verifier ran ");
     return Finding(Verdict::Hang);
   case Kind::Verifier:
     return Finding(Verdict::Verifier);

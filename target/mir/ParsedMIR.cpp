@@ -36,7 +36,7 @@ struct FirstMistake : DiagnosticHandler {
 
 Expected<std::unique_ptr<Module>>
 parseMIRInto(StringRef Text, LLVMContext &Context, MachineModuleInfo &MMI) {
-  PrettyStackTraceString Note(ReadingCaseNote.data());
+  PrettyStackTraceFormat Note("%s", ReadingCaseNote.str().c_str());
   const TargetMachine &TM = MMI.getTarget();
   TM.getObjFileLowering()->Initialize(MMI.getContext(), TM);
 

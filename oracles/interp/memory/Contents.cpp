@@ -39,13 +39,20 @@ struct Packed {
   }
 
   void setLanes(ArrayRef<Lane> Lanes) {
+    bool Spills = false;
     for (auto [Index, Each] : enumerate(Lanes)) {
       unsigned At = position(Index, Lanes.size(), Each.width());
       Bits.insertBits(Each.Bits, At);
       Unspecified.insertBits(Each.Unspecified, At);
-      if (Each.Poison)
-        Poison.setBits(At, At + Each.width());
+      if (!Each.Poison)
+        continue;
+      Poison.setBits(At, At + Each.width());
+      Spills |= Each.width() % 8 != 0;
     }
+    // The LangRef packs such lanes as if into one integer, which is then
+    // poison.
+    if (Spills)
+      Unspecified.setAllBits();
   }
 
   void appendLanes(SmallVectorImpl<Lane> &Lanes, unsigned Count,

@@ -139,7 +139,7 @@ TEST_F(InterpreterTest, Memory) {
     {"inconclusive: an odd-sized load", "%r = load i9, ptr %p; ret i9 %r"},
     {"inconclusive: an odd-sized load", "store i8 1, ptr %p; %r = load i1, ptr %p; ret i1 %r"},
     {"i8 5 /* bits 0xF8 unspecified */", "store i3 5, ptr %p; %r = load i8, ptr %p; ret i8 %r"},
-    {"<3 x i1> <i1 true, i1 poison, i1 false>", "store <3 x i1> <i1 1, i1 poison, i1 0>, ptr %p; %r = load <3 x i1>, ptr %p; ret <3 x i1> %r"},
+    {"<3 x i1> <i1 undef, i1 poison, i1 undef>", "store <3 x i1> <i1 1, i1 poison, i1 0>, ptr %p; %r = load <3 x i1>, ptr %p; ret <3 x i1> %r"},
     {"i8 undef", "%a = alloca i8; %r = load i8, ptr %a; ret i8 %r"},
     {"ub: write to an object outside", "%a = alloca i8; store i8 0, ptr %a; call void @llvm.lifetime.start(ptr %a); ret void"},
     {"ub: write to a constant", "store i8 0, ptr @c; ret void", "@c = constant i8 1"},
