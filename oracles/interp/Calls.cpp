@@ -224,18 +224,13 @@ RefValue Machine::invoke(const Function &Callee, const CallInst *Site,
 /// place and form.
 static bool agreeOnABI(const CallInst &Site, const Function &Callee) {
   AttributeList Ours = Site.getAttributes(), Theirs = Callee.getAttributes();
-  // A direct call inherits the extensions that it does not spell out.
-  bool IsDirect = Site.getCalledFunction() == &Callee;
-  auto Agree = [&](AttributeSet A, AttributeSet B) {
+  auto Agree = [](AttributeSet A, AttributeSet B) {
     for (Attribute::AttrKind Kind :
          {Attribute::ZExt, Attribute::SExt, Attribute::InReg, Attribute::ByVal,
           Attribute::StructRet, Attribute::Nest, Attribute::SwiftSelf,
-          Attribute::SwiftAsync, Attribute::StackAlignment}) {
-      bool Inherits = IsDirect && !A.hasAttribute(Kind) &&
-                      (Kind == Attribute::ZExt || Kind == Attribute::SExt);
-      if (!Inherits && A.getAttribute(Kind) != B.getAttribute(Kind))
+          Attribute::SwiftAsync, Attribute::StackAlignment})
+      if (A.getAttribute(Kind) != B.getAttribute(Kind))
         return false;
-    }
     return !A.getByValType() || A.getAlignment() == B.getAlignment();
   };
   return Agree(Ours.getRetAttrs(), Theirs.getRetAttrs()) &&

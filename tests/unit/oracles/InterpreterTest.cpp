@@ -201,6 +201,7 @@ TEST_F(InterpreterTest, ControlFlowAndCalls) {
     {"i8 1", "call void @g(ptr byval(i8) %p); %r = load i8, ptr %p; ret i8 %r", "define void @g(ptr byval(i8) %p) { store i8 9, ptr %p; ret void }"},
     {"i8 4", "%g = load ptr, ptr @t; %r = call i8 %g(); ret i8 %r", "@t = constant ptr @g; define i8 @g() { ret i8 4 }"},
     {"i8 poison", "%r = call range(i8 0, 4) i8 @g(); ret i8 %r", "define i8 @g() { ret i8 4 }"},
+    {"inconclusive: a call and @g differ", "call void @g(i8 1); ret void", "define void @g(i8 signext %a) { ret void }"},
     {"inconclusive: a call and @g differ", "%r = call zeroext i8 @g(); ret i8 %r", "define i8 @g() { ret i8 4 }"},
     {"ub: a noundef value is poison", "%r = load i8, ptr %p, !range !{i8 2, i8 5}, !noundef !{}; ret i8 %r"},
     {"half poison", "%r = call half @llvm.fabs(half nofpclass(nzero) -0.0); ret half %r"},
