@@ -99,7 +99,11 @@ static std::string crashCause(const CompileFailure &Failure) {
 
 StringRef culpritWithoutTypes(const Judgement &Seen) {
   static const Regex Lead("^()(G_[A-Z0-9_]+( [A-Z][A-Za-z]+)?|COPY)");
-  return findGroup(Lead, Seen.Culprit);
+  // A combine replaces several instructions, and the blame often falls on one
+  // that only uses the result.
+  return StringRef(Seen.Pass).ends_with("combiner")
+             ? ""
+             : findGroup(Lead, Seen.Culprit);
 }
 
 /// Whether the fault lies in code that all targets share.
@@ -142,8 +146,10 @@ static bool isInIRPass(const Judgement &Seen) {
 static std::string describeCause(const Judgement &Seen) {
   if (Seen.Result == Verdict::Miscompile) {
     StringRef Culprit = culpritWithoutTypes(Seen);
+    if (Seen.Culprit == ConventionCulprit)
+      return Seen.Culprit;
     if (Culprit.empty())
-      return Seen.Culprit.empty() ? Seen.Pass : Seen.Culprit;
+      return Seen.Pass;
     // The legalizer has one way for vectors and another for scalars.
     bool OnVector =
         Culprit.contains(' ') && StringRef(Seen.Culprit).contains('<');
@@ -166,7 +172,8 @@ static std::string describeCause(const Judgement &Seen) {
 bool dependsOnShape(const Judgement &Seen) {
   switch (Seen.Result) {
   case Verdict::Miscompile:
-    return Seen.Culprit.empty();
+    return Seen.Culprit != ConventionCulprit &&
+           culpritWithoutTypes(Seen).empty();
   case Verdict::Hang:
     return Seen.Failure->Subject.empty();
   case Verdict::Crash:

@@ -30,7 +30,8 @@ bool dependsOnShape(const Judgement &Seen);
 /// \p Pass without the target that a combiner is named after.
 StringRef passOnAnyTarget(StringRef Pass);
 
-/// A miscompile's culprit, such as "G_SELECT" or "G_STORE WidenScalar".
+/// A miscompile's culprit, such as "G_SEXT_INREG" or "G_STORE WidenScalar".
+/// Empty unless it can be relied on.
 StringRef culpritWithoutTypes(const Judgement &Seen);
 
 } // namespace iselfuzz

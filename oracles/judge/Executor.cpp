@@ -161,7 +161,7 @@ Expected<Judgement> Executor::Session::excuseConvention(Judgement Found,
   if (*Mixed == Echo::Right)
     return Found;
   if (*Mixed == Echo::Wrong)
-    Found.Culprit = "calling convention";
+    Found.Culprit = ConventionCulprit;
   if (hasDocumentedConvention(Callee))
     return Found;
 

@@ -46,6 +46,9 @@ struct Mismatch {
   std::string Expected, Actual;
 };
 
+/// The culprit if the selectors pass a function's values differently.
+inline constexpr StringLiteral ConventionCulprit = "calling convention";
+
 struct Judgement {
   Verdict Result = Verdict::Pass;
   /// Whether the compiler gave code.

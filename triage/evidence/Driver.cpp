@@ -51,7 +51,7 @@ static Expected<CompileOptions> chooseCaller(const FailingCase &Failing,
     return Machine.takeError();
   SmallVector<std::pair<Selector, unsigned>> Choices{{Selector::DAG, 0},
                                                      {Selector::DAG, 2}};
-  if (Failing.Seen.Culprit == "calling convention" &&
+  if (Failing.Seen.Culprit == ConventionCulprit &&
       !hasDocumentedConvention(Callee))
     Choices.insert(Choices.begin(), {Failing.Which, Failing.OptLevel});
   for (auto [Which, Level] : Choices) {

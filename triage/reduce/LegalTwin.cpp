@@ -48,16 +48,14 @@ std::string tellingOpcodes(const TestCase &Case) {
   std::optional<MIRText> Body = MIRText::parse(Case.Text);
   if (!Body)
     return "";
-  // What computes, what accesses memory, and what only moves bits.
-  std::set<StringRef> Levels[3];
+  std::set<StringRef> Computing, Accessing;
   for (const MIRInstruction *MI : Body->instructions())
-    if (MI->isGeneric())
-      Levels[MI->isArtifact() ? 2 : is_contained(Accesses, MI->Opcode)].insert(
-          MI->Opcode);
-  for (const std::set<StringRef> &Opcodes : Levels)
-    if (!Opcodes.empty())
-      return join(Opcodes, " ");
-  return "";
+    if (MI->isGeneric() && !MI->isArtifact())
+      (is_contained(Accesses, MI->Opcode) ? Accessing : Computing)
+          .insert(MI->Opcode);
+  if (Computing.empty() && Accessing.empty())
+    return "artifacts";
+  return join(Computing.empty() ? Accessing : Computing, " ");
 }
 
 } // namespace iselfuzz

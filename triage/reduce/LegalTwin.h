@@ -13,7 +13,8 @@ std::optional<FailingCase> legalTwinOf(const FailingCase &Failing,
                                        Worker &Host);
 
 /// The telling opcodes of the MIR in \p Case, sorted, such as "G_ICMP
-/// G_SELECT".
+/// G_SELECT". Memory accesses count only if nothing computes, and what only
+/// moves bits is called "artifacts".
 std::string tellingOpcodes(const TestCase &Case);
 
 } // namespace iselfuzz

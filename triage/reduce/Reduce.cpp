@@ -1,6 +1,7 @@
 #include "triage/reduce/Reduce.h"
 
 #include "oracles/inputs/InputText.h"
+#include "triage/Signature.h"
 #include "triage/reduce/LegalTwin.h"
 #include "triage/reduce/LlvmReduce.h"
 #include "triage/reduce/Passes.h"
@@ -168,7 +169,7 @@ static void shrinkProgram(Search &State) {
 /// See Judgement::Core. Empty if the legalized case does not show the fault.
 static std::string findCore(const FailingCase &Failing, Judge &Oracle,
                             Clock::time_point Deadline) {
-  if (!Failing.Seen.Difference || !Failing.Seen.Culprit.empty())
+  if (!Failing.Seen.Difference || !dependsOnShape(Failing.Seen))
     return "";
   if (Failing.Seen.Pass != "instruction-select")
     return Failing.Case.Kind == CaseKind::MIR ? tellingOpcodes(Failing.Case)

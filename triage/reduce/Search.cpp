@@ -8,8 +8,6 @@
 
 namespace iselfuzz {
 
-static constexpr StringLiteral Convention = "calling convention";
-
 /// The step or the opcode that \p Seen blames, or "". An opcode that only moves
 /// bits is named when the true culprit is out of sight, so it does not count.
 static StringRef blamedOpcode(const Judgement &Seen) {
@@ -28,7 +26,8 @@ static StringRef blamedOpcode(const Judgement &Seen) {
 
 static bool keepsBlame(const Judgement &Earlier, const Judgement &Later) {
   // New parameters must not bring in a bug in the passing of parameters.
-  if (Earlier.Culprit == Convention || Later.Culprit == Convention)
+  if (Earlier.Culprit == ConventionCulprit ||
+      Later.Culprit == ConventionCulprit)
     return Earlier.Culprit == Later.Culprit;
   auto Refines = [](StringRef Old, StringRef New) {
     return Old.empty() || Old == New;
@@ -158,7 +157,7 @@ void Search::adopt(FailingCase Judged) {
 
 void Search::settleBlame() {
   BlameIsSettled = true;
-  if (best().Seen.Pass.empty() || best().Seen.Culprit == Convention ||
+  if (best().Seen.Pass.empty() || best().Seen.Culprit == ConventionCulprit ||
       mustStop())
     return;
   FailingCase Plain = best();
