@@ -58,7 +58,10 @@ Expected<Reduction> Intake::shrink(const FailingCase &Failing, Judge &Oracle) {
       Failing.Seen.Result == Verdict::SelectionFailure ? 8 : 4;
   Expected<Reduction> Done =
       reduce(Failing, Oracle, {.Deadline = Deadline, .UseLlvmReduce = false});
-  if (!Done || !Done->Complete ||
+  // Each step that keeps a hang outside the legalizer waits for its time limit.
+  bool IsSlow =
+      Failing.Seen.Result == Verdict::Hang && dependsOnShape(Failing.Seen);
+  if (!Done || !Done->Complete || IsSlow ||
       countInstructions(Done->Best.Case) <= SmallEnough ||
       (dependsOnShape(Failing.Seen) && Known.find(signatureOf(Done->Best))))
     return Done;
