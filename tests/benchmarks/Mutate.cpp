@@ -65,6 +65,7 @@ int main(int Argc, char **Argv) {
   std::map<std::string, unsigned> Edits;
   for (unsigned Generation = 1; Generation <= Generations; ++Generation) {
     std::vector<Mutation> Recipes;
+    Recipes.reserve(Cases.size());
     for (const Program &Parent : Cases)
       Recipes.push_back({&Parent.Case, Rng.next(),
                          Rng.chance(0.25) ? &Rng.pick(Cases).Case : nullptr});

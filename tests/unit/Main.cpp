@@ -10,4 +10,5 @@ int main(int Argc, char **Argv) {
 
 // libstdc++ counts on inlining members of this class that it does not export,
 // but tests are compiled without the inliner.
+// NOLINTNEXTLINE(bugprone-std-namespace-modification)
 template class std::allocator<char>;

@@ -98,6 +98,7 @@ TEST_P(MutantsTest, AreValidMostlyDefinedAndOfEveryKind) {
 TEST_P(MutantsTest, DependOnTheirRecipeAlone) {
   std::vector<Program> Cases = generate(GetParam(), 30);
   std::vector<Mutation> Recipes;
+  Recipes.reserve(Cases.size());
   for (const Program &Parent : Cases)
     Recipes.push_back({&Parent.Case, Recipes.size(), &Cases.front().Case});
   std::vector<Mutant> Together = must(mutateCases(Recipes, {Target}, Host));
