@@ -24,10 +24,12 @@ link_program() {
 # No installed library has helpers such as __divti3 and fmodf for every ABI.
 link_with_helpers() {
   local source objects=()
+  # Optimized as the runner is, so that they leave the same in scratch registers.
   find_tool CLANGXX clang++
   for source in "$here"/runtime/*.cpp; do
     objects+=("$work/runtime-${source##*/}.o")
-    "$tool" "${helper_flags[@]}" -std=c++20 -O1 -ffreestanding -nostdlibinc \
+    "$tool" "${helper_flags[@]}" -std=c++20 -O2 -fno-vectorize -fno-slp-vectorize \
+      -ffreestanding -nostdlibinc \
       -fno-exceptions -fno-pic -fno-stack-protector -c "$source" \
       -o "${objects[-1]}" || return
   done
