@@ -296,6 +296,9 @@ static Value *assertAligned(Lifter &L) {
 }
 
 static Value *allocateDynamically(Lifter &L) {
+  // Only such an object makes the frame keep the stack aligned, and restore it.
+  if (L.isSource() && !L.MF.getFrameInfo().hasVarSizedObjects())
+    return L.fail("G_DYN_STACKALLOC without a variable-sized stack object");
   BitBuilder &B = L.B;
   Align Asked = assumeAligned(L.immediate(2));
   Align Unit = L.MF.getSubtarget().getFrameLowering()->getStackAlign();

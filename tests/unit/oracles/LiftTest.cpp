@@ -143,7 +143,8 @@ TEST_F(LiftTest, HoldsAccessesToWhatTheyClaim) {
                 "G_STORE %a, %p :: (store (s8) into %stack.0);"
                 "{0}; RET_ReallyLR implicit %r",
                 Row.Body);
-    StringRef Frame = "stack: [{id: 0, size: 2}, {id: 1, size: 1}]\n";
+    StringRef Frame = "stack: [{id: 0, size: 2}, {id: 1, size: 1}, {id: 2, "
+                      "type: variable-sized}]\n";
     EXPECT_THAT(run(lift(handWritten(Whole, Frame)), ""), HasSubstr(Row.Result))
         << Row.Body;
   }
@@ -160,6 +161,10 @@ TEST_F(LiftTest, KeepsTheDefinedHalfOfAMerge) {
 TEST_F(LiftTest, NamesWhatItCannotLift) {
   EXPECT_EQ(evaluate(0, 0, "%r:_(s64) = G_READCYCLECOUNTER"),
             "cannot lift G_READCYCLECOUNTER");
+  EXPECT_THAT(evaluate(0, 0,
+                       "%n:_(s64) = G_CONSTANT i64 16; %r:_(p0) = "
+                       "G_DYN_STACKALLOC %n(s64), 1"),
+              HasSubstr("without a variable-sized stack object"));
   EXPECT_THAT(evaluate(0, 0, "%r:_(s8) = G_FADD %a, %b"),
               HasSubstr("G_FADD of a width"));
   EXPECT_THAT(evaluate(0, 0, "%r:_(s8) = nsw G_ABS %a"), HasSubstr("flag"));
