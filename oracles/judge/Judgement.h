@@ -77,6 +77,9 @@ struct Judgement {
   /// the same case wrong for the same reason.
   bool OnAnyTarget = false, OnAnySelector = false;
 
+  /// Whether FastISel was asked for, and this finding is SelectionDAG's own.
+  bool InFallback = false;
+
   /// The opcode that ended the pass-by-pass check before its time, if any.
   std::string UnknownOpcode;
   /// Whether the pass-by-pass check compared anything.

@@ -4,17 +4,6 @@
 
 namespace iselfuzz {
 
-StringRef selectorName(Selector Which) {
-  return Which == Selector::DAG ? "dag" : "gisel";
-}
-
-std::optional<Selector> selectorNamed(StringRef Name) {
-  for (Selector Which : {Selector::DAG, Selector::GlobalISel})
-    if (Name == selectorName(Which))
-      return Which;
-  return std::nullopt;
-}
-
 std::string startFlag(const TestCase &Case) {
   if (Case.Kind == CaseKind::IR)
     return {};
@@ -47,6 +36,8 @@ std::vector<std::string> llcFlags(const TestCase &Case,
   Flags.push_back("-O" + std::to_string(Options.OptLevel));
   if (Options.Which == Selector::DAG)
     Flags.insert(Flags.end(), {"-global-isel=0", "-fast-isel=0"});
+  else if (Options.Which == Selector::Fast)
+    Flags.insert(Flags.end(), {"-global-isel=0", "-fast-isel=1"});
   else
     Flags.insert(Flags.end(), {"-global-isel", "-global-isel-abort=1"});
   if (std::string Start = startFlag(Case); !Start.empty())

@@ -8,13 +8,6 @@
 
 namespace iselfuzz {
 
-/// Each means that selector alone: never FastISel, and never a fallback.
-enum class Selector { DAG, GlobalISel };
-
-/// "dag" or "gisel".
-StringRef selectorName(Selector Which);
-std::optional<Selector> selectorNamed(StringRef Name);
-
 enum class Rigor {
   /// Reuses pass pipelines, and verifies at a few milestones only.
   Quick,

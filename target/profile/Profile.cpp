@@ -9,9 +9,11 @@ using iselfuzz::AddressSpace;
 using iselfuzz::EmulatorDoubt;
 using iselfuzz::PointerWidening;
 using iselfuzz::Profile;
+using iselfuzz::Selector;
 
 LLVM_YAML_IS_SEQUENCE_VECTOR(AddressSpace)
 LLVM_YAML_IS_SEQUENCE_VECTOR(EmulatorDoubt)
+LLVM_YAML_IS_SEQUENCE_VECTOR(Selector)
 LLVM_YAML_IS_SEQUENCE_VECTOR(Profile::FeatureSet)
 LLVM_YAML_IS_SEQUENCE_VECTOR(Profile::Convention)
 
@@ -22,6 +24,13 @@ template <> struct ScalarEnumerationTraits<PointerWidening> {
     File.enumCase(Widening, "zero", PointerWidening::Zero);
     File.enumCase(Widening, "sign", PointerWidening::Sign);
     File.enumCase(Widening, "aperture", PointerWidening::Aperture);
+  }
+};
+
+template <> struct ScalarEnumerationTraits<Selector> {
+  static void enumeration(IO &File, Selector &Which) {
+    for (Selector Known : iselfuzz::AllSelectors)
+      File.enumCase(Which, selectorName(Known).data(), Known);
   }
 };
 
@@ -74,6 +83,12 @@ template <> struct MappingTraits<Profile> {
     File.mapOptional("emulator-doubts", Read.EmulatorDoubts);
     File.mapOptional("address-spaces", Read.Semantics.AddressSpaces);
     File.mapOptional("flushes-denormals", Read.Semantics.FlushesDenormals);
+    File.mapOptional("selectors", Read.Selectors);
+    File.mapOptional("refusals", Read.Refusals);
+    File.mapOptional("leave-out", Read.Limits.LeaveOut);
+    File.mapOptional("only", Read.Limits.Only);
+    File.mapOptional("max-integer-width", Read.Limits.MaxIntegerWidth);
+    File.mapOptional("max-parameters", Read.Limits.MaxParameters);
   }
 };
 
@@ -93,7 +108,7 @@ Expected<Profile> readProfile(StringRef Path) {
     return Text.takeError();
   std::string Mistake;
   yaml::Input File(*Text, nullptr, keepFirstMistake, &Mistake);
-  Profile Read;
+  Profile Read{.Path = Path.str()};
   File >> Read;
   // An empty file is an error without a message.
   if (File.error() && !Mistake.empty())

@@ -32,6 +32,12 @@ struct Profile {
   std::vector<std::string> EmulatorLacks;
   std::vector<EmulatorDoubt> EmulatorDoubts;
   TargetSemantics Semantics;
+  /// See TargetSpec for these three.
+  ProgramLimits Limits;
+  std::vector<Selector> Selectors;
+  std::vector<std::string> Refusals;
+  /// The file that it was read from, if any.
+  std::string Path;
 };
 
 /// A mistake is an error with the file and the line.

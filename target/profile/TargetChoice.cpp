@@ -133,7 +133,10 @@ static Expected<TargetSpec> makeSpec(const Profile &Source,
           Triple::normalize(Overrides.TripleName.value_or(Source.TripleName)),
       .CPU = Overrides.CPU.value_or(Set.CPU),
       .Features = Overrides.Features.value_or(Set.Features),
-      .Semantics = Source.Semantics};
+      .Semantics = Source.Semantics,
+      .Limits = Source.Limits,
+      .Selectors = Source.Selectors,
+      .Refusals = Source.Refusals};
   if (Spec.CPU == "native")
     if (Error Failure = useHostProcessor(Spec))
       return Failure;

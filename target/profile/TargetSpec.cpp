@@ -62,8 +62,34 @@ static bool fromJSON(const json::Value &Stored, EmulatorDoubt &Doubt,
          Fields.map("probe", Doubt.Probe);
 }
 
+static json::Value toJSON(const ProgramLimits &Limits) {
+  return json::Object{{"leave_out", Limits.LeaveOut},
+                      {"only", Limits.Only},
+                      {"max_integer_width", Limits.MaxIntegerWidth},
+                      {"max_parameters", Limits.MaxParameters}};
+}
+
+static bool fromJSON(const json::Value &Stored, ProgramLimits &Limits,
+                     json::Path Where) {
+  json::ObjectMapper Fields(Stored, Where);
+  return Fields && Fields.map("leave_out", Limits.LeaveOut) &&
+         Fields.map("only", Limits.Only) &&
+         Fields.map("max_integer_width", Limits.MaxIntegerWidth) &&
+         Fields.map("max_parameters", Limits.MaxParameters);
+}
+
+static bool fromJSON(const json::Value &Stored, Selector &Which,
+                     json::Path Where) {
+  std::optional<Selector> Named =
+      selectorNamed(Stored.getAsString().value_or(""));
+  if (!Named)
+    Where.report("unknown selector");
+  Which = Named.value_or(Which);
+  return Named.has_value();
+}
+
 json::Value toJSON(const TargetSpec &Spec) {
-  return json::Object{{"name", Spec.Name},
+  json::Object Fields{{"name", Spec.Name},
                       {"feature_set", Spec.FeatureSet},
                       {"triple", Spec.TripleName},
                       {"cpu", Spec.CPU},
@@ -74,6 +100,14 @@ json::Value toJSON(const TargetSpec &Spec) {
                       {"runner", Spec.Runner},
                       {"emulator", Spec.Emulator},
                       {"emulator_doubts", Spec.EmulatorDoubts}};
+  // A spec goes with every job, so what is rarely set is left out.
+  if (Spec.Limits != ProgramLimits())
+    Fields["limits"] = toJSON(Spec.Limits);
+  if (!Spec.Selectors.empty())
+    Fields["selectors"] = json::Array(map_range(Spec.Selectors, selectorName));
+  if (!Spec.Refusals.empty())
+    Fields["refusals"] = Spec.Refusals;
+  return Fields;
 }
 
 bool fromJSON(const json::Value &Stored, TargetSpec &Spec, json::Path Where) {
@@ -84,6 +118,9 @@ bool fromJSON(const json::Value &Stored, TargetSpec &Spec, json::Path Where) {
          Fields.map("features", Spec.Features) && Fields.map("abi", Spec.ABI) &&
          Fields.map("address_spaces", Spec.Semantics.AddressSpaces) &&
          Fields.map("flushes_denormals", Spec.Semantics.FlushesDenormals) &&
+         Fields.mapOptional("limits", Spec.Limits) &&
+         Fields.mapOptional("selectors", Spec.Selectors) &&
+         Fields.mapOptional("refusals", Spec.Refusals) &&
          Fields.map("runner", Spec.Runner) &&
          Fields.map("emulator", Spec.Emulator) &&
          Fields.mapOptional("emulator_doubts", Spec.EmulatorDoubts);

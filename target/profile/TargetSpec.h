@@ -3,6 +3,7 @@
 #pragma once
 
 #include "support/LLVM.h"
+#include "target/profile/Selector.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -45,6 +46,19 @@ struct TargetSemantics {
   const AddressSpace *addressSpace(unsigned Number) const;
 };
 
+/// What the programs that we make for a target may hold, in a profile's words.
+/// Repertoire.h gives them their meaning.
+struct ProgramLimits {
+  /// Types, operations, generic opcodes and groups of them.
+  std::vector<std::string> LeaveOut;
+  /// If this names a type, all other types are left out. Likewise operations.
+  std::vector<std::string> Only;
+  /// 0 for no limit.
+  unsigned MaxIntegerWidth = 0, MaxParameters = 0;
+
+  bool operator==(const ProgramLimits &) const = default;
+};
+
 /// An instruction that some versions of an emulator get wrong.
 struct EmulatorDoubt {
   std::string Instruction;
@@ -61,6 +75,11 @@ struct TargetSpec {
   /// These four are llc's -mtriple, -mcpu, -mattr and -target-abi.
   std::string TripleName, CPU, Features, ABI;
   TargetSemantics Semantics;
+  ProgramLimits Limits;
+  /// The selectors that may be tested. Empty for all that the backend has.
+  std::vector<Selector> Selectors;
+  /// Parts of the fatal errors by which the backend declines a case on purpose.
+  std::vector<std::string> Refusals;
 
   /// The runner that has this ABI's runtime helpers, such as "riscv64-lp64d".
   /// Empty if code is compiled only.

@@ -7,12 +7,10 @@
 
 namespace iselfuzz {
 
-static StringRef selectorTitle(bool IsDAG) {
-  return IsDAG ? "SelectionDAG" : "GlobalISel";
-}
-
 static StringRef otherSelector(const Facts &Known) {
-  return selectorTitle(Known.Failing.Which != Selector::DAG);
+  return selectorTitle(Known.Failing.Which == Selector::DAG
+                           ? Selector::GlobalISel
+                           : Selector::DAG);
 }
 
 static std::string commandLine(const Facts &Known) {
@@ -89,7 +87,7 @@ static std::string title(const Facts &Known) {
     Cause = (Seen.Culprit.empty() ? Seen.Shape : Seen.Culprit) +
             (Seen.Pass.empty() ? "" : " in " + Seen.Pass);
   return formatv("[{0}][{1}] {2}: {3}", Known.Backend,
-                 selectorTitle(Known.Failing.Which == Selector::DAG),
+                 selectorTitle(Known.Failing.Which),
                  Leads[static_cast<int>(Seen.Result)],
                  markdownCode(Cause.substr(0, MaxCause)));
 }
