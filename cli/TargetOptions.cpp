@@ -83,7 +83,8 @@ TargetFlags::featureSets() const {
     return Profiles.takeError();
   std::vector<std::string> All;
   for (const Profile &Installed : *Profiles)
-    All.push_back(Installed.Name);
+    if (!Installed.OnRequest)
+      All.push_back(Installed.Name);
   return choose(All, {});
 }
 

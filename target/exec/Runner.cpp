@@ -108,6 +108,9 @@ Error ProcessRunner::ensureStarted() {
     return Error::success();
   Budget Limits{.MemoryMiB =
                     Command.size() > 1 ? EmulatedMemoryMiB : NativeMemoryMiB};
+  // QEMU sets aside all that a 32-bit program could address.
+  if (Triple::getArchPointerBitWidth(Arch) == 32)
+    Limits.MemoryMiB += 4096;
   if (Error Failure = ChildProcess::start(Command, Limits).moveInto(Process))
     return Failure;
   ProcessHasCode = false;

@@ -76,6 +76,7 @@ template <> struct MappingTraits<Profile> {
       return File.setError("this release reads profiles of version 1");
     File.mapRequired("name", Read.Name);
     File.mapRequired("triple", Read.TripleName);
+    File.mapOptional("on-request", Read.OnRequest);
     File.mapOptional("feature-sets", Read.FeatureSets);
     File.mapOptional("conventions", Read.Conventions);
     File.mapOptional("emulator", Read.Emulator);

@@ -36,6 +36,8 @@ struct Profile {
   ProgramLimits Limits;
   std::vector<Selector> Selectors;
   std::vector<std::string> Refusals;
+  /// Whether a campaign takes it only when it is named.
+  bool OnRequest = false;
   /// The file that it was read from, if any.
   std::string Path;
 };

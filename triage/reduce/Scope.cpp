@@ -21,6 +21,8 @@ static bool failsOnAnotherTarget(const FailingCase &Failing, Judge &Oracle) {
     return false;
   for (const Profile &Installed : expectedToOptional(installedProfiles())
                                       .value_or(std::vector<Profile>())) {
+    if (Installed.OnRequest)
+      continue;
     std::optional<TargetSpec> Spec =
         expectedToOptional(chooseTarget(Installed.Name));
     if (!Spec || Triple(Spec->TripleName).getArch() ==
