@@ -64,6 +64,9 @@ public:
   /// Each call may take \p CpuSeconds.
   virtual Expected<std::vector<MachineResult>>
   run(uint64_t Entry, ArrayRef<MachineCall> Calls, double CpuSeconds) = 0;
+
+  /// An error if the runner itself has proved broken, and not just a case.
+  virtual Error checkSound() { return Error::success(); }
 };
 
 } // namespace iselfuzz

@@ -31,6 +31,8 @@ struct Profile {
   /// runs natively or not at all.
   std::vector<std::string> EmulatorLacks;
   std::vector<EmulatorDoubt> EmulatorDoubts;
+  /// Takes the place of the conventions and the emulator.
+  SimulatorSpec Simulator;
   TargetSemantics Semantics;
   /// See TargetSpec for these three.
   ProgramLimits Limits;

@@ -88,6 +88,18 @@ static bool fromJSON(const json::Value &Stored, Selector &Which,
   return Named.has_value();
 }
 
+static json::Value toJSON(const SimulatorSpec &Simulator) {
+  return json::Object{{"command", Simulator.Command},
+                      {"takes_assembly", Simulator.TakesAssembly}};
+}
+
+static bool fromJSON(const json::Value &Stored, SimulatorSpec &Simulator,
+                     json::Path Where) {
+  json::ObjectMapper Fields(Stored, Where);
+  return Fields && Fields.map("command", Simulator.Command) &&
+         Fields.map("takes_assembly", Simulator.TakesAssembly);
+}
+
 json::Value toJSON(const TargetSpec &Spec) {
   json::Object Fields{{"name", Spec.Name},
                       {"feature_set", Spec.FeatureSet},
@@ -107,6 +119,8 @@ json::Value toJSON(const TargetSpec &Spec) {
     Fields["selectors"] = json::Array(map_range(Spec.Selectors, selectorName));
   if (!Spec.Refusals.empty())
     Fields["refusals"] = Spec.Refusals;
+  if (Spec.Simulator)
+    Fields["simulator"] = toJSON(Spec.Simulator);
   return Fields;
 }
 
@@ -123,6 +137,7 @@ bool fromJSON(const json::Value &Stored, TargetSpec &Spec, json::Path Where) {
          Fields.mapOptional("refusals", Spec.Refusals) &&
          Fields.map("runner", Spec.Runner) &&
          Fields.map("emulator", Spec.Emulator) &&
+         Fields.mapOptional("simulator", Spec.Simulator) &&
          Fields.mapOptional("emulator_doubts", Spec.EmulatorDoubts);
 }
 

@@ -66,6 +66,15 @@ struct EmulatorDoubt {
   std::string Probe;
 };
 
+/// A user's own program that runs code. See docs/runner-protocol.md.
+struct SimulatorSpec {
+  std::vector<std::string> Command;
+  /// Whether it is given assembly text in place of object files.
+  bool TakesAssembly = false;
+
+  explicit operator bool() const { return !Command.empty(); }
+};
+
 /// A plain value: it travels to workers and is stored with findings.
 struct TargetSpec {
   /// The profile's name, or the triple where no profile applies.
@@ -87,6 +96,8 @@ struct TargetSpec {
   /// The command that the runner's path is appended to. Empty to run natively.
   std::vector<std::string> Emulator;
   std::vector<EmulatorDoubt> EmulatorDoubts;
+  /// If set, it takes the place of our runner, and Runner is "simulator".
+  SimulatorSpec Simulator;
 
   bool isExecuted() const { return !Runner.empty(); }
   /// Such as "x86_64:avx2".
