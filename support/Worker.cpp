@@ -2,6 +2,7 @@
 
 #include "support/Backtrace.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Compiler.h"
 #include "llvm/Support/raw_ostream.h"
@@ -95,35 +96,60 @@ static Expected<std::unique_ptr<ChildProcess>> startWorker() {
 #endif
 }
 
-Expected<Message> Worker::run(const Job &Work, const Message &Request,
-                              double CpuSeconds) {
-  if (!Process || JobsDone == JobsPerProcess) {
-    auto Started = startWorker();
-    if (!Started)
-      return Started.takeError();
-    Process = std::move(*Started);
-    JobsDone = 0;
+Error Worker::send(const Job &Work, ArrayRef<Order> Batch) {
+  if (!Process || JobsSent >= JobsPerProcess) {
+    if (Error Failure = startWorker().moveInto(Process))
+      return Failure;
+    JobsSent = 0;
   }
-  ++JobsDone;
+  JobsSent += Batch.size();
+  std::string Bytes;
+  Budget Whole;
+  for (const auto &[Request, CpuSeconds] : Batch) {
+    Bytes += encode(Request, {Work.Name.str(), std::to_string(CpuSeconds)});
+    Whole.CpuSeconds += CpuSeconds;
+  }
+  // If the worker dies meanwhile, receive() tells on which order.
+  Process->send(Bytes, secondsFromNow(Whole.wallSeconds()));
+  return Error::success();
+}
 
+Expected<Message> Worker::receive(double CpuSeconds) {
   Clock::time_point Deadline = secondsFromNow(Budget{CpuSeconds}.wallSeconds());
-  std::optional<Message> Reply;
-  if (Process->send(
-          encode(Request, {Work.Name.str(), std::to_string(CpuSeconds)}),
-          Deadline))
-    Reply = decode([&](MutableArrayRef<char> Bytes) {
-      return Process->receive(Bytes, Deadline);
-    });
+  std::optional<Message> Reply = decode([&](MutableArrayRef<char> Bytes) {
+    return Process->receive(Bytes, Deadline);
+  });
   if (!Reply) {
     ProcessEnd End = Process->finish(Deadline);
     retire();
     return make_error<WorkerDeath>(std::move(End));
   }
-  // Warnings from this job must not pass for the last words of a later one.
-  Process->takeErrors();
   if (std::string Failure = takeLast(*Reply); !Failure.empty())
     return createStringError(Failure);
   return std::move(*Reply);
+}
+
+Expected<Message> Worker::run(const Job &Work, const Message &Request,
+                              double CpuSeconds) {
+  if (Error Failure = send(Work, Order{Request, CpuSeconds}))
+    return Failure;
+  return receive(CpuSeconds);
+}
+
+Error Worker::runEach(const Job &Work, ArrayRef<Order> Batch,
+                      function_ref<Error(Expected<Message>)> Take) {
+  for (auto [Index, Next] : enumerate(Batch)) {
+    Error Failure = Index == 0 || !Process ? send(Work, Batch.drop_front(Index))
+                                           : Error::success();
+    if (!Failure)
+      Failure = Take(receive(Next.CpuSeconds));
+    if (Failure) {
+      // Its replies to the rest must not pass for those to later requests.
+      retire();
+      return Failure;
+    }
+  }
+  return Error::success();
 }
 
 static std::string answer(Message Request) {
@@ -147,6 +173,8 @@ void serveJobsIfWorker(int Argc, char **Argv) {
   };
   while (std::optional<Message> Request = decode(ReadRequest)) {
     std::string Reply = answer(std::move(*Request));
+    // Warnings from this job must not pass for the last words of a later one.
+    std::ignore = ftruncate(STDERR_FILENO, 0);
     if (fwrite(Reply.data(), 1, Reply.size(), Replies) != Reply.size() ||
         fflush(Replies) != 0)
       break;

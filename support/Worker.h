@@ -4,6 +4,8 @@
 
 #include "support/Process.h"
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 #include <variant>
 
 namespace iselfuzz {
@@ -47,12 +49,25 @@ public:
   Expected<Message> run(const Job &Work, const Message &Request,
                         double CpuSeconds);
 
+  struct Order {
+    Message Request;
+    double CpuSeconds = 0;
+  };
+  /// As run() for each of \p Batch, but the worker does not wait in between,
+  /// which keeps its caches warm. A death costs only the order that caused it.
+  /// Stops at the first error that \p Take returns.
+  Error runEach(const Job &Work, ArrayRef<Order> Batch,
+                function_ref<Error(Expected<Message>)> Take);
+
   /// Ends the process, so that the next job starts in a clean one.
   void retire() { Process.reset(); }
 
 private:
+  Error send(const Job &Work, ArrayRef<Order> Batch);
+  Expected<Message> receive(double CpuSeconds);
+
   std::unique_ptr<ChildProcess> Process;
-  unsigned JobsDone = 0;
+  size_t JobsSent = 0;
 };
 
 /// Call first in main(). In a worker it serves jobs and never returns.

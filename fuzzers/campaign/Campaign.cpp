@@ -16,6 +16,8 @@ namespace iselfuzz {
 /// Of a job's time, until near the end, when reduction may take all of it.
 static constexpr double ReductionShare = 0.1, FinalStretch = 0.92;
 static constexpr double SecondsBetweenSaves = 5, SecondsBetweenFullSaves = 60;
+/// A batch's trials are all in memory at once.
+static constexpr size_t BatchSize = 24;
 
 /// Each input of a larger program costs more, and tries more operations.
 static unsigned inputsFor(const TestCase &Case) {
@@ -62,8 +64,8 @@ private:
 
   Error work();
   Error play(const Round &Next, Judge &Oracle);
-  Error judgeProgram(Program &Made, const Round &Next, Judge &Oracle,
-                     RoundReport &Report, std::vector<FailingCase> &Failures);
+  Error judgeBatch(ArrayRef<Program> Programs, const Round &Next, Judge &Oracle,
+                   RoundReport &Report, std::vector<FailingCase> &Failures);
   void watch(const std::stop_token &Done);
   RunRecord snapshot();
   Error save(bool Everything = false);
@@ -95,39 +97,50 @@ static Tally tallyOf(const Judgement &Seen, const Program &Made) {
           .UnknownOpcodes = !Executed && !Seen.UnknownOpcode.empty()};
 }
 
-Error Campaign::judgeProgram(Program &Made, const Round &Next, Judge &Oracle,
-                             RoundReport &Report,
-                             std::vector<FailingCase> &Failures) {
-  auto Tested = expectedToOptional(Oracle.prepare(
-      Made.Case, "f", *Next.Target, {.Count = inputsFor(Made.Case)}));
-  std::map<std::string, Tally> Counts;
-  Outcome &Result = Report.Outcomes.emplace_back(
-      Outcome{.Case = Made.Case, .Traits = Made.Traits});
-  for (Selector Which :
-       Tested ? ArrayRef(Plan.Selectors) : ArrayRef<Selector>()) {
-    auto Seen = Oracle.judge(**Tested, Which, Next.OptLevel, Rigor::Quick,
-                             Rounds.probes());
-    if (!Seen)
-      return Seen.takeError();
-    retireBlocks(Seen->Reached);
-    addCoverage(Result.Reached, std::exchange(Seen->Reached, {}));
-    Result.IsFinding |= Seen->Result < Verdict::SelectionFailure;
-    Result.FailsToSelect |= Seen->Result == Verdict::SelectionFailure;
-    Counts[selectorName(Which).str()] = tallyOf(*Seen, Made);
-    if (Which == Selector::GlobalISel)
-      Report.Lessons.push_back(
-          {std::move(Made.Traits),
-           !Seen->Compiled || Seen->Result == Verdict::Miscompile,
-           Seen->Compiled ? "" : Seen->Reason});
-    if (isFinding(Seen->Result))
-      Failures.push_back(recordJudgement(**Tested, "f", Which, Next.OptLevel,
-                                         std::move(*Seen)));
+Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
+                           Judge &Oracle, RoundReport &Report,
+                           std::vector<FailingCase> &Failures) {
+  std::vector<std::unique_ptr<Subject>> Owned;
+  SmallVector<Subject *> Subjects;
+  SmallVector<size_t> Places;
+  std::vector<Outcome> Outcomes;
+  for (auto [Index, Made] : enumerate(Programs)) {
+    Outcomes.push_back({.Case = Made.Case, .Traits = Made.Traits});
+    if (auto Tested = expectedToOptional(Oracle.prepare(
+            Made.Case, "f", *Next.Target, {.Count = inputsFor(Made.Case)}))) {
+      Subjects.push_back(Owned.emplace_back(std::move(*Tested)).get());
+      Places.push_back(Index);
+    }
   }
-  bool Defined = Tested && (*Tested)->hasDefinedInput();
+  std::map<std::string, Tally> Counts;
+  for (Selector Which : Plan.Selectors) {
+    auto All = Oracle.judgeEach(Subjects, Which, Next.OptLevel, Rigor::Quick,
+                                Rounds.probes());
+    if (!All)
+      return All.takeError();
+    for (auto [Index, Tested, Seen] : zip_equal(Places, Subjects, *All)) {
+      const Program &Made = Programs[Index];
+      retireBlocks(Seen.Reached);
+      Outcome &Result = Outcomes[Index];
+      addCoverage(Result.Reached, std::exchange(Seen.Reached, {}));
+      Result.IsFinding |= Seen.Result < Verdict::SelectionFailure;
+      Result.FailsToSelect |= Seen.Result == Verdict::SelectionFailure;
+      Counts[selectorName(Which).str()] += tallyOf(Seen, Made);
+      if (Which == Selector::GlobalISel)
+        Report.Lessons.push_back(
+            {Made.Traits, !Seen.Compiled || Seen.Result == Verdict::Miscompile,
+             Seen.Compiled ? "" : Seen.Reason});
+      if (isFinding(Seen.Result))
+        Failures.push_back(recordJudgement(*Tested, "f", Which, Next.OptLevel,
+                                           std::move(Seen)));
+    }
+  }
+  std::ranges::move(Outcomes, std::back_inserter(Report.Outcomes));
+  size_t Defined = count_if(Subjects, std::mem_fn(&Subject::hasDefinedInput));
   if (childrenAbandoned())
     return Error::success();
   std::lock_guard Guard(Lock);
-  ++Run.Programs;
+  Run.Programs += Programs.size();
   Run.Defined += Defined;
   for (const auto &[Which, More] : Counts)
     Run.Tallies[Next.Target->Name][Which] += More;
@@ -135,6 +148,7 @@ Error Campaign::judgeProgram(Program &Made, const Round &Next, Judge &Oracle,
 }
 
 Error Campaign::play(const Round &Next, Judge &Oracle) {
+  Clock::time_point Begun = Clock::now();
   auto Programs = programsOf(Next, Plan.Tools.Major, Oracle.Host);
   if (!Programs)
     return Programs.takeError();
@@ -143,10 +157,13 @@ Error Campaign::play(const Round &Next, Judge &Oracle) {
       return Failure;
   RoundReport Report;
   std::vector<FailingCase> Failures;
-  for (Program &Made : *Programs)
-    if (!childrenAbandoned())
-      if (Error Failure = judgeProgram(Made, Next, Oracle, Report, Failures))
-        return Failure;
+  for (ArrayRef Rest(*Programs); !Rest.empty() && !childrenAbandoned();) {
+    ArrayRef Batch = Rest.take_front(BatchSize);
+    Rest = Rest.drop_front(Batch.size());
+    if (Error Failure = judgeBatch(Batch, Next, Oracle, Report, Failures))
+      return Failure;
+  }
+  Report.Seconds = secondsSince(Begun);
   // Before triage, which may take seconds that other jobs should not wait for.
   Rounds.report(Next, std::move(Report));
   for (const FailingCase &Failing : Failures)

@@ -49,6 +49,8 @@ struct RoundReport {
   std::vector<Lesson> Lessons;
   /// One for each program, in order.
   std::vector<Outcome> Outcomes;
+  /// What making and judging them took.
+  double Seconds = 0;
 };
 
 /// How far a schedule has come.

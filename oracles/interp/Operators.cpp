@@ -10,11 +10,12 @@ namespace iselfuzz::interp {
 template <typename Fn>
 static void mapLanes(RefValue &Result, unsigned Count, Operands Args,
                      Fn Meaning) {
-  SmallVector<Lane, 3> Lanes;
+  SmallVector<Lane, 3> Lanes(Args.size());
+  Result.Lanes.reserve(Result.Lanes.size() + Count);
   for (unsigned Index = 0; Index < Count; ++Index) {
-    Lanes.clear();
-    for (const RefValue &Arg : Args)
-      Lanes.push_back(Arg.Lanes[Arg.Lanes.size() == 1 ? 0 : Index]);
+    // Assigning reuses the memory of wide integers.
+    for (auto [Each, Arg] : zip_equal(Lanes, Args))
+      Each = Arg.Lanes[Arg.Lanes.size() == 1 ? 0 : Index];
     Result.Lanes.push_back(Meaning(ArrayRef(Lanes)));
   }
 }

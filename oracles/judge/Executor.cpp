@@ -2,6 +2,7 @@
 
 #include "oracles/judge/Comparison.h"
 #include "oracles/judge/EmulatorCheck.h"
+#include "target/ir/IRText.h"
 #include "target/ir/OlderIR.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -20,26 +21,60 @@ Expected<Runner &> Executor::runnerFor(const TargetSpec &Target) {
   return *Known;
 }
 
-Expected<std::string> Executor::compileGlue(const Module &Glue,
-                                            const CompileOptions &Options) {
+/// "" if \p Tools cannot read \p Glue in any form.
+static std::string printGlue(const Module &Glue, const Toolchain &Tools) {
+  if (Tools.isLinked())
+    return printIR(Glue);
+  return expectedToOptional(printIRFor(Tools.Major, Glue)).value_or("");
+}
+
+Expected<std::vector<std::string>>
+Executor::compileGlue(ArrayRef<std::unique_ptr<Module>> Glue,
+                      const CompileOptions &Options) {
   constexpr unsigned MaxKept = 4096;
-  Expected<std::string> Text = printIRFor(Tools.Tools.Major, Glue);
-  if (!Text) {
-    consumeError(Text.takeError());
-    return "";
-  }
-  std::string Key =
-      formatv("{0} {1} {2} {3}", Options.Target.machineKey(), Options.OptLevel,
-              selectorName(Options.Which), *Text);
-  if (auto Known = CompiledGlue.find(Key); Known != CompiledGlue.end())
-    return Known->second;
-  Expected<CompileResult> Compiled =
-      Tools.compile({CaseKind::IR, std::move(*Text)}, Options);
-  if (!Compiled)
-    return Compiled.takeError();
-  if (CompiledGlue.size() == MaxKept)
+  if (CompiledGlue.size() >= MaxKept)
     CompiledGlue.clear();
-  return CompiledGlue[Key] = std::move(Compiled->Output);
+  std::string Setting = formatv("{0} {1} {2} ", Options.Target.machineKey(),
+                                Options.OptLevel, selectorName(Options.Which));
+  std::vector<TestCase> Missing;
+  SmallVector<std::string *> Objects, Unfilled;
+  for (const std::unique_ptr<Module> &Each : Glue) {
+    std::string Text = printGlue(*Each, Tools.Tools);
+    auto [Entry, IsNew] = CompiledGlue.try_emplace(Setting + Text);
+    Objects.push_back(&Entry->second);
+    if (IsNew && !Text.empty()) {
+      Missing.push_back({CaseKind::IR, std::move(Text)});
+      Unfilled.push_back(&Entry->second);
+    }
+  }
+  auto Results = Tools.compileEach(Missing, Options);
+  if (!Results) {
+    CompiledGlue.clear();
+    return Results.takeError();
+  }
+  for (auto [Object, Result] : zip_equal(Unfilled, *Results))
+    *Object = std::move(Result.Output);
+  auto Filled = make_pointee_range(Objects);
+  return std::vector<std::string>(Filled.begin(), Filled.end());
+}
+
+Error Executor::compileCallers(ArrayRef<Subject *> Batch,
+                               const TargetSpec &Target) {
+  SmallVector<Subject *> Lacking;
+  SmallVector<std::unique_ptr<Module>> Callers;
+  for (Subject *Tested : Batch)
+    if (!Tested->Caller && CallFrames(*Tested->Reference).fitArena()) {
+      Lacking.push_back(Tested);
+      Callers.push_back(buildCaller(*Tested->Reference));
+    }
+  if (Lacking.empty())
+    return Error::success();
+  auto Objects = compileGlue(Callers, {Target, 0, Selector::DAG, Rigor::Quick});
+  if (!Objects)
+    return Objects.takeError();
+  for (auto [Tested, Object] : zip_equal(Lacking, *Objects))
+    Tested->Caller = std::move(Object);
+  return Error::success();
 }
 
 static Judgement inconclusive(const Twine &Reason) {
@@ -54,15 +89,18 @@ public:
       : Owner(Owner), Machine(Machine), Callee(*Tested.Reference),
         Trials(Tested.trials().Trials), Object(Object), Options(Options) {}
 
-  Expected<Judgement> judge();
+  Expected<Judgement> judge(const std::string &QuickCaller);
 
 private:
   enum class Echo { Right, Wrong, NotCompiled };
 
-  Expected<std::string> compile(const Module &Glue, Selector Which,
+  Expected<std::string> compile(std::unique_ptr<Module> Glue, Selector Which,
                                 unsigned Level) {
-    return Owner.compileGlue(Glue,
-                             {Options.Target, Level, Which, Rigor::Quick});
+    auto Objects =
+        Owner.compileGlue(Glue, {Options.Target, Level, Which, Rigor::Quick});
+    if (!Objects)
+      return Objects.takeError();
+    return std::move(Objects->front());
   }
   Judgement runAll(StringRef Caller);
   Judgement runSome(ArrayRef<Trial> Some, StringRef Caller);
@@ -136,7 +174,7 @@ Judgement Executor::Session::runAll(StringRef Caller) {
 /// is compiled with \p Which at \p Level.
 Expected<Executor::Session::Echo>
 Executor::Session::echo(StringRef Caller, Selector Which, unsigned Level) {
-  Expected<std::string> Compiled = compile(*buildEcho(Callee), Which, Level);
+  Expected<std::string> Compiled = compile(buildEcho(Callee), Which, Level);
   if (!Compiled)
     return Compiled.takeError();
   if (Compiled->empty())
@@ -166,7 +204,7 @@ Expected<Judgement> Executor::Session::excuseConvention(Judgement Found,
     return Found;
 
   Expected<std::string> OwnCaller =
-      compile(*buildCaller(Callee), Selector::GlobalISel, Options.OptLevel);
+      compile(buildCaller(Callee), Selector::GlobalISel, Options.OptLevel);
   if (!OwnCaller)
     return OwnCaller.takeError();
   constexpr StringLiteral Disagreement =
@@ -190,12 +228,13 @@ Expected<Judgement> Executor::Session::excuseConvention(Judgement Found,
   return *Alone == Echo::Right ? Found : inconclusive(Disagreement);
 }
 
-Expected<Judgement> Executor::Session::judge() {
-  std::unique_ptr<Module> CallerIR = buildCaller(Callee);
+Expected<Judgement> Executor::Session::judge(const std::string &QuickCaller) {
   StringRef Trouble = "the caller cannot be compiled";
   // -O0 is quickest. Should it fail us, -O2 has other bugs.
   for (unsigned Level : {0, 2}) {
-    Expected<std::string> Caller = compile(*CallerIR, Selector::DAG, Level);
+    Expected<std::string> Caller =
+        Level == 0 ? QuickCaller
+                   : compile(buildCaller(Callee), Selector::DAG, Level);
     if (!Caller)
       return Caller.takeError();
     if (Caller->empty())
@@ -221,10 +260,10 @@ Expected<Judgement> Executor::execute(Subject &Tested, StringRef Object,
   Expected<Runner &> Machine = runnerFor(Options.Target);
   if (!Machine)
     return Machine.takeError();
-  if (!CallFrames(*Tested.Reference).fitArena())
+  if (!Tested.Caller)
     return inconclusive("the arguments or the result are too large to pass");
   Expected<Judgement> Found =
-      Session(*this, *Machine, Tested, Object, Options).judge();
+      Session(*this, *Machine, Tested, Object, Options).judge(*Tested.Caller);
   if (!Found || Found->Result != Verdict::Miscompile)
     return Found;
   Expected<std::string> Doubtful = findMisemulated(

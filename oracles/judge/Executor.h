@@ -17,6 +17,10 @@ public:
   /// Starts the runner of \p Target if need be. The error names what it lacks.
   Expected<Runner &> runnerFor(const TargetSpec &Target);
 
+  /// Gives each of \p Batch its Caller, which execute() needs, unless its
+  /// values are too large to pass.
+  Error compileCallers(ArrayRef<Subject *> Batch, const TargetSpec &Target);
+
   /// Pass, Miscompile or Inconclusive for \p Object, which is \p Tested
   /// compiled with \p Options. \p Tested must have trials.
   Expected<Judgement> execute(Subject &Tested, StringRef Object,
@@ -25,9 +29,10 @@ public:
 private:
   class Session;
 
-  /// \p Glue as an object, or "" if it does not compile.
-  Expected<std::string> compileGlue(const Module &Glue,
-                                    const CompileOptions &Options);
+  /// Each of \p Glue as an object, or "" if it does not compile.
+  Expected<std::vector<std::string>>
+  compileGlue(ArrayRef<std::unique_ptr<Module>> Glue,
+              const CompileOptions &Options);
 
   Compiler &Tools;
   std::map<std::string, std::unique_ptr<Runner>> Runners;

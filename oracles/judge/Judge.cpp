@@ -113,32 +113,71 @@ Expected<Judgement> Judge::judgeCode(Subject &Tested, StringRef Object,
   return Found;
 }
 
-Expected<Judgement> Judge::judge(Subject &Tested, Selector Which,
-                                 unsigned OptLevel, Rigor Care,
-                                 Probing Probes) {
-  Expected<TestCase> Case = Tested.caseFor(Which);
-  if (!Case)
-    return Judgement{.Result = Verdict::Inconclusive,
-                     .Reason = toString(Case.takeError())};
-  CompileOptions Options{Tested.Target, OptLevel, Which, Care};
-  // The compiles that judging the code takes are not probed.
-  CompileOptions Probed = Options;
-  Probed.Probes = Probes;
-  Expected<CompileResult> Compiled = Compile.compile(*Case, Probed);
-  if (!Compiled)
-    return Compiled.takeError();
-  Expected<Judgement> Found =
-      Compiled->Failure ? judgeFailure(std::move(*Compiled->Failure))
-                        : judgeCode(Tested, Compiled->Output, Options);
+Expected<Judgement> Judge::judgeResult(Subject &Tested, CompileResult Compiled,
+                                       const CompileOptions &Options) {
+  Expected<Judgement> Found = Compiled.Failure
+                                  ? judgeFailure(std::move(*Compiled.Failure))
+                                  : judgeCode(Tested, Compiled.Output, Options);
   if (!Found)
     return Found;
-  Found->Compiled = !Compiled->Failure;
-  Found->Reached = std::move(Compiled->Reached);
+  Found->Compiled = !Compiled.Failure;
+  Found->Reached = std::move(Compiled.Reached);
   if (isFinding(Found->Result) && Tested.Reference) {
-    Found->Shape = shapeOf(*Tested.Reference, Case->Kind == CaseKind::MIR);
+    Found->Shape =
+        shapeOf(*Tested.Reference, Tested.Case.Kind == CaseKind::MIR &&
+                                       Options.Which == Selector::GlobalISel);
     Found->Operations = operationsOf(*Tested.Reference);
   }
   return Found;
+}
+
+Expected<std::vector<Judgement>> Judge::judgeEach(ArrayRef<Subject *> Batch,
+                                                  Selector Which,
+                                                  unsigned OptLevel, Rigor Care,
+                                                  Probing Probes) {
+  std::vector<Judgement> All(Batch.size());
+  std::vector<TestCase> Cases;
+  SmallVector<size_t> Places;
+  for (auto [Index, Tested] : enumerate(Batch)) {
+    if (Expected<TestCase> Case = Tested->caseFor(Which)) {
+      Cases.push_back(std::move(*Case));
+      Places.push_back(Index);
+    } else {
+      All[Index] = {.Result = Verdict::Inconclusive,
+                    .Reason = toString(Case.takeError())};
+    }
+  }
+  if (Cases.empty())
+    return All;
+  CompileOptions Options{Batch.front()->Target, OptLevel, Which, Care};
+  Options.Probes = Probes;
+  auto Results = Compile.compileEach(Cases, Options);
+  if (!Results)
+    return Results.takeError();
+  // The compiles that judging the code takes are not probed.
+  Options.Probes = Probing::None;
+
+  SmallVector<Subject *> Runnable;
+  for (auto [Index, Result] : zip_equal(Places, *Results))
+    if (Options.Target.isExecuted() && !Result.Failure &&
+        !Batch[Index]->trials().Trials.empty())
+      Runnable.push_back(Batch[Index]);
+  if (Error Failure = Execute.compileCallers(Runnable, Options.Target))
+    return Failure;
+  for (auto [Index, Result] : zip_equal(Places, *Results))
+    if (Error Failure = judgeResult(*Batch[Index], std::move(Result), Options)
+                            .moveInto(All[Index]))
+      return Failure;
+  return All;
+}
+
+Expected<Judgement> Judge::judge(Subject &Tested, Selector Which,
+                                 unsigned OptLevel, Rigor Care,
+                                 Probing Probes) {
+  auto Found = judgeEach(&Tested, Which, OptLevel, Care, Probes);
+  if (!Found)
+    return Found.takeError();
+  return std::move(Found->front());
 }
 
 } // namespace iselfuzz

@@ -26,6 +26,11 @@ public:
   /// with Rigor::Thorough.
   Expected<Judgement> judge(Subject &Tested, Selector Which, unsigned OptLevel,
                             Rigor Care, Probing Probes = Probing::None);
+  /// The same for each of \p Batch, which share a target. Each stage is done
+  /// for all before the next begins, and so finds its code in the caches.
+  Expected<std::vector<Judgement>> judgeEach(ArrayRef<Subject *> Batch,
+                                             Selector Which, unsigned OptLevel,
+                                             Rigor Care, Probing Probes);
 
   /// Fails if code for \p Target is to be run and cannot be.
   Error checkCanRun(const TargetSpec &Target);
@@ -34,6 +39,8 @@ public:
   Compiler Compile;
 
 private:
+  Expected<Judgement> judgeResult(Subject &Tested, CompileResult Compiled,
+                                  const CompileOptions &Options);
   Expected<Judgement> judgeCode(Subject &Tested, StringRef Object,
                                 const CompileOptions &Options);
   Judgement judgePasses(Subject &Tested, const CompileOptions &Options);

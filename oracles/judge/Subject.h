@@ -43,6 +43,9 @@ public:
   const Function *Reference = nullptr;
   /// If Case's own code cannot be called, why not.
   std::string NotCallable;
+  /// The object that calls it, or "" if that does not compile at -O0. Executor
+  /// fills it in.
+  std::optional<std::string> Caller;
 
 private:
   Subject() = default;

@@ -4,6 +4,7 @@
 #include "target/coverage/BlockProbes.h"
 #include "target/coverage/SelectorBlocks.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/VCSRevision.h"
@@ -53,34 +54,44 @@ static std::atomic<uint64_t> CodegenNanoseconds;
 
 double codegenSecondsUsed() { return CodegenNanoseconds / 1e9; }
 
-static Message encodeRequest(const TestCase &Case,
-                             const CompileOptions &Options) {
+/// A request is the fields of a case, and then those of the options.
+static Message encodeRequest(const TestCase &Case, const Message &Options) {
+  Message Request{Case.Text, std::to_string(static_cast<int>(Case.Kind))};
+  append_range(Request, Options);
+  return Request;
+}
+
+static Message encodeOptions(const CompileOptions &Options) {
   std::string Settings;
   for (int Setting :
-       {static_cast<int>(Case.Kind), static_cast<int>(Options.OptLevel),
-        static_cast<int>(Options.Which), static_cast<int>(Options.Care),
-        static_cast<int>(Options.Assembly), static_cast<int>(Options.Probes)})
+       {static_cast<int>(Options.OptLevel), static_cast<int>(Options.Which),
+        static_cast<int>(Options.Care), static_cast<int>(Options.Assembly),
+        static_cast<int>(Options.Probes)})
     Settings += std::to_string(Setting);
-  return {Case.Text, encodeTarget(Options.Target), Settings};
+  return {encodeTarget(Options.Target), Settings};
 }
 
 static std::pair<TestCase, CompileOptions>
 decodeRequest(const Message &Request) {
-  auto Digit = [&](unsigned Index) { return Request[2][Index] - '0'; };
-  return {{static_cast<CaseKind>(Digit(0)), Request[0]},
-          {.Target = decodeTarget(Request[1]),
-           .OptLevel = static_cast<unsigned>(Digit(1)),
-           .Which = static_cast<Selector>(Digit(2)),
-           .Care = static_cast<Rigor>(Digit(3)),
-           .Assembly = Digit(4) != 0,
-           .Probes = static_cast<Probing>(Digit(5))}};
+  // Requests come in long runs for one target.
+  static std::pair<std::string, TargetSpec> Last;
+  if (Last.first != Request[2])
+    Last = {Request[2], decodeTarget(Request[2])};
+  auto Digit = [&](unsigned Index) { return Request[3][Index] - '0'; };
+  return {{static_cast<CaseKind>(std::stoi(Request[1])), Request[0]},
+          {.Target = Last.second,
+           .OptLevel = static_cast<unsigned>(Digit(0)),
+           .Which = static_cast<Selector>(Digit(1)),
+           .Care = static_cast<Rigor>(Digit(2)),
+           .Assembly = Digit(3) != 0,
+           .Probes = static_cast<Probing>(Digit(4))}};
 }
 
 /// The tables of any blocks to probe follow the request's own fields.
 static Expected<Message> compileJob(const Message &Request) {
   auto [Case, Options] = decodeRequest(Request);
   if (Options.Probes == Probing::Blocks)
-    if (Error Failure = armBlockProbes(ArrayRef(Request).drop_front(3)))
+    if (Error Failure = armBlockProbes(ArrayRef(Request).drop_front(4)))
       return Failure;
   Expected<PipelineResult> Result = compileInProcess(Case, Options);
   if (!Result)
@@ -106,8 +117,9 @@ static const Job ExplainJob("explain", explainJob);
 /// A compile of its own, so that nothing in it can change a verdict.
 static std::string explainInWorker(Worker &Host, const TestCase &Case,
                                    const CompileOptions &Options) {
-  Expected<Message> Reply = Host.run(ExplainJob, encodeRequest(Case, Options),
-                                     compileSeconds(Case, Options.Care));
+  Expected<Message> Reply =
+      Host.run(ExplainJob, encodeRequest(Case, encodeOptions(Options)),
+               compileSeconds(Case, Options.Care));
   if (Reply)
     return Reply->front();
   std::string Text;
@@ -122,17 +134,7 @@ static bool canBeExplained(const CompileFailure &Failure) {
          StringRef(Failure.Message).starts_with(LegalizerLoopNote);
 }
 
-Expected<CompileResult>
-Compiler::compileInWorker(const TestCase &Case, const CompileOptions &Options) {
-  Message Request = encodeRequest(Case, Options);
-  if (Options.Probes == Probing::Blocks) {
-    Expected<Message> Tables = selectorBlockTables(Options.Target);
-    if (!Tables)
-      return Tables.takeError();
-    append_range(Request, *Tables);
-  }
-  Expected<Message> Reply =
-      Host.run(CompileJob, Request, compileSeconds(Case, Options.Care));
+static Expected<CompileResult> readReply(Expected<Message> Reply) {
   if (!Reply) {
     CompileResult Died;
     if (Error Other =
@@ -149,6 +151,34 @@ Compiler::compileInWorker(const TestCase &Case, const CompileOptions &Options) {
   else
     Result.Output = std::move((*Reply)[0]);
   return Result;
+}
+
+Expected<std::vector<CompileResult>>
+Compiler::compileInWorker(ArrayRef<TestCase> Cases,
+                          const CompileOptions &Options) {
+  Message Shared = encodeOptions(Options);
+  if (Options.Probes == Probing::Blocks) {
+    Expected<Message> Tables = selectorBlockTables(Options.Target);
+    if (!Tables)
+      return Tables.takeError();
+    append_range(Shared, *Tables);
+  }
+  auto Batch = map_to_vector(Cases, [&](const TestCase &Case) {
+    return Worker::Order{encodeRequest(Case, Shared),
+                         compileSeconds(Case, Options.Care)};
+  });
+  std::vector<CompileResult> Results;
+  if (Error Failure =
+          Host.runEach(CompileJob, Batch, [&](Expected<Message> Reply) {
+            return readReply(std::move(Reply)).moveInto(Results.emplace_back());
+          }))
+    return Failure;
+  for (auto [Case, Result] : zip_equal(Cases, Results))
+    if (Options.Care == Rigor::Thorough && Result.Failure &&
+        canBeExplained(*Result.Failure))
+      Result.Failure->Explanation.insert(0,
+                                         explainInWorker(Host, Case, Options));
+  return Results;
 }
 
 Expected<CompileResult>
@@ -173,17 +203,23 @@ Compiler::compileWithLlc(const TestCase &Case,
   return CompileResult{.Output = std::move(Ran->Output)};
 }
 
+Expected<std::vector<CompileResult>>
+Compiler::compileEach(ArrayRef<TestCase> Cases, const CompileOptions &Options) {
+  if (Tools.isLinked())
+    return compileInWorker(Cases, Options);
+  std::vector<CompileResult> Results(Cases.size());
+  for (auto [Case, Result] : zip_equal(Cases, Results))
+    if (Error Failure = compileWithLlc(Case, Options).moveInto(Result))
+      return Failure;
+  return Results;
+}
+
 Expected<CompileResult> Compiler::compile(const TestCase &Case,
                                           const CompileOptions &Options) {
-  Expected<CompileResult> Result = Tools.isLinked()
-                                       ? compileInWorker(Case, Options)
-                                       : compileWithLlc(Case, Options);
-  if (!Result || !Result->Failure || Options.Care == Rigor::Quick)
-    return Result;
-  CompileFailure &Failure = *Result->Failure;
-  if (Tools.isLinked() && canBeExplained(Failure))
-    Failure.Explanation.insert(0, explainInWorker(Host, Case, Options));
-  return Result;
+  auto Results = compileEach(Case, Options);
+  if (!Results)
+    return Results.takeError();
+  return std::move(Results->front());
 }
 
 } // namespace iselfuzz

@@ -42,12 +42,15 @@ public:
   /// the compiler could not be started.
   Expected<CompileResult> compile(const TestCase &Case,
                                   const CompileOptions &Options);
+  /// The same for each of \p Cases, and faster than one by one.
+  Expected<std::vector<CompileResult>>
+  compileEach(ArrayRef<TestCase> Cases, const CompileOptions &Options);
 
   const Toolchain Tools;
 
 private:
-  Expected<CompileResult> compileInWorker(const TestCase &Case,
-                                          const CompileOptions &Options);
+  Expected<std::vector<CompileResult>>
+  compileInWorker(ArrayRef<TestCase> Cases, const CompileOptions &Options);
   Expected<CompileResult> compileWithLlc(const TestCase &Case,
                                          const CompileOptions &Options) const;
 

@@ -40,6 +40,22 @@ TEST(Worker, EachDeathCostsOneJob) {
   EXPECT_TRUE(must(Host.run(Misbehave, Bytes, 10)) == Bytes);
 }
 
+TEST(Worker, ABatchGoesOnAfterEachDeath) {
+  // More than a socket holds, so the worker dies while it is being written to.
+  const Message Echo{"echo", std::string(1 << 20, 'x')};
+  const Worker::Order Batch[] = {{Echo, 10},       {{"crash"}, 10},
+                                 {Echo, 10},       {{"refuse"}, 10},
+                                 {{"spin"}, 0.05}, {Echo, 10}};
+  std::vector<std::string> Fates;
+  Worker Host;
+  cantFail(Host.runEach(Misbehave, Batch, [&](Expected<Message> Reply) {
+    Fates.push_back(Reply ? Reply->front() : toString(Reply.takeError()));
+    return Error::success();
+  }));
+  EXPECT_THAT(Fates, testing::ElementsAre("echo", HasSubstr("SIGSEGV"), "echo",
+                                          "no", HasSubstr("SIGXCPU"), "echo"));
+}
+
 TEST(Process, ArgumentsAndInputStayText) {
   std::string Large(3 << 20, 'x');
   EXPECT_TRUE(must(runProgram({must(findProgram("cat"))}, Large, {})).Output ==
