@@ -4,7 +4,9 @@
 
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace iselfuzz::interp {
 
@@ -177,6 +179,19 @@ static bool isSameValue(const RefValue &A, const RefValue &B) {
   });
 }
 
+/// The LangRef warns that 32-bit x86 returns a float or a double through the
+/// x87, which quiets a signalling NaN.
+static void passThroughX87(RefValue &Result) {
+  for (auto [Each, Ty] : zip(Result.Lanes, laneTypes(Result.Ty))) {
+    if (!(Ty->isFloatTy() || Ty->isDoubleTy()) || Each.Poison ||
+        !(possibleClasses(Each, Ty->getFltSemantics()) & fcSNan))
+      continue;
+    unsigned QuietBit = Ty->getFPMantissaWidth() - 2;
+    Each.Bits.setBit(QuietBit);
+    Each.Unspecified.setBit(QuietBit);
+  }
+}
+
 RefValue Machine::invoke(const Function &Callee, const CallInst *Site,
                          MutableArrayRef<RefValue> Args) {
   constexpr unsigned MaxCallDepth = 128;
@@ -211,6 +226,8 @@ RefValue Machine::invoke(const Function &Callee, const CallInst *Site,
          (Site && Site->paramHasAttr(Index, Attribute::Returned))) &&
         !isSameValue(Arg, Result))
       Run.inconclusive("the result may not be the `returned` argument");
+  if (!Run.stopped() && Triple(M.getTargetTriple()).getArch() == Triple::x86)
+    passThroughX87(Result);
 
   Mem.Promised.leaveCall();
   for (uint32_t Object : Own.StackObjects)

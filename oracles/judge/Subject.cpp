@@ -6,6 +6,8 @@
 #include "target/ir/OlderIR.h"
 
 #include "llvm/Config/llvm-config.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace iselfuzz {
 
@@ -32,6 +34,23 @@ static std::string unmetAssumption(const Module &M) {
       return "vscale_range fixes the vector length";
   }
   return {};
+}
+
+/// On 32-bit x86, older versions pass an fp128 to a helper at another
+/// alignment. The helpers follow the clang that builds them, which also builds
+/// this file.
+static bool mayMisplaceQuad(const Module &M, unsigned Version) {
+  if (Triple(M.getTargetTriple()).getArch() != Triple::x86 ||
+      std::min<unsigned>(Version, __clang_major__) >= 22)
+    return false;
+  auto IsQuad = [](const Value *V) {
+    return V->getType()->getScalarType()->isFP128Ty();
+  };
+  return any_of(M, [&](const Function &F) {
+    return any_of(instructions(F), [&](const Instruction &I) {
+      return IsQuad(&I) || any_of(I.operand_values(), IsQuad);
+    });
+  });
 }
 
 Expected<std::unique_ptr<Subject>>
@@ -64,6 +83,8 @@ Subject::create(const TestCase &Case, StringRef Name, const TargetSpec &Target,
   if (!Made->Reference || Made->Reference->isDeclaration())
     return createStringError("no function '" + Name + "' is defined");
   Made->Trials.Reason = unmetAssumption(*Made->IR);
+  if (mayMisplaceQuad(*Made->IR, Tools.Major))
+    Made->Trials.Reason = "the helpers take an fp128 as only LLVM 22 passes it";
   if (!Made->Trials.Reason.empty())
     return Made;
   Made->TrialsToFind = Inputs.Count;

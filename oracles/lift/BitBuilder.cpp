@@ -63,6 +63,11 @@ Value *BitBuilder::filler(Type *Ty) {
 }
 
 Value *BitBuilder::reinterpret(Value *V, Type *Ty) {
+  RegroupedLanes |= laneCount(V->getType()) != laneCount(Ty);
+  return bitcast(V, Ty);
+}
+
+Value *BitBuilder::bitcast(Value *V, Type *Ty) {
   // Undoing a cast keeps what the interpreter knows of a pointer or a NaN.
   for (Value *Earlier = V;;) {
     if (Earlier->getType() == Ty)

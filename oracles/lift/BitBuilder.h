@@ -19,8 +19,8 @@ enum class Filler {
   Noise,
 };
 
-/// Lane 0 holds a vector's lowest bits. Nothing is constant folded, because the
-/// folder is under test.
+/// Lane 0 holds a vector's lowest bits, unless regroupedLanes says otherwise.
+/// Nothing is constant folded, because the folder is under test.
 class BitBuilder : public IRBuilder<NoFolder> {
 public:
   BitBuilder(BasicBlock *Start, Filler Fill) : IRBuilder(Start), Fill(Fill) {}
@@ -48,6 +48,11 @@ public:
 
   /// The same bits as a value of \p Ty, which has the same size.
   Value *reinterpret(Value *V, Type *Ty);
+  /// The same, with lanes in the order that IR's bitcast gives them.
+  Value *bitcast(Value *V, Type *Ty);
+  /// Whether reinterpret has joined or split lanes. MIR does not say in which
+  /// order that happens on a big-endian target.
+  bool regroupedLanes() const { return RegroupedLanes; }
   Value *asInteger(Value *V) {
     return reinterpret(V, integerType(V->getType()));
   }
@@ -82,7 +87,7 @@ private:
   Constant *concreteFiller(Type *Ty);
 
   const Filler Fill;
-  bool UsedFiller = false;
+  bool UsedFiller = false, RegroupedLanes = false;
   Random Noise{0};
   /// What each result of anyExtend was made from.
   DenseMap<Value *, Value *> Extended;

@@ -210,6 +210,9 @@ LiftResult FunctionLifter::run() {
     completePhi(*MI, *Phi);
   if (!L.obstacle().empty())
     return {nullptr, L.obstacle()};
+  if (Lifted.getDataLayout().isBigEndian() && B.regroupedLanes())
+    return {nullptr, "lanes that are joined or split without a G_BITCAST, on a "
+                     "big-endian target"};
 
   std::string Complaint;
   raw_string_ostream OS(Complaint);
@@ -222,8 +225,6 @@ LiftResult FunctionLifter::run() {
 
 LiftResult liftFunction(const MachineFunction &MF, const Boundary &Edge,
                         Module &Into, const LiftOptions &Options) {
-  if (Into.getDataLayout().isBigEndian())
-    return {nullptr, "a big-endian target"};
   if (MF.empty())
     return {nullptr, "a function without blocks"};
   Function *Lifted =

@@ -67,6 +67,10 @@ static Type *accessType(Lifter &L, Type *Ty) {
   }
   Type *Stored = L.B.typeOf(L.MI->memoperands()[0]->getMemoryType());
   unsigned Size = L.B.sizeOf(Stored);
+  if (Size > L.B.sizeOf(Ty) && L.B.module().getDataLayout().isBigEndian()) {
+    L.failOn("of a part of its memory, on a big-endian target");
+    return nullptr;
+  }
   // Call lowering may name the whole type in the load of each part.
   if (Size >= L.B.sizeOf(Ty))
     return Ty;

@@ -31,7 +31,7 @@ static Value *constant(Lifter &L) {
 
 /// Through the register's own type, whose lanes decide how far poison spreads.
 static Value *changeType(Lifter &L) {
-  return L.B.reinterpret(L.bits(1), L.type(0));
+  return L.B.bitcast(L.bits(1), L.type(0));
 }
 
 static Value *changeWidth(Lifter &L) {

@@ -1,10 +1,12 @@
 #include "target/exec/Linker.h"
 
+#include "target/exec/ARMLinking.h"
 #include "target/exec/Wire.h"
 
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/ExecutionEngine/JITLink/ELF.h"
 #include "llvm/ExecutionEngine/JITLink/JITLink.h"
+#include "llvm/ExecutionEngine/JITLink/ppc64.h"
 #include "llvm/Object/ELFObjectFile.h"
 
 namespace iselfuzz {
@@ -121,6 +123,25 @@ static Error bypassStubs(LinkGraph &Graph) {
   return Error::success();
 }
 
+/// Works around two of JITLink's mistakes on PowerPC.
+static Error correctPPCEdges(LinkGraph &Graph) {
+  for (Block *B : Graph.blocks())
+    for (Edge &E : B->edges()) {
+      // It would add a callee's offset in its section to the address of a stub.
+      if (E.getKind() == ppc64::RequestCallNoTOC && E.getTarget().isDefined() &&
+          !E.getTarget().isCallable())
+        E.setKind(ppc64::CallBranchDelta);
+      // It would clear the bits below an aligned offset, which are opcode.
+      if (E.getKind() == ppc64::TOCDelta16LODS) {
+        E.setKind(ppc64::TOCDelta16LO);
+        E.setAddend(E.getAddend() +
+                    support::endian::read16(&B->getContent()[E.getOffset()],
+                                            Graph.getEndianness()));
+      }
+    }
+  return Error::success();
+}
+
 class ImageLinker::Context final : public JITLinkContext {
 public:
   explicit Context(ImageLinker &Linker)
@@ -130,6 +151,10 @@ public:
   Error modifyPassConfig(LinkGraph &Graph, PassConfiguration &Passes) override {
     if (Graph.getTargetTriple().isRISCV())
       Passes.PostPrunePasses.emplace_back(bypassStubs);
+    if (Graph.getTargetTriple().isARM())
+      addARMPasses(Passes);
+    if (Graph.getTargetTriple().isPPC64())
+      Passes.PrePrunePasses.emplace_back(correctPPCEdges);
     return Error::success();
   }
   Error notifyResolved(LinkGraph &Graph) override {
@@ -179,7 +204,7 @@ Error ImageLinker::defineSymbols(LinkGraph &Graph) {
     if (!S->hasName())
       continue;
     StringRef Name = *S->getName();
-    uint64_t Address = S->getAddress().getValue();
+    uint64_t Address = S->getAddress().getValue() | thumbBit(Graph, *S);
     if (S->getScope() == Scope::Local) {
       Image.Symbols.try_emplace(Name, Address);
       continue;
@@ -257,7 +282,8 @@ static Error checkRunnable(MemoryBufferRef Bytes, Triple::ArchType Arch) {
 /// Nothing unwinds or debugs, and no other section refers to these.
 static void dropUnusedSections(LinkGraph &Graph) {
   for (Section *S : sectionsInOrder(Graph))
-    if (S->getName() == ".eh_frame" ||
+    if (S->getName() == ".eh_frame" || S->getName().starts_with(".ARM.exidx") ||
+        S->getName().starts_with(".ARM.extab") ||
         S->getMemLifetime() == orc::MemLifetime::NoAlloc)
       Graph.removeSection(*S);
 }
@@ -267,8 +293,8 @@ static void dropUnusedSections(LinkGraph &Graph) {
 static void adaptToOldHalfConvention(LinkGraph &Graph) {
   Section *Attributes = Graph.findSectionByName(".riscv.attributes");
   if (!Attributes || none_of(Attributes->blocks(), [](Block *B) {
-        return StringRef(B->getContent().data(), B->getSize())
-            .contains("rv64i2p0");
+        StringRef Text(B->getContent().data(), B->getSize());
+        return Text.contains("rv32i2p0") || Text.contains("rv64i2p0");
       }))
     return;
   if (Symbol *Old =
@@ -279,16 +305,20 @@ static void adaptToOldHalfConvention(LinkGraph &Graph) {
 Expected<LinkedImage> linkImage(ArrayRef<StringRef> Objects,
                                 Triple::ArchType Arch, SymbolResolver Resolve) {
   auto Names = std::make_shared<orc::SymbolStringPool>();
-  std::vector<std::unique_ptr<MemoryBuffer>> AlignedCopies;
+  std::vector<std::unique_ptr<WritableMemoryBuffer>> AlignedCopies;
   std::vector<std::unique_ptr<LinkGraph>> Graphs;
   for (StringRef Object : Objects) {
-    MemoryBufferRef Bytes = *AlignedCopies.emplace_back(
-        MemoryBuffer::getMemBufferCopy(Object, "object"));
+    WritableMemoryBuffer &Bytes = *AlignedCopies.emplace_back(
+        WritableMemoryBuffer::getNewUninitMemBuffer(Object.size(), "object"));
+    copy(Object, Bytes.getBufferStart());
     if (Error Failure = checkRunnable(Bytes, Arch))
       return Failure;
-    if (Error Failure = createLinkGraphFromELFObject(Bytes, Names)
-                            .moveInto(Graphs.emplace_back()))
-      return Failure;
+    auto Graph = Arch == Triple::arm
+                     ? readARMObject(Bytes, Names)
+                     : createLinkGraphFromELFObject(Bytes, Names);
+    if (!Graph)
+      return Graph.takeError();
+    Graphs.push_back(std::move(*Graph));
     adaptToOldHalfConvention(*Graphs.back());
     dropUnusedSections(*Graphs.back());
   }

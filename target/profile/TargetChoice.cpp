@@ -82,7 +82,9 @@ static bool sharesRuntime(const Triple &Wanted, const Triple &Built) {
          Wanted.getObjectFormat() == Built.getObjectFormat() &&
          (Wanted.getOS() == Built.getOS() || Wanted.isOSUnknown()) &&
          (Wanted.getEnvironment() == Built.getEnvironment() ||
-          Wanted.getEnvironment() == Triple::UnknownEnvironment);
+          // No environment means GNU's conventions, which others may not share.
+          (Wanted.getEnvironment() == Triple::UnknownEnvironment &&
+           Built.getEnvironment() == Triple::GNU));
 }
 
 static void chooseExecution(TargetSpec &Spec, const Profile &Source,

@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace iselfuzz {
@@ -219,13 +220,24 @@ void DriverWriter::showMemory() {
   }
 }
 
+/// The template of one architecture, or else that which its family shares.
+static std::string macrosFor(const Triple &Machine) {
+  std::string Own =
+      ("driver-" + Triple::getArchTypeName(Machine.getArch()) + ".s").str();
+  if (sys::fs::exists(templatePath(Own)))
+    return Own;
+  return ("driver-" + Triple::getArchTypePrefix(Machine.getArch()) + ".s")
+      .str();
+}
+
 Expected<Driver> buildDriver(const FailingCase &Failing, const Function &Callee,
                              const Trial &Try, Compiler &Compile) {
   Driver Made;
-  StringRef Arch =
-      Triple::getArchTypeName(Triple(Failing.Target.TripleName).getArch());
+  Made.Start = formatv("  .set .Lpointer_size, {0}\n\n",
+                       Callee.getDataLayout().getPointerSize());
   for (const std::string &Name :
-       {std::string("driver.s"), ("driver-" + Arch + ".s").str()}) {
+       {std::string("driver.s"),
+        macrosFor(Triple(Failing.Target.TripleName))}) {
     Expected<std::string> Macros = readFile(templatePath(Name));
     if (!Macros)
       return Macros.takeError();

@@ -107,10 +107,11 @@ static void describeFailure(const CompileFailure &Failure, Settings &Script) {
 static void describeProgram(const Facts &Known, const Driver &Program,
                             const Mismatch &Difference, Settings &Script) {
   const TargetSpec &Target = Known.Failing.Target;
+  const Triple Machine(Target.TripleName);
   std::vector<std::string> AssemblerFlags{"-triple=" + Target.TripleName},
       HelperFlags;
   // An object's ABI must be that of the others, whatever its instructions are.
-  if (!Target.ABI.empty())
+  if (Machine.isRISCV())
     AssemblerFlags.insert(AssemblerFlags.end(),
                           {"-mattr=+d", "-target-abi=" + Target.ABI});
   if (auto Flags =
@@ -127,8 +128,8 @@ static void describeProgram(const Facts &Known, const Driver &Program,
   Script.set("local_symbol", Program.LocalSymbol);
   Script.set("image_base", "0x" + utohexstr(arena::Image));
   Script.set("tools_version", Twine(LLVM_VERSION_MAJOR));
-  Script.set("arch",
-             Triple::getArchTypeName(Triple(Target.TripleName).getArch()));
+  Script.set("arch", Triple::getArchTypeName(Machine.getArch()));
+  Script.set("byte_order", Machine.isLittleEndian() ? "little" : "big");
   Script.setList("emulator", Target.Emulator);
   Script.set("run_seconds", Twine(Program.Seconds));
 }

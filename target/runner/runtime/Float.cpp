@@ -19,6 +19,16 @@ struct Mode {
   }
 };
 
+/// A format that travels as an integer of its width does.
+template <typename Integer, const Format &Encoding> struct IntegerMode {
+  using Parameter = Passed<Integer>;
+  using Result = Integer;
+  static constexpr Format F = Encoding;
+
+  static Bits in(Parameter X) { return static_cast<Integer>(X); }
+  static Result out(Bits X) { return X; }
+};
+
 #if defined(__riscv) && !defined(__riscv_float_abi_soft)
 /// LLVM 16 expects a 16-bit result in a0, LLVM 22 in fa0, and LLVM 19 in one or
 /// the other, by the operand's type. Such a structure is returned in both.
@@ -41,17 +51,37 @@ template <typename Value, const Format &Encoding>
 using ShortMode = Mode<Value, uint16_t, Encoding>;
 #endif
 
+#ifdef __powerpc__
+using hf = IntegerMode<uint16_t, HalfFormat>;
+using bf = IntegerMode<uint16_t, BFloatFormat>;
+#else
 using hf = ShortMode<_Float16, HalfFormat>;
 using bf = ShortMode<__bf16, BFloatFormat>;
+#endif
 using sf = Mode<float, uint32_t, SingleFormat>;
 using df = Mode<double, uint64_t, DoubleFormat>;
 #if __LDBL_MANT_DIG__ == 113
 using tf = Mode<long double, UInt128, QuadFormat>;
+#elif defined(__arm__)
+using tf = IntegerMode<UInt128, QuadFormat>;
 #else
 using tf = Mode<__float128, UInt128, QuadFormat>;
 #endif
 
 } // namespace mode
+
+// On PowerPC, tf names a pair of doubles, and fp128 is kf.
+#ifdef __powerpc__
+#define QUAD kf
+namespace mode {
+using kf = tf;
+}
+#else
+#define QUAD tf
+#endif
+
+/// Lets \p Macro paste what QUAD stands for.
+#define EXPANDED(Macro, ...) Macro(__VA_ARGS__)
 
 #define IN(M) mode::M::Parameter
 #define OUT(M) mode::M::Result
@@ -92,7 +122,7 @@ using tf = Mode<__float128, UInt128, QuadFormat>;
 
 ARITHMETIC(sf)
 ARITHMETIC(df)
-ARITHMETIC(tf)
+EXPANDED(ARITHMETIC, QUAD)
 
 #define CONVERSION(Name, From, To)                                             \
   HELPER OUT(To) __##Name##From##To##2(IN(From) A) {                           \
@@ -105,15 +135,16 @@ ARITHMETIC(tf)
 
 CONVERSIONS(hf, sf)
 CONVERSIONS(hf, df)
-CONVERSIONS(hf, tf)
+CONVERSIONS(hf, QUAD)
 CONVERSIONS(bf, sf)
 CONVERSIONS(bf, df)
-CONVERSIONS(bf, tf)
+CONVERSIONS(bf, QUAD)
 CONVERSIONS(sf, df)
-CONVERSIONS(sf, tf)
-CONVERSIONS(df, tf)
+CONVERSIONS(sf, QUAD)
+CONVERSIONS(df, QUAD)
 
-// These two pass a half as an integer.
+// These two pass a half as an integer. Eabi.cpp has ARM's.
+#ifndef __arm__
 HELPER float __gnu_h2f_ieee(Passed<uint16_t> A) {
   return mode::sf::out(
       convert(HalfFormat, SingleFormat, static_cast<uint16_t>(A)));
@@ -121,10 +152,7 @@ HELPER float __gnu_h2f_ieee(Passed<uint16_t> A) {
 HELPER uint16_t __gnu_f2h_ieee(float A) {
   return convert(SingleFormat, HalfFormat, mode::sf::in(A));
 }
-
-static Bits fromSigned(Format F, Int128 X) {
-  return fromInteger(F, X < 0, X < 0 ? -static_cast<UInt128>(X) : X);
-}
+#endif
 
 #define INTEGER_CONVERSION(M, I, U, S)                                         \
   HELPER S __fix##M##I(IN(M) A) {                                              \
@@ -148,7 +176,7 @@ INTEGER_CONVERSIONS(hf)
 INTEGER_CONVERSIONS(bf)
 INTEGER_CONVERSIONS(sf)
 INTEGER_CONVERSIONS(df)
-INTEGER_CONVERSIONS(tf)
+INTEGER_CONVERSIONS(QUAD)
 
 #define TO_INTEGER(Name, M, Integer, How)                                      \
   HELPER Integer Name(IN(M) A) {                                               \

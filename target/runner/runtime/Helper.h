@@ -12,14 +12,10 @@
 
 namespace iselfuzz::runtime {
 
-// Unlike _BitInt(128), __int128 is passed as LLVM passes i128 to a helper.
-#ifdef __SIZEOF_INT128__
+// Unlike _BitInt(128), __int128 is passed as LLVM passes i128 to a helper. A
+// 32-bit target needs -fforce-enable-int128 for it.
 using UInt128 = unsigned __int128;
 using Int128 = __int128;
-#else
-using UInt128 = unsigned _BitInt(128);
-using Int128 = _BitInt(128);
-#endif
 
 template <bool First, typename A, typename B> struct Choose {
   using Type = A;

@@ -16,6 +16,10 @@ inline Bits fromInteger(Format F, bool Negative, UInt128 Magnitude) {
   return pack(F, finite(Negative, Magnitude, 0));
 }
 
+inline Bits fromSigned(Format F, Int128 X) {
+  return fromInteger(F, X < 0, X < 0 ? -static_cast<UInt128>(X) : X);
+}
+
 /// Rounds toward zero, and saturates by the sign, even that of a NaN.
 inline UInt128 toInteger(Format F, Bits A, int Width, bool Signed) {
   Number X = unpack(F, A);

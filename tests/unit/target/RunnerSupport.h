@@ -8,6 +8,7 @@
 #include "tests/unit/TestSupport.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Endian.h"
 
 namespace iselfuzz {
 
@@ -15,6 +16,11 @@ inline std::string compileTestObject(const TargetSpec &Spec, StringRef Text) {
   return must(compileInProcess({CaseKind::IR, Text.str()},
                                {.Target = Spec, .Care = Rigor::Quick}))
       .Output;
+}
+
+inline endianness byteOrderOf(const TargetSpec &Spec) {
+  return dataLayoutOf(Spec).isBigEndian() ? endianness::big
+                                          : endianness::little;
 }
 
 /// A test that runs once for each of a list of targets.
@@ -37,6 +43,8 @@ protected:
   }
 
   TargetSpec Spec = testTarget(GetParam());
+  const endianness Order = byteOrderOf(Spec);
+  const unsigned WordWidth = dataLayoutOf(Spec).getPointerSizeInBits();
   std::unique_ptr<Runner> Machine = must(Runner::start(Spec));
 };
 

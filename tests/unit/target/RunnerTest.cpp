@@ -1,6 +1,6 @@
 #include "tests/unit/target/RunnerSupport.h"
 
-#include "llvm/Support/Endian.h"
+#include <map>
 
 namespace iselfuzz {
 namespace {
@@ -15,10 +15,39 @@ std::string entry(const std::string &Body) {
          Body + "\nstore i64 %r, ptr %out\nret void\n}\n";
 }
 
-MachineCall callWith(uint64_t X) {
+MachineCall callWith(uint64_t X, endianness Order = endianness::little) {
   std::vector<uint8_t> Bytes(8);
-  support::endian::write64le(Bytes.data(), X);
+  support::endian::write64(Bytes.data(), X, Order);
   return {{{arena::Arguments, Bytes}}, {{arena::Result, 8}}};
+}
+
+/// The assembly that the tests need.
+struct Dialect {
+  std::string SpareRegister, ReadFloatRegister, Illegal, ExitWithNine;
+  std::string UpsetControlState = {};
+};
+
+const Dialect &dialectOf(const std::string &Profile) {
+  static const Dialect RISCV{"x29", "fmv.x.w $0, f9", ".word 0xffffffff",
+                             "li a7, 94; li a0, 9; ecall"},
+      PowerPC{"r11", "mfvsrwz $0, 45", ".long 0", "li 0, 234; li 3, 9; sc"};
+  static const std::map<std::string, Dialect> All = {
+      {"x86_64",
+       {"r11d", "movd %xmm9, $0", ".byte 6",
+        "mov $$231, %eax; mov $$9, %edi; syscall", "std"}},
+      {"i686",
+       {"edx", "movd %xmm7, $0", ".byte 0x0f, 4",
+        "mov $$252, %eax; mov $$9, %ebx; int $$0x80", "std"}},
+      {"aarch64",
+       {"w11", "mov ${0:w}, v20.s[3]", ".inst 0x00010000",
+        "mov x8, 94; mov x0, 9; svc 0"}},
+      {"armv7",
+       {"r12", "vmov $0, s9", "udf 0", "mov r7, 248; mov r0, 9; svc 0"}},
+      {"riscv32", RISCV},
+      {"riscv64", RISCV},
+      {"ppc64", PowerPC},
+      {"ppc64le", PowerPC}};
+  return All.at(Profile);
 }
 
 class RunnerTest : public TestWithRunner {
@@ -30,9 +59,10 @@ protected:
 
   std::vector<MachineResult> run(ArrayRef<uint64_t> Inputs,
                                  double CpuSeconds = 5) {
-    return must(Machine->run(Symbols.at("entry"),
-                             to_vector(map_range(Inputs, callWith)),
-                             CpuSeconds));
+    auto Calls =
+        map_range(Inputs, [&](uint64_t X) { return callWith(X, Order); });
+    return must(
+        Machine->run(Symbols.at("entry"), to_vector(Calls), CpuSeconds));
   }
 
   std::vector<uint64_t> results(ArrayRef<uint64_t> Inputs) {
@@ -40,7 +70,7 @@ protected:
     for (const MachineResult &Result : run(Inputs)) {
       EXPECT_EQ(Result.End, Ending::Returned) << Result.Reason;
       if (!Result.Read.empty())
-        Values.push_back(support::endian::read64le(Result.Read[0].data()));
+        Values.push_back(support::endian::read64(Result.Read[0].data(), Order));
     }
     return Values;
   }
@@ -62,13 +92,7 @@ protected:
     return Results.back();
   }
 
-  /// The one of three texts that suits the target.
-  std::string forTarget(const char *X86, const char *AArch64,
-                        const char *RISCV) const {
-    return Spec.Name == "x86_64"    ? X86
-           : Spec.Name == "aarch64" ? AArch64
-                                    : RISCV;
-  }
+  const Dialect &Own = dialectOf(Spec.Name);
 
   StringMap<uint64_t> Symbols;
 };
@@ -118,6 +142,49 @@ TEST_P(RunnerTest, LinksObjectsThatReferToOneAnother) {
   EXPECT_TRUE(Symbols.contains("local"));
 }
 
+TEST_P(RunnerTest, AddressesOfFunctionsCanBeCalled) {
+  loadEntry({R"(
+    @table = global ptr @twice
+    define i64 @twice(i64 %x) { %r = shl i64 %x, 1
+                                ret i64 %r })" +
+             entry(R"(
+      %stored = load volatile ptr, ptr @table
+      store volatile ptr @twice, ptr @table
+      %made = load volatile ptr, ptr @table
+      %a = call i64 %stored(i64 %x)
+      %r = call i64 %made(i64 %a))")});
+  EXPECT_THAT(results({3}), ElementsAre(12));
+}
+
+TEST_P(RunnerTest, RelocationsKeepTheirInstructions) {
+  loadEntry({R"(
+    @word = dso_local global i32 -2
+    define internal i64 @first(i64 %x) { ret i64 0 }
+    define internal i64 @second(i64 %x) { ret i64 %x })" +
+             entry(R"(
+      %narrow = load volatile i32, ptr @word
+      %wide = sext i32 %narrow to i64
+      %r = call i64 @second(i64 %wide))")});
+  EXPECT_THAT(results({0}), ElementsAre(-2));
+}
+
+TEST_P(RunnerTest, ConditionalCallsReturn) {
+  loadEntry({"declare void @mark()\n@marks = global i64 0\n" + entry(R"(
+      %wanted = icmp eq i64 %x, 0
+      br i1 %wanted, label %call, label %done
+    call:
+      call void @mark()
+      br label %done
+    done:
+      %seen = load i64, ptr @marks
+      %r = add i64 %seen, 1)"),
+             R"(
+    @marks = external global i64
+    define void @mark() { store i64 4, ptr @marks
+                          ret void })"});
+  EXPECT_THAT(results({0, 1}), ElementsAre(5, 1));
+}
+
 TEST_P(RunnerTest, CallsBetweenObjectsKeepEveryArgumentRegister) {
   std::string Parameters, Arguments, Sum = "%s0 = add i64 0, 0\n";
   for (int I = 1; I <= 14; ++I) {
@@ -149,17 +216,20 @@ TEST_P(RunnerTest, EachCallStartsFromTheSameMemory) {
 }
 
 TEST_P(RunnerTest, LeavesTheSameGarbageEachTime) {
+  auto FromRegister = [](const std::string &Text, const std::string &Output) {
+    return "%w = call i32 asm \"" + Text + "\", \"=" + Output +
+           "\"()\n%r = zext i32 %w to i64";
+  };
   for (const std::string &Body :
        {std::string("%p = alloca [500 x i64]\n%r = load volatile i64, ptr %p\n"
                     "store volatile i64 0, ptr %p"),
-        "%r = call i64 asm \"\", \"={" + forTarget("r11", "x11", "x29") +
-            "}\"()",
-        "%r = call i64 asm \"" +
-            forTarget("movq %xmm9, $0", "mov $0, v20.d[1]", "fmv.x.d $0, f9") +
-            "\", \"=r\"()"}) {
+        FromRegister("", "{" + Own.SpareRegister + "}"),
+        FromRegister(Own.ReadFloatRegister, "r")}) {
     loadEntry({entry(Body)});
     std::vector<uint64_t> Seen = results({1, 2});
-    ASSERT_THAT(Seen, ElementsAre(testing::Gt(1ULL << 56), Seen[0])) << Body;
+    ASSERT_THAT(Seen, ElementsAre(testing::_, Seen[0])) << Body;
+    for (int Byte = 0; Byte < 4; ++Byte)
+      EXPECT_NE(Seen[0] >> (8 * Byte) & 0xFF, 0U) << Body;
     Machine = must(Runner::start(Spec));
     loadEntry({entry(Body)});
     EXPECT_THAT(results({3}), ElementsAre(Seen[0]));
@@ -181,25 +251,23 @@ TEST_P(RunnerTest, ReportsLoops) {
 }
 
 TEST_P(RunnerTest, AnIllegalInstructionIsUnsupported) {
-  MachineResult Result = endingOf(
-      assembly(forTarget(".byte 6", ".inst 0x00010000", ".word 0xffffffff")));
+  MachineResult Result = endingOf(assembly(Own.Illegal));
   EXPECT_EQ(Result.End, Ending::Unsupported);
   EXPECT_EQ(Result.Reason, "SIGILL");
 }
 
 TEST_P(RunnerTest, BlamesTheCallThatLosesTheProcess) {
-  MachineResult Result = endingOf(assembly(
-      forTarget("mov $$231, %eax; mov $$9, %edi; syscall",
-                "mov x8, 94; mov x0, 9; svc 0", "li a7, 94; li a0, 9; ecall")));
+  MachineResult Result = endingOf(assembly(Own.ExitWithNine));
   EXPECT_EQ(Result.End, Ending::Unsupported);
   EXPECT_THAT(Result.Reason, HasSubstr("exit status 9"));
 }
 
 TEST_P(RunnerTest, ControlStateDoesNotOutliveACall) {
-  loadEntry({entry("%f = sitofp i64 %x to float\n%r = fptosi float %f to i64\n"
+  loadEntry({entry("%n = trunc i64 %x to i32\n%f = sitofp i32 %n to float\n%r "
+                   "= fptosi float %f to i64\n"
                    "store volatile i64 %r, ptr %out\n"
                    "call void @llvm.set.rounding(i32 2)\n" +
-                   assembly(forTarget("std", "", "")))});
+                   assembly(Own.UpsetControlState))});
   EXPECT_THAT(results({0x1000001, 0x1000001}),
               ElementsAre(0x1000000, 0x1000000));
 }
@@ -246,7 +314,9 @@ TEST_P(RunnerTest, StaysWithinTheArena) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Targets, RunnerTest,
-                         testing::Values("x86_64", "aarch64", "riscv64"),
+                         testing::Values("x86_64", "aarch64", "riscv64", "i686",
+                                         "armv7", "armv7:thumb", "riscv32",
+                                         "ppc64le", "ppc64le:pwr10", "ppc64"),
                          TestWithRunner::nameOf);
 
 TEST(RunnerStart, EachEmulatorRunsItsFeatureSets) {
@@ -254,7 +324,7 @@ TEST(RunnerStart, EachEmulatorRunsItsFeatureSets) {
     %bytes = load <8 x i8>, ptr %in
     %ones = call <8 x i8> @llvm.ctpop(<8 x i8> %bytes)
     %wide = zext <8 x i8> %ones to <8 x i32>
-    %scaled = mul <8 x i32> %wide, <i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8>
+    %scaled = mul <8 x i32> %wide, <i32 1, i32 2, i32 3, i32 4, i32 4, i32 3, i32 2, i32 1>
     %sum = call i32 @llvm.vector.reduce.add(<8 x i32> %scaled)
     %half = sitofp i32 %sum to half
     %twice = fadd half %half, %half
@@ -271,10 +341,11 @@ TEST(RunnerStart, EachEmulatorRunsItsFeatureSets) {
         Spec.Emulator = Installed.Emulator;
       std::unique_ptr<Runner> Machine = must(Runner::start(Spec));
       auto Symbols = must(Machine->load({compileTestObject(Spec, Text)}, {}));
-      MachineResult Result =
-          must(Machine->run(Symbols.at("entry"), {callWith(0xFF0301)}, 5))[0];
+      endianness Order = byteOrderOf(Spec);
+      MachineResult Result = must(
+          Machine->run(Symbols.at("entry"), {callWith(0xFF0301, Order)}, 5))[0];
       ASSERT_EQ(Result.Reason, "");
-      EXPECT_EQ(support::endian::read64le(Result.Read[0].data()),
+      EXPECT_EQ(support::endian::read64(Result.Read[0].data(), Order),
                 2 * (1 + 4 + 24) + 40U);
     }
 }

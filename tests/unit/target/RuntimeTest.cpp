@@ -9,7 +9,6 @@
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/APSInt.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
 
@@ -36,6 +35,15 @@ const Scalar I32{"i32", "si", 32}, I64{"i64", "di", 64},
     Double{"double", "df", 64, &APFloat::IEEEdouble(), runtime::DoubleFormat},
     Quad{"fp128", "tf", 128, &APFloat::IEEEquad(), runtime::QuadFormat};
 const Scalar Floats[] = {Half, BFloat, Single, Double, Quad};
+
+/// The floating-point types that a target's helpers take, in ascending order.
+std::vector<Scalar> floatsOf(const Triple &Machine) {
+  if (!Machine.isPPC())
+    return {std::begin(Floats), std::end(Floats)};
+  Scalar Renamed = Quad;
+  Renamed.Mode = "kf";
+  return {Half, Single, Double, Renamed};
+}
 
 /// Runs of ones and zeros, which make carries and ties.
 APInt drawBits(Random &Dice, unsigned Width) {
@@ -179,6 +187,15 @@ Check toIntegerCheck(const std::string &Name, const Scalar &From,
           }};
 }
 
+Check fromIntegerCheck(const std::string &Name, const Scalar &From,
+                       const Scalar &To, bool Signed) {
+  return {Name, To, {From}, [=](Operands In) {
+            APFloat Result(*To.Semantics);
+            Result.convertFromAPInt(In[0], Signed, Nearest);
+            return Result.bitcastToAPInt();
+          }};
+}
+
 Check withBody(Check Plain, std::string Body) {
   Plain.Body = std::move(Body);
   return Plain;
@@ -244,8 +261,9 @@ void addIntegerChecks(std::vector<Check> &Checks, const Scalar &T) {
       storedBy({"__mulo" + T.Mode + "4", I32, {T, T}, Overflows}, T));
 }
 
-void addConversionChecks(std::vector<Check> &Checks, const Scalar &T) {
-  for (const Scalar &Wide : Floats)
+void addConversionChecks(std::vector<Check> &Checks, const Scalar &T,
+                         ArrayRef<Scalar> Others) {
+  for (const Scalar &Wide : Others)
     if (Wide.Width > T.Width) {
       Checks.push_back(
           conversionCheck("__extend" + T.Mode + Wide.Mode + "2", T, Wide));
@@ -257,14 +275,8 @@ void addConversionChecks(std::vector<Check> &Checks, const Scalar &T) {
       Checks.push_back(
           toIntegerCheck((Signed ? "__fix" : "__fixuns") + T.Mode + I.Mode, T,
                          I, Signed, RoundingMode::TowardZero));
-      Checks.push_back({(Signed ? "__float" : "__floatun") + I.Mode + T.Mode,
-                        T,
-                        {I},
-                        [=](Operands In) {
-                          APFloat Result(*T.Semantics);
-                          Result.convertFromAPInt(In[0], Signed, Nearest);
-                          return Result.bitcastToAPInt();
-                        }});
+      Checks.push_back(fromIntegerCheck(
+          (Signed ? "__float" : "__floatun") + I.Mode + T.Mode, I, T, Signed));
     }
 }
 
@@ -296,7 +308,7 @@ FloatModel roundedTo(RoundingMode Mode) {
 }
 
 void addLibmChecks(std::vector<Check> &Checks, const Scalar &T,
-                   const std::string &Suffix) {
+                   const std::string &Suffix, const Scalar &Long) {
   using enum RoundingMode;
   auto Add = [&](const char *Name, unsigned Arity, const FloatModel &Model) {
     Checks.push_back(floatCheck(Name + Suffix, T, Arity, Model));
@@ -324,7 +336,8 @@ void addLibmChecks(std::vector<Check> &Checks, const Scalar &T,
                             {"llround", NearestTiesToAway},
                             {"lrint", Nearest},
                             {"llrint", Nearest}})
-    Checks.push_back(toIntegerCheck(Name + Suffix, T, I64, true, Mode));
+    Checks.push_back(toIntegerCheck(Name + Suffix, T,
+                                    Name[1] == 'l' ? I64 : Long, true, Mode));
 
   Checks.push_back({"ldexp" + Suffix, T, {T, I32}, [=](Operands In) {
                       return scalbn(T.decode(In[0]), In[1].getSExtValue(),
@@ -358,9 +371,9 @@ void addLibmChecks(std::vector<Check> &Checks, const Scalar &T,
 
 /// Where the target lacks an instruction, these reach the helpers as compiled
 /// code does, which shows that both sides agree on how values are passed.
-std::vector<Check> instructionChecks() {
+std::vector<Check> instructionChecks(ArrayRef<Scalar> Types) {
   std::vector<Check> Checks;
-  for (const Scalar &Wide : {Single, Double, Quad}) {
+  for (const Scalar &Wide : Types) {
     Checks.push_back(withBody(conversionCheck("fpext", Half, Wide),
                               "%r = fpext half %a0 to " + Wide.IR));
     Checks.push_back(withBody(conversionCheck("fptrunc", Wide, Half),
@@ -378,7 +391,31 @@ std::vector<Check> instructionChecks() {
            return APInt(32, Wide.decode(In[0]) < Wide.decode(In[1]));
          },
          "%c = fcmp olt " + Wide.IR + " %a0, %a1\n%r = zext i1 %c to i32"});
+    for (bool Signed : {false, true}) {
+      std::string Sign = Signed ? "s" : "u";
+      Checks.push_back(withBody(
+          toIntegerCheck("fptoi", Wide, I64, Signed, RoundingMode::TowardZero),
+          formatv("%r = fpto{0}i {1} %a0 to i64", Sign, Wide.IR)));
+      Checks.push_back(
+          withBody(fromIntegerCheck("itofp", I64, Wide, Signed),
+                   formatv("%r = {0}itofp i64 %a0 to {1}", Sign, Wide.IR)));
+    }
   }
+  using Division =
+      std::pair<const char *, APInt (APInt::*)(const APInt &) const>;
+  for (const Scalar &T : {I32, I64})
+    for (auto [Name, Divide] :
+         {Division("udiv", &APInt::udiv), Division("sdiv", &APInt::sdiv),
+          Division("urem", &APInt::urem), Division("srem", &APInt::srem)})
+      Checks.push_back({Name,
+                        T,
+                        {T, T},
+                        [=](Operands In) -> Answer {
+                          return In[1].isZero() || In[1].isAllOnes()
+                                     ? Answer()
+                                     : (In[0].*Divide)(In[1]);
+                        },
+                        formatv("%r = {0} {1} %a0, %a1", Name, T.IR)});
   return Checks;
 }
 
@@ -479,8 +516,9 @@ protected:
         In = C.drawOperands(Dice);
       while (!C.Model(In));
       for (auto [I, X] : enumerate(In))
-        StoreIntToMemory(X, &Bytes[Row * RowSize + I * Slot],
-                         X.getBitWidth() / 8);
+        for (unsigned Byte = 0; Byte < X.getBitWidth() / 8; ++Byte)
+          Bytes[Row * RowSize + I * Slot + placeOf(Byte, X)] =
+              X.extractBitsAsZExtValue(8, 8 * Byte);
     }
     MachineCall Call{{{arena::Arguments, Bytes}},
                      {{arena::Arguments, Bytes.size()}}};
@@ -488,33 +526,49 @@ protected:
     ASSERT_EQ(Ran.Reason, "") << C.Name;
     for (auto [Row, In] : enumerate(Rows)) {
       APInt Actual(C.Result.Width, 0);
-      LoadIntFromMemory(Actual, &Ran.Read[0][Row * RowSize + 3 * Slot],
-                        C.Result.Width / 8);
+      for (unsigned Byte = 0; Byte < C.Result.Width / 8; ++Byte)
+        Actual.insertBits(
+            Ran.Read[0][Row * RowSize + 3 * Slot + placeOf(Byte, Actual)],
+            8 * Byte, 8);
       ASSERT_TRUE(C.accepts(In, Actual));
     }
+  }
+
+  /// Where in memory the byte of \p X with this \p Significance lies.
+  unsigned placeOf(unsigned Significance, const APInt &X) const {
+    return Order == endianness::big ? X.getBitWidth() / 8 - 1 - Significance
+                                    : Significance;
   }
 
   Random Dice{xxh3_64bits(GetParam())};
 };
 
 TEST_P(RuntimeTest, ArithmeticAgreesWithLLVM) {
-  std::vector<Check> Checks = instructionChecks();
+  std::vector<Check> Checks = instructionChecks({Single, Double, Quad});
   for (const Scalar &T : {I32, I64, I128})
     addIntegerChecks(Checks, T);
-  for (const Scalar &T : Floats)
-    addConversionChecks(Checks, T);
+  Triple Target(Spec.TripleName);
+  std::vector<Scalar> Types = floatsOf(Target);
+  for (const Scalar &T : Types)
+    addConversionChecks(Checks, T, Types);
+  bool LongDoubleIsQuad = Target.isAArch64() || Target.isRISCV();
   for (const auto &[T, Suffix] :
        {std::pair(Single, "f"),
         {Double, ""},
-        {Quad, Spec.Name == "x86_64" ? "f128" : "l"}}) {
+        {Types.back(), LongDoubleIsQuad ? "l" : "f128"}}) {
     addArithmeticChecks(Checks, T);
-    addLibmChecks(Checks, T, Suffix);
+    addLibmChecks(Checks, T, Suffix, WordWidth == 32 ? I32 : I64);
   }
   verify(Checks);
 }
 
 TEST_P(RuntimeTest, OlderCompilersReachTheHelpers) {
-  std::vector<Check> Checks = instructionChecks();
+  std::vector<Scalar> Types{Single, Double};
+  // These pass an fp128 otherwise on i686, and cannot convert one to a half on
+  // PowerPC.
+  if (Spec.Name != "i686" && !Triple(Spec.TripleName).isPPC())
+    Types.push_back(Quad);
+  std::vector<Check> Checks = instructionChecks(Types);
   int Tried = 0;
   for (const char *Name : {"llc-16", "llc-19"}) {
     std::optional<std::string> Path = expectedToOptional(findProgram(Name));
@@ -523,9 +577,9 @@ TEST_P(RuntimeTest, OlderCompilersReachTheHelpers) {
     SCOPED_TRACE(Name);
     ++Tried;
     ProgramResult Compiled =
-        must(runProgram({*Path, "-filetype=obj", "-relocation-model=pic",
-                         "-mtriple=" + Spec.TripleName,
-                         "-mattr=" + Spec.Features, "-target-abi=" + Spec.ABI},
+        must(runProgram({*Path, "-filetype=obj", "-mtriple=" + Spec.TripleName,
+                         "-mcpu=" + Spec.CPU, "-mattr=" + Spec.Features,
+                         "-target-abi=" + Spec.ABI},
                         driversFor(Checks), {.CpuSeconds = 20}));
     ASSERT_TRUE(Compiled.End.succeeded()) << Compiled.End.Errors;
     verify(Checks, Compiled.Output);
@@ -547,24 +601,26 @@ TEST_P(RuntimeTest, AtomicsUpdateMemory) {
 }
 
 TEST_P(RuntimeTest, MemoryFunctionsKeepToTheirBytes) {
-  uint64_t Entry = must(load({R"(
-    declare ptr @memmove(ptr, ptr, i64)
-    declare ptr @memset(ptr, i32, i64)
-    declare i32 @memcmp(ptr, ptr, i64)
-    define void @entry(ptr %in, ptr %out) {
+  uint64_t Entry = must(load({formatv(R"(
+    declare ptr @memmove(ptr, ptr, i{0})
+    declare ptr @memset(ptr, i32, i{0})
+    declare i32 @memcmp(ptr, ptr, i{0})
+    define void @entry(ptr %in, ptr %out) {{
       %bytes = load <4 x i8>, ptr %in
-      %numbers = zext <4 x i8> %bytes to <4 x i64>
-      %places = getelementptr i8, ptr %out, <4 x i64> %numbers
+      %numbers = zext <4 x i8> %bytes to <4 x i{0}>
+      %places = getelementptr i8, ptr %out, <4 x i{0}> %numbers
       %to = extractelement <4 x ptr> %places, i32 0
       %from = extractelement <4 x ptr> %places, i32 1
       %fill = extractelement <4 x ptr> %places, i32 2
-      %size = extractelement <4 x i64> %numbers, i32 3
-      %order = call i32 @memcmp(ptr %to, ptr %from, i64 %size)
+      %size = extractelement <4 x i{0}> %numbers, i32 3
+      %order = call i32 @memcmp(ptr %to, ptr %from, i{0} %size)
       store i32 %order, ptr %in
-      call ptr @memmove(ptr %to, ptr %from, i64 %size)
-      call ptr @memset(ptr %fill, i32 -2, i64 %size)
+      call ptr @memmove(ptr %to, ptr %from, i{0} %size)
+      call ptr @memset(ptr %fill, i32 -2, i{0} %size)
       ret void
-    })"}))
+    })",
+                                      WordWidth)
+                                  .str()}))
                        .at("entry");
   for (unsigned Sample = 0; Sample < Samples; ++Sample) {
     auto Offset = [&] {
@@ -579,9 +635,9 @@ TEST_P(RuntimeTest, MemoryFunctionsKeepToTheirBytes) {
         {{arena::Arguments, {To, From, Fill, Size}}, {arena::Result, Memory}},
         {{arena::Arguments, 4}, {arena::Result, Memory.size()}}};
     MachineResult Ran = must(Machine->run(Entry, {Call}, 10)).front();
-    auto Order =
-        static_cast<int32_t>(support::endian::read32le(Ran.Read.at(0).data()));
-    ASSERT_TRUE((Order <=> 0) ==
+    auto Sign = static_cast<int32_t>(
+        support::endian::read32(Ran.Read.at(0).data(), Order));
+    ASSERT_TRUE((Sign <=> 0) ==
                 (memcmp(&Memory[To], &Memory[From], Size) <=> 0));
     memmove(&Memory[To], &Memory[From], Size);
     memset(&Memory[Fill], 0xFE, Size);
@@ -591,7 +647,10 @@ TEST_P(RuntimeTest, MemoryFunctionsKeepToTheirBytes) {
 
 INSTANTIATE_TEST_SUITE_P(Runners, RuntimeTest,
                          testing::Values("x86_64", "aarch64", "riscv64:i",
-                                         "riscv64:imf", "riscv64:gc"),
+                                         "riscv64:imf", "riscv64:gc",
+                                         "riscv32:i", "riscv32:imf",
+                                         "riscv32:gc", "i686", "armv7",
+                                         "ppc64le", "ppc64:pwr7"),
                          TestWithRunner::nameOf);
 
 using CoreOperands = ArrayRef<runtime::Bits>;

@@ -34,7 +34,7 @@ link_with_helpers() {
       -o "${objects[-1]}" || return
   done
   # On RISC-V, LLVM 16 passes a half to this helper as an integer.
-  if grep -q rv64i2p0 "$work/case.o"; then
+  if grep -qE 'rv(32|64)i2p0' "$work/case.o"; then
     objects+=("--defsym=__extendhfsf2=__gnu_h2f_ieee")
   fi
   link_program "${objects[@]}"
@@ -112,10 +112,10 @@ compare() {
   while read -r kind value mask nan label; do
     [ "$kind" != '#' ] || continue
     read -r -N "${#value}" -u 3 actual || cannot_tell "the output is too short"
-    if [ "$kind" = number ]; then
+    if [[ $kind == number && $byte_order == little ]]; then
       rest=$actual actual=
       while [ -n "$rest" ]; do actual=${rest:0:2}$actual rest=${rest:2}; done
-    elif [ "$actual" = "$value" ]; then
+    elif [[ $kind == bytes && $actual == "$value" ]]; then
       continue
     fi
     compare_row || wrong=yes

@@ -1,4 +1,5 @@
-// Whatever the ABI, the emulated processor must have the D and V extensions.
+// Both widths. Whatever the ABI, the emulated processor must have the D and V
+// extensions.
 
 #include "target/runner/Machine.h"
 
@@ -37,26 +38,35 @@ bool isDeliberateTrap(const uint8_t *Instruction) {
   return Parcels[0] == 0 || (Parcels[0] == 0x1073 && Parcels[1] == 0xC000);
 }
 
+#if __riscv_xlen == 64
+#define WORD "d"
+#else
+#define WORD "w"
+#endif
+#define WORD_MACROS                                                            \
+  ".macro load_word operands:vararg; l" WORD " \\operands; .endm;"             \
+  ".macro store_word operands:vararg; s" WORD " \\operands; .endm"
+
 [[gnu::naked]] void callWithGarbage(uintptr_t, uintptr_t, uintptr_t, uintptr_t,
                                     const void *, unsigned) {
-  asm(R"(
+  asm(WORD_MACROS R"(
     .option push
     .option arch, +d, +v
     addi sp, sp, -208
-    sd ra, 192(sp)
+    store_word ra, 192(sp)
     .irp n, 0,1,2,3,4,5,6,7,8,9,10,11
-      sd s\n, 8*\n(sp)
+      store_word s\n, 8*\n(sp)
       fsd fs\n, 96+8*\n(sp)
     .endr
-    sd sp, RunnerStack, t0
+    store_word sp, RunnerStack, t0
     mv sp, a3
     mv ra, a2
     fscsr zero
 
     vsetvli t0, zero, e64, m8, ta, ma
     .irp n, 0,8,16,24
-      ld t0, 512+\n(a4)
-      vmv.v.x v\n, t0
+      fld ft0, 512+\n(a4)
+      vfmv.v.f v\n, ft0
     .endr
     vsetivli zero, 3, e16, m1, ta, ma
     csrwi vcsr, 6
@@ -64,14 +74,14 @@ bool isDeliberateTrap(const uint8_t *Instruction) {
       fld f\n, 256+8*\n(a4)
     .endr
     .irp n, 3,4,5,6,7,8,9,12,13,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31,14
-      ld x\n, 8*\n(a4)
+      load_word x\n, 8*\n(a4)
     .endr
     jalr ra
 
-    ld sp, RunnerStack
-    ld ra, 192(sp)
+    load_word sp, RunnerStack
+    load_word ra, 192(sp)
     .irp n, 0,1,2,3,4,5,6,7,8,9,10,11
-      ld s\n, 8*\n(sp)
+      load_word s\n, 8*\n(sp)
       fld fs\n, 96+8*\n(sp)
     .endr
     addi sp, sp, 208

@@ -1,3 +1,11 @@
+.macro load_word operands:vararg
+  .if .Lpointer_size == 8
+    ld \operands
+  .else
+    lw \operands
+  .endif
+.endm
+
 .macro prepare
 .endm
 
@@ -32,8 +40,8 @@
   lla a4, garbage
   vsetvli t0, zero, e64, m8, ta, ma
   .irp n, 0,8,16,24
-    ld t0, 512+\n(a4)
-    vmv.v.x v\n, t0
+    fld ft0, 512+\n(a4)
+    vfmv.v.f v\n, ft0
   .endr
   vsetivli zero, 3, e16, m1, ta, ma
   csrwi vcsr, 6
@@ -41,7 +49,7 @@
     fld f\n, 256+8*\n(a4)
   .endr
   .irp n, 3,4,5,6,7,8,9,12,13,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31,14
-    ld x\n, 8*\n(a4)
+    load_word x\n, 8*\n(a4)
   .endr
   li a0, \a
   li a1, \b
@@ -62,7 +70,7 @@
 .endm
 
 .macro show_at pointer, size
-  ld a1, \pointer
+  load_word a1, \pointer
   write \size
 .endm
 

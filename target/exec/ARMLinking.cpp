@@ -1,0 +1,104 @@
+#include "target/exec/ARMLinking.h"
+
+#include "llvm/ExecutionEngine/JITLink/ELF.h"
+#include "llvm/ExecutionEngine/JITLink/aarch32.h"
+#include "llvm/Object/ELFObjectFile.h"
+
+namespace iselfuzz {
+
+using namespace jitlink;
+
+uint64_t thumbBit(const LinkGraph &Graph, const Symbol &S) {
+  return Graph.getTargetTriple().isARM() &&
+         (S.getTargetFlags() & aarch32::ThumbSymbol);
+}
+
+/// JITLink leaves the Thumb bit out of a function's address, and takes the
+/// signed offset in a movt for an unsigned one.
+static Error correctAddresses(LinkGraph &Graph) {
+  using namespace aarch32;
+  for (Block *B : Graph.blocks())
+    for (Edge &E : B->edges())
+      switch (E.getKind()) {
+      case Arm_MovwAbsNC:
+      case Arm_MovtAbs:
+      case Thumb_MovwAbsNC:
+      case Thumb_MovtAbs:
+        E.setAddend(SignExtend64<16>(E.getAddend()));
+        [[fallthrough]];
+      case Data_Pointer32:
+      case Data_Delta32:
+        E.setAddend(E.getAddend() | thumbBit(Graph, E.getTarget()));
+        break;
+      default:
+        break;
+      }
+  return Error::success();
+}
+
+// JITLink refuses a conditional call, which has the relocation of a branch. So
+// it is linked as a branch, marked with a KeepAlive edge, and then put back.
+
+/// The bit that makes a branch a call, and the instruction's byte that has it.
+constexpr unsigned LinkBit = 1, LinkByte = 3;
+
+/// Returns where the calls are.
+static Expected<DenseSet<const char *>>
+turnCallsIntoBranches(WritableMemoryBuffer &Object) {
+  auto File = object::ObjectFile::createELFObjectFile(Object);
+  if (!File)
+    return File.takeError();
+  DenseSet<const char *> Calls;
+  for (const object::SectionRef &Table : (*File)->sections()) {
+    Expected<object::section_iterator> Code = Table.getRelocatedSection();
+    if (!Code)
+      return Code.takeError();
+    if (*Code == (*File)->section_end())
+      continue;
+    Expected<StringRef> Bytes = (*Code)->getContents();
+    if (!Bytes)
+      return Bytes.takeError();
+    for (const object::RelocationRef &Use : Table.relocations()) {
+      if (Use.getType() != ELF::R_ARM_JUMP24 ||
+          Use.getOffset() + LinkByte >= Bytes->size())
+        continue;
+      char *Instruction = const_cast<char *>(Bytes->data()) + Use.getOffset();
+      if (Instruction[LinkByte] & LinkBit) {
+        Instruction[LinkByte] ^= LinkBit;
+        Calls.insert(Instruction);
+      }
+    }
+  }
+  return Calls;
+}
+
+static Error restoreCalls(LinkGraph &Graph) {
+  for (Block *B : Graph.blocks())
+    for (const Edge &E : B->edges())
+      if (E.getKind() == Edge::KeepAlive)
+        B->getAlreadyMutableContent()[E.getOffset() + LinkByte] |= LinkBit;
+  return Error::success();
+}
+
+Expected<std::unique_ptr<LinkGraph>>
+readARMObject(WritableMemoryBuffer &Object,
+              std::shared_ptr<orc::SymbolStringPool> Names) {
+  auto Calls = turnCallsIntoBranches(Object);
+  if (!Calls)
+    return Calls.takeError();
+  auto Graph = createLinkGraphFromELFObject(Object, std::move(Names));
+  if (!Graph)
+    return Graph;
+  for (Block *B : (*Graph)->blocks())
+    for (Edge &E : to_vector(B->edges()))
+      if (Calls->contains(B->getContent().data() + E.getOffset()))
+        B->addEdge(Edge::KeepAlive, E.getOffset(), E.getTarget(), 0);
+  return Graph;
+}
+
+void addARMPasses(PassConfiguration &Passes) {
+  Passes.PrePrunePasses.emplace_back(correctAddresses);
+  Passes.PostFixupPasses.emplace_back(restoreCalls);
+}
+
+} // namespace iselfuzz

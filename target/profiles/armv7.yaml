@@ -1,0 +1,14 @@
+version: 1
+name: armv7
+triple: armv7-unknown-linux-gnueabihf
+on-request: true
+feature-sets:
+  - {name: neon}
+  - {name: vfp, features: "-neon"}
+  - {name: a15, cpu: cortex-a15}
+  - {name: thumb, cpu: cortex-a15, features: "+thumb-mode"}
+conventions:
+  - {needs: "+v7,+vfp2,-soft-float,-mclass", runner: armv7}
+emulator: [qemu-arm, -cpu, max]
+# NEON does, whatever the FPSCR says, and LLVM uses it for scalars too.
+flushes-denormals: true

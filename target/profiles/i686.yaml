@@ -1,0 +1,13 @@
+version: 1
+name: i686
+triple: i686-unknown-linux-gnu
+on-request: true
+feature-sets:
+  - {name: sse2, cpu: pentium4}
+  - {name: sse4, cpu: x86-64-v2}
+  - {name: avx2, cpu: x86-64-v3}
+conventions:
+  # Without SSE2, the LangRef warns that any result may come of x87 arithmetic.
+  - {needs: "+sse2,+x87,-soft-float", runner: i686}
+emulator: [qemu-i386, -cpu, max]
+emulator-lacks: [avx512f, avxvnni, avxifma, avxneconvert, fma4, gfni, tbm]

@@ -1,0 +1,21 @@
+version: 1
+name: ppc64
+# Big-endian. With musl the ABI is ELFv2, which alone JITLink and lld can link.
+triple: powerpc64-unknown-linux-musl
+on-request: true
+feature-sets:
+  - {name: pwr8, cpu: pwr8}
+  - {name: pwr7, cpu: pwr7}
+  - {name: pwr9, cpu: pwr9}
+  - {name: pwr10, cpu: pwr10}
+conventions:
+  # Without VSX, an fp128 travels in other registers.
+  - {needs: "+vsx", runner: ppc64}
+emulator: [qemu-ppc64, -cpu, power10]
+emulator-lacks: [isa-future-instructions]
+emulator-doubts:
+  # QEMU 7.2 puts a denormal in every class.
+  - instruction: xststdcsp
+    probe: "li 3, 0x36B; sldi 3, 3, 52; mtvsrd 0, 3; xststdcsp 0, 0, 64; bnelr; trap"
+# GlobalISel refuses every function of a big-endian PowerPC.
+selectors: [dag, fast]

@@ -1,0 +1,20 @@
+version: 1
+name: riscv32
+triple: riscv32-unknown-linux-gnu
+on-request: true
+feature-sets:
+  - {name: gc, features: "+m,+a,+f,+d,+c"}
+  - {name: i}
+  - {name: im, features: "+m,+a"}
+  - {name: imf, features: "+m,+a,+f"}
+  - {name: zb, features: "+m,+a,+f,+d,+zba,+zbb,+zbc,+zbs,+zbkb,+zfh"}
+  - {name: v, features: "+m,+a,+f,+d,+v"}
+conventions:
+  - {abi: ilp32d, needs: "+d,-e", runner: riscv32-ilp32d}
+  - {abi: ilp32f, needs: "+f,-e", runner: riscv32-ilp32f}
+  - {abi: ilp32, needs: "-e", runner: riscv32-ilp32}
+emulator:
+  - qemu-riscv32
+  - -cpu
+  - rv32,v=true,vext_spec=v1.0,vlen=128,elen=64,rvv_ta_all_1s=true,rvv_ma_all_1s=true,zba=true,zbb=true,zbc=true,zbs=true,zbkb=true,Zfh=true
+emulator-lacks: [zcb, zcmp, zcmt, zfa, zfinx, zicond, zvbb, zvfhmin, zvl256b]
