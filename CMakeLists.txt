@@ -38,6 +38,7 @@ file(GLOB profiles CONFIGURE_DEPENDS target/profiles/*.yaml)
 file(COPY ${profiles} DESTINATION ${PROJECT_BINARY_DIR}/share/iselfuzz/profiles)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${profiles})
 
+copy_files(target/profiles/backends ${PROJECT_BINARY_DIR}/share/iselfuzz/backends)
 copy_files(corpus/seeds ${PROJECT_BINARY_DIR}/share/iselfuzz/seeds)
 copy_files(fuzzers/csmith/runtime ${PROJECT_BINARY_DIR}/share/iselfuzz/csmith)
 

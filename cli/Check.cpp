@@ -21,6 +21,10 @@ static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Check),
                           cl::cat(optionCategory()));
 static CheckFlags Flags(Check);
 
+static StringRef askedSelector(const FailingCase &Checked) {
+  return selectorName(Checked.Seen.InFallback ? Selector::Fast : Checked.Which);
+}
+
 static void printJson(StringRef File, const FailingCase &Checked) {
   auto Text = [](StringRef Bytes) {
     return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
@@ -33,7 +37,7 @@ static void printJson(StringRef File, const FailingCase &Checked) {
   Line["cpu"] = Checked.Target.CPU;
   Line["features"] = Checked.Target.Features;
   Line["opt"] = "O" + std::to_string(Checked.OptLevel);
-  Line["selector"] = selectorName(Checked.Which);
+  Line["selector"] = askedSelector(Checked);
   Line["signature"] = Text(signatureOf(Checked));
   outs() << json::Value(std::move(Line)) << '\n';
 }
@@ -42,7 +46,7 @@ static void printText(StringRef File, const FailingCase &Checked) {
   const Judgement &Seen = Checked.Seen;
   outs() << formatv("{0}: @{1} {2} -O{3} {4}: {5}", printableLine(File),
                     printableLine(Checked.Function), Checked.Target.label(),
-                    Checked.OptLevel, selectorName(Checked.Which),
+                    Checked.OptLevel, askedSelector(Checked),
                     verdictName(Seen.Result));
   if (Seen.Result == Verdict::Pass)
     outs() << (Seen.Executed ? formatv(" ({0} inputs)", Seen.Executed).str()
@@ -53,6 +57,8 @@ static void printText(StringRef File, const FailingCase &Checked) {
       outs() << formatv("  {0,-9} {1}\n", Label, printableText(Text));
   };
   Row("reason:", Seen.Reason);
+  if (Seen.InFallback)
+    Row("note:", "not FastISel's fault: SelectionDAG alone fails like this");
   if (Seen.Difference) {
     Row("input:", Seen.Difference->Input);
     Row("expected:", Seen.Difference->Expected);

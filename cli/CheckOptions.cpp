@@ -1,5 +1,10 @@
 #include "cli/CheckOptions.h"
 
+#include "target/compile/SelectorSupport.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/WithColor.h"
+
 namespace iselfuzz {
 
 LlcFlag::LlcFlag(Command &Owner)
@@ -16,9 +21,10 @@ Expected<Toolchain> LlcFlag::toolchain() const {
 PipelineFlags::PipelineFlags(Command &Owner)
     : Selectors(
           "selector", cl::CommaSeparated,
-          cl::desc("The selectors to test (default: both)"),
+          cl::desc("The selectors to test (default: dag,gisel)"),
           cl::values(clEnumValN(Selector::DAG, "dag", "SelectionDAG"),
-                     clEnumValN(Selector::GlobalISel, "gisel", "GlobalISel")),
+                     clEnumValN(Selector::GlobalISel, "gisel", "GlobalISel"),
+                     clEnumValN(Selector::Fast, "fast", "FastISel")),
           cl::sub(Owner), cl::cat(optionCategory())),
       Levels("O", cl::Prefix, cl::CommaSeparated,
              cl::desc("The optimization levels to test, as -O0 to -O3"),
@@ -30,10 +36,27 @@ PipelineFlags::PipelineFlags(Command &Owner)
 
 std::vector<Selector> PipelineFlags::selectors() const {
   std::vector<Selector> Chosen;
-  for (Selector Which : {Selector::DAG, Selector::GlobalISel})
-    if (Selectors.empty() || is_contained(Selectors, Which))
+  for (Selector Which : AllSelectors)
+    if (is_contained(Selectors, Which))
       Chosen.push_back(Which);
-  return Chosen;
+  return Chosen.empty() ? ArrayRef(DefaultSelectors).vec() : Chosen;
+}
+
+Error PipelineFlags::narrow(std::vector<std::vector<TargetSpec>> &Targets,
+                            Worker &Host) const {
+  std::vector<std::string> Lacks;
+  for (std::vector<TargetSpec> &Sets : Targets) {
+    auto More = keepTestable(Sets, selectors(), Host);
+    if (!More)
+      return More.takeError();
+    append_range(Lacks, *More);
+  }
+  erase_if(Targets, [](const auto &Sets) { return Sets.empty(); });
+  if (Targets.empty())
+    return createStringError(join(Lacks, "; "));
+  if (!Lacks.empty())
+    WithColor::note(errs(), "iselfuzz") << join(Lacks, "; ") << '\n';
+  return Error::success();
 }
 
 std::vector<unsigned> PipelineFlags::levels(ArrayRef<unsigned> Default) const {
@@ -67,7 +90,11 @@ Error CheckFlags::validate(Judge &Oracle) const {
   for (const TargetSpec &Spec : *Specs)
     if (Error Failure = Oracle.checkCanRun(Spec))
       return Failure;
-  return Error::success();
+  auto Lacks = keepTestable(*Specs, Pipelines.selectors(), Oracle.Host);
+  if (!Lacks)
+    return Lacks.takeError();
+  return Specs->empty() ? createStringError(join(*Lacks, "; "))
+                        : Error::success();
 }
 
 Error CheckFlags::checkFunction(

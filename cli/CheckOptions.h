@@ -25,6 +25,10 @@ public:
 
   /// Both, unless some were asked for.
   std::vector<Selector> selectors() const;
+  /// Keeps the feature sets that have one of the selectors, and tells the user
+  /// what is lacking. It is an error if none is left.
+  Error narrow(std::vector<std::vector<TargetSpec>> &Targets,
+               Worker &Host) const;
   /// Those that were asked for, or else \p Default.
   std::vector<unsigned> levels(ArrayRef<unsigned> Default) const;
 

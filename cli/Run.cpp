@@ -4,6 +4,7 @@
 #include "fuzzers/campaign/Campaign.h"
 #include "fuzzers/engines/EngineRun.h"
 #include "support/Interrupt.h"
+#include "target/compile/SelectorSupport.h"
 #include "triage/KnownFailures.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -93,6 +94,21 @@ static Error readLimits(CampaignPlan &Plan) {
   return Error::success();
 }
 
+/// MIR is made with GlobalISel's help, so some target must have it or IR.
+static Error checkGenerators(const CampaignPlan &Plan) {
+  auto NeedsGlobalISel = [](const Generator *Source) {
+    return Source->Mutates == CaseKind::MIR;
+  };
+  auto HasGlobalISel = [](const std::vector<TargetSpec> &Sets) {
+    return listsSelector(Sets.front(), Selector::GlobalISel);
+  };
+  if (!all_of(Plan.Generators, NeedsGlobalISel) ||
+      any_of(Plan.Targets, HasGlobalISel))
+    return Error::success();
+  return createStringError("cannot generate MIR: " + Plan.Targets[0][0].Name +
+                           " has no GlobalISel");
+}
+
 static Expected<CampaignPlan> makePlan() {
   CampaignPlan Plan{.Selectors = Pipelines.selectors(),
                     .Levels = Pipelines.levels({0, 0, 1, 2, 2, 2, 2, 3, 3}),
@@ -113,6 +129,10 @@ static Expected<CampaignPlan> makePlan() {
             findGenerator(Name).moveInto(Plan.Generators.emplace_back()))
       return Failure;
   Judge Probe;
+  if (Error Failure = Pipelines.narrow(Plan.Targets, Probe.Host))
+    return Failure;
+  if (Error Failure = checkGenerators(Plan))
+    return Failure;
   for (const std::vector<TargetSpec> &Sets : Plan.Targets)
     for (const TargetSpec &Spec : Sets)
       if (Error Failure = Probe.checkCanRun(Spec))
@@ -130,8 +150,9 @@ static std::string describeRates(const RunRecord &Record) {
               Record.Programs / Record.Seconds, Share(Record.Defined));
   for (Selector Which : Pipelines.selectors()) {
     Tally Counts = Record.total(selectorName(Which));
-    Text += formatv("; {0} {1}% compiled {2}% executed", selectorName(Which),
-                    Share(Counts.Compiled), Share(Counts.Executed));
+    if (Counts.Tried || !Record.Programs)
+      Text += formatv("; {0} {1}% compiled {2}% executed", selectorName(Which),
+                      Share(Counts.Compiled), Share(Counts.Executed));
   }
   StringRef Lead = "; ";
   for (const char *Kind : {"blocks", "opcodes", "kept"})
@@ -193,7 +214,10 @@ static void printJson(const CampaignResult &Result,
                      {"reduced", Found.Reduced.has_value()},
                      {"instructions", countInstructions(Found.best().Case)}});
   json::Object Compiled, Executed;
-  for (Selector Which : {Selector::DAG, Selector::GlobalISel}) {
+  for (Selector Which : AllSelectors) {
+    if (!is_contained(DefaultSelectors, Which) &&
+        !is_contained(Pipelines.selectors(), Which))
+      continue;
     Tally Counts = Result.Run.total(selectorName(Which));
     Compiled[selectorName(Which)] = Counts.Compiled;
     Executed[selectorName(Which)] = Counts.Executed;

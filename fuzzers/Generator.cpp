@@ -10,7 +10,12 @@ namespace iselfuzz {
 
 static Expected<std::vector<Program>>
 generateIR(const GeneratorRequest &Request, Worker &) {
-  return generateIRPrograms(Request);
+  std::vector<Program> Programs = generateIRPrograms(Request);
+  if (Programs.size() < Request.Count)
+    return createStringError("cannot generate IR for " +
+                             Request.Target.label() +
+                             ": its profile leaves out too much");
+  return Programs;
 }
 
 static constexpr Generator Generators[] = {

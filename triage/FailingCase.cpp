@@ -31,7 +31,7 @@ FailingCase recordJudgement(const Subject &Tested, StringRef Function,
   return {expectedToOptional(Tested.caseFor(Which)).value_or(Tested.Case),
           Function.str(),
           Tested.Target,
-          Which,
+          Seen.InFallback ? Selector::DAG : Which,
           OptLevel,
           std::move(Seen)};
 }
@@ -71,6 +71,8 @@ json::Object describeJudgement(const Judgement &Seen) {
     Fields["any_target"] = true;
   if (Seen.OnAnySelector)
     Fields["any_selector"] = true;
+  if (Seen.InFallback)
+    Fields["in_fallback"] = true;
   Add("unknown_opcode", Seen.UnknownOpcode);
   if (Seen.Difference) {
     Fields["args"] = "";

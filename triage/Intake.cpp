@@ -128,6 +128,8 @@ Error Intake::admit(const FailingCase &Failing, StringRef Generator,
     return Confirmed.takeError();
   if (!isFinding(Confirmed->Result) || childrenAbandoned())
     return Error::success();
+  if (Confirmed->InFallback)
+    Suspect->Which = Selector::DAG;
   Suspect->Seen = std::move(*Confirmed);
 
   Finding New{.Original = std::move(*Suspect), .Generator = Generator.str()};

@@ -98,9 +98,8 @@ static Error checkPattern(StringRef Pattern) {
       Verdicts.push_back(Name);
   if (Error Failure = checkWord("verdict", Parts.Result, Verdicts))
     return Failure;
-  return checkWord(
-      "selector", Parts.Which,
-      {selectorName(Selector::DAG), selectorName(Selector::GlobalISel)});
+  return checkWord("selector", Parts.Which,
+                   to_vector(map_range(AllSelectors, selectorName)));
 }
 
 /// Takes in any line after the format's.

@@ -143,6 +143,10 @@ static bool isInIRPass(const Judgement &Seen) {
          Seen.Failure->Pass == "Module Verifier";
 }
 
+static StringRef blamedSelector(const Judgement &Seen, Selector Which) {
+  return selectorName(Seen.InFallback ? Selector::DAG : Which);
+}
+
 static std::string describeCause(const Judgement &Seen) {
   if (Seen.Result == Verdict::Miscompile) {
     StringRef Culprit = culpritWithoutTypes(Seen);
@@ -188,10 +192,11 @@ std::string causeOf(const Judgement &Seen, const TargetSpec &Target,
                     Selector Which) {
   if (!isFinding(Seen.Result))
     return {};
-  std::string Cause = formatv("{0} {1} {2}: {3}", verdictName(Seen.Result),
-                              isInSharedCode(Seen) ? "any" : Target.Name,
-                              isInIRPass(Seen) ? "any" : selectorName(Which),
-                              describeCause(Seen));
+  std::string Cause =
+      formatv("{0} {1} {2}: {3}", verdictName(Seen.Result),
+              isInSharedCode(Seen) ? "any" : Target.Name,
+              isInIRPass(Seen) ? "any" : blamedSelector(Seen, Which),
+              describeCause(Seen));
   return withFamilyNames(StringRef(Cause).rtrim().str(), Seen.Result);
 }
 
@@ -227,7 +232,7 @@ std::string signatureOf(const Judgement &Seen, const TargetSpec &Target,
   SmallVector<std::string> Words{
       "miscompile",
       Seen.OnAnyTarget || isInSharedCode(Seen) ? "any" : Target.Name,
-      (Seen.OnAnySelector ? "any" : selectorName(Which).str()) + ":",
+      (Seen.OnAnySelector ? "any" : blamedSelector(Seen, Which).str()) + ":",
       describeCause(Wide)};
   if (dependsOnShape(Seen))
     Words.push_back(Seen.Core.empty() ? "[" + Seen.Shape + "]" : Seen.Core);

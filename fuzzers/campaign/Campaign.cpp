@@ -3,6 +3,7 @@
 #include "fuzzers/campaign/Resume.h"
 #include "fuzzers/campaign/RoundPrograms.h"
 #include "support/Interrupt.h"
+#include "target/compile/SelectorSupport.h"
 #include "target/coverage/SelectorBlocks.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -113,7 +114,12 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
     }
   }
   std::map<std::string, Tally> Counts;
+  Selector Teacher = listsSelector(*Next.Target, Selector::GlobalISel)
+                         ? Selector::GlobalISel
+                         : Selector::DAG;
   for (Selector Which : Plan.Selectors) {
+    if (!listsSelector(*Next.Target, Which))
+      continue;
     auto All = Oracle.judgeEach(Subjects, Which, Next.OptLevel, Rigor::Quick,
                                 Rounds.probes());
     if (!All)
@@ -126,7 +132,7 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
       Result.IsFinding |= Seen.Result < Verdict::SelectionFailure;
       Result.FailsToSelect |= Seen.Result == Verdict::SelectionFailure;
       Counts[selectorName(Which).str()] += tallyOf(Seen, Made);
-      if (Which == Selector::GlobalISel)
+      if (Which == Teacher)
         Report.Lessons.push_back(
             {Made.Traits, !Seen.Compiled || Seen.Result == Verdict::Miscompile,
              Seen.Compiled ? "" : Seen.Reason});

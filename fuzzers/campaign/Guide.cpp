@@ -91,6 +91,8 @@ void Guide::loadSeeds(Worker &Host, function_ref<void(Error)> Warn) {
 
 void Guide::startProbes(Worker &Host, function_ref<void(Error)> Warn) {
   Probes = Probing::Selection;
+  if (is_contained(Plan.Selectors, Selector::Fast))
+    probeFastISelToo();
   // Which program is the first to reach a block depends on timing.
   if (Plan.Programs)
     return;

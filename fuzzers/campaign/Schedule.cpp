@@ -1,6 +1,7 @@
 #include "fuzzers/campaign/Schedule.h"
 
 #include "support/Random.h"
+#include "target/compile/SelectorSupport.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -59,7 +60,9 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
   for (auto [Target, Sets] : enumerate(Plan.Targets))
     for (size_t Set = 0; Set < Sets.size(); ++Set) {
       for (size_t Source = 0; Source < Plan.Generators.size(); ++Source)
-        Streams.open({Source * Targets + Target, Set});
+        if (Plan.Generators[Source]->Mutates != CaseKind::MIR ||
+            listsSelector(Sets[Set], Selector::GlobalISel))
+          Streams.open({Source * Targets + Target, Set});
       openMutation({Target, Set});
     }
 }

@@ -3,6 +3,7 @@
 #include "fuzzers/campaign/Corpus.h"
 #include "oracles/judge/CaseFile.h"
 #include "oracles/judge/Subject.h"
+#include "target/compile/SelectorSupport.h"
 #include "target/coverage/SelectorBlocks.h"
 #include "target/profile/Backend.h"
 
@@ -50,6 +51,8 @@ Expected<bool> FileSurvey::compile(const TestCase &Case,
 
 Error FileSurvey::compileFile(const CaseFile &File,
                               const CompileOptions &Options) {
+  if (!listsSelector(Options.Target, Options.Which))
+    return Error::success();
   // All at once is quickest, but one function's crash must not hide the rest.
   if (File.Whole.Kind == CaseKind::IR) {
     Expected<TestCase> Whole = File.wholeIR(Options.Target);
@@ -63,7 +66,8 @@ Error FileSurvey::compileFile(const CaseFile &File,
   if (!Functions)
     return Functions.takeError();
   for (FunctionCase &Each : *Functions) {
-    if (Each.Case.Kind == CaseKind::MIR && Options.Which == Selector::DAG) {
+    if (Each.Case.Kind == CaseKind::MIR &&
+        Options.Which != Selector::GlobalISel) {
       auto Tested = expectedToOptional(Subject::create(
           Each.Case, Each.Name, Options.Target, {}, Compile.Tools, Host));
       if (!Tested ||
@@ -103,6 +107,8 @@ Expected<Survey> surveyFiles(ArrayRef<std::string> Files,
                              const SurveyPlan &Plan,
                              function_ref<void(Error)> Warn) {
   const TargetSpec &Target = Plan.FeatureSets.front();
+  if (is_contained(Plan.Selectors, Selector::Fast))
+    probeFastISelToo();
   if (Worker Host; Error Failure = checkBlockProbes(Target, Host))
     return createStringError("block coverage: " + toString(std::move(Failure)));
   reviveBlocks();

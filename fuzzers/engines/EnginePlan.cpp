@@ -1,6 +1,7 @@
 #include "fuzzers/engines/EnginePlan.h"
 
 #include "support/Files.h"
+#include "target/compile/SelectorSupport.h"
 #include "target/profile/TargetChoice.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -104,6 +105,11 @@ static Error readTargets(StringRef Default, EnginePlan &Plan) {
     append_range(Plan.Targets, *Sets);
   }
   Judge Probe;
+  auto Lacks = keepTestable(Plan.Targets, Plan.Selectors, Probe.Host);
+  if (!Lacks)
+    return Lacks.takeError();
+  if (Plan.Targets.empty())
+    return createStringError(join(*Lacks, "; "));
   std::set<std::string> Warned;
   for (TargetSpec &Spec : Plan.Targets)
     if (Error Obstacle = Probe.checkCanRun(Spec)) {
@@ -141,8 +147,9 @@ static Expected<EnginePlan> readOwnPlan(StringRef ProgramPath) {
     SelectorNames = "dag,gisel";
   }
   EnginePlan Plan{.Kinds = {CaseKind::IR}};
-  if (Error Failure = readWords("ISELFUZZ_SELECTOR", SelectorNames,
-                                "dag, gisel", selectorNamed, Plan.Selectors))
+  if (Error Failure =
+          readWords("ISELFUZZ_SELECTOR", SelectorNames, "dag, gisel, fast",
+                    selectorNamed, Plan.Selectors))
     return Failure;
   if (is_contained(Plan.Selectors, Selector::GlobalISel))
     Plan.Kinds.push_back(CaseKind::MIR);

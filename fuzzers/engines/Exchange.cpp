@@ -11,7 +11,7 @@
 namespace iselfuzz {
 
 static constexpr StringLiteral CountsFile = "counts";
-static constexpr size_t SelectorCount = 2;
+static constexpr size_t SelectorCount = std::size(AllSelectors);
 
 /// The file of counts starts with this.
 struct Exchange::Totals {

@@ -2,6 +2,7 @@
 
 #include "fuzzers/engines/Abort.h"
 #include "fuzzers/mutate/Mutator.h"
+#include "target/compile/SelectorSupport.h"
 #include "target/coverage/SelectorBlocks.h"
 #include "triage/Signature.h"
 
@@ -49,7 +50,8 @@ static Error retireCommonBlocks(const EnginePlan &Plan) {
   for (unsigned Seed = 0; Seed < ProgramsPerBackend * Backends.size(); ++Seed) {
     EngineInput Input = EngineInput::parse(Source.makeFresh(Seed), Plan);
     for (Selector Which : Plan.Selectors) {
-      if (Which == Selector::DAG && Input.Case.Kind == CaseKind::MIR)
+      if (!listsSelector(*Input.Target, Which) ||
+          (Which != Selector::GlobalISel && Input.Case.Kind == CaseKind::MIR))
         continue;
       Expected<CompileResult> Compiled =
           Oracle.Compile.compile(Input.Case, {.Target = *Input.Target,
@@ -69,6 +71,8 @@ void Harness::startProbing() {
   Probes = Plan.Probes;
   if (Probes != Probing::Blocks)
     return;
+  if (is_contained(Plan.Selectors, Selector::Fast))
+    probeFastISelToo();
   if (Error Obstacle = retireCommonBlocks(Plan)) {
     WithColor::warning(errs(), "iselfuzz")
         << "no coverage of basic blocks: " << toString(std::move(Obstacle))
@@ -112,6 +116,8 @@ std::vector<uint32_t> Harness::test(StringRef Bytes) {
 
   std::vector<uint32_t> Slots;
   for (Selector Which : Plan.Selectors) {
+    if (!listsSelector(*Input.Target, Which))
+      continue;
     Judgement Seen = exitOnError(
         Oracle.judge(*Tested, Which, Input.OptLevel, Rigor::Quick, Probes));
     addSlots(Seen, *Input.Target, Which, Slots);

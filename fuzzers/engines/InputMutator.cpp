@@ -1,6 +1,7 @@
 #include "fuzzers/engines/InputMutator.h"
 
 #include "fuzzers/mutate/Mutator.h"
+#include "target/compile/SelectorSupport.h"
 
 namespace iselfuzz {
 
@@ -8,9 +9,12 @@ static constexpr double FreshShare = 0.2, NewFlagsShare = 0.1;
 
 /// Without a text, the mutators make a fresh program.
 EngineInput InputMutator::blankInput(Random &Dice) const {
-  return {{.Kind = Dice.pick(Plan.Kinds)},
-          &Dice.pick(Plan.Targets),
-          Dice.pick(Plan.Levels)};
+  EngineInput Blank{{.Kind = Dice.pick(Plan.Kinds)},
+                    &Dice.pick(Plan.Targets),
+                    Dice.pick(Plan.Levels)};
+  if (!listsSelector(*Blank.Target, Selector::GlobalISel))
+    Blank.Case.Kind = CaseKind::IR;
+  return Blank;
 }
 
 std::string InputMutator::makeFresh(uint64_t Seed) {

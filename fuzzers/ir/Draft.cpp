@@ -2,6 +2,9 @@
 
 #include "fuzzers/ir/Constants.h"
 #include "fuzzers/ir/Promises.h"
+#include "target/profile/Repertoire.h"
+
+#include "llvm/IR/InstIterator.h"
 
 namespace iselfuzz::irgen {
 
@@ -199,6 +202,38 @@ void Draft::commit() {
 }
 
 void Draft::offer(Value *Known) { Pool.push_back({Known, false}); }
+
+bool Draft::tryWithinLimits(function_ref<bool()> Build) {
+  if (!Knobs.Limits)
+    return Build();
+  SmallPtrSet<Value *, 32> Old;
+  for (Instruction &Earlier : instructions(Body))
+    Old.insert(&Earlier);
+  for (GlobalObject &Earlier : module().global_objects())
+    Old.insert(&Earlier);
+  auto Before = std::tuple(Pool, Recent, OfferedParameters);
+  size_t ParameterCount = Parameters.size();
+  if (!Build())
+    return false;
+
+  SmallVector<Instruction *> Added(make_pointer_range(instructions(Body)));
+  erase_if(Added, [&](Instruction *Each) { return Old.contains(Each); });
+  if (all_of(Added, [&](Instruction *Each) {
+        return Knobs.Limits->excess(*Each).empty();
+      }))
+    return true;
+  for (Instruction *Each : Added)
+    Each->dropAllReferences();
+  for (Instruction *Each : Added)
+    Each->eraseFromParent();
+  for (GlobalObject *Each :
+       to_vector(make_pointer_range(module().global_objects())))
+    if (!Old.contains(Each))
+      Each->eraseFromParent();
+  std::tie(Pool, Recent, OfferedParameters) = Before;
+  Abandoned += Parameters.size() - ParameterCount;
+  return false;
+}
 
 SmallVector<Value *> Draft::closeScope(size_t Scope) {
   commit();

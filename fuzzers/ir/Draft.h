@@ -57,7 +57,7 @@ public:
   /// A parameter that is not offered as an operand.
   Argument *addParameter(Type *Ty);
   bool hasRoomForParameters() const {
-    return Parameters.size() < Knobs.MaxParameters;
+    return Parameters.size() - Abandoned < Knobs.MaxParameters;
   }
   ArrayRef<unique_value> parameters() const { return Parameters; }
 
@@ -79,6 +79,11 @@ public:
   void commit();
   /// Offers \p Known, which needs no observing, as an operand.
   void offer(Value *Known);
+
+  /// Calls \p Build, which must add no block and says whether it built
+  /// anything. Takes all of it back, and says no, if the profile leaves any
+  /// out.
+  bool tryWithinLimits(function_ref<bool()> Build);
 
   /// Marks the start of code whose results will not dominate what follows.
   size_t openScope() const { return Pool.size(); }
@@ -107,6 +112,8 @@ private:
   SmallVector<Candidate, 32> Pool;
   SmallVector<Instruction *, 16> Recent;
   bool Recording = true;
+  /// How many parameters were added for code that was taken back.
+  size_t Abandoned = 0;
 };
 
 } // namespace iselfuzz::irgen

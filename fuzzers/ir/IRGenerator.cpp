@@ -4,6 +4,7 @@
 #include "fuzzers/ir/Steps.h"
 #include "fuzzers/steering/IRSteering.h"
 #include "target/profile/Backend.h"
+#include "target/profile/Repertoire.h"
 
 #include "llvm/IR/InstIterator.h"
 
@@ -74,8 +75,10 @@ std::string printCompactly(Module &M) {
 std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
                                         IRKnobs Knobs) {
   // A context is dear to make, but it keeps every constant that it has seen.
-  constexpr unsigned ProgramsPerContext = 256;
+  constexpr unsigned ProgramsPerContext = 256, MaxDraws = 300;
   Knobs.LLVMVersion = std::min(Knobs.LLVMVersion, Request.LLVMVersion);
+  Repertoire Allowed(Request.Target.Limits);
+  Knobs.keepTo(Allowed);
   std::optional<LLVMContext> Context;
   std::vector<Program> Programs(Request.Count);
   for (auto [Index, Made] : enumerate(Programs)) {
@@ -83,11 +86,17 @@ std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
       Context.emplace();
     uint64_t Seed = Random::deriveSeed(Request.Seed, Index);
     for (unsigned Draw = 0; Made.Case.Text.empty(); ++Draw) {
+      if (Draw == MaxDraws) {
+        Programs.resize(Index);
+        return Programs;
+      }
       Module M("", *Context);
       setTarget(M, Request.Target);
       generateFunction(M, Request.Target.Semantics, Seed, Knobs);
       Made.Traits = traitsOf(M, Request.Target.FeatureSet);
       Random Rng(Seed = Random::deriveSeed(Seed, Draw));
+      if (M.getInstructionCount() < 2 || !Allowed.excess(M).empty())
+        continue;
       if (!Request.Steer || keepsDraw(*Request.Steer, Made.Traits, Draw, Rng))
         Made.Case.Text = printCompactly(M);
     }

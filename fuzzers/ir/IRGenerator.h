@@ -28,7 +28,8 @@ Function *buryFunction(Function &F, unsigned Instructions,
 /// \p M as the text of a case. Drops the attributes of its intrinsics.
 std::string printCompactly(Module &M);
 
-/// The "ir" generator. It runs in the calling thread, and cannot fail.
+/// The "ir" generator. It runs in the calling thread. It gives fewer programs
+/// than were asked for only if the profile leaves too little to make one of.
 std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
                                         IRKnobs Knobs = {});
 

@@ -6,6 +6,8 @@
 
 namespace iselfuzz {
 
+class Repertoire;
+
 /// A double is a probability. Those marked "risk" can make a program undefined
 /// or its result poison: they hold as given for a tiny program and shrink as it
 /// grows.
@@ -32,6 +34,8 @@ struct IRKnobs {
   double CostlyType = 0.03;
   /// A pointer is in an address space other than 0, if the target has one.
   double OtherAddressSpace = 0.25;
+  /// An access goes through a cast to another address space, if there is one.
+  double AddressSpaceCast = 0.125;
 
   //===-- Operations --------------------------------------------------------//
 
@@ -90,6 +94,11 @@ struct IRKnobs {
 
   /// What this version of LLVM lacks is left out.
   unsigned LLVMVersion = ~0U;
+  /// Operations keep to this, if it is set. What joins them up may not.
+  const Repertoire *Limits = nullptr;
+
+  /// Sets Limits, and turns off what would only be thrown away.
+  void keepTo(const Repertoire &Allowed);
 };
 
 } // namespace iselfuzz

@@ -64,7 +64,7 @@ Value *Places::castAddressSpace(Value *Pointer, Access Use) {
 /// Perhaps through another address space, and perhaps claiming less alignment.
 Place Places::reach(Place Object, Access Use) {
   Draft::Scaffolding Hidden(D);
-  if (D.Rng.chance(D.Knobs.OtherAddressSpace / 2))
+  if (D.Rng.chance(D.Knobs.AddressSpaceCast))
     Object.Pointer = castAddressSpace(Object.Pointer, Use);
   if (Use != Access::Atomic && D.Rng.chance(0.3))
     Object.Alignment = Align(1ULL << D.Rng.below(Log2(Object.Alignment) + 1));

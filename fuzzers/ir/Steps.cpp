@@ -5,6 +5,7 @@
 #include "fuzzers/ir/Pattern.h"
 #include "fuzzers/ir/Promises.h"
 #include "fuzzers/ir/Signature.h"
+#include "target/profile/Repertoire.h"
 
 namespace iselfuzz::irgen {
 
@@ -49,17 +50,23 @@ static const Operation &pickOperation(Draft &D, bool Idiom) {
 void emitAnyOperation(Draft &D) {
   Value *Latest = D.Rng.chance(D.Knobs.Chain) ? D.latest() : nullptr;
   bool Idiom = D.Rng.chance(D.Knobs.Idiom);
-  for (unsigned Try = 0;; ++Try) {
+  // A profile may leave no idiom, or no operation at all.
+  constexpr unsigned IdiomTries = 100, Tries = 400;
+  for (unsigned Try = 0; Try != Tries; ++Try) {
+    Idiom &= Try < IdiomTries;
     const Operation &Chosen = pickOperation(D, Idiom);
-    if (Chosen.Since > D.Knobs.LLVMVersion)
+    if (Chosen.Since > D.Knobs.LLVMVersion || !D.Types.mayPick(Chosen.Subject))
       continue;
-    Type *Subject = Latest && Try < 24 ? Latest->getType() : nullptr;
+    Type *Subject = Latest && Try < (D.Knobs.Limits ? 80 : 24)
+                        ? Latest->getType()
+                        : nullptr;
     if (Subject && !D.Types.accepts(Chosen.Subject, Subject))
       continue;
     if (!Subject)
       Subject = D.Types.pick(Chosen.Subject);
-    if (emitOperation(D, Chosen, Subject,
-                      Idiom && D.Rng.chance(D.Knobs.NearMiss)))
+    bool NearMiss = Idiom && D.Rng.chance(D.Knobs.NearMiss);
+    if (D.tryWithinLimits(
+            [&] { return emitOperation(D, Chosen, Subject, NearMiss); }))
       return;
   }
 }
@@ -230,11 +237,12 @@ void emitSteps(Draft &D, unsigned Count) {
     double Weight;
     unsigned MaxOperations;
     void (*Emit)(Draft &, unsigned Count);
-  } Structures[] = {{4, 8, emitDiamond},
-                    {1.5, 6, emitSwitch},
-                    {2, 8, emitLoop},
-                    {1, 1, emitJump},
-                    {1.5, 3, emitCall}};
+    StringLiteral Needs;
+  } Structures[] = {{4, 8, emitDiamond, "phi"},
+                    {1.5, 6, emitSwitch, "switch"},
+                    {2, 8, emitLoop, "phi"},
+                    {1, 1, emitJump, "br"},
+                    {1.5, 3, emitCall, "call"}};
   while (Count != 0) {
     if (!D.Rng.chance(D.Knobs.ControlFlow / (D.isTiny() ? 4 : 1))) {
       emitAnyOperation(D);
@@ -242,6 +250,8 @@ void emitSteps(Draft &D, unsigned Count) {
       continue;
     }
     const auto &Structure = D.Rng.pickWeighted(Structures);
+    if (D.Knobs.Limits && !D.Knobs.Limits->hasOperation(Structure.Needs))
+      continue;
     unsigned Inside =
         D.Rng.between(1, std::min(Count, Structure.MaxOperations));
     Structure.Emit(D, Inside);

@@ -1,5 +1,7 @@
 #include "fuzzers/ir/Types.h"
 
+#include "target/profile/Repertoire.h"
+
 #include <algorithm>
 
 namespace iselfuzz::irgen {
@@ -68,15 +70,20 @@ unsigned TypePicker::pickWidth(const TypeRule &Rule, bool IsLane) {
                                         15, 17, 24, 31, 33, 35, 40, 48, 56, 63};
   static constexpr unsigned Wide[] = {65,  65,  72,  80,  96,  96,  127, 128,
                                       128, 128, 129, 160, 192, 256, 384, 512};
+  // The tables suit 64-bit machines.
+  unsigned Word = M.getDataLayout().getLargestLegalIntTypeSizeInBits();
   for (unsigned Try = 0; Try != 16; ++Try) {
     unsigned Width;
-    if (!goesOdd())
+    if (Word != 0 && Word != 64 && !IsLane && Rng.chance(0.3))
+      Width = Rng.pick({Word, Word, 2 * Word});
+    else if (!goesOdd())
       Width = IsLane ? Rng.pick(NativeLanes) : Rng.pick(NativeScalars);
     else if (Rng.chance(IsLane ? 0.15 : 0.42))
       Width = Rng.chance(0.85) ? Rng.pick(Wide) : Rng.between(65, 512);
     else
       Width = Rng.chance(0.75) ? Rng.pick(Narrow) : Rng.between(1, 64);
-    if (admitsWidth(Rule, Width))
+    if (admitsWidth(Rule, Width) &&
+        (!Knobs.Limits || Knobs.Limits->hasInteger(Width)))
       return Width;
   }
   return std::min<unsigned>(PowerOf2Ceil(Rule.MinWidth), Rule.MaxWidth);
@@ -118,14 +125,28 @@ unsigned TypePicker::pickLaneCount(unsigned LaneWidth) {
 }
 
 bool TypePicker::accepts(const TypeRule &Rule, Type *Ty) {
-  if (!Rule.admits(Ty))
+  if (!Rule.admits(Ty) || (Knobs.Limits && !Knobs.Limits->has(Ty)))
     return false;
   return M.getDataLayout().getTypeSizeInBits(Ty) <= Rule.CheapBits ||
          Rng.chance(Knobs.CostlyType);
 }
 
+bool TypePicker::mayPick(const TypeRule &Rule) const {
+  return !Knobs.Limits ||
+         ((Rule.Kinds != TypeRule::Float || Knobs.Limits->hasFloats()) &&
+          (Rule.Form != TypeRule::Shape::Vector || Knobs.Limits->hasVectors()));
+}
+
 Type *TypePicker::pick(const TypeRule &Rule) {
-  while (true) {
+  // Chance alone would seldom hit on a type such as <4 x i16> or i20.
+  if (Knobs.Limits && Rng.chance(0.7)) {
+    SmallVector<Type *> Named = Knobs.Limits->namedTypes(M.getContext());
+    erase_if(Named, [&](Type *Ty) { return !Rule.admits(Ty); });
+    if (!Named.empty())
+      return Rng.pick(Named);
+  }
+  constexpr unsigned TriesWithinLimits = 24;
+  for (unsigned Try = 0;; ++Try) {
     bool IsVector = Rule.Form == TypeRule::Shape::Any
                         ? Rng.chance(Knobs.Vector)
                         : Rule.Form == TypeRule::Shape::Vector;
@@ -133,7 +154,8 @@ Type *TypePicker::pick(const TypeRule &Rule) {
     if (IsVector)
       Ty = FixedVectorType::get(
           Ty, pickLaneCount(M.getDataLayout().getTypeSizeInBits(Ty)));
-    if (accepts(Rule, Ty))
+    if (Knobs.Limits && Try >= TriesWithinLimits ? Rule.admits(Ty)
+                                                 : accepts(Rule, Ty))
       return Ty;
   }
 }
@@ -153,7 +175,8 @@ Type *TypePicker::pickSameSize(Type *Ty) {
     if (!Lane)
       return;
     Type *Choice = Lanes == 1 ? Lane : FixedVectorType::get(Lane, Lanes);
-    if (Choice != Ty && (!NativeOnly || isNative(Choice)))
+    if (Choice != Ty && (!NativeOnly || isNative(Choice)) &&
+        (!Knobs.Limits || Knobs.Limits->has(Choice)))
       Choices.push_back(Choice);
   };
   for (unsigned Lanes = 1; Lanes <= std::min(Bits, 64U); ++Lanes) {

@@ -69,6 +69,9 @@ public:
   TypePicker(const Module &M, const TargetSemantics &Semantics,
              const IRKnobs &Knobs, Random &Rng);
 
+  /// False if the profile plainly leaves out all that \p Rule admits.
+  bool mayPick(const TypeRule &Rule) const;
+  /// A type that the profile leaves out only if no other turns up.
   Type *pick(const TypeRule &Rule);
   /// A type of \p Rule with as many lanes as \p Shape.
   Type *pickLike(Type *Shape, const TypeRule &Rule);

@@ -13,11 +13,17 @@
 
 namespace iselfuzz {
 
+static LLT wordOf(const DataLayout &Layout, const Repertoire &Allowed) {
+  unsigned Widest = Layout.getLargestLegalIntTypeSizeInBits() >= 64 ? 64 : 32;
+  for (unsigned Width = Widest; Width >= 8; Width /= 2)
+    if (Allowed.hasInteger(Width))
+      return LLT::scalar(Width);
+  return LLT::scalar(Widest);
+}
+
 MIRTarget::MIRTarget(const TargetSpec &Spec)
-    : Spec(Spec), Machine(createTargetMachine(Spec)),
-      Layout(dataLayoutOf(Spec)),
-      Word(LLT::scalar(Layout.getLargestLegalIntTypeSizeInBits() >= 64 ? 64
-                                                                       : 32)),
+    : Spec(Spec), Allowed(Spec.Limits), Machine(createTargetMachine(Spec)),
+      Layout(dataLayoutOf(Spec)), Word(wordOf(Layout, Allowed)),
       Pointers{pointer(0)} {
   for (const AddressSpace &Space : Spec.Semantics.AddressSpaces)
     if (Space.Number != 0)

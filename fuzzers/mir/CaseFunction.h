@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "target/profile/TargetSpec.h"
+#include "target/profile/Repertoire.h"
 
 #include "llvm/CodeGen/FunctionLoweringInfo.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
@@ -30,6 +30,7 @@ public:
   LLT offsetType(LLT Pointer) const;
 
   const TargetSpec Spec;
+  const Repertoire Allowed;
   const std::unique_ptr<TargetMachine> Machine;
   const DataLayout Layout;
   /// The widest integer that a register holds.
@@ -48,6 +49,8 @@ public:
 
   /// Receives the parameters. False if the target cannot lower the signature.
   bool enter();
+  /// Whether it holds nothing that the profile leaves out.
+  bool isWithinLimits() const { return Target.Allowed.excess(MF).empty(); }
   /// Returns \p Result, if there is one, and drops what nothing uses. False if
   /// the target cannot lower the return.
   bool leave(Register Result);

@@ -7,7 +7,8 @@ Chooser::Chooser(const MIRTarget &Target, const Steering &Steer,
     : Target(Target), Steer(Steer) {
   double Total = 0;
   for (const OpcodeInfo &Row : opcodeTable())
-    if (Row.Since <= std::max(LLVMVersion, 16U)) {
+    if (Row.Since <= std::max(LLVMVersion, 16U) &&
+        Target.Allowed.hasOperation(Row.Name)) {
       Rows.push_back(&Row);
       WeightUpTo.push_back(Total += Row.Weight);
     }
@@ -52,7 +53,8 @@ double Chooser::reachability(LLT Ty) {
 
 LLT Chooser::type(Random &Rng) {
   while (true)
-    if (LLT Ty = drawType(Rng, Target.Pointers); Rng.chance(reachability(Ty)))
+    if (LLT Ty = drawType(Rng, Target.Pointers);
+        Target.Allowed.hasInAnyForm(Ty) && Rng.chance(reachability(Ty)))
       return Ty;
 }
 
@@ -64,6 +66,9 @@ std::optional<Chooser::Instruction> Chooser::instruction(Random &Rng,
     const OpcodeInfo *Row =
         Rows[lower_bound(WeightUpTo, Point) - WeightUpTo.begin()];
     TypeList Others = Row->othersFor(Target, Main);
+    erase_if(Others, [&](LLT Other) {
+      return !Target.Allowed.has(Row->Name, Main, Other);
+    });
     if (Others.empty())
       continue;
     LLT Other = Rng.chance(0.3) ? Others.front() : Rng.pick(Others);

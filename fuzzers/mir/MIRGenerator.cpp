@@ -2,6 +2,7 @@
 
 #include "fuzzers/mir/RandomBody.h"
 #include "support/Worker.h"
+#include "target/compile/SelectorSupport.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/LowLevelTypeUtils.h"
@@ -47,7 +48,8 @@ Type *ProgramDrawer::irType(Random &Rng, LLT Ty) {
   Type *Lane = Type::getIntNTy(Context, widthOf(Ty));
   if (Element.isPointer())
     Lane = PointerType::get(Context, Element.getAddressSpace());
-  else if ((widthOf(Ty) == 32 || widthOf(Ty) == 64) && Rng.chance(0.2))
+  else if ((widthOf(Ty) == 32 || widthOf(Ty) == 64) && Rng.chance(0.2) &&
+           Target.Allowed.hasFloats())
     Lane = Type::getFloatingPointTy(Context, getFltSemanticForLLT(Element));
   return Ty.isVector() ? FixedVectorType::get(Lane, lanesOf(Ty)) : Lane;
 }
@@ -88,7 +90,8 @@ ProgramDrawer::Signature ProgramDrawer::drawSignature(Random &Rng, LLT Theme) {
 
 std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng, bool StartsOdd) {
   LLT Theme = Choose.type(Rng);
-  while (StartsOdd && !isOddType(Theme))
+  // The profile may leave no odd type.
+  for (unsigned Try = 0; StartsOdd && !isOddType(Theme) && Try < 40; ++Try)
     Theme = Choose.type(Rng);
   Signature Drawn = drawSignature(Rng, Theme);
   CaseFunction Case(Target, Drawn.IRType);
@@ -97,7 +100,8 @@ std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng, bool StartsOdd) {
 
   RandomBody Contents(Case, Choose, Rng.next(), LLVMVersion);
   unsigned Steps = Rng.pick({1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 6, 10});
-  if (!Case.leave(Contents.fill(Steps, Theme, Drawn.Returned)))
+  if (!Case.leave(Contents.fill(Steps, Theme, Drawn.Returned)) ||
+      !Case.isWithinLimits())
     return std::nullopt;
   append_range(Contents.Traits, Drawn.Traits);
   sort(Contents.Traits);
@@ -114,7 +118,7 @@ std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng, bool StartsOdd) {
 }
 
 Expected<Program> ProgramDrawer::draw(uint64_t Seed) {
-  constexpr unsigned Tries = 50, ScreenedTries = 8;
+  constexpr unsigned Tries = 200, ScreenedTries = 8;
   Random Rng(Seed);
   // Steering alone would drift away from odd types, which fail more often.
   bool StartsOdd = Rng.chance(0.4);
@@ -139,7 +143,10 @@ Expected<Program> ProgramDrawer::draw(uint64_t Seed) {
   if (Best)
     return std::move(*Best);
   return createStringError("cannot generate MIR for " + Target.Spec.label() +
-                           ": GlobalISel lowers no function's signature there");
+                           ": GlobalISel lowers no function's signature there" +
+                           (Target.Allowed.hasEverything()
+                                ? ""
+                                : ", or its profile leaves out too much"));
 }
 
 /// Request: the target, the steering, the LLVM version, then a seed for each
@@ -203,6 +210,12 @@ static Error generateRange(const GeneratorRequest &Request, Worker &Host,
 Expected<std::vector<Program>> generateMIR(const GeneratorRequest &Request,
                                            Worker &Host) {
   constexpr unsigned ProgramsPerJob = 256;
+  Expected<std::string> Lack =
+      whyNoSelector(Request.Target, Selector::GlobalISel, Host);
+  if (!Lack)
+    return Lack.takeError();
+  if (!Lack->empty())
+    return createStringError("cannot generate MIR: " + *Lack);
   std::vector<Program> Programs;
   for (unsigned First = 0; First < Request.Count; First += ProgramsPerJob) {
     unsigned Count = std::min(ProgramsPerJob, Request.Count - First);

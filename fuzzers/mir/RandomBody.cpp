@@ -13,6 +13,9 @@ RandomBody::RandomBody(CaseFunction &Case, Chooser &Choose, uint64_t Seed,
 
 /// Notes the trait and says yes, unless steering turns it down.
 bool RandomBody::adopt(StringRef Operation, LLT Main, LLT Other) {
+  if (Operation.starts_with("G_") &&
+      !Target.Allowed.has(Operation, Main, Other))
+    return false;
   std::string Trait = Choose.trait(Operation, Main, Other);
   if (!Choose.allows(Rng, Trait))
     return false;
@@ -37,8 +40,9 @@ RandomBody::Value *RandomBody::reuse(LLT Ty, bool MayBeVague) {
 
 Register RandomBody::makeConstant(LLT Ty) {
   LLT Element = Ty.getScalarType();
-  bool AsFloat =
-      canBeFloat(Ty) && Rng.chance(0.15) && adopt("float-constant", Ty);
+  bool AsFloat = canBeFloat(Ty) && Rng.chance(0.15) &&
+                 Target.Allowed.has("G_FCONSTANT", Element, LLT()) &&
+                 adopt("float-constant", Ty);
   auto DrawLane = [&] {
     return (AsFloat ? B.buildFConstant(Element, drawFloat(widthOf(Ty)))
                     : B.buildConstant(Element, drawInteger(widthOf(Ty))))

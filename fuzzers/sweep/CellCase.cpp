@@ -24,6 +24,7 @@ static SmallVector<LLT> columnTypes(const MIRTarget &Target) {
   for (auto [Lanes, Width] : Vectors)
     Types.push_back(vectorOf(Lanes, LLT::scalar(Width)));
   Types.push_back(vectorOf(2, Target.Pointers.front()));
+  erase_if(Types, [&](LLT Ty) { return !Target.Allowed.hasInAnyForm(Ty); });
   return Types;
 }
 
@@ -47,11 +48,17 @@ Expected<Grid> planGrid(const TargetSpec &Spec, ArrayRef<std::string> Opcodes) {
       continue;
     for (LLT Main : Columns) {
       TypeList Others = Row.othersFor(Target, Main);
+      erase_if(Others, [&](LLT Other) {
+        return !Target.Allowed.has(Row.Name, Main, Other);
+      });
       for (LLT Other : ArrayRef(Others).take_front(OthersPerColumn))
         Plan.Cells.push_back(
             {Row.Name.str(), typeName(Main), nameIfValid(Other)});
     }
   }
+  if (Plan.Cells.empty())
+    return createStringError("the profile of " + Spec.label() +
+                             " leaves out all that would be swept");
   return Plan;
 }
 

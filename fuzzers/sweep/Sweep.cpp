@@ -3,6 +3,7 @@
 #include "fuzzers/sweep/SweepReport.h"
 #include "oracles/judge/Judge.h"
 #include "support/Files.h"
+#include "target/compile/SelectorSupport.h"
 #include "triage/report/Escape.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -183,6 +184,14 @@ static Error settleAll(const SweepOptions &Options, std::vector<Cell> &Cells) {
 }
 
 Expected<SweepResult> runSweep(const SweepOptions &Options) {
+  Worker Host;
+  Expected<std::string> Lack =
+      whyNoSelector(Options.Target, Selector::GlobalISel, Host);
+  if (!Lack)
+    return Lack.takeError();
+  if (!Lack->empty())
+    return createStringError("cannot sweep: " + *Lack);
+  Host.retire();
   Expected<Grid> Plan = planGrid(Options.Target, Options.Opcodes);
   if (!Plan)
     return Plan.takeError();

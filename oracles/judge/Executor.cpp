@@ -189,11 +189,11 @@ Executor::Session::echo(StringRef Caller, Selector Which, unsigned Level) {
                                                              : Echo::Wrong;
 }
 
-/// No document says how <3 x i7> travels. If GlobalISel's code is right by its
+/// No document says how <3 x i7> travels. If a selector's code is right by its
 /// own convention, a caller from SelectionDAG does not make it wrong.
 Expected<Judgement> Executor::Session::excuseConvention(Judgement Found,
                                                         StringRef Caller) {
-  Expected<Echo> Mixed = echo(Caller, Selector::GlobalISel, Options.OptLevel);
+  Expected<Echo> Mixed = echo(Caller, Options.Which, Options.OptLevel);
   if (!Mixed)
     return Mixed.takeError();
   if (*Mixed == Echo::Right)
@@ -204,7 +204,7 @@ Expected<Judgement> Executor::Session::excuseConvention(Judgement Found,
     return Found;
 
   Expected<std::string> OwnCaller =
-      compile(buildCaller(Callee), Selector::GlobalISel, Options.OptLevel);
+      compile(buildCaller(Callee), Options.Which, Options.OptLevel);
   if (!OwnCaller)
     return OwnCaller.takeError();
   constexpr StringLiteral Disagreement =
@@ -217,8 +217,7 @@ Expected<Judgement> Executor::Session::excuseConvention(Judgement Found,
   if (Own.Result != Verdict::Miscompile)
     return Own;
   // Wrong under both callers. That counts only if the second one is sound.
-  Expected<Echo> Alone =
-      echo(*OwnCaller, Selector::GlobalISel, Options.OptLevel);
+  Expected<Echo> Alone = echo(*OwnCaller, Options.Which, Options.OptLevel);
   if (!Alone)
     return Alone.takeError();
   bool SameFailure = Own.Difference->Input == Found.Difference->Input &&

@@ -3,10 +3,20 @@
 #include "oracles/inputs/InputText.h"
 #include "oracles/judge/Shape.h"
 #include "oracles/passes/PassCheck.h"
+#include "target/compile/SelectorSupport.h"
 
 namespace iselfuzz {
 
-static Judgement judgeFailure(CompileFailure Failure) {
+/// Some backends decline a case by a fatal error, not by a diagnostic.
+static bool isRefusal(const CompileFailure &Failure, const TargetSpec &Target) {
+  return StringRef(Failure.Log).contains("LLVM ERROR: " + Failure.Message) &&
+         any_of(Target.Refusals, [&](StringRef Part) {
+           return StringRef(Failure.Message).contains_insensitive(Part);
+         });
+}
+
+static Judgement judgeFailure(CompileFailure Failure,
+                              const TargetSpec &Target) {
   using Kind = CompileFailure::Kind;
   auto Finding = [&](Verdict Result) {
     return Judgement{
@@ -16,7 +26,7 @@ static Judgement judgeFailure(CompileFailure Failure) {
     return Judgement{.Result = Verdict::Inconclusive,
                      .Reason = Lead + Failure.Message};
   };
-  switch (Failure.What) {
+  switch (isRefusal(Failure, Target) ? Kind::Refused : Failure.What) {
   case Kind::Crash:
     return Finding(Verdict::Crash);
   case Kind::Hang:
@@ -115,11 +125,22 @@ Expected<Judgement> Judge::judgeCode(Subject &Tested, StringRef Object,
 
 Expected<Judgement> Judge::judgeResult(Subject &Tested, CompileResult Compiled,
                                        const CompileOptions &Options) {
-  Expected<Judgement> Found = Compiled.Failure
-                                  ? judgeFailure(std::move(*Compiled.Failure))
-                                  : judgeCode(Tested, Compiled.Output, Options);
+  Expected<Judgement> Found =
+      Compiled.Failure
+          ? judgeFailure(std::move(*Compiled.Failure), Options.Target)
+          : judgeCode(Tested, Compiled.Output, Options);
   if (!Found)
     return Found;
+  // FastISel leaves much to SelectionDAG, whose faults are not its own.
+  if (Options.Which == Selector::Fast && isFinding(Found->Result)) {
+    Expected<Judgement> Plain =
+        judge(Tested, Selector::DAG, Options.OptLevel, Options.Care);
+    if (!Plain)
+      return Plain;
+    Plain->InFallback = Plain->Result == Found->Result;
+    if (Plain->InFallback)
+      return Plain;
+  }
   Found->Compiled = !Compiled.Failure;
   Found->Reached = std::move(Compiled.Reached);
   if (isFinding(Found->Result) && Tested.Reference) {
@@ -136,6 +157,16 @@ Expected<std::vector<Judgement>> Judge::judgeEach(ArrayRef<Subject *> Batch,
                                                   unsigned OptLevel, Rigor Care,
                                                   Probing Probes) {
   std::vector<Judgement> All(Batch.size());
+  if (Batch.empty())
+    return All;
+  Expected<std::string> Lack =
+      whyNoSelector(Batch.front()->Target, Which, Host);
+  if (!Lack)
+    return Lack.takeError();
+  if (!Lack->empty()) {
+    All.assign(All.size(), {.Result = Verdict::Inconclusive, .Reason = *Lack});
+    return All;
+  }
   std::vector<TestCase> Cases;
   SmallVector<size_t> Places;
   for (auto [Index, Tested] : enumerate(Batch)) {

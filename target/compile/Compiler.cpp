@@ -3,6 +3,7 @@
 #include "target/compile/Pipeline.h"
 #include "target/coverage/BlockProbes.h"
 #include "target/coverage/SelectorBlocks.h"
+#include "target/profile/Backend.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -189,7 +190,9 @@ Compiler::compileWithLlc(const TestCase &Case,
   Command.insert(
       Command.end(),
       {"-verify-machineinstrs", Case.Kind == CaseKind::MIR ? "-x=mir" : "-x=ir",
-       Options.Assembly ? "-filetype=asm" : "-filetype=obj", "-o=-"});
+       Options.Assembly || !canEmitObjects(Options.Target) ? "-filetype=asm"
+                                                           : "-filetype=obj",
+       "-o=-"});
   // The IRTranslator quotes the instruction that it fails on only if asked.
   Command.emplace_back("-pass-remarks-missed=gisel-irtranslator");
   // Its shared libraries take up address space that a worker does not need.

@@ -138,6 +138,8 @@ public:
                                PassObserver Observer);
   Expected<std::string> explain(const TestCase &Case);
 
+  bool isBuilt() const { return State.Result.Errors.empty(); }
+
   const std::string Key;
   unsigned Runs = 0;
 
@@ -191,9 +193,10 @@ Pipeline::Pipeline(std::string Key, const CompileOptions &Options,
                              static_cast<CodeGenOptLevel>(Options.OptLevel))) {
   initializePasses();
   Context.setDiagnosticHandler(std::make_unique<DiagnosticCollector>(State));
-  setLLVMOption("global-isel", Options.Which == Selector::DAG ? "0" : "1");
+  setLLVMOption("global-isel",
+                Options.Which == Selector::GlobalISel ? "1" : "0");
   setLLVMOption("global-isel-abort", "1");
-  setLLVMOption("fast-isel", "0");
+  setLLVMOption("fast-isel", Options.Which == Selector::Fast ? "1" : "0");
   setLLVMOption("verify-machineinstrs", "1");
   auto [StartOption, StartPass] = Start.ltrim('-').split('=');
   for (StringRef Option : {"start-before", "start-after"})
@@ -208,9 +211,10 @@ Pipeline::Pipeline(std::string Key, const CompileOptions &Options,
       Flags.MCOptions.ABIName, Flags.VecLib));
   auto *Functions = new MachineModuleInfoWrapperPass(TM.get());
   MMI = &Functions->getMMI();
+  bool AsText = Options.Assembly || !canEmitObjects(Options.Target);
   if (TM->addPassesToEmitFile(List, OutputStream, nullptr,
-                              Options.Assembly ? CodeGenFileType::AssemblyFile
-                                               : CodeGenFileType::ObjectFile,
+                              AsText ? CodeGenFileType::AssemblyFile
+                                     : CodeGenFileType::ObjectFile,
                               /*DisableVerify=*/false, Functions))
     State.Result.Errors =
         "error: the target lacks this selector or file type\n";
@@ -272,7 +276,7 @@ static std::chrono::nanoseconds threadCpuTime() {
 
 Expected<PipelineResult> Pipeline::run(const TestCase &Case, Probing Probes,
                                        PassObserver Observer) {
-  if (!State.Result.Errors.empty())
+  if (!isBuilt())
     return State.Result;
   Expected<std::unique_ptr<Module>> M = parse(Case);
   if (!M)
@@ -330,6 +334,10 @@ static Pipeline &reusedPipeline(const CompileOptions &Options, StringRef Start,
   if (Recent.size() == MaxPipelines)
     Recent.pop_back();
   return Recent.emplace_front(std::move(Key), Options, Start, Observed);
+}
+
+bool canBuildPipeline(const CompileOptions &Options) {
+  return Pipeline("", Options, "", /*Observed=*/false).isBuilt();
 }
 
 Expected<PipelineResult> compileInProcess(const TestCase &Case,

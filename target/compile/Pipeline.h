@@ -29,6 +29,9 @@ struct PipelineResult {
   std::chrono::nanoseconds Took{};
 };
 
+/// Whether the backend has passes for the selector and the kind of output.
+bool canBuildPipeline(const CompileOptions &Options);
+
 /// Compiles \p Case. A GlobalISel failure is a result, not a death. An error
 /// means that the case could not be read.
 Expected<PipelineResult> compileInProcess(const TestCase &Case,

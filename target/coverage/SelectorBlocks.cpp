@@ -7,6 +7,7 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Target/TargetMachine.h"
 
+#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -17,7 +18,8 @@ static constexpr StringLiteral SharedParts[] = {
     "SelectionDAG", "DAGCombiner",       "DAGTypeLegalizer", "Legalize",
     "Legalization", "TargetLowering",    "InstrEmitter",     "IRTranslator",
     "Combiner",     "CallLowering",      "RegBankSelect",    "GISel",
-    "GIMatchTable", "InstructionSelect", "LoadStoreOpt",     "Localizer"};
+    "GIMatchTable", "InstructionSelect", "LoadStoreOpt",     "Localizer",
+    "FastISel"};
 /// What the names of a backend's own contain.
 static constexpr StringLiteral BackendParts[] = {"ISel",
                                                  "TargetLowering",
@@ -29,8 +31,7 @@ static constexpr StringLiteral BackendParts[] = {"ISel",
                                                  "InstructionSelector",
                                                  "CombinerHelper"};
 /// Code that never runs here, or that sets things up whatever the case is.
-static constexpr StringLiteral Uninteresting[] = {"FastISel",
-                                                  "SelectionDAGDumper",
+static constexpr StringLiteral Uninteresting[] = {"SelectionDAGDumper",
                                                   "SelectionDAGPrinter",
                                                   "TargetLoweringObjectFile",
                                                   "_M_manager",
@@ -41,6 +42,10 @@ static constexpr StringLiteral Uninteresting[] = {"FastISel",
                                                   "getPassName",
                                                   "callDefaultCtor",
                                                   "iselfuzz"};
+
+static std::atomic<bool> ProbesFastISel = false;
+
+void probeFastISelToo() { ProbesFastISel = true; }
 
 /// "Class" for the symbol of a member of llvm::Class.
 static StringRef classOf(StringRef Symbol) {
@@ -67,9 +72,11 @@ static bool isSelectorCode(StringRef Symbol, StringRef File,
           ? none_of(SharedParts, Starts)
           : !isOfBackend(Owner, Backend) || none_of(BackendParts, Holds))
     return false;
-  if (any_of(Uninteresting, [&](StringRef Part) {
-        return Holds(Part) || Symbol.contains(Part);
-      }))
+  auto Mentions = [&](StringRef Part) {
+    return Holds(Part) || Symbol.contains(Part);
+  };
+  if (any_of(Uninteresting, Mentions) ||
+      (!ProbesFastISel && Mentions("FastISel")))
     return false;
   ItaniumPartialDemangler Name;
   return Name.partialDemangle(Symbol.str().c_str()) || !Name.isCtorOrDtor();

@@ -15,6 +15,9 @@ struct SelectorBlocks {
   std::unique_ptr<BlockTable> Table;
 };
 
+/// FastISel's blocks are left out, unless this is called before all else here.
+void probeFastISelToo();
+
 /// Those that all backends share, and those of \p Target's own.
 Expected<std::array<const SelectorBlocks *, 2>>
 selectorBlocks(const TargetSpec &Target);

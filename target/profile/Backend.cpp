@@ -24,15 +24,33 @@ static const Target *findBackend(const Triple &TheTriple) {
   return TargetRegistry::lookupTarget(TheTriple, Ignored);
 }
 
-static Error checkFeature(StringRef Feature, const MCSubtargetInfo &Info) {
-  if (!Feature.starts_with("+") && !Feature.starts_with("-"))
-    return createStringError("feature '" + Feature +
-                             "' must start with + or -");
-  for (const SubtargetFeatureKV &Known : Info.getAllProcessorFeatures())
-    if (Feature.drop_front() == Known.Key)
-      return Error::success();
-  return createStringError("unknown feature '" + Feature + "' for " +
-                           Info.getTargetTriple().str());
+/// LLVM only warns of what it does not know, so a plain processor is asked.
+static std::unique_ptr<MCSubtargetInfo> plainProcessor(StringRef TripleName) {
+  Triple TheTriple(TripleName);
+  return std::unique_ptr<MCSubtargetInfo>(
+      findBackend(TheTriple)->createMCSubtargetInfo(TheTriple, "", ""));
+}
+
+Error checkCPU(StringRef TripleName, StringRef CPU) {
+  if (CPU.empty() || plainProcessor(TripleName)->isCPUStringValid(CPU))
+    return Error::success();
+  return createStringError("unknown CPU '" + CPU + "' for " + TripleName);
+}
+
+Error checkFeatures(StringRef TripleName, StringRef Features) {
+  std::unique_ptr<MCSubtargetInfo> Plain = plainProcessor(TripleName);
+  for (StringRef Feature : split(Features, ',')) {
+    Feature = Feature.trim();
+    if (Feature.empty())
+      continue;
+    StringRef Name = SubtargetFeatures::StripFlag(Feature);
+    if (none_of(
+            Plain->getAllProcessorFeatures(),
+            [&](const SubtargetFeatureKV &Known) { return Name == Known.Key; }))
+      return createStringError("unknown feature '" + Feature + "' for " +
+                               TripleName);
+  }
+  return Error::success();
 }
 
 /// These backends die on any function if the processor lacks the triple's
@@ -54,16 +72,10 @@ createSubtargetInfo(const TargetSpec &Spec) {
   const Target *Backend = findBackend(TheTriple);
   if (!Backend)
     return createStringError("unknown target triple '" + Spec.TripleName + "'");
-  // LLVM only warns of what it does not know, so ask a plain processor first.
-  std::unique_ptr<MCSubtargetInfo> Plain(
-      Backend->createMCSubtargetInfo(TheTriple, "", ""));
-  if (!Spec.CPU.empty() && !Plain->isCPUStringValid(Spec.CPU))
-    return createStringError("unknown CPU '" + Spec.CPU + "' for " +
-                             Spec.TripleName);
-  for (StringRef Feature : split(Spec.Features, ','))
-    if (!Feature.empty())
-      if (Error Failure = checkFeature(Feature, *Plain))
-        return Failure;
+  if (Error Failure = checkCPU(Spec.TripleName, Spec.CPU))
+    return Failure;
+  if (Error Failure = checkFeatures(Spec.TripleName, Spec.Features))
+    return Failure;
   std::unique_ptr<MCSubtargetInfo> Info(
       Backend->createMCSubtargetInfo(TheTriple, Spec.CPU, Spec.Features));
   if (Error Failure = checkWidth(*Info))
@@ -82,6 +94,15 @@ std::unique_ptr<TargetMachine> createTargetMachine(const TargetSpec &Spec,
       findBackend(TheTriple)->createTargetMachine(
           TheTriple, Spec.CPU, Spec.Features, Options, std::nullopt,
           std::nullopt, Level));
+}
+
+StringRef backendName(StringRef TripleName) {
+  const Target *Backend = findBackend(Triple(Triple::normalize(TripleName)));
+  return Backend ? Backend->getBackendName() : "";
+}
+
+bool canEmitObjects(const TargetSpec &Spec) {
+  return findBackend(Triple(Spec.TripleName))->hasMCAsmBackend();
 }
 
 DataLayout dataLayoutOf(const TargetSpec &Spec) {

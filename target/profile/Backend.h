@@ -22,11 +22,22 @@ namespace iselfuzz {
 Expected<std::unique_ptr<MCSubtargetInfo>>
 createSubtargetInfo(const TargetSpec &Spec);
 
+/// The linked LLVM must have a backend for \p TripleName.
+Error checkCPU(StringRef TripleName, StringRef CPU);
+/// Likewise. \p Features is a list for -mattr.
+Error checkFeatures(StringRef TripleName, StringRef Features);
+
 /// A target machine with llc's defaults. \p Spec must be known to be good.
 /// Generating code with it may crash, so that belongs in a worker.
 std::unique_ptr<TargetMachine>
 createTargetMachine(const TargetSpec &Spec,
                     CodeGenOptLevel Level = CodeGenOptLevel::Default);
+
+/// Such as "X86". Empty if the linked LLVM has no backend for \p TripleName.
+StringRef backendName(StringRef TripleName);
+
+/// False for a backend that only prints assembly.
+bool canEmitObjects(const TargetSpec &Spec);
 
 DataLayout dataLayoutOf(const TargetSpec &Spec);
 

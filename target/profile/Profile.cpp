@@ -1,8 +1,9 @@
 #include "target/profile/Profile.h"
 
 #include "support/Files.h"
+#include "target/profile/ProfileCheck.h"
 
-#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/YAMLTraits.h"
 
 using iselfuzz::AddressSpace;
@@ -19,18 +20,30 @@ LLVM_YAML_IS_SEQUENCE_VECTOR(Profile::Convention)
 
 namespace llvm::yaml {
 
-template <> struct ScalarEnumerationTraits<PointerWidening> {
-  static void enumeration(IO &File, PointerWidening &Widening) {
-    File.enumCase(Widening, "zero", PointerWidening::Zero);
-    File.enumCase(Widening, "sign", PointerWidening::Sign);
-    File.enumCase(Widening, "aperture", PointerWidening::Aperture);
+/// Unlike ScalarEnumerationTraits, these can say what the choices are.
+template <typename Enum> struct ChoiceTraits {
+  static void output(const Enum &, void *, raw_ostream &) {}
+  static QuotingType mustQuote(StringRef) { return QuotingType::None; }
+};
+
+template <>
+struct ScalarTraits<PointerWidening> : ChoiceTraits<PointerWidening> {
+  static StringRef input(StringRef Word, void *, PointerWidening &Widening) {
+    if (Word == "sign")
+      Widening = PointerWidening::Sign;
+    else if (Word == "aperture")
+      Widening = PointerWidening::Aperture;
+    else if (Word != "zero")
+      return "expected zero, sign or aperture";
+    return {};
   }
 };
 
-template <> struct ScalarEnumerationTraits<Selector> {
-  static void enumeration(IO &File, Selector &Which) {
-    for (Selector Known : iselfuzz::AllSelectors)
-      File.enumCase(Which, selectorName(Known).data(), Known);
+template <> struct ScalarTraits<Selector> : ChoiceTraits<Selector> {
+  static StringRef input(StringRef Word, void *, Selector &Which) {
+    std::optional<Selector> Named = iselfuzz::selectorNamed(Word);
+    Which = Named.value_or(Which);
+    return Named ? "" : "expected dag, gisel or fast";
   }
 };
 
@@ -98,22 +111,24 @@ template <> struct MappingTraits<Profile> {
 namespace iselfuzz {
 
 static void keepFirstMistake(const SMDiagnostic &Mistake, void *First) {
-  auto &Text = *static_cast<std::string *>(First);
-  if (Text.empty())
-    Text = formatv("{0}: {1}", Mistake.getLineNo(), Mistake.getMessage());
+  auto &Kept = *static_cast<std::optional<SMDiagnostic> *>(First);
+  if (!Kept)
+    Kept = Mistake;
 }
 
 Expected<Profile> readProfile(StringRef Path) {
   Expected<std::string> Text = readTextFile(Path);
   if (!Text)
     return Text.takeError();
-  std::string Mistake;
+  std::optional<SMDiagnostic> Mistake;
   yaml::Input File(*Text, nullptr, keepFirstMistake, &Mistake);
   Profile Read{.Path = Path.str()};
   File >> Read;
   // An empty file is an error without a message.
-  if (File.error() && !Mistake.empty())
-    return createStringError(Path + ":" + Mistake);
+  if (File.error() && Mistake)
+    return explainMisreading(Path, *Text, *Mistake);
+  if (!File.error() && File.nextDocument() && File.setCurrentDocument())
+    return createStringError(Path + ": holds more than one YAML document");
   if (Read.Name.empty() || Read.TripleName.empty())
     return createStringError(Path + ": a profile needs a name and a triple");
   if (Read.FeatureSets.empty())
@@ -133,6 +148,12 @@ Expected<std::vector<Profile>> installedProfiles() {
       if (Error Failure = readProfile(Path).moveInto(Profiles.emplace_back()))
         return Failure;
   return Profiles;
+}
+
+Expected<Profile> backendNotes(StringRef Backend) {
+  std::string Path =
+      resourcePath("share/iselfuzz/backends/" + Backend.lower() + ".yaml");
+  return sys::fs::exists(Path) ? readProfile(Path) : Profile();
 }
 
 } // namespace iselfuzz

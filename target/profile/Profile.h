@@ -50,4 +50,8 @@ Expected<Profile> readProfile(StringRef Path);
 /// The profiles that come with the program, by name.
 Expected<std::vector<Profile>> installedProfiles();
 
+/// What \p Backend, such as "BPF", does not support by design, as a profile
+/// for any of its triples. Empty if we know of nothing.
+Expected<Profile> backendNotes(StringRef Backend);
+
 } // namespace iselfuzz

@@ -1,6 +1,7 @@
 #include "target/profile/TargetChoice.h"
 
 #include "target/profile/Backend.h"
+#include "target/profile/ProfileCheck.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -8,11 +9,68 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/TargetParser/Host.h"
 
+#include <set>
+
 namespace iselfuzz {
 
 template <typename Range> static std::string listNames(const Range &Things) {
   return join(map_range(Things, [](const auto &Thing) { return Thing.Name; }),
               ", ");
+}
+
+/// The installed profiles are spared the check: the linked LLVM may lack their
+/// backends, and then only their own use should fail.
+static Expected<Profile> readUsersProfile(StringRef Path) {
+  Expected<Profile> Read = readProfile(Path);
+  if (Read)
+    if (Error Mistake = checkProfile(*Read))
+      return Mistake;
+  return Read;
+}
+
+/// What the data layout mentions. How casts between them work, it does not say.
+static std::vector<AddressSpace> addressSpacesOf(const DataLayout &Layout) {
+  std::set<unsigned> Numbers{0, Layout.getAllocaAddrSpace(),
+                             Layout.getDefaultGlobalsAddressSpace()};
+  for (StringRef Part : split(Layout.getStringRepresentation(), '-'))
+    if (unsigned Number = 0; Part.consume_front("p") &&
+                             !Part.consumeInteger(10, Number) &&
+                             !Layout.isNonIntegralAddressSpace(Number))
+      Numbers.insert(Number);
+  std::vector<AddressSpace> Spaces;
+  Spaces.reserve(Numbers.size());
+  for (unsigned Number : Numbers)
+    Spaces.push_back(
+        {.Number = Number,
+         .ReadOnly = Number != 0 && Number == Layout.getProgramAddressSpace(),
+         .HoldsGlobals = Number == Layout.getDefaultGlobalsAddressSpace()});
+  return Spaces;
+}
+
+/// The profile of the architecture, or else the notes on the backend, or else
+/// what the data layout tells.
+static Expected<Profile> profileByTriple(StringRef TripleName) {
+  Triple Wanted(Triple::normalize(TripleName));
+  if (backendName(TripleName).empty())
+    return createStringError("unknown target triple '" + Wanted.str() + "'");
+  auto Profiles = installedProfiles();
+  if (!Profiles)
+    return Profiles.takeError();
+  for (Profile &Installed : *Profiles)
+    if (Triple(Installed.TripleName).getArch() == Wanted.getArch()) {
+      Installed.FeatureSets = {{}};
+      return std::move(Installed);
+    }
+  Expected<Profile> Found = backendNotes(backendName(TripleName));
+  if (!Found)
+    return Found;
+  Found->Name = Found->TripleName = Wanted.str();
+  Found->FeatureSets = {{}};
+  Found->Path.clear();
+  if (Found->Semantics.AddressSpaces.size() <= 1)
+    Found->Semantics.AddressSpaces =
+        addressSpacesOf(dataLayoutOf({.TripleName = Wanted.str()}));
+  return Found;
 }
 
 static Expected<Profile> profileByName(StringRef Name) {
@@ -22,29 +80,14 @@ static Expected<Profile> profileByName(StringRef Name) {
   for (Profile &Installed : *Profiles)
     if (Installed.Name == Name)
       return std::move(Installed);
-  if (Name.contains('/') || sys::fs::is_regular_file(Name))
-    return readProfile(Name);
+  if (Name.contains('/') || Name.ends_with(".yaml") ||
+      sys::fs::is_regular_file(Name))
+    return readUsersProfile(Name);
+  if (!backendName(Name).empty())
+    return profileByTriple(Name);
   return createStringError("unknown target '" + Name + "': choose one of " +
                            listNames(*Profiles) +
-                           ", or give a profile's path or -mtriple");
-}
-
-static Expected<Profile> profileByTriple(const Triple &Wanted) {
-  auto Profiles = installedProfiles();
-  if (!Profiles)
-    return Profiles.takeError();
-  Profile Found{.Name = Wanted.str()};
-  Found.Semantics.AddressSpaces.push_back({.HoldsGlobals = true});
-  for (Profile &Installed : *Profiles)
-    if (Triple(Installed.TripleName).getArch() == Wanted.getArch())
-      Found = std::move(Installed);
-  Found.FeatureSets = {{}};
-  return Found;
-}
-
-static StringRef backendOf(StringRef TripleName) {
-  return Triple::getArchTypePrefix(
-      Triple(Triple::normalize(TripleName)).getArch());
+                           ", or give a profile's path or a triple");
 }
 
 static bool hasFeature(const MCSubtargetInfo &Processor, StringRef Name) {
@@ -163,15 +206,14 @@ chooseTargets(StringRef Name, const TargetOverrides &Overrides) {
   StringRef SetName;
   if (!sys::fs::is_regular_file(Name))
     std::tie(Name, SetName) = Name.rsplit(':');
-  Expected<Profile> Source =
-      Name.empty() && Flags.TripleName
-          ? profileByTriple(Triple(Triple::normalize(*Flags.TripleName)))
-          : profileByName(Name);
+  Expected<Profile> Source = Name.empty() && Flags.TripleName
+                                 ? profileByTriple(*Flags.TripleName)
+                                 : profileByName(Name);
   if (!Source)
     return Source.takeError();
   // Nothing in a profile means anything to another backend.
   if (Flags.TripleName && !Name.empty() &&
-      backendOf(*Flags.TripleName) != backendOf(Source->TripleName))
+      backendName(*Flags.TripleName) != backendName(Source->TripleName))
     return chooseTargets("", Flags);
 
   std::vector<TargetSpec> Specs;

@@ -4,6 +4,7 @@
 
 #include "support/Files.h"
 #include "target/exec/Arena.h"
+#include "target/profile/Backend.h"
 #include "triage/report/Escape.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -159,6 +160,7 @@ Expected<std::string> reproduceScript(const Facts &Known) {
     Choices.insert(Choices.begin(), std::string(Llc));
 
   Settings Script;
+  Script.set("file_type", canEmitObjects(Failing.Target) ? "obj" : "asm");
   Script.set("claim", Known.claim());
   Script.set("case", Known.File);
   Script.setList("flags", llcFlags(Failing.Case, Failing.options()));

@@ -133,15 +133,16 @@ static std::string renderFilters(const Report &Told) {
                 "<option value=news>new or back") +
          Select("verdict", map_range(FindingVerdicts, verdictName)) +
          Select("target", make_first_range(Told.Matrix)) +
-         Select("selector", std::array{selectorName(Selector::DAG),
-                                       selectorName(Selector::GlobalISel)}) +
+         Select("selector", map_range(Told.Selectors, selectorName)) +
          "<input name=text type=search placeholder='opcode, type, message' "
          "aria-label=search><output></output>"
          "<button type=button name=all>Show all</button>";
 }
 
 static std::string renderMatrix(const Report &Told) {
-  std::string Text = "<table id=matrix><tr><th><th>SelectionDAG<th>GlobalISel";
+  std::string Text = "<table id=matrix><tr><th>";
+  for (Selector Which : Told.Selectors)
+    Text += "<th>" + selectorTitle(Which).str();
   for (const auto &[Target, Row] : Told.Matrix) {
     Text += "\n<tr><th>" + escapeHTML(Target);
     for (const auto &[Which, Cell] : Row) {

@@ -52,6 +52,15 @@ static std::string describeRow(const ReportedFinding &Each) {
                  markdownCodeCell(Each.Found.Id));
 }
 
+static std::string matrixHead(const Report &Told) {
+  std::string Names = "| Target |", Rule = "|---|";
+  for (Selector Which : Told.Selectors) {
+    Names += " " + selectorName(Which).str() + " |";
+    Rule += "---|";
+  }
+  return "### Targets\n\n" + Names + "\n" + Rule + "\n";
+}
+
 static std::vector<std::string> matrixRows(const Report &Told) {
   std::vector<std::string> Rows;
   for (const auto &[Target, BySelector] : Told.Matrix) {
@@ -99,8 +108,7 @@ std::string renderMarkdown(const Report &Told) {
   addSection(Text, Table("Fixed"), Fixed, MaxRows);
   addSection(Text, Table("Still failing, selection failures aside"), Failing,
              MaxRows);
-  addSection(Text, "### Targets\n\n| Target | dag | gisel |\n|---|---|---|\n",
-             matrixRows(Told), MaxRows);
+  addSection(Text, matrixHead(Told), matrixRows(Told), MaxRows);
   addSection(Text, "### Notes\n\n", Notes, MaxRows);
   return Text;
 }

@@ -154,7 +154,7 @@ std::string Report::describeRuns() const {
 static void fillMatrix(Report &Told) {
   for (const RunRecord &Run : Told.Runs)
     for (const auto &[Target, BySelector] : Run.Tallies)
-      for (Selector Which : {Selector::DAG, Selector::GlobalISel})
+      for (Selector Which : AllSelectors)
         if (auto Counts = BySelector.find(selectorName(Which).str());
             Counts != BySelector.end())
           Told.Matrix[Target][Counts->first].Programs += Counts->second;
@@ -164,8 +164,18 @@ static void fillMatrix(Report &Told) {
     if (Each.Stands != Standing::Fixed)
       ++Cell.Findings[Each.Found.verdict()];
   }
+  for (Selector Which : AllSelectors)
+    if (is_contained(DefaultSelectors, Which) ||
+        any_of(Told.Matrix, [&](const auto &Row) {
+          return Row.second.contains(selectorName(Which).str());
+        }))
+      Told.Selectors.push_back(Which);
+  // In the order of a row's cells.
+  sort(Told.Selectors, [](Selector A, Selector B) {
+    return selectorName(A) < selectorName(B);
+  });
   for (auto &[Target, Row] : Told.Matrix)
-    for (Selector Which : {Selector::DAG, Selector::GlobalISel})
+    for (Selector Which : Told.Selectors)
       Row.try_emplace(selectorName(Which).str());
 }
 

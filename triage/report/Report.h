@@ -67,6 +67,8 @@ struct Report {
   std::vector<RunRecord> Runs;
   /// By target, then by selector. Each row has both selectors.
   std::map<std::string, std::map<std::string, MatrixCell>> Matrix;
+  /// The matrix's columns.
+  std::vector<Selector> Selectors;
   /// What was skipped, and why.
   std::vector<std::string> Damage;
   /// The known failures that match nothing that still fails.

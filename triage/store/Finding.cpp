@@ -44,9 +44,11 @@ std::string makeFindingId(StringRef Signature, const FailingCase &Failing) {
 
 static auto rankOf(const Finding &Ranked) {
   const FailingCase &Best = Ranked.best();
-  bool IsDefault = Best.Which == Selector::DAG ||
-                   (Best.OptLevel == 0 &&
-                    StringRef(Best.Target.TripleName).starts_with("aarch64"));
+  Selector AtO0 = StringRef(Best.Target.TripleName).starts_with("aarch64")
+                      ? Selector::GlobalISel
+                      : Selector::Fast;
+  bool IsDefault =
+      Best.Which == Selector::DAG || (Best.OptLevel == 0 && Best.Which == AtO0);
   return std::tuple(Ranked.verdict(), !IsDefault,
                     !all_of(typesIn(Best.Case.Text), isNativeType),
                     Ranked.Signature);

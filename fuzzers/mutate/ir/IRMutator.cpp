@@ -6,6 +6,7 @@
 #include "fuzzers/mutate/ir/Sanitize.h"
 #include "fuzzers/steering/IRSteering.h"
 #include "target/ir/IRText.h"
+#include "target/profile/Repertoire.h"
 
 #include "llvm/IR/Verifier.h"
 
@@ -42,6 +43,7 @@ std::optional<Mutant> mutateIR(const MutationTask &Task) {
   std::unique_ptr<Module> Donor =
       Task.Donor.empty() ? nullptr : Parse(Task.Donor);
   Random Rng(Task.Seed);
+  Repertoire Allowed(Task.Target.Limits);
   bool IsTooLong = Task.Shrinks || Task.Parent.size() > Task.MaxBytes;
   for (unsigned Attempt = 0; Attempt != MutationAttempts; ++Attempt) {
     std::unique_ptr<Module> M = Parse(Task.Parent);
@@ -49,13 +51,15 @@ std::optional<Mutant> mutateIR(const MutationTask &Task) {
       return std::nullopt;
     IRSpecimen Subject(*M, Donor ? Donor->getFunction("f") : nullptr, Task,
                        Rng);
+    Subject.Knobs.keepTo(Allowed);
     unsigned MaxSize = std::max(Subject.size(), MaxMutantSize);
     std::vector<std::string> Applied = applyEdits<IRSpecimen>(
         Subject, Edits, Attempt < MutationAttempts / 2 ? &Splice : nullptr,
         IsTooLong, Rng);
     // A function that only returns leaves nothing to mutate.
     if (Applied.empty() || Subject.size() > MaxSize ||
-        (Subject.size() < 2 && !Task.Shrinks) || verifyModule(*M))
+        (Subject.size() < 2 && !Task.Shrinks) || verifyModule(*M) ||
+        !Allowed.excess(*M).empty())
       continue;
     Mutant Made{programOf(*M, Task.Target), std::move(Applied)};
     StringRef Text = Made.Case.Text;
@@ -74,6 +78,8 @@ Expected<Program> adoptIR(StringRef Text, const TargetSpec &Target) {
   if (verifyModule(**M))
     return createStringError("it needs an attribute or a calling convention "
                              "that the judge does not know");
+  if (std::string What = Repertoire(Target.Limits).excess(**M); !What.empty())
+    return createStringError("the profile leaves out " + What);
   return programOf(**M, Target);
 }
 

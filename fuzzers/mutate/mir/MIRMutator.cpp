@@ -110,6 +110,8 @@ static Expected<Program> vet(const MIRText &Text, const TargetSpec &Target) {
   if (!MF.verify(nullptr, nullptr, &nulls(), /*AbortOnError=*/false) ||
       !MF.getRegInfo().isSSA())
     return createStringError("the machine verifier rejects it");
+  if (std::string What = Repertoire(Target.Limits).excess(MF); !What.empty())
+    return createStringError("the profile leaves out " + What);
 
   for (const MachineBasicBlock &Block : MF)
     for (const MachineInstr &MI : Block) {

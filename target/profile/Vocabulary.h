@@ -1,0 +1,38 @@
+// The words by which a profile names types and operations.
+
+#pragma once
+
+#include "support/LLVM.h"
+
+#include "llvm/ADT/SmallVector.h"
+
+namespace llvm {
+class LLVMContext;
+class Type;
+} // namespace llvm
+
+namespace iselfuzz::vocabulary {
+
+/// The words for one thing, its own name first.
+using Names = SmallVector<std::string, 4>;
+
+Names ofInteger(unsigned Width);
+/// Empty if no IEEE format has that width.
+Names ofFloat(unsigned Width);
+/// \p Ty is no vector. Empty for what is no value, such as a label.
+Names ofScalar(Type *Ty);
+Names ofVector(const Names &Lane, unsigned Lanes);
+/// \p Name is an IR opcode, an intrinsic or a generic opcode.
+Names ofOperation(StringRef Name);
+
+bool namesType(StringRef Word);
+bool namesOperation(StringRef Word);
+/// The type that is called, say, "i24" or "v4f32". Null for any other word.
+Type *typeNamed(StringRef Word, LLVMContext &Context);
+/// A known word that \p Word may be a slip for, or "".
+StringRef nearestWord(StringRef Word);
+
+/// Whether the generic \p Opcode reads or makes a float.
+bool isFloatOpcode(StringRef Opcode);
+
+} // namespace iselfuzz::vocabulary
