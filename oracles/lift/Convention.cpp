@@ -177,6 +177,9 @@ void Rewinder::undo(const MachineInstr &MI) {
   Value *Result = valueOf(L.reg(0));
   if (isa<GAnyLoad>(MI)) {
     L.store(B.reinterpret(Result, L.type(0)), Accessed());
+    // This is the caller's store, and the model may name the place otherwise.
+    if (L.obstacle().empty())
+      B.GetInsertBlock()->back().setMetadata(LLVMContext::MD_tbaa, nullptr);
   } else if (isa<GMergeLikeInstr>(MI) ||
              MI.getOpcode() == TargetOpcode::G_BUILD_VECTOR_TRUNC) {
     unsigned Count = MI.getNumOperands() - 1, Size = B.sizeOf(Result) / Count;

@@ -51,6 +51,44 @@ protected:
   Worker Lifter;
 };
 
+TEST_F(LiftTest, KeepsToWhatBigEndianMIRDefines) {
+  auto Evaluate = [&](const std::string &Body) {
+    return run(
+        lift(handWritten(
+                 "%a:_(s8) = G_CONSTANT i8 1; %b:_(s8) = G_CONSTANT i8 2;"
+                 "%v:_(<2 x s8>) = G_BUILD_VECTOR %a, %b;" +
+                 Body + "; BLR8 implicit $lr8, implicit $rm, implicit %r"),
+             "ppc64"),
+        "");
+  };
+  EXPECT_EQ(Evaluate("%r:_(s16) = G_MERGE_VALUES %a, %b"), "i16 513");
+  EXPECT_EQ(Evaluate("%r:_(s16) = G_BITCAST %v"), "i16 258");
+  EXPECT_EQ(Evaluate("%r:_(s8), %s:_(s8) = G_UNMERGE_VALUES %v"), "i8 1");
+  EXPECT_THAT(Evaluate("%w:_(<4 x s8>) = G_CONCAT_VECTORS %v, %v;"
+                       "%r:_(s16), %s:_(s16) = G_UNMERGE_VALUES %w"),
+              HasSubstr("big-endian"));
+}
+
+TEST_F(LiftTest, ReadsArgumentsFromTheStackInAnyOrder) {
+  TestCase Case{CaseKind::MIR, R"(--- |
+  define i32 @f(i32, i32) { ret i32 0 }
+...
+---
+name: f
+fixedStack:
+  - { id: 0, offset: 4, size: 4, isImmutable: true }
+  - { id: 1, offset: 0, size: 4, isImmutable: true }
+body: |
+  bb.0:
+    %0:_(p0) = G_FRAME_INDEX %fixed-stack.1
+    %1:_(s32) = G_LOAD %0 :: (invariant load (s32) from %fixed-stack.1)
+    $eax = COPY %1
+    RET 0, implicit $eax
+...
+)"};
+  EXPECT_EQ(run(lift(Case, "i686"), "i32 5, i32 6"), "i32 5");
+}
+
 TEST_F(LiftTest, GivesOpcodesTheirMeaning) {
   const struct {
     int A, B;
