@@ -32,6 +32,10 @@ target_link_libraries(iselfuzz PRIVATE iselfuzz-fuzzers)
 set_source_files_properties(cli/Main.cpp PROPERTIES COMPILE_DEFINITIONS
   ISELFUZZ_VERSION="${PROJECT_VERSION}")
 use_project_settings(iselfuzz)
+list(JOIN LLVM_INCLUDE_DIRS : llvm_includes)
+set_property(SOURCE cli/Patterns.cpp PROPERTY COMPILE_DEFINITIONS
+  ISELFUZZ_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}"
+  ISELFUZZ_LLVM_INCLUDES="${llvm_includes}")
 add_dependencies(iselfuzz runners)
 
 file(GLOB profiles CONFIGURE_DEPENDS target/profiles/*.yaml)

@@ -13,7 +13,6 @@
 
 namespace iselfuzz {
 
-static constexpr StringLiteral ReachedFile = "guidance/reached";
 /// What a case counts for that this run has not measured, and the most that any
 /// does: to the first programs everything is new.
 static constexpr unsigned PresumedGain = 16, MaxGain = 128;
@@ -105,16 +104,10 @@ void Guide::startProbes(Worker &Host, function_ref<void(Error)> Warn) {
 }
 
 void Guide::loadReached(function_ref<void(Error)> Warn) {
-  std::string Path = joinPath(Folder, ReachedFile);
-  if (!sys::fs::exists(Path))
+  if (!sys::fs::exists(joinPath(Folder, ReachedFile)))
     return;
-  Expected<std::string> Bytes = readFile(Path, /*MaxBytes=*/1ULL << 30);
-  if (!Bytes)
-    return Warn(Bytes.takeError());
-  if (std::optional<ReachedSet> Stored = ReachedSet::decode(*Bytes))
-    Reached = std::move(*Stored);
-  else
-    Warn(createStringError(Path + ": is damaged"));
+  if (Error Damage = ReachedSet::load(Folder).moveInto(Reached))
+    Warn(std::move(Damage));
 }
 
 /// As many of the stored cases as the pools hold, by their paths in Folder.

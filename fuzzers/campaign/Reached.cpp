@@ -1,5 +1,6 @@
 #include "fuzzers/campaign/Reached.h"
 
+#include "support/Files.h"
 #include "target/compile/Compiler.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -39,6 +40,14 @@ Coverage ReachedSet::features(StringRef Target, FeatureKind Kind) const {
             [&](Feature Each) { return kindOf(Each) == Kind; });
   sort(Found);
   return Found;
+}
+
+std::vector<std::string> ReachedSet::targets() const {
+  std::vector<std::string> Names;
+  for (const auto &[Target, Features] : ByTarget)
+    if (!Target.empty() && !Features.empty())
+      Names.push_back(Target);
+  return Names;
 }
 
 /// Stands for all that the numbering of \p Target's features depends on.
@@ -81,6 +90,16 @@ std::optional<ReachedSet> ReachedSet::decode(StringRef Encoded) {
     Encoded = Rest.drop_front(Bytes);
   }
   return Decoded;
+}
+
+Expected<ReachedSet> ReachedSet::load(StringRef Folder) {
+  std::string Path = joinPath(Folder, ReachedFile);
+  Expected<std::string> Bytes = readFile(Path, /*MaxBytes=*/1ULL << 30);
+  if (!Bytes)
+    return Bytes.takeError();
+  if (std::optional<ReachedSet> Stored = decode(*Bytes))
+    return std::move(*Stored);
+  return createStringError(Path + ": is damaged");
 }
 
 } // namespace iselfuzz

@@ -11,6 +11,9 @@
 
 namespace iselfuzz {
 
+/// Where in a campaign's folder the set is kept.
+inline constexpr StringLiteral ReachedFile = "guidance/reached";
+
 class ReachedSet {
 public:
   /// Adds what a compile for \p Target reached. Returns how much that was
@@ -21,11 +24,15 @@ public:
   std::map<std::string, uint64_t> counts() const;
   /// The features of \p Kind that \p Target has reached.
   Coverage features(StringRef Target, FeatureKind Kind) const;
+  /// The names of the targets that have reached anything.
+  std::vector<std::string> targets() const;
 
   std::string encode() const;
   /// Leaves out what another build of LLVM or of this program has reached,
   /// which is numbered differently. Nothing if \p Encoded is damaged.
   static std::optional<ReachedSet> decode(StringRef Encoded);
+  /// Decodes the ReachedFile of the campaign in \p Folder.
+  static Expected<ReachedSet> load(StringRef Folder);
 
 private:
   /// Blocks are under "": most are shared by the targets.

@@ -131,7 +131,12 @@ static std::string explainInWorker(Worker &Host, const TestCase &Case,
 }
 
 static bool canBeExplained(const CompileFailure &Failure) {
-  return Failure.What == CompileFailure::Kind::Selection ||
+  // With assertions, a register without a class is a crash.
+  bool MayLackClass =
+      Failure.What == CompileFailure::Kind::Verifier
+          ? Failure.Pass == "InstructionSelect"
+          : StringRef(Failure.Message).contains("Register class not set");
+  return Failure.What == CompileFailure::Kind::Selection || MayLackClass ||
          StringRef(Failure.Message).starts_with(LegalizerLoopNote);
 }
 

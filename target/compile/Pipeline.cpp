@@ -3,6 +3,7 @@
 #include "target/compile/CompileFailure.h"
 #include "target/coverage/SelectionProbe.h"
 #include "target/explain/Explainer.h"
+#include "target/explain/Guard.h"
 #include "target/mir/ParsedMIR.h"
 #include "target/profile/Backend.h"
 
@@ -297,8 +298,12 @@ Expected<PipelineResult> Pipeline::run(const TestCase &Case, Probing Probes,
 }
 
 static void explainAndExit(void *Witness, const char *Message, bool) {
+  // The explainer's own questions may end in a fatal error, and are guarded.
+  static thread_local bool Explaining = false;
+  if (std::exchange(Explaining, true))
+    abort();
   auto &Teller = *static_cast<Explainer *>(Witness);
-  Teller.explainFatalError(Message);
+  Teller.explainDeath(Message);
   errs() << ExplanationNote << Teller.text();
   _exit(1);
 }
@@ -311,7 +316,8 @@ Expected<std::string> Pipeline::explain(const TestCase &Case) {
   LegalizerTrace Trace(&Witness);
   ScopedFatalErrorHandler LastWords(explainAndExit, &Witness);
   State = {.Trace = &Trace, .Witness = &Witness};
-  Manager.run(**M);
+  if (!guarded([&] { return Manager.run(**M); }))
+    explainAndExit(&Witness, "", false);
   State = {};
   return Witness.text();
 }

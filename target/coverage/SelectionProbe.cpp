@@ -1,6 +1,7 @@
 #include "target/coverage/SelectionProbe.h"
 
 #include "support/Random.h"
+#include "target/explain/dag/MatchWatch.h"
 
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/SelectionDAGISel.h"
@@ -188,8 +189,8 @@ using MatchHook = void(SelectionDAGISel &, SDNode *, const unsigned char *,
 MatchHook realMatchNode asm("__real_" MATCH_NODE);
 MatchHook hookMatchNode asm("__wrap_" MATCH_NODE);
 
-void hookMatchNode(SelectionDAGISel &Selector, SDNode *Node,
-                   const unsigned char *Table, unsigned TableSize) {
+static void probeMatch(SelectionDAGISel &Selector, SDNode *Node,
+                       const unsigned char *Table, unsigned TableSize) {
   if (!ActiveProbe)
     return realMatchNode(Selector, Node, Table, TableSize);
   uint64_t Source = mix({DAGMatch, operationOf(*Node)});
@@ -203,6 +204,12 @@ void hookMatchNode(SelectionDAGISel &Selector, SDNode *Node,
   realMatchNode(Selector, Node, Table, TableSize);
   if (Result && Result->isMachineOpcode())
     ActiveProbe->noteMatch(Source, Result->getMachineOpcode());
+}
+
+void hookMatchNode(SelectionDAGISel &Selector, SDNode *Node,
+                   const unsigned char *Table, unsigned TableSize) {
+  MatchWatch::follow({&Selector, Node, {Table, TableSize}},
+                     [&] { probeMatch(Selector, Node, Table, TableSize); });
 }
 
 } // namespace iselfuzz

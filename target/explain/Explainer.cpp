@@ -1,14 +1,18 @@
 #include "target/explain/Explainer.h"
 
+#include "target/explain/Guard.h"
 #include "target/explain/Wording.h"
+#include "target/explain/dag/NearestPatterns.h"
 
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/SelectionDAG.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace iselfuzz {
 
@@ -16,7 +20,12 @@ namespace iselfuzz {
 static thread_local Explainer *ActiveExplainer = nullptr;
 
 Explainer::Explainer(Module &M, MachineModuleInfo &MMI)
-    : Case(M, MMI), Slots(&M) {
+    : M(M), MMI(MMI), Case(M, MMI),
+      Matches([this](const MatchAttempt &Begun, function_ref<void()> Match) {
+        SaveAndRestore Outer(Attempt, std::optional(Begun));
+        Match();
+      }),
+      Slots(&M) {
   ActiveExplainer = this;
 }
 
@@ -48,7 +57,7 @@ void Explainer::noteStep(const LegalizerStep &Step, const MachineInstr &MI) {
       Note{NoteOfStep.lookup(Step.Parent), textOf(MI),
            Step.Rule ? ruleText(MI, *Step.Rule)
                      : "the artifact combiner folds it with its source",
-           originOf(MI)});
+           originOf(MI), Step.Rule ? exchangedText(MI, *Step.Rule) : ""});
   NoteOfStep[&Step] = &Added;
   if (Step.Rule)
     LastNote[{&MI, MI.getOpcode()}] = &Added;
@@ -73,6 +82,16 @@ void Explainer::writeSteps(ArrayRef<const Note *> Chain) {
                   Step->Decision);
 }
 
+void Explainer::writeExchanged(ArrayRef<const Note *> Chain) {
+  for (auto [Index, Step] : enumerate(Chain))
+    if (!Step->Exchanged.empty()) {
+      OS << formatv(
+          "Step {0} may have its rules on the wrong type index: {1}\n",
+          Index + 1, Step->Exchanged);
+      return;
+    }
+}
+
 void Explainer::noteLoop(const StepChain &Cycle) {
   if (!Text.empty())
     return;
@@ -93,6 +112,7 @@ void Explainer::noteLoop(const StepChain &Cycle) {
                   Start + Period);
   bool Grows = Cycle.back()->Bits > Steps.end()[-1 - Period]->Bits;
   OS << (Grows ? ", on ever larger types.\n" : ".\n");
+  writeExchanged(Chain);
 }
 
 static LegalizeActionStep ruleFor(const MachineInstr &MI) {
@@ -106,6 +126,7 @@ void Explainer::writeLegalizerFailure(const MachineInstr &MI,
   OS << "The legalizer's steps:\n";
   writeSteps(Chain);
   OS << refusalText(MI, ruleFor(MI)) << '\n';
+  writeExchanged(Chain);
 }
 
 void Explainer::writeLegalizerOpinion(const MachineInstr &MI) {
@@ -166,14 +187,44 @@ void Explainer::explainNode(const SDNode &Node, const SelectionDAG &DAG) {
       Origin = Case.at(User->getDebugLoc());
   writeOrigin(Origin);
   OS << nodeText(Node, DAG);
+  // A complex pattern may have replaced the node that the match began with.
+  if (Attempt)
+    Attempt->Node = const_cast<SDNode *>(&Node);
 }
 
-/// SelectionDAG prints no node for an intrinsic, only its name without types.
-void Explainer::explainFatalError(StringRef Message) {
-  if (!Text.empty() || !Message.consume_front("Cannot select: intrinsic %"))
+void Explainer::writeNearestPatterns() {
+  if (Attempt)
+    OS << guarded([&] { return nearestPatternsText(*Attempt); }).value_or("");
+}
+
+void Explainer::explainClassless(const MachineFunction &MF) {
+  constexpr size_t InstructionsShown = 4;
+  Register Reg = Refusals.findClassless(MF);
+  if (!Text.empty() || !Reg)
     return;
-  writeOrigin(Case.containing(("@" + Message.trim()).str()));
-  OS << "No pattern matches this intrinsic with these types and features.\n";
+  SmallSetVector<const MachineInstr *, 8> Around;
+  for (const MachineInstr &MI : MF.getRegInfo().reg_nodbg_instructions(Reg))
+    Around.insert(&MI);
+  writeOrigin(originOf(*Around.front()));
+  OS << Refusals.causeText(MF, Reg) << "It is an operand of:\n";
+  for (const MachineInstr *MI :
+       Around.getArrayRef().take_front(InstructionsShown))
+    OS << "  " << textOf(*MI) << '\n';
+}
+
+void Explainer::explainDeath(StringRef Message) {
+  bool IsUnmatched = Message.starts_with("Cannot select: ");
+  // SelectionDAG prints no node for an intrinsic, only its name without types.
+  if (Text.empty() && Message.consume_front("Cannot select: intrinsic %")) {
+    writeOrigin(Case.containing(("@" + Message.trim()).str()));
+    OS << "No pattern matches this intrinsic with these types and features.\n";
+  }
+  if (IsUnmatched)
+    return writeNearestPatterns();
+  for (const Function &F : M)
+    if (const MachineFunction *MF = MMI.getMachineFunction(F);
+        MF && MF->getProperties().hasRegBankSelected())
+      explainClassless(*MF);
 }
 
 // The linker sends LLVM's calls here: see cmake/LinkLLVM.cmake.
@@ -190,7 +241,10 @@ void hookReportFailure(MachineFunction &MF,
                        MachineOptimizationRemarkEmitter &Remarks,
                        const char *Pass, StringRef Message,
                        const MachineInstr &MI) {
-  if (ActiveExplainer)
+  // Only with assertions does InstructionSelect check its own registers.
+  if (ActiveExplainer && Message.contains("no regclass"))
+    ActiveExplainer->explainClassless(*MI.getMF());
+  else if (ActiveExplainer)
     ActiveExplainer->explainInstruction(MI);
   realReportFailure(MF, Remarks, Pass, Message, MI);
 }

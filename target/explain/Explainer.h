@@ -2,8 +2,10 @@
 
 #pragma once
 
+#include "target/explain/Classless.h"
 #include "target/explain/LegalizerTrace.h"
 #include "target/explain/Origins.h"
+#include "target/explain/dag/MatchWatch.h"
 
 #include "llvm/IR/ModuleSlotTracker.h"
 
@@ -30,10 +32,14 @@ public:
   /// @{
   void noteLoop(const StepChain &Cycle) override;
   void explainInstruction(const MachineInstr &MI);
+  void explainClassless(const MachineFunction &MF);
   void explainRemark(const DiagnosticInfoOptimizationBase &Remark);
   void explainNode(const SDNode &Node, const SelectionDAG &DAG);
-  void explainFatalError(StringRef Message);
   /// @}
+
+  /// Call when the compile has died: of a fatal error with \p Message, or else
+  /// of a signal.
+  void explainDeath(StringRef Message = "");
 
   /// Whole lines, or "" if nothing failed.
   const std::string &text() const { return Text; }
@@ -45,17 +51,27 @@ private:
     std::string Instruction;
     std::string Decision;
     StringRef Origin;
+    /// What the rules would answer with the type indices exchanged.
+    std::string Exchanged;
   };
 
   static std::vector<const Note *> notesUpTo(const Note *Last);
   void writeSteps(ArrayRef<const Note *> Chain);
+  void writeExchanged(ArrayRef<const Note *> Chain);
   void writeOrigin(StringRef Origin);
   void writeLegalizerFailure(const MachineInstr &MI, const Note &Last);
   void writeLegalizerOpinion(const MachineInstr &MI);
+  void writeNearestPatterns();
   StringRef originOf(const MachineInstr &MI) const;
   std::string textOf(const MachineInstr &MI);
 
+  const Module &M;
+  MachineModuleInfo &MMI;
   Origins Case;
+  ClassRefusals Refusals;
+  MatchWatch Matches;
+  /// The match that is under way.
+  std::optional<MatchAttempt> Attempt;
   ModuleSlotTracker Slots;
   std::deque<Note> Notes;
   DenseMap<const LegalizerStep *, const Note *> NoteOfStep;

@@ -1,5 +1,6 @@
 #include "target/explain/Wording.h"
 
+#include "target/explain/Guard.h"
 #include "target/explain/LegalizerTrace.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -115,6 +116,46 @@ std::string refusalText(const MachineInstr &MI,
                    "it asks for this {1}.",
                    Method, opcodeName(MI));
   }
+}
+
+/// Whether the two types of \p MI cannot be the other way round. Only then does
+/// a rule for the exchanged types point at a mistake.
+static bool hasOrderedTypes(const MachineInstr &MI) {
+  using namespace TargetOpcode;
+  return is_contained({G_UNMERGE_VALUES, G_MERGE_VALUES, G_BUILD_VECTOR,
+                       G_CONCAT_VECTORS, G_EXTRACT, G_INSERT, G_TRUNC, G_ZEXT,
+                       G_SEXT, G_ANYEXT, G_FPEXT, G_FPTRUNC, G_INTTOPTR,
+                       G_PTRTOINT, G_PTR_ADD},
+                      MI.getOpcode());
+}
+
+std::string exchangedText(const MachineInstr &MI,
+                          const LegalizeActionStep &Rule) {
+  auto Accepts = [](LegalizeAction Action) {
+    return Action == LegalizeActions::Legal ||
+           Action == LegalizeActions::Custom;
+  };
+  if (!hasOrderedTypes(MI) || Accepts(Rule.Action))
+    return "";
+  SmallVector<LLT, 4> Types = queryTypes(MI);
+  const LegalizerInfo &Rules = *MI.getMF()->getSubtarget().getLegalizerInfo();
+  LLT Exchanged[] = {Types[1], Types[0]};
+  std::optional<LegalizeAction> Action = guarded([&] {
+    return Rules.getAction(LegalityQuery(MI.getOpcode(), Exchanged)).Action;
+  });
+  if (!Action || !Accepts(*Action))
+    return "";
+  std::string Text;
+  raw_string_ostream(Text)
+      << "they answer " << *Action << " for " << opcodeName(MI) << " {"
+      << Types[1] << ", " << Types[0]
+      << "}, with the indices exchanged. Type 0 is the result's, " << Types[0]
+      << ", and type 1 the "
+      << (MI.getOpcode() == TargetOpcode::G_INSERT || isa<GPtrAdd>(MI)
+              ? "second operand's, "
+              : "source's, ")
+      << Types[1] << '.';
+  return Text;
 }
 
 static void describeRegister(raw_ostream &OS, const MachineOperand &Operand,

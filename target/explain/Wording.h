@@ -28,6 +28,11 @@ std::string ruleText(const MachineInstr &MI, const LegalizeActionStep &Rule);
 /// the rules answer \p Rule.
 std::string refusalText(const MachineInstr &MI, const LegalizeActionStep &Rule);
 
+/// If the rules would take \p MI's two types the other way round, which they
+/// answer with \p Rule as they are, a sentence on that. Otherwise "".
+std::string exchangedText(const MachineInstr &MI,
+                          const LegalizeActionStep &Rule);
+
 /// An indented line for each register and memory operand of \p MI: its type,
 /// address space, bank or class, and what defines it.
 std::string operandsText(const MachineInstr &MI);

@@ -1,0 +1,129 @@
+#include "target/explain/Classless.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/RegisterBank.h"
+#include "llvm/CodeGen/RegisterBankInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace iselfuzz {
+
+/// LLVM calls the hook with nothing that could lead to the refusals.
+static thread_local ClassRefusals *ActiveRefusals = nullptr;
+
+ClassRefusals::ClassRefusals() { ActiveRefusals = this; }
+ClassRefusals::~ClassRefusals() { ActiveRefusals = nullptr; }
+
+void ClassRefusals::note(const MachineRegisterInfo &MRI, Register Reg,
+                         const TargetRegisterClass &Class) {
+  Refused.try_emplace({&MRI, Reg}, &Class);
+}
+
+static bool hasGenericInstructions(const MachineFunction &MF) {
+  return any_of(MF, [](const MachineBasicBlock &Block) {
+    return any_of(Block,
+                  [](const MachineInstr &MI) { return MI.isPreISelOpcode(); });
+  });
+}
+
+Register ClassRefusals::findClassless(const MachineFunction &MF) const {
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  Register First;
+  for (unsigned Index = 0; Index < MRI.getNumVirtRegs(); ++Index) {
+    Register Reg = Register::index2VirtReg(Index);
+    if (MRI.reg_nodbg_empty(Reg) || MRI.getRegClassOrNull(Reg))
+      continue;
+    if (Refused.contains({&MRI, Reg}))
+      return Reg;
+    if (!First)
+      First = Reg;
+  }
+  // Halfway through selection, most registers rightly lack a class.
+  return hasGenericInstructions(MF) ? Register() : First;
+}
+
+static std::string listText(ArrayRef<StringRef> Names) {
+  constexpr size_t Shown = 6;
+  return join(Names.take_front(Shown), ", ") +
+         (Names.size() > Shown ? ", ..." : "");
+}
+
+static bool shareRegisters(const TargetRegisterClass &A,
+                           const TargetRegisterClass &B) {
+  return any_of(A, [&](MCPhysReg Reg) { return B.contains(Reg); });
+}
+
+static void describeCoverage(raw_ostream &OS, const RegisterBank &Bank,
+                             const TargetRegisterClass &Class,
+                             const TargetSubtargetInfo &Subtarget) {
+  const TargetRegisterInfo &TRI = *Subtarget.getRegisterInfo();
+  const RegisterBankInfo &Banks = *Subtarget.getRegBankInfo();
+  StringRef Name = TRI.getRegClassName(&Class);
+  SmallVector<StringRef> Covered, Overlapping, Owners;
+  for (const TargetRegisterClass *Other : TRI.regclasses()) {
+    if (!Bank.covers(*Other))
+      continue;
+    Covered.push_back(TRI.getRegClassName(Other));
+    if (shareRegisters(Class, *Other))
+      Overlapping.push_back(Covered.back());
+  }
+  for (unsigned Id = 0; Id < Banks.getNumRegBanks(); ++Id)
+    if (Banks.getRegBank(Id).covers(Class))
+      Owners.push_back(Banks.getRegBank(Id).getName());
+  OS << formatv("  bank {0} covers {1}\n", Bank.getName(), listText(Covered));
+  OS << formatv("  class {0} is in {1}", Name,
+                Owners.empty() ? "no bank" : "bank " + listText(Owners));
+  if (!Overlapping.empty())
+    OS << ", and shares registers with " << listText(Overlapping);
+  OS << formatv("\nAdd {0} to bank {1}, or let getInstrMapping choose a bank "
+                "that covers it.\n",
+                Name, Bank.getName());
+}
+
+std::string ClassRefusals::causeText(const MachineFunction &MF,
+                                     Register Reg) const {
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
+  const RegisterBank *Bank = MRI.getRegBankOrNull(Reg);
+  std::string Text;
+  raw_string_ostream OS(Text);
+  OS << "Selection left " << printReg(Reg, &TRI, 0, &MRI) << " with ";
+  if (Bank)
+    OS << "bank " << Bank->getName() << " and no class.\n";
+  else
+    OS << "no bank and no class.\n";
+  const TargetRegisterClass *Class = Refused.lookup({&MRI, Reg});
+  if (!Bank || !Class) {
+    OS << "Nothing asked for one: the selector must constrain the registers of "
+          "each instruction that it keeps or builds, a COPY or PHI too.\n";
+    return Text;
+  }
+  OS << formatv("The selector asked for class {0}, which bank {1} does not "
+                "cover.\n",
+                TRI.getRegClassName(Class), Bank->getName());
+  describeCoverage(OS, *Bank, *Class, MF.getSubtarget());
+  return Text;
+}
+
+// The linker sends LLVM's calls here: see cmake/LinkLLVM.cmake.
+
+#define CONSTRAIN                                                              \
+  "_ZN4llvm16RegisterBankInfo24constrainGenericRegisterENS_8RegisterERKNS_"    \
+  "19TargetRegisterClassERNS_19MachineRegisterInfoE"
+using ConstrainHook = const TargetRegisterClass *(Register,
+                                                  const TargetRegisterClass &,
+                                                  MachineRegisterInfo &);
+ConstrainHook realConstrain asm("__real_" CONSTRAIN);
+ConstrainHook hookConstrain asm("__wrap_" CONSTRAIN);
+
+const TargetRegisterClass *hookConstrain(Register Reg,
+                                         const TargetRegisterClass &Class,
+                                         MachineRegisterInfo &MRI) {
+  const TargetRegisterClass *Given = realConstrain(Reg, Class, MRI);
+  if (!Given && ActiveRefusals)
+    ActiveRefusals->note(MRI, Reg, Class);
+  return Given;
+}
+
+} // namespace iselfuzz
