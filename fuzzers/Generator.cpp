@@ -2,6 +2,7 @@
 
 #include "fuzzers/csmith/Csmith.h"
 #include "fuzzers/ir/IRGenerator.h"
+#include "fuzzers/ir/Styles.h"
 #include "fuzzers/mir/MIRGenerator.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -18,8 +19,16 @@ generateIR(const GeneratorRequest &Request, Worker &) {
   return Programs;
 }
 
+static std::vector<double> irStyleWeights() {
+  auto Weights = map_range(irStyles(), std::mem_fn(&IRStyle::Weight));
+  return {Weights.begin(), Weights.end()};
+}
+
 static constexpr Generator Generators[] = {
-    {.Name = "ir", .Generate = generateIR, .Mutates = CaseKind::IR},
+    {.Name = "ir",
+     .Generate = generateIR,
+     .Mutates = CaseKind::IR,
+     .StyleWeights = irStyleWeights},
     {.Name = "mir", .Generate = generateMIR, .Mutates = CaseKind::MIR},
     {.Name = "csmith", .Generate = generateCsmith, .Cost = 100},
 };

@@ -19,6 +19,8 @@ struct Program {
   std::vector<std::string> Traits;
   /// Whether it holds a type such as s24 or <3 x s32>. Set for MIR only.
   bool HasOddType = false;
+  /// Whether it is worth less if GlobalISel will fail on it.
+  bool IsSteered = true;
 };
 
 struct GeneratorRequest {
@@ -29,6 +31,8 @@ struct GeneratorRequest {
   const Steering *Steer = nullptr;
   /// The oldest LLVM that must be able to read the programs.
   unsigned LLVMVersion = ~0U;
+  /// One of the generator's styles. If unset, each program draws its own.
+  std::optional<size_t> Style;
 };
 
 /// A generator is a function. The same request gives the same programs, and a
@@ -42,6 +46,8 @@ struct Generator {
   unsigned Cost = 1;
   /// The kind of case whose mutants it brings into a campaign, and steers.
   std::optional<CaseKind> Mutates;
+  /// The usual share of each style of program that it can be asked for.
+  std::vector<double> (*StyleWeights)() = [] { return std::vector{1.0}; };
 };
 
 /// The generator that --gen calls \p Name.

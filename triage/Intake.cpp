@@ -6,12 +6,18 @@
 #include "triage/Signature.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"
 
 namespace iselfuzz {
 
 static SmallVector<StringRef> wordsOf(StringRef Shape) {
   return to_vector(split(Shape, ' '));
+}
+
+/// Whether the compiler ran until it was killed.
+static bool isTimeOut(const Judgement &Seen) {
+  return Seen.Result == Verdict::Hang && dependsOnShape(Seen);
 }
 
 /// A case that holds the operations of a known finding is most likely that
@@ -58,10 +64,8 @@ Expected<Reduction> Intake::shrink(const FailingCase &Failing, Judge &Oracle) {
       Failing.Seen.Result == Verdict::SelectionFailure ? 8 : 4;
   Expected<Reduction> Done =
       reduce(Failing, Oracle, {.Deadline = Deadline, .UseLlvmReduce = false});
-  // Each step that keeps a hang outside the legalizer waits for its time limit.
-  bool IsSlow =
-      Failing.Seen.Result == Verdict::Hang && dependsOnShape(Failing.Seen);
-  if (!Done || !Done->Complete || IsSlow ||
+  // Each step that keeps a time-out waits for its time limit.
+  if (!Done || !Done->Complete || isTimeOut(Failing.Seen) ||
       countInstructions(Done->Best.Case) <= SmallEnough ||
       (dependsOnShape(Failing.Seen) && Known.find(signatureOf(Done->Best))))
     return Done;
@@ -83,6 +87,49 @@ void Intake::settleSignature(Finding &New, Judge &Oracle) {
     New.Original = std::move(Done->Best);
   }
   New.Signature = signatureOf(New.best());
+}
+
+/// Judges \p Failing again in full, and says whether it still fails.
+static Expected<bool> confirm(FailingCase &Failing, Judge &Oracle) {
+  if (Error Failure =
+          Failing.retry(Oracle, Rigor::Thorough).moveInto(Failing.Seen))
+    return Failure;
+  if (Failing.Seen.InFallback)
+    Failing.Which = Selector::DAG;
+  return isFinding(Failing.Seen.Result) && !childrenAbandoned();
+}
+
+/// Gives \p New its signature, unless it proves to be no finding.
+Expected<bool> Intake::examine(Finding &New, Judge &Oracle) {
+  Expected<bool> Stands = confirm(New.Original, Oracle);
+  if (Stands && *Stands)
+    settleSignature(New, Oracle);
+  return Stands;
+}
+
+/// The same, but the full time limit is waited for once, and only if what the
+/// case reduces to under a short one is new.
+Expected<bool> Intake::examineTimeOut(Finding &New, Judge &Oracle) {
+  constexpr double ToRuleOutSlowness = 3, ToReduce = 0.4;
+  {
+    SaveAndRestore Patience(Oracle.Compile.Patience, {ToRuleOutSlowness});
+    Expected<bool> Stands = confirm(New.Original, Oracle);
+    if (!Stands || !*Stands)
+      return Stands;
+    if (isTimeOut(New.Original.Seen))
+      Oracle.Compile.Patience = ToReduce;
+    settleSignature(New, Oracle);
+  }
+  std::optional<Ledger::Summary> Same = Known.find(New.Signature);
+  if (!isTimeOut(New.Original.Seen) || (Same && !Same->Fixed))
+    return true;
+  FailingCase Best = New.best();
+  Expected<bool> Stands = confirm(Best, Oracle);
+  if (!Stands || (*Stands && isTimeOut(Best.Seen)))
+    return Stands;
+  // What it reduced to was merely slow.
+  New = {.Original = std::move(New.Original), .Generator = New.Generator};
+  return examine(New, Oracle);
 }
 
 Error Intake::document(Expected<std::optional<Finding>> Stored, Judge &Oracle) {
@@ -123,17 +170,12 @@ Error Intake::admit(const FailingCase &Failing, StringRef Generator,
   if (!Suspect ||
       (isTelling(*Suspect) && CountIfKnown(signatureOf(*Suspect), *Suspect)))
     return Error::success();
-  Expected<Judgement> Confirmed = Suspect->retry(Oracle, Rigor::Thorough);
-  if (!Confirmed)
-    return Confirmed.takeError();
-  if (!isFinding(Confirmed->Result) || childrenAbandoned())
-    return Error::success();
-  if (Confirmed->InFallback)
-    Suspect->Which = Selector::DAG;
-  Suspect->Seen = std::move(*Confirmed);
-
   Finding New{.Original = std::move(*Suspect), .Generator = Generator.str()};
-  settleSignature(New, Oracle);
+  Expected<bool> Stands = isTimeOut(New.Original.Seen)
+                              ? examineTimeOut(New, Oracle)
+                              : examine(New, Oracle);
+  if (!Stands || !*Stands)
+    return Stands.takeError();
   // The full verifier may have caught the same bug sooner than the quick one.
   if (!ByShape && Failing.Seen.Result == Verdict::Verifier)
     New.Aliases.insert(FirstSignature);

@@ -33,6 +33,8 @@ private:
                                                uint64_t Hash, Judge &Oracle);
   Expected<Reduction> shrink(const FailingCase &Failing, Judge &Oracle);
   void settleSignature(Finding &New, Judge &Oracle);
+  Expected<bool> examine(Finding &New, Judge &Oracle);
+  Expected<bool> examineTimeOut(Finding &New, Judge &Oracle);
   Error document(Expected<std::optional<Finding>> Stored, Judge &Oracle);
 
   Ledger &Known;

@@ -15,7 +15,7 @@ namespace iselfuzz {
 
 /// What a case counts for that this run has not measured, and the most that any
 /// does: to the first programs everything is new.
-static constexpr unsigned PresumedGain = 16, MaxGain = 128;
+static constexpr unsigned PresumedGain = 16, MaxGain = 400;
 
 static CaseKind kindOfFile(StringRef Path) {
   return Path.ends_with(".mir") ? CaseKind::MIR : CaseKind::IR;
@@ -23,8 +23,8 @@ static CaseKind kindOfFile(StringRef Path) {
 
 Guide::Guide(const CampaignPlan &Plan, StringRef Folder)
     // With a program count, the number of jobs must not matter.
-    : Lag(std::max(32U, Plan.Programs ? 0 : 2 * Plan.Jobs)),
-      Imports(Plan.Targets.size()), Plan(Plan), Folder(Folder) {
+    : Lag(Plan.Programs ? 32 : 4 + 4 * Plan.Jobs), Imports(Plan.Targets.size()),
+      Plan(Plan), Folder(Folder) {
   for (const std::vector<TargetSpec> &Sets : Plan.Targets)
     Pools.emplace_back(Sets.size());
 }
@@ -181,31 +181,40 @@ Expected<Guide> Guide::load(const CampaignPlan &Plan, StringRef Folder,
   return Loaded;
 }
 
-unsigned Guide::learn(std::optional<uint64_t> Round, Machine Where,
-                      unsigned OptLevel, std::vector<Outcome> Outcomes) {
-  const TargetSpec &Spec = Plan.Targets[Where.Target][Where.Set];
-  std::vector<unsigned> Gains;
-  for (const Outcome &Each : Outcomes) {
-    unsigned Gain = std::min(Reached.add(Spec.Name, Each.Reached), MaxGain);
-    // SelectionDAG may yet gain from IR, but sees MIR only as a twin.
-    if (Each.FailsToSelect)
-      Gain = divideCeil(Gain, Each.Case.Kind == CaseKind::IR ? 4 : MaxGain);
-    // It is kept, and is the first to leave the pool.
-    Gains.push_back(Each.IsFinding ? std::min(Gain, 1U) : Gain);
-  }
-  if (!Plan.isGuided())
-    return 0;
-  if (Decisions && Round)
-    Gains = Decisions->settle(*Round, std::move(Gains));
+/// How much \p Kept, which gained \p Gain, promises as a parent.
+static unsigned worthOf(const Outcome &Kept, unsigned Gain) {
+  // It is the first to leave the pool.
+  if (Kept.IsFinding)
+    return 1;
+  // SelectionDAG may yet gain from IR, but sees MIR only as a twin.
+  if (Kept.FailsToSelect)
+    return Kept.Case.Kind == CaseKind::IR ? divideCeil(Gain, 4) : 1;
+  return Gain;
+}
 
-  unsigned Total = 0;
-  for (auto [Each, Gain] : zip(Outcomes, Gains)) {
+Guide::Yield Guide::learn(std::optional<uint64_t> Round, Machine Where,
+                          unsigned OptLevel, std::vector<Outcome> Outcomes,
+                          double Seconds) {
+  const TargetSpec &Spec = Plan.Targets[Where.Target][Where.Set];
+  // The time, and then each program's gain.
+  std::vector<unsigned> Figures{
+      Plan.Programs ? 0 : static_cast<unsigned>(std::min(Seconds, 1e3) * 1e6)};
+  for (const Outcome &Each : Outcomes)
+    Figures.push_back(std::min(Reached.add(Spec.Name, Each.Reached), MaxGain));
+  if (!Plan.isGuided())
+    return {};
+  if (Decisions && Round)
+    Figures = Decisions->settle(*Round, std::move(Figures));
+
+  Yield Total{.Microseconds = Figures.front()};
+  for (auto [Each, Gain] : zip(Outcomes, drop_begin(Figures))) {
     if (Gain == 0)
       continue;
-    Total += Gain;
+    Total.Gain += Gain;
     ++Kept;
+    unsigned Worth = worthOf(Each, Gain);
     auto Case = std::make_shared<const TestCase>(std::move(Each.Case));
-    pool(Where, Case->Kind).add(Case, Gain);
+    pool(Where, Case->Kind).add(Case, Worth);
     Unsaved.emplace_back(joinPath(corpusFolder(Where.Target),
                                   corpusFileName(*Case, Spec, OptLevel)),
                          Case);

@@ -45,10 +45,15 @@ public:
     return Pools[Where.Target][Where.Set][to_underlying(Kind)];
   }
 
-  /// Keeps those of a round's programs that reached something new, and returns
-  /// their gain. Give \p Round if later rounds will depend on this.
-  unsigned learn(std::optional<uint64_t> Round, Machine Where,
-                 unsigned OptLevel, std::vector<Outcome> Outcomes);
+  struct Yield {
+    unsigned Gain = 0;
+    /// 0 if later rounds must not depend on timing.
+    unsigned Microseconds = 0;
+  };
+  /// Keeps those of a round's programs that reached something new. Give
+  /// \p Round if later rounds will depend on this.
+  Yield learn(std::optional<uint64_t> Round, Machine Where, unsigned OptLevel,
+              std::vector<Outcome> Outcomes, double Seconds);
 
   /// What RunRecord::Reached holds. Empty with an external llc.
   std::map<std::string, uint64_t> counts() const;

@@ -1,5 +1,5 @@
 // Records what a guided run decided that its seed alone does not: which stored
-// cases it began with, and what each program was found to be worth. A rerun
+// cases it began with, and what each round cost and gained. A rerun
 // that follows the journal deals the very same programs.
 
 #pragma once
@@ -21,8 +21,8 @@ public:
   bool isEmpty() const { return Lag == 0; }
   void begin(unsigned Lag, std::vector<std::string> Parents);
 
-  /// The gains that were recorded for \p Round. If there are none, records and
-  /// returns \p Measured.
+  /// The figures that were recorded for \p Round. If there are none, records
+  /// and returns \p Measured.
   std::vector<unsigned> settle(uint64_t Round, std::vector<unsigned> Measured);
 
   Error flush();

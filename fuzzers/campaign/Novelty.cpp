@@ -29,7 +29,8 @@ std::vector<Program> Novelty::choose(MutableArrayRef<Program> Candidates,
   constexpr double WorthIfItFails = 0.05;
   auto Promise = [&](const Program &Each) {
     return rarity(Each.Traits) *
-           (WorthIfItFails + Steer.survivalChance(Each.Traits));
+           (WorthIfItFails +
+            (Each.IsSteered ? Steer.survivalChance(Each.Traits) : 1));
   };
   std::vector<Program> Chosen;
   for (MutableArrayRef Rest(Candidates); !Rest.empty();) {

@@ -13,7 +13,8 @@ Expected<std::vector<Program>> programsOf(const Round &Next,
     unsigned Count =
         Next.Count * (Next.Judged ? Novelty::CandidatesPerProgram : 1);
     auto Made = Next.Source->Generate(
-        {*Next.Target, Next.Seed, Count, &Next.Steer, LLVMVersion}, Host);
+        {*Next.Target, Next.Seed, Count, &Next.Steer, LLVMVersion, Next.Style},
+        Host);
     if (!Made || !Next.Judged)
       return Made;
     return Novelty(*Next.Judged).choose(*Made, Next.Steer);

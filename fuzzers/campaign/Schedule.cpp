@@ -7,6 +7,8 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
 
+#include <cmath>
+
 namespace iselfuzz {
 
 json::Value toJSON(const SchedulePosition &Position) {
@@ -54,17 +56,29 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
   size_t Sources = Plan.Generators.size() + std::size(Kinds);
   // Until the generators run dry, a fresh program gains more than a mutant.
   constexpr double PromiseOfMutants = 0.1;
-  for (size_t Stream = 0; Stream < Sources * Targets; ++Stream)
-    Streams.addStream(Plan.Targets[Stream % Targets].size(),
-                      Stream < Position.Models.size() ? 1 : PromiseOfMutants);
+  for (size_t Stream = 0; Stream < Sources * Targets; ++Stream) {
+    ArrayRef<TargetSpec> Sets = Plan.Targets[Stream % Targets];
+    size_t Source = Stream / Targets;
+    std::vector<double> Arms;
+    for (double Weight : stylesOf(Source))
+      Arms.insert(Arms.end(), Sets.size(), Weight);
+    bool IsGenerated = Source < Plan.Generators.size();
+    Streams.addStream(Arms, IsGenerated ? 1 : PromiseOfMutants);
+    for (size_t Arm = 0; IsGenerated && Arm < Arms.size(); ++Arm)
+      if (Plan.Generators[Source]->Mutates != CaseKind::MIR ||
+          listsSelector(Sets[Arm % Sets.size()], Selector::GlobalISel))
+        Streams.open({Stream, Arm});
+  }
   for (auto [Target, Sets] : enumerate(Plan.Targets))
-    for (size_t Set = 0; Set < Sets.size(); ++Set) {
-      for (size_t Source = 0; Source < Plan.Generators.size(); ++Source)
-        if (Plan.Generators[Source]->Mutates != CaseKind::MIR ||
-            listsSelector(Sets[Set], Selector::GlobalISel))
-          Streams.open({Source * Targets + Target, Set});
+    for (size_t Set = 0; Set < Sets.size(); ++Set)
       openMutation({Target, Set});
-    }
+}
+
+/// The weight of each style that the schedule chooses among for \p Source.
+std::vector<double> Schedule::stylesOf(size_t Source) const {
+  if (Plan.isGuided() && Source < Plan.Generators.size())
+    return Plan.Generators[Source]->StyleWeights();
+  return {1};
 }
 
 void Schedule::openMutation(Machine Where) {
@@ -86,6 +100,14 @@ std::optional<size_t> Schedule::modelOf(size_t Stream) const {
   return std::nullopt;
 }
 
+double Schedule::workOf(const Pending &Done, unsigned Microseconds) {
+  if (Microseconds == 0)
+    return Done.UsualWork;
+  TimedMicroseconds += Microseconds;
+  TimedUsualWork += Done.UsualWork;
+  return Microseconds * TimedUsualWork / TimedMicroseconds;
+}
+
 void Schedule::learn(std::optional<uint64_t> Index, Pending Done) {
   if (auto Model = Done.Choice ? modelOf(Done.Choice->Stream) : std::nullopt) {
     for (const Outcome &Each : Done.Report->Outcomes)
@@ -94,11 +116,12 @@ void Schedule::learn(std::optional<uint64_t> Index, Pending Done) {
       Position.Models[*Model].record(Learnt.Traits, Learnt.Failed,
                                      Learnt.Complaint);
   }
-  unsigned Gain = Cases.learn(Index, Done.Where, Done.OptLevel,
-                              std::move(Done.Report->Outcomes));
+  auto [Gain, Microseconds] =
+      Cases.learn(Index, Done.Where, Done.OptLevel,
+                  std::move(Done.Report->Outcomes), Done.Report->Seconds);
   openMutation(Done.Where);
   if (Done.Choice && Plan.isGuided())
-    Streams.credit(*Done.Choice, Done.Work, Gain);
+    Streams.credit(*Done.Choice, Done.Work, workOf(Done, Microseconds), Gain);
 }
 
 uint64_t Schedule::affordable(uint64_t Count) const {
@@ -129,19 +152,22 @@ std::optional<Schedule::Pending> Schedule::dealImports(Round &Next,
 Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
                                        Random &Rng) {
   Shares::Choice Choice = Streams.choose(FirstRound, Rng);
-  Machine Where{Choice.Stream % Plan.Targets.size(), Choice.Arm};
+  size_t Target = Choice.Stream % Plan.Targets.size();
+  Machine Where{Target, Choice.Arm % Plan.Targets[Target].size()};
   size_t Source = Choice.Stream / Plan.Targets.size();
   unsigned Cost = 1;
   if (Source < Plan.Generators.size()) {
     Next.Source = Plan.Generators[Source];
     Cost = Next.Source->Cost;
+    if (Plan.isGuided())
+      Next.Style = Choice.Arm / Plan.Targets[Target].size();
   }
   if (std::optional<size_t> Model = modelOf(Choice.Stream)) {
     Next.Steer = Position.Models[*Model];
     if (Plan.isGuided() && Cost == 1)
       Next.Judged = Judged[*Model];
   }
-  Next.Count = affordable(divideCeil(Size, Cost));
+  Next.Count = affordable(std::ceil(Size / (Cost * Streams.costOf(Choice))));
   if (!Next.Source) {
     constexpr double SpliceChance = 0.5;
     Pool &From = Cases.pool(Where, Kinds[Source - Plan.Generators.size()]);
@@ -152,9 +178,11 @@ Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
                                                      : nullptr);
     }
   }
-  double Work = Next.Count * Cost;
+  double UsualWork = Next.Count * Cost;
+  double Work = UsualWork * Streams.costOf(Choice);
   Streams.charge(Choice, Work);
-  return {.Where = Where, .Choice = Choice, .Work = Work};
+  return {
+      .Where = Where, .Choice = Choice, .Work = Work, .UsualWork = UsualWork};
 }
 
 std::optional<Round> Schedule::next() {

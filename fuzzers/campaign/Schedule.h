@@ -19,6 +19,7 @@ struct Round {
   uint64_t Index = 0;
   /// Its programs come from Source, or are mutants of Parents, or are Imports.
   const Generator *Source = nullptr;
+  std::optional<size_t> Style;
   std::vector<SharedCase> Parents, Donors, Imports;
   const TargetSpec *Target = nullptr;
   unsigned OptLevel = 2;
@@ -99,11 +100,14 @@ private:
     unsigned OptLevel = 0;
     /// Nothing for imports.
     std::optional<Shares::Choice> Choice;
-    double Work = 0;
+    /// What it was expected to take, and would if its arm were average.
+    double Work = 0, UsualWork = 0;
     std::optional<RoundReport> Report;
   };
 
   void learn(std::optional<uint64_t> Index, Pending Done);
+  double workOf(const Pending &Done, unsigned Microseconds);
+  std::vector<double> stylesOf(size_t Source) const;
   std::optional<size_t> modelOf(size_t Stream) const;
   void openMutation(Machine Where);
   uint64_t affordable(uint64_t Count) const;
@@ -125,6 +129,8 @@ private:
   /// For each target. Each import is dealt once for each feature set.
   std::vector<size_t> ImportsDealt;
   std::map<uint64_t, Pending> Unlearnt;
+  /// Sums over the rounds that were timed.
+  double TimedMicroseconds = 0, TimedUsualWork = 0;
   bool Stopped = false;
 };
 

@@ -2,6 +2,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <cmath>
+
 namespace iselfuzz {
 
 /// Bugs lie in code that is covered too, so this much is shared out evenly.
@@ -40,9 +42,10 @@ double Shares::Stream::appeal() const {
   return Best;
 }
 
-void Shares::addStream(size_t Arms, double Promise) {
-  Arm Unplayed{.Gain = Promise * HopedYield};
-  Streams.push_back({Promise, std::vector(Arms, Unplayed)});
+void Shares::addStream(ArrayRef<double> Arms, double Promise) {
+  Stream &Added = Streams.emplace_back(Stream{.Promise = Promise});
+  for (double Own : Arms)
+    Added.Arms.push_back({.Promise = Own, .Gain = Promise * HopedYield});
 }
 
 Shares::Choice Shares::choose(uint64_t Turn, Random &Rng) const {
@@ -71,11 +74,15 @@ void Shares::charge(Choice Made, double Work) {
   Streams[Made.Stream].Due -= Work;
 }
 
-void Shares::credit(Choice Made, double Work, double Gain) {
+void Shares::credit(Choice Made, double Charged, double Work, double Gain) {
   constexpr double Memory = 0.7;
   Arm &Played = Streams[Made.Stream].Arms[Made.Arm];
   Played.Gain = Memory * Played.Gain + Gain;
   Played.Work = Memory * Played.Work + Work;
+  // Part of the way, since one compile that hangs may be all of the excess.
+  constexpr double Cheapest = 0.5, Dearest = 16;
+  Played.Cost =
+      std::clamp(Played.Cost * std::sqrt(Work / Charged), Cheapest, Dearest);
 }
 
 } // namespace iselfuzz

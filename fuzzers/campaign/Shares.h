@@ -1,5 +1,5 @@
-// Shares out a campaign's work by what it yields. Work is counted in programs,
-// never in time, so the same gains give the same choices.
+// Shares out a campaign's work by what it yields. The unit of work is what an
+// average program takes.
 
 #pragma once
 
@@ -10,7 +10,7 @@
 namespace iselfuzz {
 
 /// A stream is a source of programs on one target. It has an arm for each of
-/// the target's feature sets.
+/// the target's feature sets in each of the source's styles.
 class Shares {
 public:
   struct Choice {
@@ -18,8 +18,8 @@ public:
   };
 
   /// \p Promise scales what it is expected to yield at first, and what it gets
-  /// even if it yields nothing.
-  void addStream(size_t Arms, double Promise = 1);
+  /// even if it yields nothing. \p Arms say the latter of each arm.
+  void addStream(ArrayRef<double> Arms, double Promise = 1);
   /// Only an open arm is chosen.
   void open(Choice Which) { Streams[Which.Stream].Arms[Which.Arm].Open = true; }
 
@@ -29,13 +29,19 @@ public:
   /// Call after each choice.
   void charge(Choice Made, double Work);
   /// Without this all streams of one promise get the same.
-  void credit(Choice Made, double Work, double Gain);
+  /// \p Charged is what charge() was told, and \p Work what it took.
+  void credit(Choice Made, double Charged, double Work, double Gain);
+  /// How many times its usual cost a program of \p Which has lately taken.
+  double costOf(Choice Which) const {
+    return Streams[Which.Stream].Arms[Which.Arm].Cost;
+  }
 
 private:
   struct Arm {
     double Promise = 1;
     /// Recent sums.
     double Gain = 0, Work = 1;
+    double Cost = 1;
     bool Open = false;
     double appeal() const;
   };

@@ -108,6 +108,11 @@ Value *Draft::reuse(Type *Ty) {
 }
 
 Value *Draft::input(Type *Ty) {
+  if (Ty->isVectorTy() && Rng.chance(Knobs.SplatOperand)) {
+    Value *Scalar = input(Ty->getScalarType());
+    Scaffolding Hidden(*this);
+    return B.CreateVectorSplat(laneCount(Ty), Scalar);
+  }
   if (!Knobs.UsesMemory ||
       (hasRoomForParameters() && !Rng.chance(Knobs.LoadedOperand)))
     return parameter(Ty);

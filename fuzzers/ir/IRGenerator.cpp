@@ -2,6 +2,7 @@
 
 #include "fuzzers/ir/Signature.h"
 #include "fuzzers/ir/Steps.h"
+#include "fuzzers/ir/Styles.h"
 #include "fuzzers/steering/IRSteering.h"
 #include "target/profile/Backend.h"
 #include "target/profile/Repertoire.h"
@@ -75,7 +76,7 @@ std::string printCompactly(Module &M) {
 std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
                                         IRKnobs Knobs) {
   // A context is dear to make, but it keeps every constant that it has seen.
-  constexpr unsigned ProgramsPerContext = 256, MaxDraws = 300;
+  constexpr unsigned ProgramsPerContext = 256, StyledDraws = 24, MaxDraws = 300;
   Knobs.LLVMVersion = std::min(Knobs.LLVMVersion, Request.LLVMVersion);
   Repertoire Allowed(Request.Target.Limits);
   Knobs.keepTo(Allowed);
@@ -85,6 +86,13 @@ std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
     if (Index % ProgramsPerContext == 0)
       Context.emplace();
     uint64_t Seed = Random::deriveSeed(Request.Seed, Index);
+    Random StyleRng(~Seed);
+    const IRStyle &Style = Request.Style ? irStyles()[*Request.Style]
+                                         : StyleRng.pickWeighted(irStyles());
+    IRKnobs Own = Knobs;
+    Style.Adjust(Own, StyleRng);
+    Own.keepTo(Allowed);
+    Made.IsSteered = Style.IsSteered;
     for (unsigned Draw = 0; Made.Case.Text.empty(); ++Draw) {
       if (Draw == MaxDraws) {
         Programs.resize(Index);
@@ -92,12 +100,15 @@ std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
       }
       Module M("", *Context);
       setTarget(M, Request.Target);
-      generateFunction(M, Request.Target.Semantics, Seed, Knobs);
+      // A profile may leave out all that the style is about.
+      generateFunction(M, Request.Target.Semantics, Seed,
+                       Draw < StyledDraws ? Own : Knobs);
       Made.Traits = traitsOf(M, Request.Target.FeatureSet);
       Random Rng(Seed = Random::deriveSeed(Seed, Draw));
       if (M.getInstructionCount() < 2 || !Allowed.excess(M).empty())
         continue;
-      if (!Request.Steer || keepsDraw(*Request.Steer, Made.Traits, Draw, Rng))
+      if (!Request.Steer || !Style.IsSteered ||
+          keepsDraw(*Request.Steer, Made.Traits, Draw, Rng))
         Made.Case.Text = printCompactly(M);
     }
   }

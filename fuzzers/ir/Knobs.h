@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 namespace iselfuzz {
 
@@ -30,6 +31,9 @@ struct IRKnobs {
   /// In any other program, a width or a lane count is odd.
   double OddType = 0.7;
   double Vector = 0.42;
+  /// If set, a native vector has any size from the first to the second, in
+  /// bits. Otherwise most have 64 or 128.
+  std::optional<std::pair<unsigned, unsigned>> VectorBits;
   /// A type is kept though it makes its operation slow to compile.
   double CostlyType = 0.03;
   /// A pointer is in an address space other than 0, if the target has one.
@@ -43,6 +47,13 @@ struct IRKnobs {
   double Idiom = 0.4;
   /// An idiom has one detail changed.
   double NearMiss = 0.35;
+  /// An operation is drawn from those on floating-point numbers alone.
+  double FloatOperation = 0;
+  /// Scales the weight of the operations that load and store.
+  double MemoryWeight = 1;
+  /// A vector result is merged with another under a mask, which many machines
+  /// do in the same instruction.
+  double Masked = 0.02;
   /// An operation continues from the latest result.
   double Chain = 0.9;
   /// A program that is not tiny takes a branch, a loop or a call as its next
@@ -64,6 +75,8 @@ struct IRKnobs {
   double Reuse = 0.1;
   /// A new operand is loaded, not passed.
   double LoadedOperand = 0.22;
+  /// A new vector operand is a splat of a scalar one.
+  double SplatOperand = 0.03;
   /// A value of an odd type is made from native ones, or taken apart into them,
   /// so that a selector that cannot pass or load it still meets the operation.
   double Piecewise = 0.3;

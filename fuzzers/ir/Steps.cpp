@@ -27,6 +27,9 @@ bool emitOperation(Draft &D, const Operation &Chosen, Type *Subject,
       addPoisonFlags(*Built, D.Rng);
     guard(D, *Built, Unguarded);
   }
+  if (Instruction *Last = D.recent().back();
+      Numbers.vectors().admits(Last->getType()) && D.Rng.chance(D.Knobs.Masked))
+    buildPattern(D, "select({c|c|cmp(a, b)}, x, {y|0})", Last->getType(), Last);
   D.commit();
   return true;
 }
@@ -36,7 +39,7 @@ static const Operation &pickOperation(Draft &D, bool Idiom) {
     double Weight;
     ArrayRef<Operation> (*Rows)();
   };
-  double Memory = D.Knobs.UsesMemory;
+  double Memory = D.Knobs.UsesMemory * D.Knobs.MemoryWeight;
   const Table Singles[] = {{92, basicOperations},
                            {8 * Memory, memoryOperations}};
   const Table Idioms[] = {{58, integerIdioms},
@@ -47,23 +50,37 @@ static const Operation &pickOperation(Draft &D, bool Idiom) {
   return D.Rng.pickWeighted(D.Rng.pickWeighted(Tables).Rows());
 }
 
+/// Whether the knobs leave \p Rule's shape any chance.
+static bool hasWantedShape(const TypeRule &Rule, const IRKnobs &Knobs) {
+  return Rule.Form == TypeRule::Shape::Vector   ? Knobs.Vector > 0
+         : Rule.Form == TypeRule::Shape::Scalar ? Knobs.Vector < 1
+                                                : true;
+}
+
 void emitAnyOperation(Draft &D) {
   Value *Latest = D.Rng.chance(D.Knobs.Chain) ? D.latest() : nullptr;
   bool Idiom = D.Rng.chance(D.Knobs.Idiom);
-  // A profile may leave no idiom, or no operation at all.
-  constexpr unsigned IdiomTries = 100, Tries = 400;
+  bool OnFloats = D.Rng.chance(D.Knobs.FloatOperation);
+  // A profile may leave out all that the knobs prefer, or every operation.
+  constexpr unsigned ChoosyTries = 100, Tries = 400;
   for (unsigned Try = 0; Try != Tries; ++Try) {
-    Idiom &= Try < IdiomTries;
+    bool IsChoosy = Try < ChoosyTries;
+    Idiom &= IsChoosy;
     const Operation &Chosen = pickOperation(D, Idiom);
-    if (Chosen.Since > D.Knobs.LLVMVersion || !D.Types.mayPick(Chosen.Subject))
+    TypeRule Rule = Chosen.Subject;
+    if (IsChoosy && OnFloats)
+      Rule.Kinds &= TypeRule::Float;
+    if (IsChoosy && (!Rule.Kinds || !hasWantedShape(Rule, D.Knobs)))
+      continue;
+    if (Chosen.Since > D.Knobs.LLVMVersion || !D.Types.mayPick(Rule))
       continue;
     Type *Subject = Latest && Try < (D.Knobs.Limits ? 80 : 24)
                         ? Latest->getType()
                         : nullptr;
-    if (Subject && !D.Types.accepts(Chosen.Subject, Subject))
+    if (Subject && !D.Types.accepts(Rule, Subject))
       continue;
     if (!Subject)
-      Subject = D.Types.pick(Chosen.Subject);
+      Subject = D.Types.pick(Rule);
     bool NearMiss = Idiom && D.Rng.chance(D.Knobs.NearMiss);
     if (D.tryWithinLimits(
             [&] { return emitOperation(D, Chosen, Subject, NearMiss); }))

@@ -120,8 +120,10 @@ unsigned TypePicker::pickLaneCount(unsigned LaneWidth) {
     return Rng.pick({1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 7, 8, 9, 12, 16, 17});
   unsigned Register =
       Rng.pick({32, 64, 64, 64, 128, 128, 128, 128, 128, 128, 256, 256, 512});
-  return std::clamp<unsigned>(Register / PowerOf2Ceil(std::max(LaneWidth, 8U)),
-                              2, 64);
+  if (const auto &Bits = Knobs.VectorBits)
+    Register = 1U << Rng.between(Log2_32(Bits->first), Log2_32(Bits->second));
+  return std::max<unsigned>(Register / PowerOf2Ceil(std::max(LaneWidth, 8U)),
+                            2);
 }
 
 bool TypePicker::accepts(const TypeRule &Rule, Type *Ty) {

@@ -51,6 +51,11 @@ double compileSeconds(const TestCase &Case, Rigor Care) {
   return Care == Rigor::Quick ? 0.5 + Kilobytes / 20 : 10 + Kilobytes / 2;
 }
 
+double Compiler::secondsFor(const TestCase &Case, Rigor Care) const {
+  return Patience ? *Patience * compileSeconds(Case, Rigor::Quick)
+                  : compileSeconds(Case, Care);
+}
+
 static std::atomic<uint64_t> CodegenNanoseconds;
 
 double codegenSecondsUsed() { return CodegenNanoseconds / 1e9; }
@@ -171,7 +176,7 @@ Compiler::compileInWorker(ArrayRef<TestCase> Cases,
   }
   auto Batch = map_to_vector(Cases, [&](const TestCase &Case) {
     return Worker::Order{encodeRequest(Case, Shared),
-                         compileSeconds(Case, Options.Care)};
+                         secondsFor(Case, Options.Care)};
   });
   std::vector<CompileResult> Results;
   if (Error Failure =
@@ -201,7 +206,7 @@ Compiler::compileWithLlc(const TestCase &Case,
   // The IRTranslator quotes the instruction that it fails on only if asked.
   Command.emplace_back("-pass-remarks-missed=gisel-irtranslator");
   // Its shared libraries take up address space that a worker does not need.
-  Budget Limits{compileSeconds(Case, Options.Care) + 1, 2 * Worker::MemoryMiB};
+  Budget Limits{secondsFor(Case, Options.Care) + 1, 2 * Worker::MemoryMiB};
   auto Ran =
       runProgram(Command, Case.Text, Limits, {"LLVM_DISABLE_SYMBOLIZATION=1"});
   if (!Ran)

@@ -47,8 +47,12 @@ public:
   compileEach(ArrayRef<TestCase> Cases, const CompileOptions &Options);
 
   const Toolchain Tools;
+  /// If set, every compile gets this many times a quick compile's CPU time,
+  /// whatever its rigor.
+  std::optional<double> Patience;
 
 private:
+  double secondsFor(const TestCase &Case, Rigor Care) const;
   Expected<std::vector<CompileResult>>
   compileInWorker(ArrayRef<TestCase> Cases, const CompileOptions &Options);
   Expected<CompileResult> compileWithLlc(const TestCase &Case,

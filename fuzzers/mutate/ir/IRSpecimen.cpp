@@ -11,6 +11,19 @@ namespace iselfuzz {
 
 using namespace irgen;
 
+/// In bits, up to 1024. 0 if \p F has no vector, or has an odd one.
+static uint64_t widestNativeVector(const Function &F) {
+  uint64_t Widest = 0;
+  for (const Instruction &I : instructions(F)) {
+    if (!isa<FixedVectorType>(I.getType()))
+      continue;
+    if (!isNative(I.getType()))
+      return 0;
+    Widest = std::max<uint64_t>(Widest, I.getType()->getPrimitiveSizeInBits());
+  }
+  return std::min<uint64_t>(Widest, 1024);
+}
+
 IRSpecimen::IRSpecimen(Module &M, Function *Donor, const MutationTask &Task,
                        Random &Rng)
     : M(M), F(M.getFunction("f")), Donor(Donor),
@@ -21,6 +34,14 @@ IRSpecimen::IRSpecimen(Module &M, Function *Donor, const MutationTask &Task,
   // Risks add up over the generations.
   Knobs.Unguarded = Knobs.Promise = Knobs.PoisonLane = 0;
   Knobs.LoadedOperand = 0.1;
+  // Most instructions of a machine come in several sizes.
+  uint64_t Widest = widestNativeVector(*F);
+  if (Widest && Rng.chance(0.75)) {
+    Knobs.NativeProgram = 1;
+    Knobs.VectorBits = {std::max<unsigned>(Widest / 8, 16),
+                        std::clamp<unsigned>(2 * Widest, 128, 1024)};
+    Knobs.Masked = Knobs.SplatOperand = 0.25;
+  }
 }
 
 bool IRSpecimen::draft(function_ref<bool(Draft &)> Change) {

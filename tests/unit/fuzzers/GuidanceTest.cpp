@@ -20,7 +20,7 @@ using testing::HasSubstr;
 std::vector<double> shareOut(ArrayRef<double> Works, ArrayRef<double> Yields) {
   Shares Streams;
   for (size_t Stream = 0; Stream < Works.size(); ++Stream) {
-    Streams.addStream(2);
+    Streams.addStream({1, 1});
     Streams.open({Stream, 1});
   }
   Random Rng(1);
@@ -31,7 +31,7 @@ std::vector<double> shareOut(ArrayRef<double> Works, ArrayRef<double> Yields) {
     double Work = Works[Made.Stream];
     Streams.charge(Made, Work);
     if (!Yields.empty())
-      Streams.credit(Made, Work, Work * Yields[Made.Stream]);
+      Streams.credit(Made, Work, Work, Work * Yields[Made.Stream]);
     Spent[Made.Stream] += Work;
   }
   return Spent;
@@ -46,6 +46,15 @@ TEST(Shares, FavourWhatYieldsAndStarveNothing) {
 TEST(Shares, ASlowSourceGetsNoMoreWork) {
   std::vector<double> Spent = shareOut({4, 200}, {});
   EXPECT_NEAR(Spent[0], Spent[1], 200);
+}
+
+TEST(Shares, LearnWhatAProgramCosts) {
+  Shares Streams;
+  Streams.addStream({1, 1});
+  for (unsigned Round = 0; Round < 20; ++Round)
+    Streams.credit({0, 1}, 10 * Streams.costOf({0, 1}), 10 * 3, 0);
+  EXPECT_NEAR(Streams.costOf({0, 1}), 3, 0.01);
+  EXPECT_EQ(Streams.costOf({0, 0}), 1);
 }
 
 TEST(Pool, IsBoundedAndPrefersGain) {

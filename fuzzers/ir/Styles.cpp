@@ -1,0 +1,56 @@
+#include "fuzzers/ir/Styles.h"
+
+namespace iselfuzz {
+
+/// Several operations side by side, on types that fit registers.
+static void dense(IRKnobs &Knobs, Random &Rng) {
+  Knobs.NativeProgram = 1;
+  Knobs.Tiny = 0.3;
+  Knobs.Large = 0;
+  Knobs.Chain = 0.6;
+  Knobs.ControlFlow = 0.02;
+  Knobs.LoadedOperand = 0.35;
+  Knobs.FloatOperation = Rng.chance(0.35);
+}
+
+static void idioms(IRKnobs &Knobs, Random &) {
+  Knobs.NativeProgram = 0.75;
+  Knobs.Tiny = 0.25;
+  Knobs.Large = 0;
+  Knobs.Chain = 0.5;
+  Knobs.Idiom = 0.85;
+  Knobs.ControlFlow = 0.04;
+}
+
+static void scalars(IRKnobs &Knobs, Random &Rng) {
+  dense(Knobs, Rng);
+  Knobs.Vector = 0;
+  Knobs.ControlFlow = 0.1;
+  Knobs.MemoryWeight = Rng.pick({1, 1, 8});
+}
+
+template <unsigned LeastBits, unsigned MostBits>
+static void vectors(IRKnobs &Knobs, Random &Rng) {
+  dense(Knobs, Rng);
+  Knobs.Vector = 1;
+  Knobs.VectorBits = {LeastBits, MostBits};
+  Knobs.CostlyType = 0.3;
+  Knobs.Idiom = 0.3;
+  Knobs.Masked = Rng.pick({0.0, 0.6});
+  Knobs.SplatOperand = 0.25;
+  Knobs.ConstantOperand = 0.18;
+}
+
+static constexpr IRStyle Styles[] = {
+    {"mixed", 80, [](IRKnobs &, Random &) {}},
+    {"idioms", 4, idioms},
+    {"scalars", 5, scalars},
+    {"short vectors", 5, vectors<64, 128>},
+    // Few of these get through GlobalISel, and SelectionDAG needs them all.
+    {"long vectors", 4, vectors<128, 512>, /*IsSteered=*/false},
+    {"vectors of any size", 2, vectors<16, 1024>, /*IsSteered=*/false},
+};
+
+ArrayRef<IRStyle> irStyles() { return Styles; }
+
+} // namespace iselfuzz
