@@ -4,6 +4,7 @@
 #include "oracles/inputs/InputText.h"
 #include "oracles/judge/CaseFile.h"
 #include "oracles/lift/LiftCase.h"
+#include "support/compat/IR.h"
 #include "target/ir/IRText.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -56,7 +57,7 @@ static Expected<const Function *> chooseFunction(const Module &M) {
   StringRef Wanted = wantedName();
   SmallVector<StringRef> Defined;
   SmallVector<const Function *> Matches;
-  for (const Function &F : M.getFunctionDefs()) {
+  for (const Function &F : definedFunctions(M)) {
     Defined.push_back(F.getName());
     if (Wanted.empty() || F.getName() == Wanted)
       Matches.push_back(&F);
@@ -188,7 +189,7 @@ static Expected<ExitStatus> interpretIR(Worker &Reader) {
                              ": " + StringRef(Complaints).split('\n').first);
 
   // As `check` calls them.
-  for (Function &Each : (*M)->getFunctionDefs())
+  for (Function &Each : definedFunctions(**M))
     if (!Each.hasName())
       Each.setName("unnamed");
   auto F = chooseFunction(**M);

@@ -1,4 +1,5 @@
 #include "cli/Command.h"
+#include "support/LLVMBuild.h"
 #include "support/Worker.h"
 #include "triage/report/Escape.h"
 
@@ -26,6 +27,13 @@ void printError(Error Failure) {
   outs().flush();
   WithColor::error(errs(), "iselfuzz")
       << printableText(toString(std::move(Failure))) << '\n';
+}
+
+static void printVersion(raw_ostream &OS) {
+  LLVMBuild Build = LLVMBuild::linked();
+  OS << "iselfuzz " ISELFUZZ_VERSION ", LLVM " LLVM_VERSION_STRING
+     << (Build.Assertions ? " with" : " without") << " assertions"
+     << (Build.Optimized ? "" : ", unoptimized") << '\n';
 }
 
 static ExitStatus runChosenCommand() {
@@ -58,9 +66,7 @@ int main(int Argc, char **Argv) {
   using namespace iselfuzz;
   serveJobsIfWorker(Argc, Argv);
   cl::HideUnrelatedOptions(optionCategory());
-  cl::SetVersionPrinter([](raw_ostream &OS) {
-    OS << "iselfuzz " ISELFUZZ_VERSION ", LLVM " LLVM_VERSION_STRING "\n";
-  });
+  cl::SetVersionPrinter(printVersion);
   if (!cl::ParseCommandLineOptions(
           Argc, Argv, "finds bugs in LLVM's instruction selection\n", &errs()))
     return static_cast<int>(ExitStatus::BadInput);

@@ -1,20 +1,53 @@
 # Defines iselfuzz-llvm: LLVM's headers and its static libraries. They must be
 # static because the linker's --wrap cannot reach into a shared library.
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+include(${CMAKE_CURRENT_LIST_DIR}/ChooseLLVM.cmake)
 
 set(llvm_components AsmParser BitReader BitWriter CodeGen GlobalISel JITLink
-  MIRParser Passes TransformUtils ${LLVM_TARGETS_TO_BUILD})
+  MIRParser ScalarOpts TransformUtils Vectorize ${LLVM_TARGETS_TO_BUILD})
 llvm_map_components_to_libnames(llvm_libraries ${llvm_components})
 list(FILTER llvm_libraries EXCLUDE REGEX "Disassembler$")
 # Coverage decodes this program's own code.
-list(APPEND llvm_libraries LLVM${LLVM_NATIVE_ARCH}Disassembler)
+if(TARGET LLVM${LLVM_NATIVE_ARCH}Disassembler)
+  list(APPEND llvm_libraries LLVM${LLVM_NATIVE_ARCH}Disassembler)
+else()
+  message(STATUS "LLVM lacks the host's backend: block coverage is left out")
+endif()
+
+# A build tree describes its libraries whether they were built or not.
+set(unbuilt_libraries)
+foreach(library IN LISTS llvm_libraries)
+  if(NOT TARGET ${library})
+    message(FATAL_ERROR "The LLVM in ${LLVM_DIR} lacks the static library "
+      "${library}, and iselfuzz cannot hook into libLLVM. Install LLVM's static "
+      "libraries, or name its build tree.")
+  endif()
+  get_target_property(file ${library} LOCATION)
+  if(NOT EXISTS ${file})
+    list(APPEND unbuilt_libraries ${library})
+  endif()
+endforeach()
+if(unbuilt_libraries)
+  list(JOIN unbuilt_libraries " " unbuilt_libraries)
+  message(FATAL_ERROR "Some of LLVM's libraries are not built yet. Run:\n"
+    " cmake --build ${LLVM_BINARY_DIR} --target ${unbuilt_libraries}")
+endif()
 
 add_library(iselfuzz-llvm INTERFACE)
 target_include_directories(iselfuzz-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(iselfuzz-llvm INTERFACE ${llvm_libraries})
-if(NOT LLVM_ENABLE_ASSERTIONS)
+# LLVM's headers must mean to us what they meant to its libraries.
+separate_arguments(llvm_definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
+list(FILTER llvm_definitions INCLUDE REGEX
+  "_GLIBCXX_(ASSERTIONS|DEBUG|USE_CXX11_ABI=0)|_LIBCPP_|EXPENSIVE_CHECKS")
+target_compile_options(iselfuzz-llvm INTERFACE ${llvm_definitions})
+if(LLVM_ENABLE_ASSERTIONS)
+  target_compile_options(iselfuzz-llvm INTERFACE -UNDEBUG)
+else()
   target_compile_definitions(iselfuzz-llvm INTERFACE NDEBUG)
+endif()
+if(NOT LLVM_ENABLE_RTTI)
+  target_compile_options(iselfuzz-llvm INTERFACE -fno-rtti)
 endif()
 # A worker starts anew after each compiler crash. Without PIE and unused shared
 # libraries it has next to nothing to relocate or load.
@@ -36,8 +69,14 @@ hook_llvm_functions(
   _ZN4llvm16RegisterBankInfo24constrainGenericRegisterENS_8RegisterERKNS_19TargetRegisterClassERNS_19MachineRegisterInfoE
   _ZN4llvm15LegalizerHelper17legalizeInstrStepERNS_12MachineInstrERNS_20LostDebugLocObserverE
   _ZN4llvm28LegalizationArtifactCombiner21tryCombineInstructionERNS_12MachineInstrERNS_15SmallVectorImplIPS1_EERNS_20GISelObserverWrapperE
-  _ZN4llvm18reportGISelFailureERNS_15MachineFunctionERNS_32MachineOptimizationRemarkEmitterEPKcNS_9StringRefERKNS_12MachineInstrE
   _ZNK4llvm6SDNode10printrFullERNS_11raw_ostreamEPKNS_12SelectionDAGE)
+if(LLVM_VERSION_MAJOR GREATER_EQUAL 22)
+  hook_llvm_functions(
+    _ZN4llvm18reportGISelFailureERNS_15MachineFunctionERNS_32MachineOptimizationRemarkEmitterEPKcNS_9StringRefERKNS_12MachineInstrE)
+else()
+  hook_llvm_functions(
+    _ZN4llvm18reportGISelFailureERNS_15MachineFunctionERKNS_16TargetPassConfigERNS_32MachineOptimizationRemarkEmitterEPKcNS_9StringRefERKNS_12MachineInstrE)
+endif()
 
 # target/coverage/
 hook_llvm_functions(

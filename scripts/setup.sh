@@ -4,11 +4,14 @@
 #   --engines also libFuzzer and AFL++
 #   --tests   also what the tests need, and the test programs
 #   --lint    also what scripts/lint.sh needs
+# LLVM_DIR names the LLVM to link, in place of Debian's LLVM 22.
 set -euo pipefail
+[[ -z ${LLVM_DIR:-} || $LLVM_DIR == /* ]] || LLVM_DIR=$PWD/$LLVM_DIR
 cd "$(dirname "$0")/.."
 
-packages=(cmake ninja-build clang-22 lld-22 llvm-22 llvm-22-dev libomp-22-dev
+packages=(cmake ninja-build clang-22 lld-22 llvm-22 libomp-22-dev
   g++ libzstd-dev zlib1g-dev libxml2-dev libz3-dev qemu-user csmith libcsmith-dev)
+[[ -n ${LLVM_DIR:-} ]] || packages+=(llvm-22-dev)
 engines=(libclang-rt-22-dev afl++)
 targets=(iselfuzz engines)
 configure=()
@@ -43,7 +46,7 @@ if command -v dpkg-query >/dev/null; then
   done
 else
   # With no dpkg to ask, the programs stand for the libraries too.
-  for program in cmake ninja clang++-22 llvm-config-22; do
+  for program in cmake ninja clang++-22; do
     command -v "$program" >/dev/null || missing=("${packages[@]}")
   done
 fi
@@ -67,6 +70,7 @@ if [[ ! -f build/build.ninja ]]; then
   configure=(-G Ninja -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
     -DBUILD_TESTING=OFF "${configure[@]}")
 fi
+[[ -z ${LLVM_DIR:-} ]] || configure+=("-DLLVM_DIR=$LLVM_DIR")
 # What was just installed may be an engine, which only configuring finds.
 if ((${#configure[@]} || ${#missing[@]})); then
   cmake -S . -B build "${configure[@]}" >&2 || exit 2

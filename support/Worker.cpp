@@ -1,6 +1,7 @@
 #include "support/Worker.h"
 
 #include "support/Backtrace.h"
+#include "support/LLVMBuild.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -92,8 +93,15 @@ static Expected<std::unique_ptr<ChildProcess>> startWorker() {
           .str();
   return ChildProcess::start(Command, {}, Options);
 #else
-  return ChildProcess::start(Command, {.MemoryMiB = Worker::MemoryMiB});
+  // Unoptimized code takes up several times the address space.
+  unsigned Scale = LLVMBuild::linked().Optimized ? 1 : 2;
+  return ChildProcess::start(Command, {.MemoryMiB = Scale * Worker::MemoryMiB});
 #endif
+}
+
+/// Budgets are set for a release build, and must not make hangs in a slower.
+static double scaled(double CpuSeconds) {
+  return CpuSeconds * LLVMBuild::linked().slowdown();
 }
 
 Error Worker::send(const Job &Work, ArrayRef<Order> Batch) {
@@ -106,8 +114,9 @@ Error Worker::send(const Job &Work, ArrayRef<Order> Batch) {
   std::string Bytes;
   Budget Whole;
   for (const auto &[Request, CpuSeconds] : Batch) {
-    Bytes += encode(Request, {Work.Name.str(), std::to_string(CpuSeconds)});
-    Whole.CpuSeconds += CpuSeconds;
+    double Allowed = scaled(CpuSeconds);
+    Bytes += encode(Request, {Work.Name.str(), std::to_string(Allowed)});
+    Whole.CpuSeconds += Allowed;
   }
   // If the worker dies meanwhile, receive() tells on which order.
   Process->send(Bytes, secondsFromNow(Whole.wallSeconds()));
@@ -115,7 +124,8 @@ Error Worker::send(const Job &Work, ArrayRef<Order> Batch) {
 }
 
 Expected<Message> Worker::receive(double CpuSeconds) {
-  Clock::time_point Deadline = secondsFromNow(Budget{CpuSeconds}.wallSeconds());
+  Clock::time_point Deadline =
+      secondsFromNow(Budget{scaled(CpuSeconds)}.wallSeconds());
   std::optional<Message> Reply = decode([&](MutableArrayRef<char> Bytes) {
     return Process->receive(Bytes, Deadline);
   });

@@ -17,15 +17,23 @@ endfunction()
 add_probed_function(branchesPlain)
 add_probed_function(branchesCounted -fsanitize=fuzzer-no-link)
 add_probed_function(branchesGuarded -fsanitize-coverage=trace-pc-guard)
-target_link_libraries(unit-tests PRIVATE
-  LLVMAArch64Disassembler LLVMX86Disassembler)
+llvm_map_components_to_libnames(disassemblers AllTargetsDisassemblers)
+target_link_libraries(unit-tests PRIVATE ${disassemblers})
 use_project_settings(unit-tests)
 add_dependencies(unit-tests runners)
 add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
 
+# Any version of these will do, and an installed LLVM often has neither.
+set(tool_folders ${LLVM_TOOLS_BINARY_DIR} /usr/lib/llvm-22/bin)
+find_program(ISELFUZZ_LIT NAMES lit llvm-lit HINTS ${tool_folders})
+find_program(ISELFUZZ_FILECHECK FileCheck HINTS ${tool_folders})
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
-add_test(NAME lit COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit --succinct --verbose
-  ${CMAKE_CURRENT_BINARY_DIR}/lit)
+if(ISELFUZZ_LIT AND ISELFUZZ_FILECHECK)
+  add_test(NAME lit COMMAND ${ISELFUZZ_LIT} --succinct --verbose
+    ${CMAKE_CURRENT_BINARY_DIR}/lit)
+else()
+  message(WARNING "No lit or no FileCheck: the lit tests are left out")
+endif()
 
 add_custom_target(test-programs DEPENDS iselfuzz engines unit-tests)
 

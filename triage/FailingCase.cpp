@@ -1,5 +1,7 @@
 #include "triage/FailingCase.h"
 
+#include "support/compat/JSON.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace iselfuzz {

@@ -59,6 +59,48 @@ static std::string selectionCause(StringRef Message) {
                  kindOfTypes(Instruction.split(" :: ").first));
 }
 
+static bool isAssertion(const CompileFailure &Failure) {
+  return StringRef(Failure.Message).starts_with("Assertion ");
+}
+
+/// What the assertion's author wrote in quotes, or else its condition.
+static std::string assertionCause(StringRef Message) {
+  Message.consume_back("' failed.");
+  StringRef Condition = Message.drop_front(strlen("Assertion `"));
+  std::string Words;
+  if (size_t Start = Condition.rfind("&& \""); Start != StringRef::npos) {
+    // Adjacent literals make one.
+    bool IsQuoted = false;
+    for (StringRef Part : split(Condition.substr(Start), '"'))
+      if (std::exchange(IsQuoted, !IsQuoted))
+        Words += Part;
+  }
+  return "assertion \"" + (Words.empty() ? Condition.str() : Words) + '"';
+}
+
+/// Accessors and builders, which assert on behalf of their callers.
+static bool onlyChecks(StringRef Frame) {
+  static constexpr StringLiteral Checkers[] = {"ArrayRef",
+                                               "cast",
+                                               "CastInfo",
+                                               "CSEMIRBuilder::",
+                                               "details::",
+                                               "dyn_cast",
+                                               "GenericMachineInstr::",
+                                               "ilist_",
+                                               "isa",
+                                               "KnownBits::",
+                                               "MachineInstr::",
+                                               "MachineIRBuilder::",
+                                               "MachineOperand::",
+                                               "Register::",
+                                               "SDValue::",
+                                               "SelectionDAG::getConstant",
+                                               "TypeSize::"};
+  return any_of(Checkers,
+                [&](StringRef Start) { return Frame.starts_with(Start); });
+}
+
 /// The innermost frames that tell one crash from another.
 static SmallVector<StringRef> tellingFrames(const CompileFailure &Failure) {
   static constexpr StringLiteral Commonplace[] = {"std::",
@@ -84,6 +126,7 @@ static SmallVector<StringRef> tellingFrames(const CompileFailure &Failure) {
   SmallVector<StringRef> Telling;
   for (StringRef Frame : Failure.Frames)
     if (Telling.size() < 2 && !is_contained(Telling, Frame) &&
+        !(isAssertion(Failure) && onlyChecks(Frame)) &&
         none_of(Commonplace,
                 [&](StringRef Start) { return Frame.starts_with(Start); }))
       Telling.push_back(Frame);
@@ -93,8 +136,9 @@ static SmallVector<StringRef> tellingFrames(const CompileFailure &Failure) {
 static std::string crashCause(const CompileFailure &Failure) {
   SmallVector<StringRef> Frames = tellingFrames(Failure);
   std::string Place = Frames.empty() ? Failure.Pass : join(Frames, " < ");
-  return withoutNumbers(Failure.Message).substr(0, 120) +
-         (Place.empty() ? "" : " in " + Place);
+  std::string Words = isAssertion(Failure) ? assertionCause(Failure.Message)
+                                           : withoutNumbers(Failure.Message);
+  return Words.substr(0, 120) + (Place.empty() ? "" : " in " + Place);
 }
 
 StringRef culpritWithoutTypes(const Judgement &Seen) {

@@ -1,6 +1,7 @@
 #include "fuzzers/engines/EnginePlan.h"
 
 #include "support/Files.h"
+#include "support/compat/JSON.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/profile/TargetChoice.h"
 

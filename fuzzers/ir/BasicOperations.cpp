@@ -103,7 +103,7 @@ static void repeatWithFlags(Draft &D, Type *Ty) {
   Instruction *Flagged = Plain->clone();
   addPoisonFlags(*Flagged, D.Rng);
   if (D.Rng.chance(0.5))
-    Flagged->insertAfter(Plain->getIterator());
+    Flagged->insertAfter(Plain);
   else
     Flagged->insertBefore(Plain->getIterator());
   if (D.Rng.chance(0.15))

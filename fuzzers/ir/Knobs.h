@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include "llvm/Config/llvm-config.h"
+
 #include <optional>
 #include <utility>
 
@@ -106,7 +108,7 @@ struct IRKnobs {
   double OptimizeForSize = 0.08;
 
   /// What this version of LLVM lacks is left out.
-  unsigned LLVMVersion = ~0U;
+  unsigned LLVMVersion = LLVM_VERSION_MAJOR;
   /// Operations keep to this, if it is set. What joins them up may not.
   const Repertoire *Limits = nullptr;
 

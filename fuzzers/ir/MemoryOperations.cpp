@@ -3,6 +3,7 @@
 #include "fuzzers/ir/Operations.h"
 #include "fuzzers/ir/Pattern.h"
 #include "fuzzers/ir/Promises.h"
+#include "support/compat/IR.h"
 
 #include <numeric>
 
@@ -78,10 +79,14 @@ static AtomicRMWInst::BinOp pickUpdate(Draft &D, Type *Ty) {
     AtomicRMWInst::BinOp Update;
     unsigned Since = 0;
   } Updates[] = {
-      {Xchg},     {Add},          {Sub},         {And},  {Nand}, {Or},
-      {Xor},      {Max},          {Min},         {UMax}, {UMin}, {UIncWrap},
-      {UDecWrap}, {USubCond, 20}, {USubSat, 20}, {FAdd}, {FSub}, {FMax},
-      {FMin},     {FMaximum, 21}, {FMinimum, 21}};
+      {Xchg},         {Add},         {Sub},          {And},          {Nand},
+      {Or},           {Xor},         {Max},          {Min},          {UMax},
+      {UMin},         {UIncWrap},    {UDecWrap},     {FAdd},         {FSub},
+      {FMax},         {FMin},
+#if LLVM_VERSION_MAJOR >= 22
+      {USubCond, 20}, {USubSat, 20}, {FMaximum, 21}, {FMinimum, 21},
+#endif
+  };
   while (true) {
     auto [Update, Since] = D.Rng.pick(Updates);
     if (Since <= D.Knobs.LLVMVersion &&
@@ -191,10 +196,10 @@ static void accessMasked(Draft &D, Type *Ty) {
     D.B.CreateMaskedScatter(Data, scatteredLanes(D, Ty, At), OfLane, Mask);
     break;
   case 4:
-    D.B.CreateMaskedExpandLoad(Ty, At.Pointer, OfLane, Mask, Data);
+    createExpandLoad(D.B, At.Pointer, OfLane, Mask, Data);
     break;
   default:
-    D.B.CreateMaskedCompressStore(Data, At.Pointer, OfLane, Mask);
+    createCompressStore(D.B, Data, At.Pointer, OfLane, Mask);
   }
 }
 

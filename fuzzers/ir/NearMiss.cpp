@@ -2,6 +2,7 @@
 
 #include "fuzzers/ir/Constants.h"
 #include "fuzzers/ir/Promises.h"
+#include "support/compat/IR.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 

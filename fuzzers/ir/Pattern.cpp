@@ -2,6 +2,7 @@
 
 #include "fuzzers/ir/Constants.h"
 #include "fuzzers/ir/Shuffles.h"
+#include "support/compat/IR.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -71,7 +72,7 @@ public:
 
 private:
   [[noreturn]] void fail() const {
-    reportFatalInternalError("malformed pattern before '" + Text + "'");
+    report_fatal_error("malformed pattern before '" + Text + "'");
   }
 
   void expect(StringRef Mark) {

@@ -1,5 +1,7 @@
 #include "fuzzers/ir/Promises.h"
 
+#include "support/compat/IR.h"
+
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
@@ -26,7 +28,7 @@ bool addPoisonFlags(Instruction &Target, Random &Rng) {
   } else if (isa<PossiblyNonNegInst>(Target)) {
     Target.setNonNeg();
   } else if (auto *Compare = dyn_cast<ICmpInst>(&Target)) {
-    Compare->setSameSign();
+    setSameSignFlag(*Compare, true);
   } else if (auto *Step = dyn_cast<GetElementPtrInst>(&Target)) {
     Step->setNoWrapFlags(Rng.pick({GEPNoWrapFlags::noUnsignedWrap(),
                                    GEPNoWrapFlags::noUnsignedSignedWrap()}));

@@ -1,5 +1,6 @@
 #include "fuzzers/ir/Types.h"
 
+#include "support/compat/Triple.h"
 #include "target/profile/Repertoire.h"
 
 #include <algorithm>
@@ -51,7 +52,8 @@ Type *TypePicker::floatOfWidth(unsigned Width) const {
     return Type::getDoubleTy(Context);
   case 128:
     // It needs a runtime library, which GPU backends do without by design.
-    return M.getTargetTriple().isGPU() ? nullptr : Type::getFP128Ty(Context);
+    return isGPU(Triple(M.getTargetTriple())) ? nullptr
+                                              : Type::getFP128Ty(Context);
   default:
     return nullptr;
   }

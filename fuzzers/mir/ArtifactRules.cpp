@@ -212,8 +212,10 @@ const Rule ExtractSubvector = {isVector, subvectors, emitExtract};
 const Rule InsertSubvector = {isVector, subvectors, emitInsert};
 
 static Register laneIndex(Body &Out, LLT Vector) {
-  LLT Index = Out.B.getMF().getSubtarget().getTargetLowering()->getVectorIdxLLT(
-      Out.Target.Layout);
+  const TargetLowering &Lowering =
+      *Out.B.getMF().getSubtarget().getTargetLowering();
+  LLT Index =
+      LLT::scalar(Lowering.getVectorIdxTy(Out.Target.Layout).getSizeInBits());
   return Out.operandBelow(Index, lanesOf(Vector));
 }
 

@@ -1,6 +1,8 @@
 #include "fuzzers/mir/CaseFunction.h"
 
 #include "fuzzers/mir/Types.h"
+#include "support/compat/CodeGen.h"
+#include "support/compat/Triple.h"
 #include "target/mir/PrintMIR.h"
 #include "target/profile/Backend.h"
 
@@ -46,7 +48,7 @@ LLT MIRTarget::offsetType(LLT Pointer) const {
 /// The body is there because MIR needs a definition. It promises nothing.
 static Function &defineStub(Module &M, const MIRTarget &Target,
                             FunctionType *Signature) {
-  M.setTargetTriple(Target.Machine->getTargetTriple());
+  M.setTargetTriple(tripleArgument(Target.Machine->getTargetTriple()));
   M.setDataLayout(Target.Layout);
   Function *F = Function::Create(Signature, Function::ExternalLinkage, "f", M);
   IRBuilder<> Stub(BasicBlock::Create(M.getContext(), "", F));
@@ -57,7 +59,8 @@ static Function &defineStub(Module &M, const MIRTarget &Target,
 
 CaseFunction::CaseFunction(MIRTarget &Target, FunctionType *Signature)
     : Target(Target), M("", Signature->getContext()),
-      MachineModule(Target.Machine.get()), F(defineStub(M, Target, Signature)),
+      MachineModule(codeGenMachine(*Target.Machine)),
+      F(defineStub(M, Target, Signature)),
       MF(MachineModule.getOrCreateMachineFunction(F)) {
   MachineBasicBlock *Entry = MF.CreateMachineBasicBlock();
   MF.push_back(Entry);
@@ -102,9 +105,7 @@ void CaseFunction::eraseDeadCode() {
         MI.eraseFromParent();
 }
 
-bool CaseFunction::passesVerifier() const {
-  return MF.verify(nullptr, nullptr, &nulls(), /*AbortOnError=*/false);
-}
+bool CaseFunction::passesVerifier() const { return passesMachineVerifier(MF); }
 
 bool CaseFunction::hasOddType() const {
   const MachineRegisterInfo &Registers = MF.getRegInfo();

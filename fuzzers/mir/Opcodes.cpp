@@ -6,6 +6,12 @@ namespace iselfuzz {
 namespace rules {
 
 #define OPCODE(Name) TargetOpcode::Name, #Name
+// One that LLVM 19 has no name for. opcodeTable leaves its row out there.
+#if LLVM_VERSION_MAJOR >= 22
+#define NEW_OPCODE(Name) OPCODE(Name)
+#else
+#define NEW_OPCODE(Name) 0, #Name
+#endif
 
 /// Opcode, rule, weight and, if later than 16, the LLVM that it came with.
 static constexpr OpcodeInfo Table[] = {
@@ -51,12 +57,12 @@ static constexpr OpcodeInfo Table[] = {
     {OPCODE(G_USUBSAT), Integer, 1.5},
     {OPCODE(G_SSUBSAT), Integer, 1.5},
     {OPCODE(G_BITREVERSE), Integer, 1.5},
-    {OPCODE(G_ABDS), Integer, 0.7, 22},
-    {OPCODE(G_ABDU), Integer, 0.7, 22},
-    {OPCODE(G_UAVGFLOOR), Integer, 0.7, 22},
-    {OPCODE(G_UAVGCEIL), Integer, 0.7, 22},
-    {OPCODE(G_SAVGFLOOR), Integer, 0.7, 22},
-    {OPCODE(G_SAVGCEIL), Integer, 0.7, 22},
+    {NEW_OPCODE(G_ABDS), Integer, 0.7, 22},
+    {NEW_OPCODE(G_ABDU), Integer, 0.7, 22},
+    {NEW_OPCODE(G_UAVGFLOOR), Integer, 0.7, 22},
+    {NEW_OPCODE(G_UAVGCEIL), Integer, 0.7, 22},
+    {NEW_OPCODE(G_SAVGFLOOR), Integer, 0.7, 22},
+    {NEW_OPCODE(G_SAVGCEIL), Integer, 0.7, 22},
     {OPCODE(G_BSWAP), ByteSwap, 2},
     {OPCODE(G_SDIV), Divide, 1.5},
     {OPCODE(G_UDIV), Divide, 1.5},
@@ -101,9 +107,9 @@ static constexpr OpcodeInfo Table[] = {
     {OPCODE(G_UBFX), BitField, 2},
     {OPCODE(G_ASSERT_SEXT), Assert, 0.7},
     {OPCODE(G_ASSERT_ZEXT), Assert, 0.7},
-    {OPCODE(G_TRUNC_SSAT_S), SaturatingTruncate, 0.7, 22},
-    {OPCODE(G_TRUNC_SSAT_U), SaturatingTruncate, 0.7, 22},
-    {OPCODE(G_TRUNC_USAT_U), SaturatingTruncate, 0.7, 22},
+    {NEW_OPCODE(G_TRUNC_SSAT_S), SaturatingTruncate, 0.7, 22},
+    {NEW_OPCODE(G_TRUNC_SSAT_U), SaturatingTruncate, 0.7, 22},
+    {NEW_OPCODE(G_TRUNC_USAT_U), SaturatingTruncate, 0.7, 22},
     {OPCODE(G_ICMP), Compare, 6},
     {OPCODE(G_SCMP), ThreeWay, 1, 19},
     {OPCODE(G_UCMP), ThreeWay, 1, 19},
@@ -159,9 +165,9 @@ static constexpr OpcodeInfo Table[] = {
     {OPCODE(G_INTRINSIC_TRUNC), Float, 0.4},
     {OPCODE(G_INTRINSIC_ROUND), Float, 0.4},
     {OPCODE(G_INTRINSIC_ROUNDEVEN), Float, 0.4},
-    {OPCODE(G_FMINIMUMNUM), Float, 0.4, 22},
-    {OPCODE(G_FMAXIMUMNUM), Float, 0.4, 22},
-    {OPCODE(G_FMODF), Float, 0.4, 22},
+    {NEW_OPCODE(G_FMINIMUMNUM), Float, 0.4, 22},
+    {NEW_OPCODE(G_FMAXIMUMNUM), Float, 0.4, 22},
+    {NEW_OPCODE(G_FMODF), Float, 0.4, 22},
     {OPCODE(G_STRICT_FADD), Float, 0.1},
     {OPCODE(G_STRICT_FSUB), Float, 0.1},
     {OPCODE(G_STRICT_FMUL), Float, 0.1},
@@ -177,8 +183,8 @@ static constexpr OpcodeInfo Table[] = {
     {OPCODE(G_FPTRUNC), FloatTruncate, 1.5},
     {OPCODE(G_FPTOSI), FloatToInteger, 1.2},
     {OPCODE(G_FPTOUI), FloatToInteger, 1.2},
-    {OPCODE(G_FPTOSI_SAT), FloatToInteger, 1.2, 22},
-    {OPCODE(G_FPTOUI_SAT), FloatToInteger, 1.2, 22},
+    {NEW_OPCODE(G_FPTOSI_SAT), FloatToInteger, 1.2, 22},
+    {NEW_OPCODE(G_FPTOUI_SAT), FloatToInteger, 1.2, 22},
     {OPCODE(G_LROUND), FloatToLong, 0.3},
     {OPCODE(G_LLROUND), FloatToLong, 0.3},
     {OPCODE(G_INTRINSIC_LRINT), FloatToLong, 0.3},
@@ -206,8 +212,8 @@ static constexpr OpcodeInfo Table[] = {
     {OPCODE(G_FCOSH), Float, 0.05, 19},
     {OPCODE(G_FSINH), Float, 0.05, 19},
     {OPCODE(G_FTANH), Float, 0.05, 19},
-    {OPCODE(G_FATAN2), Float, 0.05, 22},
-    {OPCODE(G_FSINCOS), Float, 0.05, 22},
+    {NEW_OPCODE(G_FATAN2), Float, 0.05, 22},
+    {NEW_OPCODE(G_FSINCOS), Float, 0.05, 22},
 
     // Pointers.
     {OPCODE(G_PTR_ADD), PointerAdd, 8},
@@ -246,14 +252,14 @@ static constexpr OpcodeInfo Table[] = {
     {OPCODE(G_ATOMICRMW_UMIN), AtomicInteger, 0.15},
     {OPCODE(G_ATOMICRMW_UINC_WRAP), AtomicInteger, 0.15},
     {OPCODE(G_ATOMICRMW_UDEC_WRAP), AtomicInteger, 0.15},
-    {OPCODE(G_ATOMICRMW_USUB_COND), AtomicInteger, 0.1, 22},
-    {OPCODE(G_ATOMICRMW_USUB_SAT), AtomicInteger, 0.1, 22},
+    {NEW_OPCODE(G_ATOMICRMW_USUB_COND), AtomicInteger, 0.1, 22},
+    {NEW_OPCODE(G_ATOMICRMW_USUB_SAT), AtomicInteger, 0.1, 22},
     {OPCODE(G_ATOMICRMW_FADD), AtomicFloat, 0.05},
     {OPCODE(G_ATOMICRMW_FSUB), AtomicFloat, 0.05},
     {OPCODE(G_ATOMICRMW_FMAX), AtomicFloat, 0.05},
     {OPCODE(G_ATOMICRMW_FMIN), AtomicFloat, 0.05},
-    {OPCODE(G_ATOMICRMW_FMAXIMUM), AtomicFloat, 0.05, 22},
-    {OPCODE(G_ATOMICRMW_FMINIMUM), AtomicFloat, 0.05, 22},
+    {NEW_OPCODE(G_ATOMICRMW_FMAXIMUM), AtomicFloat, 0.05, 22},
+    {NEW_OPCODE(G_ATOMICRMW_FMINIMUM), AtomicFloat, 0.05, 22},
     {OPCODE(G_CONSTANT_POOL), ConstantPool, 1, 19},
     {OPCODE(G_DYN_STACKALLOC), DynamicStack, 2},
     {OPCODE(G_STACKRESTORE), DynamicStack, 0.5, 19},
@@ -262,10 +268,17 @@ static constexpr OpcodeInfo Table[] = {
 };
 
 #undef OPCODE
+#undef NEW_OPCODE
 
 } // namespace rules
 
-ArrayRef<OpcodeInfo> opcodeTable() { return rules::Table; }
+ArrayRef<OpcodeInfo> opcodeTable() {
+  static const auto Linked = to_vector_of<OpcodeInfo, 0>(
+      make_filter_range(rules::Table, [](const OpcodeInfo &Row) {
+        return Row.Since <= LLVM_VERSION_MAJOR;
+      }));
+  return Linked;
+}
 
 const OpcodeInfo *findOpcode(StringRef Name) {
   for (const OpcodeInfo &Row : opcodeTable())

@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 namespace iselfuzz {
 
@@ -126,7 +127,7 @@ void Steering::record(ArrayRef<std::string> Traits, bool Failed,
     Suspicions.push_back(-std::log1p(-Chances.back()) *
                          (namesOperation(Complaint, Trait) ? NamedOdds : 1));
   }
-  double Total = sum_of(Suspicions, 0.0);
+  double Total = std::accumulate(Suspicions.begin(), Suspicions.end(), 0.0);
   for (auto [Trait, Chance, Suspicion] :
        zip_equal(Distinct, Chances, Suspicions)) {
     // A failure tells nothing of the traits that did not stop the compiler.

@@ -12,6 +12,8 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
 
+#include <algorithm>
+
 namespace iselfuzz {
 
 static std::string nameOf(const Type *Ty) {
@@ -396,7 +398,7 @@ private:
 Expected<CallInput> parseInput(StringRef Text, const Function &F) {
   // To LLVM's lexer, a semicolon would hide the rest of the line.
   std::string Uncommented = Text.str();
-  replace(Uncommented, ';', ',');
+  std::ranges::replace(Uncommented, ';', ',');
   if (Error Failure = checkTextLimits(Uncommented, "input"))
     return Failure;
   return InputParser(Text, F).parse();

@@ -3,7 +3,7 @@
 namespace iselfuzz {
 
 static APInt number(const Ingredients &With, int64_t Value) {
-  return APInt(With.Width, Value, /*isSigned=*/true, /*implicitTrunc=*/true);
+  return APInt(64, Value, /*isSigned=*/true).sextOrTrunc(With.Width);
 }
 
 static APInt resize(const Ingredients &With, const APInt &Value) {

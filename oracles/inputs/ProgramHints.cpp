@@ -45,8 +45,10 @@ static void noteValues(const Instruction &I, ProgramHints &Hints) {
 
 /// How far \p V moves a pointer or reaches from one, leaving variables aside.
 static uint64_t constantReach(const Value &V, const DataLayout &Layout) {
-  if (const auto *Transfer = dyn_cast<MemIntrinsic>(&V))
-    return Transfer->getLengthInBytes().value_or(APInt()).getLimitedValue();
+  if (const auto *Transfer = dyn_cast<MemIntrinsic>(&V)) {
+    const auto *Length = dyn_cast<ConstantInt>(Transfer->getLength());
+    return Length ? Length->getLimitedValue() : 0;
+  }
   const auto *Step = dyn_cast<GEPOperator>(&V);
   if (!Step || !Step->getType()->isPointerTy())
     return 0;
@@ -85,7 +87,10 @@ static void noteMemory(const Instruction &I, ProgramHints &Hints) {
   if (const Value *Address = getLoadStorePointerOperand(&I)) {
     Hints.LargestOffset =
         std::max(Hints.LargestOffset, constantReach(*Address, Layout));
-    noteAlignment(*Address, getLoadStoreAlignment(&I), Layout, Hints);
+    noteAlignment(*Address,
+                  isa<LoadInst>(I) ? cast<LoadInst>(I).getAlign()
+                                   : cast<StoreInst>(I).getAlign(),
+                  Layout, Hints);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "oracles/inputs/Scout.h"
 
 #include "oracles/inputs/InputMemory.h"
+#include "support/compat/IR.h"
 #include "target/exec/Arena.h"
 
 #include "llvm/IR/Module.h"
@@ -17,7 +18,7 @@ static constexpr size_t MostLoadedBuffers = 64;
 static uint8_t fillerOf(unsigned Index) { return 0xA5 + Index % 64; }
 
 static Align alignmentOf(const Argument &Parameter) {
-  return Parameter.getAttributes().getAlignment().valueOrOne();
+  return attributesOf(Parameter).getAlignment().valueOrOne();
 }
 
 /// The bytes that \p Parameter promises to point to.
@@ -58,7 +59,7 @@ Trial Scout::explore() {
               Global->getName());
   for (const Argument &Parameter : Land.F.args())
     Input.Arguments.push_back(drawValue(
-        Parameter.getType(), Parameter.getAttributes(), demandsOf(Parameter)));
+        Parameter.getType(), attributesOf(Parameter), demandsOf(Parameter)));
 
   auto OnRead = [this](unsigned Index, uint64_t Offset, Type *Ty,
                        uint64_t Size) {
@@ -102,7 +103,7 @@ Scout::Demands Scout::demandsOf(const Argument &Parameter) const {
           .MayBeStray = Size == 0 && !IsOwn && !Has(Attribute::NonNull),
           .MayAlias = !IsOwn && !Has(Attribute::NoAlias) &&
                       !Has(Attribute::Initializes) &&
-                      !Has(Attribute::DeadOnReturn)};
+                      !isDeadOnReturn(attributesOf(Parameter))};
 }
 
 RefValue Scout::drawValue(Type *Ty, AttributeSet Promises,

@@ -73,13 +73,15 @@ Lane Machine::modify(const AtomicRMWInst &RMW, const Lane &Old,
   case R::FSub: return Plain(I::FSub);
   case R::FMax: return Plain(intrinsic(Intrinsic::maxnum));
   case R::FMin: return Plain(intrinsic(Intrinsic::minnum));
-  case R::FMaximum: return Plain(intrinsic(Intrinsic::maximum));
-  case R::FMinimum: return Plain(intrinsic(Intrinsic::minimum));
   case R::UIncWrap: return IfAtLeast(Old, Operand, Number(0), Do(I::Add, Old, Number(1)));
   // Zero less one is the greatest number, so it too gives the operand.
   case R::UDecWrap: return Do(intrinsic(Intrinsic::umin), Do(I::Sub, Old, Number(1)), Operand);
+#if LLVM_VERSION_MAJOR >= 22
   case R::USubCond: return IfAtLeast(Old, Operand, Plain(I::Sub), Old);
   case R::USubSat: return Plain(intrinsic(Intrinsic::usub_sat));
+  case R::FMaximum: return Plain(intrinsic(Intrinsic::maximum));
+  case R::FMinimum: return Plain(intrinsic(Intrinsic::minimum));
+#endif
   default: break;
   }
   // clang-format on
@@ -162,9 +164,18 @@ void Machine::setBytes(const CallInst &Site, Operands Args) {
 /// The `align` attribute has already made misaligned pointers poison.
 RefValue Machine::accessMasked(const CallInst &Site, Operands Args) {
   bool IsStore = Site.getType()->isVoidTy();
-  const RefValue &Pointers = Args[IsStore], &Mask = Args[IsStore + 1];
-  RefValue Data = Args[IsStore ? 0 : 2];
+  // Before LLVM 22 the alignment may be an operand, which follows the pointers.
+  bool HasAlignment = Args.size() == 4;
+  RefValue Pointers = Args[IsStore],
+           Data = IsStore ? Args.front() : Args.back();
+  const RefValue &Mask = Args[IsStore + HasAlignment + 1];
   Type *Element = Data.Ty->getScalarType();
+  if (HasAlignment) {
+    MaybeAlign Given(Args[IsStore + 1].Lanes[0].Bits.getZExtValue());
+    AttrBuilder Promise(Site.getContext());
+    Promise.addAlignmentAttr(Layout.getValueOrABITypeAlignment(Given, Element));
+    applyAttributes(AttributeSet::get(Site.getContext(), Promise), Pointers);
+  }
   uint64_t Size = Layout.getTypeStoreSize(Element);
   Intrinsic::ID ID = Site.getIntrinsicID();
   bool IsPacked = ID == Intrinsic::masked_expandload ||

@@ -1,6 +1,7 @@
 // Calls, and the attributes and metadata that constrain a value.
 
 #include "oracles/interp/Machine.h"
+#include "support/compat/IR.h"
 
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Constants.h"
@@ -139,10 +140,11 @@ static bool hasDenormalMode(const Function &F) {
 
 /// Applies the parameter's attributes, and makes the copy that byval asks for.
 void Machine::passArgument(const Argument &Parameter, RefValue &Arg) {
-  AttributeSet Attributes = Parameter.getAttributes();
+  AttributeSet Attributes = attributesOf(Parameter);
+  if (isDeadOnReturn(Attributes))
+    Run.unsupported("dead_on_return");
   for (Attribute::AttrKind Kind :
-       {Attribute::InAlloca, Attribute::Preallocated, Attribute::SwiftError,
-        Attribute::DeadOnReturn})
+       {Attribute::InAlloca, Attribute::Preallocated, Attribute::SwiftError})
     if (Attributes.hasAttribute(Kind))
       Run.unsupported(Attribute::getNameFromAttrKind(Kind));
   if (Arg.Ty->isPtrOrPtrVectorTy())
@@ -313,13 +315,13 @@ RefValue Machine::call(const CallInst &Site, Operands Given) {
   // An intrinsic's metadata operands are not among the values.
   if (Args.size() == Site.arg_size())
     for (auto [Index, Arg] : enumerate(Args))
-      applyAttributes(Site.getParamAttributes(Index), Arg);
+      applyAttributes(Site.getAttributes().getParamAttrs(Index), Arg);
   if (Run.stopped())
     return {};
 
   RefValue Result = Callee->isIntrinsic() ? callIntrinsic(Site, Args)
                                           : callFunction(Site, *Callee, Args);
-  applyAttributes(Site.getRetAttributes(), Result);
+  applyAttributes(Site.getAttributes().getRetAttrs(), Result);
   return Result;
 }
 

@@ -1,6 +1,7 @@
 // The intrinsics that are more than one scalar operation on each lane.
 
 #include "oracles/interp/Machine.h"
+#include "support/compat/IR.h"
 
 namespace iselfuzz::interp {
 
@@ -128,11 +129,18 @@ static std::optional<RefValue> permute(Intrinsic::ID ID, Type *Ty,
   switch (ID) {
   case Intrinsic::vector_reverse:
     return Pick([&](uint64_t I) { return Count - 1 - I; });
-  case Intrinsic::vector_splice_left:
-  case Intrinsic::vector_extract:
-    return Pick([&](uint64_t I) { return Immediate + I; });
+#if LLVM_VERSION_MAJOR >= 22
   case Intrinsic::vector_splice_right:
     return Pick([&](uint64_t I) { return Count - Immediate + I; });
+  case Intrinsic::vector_splice_left:
+#else
+  case Intrinsic::vector_splice:
+    if (int64_t Offset = All.back().Bits.getSExtValue(); Offset < 0)
+      Immediate = Count + Offset;
+    [[fallthrough]];
+#endif
+  case Intrinsic::vector_extract:
+    return Pick([&](uint64_t I) { return Immediate + I; });
   case Intrinsic::vector_insert:
     return Pick([&](uint64_t I) {
       return I - Immediate < Args[1].Lanes.size() ? Count + I - Immediate : I;
@@ -192,8 +200,11 @@ RefValue Machine::moveData(const CallInst &Site, Operands Args) {
 
   case Intrinsic::lifetime_start:
   case Intrinsic::lifetime_end:
-    if (Mem.objectOf(Args[0].Lanes[0]).Where == MemoryObject::OnStack)
-      Mem.setAlive(Args[0].Lanes[0].Origin.Object,
+    // Before LLVM 22 a size comes first, and the pointer may be any.
+    if (!isa<AllocaInst, PoisonValue>(Site.getArgOperand(Args.size() - 1)))
+      Run.unsupported("the lifetime of what is no alloca");
+    else if (Mem.objectOf(Args.back().Lanes[0]).Where == MemoryObject::OnStack)
+      Mem.setAlive(Args.back().Lanes[0].Origin.Object,
                    ID == Intrinsic::lifetime_start);
     return {Ty, {}};
   case Intrinsic::memcpy:

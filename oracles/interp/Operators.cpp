@@ -1,8 +1,11 @@
 // The instructions and constant expressions that turn values into a value.
 
 #include "oracles/interp/Machine.h"
+#include "support/compat/IR.h"
 
 #include "llvm/IR/GetElementPtrTypeIterator.h"
+
+#include <algorithm>
 
 namespace iselfuzz::interp {
 
@@ -55,7 +58,7 @@ ScalarOp Machine::describe(unsigned Code, const Operator &Op, Type *From,
   Described.NonNeg = isa<PossiblyNonNegInst>(I) && I->hasNonNeg();
   Described.Disjoint = isa<PossiblyDisjointInst>(I) &&
                        cast<PossiblyDisjointInst>(I)->isDisjoint();
-  Described.SameSign = isa<ICmpInst>(I) && cast<ICmpInst>(I)->hasSameSign();
+  Described.SameSign = hasSameSignFlag(*I);
   if (!Described.From && !Described.To)
     return Described;
 
@@ -237,7 +240,7 @@ RefValue Machine::insertElement(Operands Args) {
   RefValue Result = Args[0];
   const Lane &New = Args[1].Lanes[0], &Index = Args[2].Lanes[0];
   if (std::optional<Lane> Poison = checkIndex(Index, Result, Run))
-    fill(Result.Lanes, *Poison);
+    std::ranges::fill(Result.Lanes, *Poison);
   else
     for (uint64_t Position : positionsOf(Index))
       Result.Lanes[Position] =
@@ -282,7 +285,9 @@ RefValue Machine::compute(const Operator &Op, Operands Args) {
   case Instruction::GetElementPtr:
   case Instruction::AddrSpaceCast:
   case Instruction::PtrToInt:
+#if LLVM_VERSION_MAJOR >= 22
   case Instruction::PtrToAddr:
+#endif
   case Instruction::IntToPtr:
     return pointerOperation(Op, Args);
   case Instruction::BitCast:

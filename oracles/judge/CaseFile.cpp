@@ -2,6 +2,7 @@
 
 #include "oracles/lift/LiftCase.h"
 #include "support/Files.h"
+#include "support/compat/IR.h"
 #include "target/ir/IRLimits.h"
 #include "target/ir/IRText.h"
 #include "target/profile/TargetChoice.h"
@@ -167,7 +168,7 @@ splitIR(const CaseFile &File, const TargetSpec &Target, bool OwnProcessor) {
     return Parsed.takeError();
   Module &M = **Parsed;
   std::vector<FunctionCase> Cases;
-  for (Function &F : M.getFunctionDefs()) {
+  for (Function &F : definedFunctions(M)) {
     if (!F.hasName())
       F.setName("unnamed");
     Cases.push_back({.Name = F.getName().str(),

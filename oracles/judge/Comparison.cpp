@@ -1,6 +1,7 @@
 #include "oracles/judge/Comparison.h"
 
 #include "oracles/inputs/InputText.h"
+#include "support/compat/IR.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -171,7 +172,7 @@ bool Comparison::echoes(const Trial &Try, const MachineResult &Ran) const {
       if (Parameter.hasByValAttr() || Given.Poison)
         continue;
       if (!Given.mayBe(Carried.trunc(Given.width())) ||
-          !isExtended(Given, Carried, Parameter.getAttributes()))
+          !isExtended(Given, Carried, attributesOf(Parameter)))
         return false;
     }
   return true;

@@ -77,7 +77,7 @@ Subject::create(const TestCase &Case, StringRef Name, const TargetSpec &Target,
   if (Error Failure = parseIR(Made->IRText, Name, Made->Context, &Target)
                           .moveInto(Made->IR))
     return Failure;
-  if (Tools.Major < LLVM_VERSION_MAJOR)
+  if (Tools.Major != LLVM_VERSION_MAJOR)
     Made->IR->setDataLayout(dataLayoutFor(Tools.Major, Target));
   Made->Reference = Made->IR->getFunction(Name);
   if (!Made->Reference || Made->Reference->isDeclaration())

@@ -1,4 +1,5 @@
 #include "oracles/lift/Boundary.h"
+#include "support/compat/CodeGen.h"
 
 #include "llvm/CodeGen/Analysis.h"
 #include "llvm/CodeGen/FunctionLoweringInfo.h"
@@ -12,6 +13,10 @@
 #include "llvm/Target/TargetMachine.h"
 
 namespace iselfuzz {
+
+static Register takeFirst(ArrayRef<Register> &Registers) {
+  return std::exchange(Registers, Registers.drop_front()).front();
+}
 
 /// Enough for whatever a convention claims of the memory that it passes.
 static constexpr Align PassedAlignment = Align::Constant<256>();
@@ -38,7 +43,7 @@ static void takeApart(BitBuilder &B, Value *Whole,
                       ArrayRef<Register> &Registers,
                       function_ref<void(Register, Value *)> Take) {
   forEachPart(Whole->getType(), [&](Type *, ArrayRef<unsigned> Path) {
-    Take(Registers.consume_front(),
+    Take(takeFirst(Registers),
          Path.empty() ? Whole : B.CreateExtractValue(Whole, Path));
   });
 }
@@ -49,7 +54,7 @@ static Value *putTogether(BitBuilder &B, Type *Ty,
                           function_ref<Value *(Register)> Get) {
   Value *Whole = Ty->isVoidTy() ? nullptr : PoisonValue::get(Ty);
   forEachPart(Ty, [&](Type *PartTy, ArrayRef<unsigned> Path) {
-    Value *Part = B.reinterpret(Get(Registers.consume_front()), PartTy);
+    Value *Part = B.reinterpret(Get(takeFirst(Registers)), PartTy);
     Whole = Path.empty() ? Part : B.CreateInsertValue(Whole, Part, Path);
   });
   return Whole;
@@ -210,9 +215,7 @@ std::unique_ptr<Convention> Convention::of(const Function &F,
                                            const MachineFunction &Like) {
   std::unique_ptr<Convention> Result(new Convention);
   const TargetSubtargetInfo &Subtarget = Like.getSubtarget();
-  Result->Model = std::make_unique<MachineFunction>(
-      const_cast<Function &>(F), Like.getTarget(), Subtarget, Like.getContext(),
-      Like.getFunctionNumber());
+  Result->Model = createSibling(const_cast<Function &>(F), Like);
   Result->Model->initTargetMachineFunctionInfo(Subtarget);
   Like.getTarget().registerMachineRegisterInfoCallback(*Result->Model);
   return Result->lower(F) ? std::move(Result) : nullptr;

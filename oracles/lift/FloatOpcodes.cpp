@@ -1,6 +1,7 @@
 // What the generic floating-point opcodes mean.
 
 #include "oracles/lift/Lifter.h"
+#include "support/compat/IR.h"
 
 namespace iselfuzz {
 
@@ -47,14 +48,15 @@ static Value *copySign(Lifter &L) {
   return B.CreateSelect(Negative, B.CreateFNeg(Size), Size);
 }
 
-/// As minimumnum and maximumnum, except that a signaling NaN wins.
+/// As minimum and maximum, except that a number wins over a quiet NaN.
 template <Intrinsic::ID ID> static Value *extremeOf2008(Lifter &L) {
   BitBuilder &B = L.B;
   Value *Left = L.real(1), *Right = L.real(2);
-  Value *LeftSignals = B.createIsFPClass(Left, fcSNan);
-  Value *Signals = B.CreateOr(LeftSignals, B.createIsFPClass(Right, fcSNan));
-  Value *Quiet = B.CreateFAdd(Left, Right);
-  return B.CreateSelect(Signals, Quiet, B.intrinsic(ID, {Left, Right}));
+  auto Unless = [&](Value *Own, Value *Other) {
+    return B.CreateSelect(B.createIsFPClass(Own, fcQNan), Other, Own);
+  };
+  Value *First = Unless(Left, Right);
+  return B.intrinsic(ID, {First, Unless(Right, Left)});
 }
 
 static Value *compare(Lifter &L) {
@@ -132,8 +134,8 @@ ArrayRef<OpcodeMeaning> floatOpcodes() {
       {"G_FSQRT", call<In::sqrt>},
       {"G_FMINNUM", call<In::minnum>},
       {"G_FMAXNUM", call<In::maxnum>},
-      {"G_FMINNUM_IEEE", extremeOf2008<In::minimumnum>},
-      {"G_FMAXNUM_IEEE", extremeOf2008<In::maximumnum>},
+      {"G_FMINNUM_IEEE", extremeOf2008<In::minimum>},
+      {"G_FMAXNUM_IEEE", extremeOf2008<In::maximum>},
       {"G_FMINIMUM", call<In::minimum>},
       {"G_FMAXIMUM", call<In::maximum>},
       {"G_FMINIMUMNUM", call<In::minimumnum>},

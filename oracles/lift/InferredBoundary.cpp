@@ -172,7 +172,7 @@ std::string InferredBoundary::fitToConvention() {
   for (unsigned Attempt = 0; Attempt != 2; ++Attempt) {
     Function *Declared =
         Function::Create(signature(), Function::ExternalLinkage, "", Scratch);
-    scope_exit Erase([&] { Declared->eraseFromParent(); });
+    auto Erase = make_scope_exit([&] { Declared->eraseFromParent(); });
     std::unique_ptr<Convention> Rules = Convention::of(*Declared, MF);
     if (!Rules)
       break;

@@ -1,5 +1,8 @@
 #include "oracles/lift/Lifter.h"
 
+#include "support/compat/CodeGen.h"
+#include "support/compat/IR.h"
+
 #include "llvm/ADT/StringMap.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -106,7 +109,7 @@ void Lifter::lift(const MachineInstr &Next) {
 static constexpr uint32_t IntegerFlags =
     MachineInstr::NoUWrap | MachineInstr::NoSWrap | MachineInstr::IsExact |
     MachineInstr::NonNeg | MachineInstr::Disjoint | MachineInstr::NoUSWrap |
-    MachineInstr::SameSign | MachineInstr::InBounds;
+    SameSignFlag | InBoundsFlag;
 
 static FastMathFlags fastMathFlagsOf(const MachineInstr &MI) {
   FastMathFlags Flags;
@@ -156,10 +159,10 @@ Value *Lifter::flagged(Value *V) {
   } else if (auto *Or = dyn_cast<PossiblyDisjointInst>(I)) {
     Or->setIsDisjoint(Take(MachineInstr::Disjoint));
   } else if (auto *Compare = dyn_cast<ICmpInst>(I)) {
-    Compare->setSameSign(Take(MachineInstr::SameSign));
+    setSameSignFlag(*Compare, Take(SameSignFlag));
   } else if (auto *Address = dyn_cast<GetElementPtrInst>(I)) {
     GEPNoWrapFlags Flags;
-    if (Take(MachineInstr::InBounds))
+    if (Take(InBoundsFlag))
       Flags |= GEPNoWrapFlags::inBounds();
     if (Take(MachineInstr::NoUSWrap))
       Flags |= GEPNoWrapFlags::noUnsignedSignedWrap();

@@ -329,7 +329,7 @@ static Value *fence(Lifter &L) {
 }
 
 static Value *trap(Lifter &L) {
-  L.B.CreateIntrinsic(Intrinsic::trap, {});
+  L.B.CreateIntrinsic(Intrinsic::trap, ArrayRef<Type *>(), {});
   return nullptr;
 }
 
@@ -381,12 +381,14 @@ ArrayRef<OpcodeMeaning> memoryOpcodes() {
       {"G_ATOMICRMW_FSUB", readModifyWrite<RMW::FSub>},
       {"G_ATOMICRMW_FMAX", readModifyWrite<RMW::FMax>},
       {"G_ATOMICRMW_FMIN", readModifyWrite<RMW::FMin>},
-      {"G_ATOMICRMW_FMAXIMUM", readModifyWrite<RMW::FMaximum>},
-      {"G_ATOMICRMW_FMINIMUM", readModifyWrite<RMW::FMinimum>},
       {"G_ATOMICRMW_UINC_WRAP", readModifyWrite<RMW::UIncWrap>},
       {"G_ATOMICRMW_UDEC_WRAP", readModifyWrite<RMW::UDecWrap>},
+#if LLVM_VERSION_MAJOR >= 22
       {"G_ATOMICRMW_USUB_COND", readModifyWrite<RMW::USubCond>},
       {"G_ATOMICRMW_USUB_SAT", readModifyWrite<RMW::USubSat>},
+      {"G_ATOMICRMW_FMAXIMUM", readModifyWrite<RMW::FMaximum>},
+      {"G_ATOMICRMW_FMINIMUM", readModifyWrite<RMW::FMinimum>},
+#endif
       {"G_FENCE", fence},
       {"G_MEMCPY", transfer<Intrinsic::memcpy>},
       {"G_MEMCPY_INLINE", transfer<Intrinsic::memcpy_inline>},

@@ -11,8 +11,10 @@ static TracedRegister describe(const MachineInstr &MI) {
   TracedRegister Traced;
   Traced.Operation = operationName(MI);
   Traced.IsArtifact =
-      isa<GMergeLikeInstr, GUnmerge, GExtOrTruncOp, GImplicitDef>(MI) ||
-      is_contained({TargetOpcode::COPY, TargetOpcode::G_CONSTANT,
+      isa<GMergeLikeInstr, GUnmerge, GImplicitDef>(MI) ||
+      is_contained({TargetOpcode::COPY, TargetOpcode::G_ANYEXT,
+                    TargetOpcode::G_SEXT, TargetOpcode::G_ZEXT,
+                    TargetOpcode::G_TRUNC, TargetOpcode::G_CONSTANT,
                     TargetOpcode::G_FCONSTANT, TargetOpcode::G_ASSERT_SEXT,
                     TargetOpcode::G_ASSERT_ZEXT},
                    MI.getOpcode());

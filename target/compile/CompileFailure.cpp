@@ -132,6 +132,18 @@ static void readVerifierReport(CompileFailure &Failure) {
   Failure.Subject = lineAfter(First, "- instruction:");
 }
 
+/// What glibc or libstdc++ says of it, without the file, line and function.
+static StringRef failedAssertion(StringRef Log) {
+  size_t Start = std::min(Log.find("Assertion `"), Log.find("Assertion '"));
+  return Log.substr(Start).split('\n').first.rtrim();
+}
+
+/// The line before the one that gives the file, if there is any.
+static StringRef unreachableMessage(StringRef Log) {
+  StringRef Before = Log.split("UNREACHABLE executed").first.rtrim('\n');
+  return Before.substr(Before.rfind('\n') + 1);
+}
+
 static void readCause(CompileFailure &Failure, const ProcessEnd &End) {
   StringRef Log = Failure.Log;
   StringRef Fatal = lineAfter(Log, "LLVM ERROR:");
@@ -146,6 +158,11 @@ static void readCause(CompileFailure &Failure, const ProcessEnd &End) {
   if (StringRef Fault = lineAfter(Log, "SUMMARY: AddressSanitizer:");
       !Fault.empty())
     return Set(Kind::Crash, Fault.split(' ').first);
+  // Ahead of a refusal, for its text may hold "error:" too.
+  if (StringRef Assertion = failedAssertion(Log);
+      !Assertion.empty() &&
+      !Log.take_front(Log.find(Assertion)).contains("error:"))
+    return Set(Kind::Crash, Assertion);
   if (Refusal.contains("<stdin>"))
     return Set(Kind::Unreadable, Refusal);
   if (!Refusal.empty())
@@ -158,13 +175,8 @@ static void readCause(CompileFailure &Failure, const ProcessEnd &End) {
     return readFatalError(Failure, Fatal.split(" (in function: ").first);
   if (End.Signal == SIGXCPU || End.Signal == SIGKILL)
     return Set(Kind::Hang, "out of time");
-  if (Log.contains("Assertion `"))
-    return Set(Kind::Crash, "Assertion `" + lineAfter(Log, "Assertion `"));
   if (Log.contains("UNREACHABLE executed"))
-    return Set(
-        Kind::Crash,
-        "unreachable: " +
-            Log.split("\nUNREACHABLE executed").first.rsplit('\n').second);
+    return Set(Kind::Crash, "unreachable: " + unreachableMessage(Log));
   Set(Kind::Crash, End.describe());
 }
 

@@ -1,5 +1,6 @@
 #include "target/compile/Compiler.h"
 
+#include "support/LLVMBuild.h"
 #include "target/compile/Pipeline.h"
 #include "target/coverage/BlockProbes.h"
 #include "target/coverage/SelectorBlocks.h"
@@ -36,6 +37,7 @@ Expected<Toolchain> Toolchain::find(StringRef Llc) {
   StringRef Banner = Answer->Output;
   StringRef Version = Banner.split("LLVM version ").second.take_until(isSpace);
   Found.Version = Version;
+  Found.LlcSlowdown = LLVMBuild::fromBanner(Banner).slowdown();
   if (Version.consumeInteger(10, Found.Major) ||
       !Banner.contains("Registered Targets"))
     return createStringError(Llc + ": its --version is not that of an llc");
@@ -206,7 +208,8 @@ Compiler::compileWithLlc(const TestCase &Case,
   // The IRTranslator quotes the instruction that it fails on only if asked.
   Command.emplace_back("-pass-remarks-missed=gisel-irtranslator");
   // Its shared libraries take up address space that a worker does not need.
-  Budget Limits{secondsFor(Case, Options.Care) + 1, 2 * Worker::MemoryMiB};
+  Budget Limits{(secondsFor(Case, Options.Care) + 1) * Tools.LlcSlowdown,
+                2 * Worker::MemoryMiB};
   auto Ran =
       runProgram(Command, Case.Text, Limits, {"LLVM_DISABLE_SYMBOLIZATION=1"});
   if (!Ran)

@@ -17,6 +17,8 @@ struct Toolchain {
   std::string Version;
   /// The commit that it was built from, where it tells.
   std::string Revision;
+  /// Scales the budgets of an llc that is no release build.
+  double LlcSlowdown = 1;
 
   bool isLinked() const { return Llc.empty(); }
   static Toolchain linked();

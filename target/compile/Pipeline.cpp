@@ -1,5 +1,7 @@
 #include "target/compile/Pipeline.h"
 
+#include "support/compat/CodeGen.h"
+#include "support/compat/Triple.h"
 #include "target/compile/CompileFailure.h"
 #include "target/coverage/SelectionProbe.h"
 #include "target/explain/Explainer.h"
@@ -7,7 +9,6 @@
 #include "target/mir/ParsedMIR.h"
 #include "target/profile/Backend.h"
 
-#include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
@@ -23,6 +24,9 @@
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Target/TargetMachine.h"
+#if LLVM_VERSION_MAJOR >= 22
+#include "llvm/Analysis/RuntimeLibcallInfo.h"
+#endif
 
 #include <list>
 #include <unistd.h>
@@ -204,13 +208,15 @@ Pipeline::Pipeline(std::string Key, const CompileOptions &Options,
     setLLVMOption(Option, Option == StartOption ? StartPass : "");
 
   const Triple &TheTriple = TM->getTargetTriple();
-  const TargetOptions &Flags = TM->Options;
   PassList List;
   List.add(new TargetLibraryInfoWrapperPass(TheTriple));
+#if LLVM_VERSION_MAJOR >= 22
+  const TargetOptions &Flags = TM->Options;
   List.add(new RuntimeLibraryInfoWrapper(
       TheTriple, Flags.ExceptionModel, Flags.FloatABIType, Flags.EABIVersion,
       Flags.MCOptions.ABIName, Flags.VecLib));
-  auto *Functions = new MachineModuleInfoWrapperPass(TM.get());
+#endif
+  auto *Functions = new MachineModuleInfoWrapperPass(codeGenMachine(*TM));
   MMI = &Functions->getMMI();
   bool AsText = Options.Assembly || !canEmitObjects(Options.Target);
   if (TM->addPassesToEmitFile(List, OutputStream, nullptr,
@@ -254,7 +260,7 @@ Expected<std::unique_ptr<Module>> Pipeline::parse(const TestCase &Case) {
     return parseMIRInto(Case.Text, Context, *MMI);
   PrettyStackTraceFormat Note("%s", ReadingCaseNote.str().c_str());
   auto M = std::make_unique<Module>("case", Context);
-  M->setTargetTriple(TM->getTargetTriple());
+  M->setTargetTriple(tripleArgument(TM->getTargetTriple()));
   M->setDataLayout(TM->createDataLayout());
   SMDiagnostic Mistake;
   if (parseAssemblyInto(
@@ -264,7 +270,7 @@ Expected<std::unique_ptr<Module>> Pipeline::parse(const TestCase &Case) {
           }))
     return createStringError(
         formatv("line {0}: {1}", Mistake.getLineNo(), Mistake.getMessage()));
-  M->setTargetTriple(TM->getTargetTriple());
+  M->setTargetTriple(tripleArgument(TM->getTargetTriple()));
   return M;
 }
 

@@ -1,5 +1,7 @@
 #include "target/coverage/BlockFinder.h"
 
+#include "support/compat/Triple.h"
+
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"
@@ -14,10 +16,11 @@ namespace iselfuzz {
 
 struct BlockFinder::Tools {
   Tools(const Target &Backend, const Triple &Machine)
-      : Registers(Backend.createMCRegInfo(Machine)),
-        Syntax(Backend.createMCAsmInfo(*Registers, Machine, Options)),
+      : Registers(Backend.createMCRegInfo(tripleArgument(Machine))),
+        Syntax(Backend.createMCAsmInfo(*Registers, tripleArgument(Machine),
+                                       Options)),
         Processor(Backend.createMCSubtargetInfo(
-            Machine, "", Machine.isAArch64() ? "+all" : "")),
+            tripleArgument(Machine), "", Machine.isAArch64() ? "+all" : "")),
         Opcodes(Backend.createMCInstrInfo()),
         Context(Machine, Syntax.get(), Registers.get(), Processor.get()),
         Decoder(Backend.createMCDisassembler(*Processor, Context)),
@@ -47,7 +50,8 @@ BlockFinder::~BlockFinder() = default;
 
 Expected<BlockFinder> BlockFinder::create(const Triple &Machine) {
   std::string Unused;
-  const Target *Backend = TargetRegistry::lookupTarget(Machine, Unused);
+  const Target *Backend =
+      TargetRegistry::lookupTarget(tripleArgument(Machine), Unused);
   auto MC = Backend ? std::make_unique<Tools>(*Backend, Machine) : nullptr;
   if (!MC || !MC->Decoder || !MC->Flow)
     return createStringError("LLVM has no disassembler for " + Machine.str());

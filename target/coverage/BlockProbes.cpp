@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <sys/mman.h>
@@ -131,7 +132,7 @@ Error armBlockProbes(ArrayRef<std::string> TablePaths) {
     if (!Site->isRetired())
       State->patch(*Site, Breakpoint);
   State->Fired.clear();
-  fill(sanitizerCounters(), 0);
+  std::ranges::fill(sanitizerCounters(), 0);
   restartGuards();
   return Error::success();
 }

@@ -100,8 +100,10 @@ Expected<ProbedCode> findProbedCode(FunctionFilter Wanted) {
   if (!Opened)
     return Opened.takeError();
   const auto &Program = *cast<object::ELFObjectFileBase>(Opened->getBinary());
-  InitializeNativeTarget();
-  InitializeNativeTargetDisassembler();
+  if (InitializeNativeTarget() || InitializeNativeTargetDisassembler())
+    return createStringError(
+        "the linked LLVM lacks the host's backend, which decodes this "
+        "program; add \"host\" to its LLVM_TARGETS_TO_BUILD");
   Expected<BlockFinder> Finder = BlockFinder::create(Program.makeTriple());
   if (!Finder)
     return Finder.takeError();

@@ -1,6 +1,7 @@
 #include "target/coverage/SelectionProbe.h"
 
 #include "support/Random.h"
+#include "support/compat/CodeGen.h"
 #include "target/explain/dag/MatchWatch.h"
 
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
@@ -144,12 +145,12 @@ void SelectionProbe::noteSelected(const MachineFunction &MF) {
 }
 
 void SelectionProbe::notePass(StringRef Pass, const MachineFunction &MF) {
-  const MachineFunctionProperties &State = MF.getProperties();
-  if (State.hasFailedISel())
+  if (hasProperty(MF, MachineProperty::FailedISel))
     return;
   if (Pass == "instruction-select" || Pass == "finalize-isel")
     noteSelected(MF);
-  else if (State.hasRegBankSelected() && !State.hasSelected())
+  else if (hasProperty(MF, MachineProperty::RegBankSelected) &&
+           !hasProperty(MF, MachineProperty::Selected))
     noteSources(MF);
 }
 

@@ -1,6 +1,7 @@
 #include "target/exec/ARMLinking.h"
 
-#include "llvm/ExecutionEngine/JITLink/ELF.h"
+#include "support/compat/JITLink.h"
+
 #include "llvm/ExecutionEngine/JITLink/aarch32.h"
 #include "llvm/Object/ELFObjectFile.h"
 
@@ -86,7 +87,7 @@ readARMObject(WritableMemoryBuffer &Object,
   auto Calls = turnCallsIntoBranches(Object);
   if (!Calls)
     return Calls.takeError();
-  auto Graph = createLinkGraphFromELFObject(Object, std::move(Names));
+  auto Graph = readLinkGraph(Object, std::move(Names));
   if (!Graph)
     return Graph;
   for (Block *B : (*Graph)->blocks())

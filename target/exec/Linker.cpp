@@ -1,10 +1,10 @@
 #include "target/exec/Linker.h"
 
+#include "support/compat/JITLink.h"
 #include "target/exec/ARMLinking.h"
 #include "target/exec/Wire.h"
 
 #include "llvm/BinaryFormat/ELF.h"
-#include "llvm/ExecutionEngine/JITLink/ELF.h"
 #include "llvm/ExecutionEngine/JITLink/JITLink.h"
 #include "llvm/ExecutionEngine/JITLink/ppc64.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -97,7 +97,7 @@ static SmallVector<Block *> blocksInOrder(Section &S) {
   for (Symbol *Sym : S.symbols())
     if (Sym->hasName())
       Names[&Sym->getBlock()] =
-          std::max(Names.lookup(&Sym->getBlock()), *Sym->getName());
+          std::max(Names.lookup(&Sym->getBlock()), textOf(Sym->getName()));
   sort(Blocks, [&](Block *A, Block *B) {
     return std::pair(A->getAddress(), Names.lookup(A)) <
            std::pair(B->getAddress(), Names.lookup(B));
@@ -118,7 +118,8 @@ static Error bypassStubs(LinkGraph &Graph) {
     return Error::success();
   for (Block *B : Graph.blocks())
     for (Edge &E : B->edges())
-      if (E.getTarget().isDefined() && &E.getTarget().getSection() == Stubs)
+      if (E.getTarget().isDefined() &&
+          &E.getTarget().getBlock().getSection() == Stubs)
         E.setTarget(targetOf(targetOf(E.getTarget())));
   return Error::success();
 }
@@ -203,7 +204,7 @@ Error ImageLinker::defineSymbols(LinkGraph &Graph) {
   for (Symbol *S : Graph.defined_symbols()) {
     if (!S->hasName())
       continue;
-    StringRef Name = *S->getName();
+    StringRef Name = textOf(S->getName());
     uint64_t Address = S->getAddress().getValue() | thumbBit(Graph, *S);
     if (S->getScope() == Scope::Local) {
       Image.Symbols.try_emplace(Name, Address);
@@ -223,14 +224,15 @@ Error ImageLinker::defineSymbols(LinkGraph &Graph) {
 Expected<AsyncLookupResult> ImageLinker::resolve(const WaitingObject &Object,
                                                  SymbolResolver Resolve) const {
   auto Undefined =
-      to_vector_of<std::pair<orc::SymbolStringPtr, SymbolLookupFlags>>(
-          Object.Undefined);
-  sort(Undefined,
-       [](const auto &A, const auto &B) { return *A.first < *B.first; });
+      to_vector_of<std::pair<LinkName, SymbolLookupFlags>>(Object.Undefined);
+  sort(Undefined, [](const auto &A, const auto &B) {
+    return textOf(A.first) < textOf(B.first);
+  });
   AsyncLookupResult Found;
   for (const auto &[Name, Need] : Undefined) {
+    StringRef Text = textOf(Name);
     Expected<uint64_t> Address =
-        Globals.contains(*Name) ? Image.Symbols.at(*Name) : Resolve(*Name);
+        Globals.contains(Text) ? Image.Symbols.at(Text) : Resolve(Text);
     if (Address)
       Found[Name] = {orc::ExecutorAddr(*Address), JITSymbolFlags::Exported};
     else if (Need == SymbolLookupFlags::WeaklyReferencedSymbol)
@@ -297,9 +299,9 @@ static void adaptToOldHalfConvention(LinkGraph &Graph) {
         return Text.contains("rv32i2p0") || Text.contains("rv64i2p0");
       }))
     return;
-  if (Symbol *Old =
-          Graph.findExternalSymbolByName(Graph.intern("__extendhfsf2")))
-    Old->setName(Graph.intern("__gnu_h2f_ieee"));
+  for (Symbol *Callee : Graph.external_symbols())
+    if (textOf(Callee->getName()) == "__extendhfsf2")
+      Callee->setName(linkName(Graph, "__gnu_h2f_ieee"));
 }
 
 Expected<LinkedImage> linkImage(ArrayRef<StringRef> Objects,
@@ -313,9 +315,8 @@ Expected<LinkedImage> linkImage(ArrayRef<StringRef> Objects,
     copy(Object, Bytes.getBufferStart());
     if (Error Failure = checkRunnable(Bytes, Arch))
       return Failure;
-    auto Graph = Arch == Triple::arm
-                     ? readARMObject(Bytes, Names)
-                     : createLinkGraphFromELFObject(Bytes, Names);
+    auto Graph = Arch == Triple::arm ? readARMObject(Bytes, Names)
+                                     : readLinkGraph(Bytes, Names);
     if (!Graph)
       return Graph.takeError();
     Graphs.push_back(std::move(*Graph));

@@ -1,5 +1,6 @@
 #include "target/explain/Explainer.h"
 
+#include "support/compat/CodeGen.h"
 #include "target/explain/Guard.h"
 #include "target/explain/Wording.h"
 #include "target/explain/dag/NearestPatterns.h"
@@ -9,6 +10,7 @@
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/SelectionDAG.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -154,7 +156,7 @@ void Explainer::explainInstruction(const MachineInstr &MI) {
     return;
   std::string Instruction = textOf(MI);
   const Note *Last = LastNote.lookup({&MI, MI.getOpcode()});
-  if (Last && !MI.getMF()->getProperties().hasLegalized())
+  if (Last && !hasProperty(*MI.getMF(), MachineProperty::Legalized))
     return writeLegalizerFailure(MI, *Last);
   writeOrigin(originOf(MI));
   OS << "The instruction is " << Instruction << '\n' << operandsText(MI);
@@ -182,7 +184,7 @@ void Explainer::explainNode(const SDNode &Node, const SelectionDAG &DAG) {
   if (!Text.empty())
     return;
   StringRef Origin = Case.at(Node.getDebugLoc());
-  for (const SDNode *User : Node.users())
+  for (const SDNode *User : usersOf(Node))
     if (Origin.empty())
       Origin = Case.at(User->getDebugLoc());
   writeOrigin(Origin);
@@ -223,22 +225,34 @@ void Explainer::explainDeath(StringRef Message) {
     return writeNearestPatterns();
   for (const Function &F : M)
     if (const MachineFunction *MF = MMI.getMachineFunction(F);
-        MF && MF->getProperties().hasRegBankSelected())
+        MF && hasProperty(*MF, MachineProperty::RegBankSelected))
       explainClassless(*MF);
 }
 
 // The linker sends LLVM's calls here: see cmake/LinkLLVM.cmake.
 
+#if LLVM_VERSION_MAJOR >= 22
 #define REPORT_FAILURE                                                         \
   "_ZN4llvm18reportGISelFailureERNS_15MachineFunctionERNS_"                    \
   "32MachineOptimizationRemarkEmitterEPKcNS_9StringRefERKNS_12MachineInstrE"
-using ReportHook = void(MachineFunction &, MachineOptimizationRemarkEmitter &,
+#define IF_19(...)
+#else
+#define REPORT_FAILURE                                                         \
+  "_ZN4llvm18reportGISelFailureERNS_15MachineFunctionERKNS_"                   \
+  "16TargetPassConfigERNS_32MachineOptimizationRemarkEmitterEPKcNS_"           \
+  "9StringRefERKNS_12MachineInstrE"
+#define IF_19(...) __VA_ARGS__,
+#endif
+using ReportHook = void(MachineFunction &,
+                        IF_19(const TargetPassConfig &)
+                            MachineOptimizationRemarkEmitter &,
                         const char *, StringRef, const MachineInstr &);
 ReportHook realReportFailure asm("__real_" REPORT_FAILURE);
 ReportHook hookReportFailure asm("__wrap_" REPORT_FAILURE);
 
 void hookReportFailure(MachineFunction &MF,
-                       MachineOptimizationRemarkEmitter &Remarks,
+                       IF_19(const TargetPassConfig &Config)
+                           MachineOptimizationRemarkEmitter &Remarks,
                        const char *Pass, StringRef Message,
                        const MachineInstr &MI) {
   // Only with assertions does InstructionSelect check its own registers.
@@ -246,7 +260,7 @@ void hookReportFailure(MachineFunction &MF,
     ActiveExplainer->explainClassless(*MI.getMF());
   else if (ActiveExplainer)
     ActiveExplainer->explainInstruction(MI);
-  realReportFailure(MF, Remarks, Pass, Message, MI);
+  realReportFailure(MF, IF_19(Config) Remarks, Pass, Message, MI);
 }
 
 // SelectionDAG calls this only to word "Cannot select".

@@ -179,8 +179,9 @@ void LegalizerTrace::follow(MachineInstr &MI,
   }
 
   Changed = false;
-  RAIITemporaryObserverInstaller Watch(Changes, *this);
+  Changes.addObserver(this);
   Perform();
+  Changes.removeObserver(this);
   if (!Changed)
     return;
   if (ActiveWatch)

@@ -25,7 +25,7 @@ Origins::Origins(Module &M, MachineModuleInfo &MMI) {
     StripDebugInfo(M);
   DIBuilder Builder(M);
   DIFile *File = Builder.createFile("case", "");
-  Builder.createCompileUnit(DISourceLanguageName(dwarf::DW_LANG_C), File, "",
+  Builder.createCompileUnit(dwarf::DW_LANG_C, File, "",
                             /*isOptimized=*/true, "", 0, "",
                             DICompileUnit::NoDebug);
   ModuleSlotTracker Slots(&M);

@@ -1,18 +1,16 @@
 #include "target/ir/IRText.h"
 
 #include "support/Files.h"
+#include "support/compat/Triple.h"
 #include "target/ir/IRLimits.h"
 #include "target/profile/Backend.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/AsmParser/AsmParserContext.h"
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/ModuleSlotTracker.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -22,8 +20,7 @@ namespace iselfuzz {
 
 Expected<std::unique_ptr<Module>> parseIR(StringRef Text, StringRef Name,
                                           LLVMContext &Context,
-                                          const TargetSpec *Target,
-                                          AsmParserContext *Lines) {
+                                          const TargetSpec *Target) {
   // The lexer needs a terminating null, which Text may lack.
   SourceMgr Sources;
   unsigned Id =
@@ -37,14 +34,14 @@ Expected<std::unique_ptr<Module>> parseIR(StringRef Text, StringRef Name,
   SMDiagnostic Mistake;
   // Upgrading debug info runs the verifier, and dies if that objects.
   if (LLParser(Sources.getMemoryBuffer(Id)->getBuffer(), Sources, Mistake,
-               M.get(), nullptr, Context, nullptr, Lines)
+               M.get(), nullptr, Context)
           .Run(/*UpgradeDebugInfo=*/false, ChooseLayout))
     return createStringError(
         formatv("{0}:{1}:{2}: {3}", Name, Mistake.getLineNo(),
                 Mistake.getColumnNo() + 1, Mistake.getMessage()));
   StripDebugInfo(*M);
   if (Target)
-    M->setTargetTriple(Triple(Target->TripleName));
+    M->setTargetTriple(tripleArgument(Triple(Target->TripleName)));
   return M;
 }
 
@@ -62,28 +59,37 @@ std::string printIR(const Module &M) {
   return Text;
 }
 
-/// The line, from 1, of the instruction that prints as \p Shown, or else of
-/// \p F. Zero if the parser made either up.
-static unsigned findLine(const Function &F, StringRef Shown,
-                         const AsmParserContext &Lines) {
-  ModuleSlotTracker Slots(F.getParent());
-  for (const Instruction &I : instructions(F)) {
-    std::string Printed;
-    raw_string_ostream OS(Printed);
-    I.print(OS, Slots);
-    if (StringRef(Printed).trim() == Shown)
-      if (auto Place = Lines.getInstructionLocation(&I))
-        return Place->Start.Line + 1;
+/// The line of \p Text, from 1, of the instruction of \p F that prints as
+/// \p Shown, or else of \p F. Zero if neither is written as LLVM prints it.
+static unsigned findLine(StringRef Text, const Function &F, StringRef Shown) {
+  std::string Head;
+  raw_string_ostream OS(Head);
+  F.printAsOperand(OS, /*PrintType=*/false);
+  OS << '(';
+  // The printer adds what the text may leave out, such as an alignment.
+  auto IsShown = [&](StringRef Line) {
+    auto [Result, Operation] = Shown.split(" = ");
+    return Operation.empty() ? !Line.empty() && Shown.starts_with(Line)
+                             : Line.split('=').first.rtrim() == Result;
+  };
+  unsigned Number = 0, HeadLine = 0;
+  for (StringRef Line : split(Text, '\n')) {
+    ++Number;
+    Line = Line.split(';').first.trim();
+    if (Line.starts_with("define") && HeadLine)
+      break;
+    if (Line.starts_with("define") && Line.contains(Head))
+      HeadLine = Number;
+    else if (HeadLine && IsShown(Line))
+      return Number;
   }
-  auto Place = Lines.getFunctionLocation(&F);
-  return Place ? Place->Start.Line + 1 : 0;
+  return HeadLine;
 }
 
 /// The verifier's first complaint about \p Text, which is known to have one.
 static Error explainInvalid(StringRef Text, StringRef Name) {
   LLVMContext Context;
-  AsmParserContext Lines;
-  auto M = cantFail(parseIR(Text, Name, Context, nullptr, &Lines));
+  auto M = cantFail(parseIR(Text, Name, Context));
   std::string Complaints;
   raw_string_ostream OS(Complaints);
   auto Broken = find_if(*M, [&](const Function &F) {
@@ -96,7 +102,7 @@ static Error explainInvalid(StringRef Text, StringRef Name) {
   StringRef Subject = Rest.split('\n').first.trim();
   std::string Place = Name.str();
   if (Broken != M->end())
-    if (unsigned Line = findLine(*Broken, Subject, Lines))
+    if (unsigned Line = findLine(Text, *Broken, Subject))
       Place += ":" + utostr(Line);
   return createStringError(
       Place + ": invalid IR: " + Cause + (Subject.empty() ? "" : " (") +
@@ -135,7 +141,7 @@ static Expected<Message> vetFile(const Message &Request) {
     return createStringError(Name + ": " + toString(std::move(Failure)));
   if (verifyModule(**M))
     return explainInvalid(*Text, Name);
-  return Message{std::move(*Text), (*M)->getTargetTriple().str(),
+  return Message{std::move(*Text), Triple((*M)->getTargetTriple()).str(),
                  (*M)->getDataLayoutStr()};
 }
 

@@ -9,7 +9,6 @@
 #include <string>
 
 namespace llvm {
-class AsmParserContext;
 class LLVMContext;
 class Module;
 } // namespace llvm
@@ -19,11 +18,9 @@ namespace iselfuzz {
 /// Parses text that is trusted or came from readIRFile, drops its debug info,
 /// and does not verify it. \p Target takes the place of the text's triple and
 /// data layout, as in llc, so the alignments that it leaves out follow suit.
-/// \p Lines, if given, learns where each function and instruction stands.
 Expected<std::unique_ptr<Module>> parseIR(StringRef Text, StringRef Name,
                                           LLVMContext &Context,
-                                          const TargetSpec *Target = nullptr,
-                                          AsmParserContext *Lines = nullptr);
+                                          const TargetSpec *Target = nullptr);
 
 /// \p M without its name, its source file and the comments on attributes.
 std::string printIR(const Module &M);

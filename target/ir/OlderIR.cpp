@@ -41,6 +41,10 @@ DataLayout dataLayoutFor(unsigned LLVMVersion, const TargetSpec &Spec) {
   for (StringRef Part : split(Current.getStringRepresentation(), '-'))
     if (layoutPartSince(Part, Machine) <= LLVMVersion)
       Parts.push_back(Part);
+  // An llc may be newer than the linked LLVM, too.
+  if (unsigned Since = layoutPartSince("i128:128", Machine);
+      LLVM_VERSION_MAJOR < Since && Since <= LLVMVersion)
+    Parts.push_back("i128:128");
   return DataLayout(join(Parts, "-"));
 }
 
@@ -55,6 +59,7 @@ static constexpr std::pair<Attribute::AttrKind, unsigned> NewAttributes[] = {
     {Attribute::Initializes, 19},
     {Attribute::Range, 19},
     {Attribute::SanitizeNumericalStability, 19},
+#if LLVM_VERSION_MAJOR >= 22
     {Attribute::CoroElideSafe, 20},
     {Attribute::NoDivergenceSource, 20},
     {Attribute::NoExt, 20},
@@ -65,6 +70,7 @@ static constexpr std::pair<Attribute::AttrKind, unsigned> NewAttributes[] = {
     {Attribute::DeadOnReturn, 21},
     {Attribute::NoCreateUndefOrPoison, 22},
     {Attribute::SanitizeAllocToken, 22},
+#endif
 };
 
 static AttributeList keepKnownAttributes(AttributeList List, unsigned Version,
@@ -102,18 +108,16 @@ static unsigned flagsSince(const Instruction &I) {
 
 /// The version that added \p I, with its name.
 static std::pair<unsigned, std::string> instructionSince(const Instruction &I) {
-  if (isa<PtrToAddrInst>(I))
+  if (StringRef(I.getOpcodeName()) == "ptrtoaddr")
     return {22, "ptrtoaddr"};
   if (I.isAtomic() && I.getAccessType() && I.getAccessType()->isVectorTy())
     return {isa<AtomicRMWInst>(I) ? 19 : 22,
             formatv("atomic {0} of a vector", I.getOpcodeName())};
   if (const auto *Update = dyn_cast<AtomicRMWInst>(&I)) {
-    using enum AtomicRMWInst::BinOp;
-    AtomicRMWInst::BinOp Kind = Update->getOperation();
-    StringRef Name = AtomicRMWInst::getOperationName(Kind);
-    if (Kind == USubCond || Kind == USubSat)
+    StringRef Name = AtomicRMWInst::getOperationName(Update->getOperation());
+    if (Name == "usub_cond" || Name == "usub_sat")
       return {20, "atomicrmw " + Name.str()};
-    if (Kind == FMaximum || Kind == FMinimum)
+    if (Name == "fmaximum" || Name == "fminimum")
       return {21, "atomicrmw " + Name.str()};
   }
   return {};

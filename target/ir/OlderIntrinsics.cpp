@@ -61,7 +61,8 @@ static constexpr Change TookVariableSizes[] = {
     {19, "memcpy.inline memset.inline"}};
 
 static constexpr Change LeftExperimental[] = {
-    {19, "vector.reverse vector.interleave2 vector.deinterleave2"},
+    {19,
+     "vector.reverse vector.splice vector.interleave2 vector.deinterleave2"},
     {20, "stepvector"},
     {22, "vector.partial.reduce.add"}};
 
@@ -105,7 +106,7 @@ static Error downgrade(Function &F, unsigned Version) {
   StringRef BaseName = Intrinsic::getBaseName(F.getIntrinsicID());
   auto IsBefore = [&](ArrayRef<Change> History) {
     return any_of(History, [&](const Change &Step) {
-      return Version < Step.Version &&
+      return Version < Step.Version && Step.Version <= LLVM_VERSION_MAJOR &&
              is_contained(split(Step.Names, ' '), BaseName.split('.').second);
     });
   };

@@ -1,5 +1,7 @@
 #include "target/mir/ParsedMIR.h"
 
+#include "support/compat/CodeGen.h"
+#include "support/compat/Triple.h"
 #include "target/mir/NameTables.h"
 #include "target/profile/Backend.h"
 
@@ -50,7 +52,7 @@ parseMIRInto(StringRef Text, LLVMContext &Context, MachineModuleInfo &MMI) {
     return TM.createDataLayout().getStringRepresentation();
   });
   if (M)
-    M->setTargetTriple(TM.getTargetTriple());
+    M->setTargetTriple(tripleArgument(TM.getTargetTriple()));
   bool Failed = !M || Parser->parseMachineFunctions(*M, MMI);
   Context.setDiagnosticHandler(std::move(Outer));
   if (!Failed)
@@ -65,8 +67,8 @@ parseMIRInto(StringRef Text, LLVMContext &Context, MachineModuleInfo &MMI) {
 Expected<std::unique_ptr<ParsedMIR>>
 ParsedMIR::parse(StringRef Text, const TargetSpec &Target) {
   auto Parsed = std::make_unique<ParsedMIR>();
-  Parsed->MMI =
-      std::make_unique<MachineModuleInfo>(&residentTargetMachine(Target));
+  Parsed->MMI = std::make_unique<MachineModuleInfo>(
+      codeGenMachine(residentTargetMachine(Target)));
   if (Error Failure = parseMIRInto(Text, Parsed->Context, *Parsed->MMI)
                           .moveInto(Parsed->IR))
     return Failure;

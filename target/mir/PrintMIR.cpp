@@ -69,7 +69,11 @@ std::string printMIRCase(const MachineFunction &MF, bool BeforeLegalizer) {
   SaveAndRestore Simplified(Simplify.getValue(), true);
   std::string Document;
   raw_string_ostream DocumentOS(Document);
+#if LLVM_VERSION_MAJOR >= 22
   printMIR(DocumentOS, MachineModuleInfo(&MF.getTarget()), MF);
+#else
+  printMIR(DocumentOS, MF);
+#endif
   if (size_t At = Document.find("\nlegalized:");
       BeforeLegalizer && At != StringRef::npos)
     Document.erase(At, Document.find('\n', At + 1) - At);

@@ -1,5 +1,7 @@
 #include "target/profile/Backend.h"
 
+#include "support/compat/Triple.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -21,14 +23,15 @@ static const Target *findBackend(const Triple &TheTriple) {
     InitializeAllAsmParsers();
   });
   std::string Ignored;
-  return TargetRegistry::lookupTarget(TheTriple, Ignored);
+  return TargetRegistry::lookupTarget(tripleArgument(TheTriple), Ignored);
 }
 
 /// LLVM only warns of what it does not know, so a plain processor is asked.
 static std::unique_ptr<MCSubtargetInfo> plainProcessor(StringRef TripleName) {
   Triple TheTriple(TripleName);
   return std::unique_ptr<MCSubtargetInfo>(
-      findBackend(TheTriple)->createMCSubtargetInfo(TheTriple, "", ""));
+      findBackend(TheTriple)->createMCSubtargetInfo(tripleArgument(TheTriple),
+                                                    "", ""));
 }
 
 Error checkCPU(StringRef TripleName, StringRef CPU) {
@@ -76,8 +79,8 @@ createSubtargetInfo(const TargetSpec &Spec) {
     return Failure;
   if (Error Failure = checkFeatures(Spec.TripleName, Spec.Features))
     return Failure;
-  std::unique_ptr<MCSubtargetInfo> Info(
-      Backend->createMCSubtargetInfo(TheTriple, Spec.CPU, Spec.Features));
+  std::unique_ptr<MCSubtargetInfo> Info(Backend->createMCSubtargetInfo(
+      tripleArgument(TheTriple), Spec.CPU, Spec.Features));
   if (Error Failure = checkWidth(*Info))
     return Failure;
   return Info;
@@ -92,8 +95,8 @@ std::unique_ptr<TargetMachine> createTargetMachine(const TargetSpec &Spec,
   Options.UseInitArray = true;
   return std::unique_ptr<TargetMachine>(
       findBackend(TheTriple)->createTargetMachine(
-          TheTriple, Spec.CPU, Spec.Features, Options, std::nullopt,
-          std::nullopt, Level));
+          tripleArgument(TheTriple), Spec.CPU, Spec.Features, Options,
+          std::nullopt, std::nullopt, Level));
 }
 
 StringRef backendName(StringRef TripleName) {
@@ -106,11 +109,21 @@ bool canEmitObjects(const TargetSpec &Spec) {
 }
 
 DataLayout dataLayoutOf(const TargetSpec &Spec) {
+#if LLVM_VERSION_MAJOR >= 22
   return DataLayout(Triple(Spec.TripleName).computeDataLayout(Spec.ABI));
+#else
+  // Only a target machine knows it, and that is slow to make.
+  static thread_local StringMap<std::string> Known;
+  auto [Entry, IsNew] = Known.try_emplace(Spec.TripleName + " " + Spec.ABI);
+  if (IsNew)
+    Entry->second =
+        createTargetMachine(Spec)->createDataLayout().getStringRepresentation();
+  return DataLayout(Entry->second);
+#endif
 }
 
 void setTarget(Module &M, const TargetSpec &Spec) {
-  M.setTargetTriple(Triple(Spec.TripleName));
+  M.setTargetTriple(tripleArgument(Triple(Spec.TripleName)));
   M.setDataLayout(dataLayoutOf(Spec));
 }
 

@@ -1,6 +1,7 @@
 #include "target/profile/Profile.h"
 
 #include "support/Files.h"
+#include "target/profile/Backend.h"
 #include "target/profile/ProfileCheck.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -147,6 +148,9 @@ Expected<std::vector<Profile>> installedProfiles() {
     if (Path.ends_with(".yaml"))
       if (Error Failure = readProfile(Path).moveInto(Profiles.emplace_back()))
         return Failure;
+  erase_if(Profiles, [](const Profile &Installed) {
+    return backendName(Installed.TripleName).empty();
+  });
   return Profiles;
 }
 

@@ -18,8 +18,15 @@ template <typename Range> static std::string listNames(const Range &Things) {
               ", ");
 }
 
-/// The installed profiles are spared the check: the linked LLVM may lack their
-/// backends, and then only their own use should fail.
+static Error lackOfBackend(const Triple &Wanted) {
+  if (Wanted.getArch() == Triple::UnknownArch)
+    return createStringError("unknown target triple '" + Wanted.str() + "'");
+  return createStringError("the linked LLVM has no backend for " +
+                           Wanted.getArchName() +
+                           ": name another target with --target");
+}
+
+/// The installed profiles are spared the check, which would slow every start.
 static Expected<Profile> readUsersProfile(StringRef Path) {
   Expected<Profile> Read = readProfile(Path);
   if (Read)
@@ -52,7 +59,7 @@ static std::vector<AddressSpace> addressSpacesOf(const DataLayout &Layout) {
 static Expected<Profile> profileByTriple(StringRef TripleName) {
   Triple Wanted(Triple::normalize(TripleName));
   if (backendName(TripleName).empty())
-    return createStringError("unknown target triple '" + Wanted.str() + "'");
+    return lackOfBackend(Wanted);
   auto Profiles = installedProfiles();
   if (!Profiles)
     return Profiles.takeError();
@@ -83,7 +90,8 @@ static Expected<Profile> profileByName(StringRef Name) {
   if (Name.contains('/') || Name.ends_with(".yaml") ||
       sys::fs::is_regular_file(Name))
     return readUsersProfile(Name);
-  if (!backendName(Name).empty())
+  if (!backendName(Name).empty() ||
+      Triple(Name).getArch() != Triple::UnknownArch)
     return profileByTriple(Name);
   return createStringError("unknown target '" + Name + "': choose one of " +
                            listNames(*Profiles) +

@@ -1,5 +1,7 @@
 #include "target/profile/TargetSpec.h"
 
+#include "support/compat/JSON.h"
+
 #include "llvm/Support/FormatVariadic.h"
 
 namespace iselfuzz {

@@ -17,7 +17,7 @@ namespace iselfuzz {
 /// The value, which the test cannot do without.
 template <typename T> T must(Expected<T> Result) {
   if (!Result)
-    reportFatalUsageError(Result.takeError());
+    report_fatal_error(Result.takeError());
   return std::move(*Result);
 }
 
@@ -36,8 +36,7 @@ inline std::unique_ptr<Module> parseTestModule(StringRef Text,
   SMDiagnostic Mistake;
   std::unique_ptr<Module> M = parseAssemblyString(Text, Mistake, Context);
   if (!M)
-    reportFatalUsageError(Mistake.getMessage() + ": " +
-                          Mistake.getLineContents());
+    report_fatal_error(Mistake.getMessage() + ": " + Mistake.getLineContents());
   return M;
 }
 

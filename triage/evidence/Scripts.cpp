@@ -79,7 +79,7 @@ static std::string selectionPattern(StringRef Message) {
 }
 
 static bool isAssertion(StringRef Message) {
-  return Message.starts_with("Assertion `") ||
+  return Message.starts_with("Assertion ") ||
          Message.starts_with("unreachable: ");
 }
 

@@ -6,6 +6,8 @@
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <algorithm>
+
 namespace iselfuzz {
 
 /// The feature sets of \p Target's profile, if that is installed.
@@ -86,7 +88,7 @@ void zeroInput(CallInput &Input, Picker &Pick) {
     while (!Rest.empty()) {
       MutableArrayRef<uint8_t> Piece = Rest.take_front(Size);
       if (any_of(Piece, [](uint8_t Byte) { return Byte; }) && Pick())
-        fill(Piece, 0);
+        std::ranges::fill(Piece, 0);
       Rest = Rest.drop_front(Piece.size());
     }
   }

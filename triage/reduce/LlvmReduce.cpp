@@ -1,6 +1,7 @@
 #include "triage/reduce/LlvmReduce.h"
 
 #include "support/Files.h"
+#include "support/LLVMBuild.h"
 #include "triage/reduce/ir/IRCase.h"
 #include "triage/reduce/mir/MIRText.h"
 
@@ -163,14 +164,16 @@ Error runLlvmReduce(Search &State) {
       return Failure;
   if (Error Failure = createPrivateFolder().moveInto(Folder))
     return Failure;
-  scope_exit Remove([&] { std::ignore = sys::fs::remove_directories(Folder); });
+  auto Remove = make_scope_exit(
+      [&] { std::ignore = sys::fs::remove_directories(Folder); });
 
   Examiner Test(State);
   std::string Input = joinPath(Folder, "input" + Test.current().extension());
   if (Error Failure = writeFile(Input, Test.current().Text))
     return Failure;
   // Its own share only: the compiles are ours.
-  Budget Limits{30 + Test.current().Text.size() / 1000.0,
+  Budget Limits{(30 + Test.current().Text.size() / 1000.0) *
+                    LLVMBuild::linked().slowdown(),
                 2 * Worker::MemoryMiB};
   auto Child =
       ChildProcess::start(commandFor(Program, State.best(), Folder, Input),

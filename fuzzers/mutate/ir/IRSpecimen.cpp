@@ -1,8 +1,8 @@
 #include "fuzzers/mutate/ir/IRSpecimen.h"
 
 #include "fuzzers/ir/Signature.h"
+#include "support/compat/IR.h"
 
-#include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -28,7 +28,7 @@ IRSpecimen::IRSpecimen(Module &M, Function *Donor, const MutationTask &Task,
                        Random &Rng)
     : M(M), F(M.getFunction("f")), Donor(Donor),
       Semantics(Task.Target.Semantics), Rng(Rng) {
-  Knobs.LLVMVersion = Task.LLVMVersion;
+  Knobs.LLVMVersion = std::min(Knobs.LLVMVersion, Task.LLVMVersion);
   Knobs.Chain = 1;
   Knobs.Reuse = 0.15;
   // Risks add up over the generations.
@@ -145,10 +145,6 @@ Use *IRSpecimen::pickOperand(Type *Preferred) {
 
 void IRSpecimen::changeSignature(Type *Result, bool DropsUnused) {
   LLVMContext &Context = M.getContext();
-  auto Fitted = [&](AttributeSet Old, Type *Ty) {
-    return Old.removeAttributes(Context,
-                                AttributeFuncs::typeIncompatible(Ty, Old));
-  };
   AttributeList Old = F->getAttributes();
   SmallVector<Value *, 16> Kept;
   SmallVector<AttributeSet, 16> Attributes;
@@ -156,12 +152,12 @@ void IRSpecimen::changeSignature(Type *Result, bool DropsUnused) {
     if (!DropsUnused || !Parameter.use_empty()) {
       Kept.push_back(&Parameter);
       Attributes.push_back(
-          Fitted(Parameter.getAttributes(), Parameter.getType()));
+          attributesFitFor(Parameter.getType(), attributesOf(Parameter)));
     }
   F = replaceFunction(*F, Result, Kept);
-  F->setAttributes(AttributeList::get(Context, Old.getFnAttrs(),
-                                      Fitted(Old.getRetAttrs(), Result),
-                                      Attributes));
+  F->setAttributes(AttributeList::get(
+      Context, Old.getFnAttrs(), attributesFitFor(Result, Old.getRetAttrs()),
+      Attributes));
 }
 
 /// \p Number in as many lanes as \p Shape has.

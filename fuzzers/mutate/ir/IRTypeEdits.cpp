@@ -67,7 +67,10 @@ static void makeRoom(Draft &D, Instruction &Access) {
     D.B.SetInsertPoint(&Access);
     Place New = isa<LoadInst>(Access) ? D.Memory.source(Ty) : D.Memory.sink(Ty);
     Pointer = New.Pointer;
-    setLoadStoreAlignment(&Access, New.Alignment);
+    if (auto *Load = dyn_cast<LoadInst>(&Access))
+      Load->setAlignment(New.Alignment);
+    else
+      cast<StoreInst>(Access).setAlignment(New.Alignment);
   }
 }
 

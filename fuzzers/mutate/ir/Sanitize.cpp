@@ -1,5 +1,6 @@
 #include "fuzzers/mutate/ir/Sanitize.h"
 
+#include "support/compat/IR.h"
 #include "target/ir/IRLimits.h"
 #include "target/ir/IRText.h"
 
@@ -49,7 +50,7 @@ template <typename Holder> static void keepUnderstood(Holder &Decorated) {
 
 static bool isOfAnotherTarget(const Function &Callee) {
   StringRef Own = Triple::getArchTypePrefix(
-      Callee.getParent()->getTargetTriple().getArch());
+      Triple(Callee.getParent()->getTargetTriple()).getArch());
   return Callee.isTargetIntrinsic() &&
          !Callee.getName().starts_with(("llvm." + Own + ".").str());
 }
@@ -85,7 +86,7 @@ static Function *findEntry(Module &M) {
   if (Function *F = M.getFunction("f");
       F && !F->isDeclaration() && F->use_empty())
     return F;
-  auto Defined = M.getFunctionDefs();
+  auto Defined = definedFunctions(M);
   auto Root = find_if(Defined, [](Function &F) { return F.use_empty(); });
   if (Root != Defined.end())
     return &*Root;

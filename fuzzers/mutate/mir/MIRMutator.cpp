@@ -3,6 +3,7 @@
 #include "fuzzers/mutate/Edit.h"
 #include "fuzzers/mutate/ir/Sanitize.h"
 #include "fuzzers/mutate/mir/MIRSpecimen.h"
+#include "support/compat/CodeGen.h"
 #include "target/ir/IRText.h"
 #include "target/mir/ParsedMIR.h"
 
@@ -106,9 +107,8 @@ static Expected<Program> vet(const MIRText &Text, const TargetSpec &Target) {
   if ((*Parsed)->Functions.size() != 1)
     return createStringError("it is not one machine function");
   MachineFunction &MF = *(*Parsed)->Functions.front();
-  MF.getProperties().resetFailedISel();
-  if (!MF.verify(nullptr, nullptr, &nulls(), /*AbortOnError=*/false) ||
-      !MF.getRegInfo().isSSA())
+  MF.getProperties().reset(MachineProperty::FailedISel);
+  if (!passesMachineVerifier(MF) || !MF.getRegInfo().isSSA())
     return createStringError("the machine verifier rejects it");
   if (std::string What = Repertoire(Target.Limits).excess(MF); !What.empty())
     return createStringError("the profile leaves out " + What);

@@ -36,7 +36,8 @@ static LLT parseType(StringRef Name, const MIRTarget &Target) {
 MIRSpecimen::MIRSpecimen(MIRText Text, const MIRSpecimen *Donor,
                          MIRTarget &Target, unsigned LLVMVersion, Random &Rng)
     : Text(std::move(Text)), Donor(Donor), Target(Target),
-      LLVMVersion(LLVMVersion), Rng(Rng) {
+      LLVMVersion(std::min<unsigned>(LLVMVersion, LLVM_VERSION_MAJOR)),
+      Rng(Rng) {
   survey();
 }
 

@@ -1,5 +1,7 @@
 #include "oracles/interp/memory/Promises.h"
 
+#include "support/compat/IR.h"
+
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Instructions.h"
@@ -28,7 +30,7 @@ void Promises::enterCall(const Function &Callee, const CallBase *Site,
     if (!Arg.Ty->isPtrOrPtrVectorTy())
       continue;
     AttributeSet Sets[] = {Callee.getAttributes().getParamAttrs(Index),
-                           Site ? Site->getParamAttributes(Index)
+                           Site ? Site->getAttributes().getParamAttrs(Index)
                                 : AttributeSet()};
     Parameter Promised;
     for (AttributeSet Set : Sets) {
@@ -39,7 +41,7 @@ void Promises::enterCall(const Function &Callee, const CallBase *Site,
       if (Set.hasAttribute(Attribute::WriteOnly))
         Promised.Allowed &= ModRefInfo::Mod;
       Promised.NoAlias |= Set.hasAttribute(Attribute::NoAlias);
-      Promised.MayEscape &= capturesAnyProvenance(Set.getCaptureInfo());
+      Promised.MayEscape &= mayBeCaptured(Set);
     }
     if (Effects == MemoryEffects::unknown() && !Promised.NoAlias &&
         Promised.MayEscape && Promised.Allowed == ModRefInfo::ModRef)
@@ -190,7 +192,7 @@ void Promises::check(const Access &Made) {
       mayBreak("a tail call");
   // It lets a generic access ignore the spaces that lie in an aperture.
   if (Made.Where.InAperture && Made.By &&
-      Made.By->hasMetadata(LLVMContext::MD_noalias_addrspace))
+      Made.By->hasMetadata("noalias.addrspace"))
     mayBreak("!noalias.addrspace");
   checkInvariance(Made);
   if (Made.By)

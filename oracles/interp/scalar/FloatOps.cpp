@@ -2,6 +2,7 @@
 // denormal modes give them.
 
 #include "oracles/interp/scalar/Scalar.h"
+#include "support/compat/IR.h"
 
 #include "llvm/ADT/APSInt.h"
 #include "llvm/ADT/DenseMap.h"

@@ -1,6 +1,7 @@
 // The integer operations, on operands that are known exactly.
 
 #include "oracles/interp/scalar/Scalar.h"
+#include "support/compat/IR.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/Instructions.h"

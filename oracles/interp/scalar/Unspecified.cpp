@@ -2,6 +2,7 @@
 // selectors rely on it, so it is part of what is under test.
 
 #include "oracles/interp/scalar/Scalar.h"
+#include "support/compat/IR.h"
 
 #include "llvm/IR/Instructions.h"
 

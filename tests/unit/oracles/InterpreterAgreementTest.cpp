@@ -4,6 +4,7 @@
 #include "oracles/interp/Interpreter.h"
 #include "oracles/interp/scalar/Scalar.h"
 #include "support/Random.h"
+#include "support/compat/IR.h"
 #include "tests/unit/TestSupport.h"
 
 #include "llvm/Analysis/ConstantFolding.h"

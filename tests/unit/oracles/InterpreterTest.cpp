@@ -5,6 +5,8 @@
 
 #include "llvm/IR/Verifier.h"
 
+#include <algorithm>
+
 namespace iselfuzz {
 namespace {
 
@@ -36,7 +38,7 @@ protected:
          " @f(ptr %p, ptr %q) #0 {\n" + Body + "\n}\n" + Rest +
          "\nattributes #0 = {nounwind " + Attributes + "}")
             .str();
-    replace(Text, ';', '\n');
+    std::ranges::replace(Text, ';', '\n');
     M = parseTestModule(Text, Context);
     EXPECT_FALSE(verifyModule(*M, &errs())) << Text;
     return interpret(*M->getFunction("f"), Input, Semantics, Options);

@@ -153,8 +153,7 @@ TEST(ProbesDeathTest, AnotherTrapStillKills) {
 }
 
 std::vector<uint64_t> blocksOf(StringRef Target, ArrayRef<uint8_t> Code) {
-  LLVMInitializeX86Disassembler();
-  LLVMInitializeAArch64Disassembler();
+  InitializeAllDisassemblers();
   Triple Machine(testTarget(Target).TripleName);
   return must(BlockFinder::create(Machine)).decode(Code, 100).Blocks;
 }

@@ -2,6 +2,8 @@
 #include "oracles/judge/Shape.h"
 #include "tests/unit/TestSupport.h"
 
+#include <algorithm>
+
 namespace iselfuzz {
 namespace {
 
@@ -81,7 +83,7 @@ TEST(Signature, AMiscompileGoesByTheBestBlameThereIs) {
 TEST(Shape, NamesWhatTellsMost) {
   auto Shape = [](std::string Body) {
     LLVMContext Context;
-    replace(Body, ';', '\n');
+    std::ranges::replace(Body, ';', '\n');
     auto M = parseTestModule(
         "define void @f(ptr %p) {\n" + Body + "\nret void\n}", Context);
     return shapeOf(*M->getFunction("f"), /*IsLifted=*/false);

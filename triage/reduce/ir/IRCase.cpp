@@ -2,10 +2,10 @@
 
 #include "oracles/inputs/InputMemory.h"
 #include "oracles/inputs/InputText.h"
+#include "support/compat/IR.h"
 #include "target/exec/Arena.h"
 #include "target/ir/IRText.h"
 
-#include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
@@ -134,16 +134,12 @@ static Function *rebuild(Function &Old, Type *Result, ArrayRef<Argument *> Kept,
                          Type *Added = nullptr) {
   LLVMContext &Context = Old.getContext();
   AttributeList Attributes = Old.getAttributes();
-  auto Fitting = [&](AttributeSet Set, Type *Ty) {
-    return Set.removeAttributes(Context,
-                                AttributeFuncs::typeIncompatible(Ty, Set));
-  };
   SmallVector<Type *> Types;
   SmallVector<AttributeSet> Sets;
   for (const Argument *Parameter : Kept) {
     Types.push_back(Parameter->getType());
-    Sets.push_back(
-        Fitting(Attributes.getParamAttrs(Parameter->getArgNo()), Types.back()));
+    Sets.push_back(attributesFitFor(
+        Types.back(), Attributes.getParamAttrs(Parameter->getArgNo())));
   }
   if (Added)
     Types.push_back(Added);

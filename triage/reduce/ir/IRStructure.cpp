@@ -1,5 +1,6 @@
 // Passes that cut away whole parts of an IR case.
 
+#include "support/compat/IR.h"
 #include "triage/reduce/Passes.h"
 #include "triage/reduce/ir/IRCase.h"
 
@@ -46,7 +47,7 @@ void foldBranches(IRCase &Case, Picker &Pick) {
 }
 
 void mergeBlocks(IRCase &Case, Picker &Pick) {
-  for (Function &F : Case.M->getFunctionDefs()) {
+  for (Function &F : definedFunctions(*Case.M)) {
     if (F.size() > 1 && Pick())
       EliminateUnreachableBlocks(F);
     for (BasicBlock &Block : make_early_inc_range(F))

@@ -37,7 +37,7 @@ void replaceByIndirectInputs(IRCase &Case, Picker &Pick) {
 
 /// The operands of \p I and theirs, so that a pair of casts can go at once.
 static SmallSetVector<Value *, 8> sourcesOf(Instruction &I) {
-  SmallSetVector<Value *, 8> Sources(from_range, I.operand_values());
+  SmallSetVector<Value *, 8> Sources(I.value_op_begin(), I.value_op_end());
   for (Value *Operand : I.operand_values())
     if (auto *Inner = dyn_cast<Instruction>(Operand))
       for (Value *Source : Inner->operand_values())

@@ -1,5 +1,6 @@
 #include "triage/reduce/ir/Retyping.h"
 
+#include "support/compat/IR.h"
 #include "triage/reduce/SimplerTypes.h"
 #include "triage/reduce/ir/IRCase.h"
 

@@ -3,6 +3,7 @@
 #include "oracles/judge/Shape.h"
 #include "oracles/lift/Boundary.h"
 #include "oracles/lift/LiftFunction.h"
+#include "support/compat/CodeGen.h"
 #include "target/ir/IRText.h"
 #include "target/mir/ParsedMIR.h"
 
@@ -70,7 +71,7 @@ static Expected<Message> frameJob(const Message &Request) {
   auto M = parseIR(Request[1], "", Context, &Target);
   if (!M)
     return M.takeError();
-  MachineModuleInfo Machine(&residentTargetMachine(Target));
+  MachineModuleInfo Machine(codeGenMachine(residentTargetMachine(Target)));
   MachineFunction &MF =
       Machine.getOrCreateMachineFunction(*(*M)->getFunction(Request[2]));
   MF.push_back(MF.CreateMachineBasicBlock());

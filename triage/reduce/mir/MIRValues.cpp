@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <algorithm>
 #include <functional>
 
 namespace iselfuzz {
@@ -25,7 +26,7 @@ void dropDecorations(MIRCase &Case, Picker &Pick) {
 void repeatFirstPiece(MIRCase &Case, Picker &Pick) {
   for (MIRInstruction *MI : Case.Body.instructions())
     if (MI->isArtifact() && !all_equal(MI->Operands) && Pick())
-      fill(drop_begin(MI->Operands), MI->Operands[0]);
+      std::ranges::fill(drop_begin(MI->Operands), MI->Operands[0]);
 }
 
 /// The operands of \p MI and theirs, so that a pair of casts can go at once.

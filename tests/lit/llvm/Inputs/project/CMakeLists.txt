@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+project(probe NONE)
+include(${root}/cmake/LinkLLVM.cmake)
+get_target_property(options iselfuzz-llvm INTERFACE_COMPILE_OPTIONS)
+get_target_property(definitions iselfuzz-llvm INTERFACE_COMPILE_DEFINITIONS)
+message(STATUS "options: ${options}")
+message(STATUS "definitions: ${definitions}")
