@@ -6,6 +6,8 @@
 #include "triage/Signature.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"
 
@@ -15,9 +17,24 @@ static SmallVector<StringRef> wordsOf(StringRef Shape) {
   return to_vector(split(Shape, ' '));
 }
 
-/// Whether the compiler ran until it was killed.
-static bool isTimeOut(const Judgement &Seen) {
-  return Seen.Result == Verdict::Hang && dependsOnShape(Seen);
+/// Whether \p Failing is a few operations on few bits. Those compile in
+/// milliseconds or never, so a long wait tells no more than a short one.
+static bool isSlight(const FailingCase &Failing, Judge &Oracle) {
+  constexpr uint64_t MostInstructions = 6, MostBits = 512;
+  auto Tested = expectedToOptional(
+      Oracle.prepare(Failing.Case, Failing.Function, Failing.Target));
+  const Function *F = Tested ? (*Tested)->Reference : nullptr;
+  auto IsNarrow = [&](const Value *Each) {
+    Type *Ty = Each->getType();
+    return !Ty->isSized() ||
+           F->getDataLayout().getTypeSizeInBits(Ty).getKnownMinValue() <=
+               MostBits;
+  };
+  return F && countInstructions(Failing.Case) <= MostInstructions &&
+         all_of(instructions(*F), [&](const Instruction &I) {
+           return !isa<MemIntrinsic>(I) && IsNarrow(&I) &&
+                  all_of(I.operand_values(), IsNarrow);
+         });
 }
 
 /// A case that holds the operations of a known finding is most likely that
@@ -108,7 +125,7 @@ Expected<bool> Intake::examine(Finding &New, Judge &Oracle) {
 }
 
 /// The same, but the full time limit is waited for once, and only if what the
-/// case reduces to under a short one is new.
+/// case reduces to under a short one is new and could be merely slow.
 Expected<bool> Intake::examineTimeOut(Finding &New, Judge &Oracle) {
   constexpr double ToRuleOutSlowness = 3, ToReduce = 0.4;
   {
@@ -124,7 +141,12 @@ Expected<bool> Intake::examineTimeOut(Finding &New, Judge &Oracle) {
   if (!isTimeOut(New.Original.Seen) || (Same && !Same->Fixed))
     return true;
   FailingCase Best = New.best();
-  Expected<bool> Stands = confirm(Best, Oracle);
+  Expected<bool> Stands = [&] {
+    SaveAndRestore Patience(Oracle.Compile.Patience);
+    if (isSlight(Best, Oracle))
+      Oracle.Compile.Patience = ToRuleOutSlowness;
+    return confirm(Best, Oracle);
+  }();
   if (!Stands || (*Stands && isTimeOut(Best.Seen)))
     return Stands;
   // What it reduced to was merely slow.

@@ -217,13 +217,17 @@ static std::string describeCause(const Judgement &Seen) {
   }
 }
 
+bool isTimeOut(const Judgement &Seen) {
+  return Seen.Result == Verdict::Hang && Seen.Failure->Subject.empty();
+}
+
 bool dependsOnShape(const Judgement &Seen) {
   switch (Seen.Result) {
   case Verdict::Miscompile:
     return Seen.Culprit != ConventionCulprit &&
            culpritWithoutTypes(Seen).empty();
   case Verdict::Hang:
-    return Seen.Failure->Subject.empty();
+    return isTimeOut(Seen);
   case Verdict::Crash:
     // The type legalizer says this of whichever node it has no case for.
     return StringRef(Seen.Reason).contains("know how to");

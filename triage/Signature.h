@@ -34,4 +34,7 @@ StringRef passOnAnyTarget(StringRef Pass);
 /// Empty unless it can be relied on.
 StringRef culpritWithoutTypes(const Judgement &Seen);
 
+/// Whether the compiler ran until it was killed, which takes seconds.
+bool isTimeOut(const Judgement &Seen);
+
 } // namespace iselfuzz

@@ -51,11 +51,6 @@ bool keepsCause(const FailingCase &Earlier, const Judgement &Later) {
   return hasCauseOf(Earlier, Later);
 }
 
-/// Whether the compiler ran until it was killed, which takes seconds.
-static bool isTimeOut(const Judgement &Seen) {
-  return Seen.Result == Verdict::Hang && Seen.Failure->Subject.empty();
-}
-
 static uint64_t fingerprint(const FailingCase &Failing, unsigned Inputs) {
   const std::optional<Mismatch> &Difference = Failing.Seen.Difference;
   // A DenseSet keeps the highest values for itself.
