@@ -47,6 +47,7 @@ copy_files(corpus/seeds ${PROJECT_BINARY_DIR}/share/iselfuzz/seeds)
 copy_files(fuzzers/csmith/runtime ${PROJECT_BINARY_DIR}/share/iselfuzz/csmith)
 
 include(cmake/Engines.cmake)
+include(cmake/Install.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

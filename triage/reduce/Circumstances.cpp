@@ -31,6 +31,7 @@ static void setProcessor(FailingCase &Failing, const std::string &CPU,
       New->FeatureSet = Set.FeatureSet;
   New->Name = Old.Name;
   New->Semantics = Old.Semantics;
+  New->Selectors = Old.Selectors;
   New->Refusals = Old.Refusals;
   Old = std::move(*New);
 }

@@ -56,6 +56,24 @@ TEST(Compiler, UsesOnlyTheSelectorThatWasAskedFor) {
   EXPECT_THAT(passesSeen(Selector::DAG), Not(Contains("legalizer")));
 }
 
+TEST(Compiler, FastISelRunsAtAnyLevelAndOnlyOnRequest) {
+  // SelectionDAG folds this to zero, and FastISel takes it as it comes.
+  TestCase Case{CaseKind::IR, "define i32 @f(i32 %a, i32 %b) {\n"
+                              "  %p = mul i32 %a, %b\n"
+                              "  %r = sub i32 %p, %p\n  ret i32 %r\n}\n"};
+  Worker Host;
+  Compiler Linked(Toolchain::linked(), Host);
+  for (unsigned Level : {0, 2}) {
+    auto Assembly = [&](Selector Which) {
+      return must(Linked.compile(Case, {testTarget("x86_64"), Level, Which,
+                                        Rigor::Quick, /*Assembly=*/true}))
+          .Output;
+    };
+    EXPECT_THAT(Assembly(Selector::Fast), HasSubstr("imul"));
+    EXPECT_THAT(Assembly(Selector::DAG), Not(HasSubstr("imul")));
+  }
+}
+
 TEST(Compiler, GlobalISelFailureNeverFallsBack) {
   // Generic MIR cannot tell bfloat from half, so the IRTranslator declines it.
   TestCase Case{CaseKind::IR, R"(
