@@ -26,12 +26,16 @@ add_layer(fuzzers iselfuzz-triage)
 set_source_files_properties(triage/reduce/LlvmReduce.cpp PROPERTIES
   COMPILE_DEFINITIONS ISELFUZZ_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(iselfuzz ${cli_sources})
-target_link_libraries(iselfuzz PRIVATE iselfuzz-fuzzers)
+add_layer(cli iselfuzz-fuzzers)
+
+# Subcommands register themselves, so nothing refers to them.
+add_library(iselfuzz-program INTERFACE)
+target_link_libraries(iselfuzz-program INTERFACE
+  $<LINK_LIBRARY:WHOLE_ARCHIVE,iselfuzz-cli> iselfuzz-settings)
+add_executable(iselfuzz ${PROJECT_BINARY_DIR}/precompiled.cpp)
+target_link_libraries(iselfuzz PRIVATE iselfuzz-program)
 set_source_files_properties(cli/Main.cpp PROPERTIES COMPILE_DEFINITIONS
   ISELFUZZ_VERSION="${PROJECT_VERSION}")
-use_project_settings(iselfuzz)
 list(JOIN LLVM_INCLUDE_DIRS : llvm_includes)
 set_property(SOURCE cli/Patterns.cpp PROPERTY COMPILE_DEFINITIONS
   ISELFUZZ_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}"
@@ -47,6 +51,7 @@ copy_files(corpus/seeds ${PROJECT_BINARY_DIR}/share/iselfuzz/seeds)
 copy_files(fuzzers/csmith/runtime ${PROJECT_BINARY_DIR}/share/iselfuzz/csmith)
 
 include(cmake/Engines.cmake)
+include(cmake/Package.cmake)
 include(cmake/Install.cmake)
 
 include(CTest)

@@ -16,6 +16,8 @@ static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"),
 static StringRef howItRuns(const TargetSpec &Spec) {
   if (!Spec.isExecuted())
     return "compile only";
+  if (Spec.Simulator)
+    return "simulator";
   return Spec.Emulator.empty() ? "native" : StringRef(Spec.Emulator.front());
 }
 

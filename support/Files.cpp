@@ -1,5 +1,7 @@
 #include "support/Files.h"
 
+#include "support/OwnBackend.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -128,6 +130,8 @@ const std::string &executablePath() {
 }
 
 std::string resourcePath(const Twine &Relative) {
+  if (const OwnBackend *Own = ownBackend())
+    return joinPath(Own->Prefix, Relative);
   StringRef Folder = sys::path::parent_path(executablePath());
   // OSS-Fuzz wants its programs at the top, with no "bin".
   bool IsTop = sys::fs::exists(Folder + "/share/iselfuzz");

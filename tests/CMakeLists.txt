@@ -35,7 +35,7 @@ else()
   message(WARNING "No lit or no FileCheck: the lit tests are left out")
 endif()
 
-add_custom_target(test-programs DEPENDS iselfuzz engines unit-tests)
+add_custom_target(test-programs DEPENDS iselfuzz engines example unit-tests)
 
 add_executable(reduce-benchmark EXCLUDE_FROM_ALL benchmarks/Reduce.cpp)
 target_link_libraries(reduce-benchmark PRIVATE iselfuzz-fuzzers)

@@ -1,6 +1,7 @@
 #include "triage/Evidence.h"
 
 #include "support/Files.h"
+#include "support/OwnBackend.h"
 #include "triage/evidence/Documents.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -70,8 +71,10 @@ Error writeEvidence(const Finding &Found, StringRef Folder, Judge &Oracle) {
     return Error::success();
 
   FolderContents Files = documentsOf(Known);
-  if (Error Failure = bisectScript(Known).moveInto(Files["bisect.sh"]))
-    return Failure;
+  // It would build llvm-project, which does not hold such a backend.
+  if (!isOwnBackend(Known.Backend))
+    if (Error Failure = bisectScript(Known).moveInto(Files["bisect.sh"]))
+      return Failure;
   std::string Reproducer;
   if (Error Failure = reproduceScript(Known).moveInto(Reproducer))
     return Failure;

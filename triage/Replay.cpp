@@ -57,6 +57,7 @@ static TargetSpec onThisHost(TargetSpec Target) {
       Here && Target.isExecuted()) {
     Target.Runner = Here->ABI == Target.ABI ? Here->Runner : "";
     Target.Emulator = Here->Emulator;
+    Target.Simulator = Here->Simulator;
   }
   return Target;
 }

@@ -2,6 +2,7 @@
 
 #include "oracles/judge/Comparison.h"
 #include "oracles/judge/EmulatorCheck.h"
+#include "oracles/judge/SimulatorCheck.h"
 #include "target/ir/IRText.h"
 #include "target/ir/OlderIR.h"
 
@@ -14,10 +15,17 @@ using Ending = MachineResult::Ending;
 
 Expected<Runner &> Executor::runnerFor(const TargetSpec &Target) {
   std::unique_ptr<Runner> &Known =
-      Runners[Target.Runner + ' ' + join(Target.Emulator, " ")];
-  if (!Known)
-    if (Error Failure = Runner::start(Target).moveInto(Known))
+      Runners[Target.Runner + ' ' + join(Target.Emulator, " ") +
+              join(Target.Simulator.Command, " ")];
+  if (Known)
+    return *Known;
+  Expected<std::unique_ptr<Runner>> Started = Runner::start(Target);
+  if (!Started)
+    return Started.takeError();
+  if (Target.Simulator)
+    if (Error Failure = checkSimulator(Target, Tools, **Started))
       return Failure;
+  Known = std::move(*Started);
   return *Known;
 }
 
@@ -261,10 +269,28 @@ Expected<Judgement> Executor::execute(Subject &Tested, StringRef Object,
     return Machine.takeError();
   if (!Tested.Caller)
     return inconclusive("the arguments or the result are too large to pass");
-  Expected<Judgement> Found =
-      Session(*this, *Machine, Tested, Object, Options).judge(*Tested.Caller);
+  auto Run = [&]() -> Expected<Judgement> {
+    Expected<Judgement> Seen =
+        Session(*this, *Machine, Tested, Object, Options).judge(*Tested.Caller);
+    if (Seen)
+      if (Error Broken = Machine->checkSound())
+        return Broken;
+    return Seen;
+  };
+  Expected<Judgement> Found = Run();
   if (!Found || Found->Result != Verdict::Miscompile)
     return Found;
+  // A user's simulator may have gone bad since it started, or be unsteady.
+  if (Options.Target.Simulator) {
+    if (Error Failure = checkSimulator(Options.Target, Tools, *Machine))
+      return Failure;
+    Expected<Judgement> Again = Run();
+    if (!Again)
+      return Again;
+    if (Again->Result != Verdict::Miscompile ||
+        Again->Difference->Input != Found->Difference->Input)
+      return inconclusive("the simulator does not repeat a wrong result");
+  }
   Expected<std::string> Doubtful = findMisemulated(
       cantFail(Tested.caseFor(Options.Which)), Options, Tools, *Machine);
   if (!Doubtful)

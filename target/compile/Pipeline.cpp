@@ -334,9 +334,11 @@ static Pipeline &reusedPipeline(const CompileOptions &Options, StringRef Start,
   // A pipeline's context keeps every type and constant that it has seen.
   constexpr unsigned MaxRuns = 2000, MaxPipelines = 40;
   static thread_local std::list<Pipeline> Recent;
-  std::string Key = formatv(
-      "{0} {1} {2} {3} {4} {5}", Options.Target.machineKey(), Options.OptLevel,
-      selectorName(Options.Which), Options.Assembly, Start, Observed);
+  std::string Key =
+      formatv("{0} {1} {2} {3} {4} {5}", Options.Target.machineKey(),
+              Options.OptLevel, selectorName(Options.Which),
+              Options.Assembly || Options.Target.Simulator.TakesAssembly, Start,
+              Observed);
   Recent.remove_if([](const Pipeline &P) { return P.Runs >= MaxRuns; });
   auto Found = find_if(Recent, [&](const Pipeline &P) { return P.Key == Key; });
   if (Found != Recent.end()) {

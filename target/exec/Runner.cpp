@@ -3,6 +3,7 @@
 #include "support/Files.h"
 #include "support/Process.h"
 #include "target/exec/Linker.h"
+#include "target/exec/Simulator.h"
 #include "target/exec/Wire.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -305,6 +306,8 @@ static Expected<StringMap<uint64_t>> readHelpers(StringRef Program) {
 Expected<std::unique_ptr<Runner>> Runner::start(const TargetSpec &Spec) {
   if (!Spec.isExecuted())
     return createStringError("code for " + Spec.label() + " cannot be run");
+  if (Spec.Simulator)
+    return startSimulator(Spec.Simulator);
   std::vector<std::string> Command = Spec.Emulator;
   if (!Command.empty())
     if (Error Failure = findProgram(Spec.Emulator[0]).moveInto(Command[0]))

@@ -1,5 +1,6 @@
 #include "target/profile/Backend.h"
 
+#include "support/OwnBackend.h"
 #include "support/compat/Triple.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -21,7 +22,16 @@ static const Target *findBackend(const Triple &TheTriple) {
     InitializeAllTargetMCs();
     InitializeAllAsmPrinters();
     InitializeAllAsmParsers();
+    if (const OwnBackend *Own = ownBackend())
+      Own->Initialize();
   });
+  // Triple knows no architecture from outside LLVM, so that goes by its name.
+  if (TheTriple.getArch() == Triple::UnknownArch) {
+    for (const Target &Candidate : TargetRegistry::targets())
+      if (ownBackend() && TheTriple.getArchName() == Candidate.getName())
+        return &Candidate;
+    return nullptr;
+  }
   std::string Ignored;
   return TargetRegistry::lookupTarget(tripleArgument(TheTriple), Ignored);
 }
@@ -105,21 +115,26 @@ StringRef backendName(StringRef TripleName) {
 }
 
 bool canEmitObjects(const TargetSpec &Spec) {
-  return findBackend(Triple(Spec.TripleName))->hasMCAsmBackend();
+  return !Spec.Simulator.TakesAssembly &&
+         findBackend(Triple(Spec.TripleName))->hasMCAsmBackend();
 }
 
-DataLayout dataLayoutOf(const TargetSpec &Spec) {
-#if LLVM_VERSION_MAJOR >= 22
-  return DataLayout(Triple(Spec.TripleName).computeDataLayout(Spec.ABI));
-#else
-  // Only a target machine knows it, and that is slow to make.
-  static thread_local StringMap<std::string> Known;
-  auto [Entry, IsNew] = Known.try_emplace(Spec.TripleName + " " + Spec.ABI);
+/// Slower than asking the triple, so the answers are kept.
+static DataLayout askBackendForLayout(const TargetSpec &Spec) {
+  thread_local StringMap<std::string> Known;
+  auto [Entry, IsNew] = Known.try_emplace(Spec.machineKey());
   if (IsNew)
     Entry->second =
         createTargetMachine(Spec)->createDataLayout().getStringRepresentation();
   return DataLayout(Entry->second);
+}
+
+DataLayout dataLayoutOf(const TargetSpec &Spec) {
+#if LLVM_VERSION_MAJOR >= 22
+  if (!ownBackend())
+    return DataLayout(Triple(Spec.TripleName).computeDataLayout(Spec.ABI));
 #endif
+  return askBackendForLayout(Spec);
 }
 
 void setTarget(Module &M, const TargetSpec &Spec) {

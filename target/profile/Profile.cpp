@@ -1,10 +1,12 @@
 #include "target/profile/Profile.h"
 
 #include "support/Files.h"
+#include "support/OwnBackend.h"
 #include "target/profile/Backend.h"
 #include "target/profile/ProfileCheck.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/YAMLTraits.h"
 
 using iselfuzz::AddressSpace;
@@ -66,6 +68,19 @@ template <> struct MappingTraits<EmulatorDoubt> {
   }
 };
 
+template <> struct MappingTraits<iselfuzz::SimulatorSpec> {
+  static void mapping(IO &File, iselfuzz::SimulatorSpec &Simulator) {
+    std::string Takes = "object";
+    File.mapRequired("command", Simulator.Command);
+    File.mapOptional("takes", Takes);
+    Simulator.TakesAssembly = Takes == "assembly";
+    if (Takes != "object" && Takes != "assembly")
+      File.setError("takes: expected 'object' or 'assembly'");
+    else if (!Simulator || Simulator.Command[0].empty())
+      File.setError("command: expected a program and its arguments");
+  }
+};
+
 template <> struct MappingTraits<Profile::FeatureSet> {
   static void mapping(IO &File, Profile::FeatureSet &Set) {
     File.mapRequired("name", Set.Name);
@@ -93,7 +108,11 @@ template <> struct MappingTraits<Profile> {
     File.mapOptional("on-request", Read.OnRequest);
     File.mapOptional("feature-sets", Read.FeatureSets);
     File.mapOptional("conventions", Read.Conventions);
+    File.mapOptional("simulator", Read.Simulator);
     File.mapOptional("emulator", Read.Emulator);
+    if (Read.Simulator && !(Read.Conventions.empty() && Read.Emulator.empty()))
+      return File.setError(
+          "simulator: it takes the place of conventions and emulator");
     File.mapOptional("emulator-lacks", Read.EmulatorLacks);
     File.mapOptional("emulator-doubts", Read.EmulatorDoubts);
     File.mapOptional("address-spaces", Read.Semantics.AddressSpaces);
@@ -117,6 +136,16 @@ static void keepFirstMistake(const SMDiagnostic &Mistake, void *First) {
     Kept = Mistake;
 }
 
+/// Makes the words that start with ./ or ../ paths from the profile's folder.
+static void anchorPaths(MutableArrayRef<std::string> Words, StringRef Path) {
+  SmallString<128> Folder = sys::path::parent_path(Path);
+  if (sys::fs::make_absolute(Folder))
+    return;
+  for (std::string &Word : Words)
+    if (Word.starts_with("./") || Word.starts_with("../"))
+      Word = joinPath(Folder, Word);
+}
+
 Expected<Profile> readProfile(StringRef Path) {
   Expected<std::string> Text = readTextFile(Path);
   if (!Text)
@@ -132,6 +161,7 @@ Expected<Profile> readProfile(StringRef Path) {
     return createStringError(Path + ": holds more than one YAML document");
   if (Read.Name.empty() || Read.TripleName.empty())
     return createStringError(Path + ": a profile needs a name and a triple");
+  anchorPaths(Read.Simulator.Command, Path);
   if (Read.FeatureSets.empty())
     Read.FeatureSets.push_back({.Name = "default"});
   if (!Read.Semantics.addressSpace(0))
@@ -151,6 +181,15 @@ Expected<std::vector<Profile>> installedProfiles() {
   erase_if(Profiles, [](const Profile &Installed) {
     return backendName(Installed.TripleName).empty();
   });
+  if (const OwnBackend *Own = ownBackend()) {
+    for (Profile &Installed : Profiles)
+      Installed.OnRequest = true;
+    if (Error Failure = readProfile(Own->Profile)
+                            .moveInto(*Profiles.emplace(Profiles.begin())))
+      return Failure;
+    if (Error Mistake = checkProfile(Profiles.front()))
+      return Mistake;
+  }
   return Profiles;
 }
 

@@ -1,5 +1,6 @@
 #include "target/profile/TargetChoice.h"
 
+#include "support/OwnBackend.h"
 #include "target/profile/Backend.h"
 #include "target/profile/ProfileCheck.h"
 
@@ -140,6 +141,11 @@ static bool sharesRuntime(const Triple &Wanted, const Triple &Built) {
 
 static void chooseExecution(TargetSpec &Spec, const Profile &Source,
                             const MCSubtargetInfo &Processor) {
+  if (Source.Simulator) {
+    Spec.Runner = "simulator";
+    Spec.Simulator = Source.Simulator;
+    return;
+  }
   auto Convention = find_if(Source.Conventions, [&](const auto &Candidate) {
     return meetsNeeds(Processor, Candidate.Needs);
   });
@@ -209,6 +215,8 @@ static Expected<TargetSpec> makeSpec(const Profile &Source,
 Expected<std::vector<TargetSpec>>
 chooseTargets(StringRef Name, const TargetOverrides &Overrides) {
   TargetOverrides Flags = Overrides;
+  if (Name.empty() && !Flags.TripleName && ownBackend())
+    Name = ownBackend()->Profile;
   if (Name.empty() && !Flags.TripleName)
     Flags.TripleName = sys::getDefaultTargetTriple();
   StringRef SetName;

@@ -86,6 +86,8 @@ static void gatherMiscompile(Facts &Known, Subject &Tested, Selector Other,
   if (!Failing.Target.isExecuted()) {
     if (!Known.Fault)
       Known.Obstacle = "no pass was seen to go wrong";
+  } else if (Failing.Target.Simulator) {
+    Known.Obstacle = "only the profile's simulator runs the code";
   } else if (Error Failure =
                  buildDriver(Failing, *Tested.Reference, Try, Oracle.Compile)
                      .moveInto(Known.Program)) {

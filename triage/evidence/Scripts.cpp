@@ -3,6 +3,7 @@
 #include "triage/evidence/Documents.h"
 
 #include "support/Files.h"
+#include "support/OwnBackend.h"
 #include "target/exec/Arena.h"
 #include "target/profile/Backend.h"
 #include "triage/report/Escape.h"
@@ -151,7 +152,21 @@ static std::vector<std::string> printFlags(const PassFault &Fault) {
           "-filetype=null"};
 }
 
+static Expected<std::string> replayScript(const Facts &Known) {
+  SmallString<128> Llc(Known.Tools.Llc);
+  if (!Known.Tools.isLinked())
+    std::ignore = sys::fs::make_absolute(Llc);
+  Settings Script;
+  Script.set("claim", Known.claim());
+  Script.set("program", executablePath());
+  Script.set("llc", Llc);
+  return Script.fill("replay.sh");
+}
+
 Expected<std::string> reproduceScript(const Facts &Known) {
+  if ((Known.isMiscompile() && Known.Failing.Target.Simulator) ||
+      (Known.Tools.isLinked() && isOwnBackend(Known.Backend)))
+    return replayScript(Known);
   const FailingCase &Failing = Known.Failing;
   const Toolchain &Tools = Known.Tools;
   std::vector<std::string> Choices{"llc-" + utostr(Tools.Major), "llc"};

@@ -21,6 +21,13 @@ static std::vector<TargetSpec> featureSets(const TargetSpec &Target) {
 static void setProcessor(FailingCase &Failing, const std::string &CPU,
                          const std::string &Features) {
   TargetSpec &Old = Failing.Target;
+  // A user's simulator stays, whatever profile the triple would suggest.
+  if (Old.Simulator) {
+    Old.CPU = CPU;
+    Old.Features = Features;
+    Old.FeatureSet.clear();
+    return;
+  }
   std::optional<TargetSpec> New =
       expectedToOptional(chooseTarget("", {Old.TripleName, CPU, Features}));
   if (!New ||
