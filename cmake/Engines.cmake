@@ -38,7 +38,10 @@ endif()
 
 find_file(ISELFUZZ_AFL_RUNTIME afl-compiler-rt.o HINTS ENV AFL_PATH
   PATHS /usr/local/lib/afl /usr/lib/afl DOC "AFL++'s runtime")
-if(ISELFUZZ_AFL_RUNTIME)
+if(ISELFUZZ_AFL_RUNTIME AND NOT LLVM_ENABLE_PIC)
+  # Its mutator is a shared library with LLVM's Support in it.
+  message(STATUS "LLVM_ENABLE_PIC is off: iselfuzz-afl is left out")
+elseif(ISELFUZZ_AFL_RUNTIME)
   add_fuzz_target(afl Afl.cpp ${ISELFUZZ_AFL_RUNTIME})
 
   add_library(iselfuzz-afl-mutator MODULE ${entry_folder}/AflMutator.cpp

@@ -1,5 +1,6 @@
 #include "target/compile/SelectorSupport.h"
 
+#include "support/compat/CodeGen.h"
 #include "target/compile/Pipeline.h"
 #include "target/profile/Backend.h"
 
@@ -25,7 +26,7 @@ static bool hasParts(const TargetSpec &Target, Selector Which) {
   Function *F = Function::Create(
       FunctionType::get(Type::getVoidTy(Context), /*isVarArg=*/false),
       Function::ExternalLinkage, "f", M);
-  MachineModuleInfo Functions(Machine.get());
+  MachineModuleInfo Functions(codeGenMachine(*Machine));
   MachineFunction &MF = Functions.getOrCreateMachineFunction(*F);
   const TargetSubtargetInfo &Subtarget = MF.getSubtarget();
   if (Which == Selector::GlobalISel)

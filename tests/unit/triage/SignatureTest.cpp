@@ -3,6 +3,7 @@
 #include "tests/unit/TestSupport.h"
 
 #include <algorithm>
+#include <csignal>
 
 namespace iselfuzz {
 namespace {
@@ -50,6 +51,29 @@ TEST(Signature, ACrashNamesItsTargetOnlyIfItsFramesDo) {
       "crash x86_64 gisel: bad lane N in LegalizerHelper::lower < "
       "X86LegalizerInfo::custom");
   EXPECT_EQ(Crash({}, "x86_64"), "crash x86_64 gisel: bad lane N");
+}
+
+TEST(Signature, AnAssertionGoesByItsOwnMessage) {
+  auto Cause = [](const std::string &Log) {
+    CompileFailure Failure = readFailure({.Signal = SIGABRT, .Errors = Log});
+    EXPECT_EQ(Failure.What, CompileFailure::Kind::Crash) << Log;
+    Failure.Frames = {"cast", "MachineOperand::getImm", "Toy::select"};
+    std::string Whole = signatureFor(failure(Verdict::Crash, Failure));
+    return StringRef(Whole).split(": ").second.str();
+  };
+  auto Assert = [&](const std::string &Condition) {
+    return Cause("llc: /src/Toy.cpp:12: void f(): Assertion `" + Condition +
+                 "' failed.\n");
+  };
+  EXPECT_EQ(Assert(R"(A && B && "Wider than " "64 bits")"),
+            R"(assertion "Wider than 64 bits" in Toy::select)");
+  EXPECT_EQ(Assert("Size < 32"), R"(assertion "Size < 32" in Toy::select)");
+  EXPECT_EQ(Assert(R"(Ok && "internal error: no class")"),
+            R"(assertion "internal error: no class" in Toy::select)");
+  EXPECT_EQ(Cause("optional:477: T &operator*(): Assertion 'engaged' failed."),
+            R"(assertion "engaged" in Toy::select)");
+  EXPECT_THAT(Cause("Odd node\nUNREACHABLE executed at /src/Toy.cpp:12!\n"),
+              testing::StartsWith("unreachable: Odd node in"));
 }
 
 TEST(Signature, ALoopGoesByItsRules) {
