@@ -23,8 +23,11 @@ protected:
                                     unsigned Count,
                                     const Steering *Steer = nullptr) {
     std::vector<std::string> Texts;
-    for (Program &Made :
-         must(generateMIR({testTarget(Target), Seed, Count, Steer}, Host)))
+    for (Program &Made : must(generateMIR({.Target = testTarget(Target),
+                                           .Seed = Seed,
+                                           .Count = Count,
+                                           .Steer = Steer},
+                                          Host)))
       Texts.push_back(std::move(Made.Case.Text));
     EXPECT_EQ(Texts.size(), Count);
     return Texts;
@@ -86,8 +89,8 @@ TEST_F(MIRGenerator, SteeringTurnsAnOpcodeDownButNotOff) {
   constexpr unsigned Count = 2000;
   StringRef Culprit = "G_SHUFFLE_VECTOR";
   Steering Model;
-  for (const Program &Made :
-       must(generateMIR({testTarget("aarch64"), 3, Count}, Host)))
+  for (const Program &Made : must(generateMIR(
+           {.Target = testTarget("aarch64"), .Seed = 3, .Count = Count}, Host)))
     Model.record(Made.Traits, StringRef(Made.Case.Text).contains(Culprit));
   auto CountCulprits = [&](const Steering *Steer) {
     return count_if(generate("aarch64", 4, Count, Steer),

@@ -30,7 +30,9 @@ protected:
   }
 
   std::vector<Program> generate(StringRef Name, unsigned Count) {
-    return must(must(findGenerator(Name))->Generate({Target, 7, Count}, Host));
+    return must(
+        must(findGenerator(Name))
+            ->Generate({.Target = Target, .Seed = 7, .Count = Count}, Host));
   }
 
   /// Every fourth has a donor.

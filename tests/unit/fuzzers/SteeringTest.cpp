@@ -52,12 +52,16 @@ TEST(Steering, TurnsIRDownButNotOff) {
                   [](StringRef Trait) { return Trait.contains("vector"); });
   };
   Steering Model;
-  std::vector<Program> Before = generateIRPrograms({Target, 1, Count});
+  std::vector<Program> Before =
+      generateIRPrograms({.Target = Target, .Seed = 1, .Count = Count});
   for (const Program &Made : Before)
     Model.record(Made.Traits, HasVector(Made));
-  double Kept = double(count_if(generateIRPrograms({Target, 2, Count, &Model}),
-                                HasVector)) /
-                count_if(Before, HasVector);
+  double Kept =
+      double(count_if(
+          generateIRPrograms(
+              {.Target = Target, .Seed = 2, .Count = Count, .Steer = &Model}),
+          HasVector)) /
+      count_if(Before, HasVector);
   EXPECT_GT(Kept, 0.3);
   EXPECT_LT(Kept, 0.65);
 }
