@@ -42,9 +42,10 @@ Expected<std::string> findMisemulated(const TestCase &Case,
   if (!Code)
     return Code.takeError();
   for (const EmulatorDoubt &Doubt : Options.Target.EmulatorDoubts)
-    if (holdsInstruction(Code->Output, Doubt.Instruction) &&
-        !passesProbe(Doubt, Options.Target, Tools, Machine))
-      return Doubt.Instruction;
+    for (StringRef Mnemonic : split(Doubt.Instruction, ','))
+      if (holdsInstruction(Code->Output, Mnemonic.trim()) &&
+          !passesProbe(Doubt, Options.Target, Tools, Machine))
+        return Mnemonic.trim().str();
   return "";
 }
 

@@ -12,6 +12,9 @@ conventions:
 emulator: [qemu-ppc64le, -cpu, power10]
 emulator-lacks: [isa-future-instructions]
 emulator-doubts:
-  # QEMU 7.2 puts a denormal in every class.
+  # QEMU 7.2 and 10.0 put a denormal in every class.
   - instruction: xststdcsp
     probe: "li 3, 0x36B; sldi 3, 3, 52; mtvsrd 0, 3; xststdcsp 0, 0, 64; bnelr; trap"
+  # QEMU 7.2 converts each lane after a NaN as if it were one.
+  - instruction: xvcvspsxws,xvcvspuxws,xvcvspsxds,xvcvspuxds,xvcvdpsxws,xvcvdpuxws,xvcvdpsxds,xvcvdpuxds
+    probe: "li 3, -1; lis 4, 0x4000; sldi 4, 4, 32; mtvsrdd 0, 3, 4; xvcvdpuxds 0, 0; mfvsrld 3, 0; cmpdi 3, 2; beqlr; trap"

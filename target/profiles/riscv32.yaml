@@ -18,3 +18,7 @@ emulator:
   - -cpu
   - rv32,v=true,vext_spec=v1.0,vlen=128,elen=64,rvv_ta_all_1s=true,rvv_ma_all_1s=true,zba=true,zbb=true,zbc=true,zbs=true,zbkb=true,Zfh=true
 emulator-lacks: [zcb, zcmp, zcmt, zfa, zfinx, zicond, zvbb, zvfhmin, zvl256b]
+emulator-doubts:
+  # QEMU 7.2 slides in only the low half of a double.
+  - instruction: vfslide1down.vf,vfslide1up.vf
+    probe: "li a0, 1; fcvt.d.w fa0, a0; vsetivli zero, 1, e64, m1, ta, ma; vfslide1down.vf v8, v8, fa0; vfmv.f.s fa1, v8; feq.d a0, fa0, fa1; bnez a0, 1f; unimp; 1: ret"
