@@ -94,19 +94,32 @@ static Error readLimits(CampaignPlan &Plan) {
   return Error::success();
 }
 
-/// MIR is made with GlobalISel's help, so some target must have it or IR.
-static Error checkGenerators(const CampaignPlan &Plan) {
-  auto NeedsGlobalISel = [](const Generator *Source) {
+/// MIR is made with the help of a target's GlobalISel, which may be missing or
+/// too young for that. Such a target gets IR alone.
+static Error narrowGenerators(CampaignPlan &Plan, Worker &Host) {
+  auto MakesMIR = [](const Generator *Source) {
     return Source->Mutates == CaseKind::MIR;
   };
-  auto HasGlobalISel = [](const std::vector<TargetSpec> &Sets) {
-    return listsSelector(Sets.front(), Selector::GlobalISel);
-  };
-  if (!all_of(Plan.Generators, NeedsGlobalISel) ||
-      any_of(Plan.Targets, HasGlobalISel))
+  auto Source = find_if(Plan.Generators, MakesMIR);
+  if (Source == Plan.Generators.end())
     return Error::success();
-  return createStringError("cannot generate MIR: " + Plan.Targets[0][0].Name +
-                           " has no GlobalISel");
+  std::vector<std::string> Obstacles;
+  for (std::vector<TargetSpec> &Sets : Plan.Targets) {
+    Error Obstacle =
+        (*Source)->Generate({.Target = Sets.front()}, Host).takeError();
+    if (!Obstacle)
+      continue;
+    Obstacles.push_back(toString(std::move(Obstacle)));
+    if (!takesMIR(Sets.front()))
+      continue;
+    WithColor::note(errs(), "iselfuzz") << Obstacles.back() << '\n';
+    for (TargetSpec &Spec : Sets)
+      Spec.Limits.LeaveOut.emplace_back("mir");
+  }
+  if (Obstacles.size() == Plan.Targets.size() &&
+      all_of(Plan.Generators, MakesMIR))
+    return createStringError(join(Obstacles, "; "));
+  return Error::success();
 }
 
 static Expected<CampaignPlan> makePlan() {
@@ -131,7 +144,7 @@ static Expected<CampaignPlan> makePlan() {
   Judge Probe;
   if (Error Failure = Pipelines.narrow(Plan.Targets, Probe.Host))
     return Failure;
-  if (Error Failure = checkGenerators(Plan))
+  if (Error Failure = narrowGenerators(Plan, Probe.Host))
     return Failure;
   for (const std::vector<TargetSpec> &Sets : Plan.Targets)
     for (const TargetSpec &Spec : Sets)

@@ -109,8 +109,13 @@ void Intake::settleSignature(Finding &New, Judge &Oracle) {
 /// Judges \p Failing again in full, and says whether it still fails.
 static Expected<bool> confirm(FailingCase &Failing, Judge &Oracle) {
   if (Error Failure =
-          Failing.retry(Oracle, Rigor::Thorough).moveInto(Failing.Seen))
-    return Failure;
+          Failing.retry(Oracle, Rigor::Thorough).moveInto(Failing.Seen)) {
+    // A backend may die while it reads MIR that it read well a moment ago.
+    if (Error Other =
+            handleErrors(std::move(Failure), [](const WorkerDeath &) {}))
+      return Other;
+    return false;
+  }
   if (Failing.Seen.InFallback)
     Failing.Which = Selector::DAG;
   return isFinding(Failing.Seen.Result) && !childrenAbandoned();

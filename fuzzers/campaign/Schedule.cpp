@@ -66,7 +66,7 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
     Streams.addStream(Arms, IsGenerated ? 1 : PromiseOfMutants);
     for (size_t Arm = 0; IsGenerated && Arm < Arms.size(); ++Arm)
       if (Plan.Generators[Source]->Mutates != CaseKind::MIR ||
-          listsSelector(Sets[Arm % Sets.size()], Selector::GlobalISel))
+          takesMIR(Sets[Arm % Sets.size()]))
         Streams.open({Stream, Arm});
   }
   for (auto [Target, Sets] : enumerate(Plan.Targets))

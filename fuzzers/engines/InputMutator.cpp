@@ -12,7 +12,7 @@ EngineInput InputMutator::blankInput(Random &Dice) const {
   EngineInput Blank{{.Kind = Dice.pick(Plan.Kinds)},
                     &Dice.pick(Plan.Targets),
                     Dice.pick(Plan.Levels)};
-  if (!listsSelector(*Blank.Target, Selector::GlobalISel))
+  if (!takesMIR(*Blank.Target))
     Blank.Case.Kind = CaseKind::IR;
   return Blank;
 }

@@ -216,6 +216,9 @@ Expected<std::vector<Program>> generateMIR(const GeneratorRequest &Request,
     return Lack.takeError();
   if (!Lack->empty())
     return createStringError("cannot generate MIR: " + *Lack);
+  if (!takesMIR(Request.Target))
+    return createStringError("cannot generate MIR: the profile of " +
+                             Request.Target.Name + " leaves it out");
   std::vector<Program> Programs;
   for (unsigned First = 0; First < Request.Count; First += ProgramsPerJob) {
     unsigned Count = std::min(ProgramsPerJob, Request.Count - First);

@@ -181,6 +181,8 @@ static void readCause(CompileFailure &Failure, const ProcessEnd &End) {
 }
 
 CompileFailure readFailure(const ProcessEnd &End) {
+  if (size_t Stop = End.Errors.find(GoingOnNote); Stop != std::string::npos)
+    return readFailure({.ExitCode = 1, .Errors = End.Errors.substr(0, Stop)});
   CompileFailure Failure{.Pass = runningPass(End.Errors).str(),
                          .Frames = tellingFrames(End.Errors),
                          .Log = End.Errors};

@@ -36,6 +36,9 @@ struct CompileFailure {
 /// Starts the message for a legalizer that was stopped. The cycle follows.
 inline constexpr StringLiteral LegalizerLoopNote = "the legalizer loops: ";
 
+/// A worker prints this where llc would have stopped. What follows is ignored.
+inline constexpr StringLiteral GoingOnNote = "Going on after that failure.\n";
+
 /// Reads how llc or a worker ended.
 CompileFailure readFailure(const ProcessEnd &End);
 

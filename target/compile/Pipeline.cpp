@@ -49,6 +49,15 @@ struct CompileState {
   SelectionProbe *Probe = nullptr;
   /// What GlobalISel said when it gave up on the function at hand.
   std::string Complaint;
+
+  /// The passes go on after an error, and may die of it. So the error is
+  /// printed too, to be among the worker's last words.
+  void addError(const std::string &Text, bool StopsLlc) {
+    Result.Errors += Text;
+    errs() << Text;
+    if (StopsLlc)
+      errs() << GoingOnNote;
+  }
 };
 
 /// Words diagnostics as llc does, so that one reader serves both.
@@ -68,10 +77,11 @@ struct DiagnosticCollector : DiagnosticHandler {
       if (State.Witness)
         State.Witness->explainRemark(*Remark);
     } else if (Info.getSeverity() == DS_Error) {
-      raw_string_ostream OS(State.Result.Errors);
-      DiagnosticPrinterRawOStream Printer(OS << "error: ");
+      std::string Text;
+      raw_string_ostream OS(Text);
+      DiagnosticPrinterRawOStream Printer(OS);
       Info.print(Printer);
-      OS << '\n';
+      State.addError("error: " + Text + "\n", /*StopsLlc=*/false);
     }
     return true;
   }
@@ -116,11 +126,12 @@ public:
 private:
   void reportFailure(const MachineFunction &MF) {
     State.Result.FailedPass = After;
-    State.Result.Errors +=
+    State.addError(
         formatv("LLVM ERROR: {0}\nRunning pass '{1}' on function '@{2}'\n",
                 State.Complaint.empty() ? "Instruction selection failed"
                                         : StringRef(State.Complaint).rtrim(),
-                Title, MF.getName());
+                Title, MF.getName()),
+        /*StopsLlc=*/true);
   }
 
   static char ID;
@@ -247,8 +258,11 @@ void Pipeline::schedule(ArrayRef<Pass *> Passes, Rigor Care, bool Observed) {
     }
     if (Next && (Observed || !Selected))
       Manager.add(Next.release());
+    // Some backends declare that their later passes fail the verifier.
+    bool MayVerify = !Selected || TM->isMachineVerifierClean();
     Selected |= Previous == "instruction-select" || Previous == "finalize-isel";
-    if (Care == Rigor::Thorough || P == *LastVerifier || isMilestone(Previous))
+    if (MayVerify && (Care == Rigor::Thorough || P == *LastVerifier ||
+                      isMilestone(Previous)))
       Manager.add(P);
     else
       delete P;
@@ -350,6 +364,12 @@ static Pipeline &reusedPipeline(const CompileOptions &Options, StringRef Start,
   return Recent.emplace_front(std::move(Key), Options, Start, Observed);
 }
 
+/// These backends keep pointers into the last module that they compiled.
+static bool canReusePipeline(const TargetSpec &Target) {
+  return !is_contained<StringRef>({"Hexagon", "SPIRV"},
+                                  backendName(Target.TripleName));
+}
+
 bool canBuildPipeline(const CompileOptions &Options) {
   return Pipeline("", Options, "", /*Observed=*/false).isBuilt();
 }
@@ -359,7 +379,7 @@ Expected<PipelineResult> compileInProcess(const TestCase &Case,
                                           PassObserver Observer) {
   std::string Start = startFlag(Case);
   bool Observed = static_cast<bool>(Observer);
-  if (Options.Care == Rigor::Quick)
+  if (Options.Care == Rigor::Quick && canReusePipeline(Options.Target))
     return reusedPipeline(Options, Start, Observed)
         .run(Case, Options.Probes, Observer);
   return Pipeline("", Options, Start, Observed)

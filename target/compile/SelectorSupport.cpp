@@ -6,6 +6,7 @@
 
 #include "llvm/CodeGen/FastISel.h"
 #include "llvm/CodeGen/FunctionLoweringInfo.h"
+#include "llvm/CodeGen/GlobalISel/CallLowering.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
@@ -29,9 +30,13 @@ static bool hasParts(const TargetSpec &Target, Selector Which) {
   MachineModuleInfo Functions(codeGenMachine(*Machine));
   MachineFunction &MF = Functions.getOrCreateMachineFunction(*F);
   const TargetSubtargetInfo &Subtarget = MF.getSubtarget();
-  if (Which == Selector::GlobalISel)
-    return Subtarget.getCallLowering() && Subtarget.getLegalizerInfo() &&
-           Subtarget.getInstructionSelector();
+  if (Which == Selector::GlobalISel) {
+    const CallLowering *Calls = Subtarget.getCallLowering();
+    // The IRTranslator refuses every big-endian function unless told otherwise.
+    return Calls && Subtarget.getLegalizerInfo() &&
+           Subtarget.getInstructionSelector() &&
+           (M.getDataLayout().isLittleEndian() || Calls->enableBigEndian());
+  }
   FunctionLoweringInfo Lowering;
   Lowering.Fn = F;
   Lowering.MF = &MF;
@@ -77,6 +82,11 @@ static Expected<bool> backendHas(const TargetSpec &Target, Selector Which,
 
 bool listsSelector(const TargetSpec &Target, Selector Which) {
   return Target.Selectors.empty() || is_contained(Target.Selectors, Which);
+}
+
+bool takesMIR(const TargetSpec &Target) {
+  return listsSelector(Target, Selector::GlobalISel) &&
+         !is_contained(Target.Limits.LeaveOut, "mir");
 }
 
 Expected<std::string> whyNoSelector(const TargetSpec &Target, Selector Which,

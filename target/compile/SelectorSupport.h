@@ -12,6 +12,10 @@ namespace iselfuzz {
 /// That is the whole truth after keepTestable.
 bool listsSelector(const TargetSpec &Target, Selector Which);
 
+/// Whether programs for \p Target may be generic MIR, going likewise by its
+/// lists alone.
+bool takesMIR(const TargetSpec &Target);
+
 /// Why \p Target cannot be compiled with \p Which, or "" if it can. The backend
 /// is asked once.
 Expected<std::string> whyNoSelector(const TargetSpec &Target, Selector Which,

@@ -44,7 +44,8 @@ Repertoire::Repertoire(const ProgramLimits &Limits)
 Error Repertoire::checkWord(StringRef Word, bool InOnly) {
   if (!InOnly && is_contained(Indispensable, Word))
     return createStringError("no program can do without '" + Word + "'");
-  if (vocabulary::namesType(Word) || vocabulary::namesOperation(Word))
+  if (vocabulary::namesType(Word) || vocabulary::namesOperation(Word) ||
+      (!InOnly && Word == "mir"))
     return Error::success();
   std::string Hint = vocabulary::nearestWord(Word).str();
   return createStringError(

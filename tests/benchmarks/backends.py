@@ -12,10 +12,11 @@ import subprocess
 import sys
 import tempfile
 
-# One for each backend, and a second where that has another selector.
-TRIPLES = ("aarch64_be", "amdgcn", "r600", "thumbv7m-none-eabi", "avr", "bpfel", "hexagon",
-           "lanai", "loongarch64", "m68k", "mips", "msp430", "nvptx64", "ppc32", "riscv32be",
-           "sparc", "spirv64", "s390x", "ve", "wasm32", "i686-pc-windows-msvc", "xcore", "xtensa")
+# One for each backend, and for R600, which shares AMDGPU's name alone.
+TRIPLES = ("aarch64-apple-darwin", "amdgcn", "r600", "thumbv7m-none-eabi", "avr", "bpfel",
+           "hexagon", "lanai", "loongarch64", "m68k", "mipsel", "msp430", "nvptx64", "ppc32",
+           "riscv32be", "sparc", "spirv64", "s390x", "ve", "wasm32", "i686-pc-windows-msvc",
+           "xcore", "xtensa")
 VERDICTS = ("miscompile", "crash", "hang", "verifier", "selection-failure")
 BAD_INPUT = 2
 
@@ -31,7 +32,7 @@ def measure(iselfuzz: str, triple: str, seconds: float, folder: pathlib.Path) ->
         return f"| `{triple}` | {'refused' if refused else 'FAILED'}: {reason} |", refused
     summary = json.loads(run.stdout.splitlines()[-1])
     counts = collections.Counter(found["verdict"] for found in summary["findings"])
-    cells = [f"`{triple}`", summary["programs"],
+    cells = [f"`{triple}`", f"{summary['cpu_seconds']:.0f}", summary["programs"],
              *(summary["compiled"][selector] for selector in ("dag", "gisel")),
              *(counts[verdict] for verdict in VERDICTS)]
     return f"| {' | '.join(map(str, cells))} |", any(summary["compiled"].values())
@@ -45,7 +46,7 @@ def main() -> int:
     parser.add_argument("--out", help="where to keep the findings")
     options = parser.parse_args()
     folder = pathlib.Path(options.out or tempfile.mkdtemp(prefix="backends-"))
-    heads = ("triple", "programs", "`dag` compiled", "`gisel` compiled", *VERDICTS)
+    heads = ("triple", "CPU seconds", "programs", "`dag` compiled", "`gisel` compiled", *VERDICTS)
     print(f"| {' | '.join(heads)} |\n|---|{'--:|' * (len(heads) - 1)}", flush=True)
     all_good = True
     for triple in options.triples:

@@ -103,6 +103,8 @@ Facts gatherFacts(const Finding &Found, Judge &Oracle) {
   FailingCase &Failing = Known.Failing;
   std::unique_ptr<TargetMachine> Machine = createTargetMachine(Failing.Target);
   Known.Backend = Machine->getTarget().getBackendName();
+  Known.Verifies = Machine->isMachineVerifierClean() ||
+                   Failing.Seen.Result == Verdict::Verifier;
 
   constexpr unsigned FewInputs = 4;
   InputPlan Inputs{.Count = FewInputs};

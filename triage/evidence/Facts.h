@@ -19,6 +19,9 @@ struct Facts {
   Toolchain Tools;
   /// As LLVM's source tree names it, such as "AArch64".
   std::string Backend;
+  /// Whether llc is given -verify-machineinstrs. Some backends declare that
+  /// they never pass it, and that would hide any other failure.
+  bool Verifies = true;
   /// What the other selector makes of the case, on the same input.
   std::optional<Judgement> Other;
 

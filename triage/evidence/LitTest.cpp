@@ -43,7 +43,8 @@ void TestWriter::run(StringRef Rest) {
   std::string Flags;
   for (char C : shellCommand(llcFlags(Case, Known.Failing.options())))
     Flags.append(C == '%' ? 2 : 1, C);
-  line("RUN: llc " + Flags + " -verify-machineinstrs " +
+  line("RUN: llc " + Flags +
+       (Known.Verifies ? " -verify-machineinstrs " : " ") +
        (Case.Kind == CaseKind::MIR ? "%s -o -" : "< %s") + Rest);
   line("END.");
   line("");

@@ -176,6 +176,7 @@ Expected<std::string> reproduceScript(const Facts &Known) {
 
   Settings Script;
   Script.set("file_type", canEmitObjects(Failing.Target) ? "obj" : "asm");
+  Script.set("verify", Known.Verifies ? "1" : "0");
   Script.set("claim", Known.claim());
   Script.set("case", Known.File);
   Script.setList("flags", llcFlags(Failing.Case, Failing.options()));

@@ -74,6 +74,29 @@ TEST(Compiler, FastISelRunsAtAnyLevelAndOnlyOnRequest) {
   }
 }
 
+TEST(Compiler, DeathAfterAFailureIsNoSecondFailure) {
+  CompileFailure Failure = readFailure(
+      {.Signal = SIGSEGV,
+       .Errors = ("LLVM ERROR: unable to legalize instruction: G_ADD\n" +
+                  GoingOnNote + "*** Bad machine code: Later ***\n")
+                     .str()});
+  EXPECT_EQ(Failure.What, Kind::Selection);
+  EXPECT_EQ(Failure.Message, "unable to legalize instruction: G_ADD");
+}
+
+TEST(Compiler, OtherBackendsCompileOneModuleAfterAnother) {
+  Worker Host;
+  Compiler Linked(Toolchain::linked(), Host);
+  for (StringRef Name : {"avr", "hexagon", "lanai", "mips", "nvptx64", "s390x",
+                         "sparc", "wasm32", "xcore"})
+    for (unsigned Round = 0; Round < 4; ++Round) {
+      CompileResult Result = must(
+          Linked.compile(addConstant("i32", Round),
+                         {testTarget(Name), 2, Selector::DAG, Rigor::Quick}));
+      ASSERT_FALSE(Result.Failure) << Name.str() << Result.Failure->Log;
+    }
+}
+
 TEST(Compiler, GlobalISelFailureNeverFallsBack) {
   // Generic MIR cannot tell bfloat from half, so the IRTranslator declines it.
   TestCase Case{CaseKind::IR, R"(

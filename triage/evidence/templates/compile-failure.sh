@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # The bug is that llc fails, and in one particular way.
 
-run_llc_on_case -verify-machineinstrs -filetype="$file_type" -o "$work/case.o"
+run_llc_on_case -verify-machineinstrs="$verify" -filetype="$file_type" -o "$work/case.o"
 status=$?
 show_log
 [ "$status" -ne 0 ] || no_bug "llc compiles $case"
