@@ -51,6 +51,7 @@ copy_files(corpus/seeds ${PROJECT_BINARY_DIR}/share/iselfuzz/seeds)
 copy_files(fuzzers/csmith/runtime ${PROJECT_BINARY_DIR}/share/iselfuzz/csmith)
 
 include(cmake/Engines.cmake)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME package)
 include(cmake/Package.cmake)
 include(cmake/Install.cmake)
 

@@ -86,6 +86,22 @@ static Error mistakeAt(StringRef Path, unsigned Line, StringRef Key,
                            (Key.empty() ? "" : ": ") + Cause);
 }
 
+/// The reader's own complaint of these names something else, often elsewhere.
+static Error findInvisibleMistake(StringRef Path, StringRef Text) {
+  unsigned Number = 0;
+  for (StringRef Line : split(Text, '\n')) {
+    ++Number;
+    Line = Line.split('#').first.rtrim();
+    if (Line.take_while(isSpace).contains('\t'))
+      return mistakeAt(Path, Number, "", "indent with spaces, not with tabs");
+    if (Line.contains("\u00A0"))
+      return mistakeAt(
+          Path, Number, "",
+          "a no-break space (U+00A0) stands where a plain one should");
+  }
+  return Error::success();
+}
+
 Error explainMisreading(StringRef Path, StringRef Text,
                         const SMDiagnostic &Complaint) {
   static constexpr std::pair<StringLiteral, StringLiteral> Rewordings[] = {
@@ -94,6 +110,8 @@ Error explainMisreading(StringRef Path, StringRef Text,
       {"unexpected scalar", "expected a single value"},
       {"invalid boolean", "expected true or false"},
       {"invalid number", "expected a whole number"}};
+  if (Error Invisible = findInvisibleMistake(Path, Text))
+    return Invisible;
   StringRef Cause = Complaint.getMessage();
   for (auto [Theirs, Ours] : Rewordings)
     if (Cause == Theirs)
