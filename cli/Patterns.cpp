@@ -41,8 +41,8 @@ static cl::opt<unsigned>
             cl::desc("CPU time for each run of llvm-tblgen (default: 600)"),
             cl::sub(Patterns), cl::cat(optionCategory()));
 static cl::opt<unsigned>
-    Memory("memory", cl::init(8192), cl::value_desc("MiB"),
-           cl::desc("Memory for llvm-tblgen (default: 8192)"),
+    Memory("memory", cl::init(4096), cl::value_desc("MiB"),
+           cl::desc("Memory for llvm-tblgen (default: 4096)"),
            cl::sub(Patterns), cl::cat(optionCategory()));
 static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"),
                           cl::sub(Patterns), cl::cat(optionCategory()));
@@ -65,6 +65,10 @@ static Expected<TableGenInput> makeInput() {
       return createStringError("-I " + Folder + ": is no folder");
     Input.IncludeFolders.push_back(Folder);
   }
+  // Target.td must be of the program's own version.
+  if (SmallString<128> Real; !sys::fs::real_path(Input.Program, Real))
+    Input.IncludeFolders.push_back(joinPath(
+        sys::path::parent_path(sys::path::parent_path(Real)), "include"));
   for (StringRef Folder : split(ISELFUZZ_LLVM_INCLUDES, ':'))
     Input.IncludeFolders.push_back(Folder.str());
   return Input;
@@ -127,13 +131,11 @@ static void printText(const PatternRemark &Remark) {
       outs() << "    " << Label << printableLine(Text) << '\n';
   };
   bool IsBrief = Remark.What == PatternRemark::NeverSelected;
-  outs() << printableLine(
-                formatv("{0}: {1}: {2}{3}",
-                        Remark.Places.empty() ? File : Remark.Places.front(),
-                        Remark.kindName(), IsBrief ? Remark.Node + " for " : "",
-                        Remark.Pattern.empty() ? Remark.Record : Remark.Pattern)
-                    .str())
-         << '\n';
+  std::string Title = formatv(
+      "{0}: {1}: {2}{3}", Remark.Places.empty() ? File : Remark.Places.front(),
+      Remark.kindName(), IsBrief ? Remark.Node + " for " : "",
+      Remark.Pattern.empty() ? Remark.Record : Remark.Pattern);
+  outs() << printableLine(StringRef(Title).rtrim(": ")) << '\n';
   if (IsBrief)
     return;
   for (size_t Index = 1; Index < Remark.Places.size(); ++Index)

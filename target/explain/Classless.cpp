@@ -81,29 +81,39 @@ static void describeCoverage(raw_ostream &OS, const RegisterBank &Bank,
                 Name, Bank.getName());
 }
 
+std::string ClassRefusals::refusalText(const MachineFunction &MF,
+                                       Register Reg) const {
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
+  const TargetRegisterClass *Class = Refused.lookup({&MRI, Reg});
+  const RegisterBank *Bank = Class ? MRI.getRegBankOrNull(Reg) : nullptr;
+  if (!Bank)
+    return "";
+  std::string Text;
+  raw_string_ostream OS(Text);
+  OS << "The selector asked for class " << TRI.getRegClassName(Class) << " for "
+     << printReg(Reg, &TRI, 0, &MRI) << ", which its bank " << Bank->getName()
+     << " does not cover.\n";
+  describeCoverage(OS, *Bank, *Class, MF.getSubtarget());
+  return Text;
+}
+
 std::string ClassRefusals::causeText(const MachineFunction &MF,
                                      Register Reg) const {
   const MachineRegisterInfo &MRI = MF.getRegInfo();
-  const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
-  const RegisterBank *Bank = MRI.getRegBankOrNull(Reg);
   std::string Text;
   raw_string_ostream OS(Text);
-  OS << "Selection left " << printReg(Reg, &TRI, 0, &MRI) << " with ";
-  if (Bank)
+  OS << "Selection left " << printReg(Reg, MRI.getTargetRegisterInfo(), 0, &MRI)
+     << " with ";
+  if (const RegisterBank *Bank = MRI.getRegBankOrNull(Reg))
     OS << "bank " << Bank->getName() << " and no class.\n";
   else
     OS << "no bank and no class.\n";
-  const TargetRegisterClass *Class = Refused.lookup({&MRI, Reg});
-  if (!Bank || !Class) {
-    OS << "Nothing asked for one: the selector must constrain the registers of "
-          "each instruction that it keeps or builds, a COPY or PHI too.\n";
-    return Text;
-  }
-  OS << formatv("The selector asked for class {0}, which bank {1} does not "
-                "cover.\n",
-                TRI.getRegClassName(Class), Bank->getName());
-  describeCoverage(OS, *Bank, *Class, MF.getSubtarget());
-  return Text;
+  if (std::string Refusal = refusalText(MF, Reg); !Refusal.empty())
+    return Text + Refusal;
+  return Text + "Nothing asked for one: the selector must constrain the "
+                "registers of each instruction that it keeps or builds, a COPY "
+                "or PHI too.\n";
 }
 
 // The linker sends LLVM's calls here: see cmake/LinkLLVM.cmake.

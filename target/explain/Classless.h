@@ -33,6 +33,8 @@ public:
   Register findClassless(const MachineFunction &MF) const;
   /// Whole lines on \p Reg's bank, and on the class that it lacks.
   std::string causeText(const MachineFunction &MF, Register Reg) const;
+  /// Whole lines on the class that \p Reg's bank refused it, or "".
+  std::string refusalText(const MachineFunction &MF, Register Reg) const;
 
 private:
   DenseMap<std::pair<const MachineRegisterInfo *, Register>,

@@ -160,6 +160,15 @@ void Explainer::explainInstruction(const MachineInstr &MI) {
     return writeLegalizerFailure(MI, *Last);
   writeOrigin(originOf(MI));
   OS << "The instruction is " << Instruction << '\n' << operandsText(MI);
+  for (const MachineOperand &Operand : MI.operands())
+    if (std::string Refusal =
+            Operand.isReg()
+                ? Refusals.refusalText(*MI.getMF(), Operand.getReg())
+                : "";
+        !Refusal.empty()) {
+      OS << Refusal;
+      return;
+    }
   writeLegalizerOpinion(MI);
 }
 
@@ -195,8 +204,14 @@ void Explainer::explainNode(const SDNode &Node, const SelectionDAG &DAG) {
 }
 
 void Explainer::writeNearestPatterns() {
-  if (Attempt)
-    OS << guarded([&] { return nearestPatternsText(*Attempt); }).value_or("");
+  if (!Attempt) {
+    OS << "No pattern can be shown: the backend gave up without asking its "
+          "matcher table.\n";
+    return;
+  }
+  OS << guarded([&] { return nearestPatternsText(*Attempt); })
+            .value_or("No pattern can be shown: the backend crashed when asked "
+                      "about them.\n");
 }
 
 void Explainer::explainClassless(const MachineFunction &MF) {

@@ -44,7 +44,7 @@ private:
 /// States the problem for one choice of alternatives.
 class ProblemBuilder {
 public:
-  ProblemBuilder(Records &All, ValueTypes &Types, Choices &Alternatives)
+  ProblemBuilder(const Records &All, ValueTypes &Types, Choices &Alternatives)
       : All(All), Types(Types), Alternatives(Alternatives), Problem(Types) {}
 
   Inference infer(Record Def);
@@ -57,18 +57,20 @@ private:
   Results matchNode(Term Node, Record Operator, ArrayRef<ValueId> Operands);
   Results matchIntrinsic(Term Node, Record Callee, ArrayRef<ValueId> Operands);
   ValueId matchOperand(Term Node, Scope &Names);
-  void constrain(Record Constraint, ArrayRef<ValueId> Values, StringRef Asker);
+  void constrain(Record Constraint, ArrayRef<ValueId> Values, Term Node,
+                 StringRef Asker);
 
   std::optional<ValueId> emit(Term Node, const Scope &Names);
   void pass(ValueId Value, Term Operand, StringRef Instruction);
   bool hasOperands(Term Node, size_t Given, size_t Wanted);
   void fail(Term Node, const Twine &Reason);
 
-  Records &All;
+  const Records &All;
   ValueTypes &Types;
   Choices &Alternatives;
   TypeProblem Problem;
   Inference Outcome;
+  /// In the bodies of how many fragments the node at hand is.
   unsigned Depth = 0;
 };
 
@@ -86,10 +88,17 @@ bool ProblemBuilder::hasOperands(Term Node, size_t Given, size_t Wanted) {
 }
 
 void ProblemBuilder::constrain(Record Constraint, ArrayRef<ValueId> Values,
-                               StringRef Asker) {
+                               Term Node, StringRef Asker) {
   auto ValueAt = [&](StringRef Field) -> std::optional<ValueId> {
+    if (Constraint[Field].isUnset())
+      return std::nullopt;
     uint64_t Index = Constraint[Field].integer();
-    return Index < Values.size() ? std::optional(Values[Index]) : std::nullopt;
+    if (Index < Values.size())
+      return Values[Index];
+    fail(Node, formatv("Its type profile constrains value {0}, but it has only "
+                       "{1}, counting results and then operands from 0.",
+                       Index, Values.size()));
+    return std::nullopt;
   };
   std::optional<ValueId> Subject = ValueAt("OperandNum");
   auto Bound = [&](StringRef Class, const TypeSet &Allowed) {
@@ -132,7 +141,7 @@ Results ProblemBuilder::matchNode(Term Node, Record Operator,
   Results Values = Made;
   append_range(Values, Operands);
   for (Term Constraint : Profile["Constraints"].elements())
-    constrain(All[Constraint], Values, Operator.name());
+    constrain(All[Constraint], Values, Node, Operator.name());
   // A target may give its own nodes and its intrinsics any types, and where the
   // records fix a type the selector does not check it.
   StringRef Opcode = Operator["Opcode"].string();
@@ -162,6 +171,12 @@ Results ProblemBuilder::matchIntrinsic(Term Node, Record Callee,
 
 Results ProblemBuilder::matchFragment(Term Node, Record Fragment,
                                       Scope &Names) {
+  // A fragment may contain itself.
+  constexpr unsigned MaxDepth = 100, MaxValues = 10'000;
+  if (Depth > MaxDepth || Problem.Values.size() > MaxValues) {
+    fail(Node, "This fragment expands without end.");
+    return {Problem.add(Node)};
+  }
   std::vector<Term> Bodies = Fragment["Fragments"].elements();
   std::vector<Term> Given = Node.arguments();
   std::vector<Term> Formal = Fragment["Operands"].arguments();
@@ -172,6 +187,7 @@ Results ProblemBuilder::matchFragment(Term Node, Record Fragment,
   if (Bodies.empty() || !hasOperands(Node, Given.size(), Formal.size()))
     return {Problem.add(Node)};
   size_t FirstOwn = Problem.Values.size();
+  SaveAndRestore Deeper(Depth, Depth + 1);
   Results Made = match(Bodies[Alternatives.choose(Bodies.size())], Arguments);
   // The pattern's author wrote the fragment's name, not its body.
   for (ValueId Value : Made)
@@ -210,7 +226,9 @@ Results ProblemBuilder::matchOperation(Term Node, Record Operator,
   if (Operator.isA("Intrinsic"))
     return matchIntrinsic(Node, Operator, Operands);
   if (Operator.isA("ValueType") && hasOperands(Node, Operands.size(), 1)) {
-    Problem.require(Operands[0], Types.of(Operator), "the cast around it");
+    // TableGen loses the cast on a fragment's operand when it fills that in.
+    if (Depth == 0 || Arguments[0].isDag() || Arguments[0].Label.empty())
+      Problem.require(Operands[0], Types.of(Operator), "the cast around it");
     return {Operands[0]};
   }
   return {Problem.add(Node, /*MayBeConstant=*/true)};
@@ -231,13 +249,6 @@ Results ProblemBuilder::matchLeaf(Term Leaf, Scope &Names) {
 }
 
 Results ProblemBuilder::match(Term Node, Scope &Names) {
-  // A fragment may contain itself.
-  constexpr unsigned MaxDepth = 100, MaxValues = 10'000;
-  SaveAndRestore Deeper(Depth, Depth + 1);
-  if (Depth > MaxDepth || Problem.Values.size() > MaxValues) {
-    fail(Node, "Its fragments expand without end.");
-    return {Problem.add(Node)};
-  }
   Record Operator = All[Node.isDag() ? Node.head() : Node.recordName()];
   Outcome.IsOff |= Operator.name() == "null_frag";
   bool IsOperation = Node.isDag() || Operator.isA("SDNode") ||
@@ -315,7 +326,7 @@ Inference ProblemBuilder::infer(Record Def) {
   return Outcome;
 }
 
-Inference inferTypes(Record Def, Records &All, ValueTypes &Types) {
+Inference inferTypes(Record Def, const Records &All, ValueTypes &Types) {
   constexpr unsigned MaxWays = 256;
   Choices Alternatives;
   Inference Outcome{.IsOff = true};

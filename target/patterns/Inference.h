@@ -17,6 +17,6 @@ struct Inference {
   std::optional<TypeFault> Fault;
 };
 
-Inference inferTypes(Record Def, Records &All, ValueTypes &Types);
+Inference inferTypes(Record Def, const Records &All, ValueTypes &Types);
 
 } // namespace iselfuzz

@@ -1,11 +1,13 @@
-// The records of a target description, from llvm-tblgen --dump-json.
+// The records of a target description, from llvm-tblgen
+// --print-detailed-records. Its --dump-json needs gigabytes for a large target.
 
 #pragma once
 
 #include "support/LLVM.h"
 
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/JSON.h"
+
+#include <vector>
 
 namespace iselfuzz {
 
@@ -13,20 +15,19 @@ namespace iselfuzz {
 /// not have is empty, so the description need not be valid.
 class Term {
 public:
-  Term(const json::Value *Value = nullptr, StringRef Label = "")
-      : Label(Label), Value(Value) {}
+  explicit Term(StringRef Text = "", StringRef Label = "")
+      : Label(Label), Text(Text) {}
 
   /// The name of the record that it refers to.
-  StringRef recordName() const { return member("def").string(); }
+  StringRef recordName() const;
   StringRef string() const;
   int64_t integer() const;
   std::vector<Term> elements() const;
-  Term member(StringRef Key) const;
 
-  bool isDag() const { return member("kind").string() == "dag"; }
-  bool isUnset() const { return !Value || Value->getAsNull(); }
+  bool isDag() const { return Text.starts_with("("); }
+  bool isUnset() const { return Text.empty() || Text == "?"; }
   /// The name of a dag's operator.
-  StringRef head() const { return member("operator").recordName(); }
+  StringRef head() const;
   std::vector<Term> arguments() const;
   /// As it would be written in a .td file.
   std::string text() const;
@@ -35,40 +36,44 @@ public:
   StringRef Label;
 
 private:
-  const json::Value *Value;
+  StringRef Text;
 };
 
 class Record {
 public:
-  explicit Record(Term Fields = {}) : Fields(Fields) {}
+  /// \p Text begins with the line of its name.
+  explicit Record(StringRef Text = "") : Text(Text) {}
 
-  Term operator[](StringRef Field) const { return Fields.member(Field); }
-  StringRef name() const { return (*this)["!name"].string(); }
+  /// Only a field whose value fits on one line is found.
+  Term operator[](StringRef Field) const;
+  StringRef name() const { return Text.split("  |").first; }
   bool isA(StringRef Class) const;
+  /// "FILE:LINE" of the def, and then of each defm that led to it. The files
+  /// have no folders.
+  std::vector<StringRef> places() const;
 
 private:
-  Term Fields;
+  StringRef Text;
 };
 
-/// The dump of a large target is hundreds of megabytes, so a record is parsed
-/// only when it is asked for.
+/// The dump of a large target is hundreds of megabytes, so a field is read only
+/// when it is asked for.
 class Records {
 public:
   /// \p Dump must outlive the result.
   static Expected<Records> index(StringRef Dump);
 
-  Record operator[](StringRef Name);
-  Record operator[](Term Reference) { return (*this)[Reference.recordName()]; }
+  Record operator[](StringRef Name) const { return ByName.lookup(Name); }
+  Record operator[](Term Reference) const {
+    return (*this)[Reference.recordName()];
+  }
 
-  std::vector<Term> namesOf(StringRef Class);
-  /// Shows \p Visit each record of \p Class, and does not keep it.
-  void forEach(StringRef Class, function_ref<void(Record)> Visit);
+  /// In the order of their names.
+  std::vector<Record> allOf(StringRef Class) const;
 
 private:
-  json::Value parse(StringRef Name) const;
-
-  StringMap<StringRef> Texts;
-  StringMap<json::Value> Parsed;
+  std::vector<Record> Sorted;
+  StringMap<Record> ByName;
 };
 
 } // namespace iselfuzz

@@ -3,6 +3,7 @@
 #include "support/Files.h"
 #include "target/patterns/Inference.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
@@ -18,8 +19,8 @@ StringRef PatternRemark::kindName() const {
 namespace {
 class Reviewer {
 public:
-  Reviewer(const TableGenInput &Input, Records &All, const ProcessEnd &Selector,
-           const StringMap<bool> &WasSelected)
+  Reviewer(const TableGenInput &Input, const Records &All,
+           const ProcessEnd &Selector, const StringMap<bool> &WasSelected)
       : Input(Input), All(All), Types(All), Selector(Selector),
         Errors(readErrors(Selector.Errors)), WasSelected(WasSelected) {}
 
@@ -28,13 +29,14 @@ public:
 private:
   void review(Record Def);
   void reviewUse(Record Def);
+  bool foldIntoPattern(const TableGenError &Said);
   void addUntracedErrors();
   StringRef outermostInstruction(Term Result);
   PatternRemark &add(PatternRemark::Kind What, Record Def);
   std::string withFolder(StringRef Place) const;
 
   const TableGenInput &Input;
-  Records &All;
+  const Records &All;
   ValueTypes Types;
   /// How TableGen fared when it made the selector.
   const ProcessEnd &Selector;
@@ -58,8 +60,9 @@ PatternRemark &Reviewer::add(PatternRemark::Kind What, Record Def) {
       PatternRemark{.What = What,
                     .Record = Def.name().str(),
                     .Pattern = sourceOf(Def).text()});
-  for (Term Place : Def["!locs"].elements())
-    Added.Places.push_back(withFolder(Place.string()));
+  for (StringRef Place : Def.places())
+    Added.Places.push_back(withFolder(Place));
+  Added.Places.erase(unique(Added.Places), Added.Places.end());
   return Added;
 }
 
@@ -73,9 +76,8 @@ static bool blameFromDump(StringRef Typed, PatternRemark &Remark) {
       Regex(
           R"(([^ (),:]+):\{ [^}]*\[([^]]+ [^]]+)\][^}]*\}(:\$[A-Za-z0-9_]+)?)")
           .match(Typed, &Parts))
-    Remark.Reason = formatv("It could have any of the types {0}: put a cast "
-                            "around it.",
-                            Parts[2]);
+    Remark.Reason = formatv("It could be {0}: put a cast around it.",
+                            join(split(Parts[2], ' '), " or "));
   else
     return false;
   Remark.Node = (Parts[1] + Parts.back()).str();
@@ -130,10 +132,31 @@ void Reviewer::review(Record Def) {
   if (Fault) {
     Remark.Node = Fault->Node;
     Remark.Reason = Fault->Reason;
+    if (!Said && !IsUnheld && Selector.Signal)
+      Remark.Reason += " TableGen ended with " + Selector.describe() + ".";
   } else if (!StringRef(Remark.TableGenSaid).contains_insensitive("type") ||
              !blameFromDump(Said->TypedPattern, Remark)) {
     Remark.What = PatternRemark::TableGenError;
   }
+}
+
+/// Whether \p Said belongs to a pattern that has a remark already. TableGen
+/// repeats some errors in the name of a fragment, and gives others no name.
+bool Reviewer::foldIntoPattern(const TableGenError &Said) {
+  if (!Said.Record.empty())
+    return All[Said.Record].isA("PatFrags") &&
+           any_of(Review.Remarks, [&](const PatternRemark &Remark) {
+             return Remark.What == PatternRemark::TypeError &&
+                    Remark.TableGenSaid == Said.Message;
+           });
+  auto Unclaimed = make_filter_range(Review.Remarks, [](const auto &Remark) {
+    return Remark.What == PatternRemark::TypeError &&
+           Remark.TableGenSaid.empty();
+  });
+  if (!Said.Place.empty() || !hasSingleElement(Unclaimed))
+    return false;
+  Unclaimed.begin()->TableGenSaid = Said.Message;
+  return true;
 }
 
 void Reviewer::addUntracedErrors() {
@@ -143,6 +166,8 @@ void Reviewer::addUntracedErrors() {
         What);
   };
   for (const TableGenError &Said : Errors) {
+    if (foldIntoPattern(Said))
+      continue;
     PatternRemark Remark{.What = PatternRemark::TableGenError,
                          .Record = Said.Record,
                          .TableGenSaid = Said.Message};
@@ -168,7 +193,8 @@ void Reviewer::addUntracedErrors() {
 
 PatternReview Reviewer::reviewAll() {
   for (StringRef Class : {"Instruction", "Pattern"})
-    All.forEach(Class, [&](Record Def) { review(Def); });
+    for (Record Def : All.allOf(Class))
+      review(Def);
   if (!Selector.succeeded())
     addUntracedErrors();
   else if (!Review.Patterns)
@@ -184,9 +210,9 @@ PatternReview Reviewer::reviewAll() {
 
 /// Most of a backend's instructions are in its description, even if the two are
 /// of different versions.
-static bool describes(Records &All, const StringMap<bool> &Instructions) {
-  size_t Known = count_if(All.namesOf("Instruction"), [&](Term Name) {
-    return Instructions.contains(Name.string());
+static bool describes(const Records &All, const StringMap<bool> &Instructions) {
+  size_t Known = count_if(All.allOf("Instruction"), [&](Record Def) {
+    return Instructions.contains(Def.name());
   });
   return 2 * Known >= Instructions.size();
 }
@@ -200,7 +226,7 @@ static PatternReview outOfBudget(const Budget &Limits) {
 
 Expected<PatternReview> reviewPatterns(const TableGenInput &Input,
                                        const StringMap<bool> &WasSelected) {
-  Expected<ProgramResult> Dump = runTableGen(Input, "-dump-json");
+  Expected<ProgramResult> Dump = runTableGen(Input, "-print-detailed-records");
   if (!Dump)
     return Dump.takeError();
   if (exhaustedBudget(Dump->End))
@@ -212,7 +238,7 @@ Expected<PatternReview> reviewPatterns(const TableGenInput &Input,
   Expected<Records> All = Records::index(Dump->Output);
   if (!All)
     return createStringError(Input.Program + ": " + toString(All.takeError()));
-  if (All->namesOf("Target").empty())
+  if (All->allOf("Target").empty())
     return createStringError(Input.File + ": defines no Target; name the file "
                                           "that includes all the others");
   if (!describes(*All, WasSelected))

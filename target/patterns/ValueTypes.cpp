@@ -10,9 +10,8 @@ static std::string keyOf(Record Type) {
                                  : itostr(Type["Value"].integer());
 }
 
-ValueTypes::ValueTypes(Records &All) : All(All) {
-  for (Term Name : All.namesOf("ValueType")) {
-    Record Described = All[Name.string()];
+ValueTypes::ValueTypes(const Records &All) : All(All) {
+  for (Record Described : All.allOf("ValueType")) {
     size_t Index = Types.size();
     if (Described.isA("HwModeSelect") || Described.isA("PtrValueType") ||
         Described.name().starts_with("anonymous_") ||
@@ -33,8 +32,8 @@ ValueTypes::ValueTypes(Records &All) : All(All) {
   }
   Pointers = Any & ~Floats & ~Vectors;
   Held = Any & ~Integers & ~Floats;
-  for (Term Name : All.namesOf("RegisterClass"))
-    Held |= unionOf(All[Name.string()]["RegTypes"]);
+  for (Record Class : All.allOf("RegisterClass"))
+    Held |= of(Class);
   for (auto [How, Rows] : enumerate(Partners))
     for (const Type &First : Types) {
       TypeSet &Row = Rows.emplace_back();

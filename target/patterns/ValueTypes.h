@@ -25,7 +25,7 @@ enum class Relation : uint8_t {
 /// size, a set has every type that could be meant.
 class ValueTypes {
 public:
-  explicit ValueTypes(Records &All);
+  explicit ValueTypes(const Records &All);
 
   /// Of a value type, or of a register class or operand. Any for the rest.
   TypeSet of(Record Described);
@@ -50,7 +50,7 @@ private:
   static bool holds(Relation How, const Type &First, const Type &Second);
   TypeSet unionOf(Term List);
 
-  Records &All;
+  const Records &All;
   std::vector<Type> Types;
   StringMap<unsigned> IndexOfKey;
   /// For each relation and first type, the second types.

@@ -196,8 +196,8 @@ static bool dependsOn(const PatternCheck &Later, const PatternCheck &Failed) {
   }
 }
 
-Comparison Matcher::compare(const TablePattern &Pattern, Exchange Swap) {
-  Comparison Outcome;
+MatchOutcome Matcher::compare(const TablePattern &Pattern, Exchange Swap) {
+  MatchOutcome Outcome;
   for (auto [Index, Check] : enumerate(Pattern.Checks)) {
     bool IsMoot = any_of(Outcome.Failed, [&](unsigned Failed) {
       return dependsOn(Check, Pattern.Checks[Failed]);

@@ -14,7 +14,7 @@ namespace iselfuzz {
 /// Two operands of the root that are to change places.
 using Exchange = std::pair<uint8_t, uint8_t>;
 
-struct Comparison {
+struct MatchOutcome {
   /// Indices of the checks that fail.
   SmallVector<unsigned, 4> Failed;
   /// How many could not be made, because of those.
@@ -32,7 +32,7 @@ public:
 
   /// Whether \p Pattern is for the root's opcode, and for its intrinsic.
   bool isCandidate(const TablePattern &Pattern) const;
-  Comparison compare(const TablePattern &Pattern, Exchange Swap = {});
+  MatchOutcome compare(const TablePattern &Pattern, Exchange Swap = {});
 
   /// Null if there is no such operand.
   SDValue at(ArrayRef<uint8_t> Path, Exchange Swap = {}) const;

@@ -1,9 +1,11 @@
 #include "target/explain/dag/NearestPatterns.h"
 
 #include "target/explain/Wording.h"
+#include "target/explain/dag/FeatureTrial.h"
 #include "target/explain/dag/Mismatch.h"
 #include "target/explain/dag/Notation.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/CodeGen/SelectionDAGISel.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -15,7 +17,7 @@ static constexpr size_t PatternsShown = 4;
 namespace {
 struct Candidate {
   TablePattern Pattern;
-  Comparison Outcome;
+  MatchOutcome Outcome;
   /// What would make it match.
   std::optional<Exchange> Swap;
   unsigned Distance = 0;
@@ -38,6 +40,18 @@ static unsigned weightOf(const PatternCheck &Check) {
   default:
     return 4;
   }
+}
+
+/// Where any integer will do as a store's value, a sound pattern that rejects
+/// the address would often take the value as one. A swapped pattern shows in
+/// what it asks of the value.
+static bool mayBeSwapped(const Candidate &Near, const SDNode &Root) {
+  constexpr uint8_t StoredValue = 1;
+  return any_of(Near.Outcome.Failed, [&](unsigned Index) {
+    const NodePath &Path = Near.Pattern.Checks[Index].Path;
+    return !isa<StoreSDNode>(Root) ||
+           (!Path.empty() && Path.front() == StoredValue);
+  });
 }
 
 static std::optional<Exchange> matchingSwap(const Candidate &Near,
@@ -66,7 +80,7 @@ static Candidate measure(const TablePattern &Pattern, Matcher &Match) {
   Near.Distance = Near.Outcome.Skipped;
   for (unsigned Index : Near.Outcome.Failed)
     Near.Distance += weightOf(Pattern.Checks[Index]);
-  if (!Near.Outcome.Failed.empty())
+  if (mayBeSwapped(Near, *Match.Root))
     Near.Swap = matchingSwap(Near, Match);
   if (Near.Swap)
     Near.Distance = 1;
@@ -91,28 +105,52 @@ static std::string reasonsText(const Candidate &Near, const Matcher &Match) {
   return Text;
 }
 
+/// The pattern predicate that alone keeps \p Near from matching, if one does.
+static std::optional<unsigned> onlyObstacle(const Candidate &Near) {
+  if (Near.Outcome.Failed.size() != 1)
+    return std::nullopt;
+  const PatternCheck &Check = Near.Pattern.Checks[Near.Outcome.Failed.front()];
+  if (Check.What != PatternCheck::Subtarget)
+    return std::nullopt;
+  return Check.Value;
+}
+
 static void writeNearest(raw_ostream &OS, std::vector<Candidate> Candidates,
                          const Matcher &Match) {
   // Wording a reason takes experiments, and most far patterns fail alike.
-  constexpr size_t PatternsWorded = 40;
+  constexpr size_t PatternsWorded = 40, FlagsShown = 4;
   stable_sort(Candidates, [](const Candidate &A, const Candidate &B) {
     return A.Distance < B.Distance;
   });
-  OS << formatv("The nearest of the patterns for it ({0} in all):\n",
-                Candidates.size());
   StringSet<> Said;
+  SmallVector<std::string> Entries;
+  SmallVector<unsigned> Obstacles, Obstructed;
   for (const Candidate &Near :
        ArrayRef(Candidates).take_front(PatternsWorded)) {
     std::string Reasons = reasonsText(Near, Match);
     if (!Said.insert(Reasons).second)
       continue;
-    OS << formatv("{0,3}. {1}  [at {2}]\n{3}", Said.size(),
-                  oneLine(patternText(Near.Pattern, *Match.Selector.CurDAG)),
-                  Near.Pattern.Offset, Reasons);
-    if (Said.size() == PatternsShown)
+    if (std::optional<unsigned> Number = onlyObstacle(Near)) {
+      Obstacles.push_back(*Number);
+      Obstructed.push_back(Entries.size());
+    }
+    Entries.push_back(
+        formatv("{0,3}. {1}  [at {2}]\n{3}", Said.size(),
+                oneLine(patternText(Near.Pattern, *Match.Selector.CurDAG)),
+                Near.Pattern.Offset, Reasons));
+    if (Entries.size() == PatternsShown)
       break;
   }
-  OS << "The target's GenDAGISel.inc has each pattern's source at that offset, "
+  for (const auto &[Index, Flags] :
+       zip(Obstructed, enablingFeatures(Obstacles, Match.Selector)))
+    if (!Flags.empty())
+      Entries[Index] += "     It is on with the feature " +
+                        join(ArrayRef(Flags).take_front(FlagsShown), " or ") +
+                        ".\n";
+  OS << formatv("The nearest of the patterns for it ({0} in all):\n",
+                Candidates.size())
+     << join(Entries, "")
+     << "The target's GenDAGISel.inc has each pattern's source at that offset, "
         "and its predicates by number.\n";
 }
 

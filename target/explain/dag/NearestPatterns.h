@@ -6,8 +6,8 @@
 
 namespace iselfuzz {
 
-/// Whole lines. It leaves nodes of its own in the DAG, which is of no use
-/// after.
+/// Whole lines. Its experiments leave the DAG and the selector of no further
+/// use.
 std::string nearestPatternsText(const MatchAttempt &Failed);
 
 } // namespace iselfuzz

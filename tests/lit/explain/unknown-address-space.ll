@@ -10,6 +10,8 @@
 ; DAG: result 0: i32, class VGPR_32
 ; DAG: memory: i32 in address space 99, align 4
 ; DAG: The operation action for load is Legal on i32.
+; DAG: -> DS_READ_B32
+; DAG-NEXT: fails: predicate {{[0-9]+}} on the node wants address space 3, not 99
 ; DAG: The node's operands:
 
 ; GISEL: In the case: %value = load i32, ptr addrspace(99) %p
