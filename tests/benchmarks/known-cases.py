@@ -3,6 +3,7 @@
 
 The index is a table with the columns file, verdict, triple, cpu, attrs, opt,
 selector, fails and fine. The last two list LLVM versions, and "-" is empty.
+The function under test is @f. A file's other functions are its callees.
 """
 
 import argparse
@@ -14,7 +15,7 @@ import sys
 
 
 def verdicts(iselfuzz: str, case: pathlib.Path, row: dict[str, str], llc: list[str]) -> set[str]:
-    command = [iselfuzz, "check", str(case), "--json", "-" + row["opt"], *llc]
+    command = [iselfuzz, "check", str(case), "--function=f", "--json", "-" + row["opt"], *llc]
     for flag, column in [("-mtriple", "triple"), ("-mcpu", "cpu"), ("-mattr", "attrs"),
                          ("--selector", "selector")]:
         if row[column] != "-":

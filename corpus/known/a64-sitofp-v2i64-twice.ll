@@ -1,0 +1,4 @@
+define <2 x float> @f(<2 x i64> %v) {
+  %r = sitofp <2 x i64> %v to <2 x float>
+  ret <2 x float> %r
+}
