@@ -11,9 +11,10 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/share/iselfuzz DESTINATION share
 install(FILES README.md LICENSE DESTINATION share/doc/iselfuzz COMPONENT program)
 install(DIRECTORY docs examples DESTINATION share/doc/iselfuzz COMPONENT program)
 
-# Those that were built, each with its links.
+# Those that were built. Not their links: CPack would count each as a copy, and
+# apt would then ask for gigabytes.
 install(DIRECTORY ${PROJECT_BINARY_DIR}/bin/ DESTINATION bin COMPONENT engines
-  USE_SOURCE_PERMISSIONS FILES_MATCHING REGEX "/iselfuzz-(libfuzzer|afl)(--[^/]*)?$")
+  USE_SOURCE_PERMISSIONS FILES_MATCHING REGEX "/iselfuzz-(libfuzzer|afl)$")
 if(TARGET iselfuzz-afl-mutator)
   install(FILES $<TARGET_FILE:iselfuzz-afl-mutator> DESTINATION lib
     COMPONENT engines OPTIONAL)
