@@ -129,25 +129,45 @@ static bool hasOrderedTypes(const MachineInstr &MI) {
                       MI.getOpcode());
 }
 
+static bool accepts(LegalizeAction Action) {
+  return Action == LegalizeActions::Legal || Action == LegalizeActions::Custom;
+}
+
+/// The rules may crash on types that \p MI cannot have.
+static LegalizeAction actionFor(const MachineInstr &MI, LLT First, LLT Second) {
+  const LegalizerInfo &Rules = *MI.getMF()->getSubtarget().getLegalizerInfo();
+  LLT Types[] = {First, Second};
+  return guarded([&] {
+           return Rules.getAction(LegalityQuery(MI.getOpcode(), Types)).Action;
+         })
+      .value_or(LegalizeActions::Unsupported);
+}
+
+/// Sound rules often leave the order of two types to the verifier.
+static bool ignoresOrder(const MachineInstr &MI, ArrayRef<LLT> Own) {
+  SmallVector<LLT> Types(Own);
+  for (unsigned Bits : {8, 16, 32, 64})
+    Types.push_back(LLT::scalar(Bits));
+  for (LLT First : Types)
+    for (LLT Second : Types)
+      if (First != Second && accepts(actionFor(MI, First, Second)) &&
+          accepts(actionFor(MI, Second, First)))
+        return true;
+  return false;
+}
+
 std::string exchangedText(const MachineInstr &MI,
                           const LegalizeActionStep &Rule) {
-  auto Accepts = [](LegalizeAction Action) {
-    return Action == LegalizeActions::Legal ||
-           Action == LegalizeActions::Custom;
-  };
-  if (!hasOrderedTypes(MI) || Accepts(Rule.Action))
+  if (!hasOrderedTypes(MI) || accepts(Rule.Action))
     return "";
   SmallVector<LLT, 4> Types = queryTypes(MI);
-  const LegalizerInfo &Rules = *MI.getMF()->getSubtarget().getLegalizerInfo();
-  LLT Exchanged[] = {Types[1], Types[0]};
-  std::optional<LegalizeAction> Action = guarded([&] {
-    return Rules.getAction(LegalityQuery(MI.getOpcode(), Exchanged)).Action;
-  });
-  if (!Action || !Accepts(*Action))
+  LegalizeAction Action = actionFor(MI, Types[1], Types[0]);
+  // An unmerge's indices are mixed up so often that less evidence will do.
+  if (!accepts(Action) || (!isa<GUnmerge>(MI) && ignoresOrder(MI, Types)))
     return "";
   std::string Text;
   raw_string_ostream(Text)
-      << "they answer " << *Action << " for " << opcodeName(MI) << " {"
+      << "they answer " << Action << " for " << opcodeName(MI) << " {"
       << Types[1] << ", " << Types[0]
       << "}, with the indices exchanged. Type 0 is the result's, " << Types[0]
       << ", and type 1 the "
