@@ -44,7 +44,9 @@ unsigned countInstructions(const TestCase &Case) {
   for (StringRef Line : split(Case.Text, '\n')) {
     StringRef Text = Line.trim();
     if (Case.Kind == CaseKind::MIR) {
-      Count += (Text.starts_with("G_") || Text.contains(" = G_"));
+      // Fetching an argument from the stack counts no more than a copy does.
+      Count += (Text.starts_with("G_") || Text.contains(" = G_")) &&
+               !Text.contains("%fixed-stack");
     } else if (Line.starts_with("define") || Line.starts_with("}")) {
       InBody = Line[0] == 'd';
     } else {

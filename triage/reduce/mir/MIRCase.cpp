@@ -121,10 +121,18 @@ std::optional<FailingCase> MIRCase::finish() {
   return Edited;
 }
 
+/// Such a load and its address do what a copy does for a register argument.
+static bool readsStackArgument(const MIRInstruction &MI) {
+  StringRef Place = MI.Opcode == "G_FRAME_INDEX" ? MI.Operands[0] : MI.Memory;
+  return MI.isPure() && Place.contains("%fixed-stack");
+}
+
 std::pair<unsigned, unsigned> weightOf(const TestCase &Case) {
   std::pair<unsigned, unsigned> Weight;
   if (std::optional<MIRText> Body = MIRText::parse(Case.Text))
     for (const MIRInstruction *MI : Body->instructions()) {
+      if (readsStackArgument(*MI))
+        continue;
       Weight.first += !MI->isArtifact();
       Weight.second += MI->Opcode != "COPY";
     }

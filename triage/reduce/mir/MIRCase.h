@@ -61,7 +61,7 @@ private:
 };
 
 /// The instructions that compute, and all of them, but for the convention's
-/// copies. An edit that makes this larger leads away from the end.
+/// copies and loads. An edit that makes this larger leads away from the end.
 std::pair<unsigned, unsigned> weightOf(const TestCase &Case);
 
 } // namespace iselfuzz

@@ -170,6 +170,7 @@ bool MIRCase::putOnConvention(FailingCase &Edited) {
     Edited.Seen.Difference->Input = inputFor(Stub, Parameters);
 
   forgetOldFunction(Body);
+  Body.Keys += Frame->StackArguments;
   for (MIRBlock &Block : Body.Blocks)
     if (std::vector<MIRInstruction> &All = Block.Instructions;
         !All.empty() && All.back().Opcode == Return) {

@@ -15,6 +15,7 @@
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -65,6 +66,18 @@ static bool lowerBothEnds(MachineFunction &MF, StringRef ParameterNames,
                             Lowering, Register());
 }
 
+static std::string printFixedStack(const MachineFrameInfo &Frame) {
+  std::string Key = Frame.getNumFixedObjects() ? "fixedStack:\n" : "";
+  for (int Index : seq(Frame.getObjectIndexBegin(), 0))
+    Key += formatv("  - {{ id: {0}, offset: {1}, size: {2}, alignment: {3}, "
+                   "isImmutable: {4} }\n",
+                   Index - Frame.getObjectIndexBegin(),
+                   Frame.getObjectOffset(Index), Frame.getObjectSize(Index),
+                   Frame.getObjectAlign(Index).value(),
+                   Frame.isImmutableObjectIndex(Index));
+  return Key;
+}
+
 static Expected<Message> frameJob(const Message &Request) {
   TargetSpec Target = decodeTarget(Request[0]);
   LLVMContext Context;
@@ -77,8 +90,8 @@ static Expected<Message> frameJob(const Message &Request) {
   MF.push_back(MF.CreateMachineBasicBlock());
   MF.push_back(MF.CreateMachineBasicBlock());
   if (!lowerBothEnds(MF, Request[3], Request[4]) ||
-      MF.getFrameInfo().getNumObjects())
-    return createStringError("cannot pass these values in registers");
+      MF.getFrameInfo().getObjectIndexEnd() > 0)
+    return createStringError("cannot pass these values without a frame");
 
   MachineRegisterInfo &Registers = MF.getRegInfo();
   for (unsigned Index : seq(Registers.getNumVirtRegs()))
@@ -92,6 +105,7 @@ static Expected<Message> frameJob(const Message &Request) {
     for (const MachineInstr &MI : Block)
       MI.print(OS, /*IsStandalone=*/false);
   }
+  Reply.push_back(printFixedStack(MF.getFrameInfo()));
   return Reply;
 }
 static const Job FrameJob("lower-frame", frameJob);
@@ -115,7 +129,8 @@ std::optional<MIRFrame> lowerFrame(StringRef IR, StringRef Name,
                                   JobSeconds));
   if (!Reply)
     return std::nullopt;
-  return MIRFrame{parseLines((*Reply)[0]), parseLines((*Reply)[1])};
+  return MIRFrame{parseLines((*Reply)[0]), parseLines((*Reply)[1]),
+                  (*Reply)[2]};
 }
 
 static Expected<Message> opcodesJob(const Message &Request) {

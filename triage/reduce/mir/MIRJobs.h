@@ -14,11 +14,13 @@ struct MIRFrame {
   /// From physical registers to the parameters, and from the results to the
   /// end.
   std::vector<MIRInstruction> Entry, Exit;
+  /// The `fixedStack` key that Entry needs, or "".
+  std::string StackArguments;
 };
 
 /// How the function \p Name of the module \p IR receives the registers
-/// \p Parameters and returns \p Results. Nothing if that takes the stack, or if
-/// the target cannot do it.
+/// \p Parameters and returns \p Results. Nothing if that takes more memory
+/// than the arguments' slots, or if the target cannot do it.
 std::optional<MIRFrame> lowerFrame(StringRef IR, StringRef Name,
                                    ArrayRef<std::string> Parameters,
                                    ArrayRef<std::string> Results,

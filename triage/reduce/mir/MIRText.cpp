@@ -79,7 +79,8 @@ MIRInstruction MIRInstruction::parse(StringRef Line) {
 
 bool MIRInstruction::isReturn() const {
   return !isGeneric() && Results.empty() &&
-         (StringRef(Opcode).contains("RET") || Opcode == "S_ENDPGM");
+         (StringRef(Opcode).contains("RET") || Opcode == "S_ENDPGM" ||
+          Opcode == "BLR8");
 }
 
 bool MIRInstruction::isArtifact() const {
