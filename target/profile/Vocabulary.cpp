@@ -13,9 +13,9 @@ namespace iselfuzz::vocabulary {
 //===-- Types ---------------------------------------------------------------//
 
 static constexpr StringLiteral TypeWords[] = {
-    "integers",    "odd-integers",    "floats",    "half", "bfloat",
-    "float",       "double",          "fp128",     "ptr",  "vectors",
-    "odd-vectors", "pointer-vectors", "aggregates"};
+    "integers",    "odd-integers",   "floats",          "half",      "bfloat",
+    "float",       "double",         "fp128",           "ptr",       "vectors",
+    "odd-vectors", "packed-vectors", "pointer-vectors", "aggregates"};
 
 /// A float's name alone, and as the lane of a vector.
 static constexpr struct {
@@ -62,6 +62,10 @@ Names ofVector(const Names &Lane, unsigned Lanes) {
   Names Words{("v" + Twine(Lanes) + LaneName).str(), "vectors"};
   if (Lanes == 1 || !isPowerOf2_32(Lanes))
     Words.emplace_back("odd-vectors");
+  if (unsigned Width = 0; LaneName.starts_with("i") &&
+                          !LaneName.drop_front().getAsInteger(10, Width) &&
+                          Width != 1 && Width % 8 != 0)
+    Words.emplace_back("packed-vectors");
   if (LaneName == "ptr")
     Words.emplace_back("pointer-vectors");
   return Words;

@@ -143,6 +143,9 @@ createToyRegisterBankInfo(const ToySubtarget &STI);
 std::unique_ptr<InstructionSelector>
 createToyInstructionSelector(const ToySubtarget &STI);
 
+/// Replaces an instruction whose legalizer action is Custom.
+void expandForToy(MachineInstr &MI, MachineIRBuilder &B);
+
 Target &getTheToyTarget();
 FunctionPass *createToyDAGToDAGISel(TargetMachine &TM);
 FunctionPass *createToyRepack();

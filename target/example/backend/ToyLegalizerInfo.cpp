@@ -2,16 +2,14 @@
 // that only move bits may have any type, and are left to ToyRepack.cpp.
 
 #include "Toy.h"
-#include "ToyCasts.h"
 
-#include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/LegalizerHelper.h"
 
 using namespace llvm;
 using namespace LegalityPredicates;
 using namespace TargetOpcode;
 
-static constexpr LLT S1 = LLT::scalar(1), S32 = LLT::scalar(32);
+static constexpr LLT S32 = LLT::scalar(32);
 static constexpr LLT P0 = LLT::pointer(0, 32), P1 = LLT::pointer(1, 32);
 static constexpr LLT V2S16 = LLT::fixed_vector(2, 16);
 
@@ -26,66 +24,6 @@ static bool isOneAccess(const LegalityQuery &Query) {
   LLT Memory = Query.MMODescrs[0].MemoryTy;
   return Query.Types[0] == S32 && Memory.isScalar() &&
          is_contained<uint64_t>({8, 16, 32}, Memory.getSizeInBits());
-}
-
-/// Makes any other load or store from accesses of one size.
-static void splitAccess(GLoadStore &MI, MachineIRBuilder &B) {
-  MachineMemOperand &Access = MI.getMMO();
-  Register Value = MI.getReg(0);
-  LLT Pointer = B.getMRI()->getType(MI.getPointerReg());
-  LLT Stored = LLT::scalar(Access.getMemoryType().getSizeInBits());
-  unsigned Size = Stored.getSizeInBytes(), Step = std::gcd(Size, 4U);
-  LLT Whole = LLT::scalar(8 * Size), Part = LLT::scalar(8 * Step);
-
-  SmallVector<Register> Parts;
-  if (isa<GStore>(MI)) {
-    auto Bits = B.buildAnyExtOrTrunc(Stored, castToInteger(B, Value));
-    Parts = splitInto(B, Part, B.buildZExtOrTrunc(Whole, Bits).getReg(0));
-  }
-  for (unsigned Offset = 0; Offset < Size; Offset += Step) {
-    auto Place = B.buildPtrAdd(Pointer, MI.getPointerReg(),
-                               B.buildConstant(S32, Offset));
-    auto &Piece = *B.getMF().getMachineMemOperand(&Access, Offset, Part);
-    if (isa<GStore>(MI))
-      B.buildStore(B.buildAnyExtOrTrunc(S32, Parts[Offset / Step]), Place,
-                   Piece);
-    else
-      Parts.push_back(
-          B.buildAnyExtOrTrunc(Part, B.buildLoad(S32, Place, Piece)).getReg(0));
-  }
-  if (isa<GStore>(MI))
-    return;
-  auto Bits = B.buildAnyExtOrTrunc(Stored, joinInto(B, Whole, Parts));
-  LLT Result = LLT::scalar(B.getMRI()->getType(Value).getSizeInBits());
-  castFromInteger(
-      B, Value,
-      B.buildExtOrTrunc(isa<GSExtLoad>(MI) ? G_SEXT : G_ZEXT, Result, Bits)
-          .getReg(0));
-}
-
-/// Extracts or inserts a lane by comparing its index with each lane's.
-static void chooseLane(MachineInstr &MI, MachineIRBuilder &B) {
-  auto [Result, Vector] = MI.getFirst2Regs();
-  Register Index = MI.getOperand(MI.getNumOperands() - 1).getReg();
-  LLT Ty = B.getMRI()->getType(Vector), Lane = Ty.getElementType();
-  std::optional<APInt> Known = getIConstantVRegVal(Index, *B.getMRI());
-  auto Choose = [&](unsigned I, Register IfChosen, Register Otherwise) {
-    if (Known)
-      return *Known == I ? IfChosen : Otherwise;
-    auto IsChosen =
-        B.buildICmp(CmpInst::ICMP_EQ, S1, Index, B.buildConstant(S32, I));
-    return B.buildSelect(Lane, IsChosen, IfChosen, Otherwise).getReg(0);
-  };
-  SmallVector<Register> Lanes = splitInto(B, Lane, Vector);
-  if (MI.getOpcode() == G_EXTRACT_VECTOR_ELT) {
-    for (unsigned I = 1; I < Lanes.size(); ++I)
-      Lanes[0] = Choose(I, Lanes[I], Lanes[0]);
-    B.buildCopy(Result, Lanes[0]);
-    return;
-  }
-  for (unsigned I = 0; I < Lanes.size(); ++I)
-    Lanes[I] = Choose(I, MI.getOperand(2).getReg(), Lanes[I]);
-  B.buildBuildVector(Result, Lanes);
 }
 
 namespace {
@@ -104,12 +42,13 @@ struct ToyLegalizerInfo : LegalizerInfo {
 
   bool legalizeCustom(LegalizerHelper &Helper, MachineInstr &MI,
                       LostDebugLocObserver &) const override {
-    if (auto *Access = dyn_cast<GLoadStore>(&MI))
-      splitAccess(*Access, Helper.MIRBuilder);
-    else
-      chooseLane(MI, Helper.MIRBuilder);
-    MI.eraseFromParent();
+    expandForToy(MI, Helper.MIRBuilder);
     return true;
+  }
+
+  /// Toy has none, and LLVM has left here those that it cannot translate.
+  bool legalizeIntrinsic(LegalizerHelper &, MachineInstr &) const override {
+    return false;
   }
 };
 
@@ -172,31 +111,19 @@ void ToyLegalizerInfo::addArithmetic() {
               .minScalar(1, S32),
           0);
 
-  getActionDefinitionsBuilder({G_UADDO,
-                               G_USUBO,
-                               G_UADDE,
-                               G_USUBE,
-                               G_SADDO,
-                               G_SSUBO,
-                               G_SADDE,
-                               G_SSUBE,
-                               G_UMULO,
-                               G_SMULO,
-                               G_UADDSAT,
-                               G_USUBSAT,
-                               G_SADDSAT,
-                               G_SSUBSAT,
-                               G_USHLSAT,
-                               G_SSHLSAT,
-                               G_SMIN,
-                               G_SMAX,
-                               G_UMIN,
-                               G_UMAX,
-                               G_ABS,
-                               G_SCMP,
-                               G_UCMP IN_LLVM_22(, G_ABDS, G_ABDU)})
+  getActionDefinitionsBuilder(
+      {G_UADDO,   G_USUBO,   G_UADDE,   G_USUBE,   G_SADDO,   G_SSUBO,
+       G_SADDE,   G_SSUBE,   G_UMULO,   G_SMULO,   G_UADDSAT, G_USUBSAT,
+       G_SADDSAT, G_SSUBSAT, G_USHLSAT, G_SSHLSAT, G_SMIN,    G_SMAX,
+       G_UMIN,    G_UMAX,    G_ABS})
       .scalarize(0)
       .lower();
+  getActionDefinitionsBuilder({G_SCMP, G_UCMP IN_LLVM_22(, G_ABDS, G_ABDU)})
+      .customIf(isVector(0))
+      .lower();
+  getActionDefinitionsBuilder(
+      {G_SMULFIX, G_UMULFIX, G_SMULFIXSAT, G_UMULFIXSAT})
+      .custom();
   getActionDefinitionsBuilder(
       {G_SEXT_INREG, G_CTLZ_ZERO_UNDEF, G_CTTZ_ZERO_UNDEF})
       .lower();
@@ -210,7 +137,7 @@ void ToyLegalizerInfo::addArithmetic() {
 
 void ToyLegalizerInfo::addMemoryAndControl() {
   getActionDefinitionsBuilder({G_LOAD, G_STORE}).legalIf(isOneAccess).custom();
-  getActionDefinitionsBuilder({G_ZEXTLOAD, G_SEXTLOAD}).custom();
+  getActionDefinitionsBuilder({G_ZEXTLOAD, G_SEXTLOAD, G_PREFETCH}).custom();
   getActionDefinitionsBuilder({G_MEMCPY, G_MEMMOVE, G_MEMSET}).libcall();
   getActionDefinitionsBuilder(
       {G_MEMCPY_INLINE, G_DYN_STACKALLOC, G_STACKSAVE, G_STACKRESTORE})
@@ -220,7 +147,7 @@ void ToyLegalizerInfo::addMemoryAndControl() {
       .legalFor({P0, P1});
   getActionDefinitionsBuilder({G_PTR_ADD, G_PTRMASK})
       .legalForCartesianProduct({P0, P1}, {S32})
-      .scalarize(0);
+      .customIf(isVector(0));
 
   toWords(getActionDefinitionsBuilder(G_PHI).legalFor({S32, P0, P1}), 0);
   getActionDefinitionsBuilder(G_BRCOND).legalFor({S32}).minScalar(0, S32);
