@@ -26,17 +26,4 @@ leave-out:
   - llvm.vector.reverse
   # Only a backend that asks for these is given them.
   - G_BRJT
-  - G_UAVGFLOOR
-  - G_UAVGCEIL
-  - G_SAVGFLOOR
-  - G_SAVGCEIL
-  - G_TRUNC_SSAT_S
-  - G_TRUNC_SSAT_U
-  - G_TRUNC_USAT_U
-  - G_SBFX
-  - G_UBFX
-  - G_INDEXED_LOAD
-  - G_INDEXED_SEXTLOAD
-  - G_INDEXED_ZEXTLOAD
-  - G_INDEXED_STORE
-  - G_BZERO
+  - combiner-opcodes

@@ -102,8 +102,8 @@ bool namesType(StringRef Word) {
 //===-- Operations ----------------------------------------------------------//
 
 static constexpr StringLiteral OperationWords[] = {
-    "atomics", "branches",   "calls",         "division",
-    "globals", "intrinsics", "dynamic-alloca"};
+    "atomics", "branches",   "calls",          "division",
+    "globals", "intrinsics", "dynamic-alloca", "combiner-opcodes"};
 
 static const std::set<StringRef> &irOperations() {
   static const std::set<StringRef> All = [] {
@@ -190,6 +190,11 @@ Names ofOperation(StringRef Name) {
   Group("atomics", {"atomicrmw", "cmpxchg", "fence"});
   Group("branches", {"br", "switch", "phi"});
   Group("calls", {"call"});
+  Group("combiner-opcodes",
+        {"G_UAVGFLOOR", "G_UAVGCEIL", "G_SAVGFLOOR", "G_SAVGCEIL",
+         "G_TRUNC_SSAT_S", "G_TRUNC_SSAT_U", "G_TRUNC_USAT_U", "G_SBFX",
+         "G_UBFX", "G_INDEXED_LOAD", "G_INDEXED_SEXTLOAD", "G_INDEXED_ZEXTLOAD",
+         "G_INDEXED_STORE", "G_BZERO"});
   Group("division",
         {"sdiv", "udiv", "srem", "urem", "llvm.sdiv.fix", "llvm.udiv.fix",
          "llvm.sdiv.fix.sat", "llvm.udiv.fix.sat", "G_SDIVREM", "G_UDIVREM"});
