@@ -6,6 +6,7 @@
 #include "target/patterns/Review.h"
 #include "triage/report/Escape.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
