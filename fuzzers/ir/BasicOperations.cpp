@@ -74,7 +74,8 @@ static void splitFloat(Draft &D, Type *Ty) {
   Type *ExponentTy = Ty->getWithNewType(D.B.getInt32Ty());
   Value *Parts = D.B.CreateIntrinsic(StructType::get(Ty, ExponentTy),
                                      Intrinsic::frexp, D.variable(Ty));
-  D.B.CreateExtractValue(Parts, D.Rng.below(2));
+  D.B.CreateExtractValue(Parts, 0);
+  D.B.CreateExtractValue(Parts, 1);
 }
 
 static void passThroughAggregate(Draft &D, Type *Ty) {

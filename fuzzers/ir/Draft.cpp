@@ -34,6 +34,15 @@ Constant *Draft::wholeConstant(Type *Ty) {
       Element = wholeConstant(Array->getElementType());
     return ConstantArray::get(Array, Elements);
   }
+  if (Ints.vectors().admits(Ty) && Rng.chance(Knobs.NonSplat / 6)) {
+    // A progression, which some machines make with one instruction.
+    APInt First = pickInteger(Ty->getScalarSizeInBits(), Rng);
+    APInt Step = pickInteger(Ty->getScalarSizeInBits(), Rng);
+    unsigned Repeats = Rng.pick({1, 1, 2, 4});
+    return constantByLane(Ty, [&](unsigned Lane) {
+      return B.getInt(First + Step * (Lane / Repeats));
+    });
+  }
   // Lanes repeat with a period: 1 makes a splat.
   unsigned Period = 1;
   if (Ty->isVectorTy() && Rng.chance(Knobs.NonSplat))

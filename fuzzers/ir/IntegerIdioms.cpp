@@ -125,7 +125,7 @@ static constexpr Operation Table[] = {
      "{select(eq(x, 0), {T|0|-1}, {ctlz|cttz}(x, bit:1))|"
      "{eq|ne|ult|ugt}(ctpop(x), {1|2|0|T})|and(ctpop(x), 1)|"
      "{xor|sub}(T-1, ctlz(x, bit:0))|ctlz(not(x), bit:0)|"
-     "lshr(ctlz(x, bit:0), {3|4|5|6})|"
+     "lshr(ctlz(x, bit:0), LOG)|"
      "add(ctlz(xor(x, ashr(x, T-1)), bit:0), -1)}"},
 
     // Wider arithmetic.
@@ -190,6 +190,18 @@ static constexpr Operation Table[] = {
      "abs(k, bit:0)|bitreverse(k)|ctpop(k)|sub(0, k)|select(c, k, y)};"
      "{{eq|ne|ule|ugt}(r, 0)|{ctlz|cttz}(r, bit:0)|ult(ctpop(r), 2)|umax(r, "
      "1)}"},
+    {"two views of one value", 2, MultiBit,
+     "{eq|ne|cmp|xor|sub}({shl|lshr|ashr}(x, K),"
+     "{and(x, {-BIT(K)|LOW(K)|LOW(T-K)|-BIT(T-K)})|{shl|lshr}(x, T-K)|"
+     "fshl(x, x, {K|T-K})|x})"},
+    {"poison that is not chosen", 2, Divisible,
+     "x; k={y|y|BIT(K)|C}; select({c|cmp(x, k)},"
+     "{flagged([add|sub|mul|or](x, k)), {[add|sub|mul|or](x, k)|sub(k, x)|z}|"
+     "flagged([u|s]div(x, k)), {[u|s]rem(x, k)|[u|s]div(x, k)}|"
+     "flagged([shl|lshr|ashr](x, K)), {[shl|lshr|ashr](x, K)|z}})"},
+    {"poison that is not asked for", 1, MultiBit,
+     "a=cmp(x, {y|0}); b=cmp(flagged({add|sub|or}({x|z}, {y|C})), {0|D});"
+     "b:{select(a, b, 0)|select(a, 1, b)}"},
     {"cancelling terms", 2.5, Ints,
      "{add|sub|xor|and|or}({add|sub|xor|and|or}({x|not(x)}, y),"
      "{x|y|not(x)|C|{add|sub|xor|and|or}(x, {y|z})})"},

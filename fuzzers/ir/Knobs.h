@@ -56,6 +56,9 @@ struct IRKnobs {
   /// A vector result is merged with another under a mask, which many machines
   /// do in the same instruction.
   double Masked = 0.02;
+  /// An integer result is compared with zero or masked at once, which is how a
+  /// combiner comes to ask what is known of it.
+  double Probed = 0.04;
   /// An operation continues from the latest result.
   double Chain = 0.9;
   /// A program that is not tiny takes a branch, a loop or a call as its next
@@ -79,6 +82,9 @@ struct IRKnobs {
   double LoadedOperand = 0.22;
   /// A new vector operand is a splat of a scalar one.
   double SplatOperand = 0.03;
+  /// An operation's integer operands are made so that something is known of
+  /// them, such as that each lane is 0 or -1.
+  double ShapedOperands = 0.08;
   /// A value of an odd type is made from native ones, or taken apart into them,
   /// so that a selector that cannot pass or load it still meets the operation.
   double Piecewise = 0.3;

@@ -176,6 +176,16 @@ bool loseHighBits(Draft &D, Instruction &Target) {
   return true;
 }
 
+/// A matcher may forget to check that two operands are one value.
+static bool breakRepeat(Draft &D, Instruction &Target) {
+  Use *Operand = pickFreeOperand(D, Target);
+  if (!Operand || isa<Constant>(Operand->get()) ||
+      !Operand->get()->hasNUsesOrMore(2))
+    return false;
+  Operand->set(D.parameter(Operand->get()->getType()));
+  return true;
+}
+
 static bool changeFlags(Draft &D, Instruction &Target) {
   return D.isTiny() && addPoisonFlags(Target, D.Rng);
 }
@@ -185,10 +195,11 @@ bool makeNearMiss(Draft &D) {
   static constexpr struct {
     double Weight;
     bool (*Apply)(Draft &, Instruction &);
-  } Changes[] = {
-      {10, changeConstant},   {3, changeOperand},  {2, swapOperands},
-      {8, changePredicate},   {4, changeOpcode},   {4, changeIntrinsic},
-      {8, changeShuffleLane}, {0.4, loseHighBits}, {0.6, changeFlags}};
+  } Changes[] = {{10, changeConstant},   {3, changeOperand},
+                 {2, swapOperands},      {8, changePredicate},
+                 {4, changeOpcode},      {4, changeIntrinsic},
+                 {8, changeShuffleLane}, {0.4, loseHighBits},
+                 {0.6, changeFlags},     {6, breakRepeat}};
   for (unsigned Try = 0; Try != 32 && !D.recent().empty(); ++Try) {
     Instruction *Target = D.Rng.pick(D.recent());
     if (D.Rng.pickWeighted(Changes).Apply(D, *Target))

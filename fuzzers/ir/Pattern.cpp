@@ -1,6 +1,7 @@
 #include "fuzzers/ir/Pattern.h"
 
 #include "fuzzers/ir/Constants.h"
+#include "fuzzers/ir/Promises.h"
 #include "fuzzers/ir/Shuffles.h"
 #include "support/compat/IR.h"
 
@@ -48,6 +49,12 @@ static bool isPredicate(StringRef Name) {
          any_of(CmpInst::FCmpPredicates(), IsNamed);
 }
 
+/// Ways to make an operand of which something is known.
+static constexpr const char *Shapes[] = {
+    "and(x, {1|1|BIT(K)|LOW(K)|C})", "or(x, {1|MIN|C})",
+    "{lshr|ashr|shl}(x, {K|T-1})", "{zext|sext}({n|d}:x)",
+    "{sext|sext|zext}(cmp(x, {0|y}))"};
+
 namespace {
 
 /// Builds while it parses. Each expression is told the type that is wanted of
@@ -58,7 +65,12 @@ public:
       : D(D), B(D.B), Text(Text), Subject(Subject), ConstantSeed(D.Rng.next()),
         LanesDiffer(D.Rng.chance(D.Knobs.NonSplat / 2)), HasVariable(X) {
     Variables['x' - 'a'] = X;
+    if (LanesDiffer && D.Rng.chance(0.4))
+      OddLane = D.Rng.below(laneCount(Subject));
   }
+
+  /// One of Shapes, if the operands are to have one.
+  const char *Shape = nullptr;
 
   Value *statements() {
     Value *Last = nullptr;
@@ -93,6 +105,7 @@ private:
     return expression(Want);
   }
   Value *variable(char Name, Type *Want);
+  Value *shaped(Type *Want);
   Value *call(StringRef Name, Type *Want);
   Value *compare(StringRef Name);
   Value *convert(Instruction::CastOps Opcode, Type *Want);
@@ -110,7 +123,8 @@ private:
   APInt term(unsigned Width, unsigned Lane);
   /// The same draws each time that \p Name is met.
   Random drawsFor(char Name, unsigned Lane) const {
-    return Random(Random::deriveSeed(ConstantSeed + Name, Lane));
+    return Random(Random::deriveSeed(ConstantSeed + Name,
+                                     OddLane ? Lane == *OddLane : Lane));
   }
 
   Draft &D;
@@ -119,6 +133,8 @@ private:
   Type *const Subject;
   const uint64_t ConstantSeed;
   const bool LanesDiffer;
+  /// If set, only this lane differs.
+  std::optional<unsigned> OddLane;
   std::array<Value *, 26> Variables{};
   std::array<Type *, 26> ChosenTypes{};
   bool HasVariable;
@@ -148,6 +164,11 @@ Value *PatternBuilder::expression(Type *Want) {
 
 Value *PatternBuilder::variable(char Name, Type *Want) {
   Value *&Bound = Variables[Name - 'a'];
+  if (!Bound && Shape && MultiBit.widths(2, 128).admits(Want) &&
+      D.Rng.chance(0.8)) {
+    Bound = shaped(Want);
+    HasVariable = true;
+  }
   if (!Bound) {
     // Seldom the first: code on constants alone is folded before selection.
     bool MayBeConstant = HasVariable || D.Rng.chance(0.15);
@@ -155,6 +176,19 @@ Value *PatternBuilder::variable(char Name, Type *Want) {
     HasVariable |= !isa<Constant>(Bound);
   }
   return Bound;
+}
+
+/// Now and then the shape is given to other lanes than those of \p Want.
+Value *PatternBuilder::shaped(Type *Want) {
+  Type *Ty = D.Rng.chance(0.3) ? D.Types.pickSameSize(Want) : Want;
+  if (!MultiBit.widths(2, 128).admits(Ty))
+    Ty = Want;
+  Draft::Scaffolding Hidden(D);
+  SmallString<64> Chosen;
+  StringRef Choices = Shape;
+  resolveChoices(Choices, 0, D.Rng, Chosen);
+  return B.CreateBitCast(PatternBuilder(D, Chosen, Ty, nullptr).statements(),
+                         Want);
 }
 
 Value *PatternBuilder::call(StringRef Name, Type *Want) {
@@ -182,6 +216,11 @@ Value *PatternBuilder::call(StringRef Name, Type *Want) {
     return B.CreateFNeg(expression(Want));
   if (Name == "freeze")
     return B.CreateFreeze(expression(Want));
+  if (Name == "flagged") {
+    Value *Inner = expression(Want);
+    addPoisonFlags(*cast<Instruction>(Inner), D.Rng);
+    return Inner;
+  }
   if (Name == "result" || Name == "overflow")
     return B.CreateExtractValue(expression(Subject), Name == "overflow");
   if (Name == "splat")
@@ -370,6 +409,8 @@ APInt PatternBuilder::term(unsigned Width, unsigned Lane) {
     Number = SubjectWidth;
   else if (Name == "N")
     Number = divideCeil(SubjectWidth, 2);
+  else if (Name == "LOG")
+    Number = Log2_64(SubjectWidth);
   else if (Name == "K" || Name == "J")
     Number = pickShiftAmount(SubjectWidth, Draws);
   else if (Name == "CLASS")
@@ -382,7 +423,10 @@ APInt PatternBuilder::term(unsigned Width, unsigned Lane) {
 Value *buildPattern(Draft &D, StringRef Pattern, Type *Subject, Value *X) {
   SmallString<256> Chosen;
   resolveChoices(Pattern, D.Rng.next(), D.Rng, Chosen);
-  return PatternBuilder(D, Chosen, Subject, X).statements();
+  PatternBuilder Builder(D, Chosen, Subject, X);
+  if (D.Rng.chance(D.Knobs.ShapedOperands))
+    Builder.Shape = D.Rng.pick(Shapes);
+  return Builder.statements();
 }
 
 } // namespace iselfuzz::irgen

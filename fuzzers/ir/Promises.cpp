@@ -49,11 +49,13 @@ bool addPoisonFlags(Instruction &Target, Random &Rng) {
 /// A range that holds 0 or 1, so that an input within it is easy to find.
 static ConstantRange pickRange(unsigned Width, Random &Rng) {
   APInt Bound = APInt::getOneBitSet(Width, Rng.between(1, Width - 1));
-  switch (Rng.below(4)) {
+  switch (Rng.below(5)) {
   case 0:
     return {APInt(Width, 1), APInt::getZero(Width)};
   case 1:
     return {-Bound.lshr(1), Bound.lshr(1)};
+  case 2:
+    return {APInt::getZero(Width), APInt(Width, 2)};
   default:
     return {APInt::getZero(Width), Bound + Rng.below(2)};
   }

@@ -30,6 +30,10 @@ bool emitOperation(Draft &D, const Operation &Chosen, Type *Subject,
   if (Instruction *Last = D.recent().back();
       Numbers.vectors().admits(Last->getType()) && D.Rng.chance(D.Knobs.Masked))
     buildPattern(D, "select({c|c|cmp(a, b)}, x, {y|0})", Last->getType(), Last);
+  if (Instruction *Last = D.recent().back();
+      MultiBit.admits(Last->getType()) && D.Rng.chance(D.Knobs.Probed))
+    buildPattern(D, "{cmp(x, 0)|select({slt|sgt|eq}(x, 0), a, b)|and(x, C)}",
+                 Last->getType(), Last);
   D.commit();
   return true;
 }
@@ -163,7 +167,7 @@ static void emitSwitch(Draft &D, unsigned Count) {
   auto PickValue = [&] { return D.wholeConstant(Ty)->getUniqueInteger(); };
   APInt Next = PickValue();
   double Scattered = D.Rng.pick({0.0, 0.0, 0.2, 1.0});
-  unsigned Cases = Arms.size() - 1 + D.Rng.below(6);
+  unsigned Cases = Arms.size() - 1 + D.Rng.below(D.Rng.pick({6, 6, 24}));
   for (unsigned Index = 0; Index != Cases; ++Index) {
     ConstantInt *Case = D.B.getInt(Next);
     if (Switch->findCaseValue(Case) == Switch->case_default())
