@@ -23,7 +23,8 @@ def show_speed(figures: speed.Speed) -> None:
          *(f"| {name} | {rate:.1f} | {rate / figures.process_rate:.1f} |" for name, rate in
            [("A process per program", figures.process_rate),
             ("A first campaign", figures.first_rate),
-            ("The same with its findings known", figures.steady_rate)]),
+            ("The same with its findings known", figures.steady_rate),
+            ("Its time in LLVM's passes alone", figures.steady_rate / figures.codegen_share)]),
          "", f"In the code generator: {figures.codegen_share:.0%}. "
          f"Two jobs: {figures.two_job_speedup:.2f} times one.")
 

@@ -1,0 +1,77 @@
+#!/usr/bin/env python3
+"""Measures how soon a campaign finds each planted fault, and prints Markdown.
+
+Build `iselfuzz` and `iselfuzz-planted` first. docs/benchmarks.md has the method.
+"""
+
+import argparse
+import concurrent.futures
+import json
+import os
+import pathlib
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+
+from reach import run, run_json
+
+
+def is_planted(iselfuzz: pathlib.Path, finding: pathlib.Path) -> bool:
+    """Whether it passes without the fault. Replaying changes a finding, so it gets a copy."""
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = pathlib.Path(scratch, finding.name)
+        copy.mkdir()
+        for pattern in ("finding.json", "original.*", "reduced.*"):
+            for path in finding.glob(pattern):
+                shutil.copy(path, copy)
+        return any(line.get("outcome") == "fixed"
+                   for line in run_json(iselfuzz, "replay", copy, "--jobs", 1))
+
+
+def hunt(planted: pathlib.Path, fault: str, target: str, seconds: int, seed: int) -> float | None:
+    """The CPU seconds of a default campaign until it has stored the fault as a miscompile."""
+    with tempfile.TemporaryDirectory() as out, tempfile.TemporaryFile() as output:
+        command = [str(planted), "run", "--target", target, "--time", str(seconds), "--jobs", "1",
+                   "--seed", str(seed), "--out", out, "--json"]
+        seen: set[pathlib.Path] = set()
+        found = ended = False
+        with subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL,
+                              env={**os.environ, "ISELFUZZ_FAULT": fault}) as campaign:
+            while not found and not ended:
+                time.sleep(0.2)
+                ended = campaign.poll() is not None
+                new = set(pathlib.Path(out).glob("findings/miscompile-*/summary.txt")) - seen
+                seen |= new
+                found = any(is_planted(planted.with_name("iselfuzz"), each.parent) for each in new)
+            campaign.send_signal(signal.SIGINT)
+        output.seek(0)
+        return float(json.loads(output.readlines()[-1])["cpu_seconds"]) if found else None
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("faults", nargs="*", help="all by default")
+    parser.add_argument("--planted", type=pathlib.Path, default="build/bin/iselfuzz-planted")
+    parser.add_argument("--seconds", type=int, default=60, help="for each fault")
+    parser.add_argument("--jobs", type=int, default=2, help="faults at a time")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    targets = dict(line.split() for line in run(options.planted, "faults").splitlines())
+    if unknown := set(options.faults) - targets.keys():
+        parser.error(f"no such fault: {', '.join(sorted(unknown))}")
+
+    print("| fault | target | CPU seconds |\n|---|---|---|")
+    with concurrent.futures.ThreadPoolExecutor(options.jobs) as pool:
+        hunts = {fault: pool.submit(hunt, options.planted, fault, targets[fault], options.seconds,
+                                    options.seed) for fault in options.faults or targets}
+        for fault, each in hunts.items():
+            spent = each.result()
+            print(f"| {fault} | {targets[fault]} | {'missed' if spent is None else round(spent)} |",
+                  flush=True)
+    print(f"\nFound {sum(each.result() is not None for each in hunts.values())} of {len(hunts)}.")
+
+
+if __name__ == "__main__":
+    main()
