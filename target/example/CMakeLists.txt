@@ -16,7 +16,7 @@ function(toy_tablegen name action)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/ToyGen${name}.inc)
   add_custom_command(OUTPUT ${output} DEPENDS ${descriptions}
     COMMAND llvm-tblgen ${action} ${includes} -DLLVM_${LLVM_VERSION_MAJOR}
-      ToyMistakes.td -o ${output}
+      ToyMistakes.td --write-if-changed -o ${output}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/backend VERBATIM)
   target_sources(toy PRIVATE ${output})
 endfunction()

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "llvm/CodeGen/Register.h"
 #include "llvm/Config/llvm-config.h"
 
 #if LLVM_VERSION_MAJOR >= 22
