@@ -60,9 +60,9 @@ static unsigned accessOpcode(const GLoadStore &MI) {
                                           {Toy::LB1, Toy::LH1, Toy::LW1}};
   static constexpr unsigned Stores[][3] = {{Toy::SB0, Toy::SH0, Toy::SW0},
                                            {Toy::SB1, Toy::SH1, Toy::SW1}};
-  return (isa<GStore>(MI) ? Stores
-                          : Loads)[MI.getMMO().getAddrSpace() == 1]
-                                  [Log2_64(MI.getMemSize().getValue())];
+  unsigned Space = MI.getMMO().getAddrSpace() == 1;
+  unsigned Size = Log2_64(MI.getMemSize().getValue());
+  return isa<GStore>(MI) ? Stores[Space][Size] : Loads[Space][Size];
 }
 
 bool ToyInstructionSelector::select(MachineInstr &MI) {
