@@ -29,6 +29,7 @@ bool addPoisonFlags(Instruction &Target, Random &Rng) {
     Target.setNonNeg();
   } else if (auto *Compare = dyn_cast<ICmpInst>(&Target)) {
     setSameSignFlag(*Compare, true);
+    return hasSameSignFlag(*Compare);
   } else if (auto *Step = dyn_cast<GetElementPtrInst>(&Target)) {
     Step->setNoWrapFlags(Rng.pick({GEPNoWrapFlags::noUnsignedWrap(),
                                    GEPNoWrapFlags::noUnsignedSignedWrap()}));

@@ -119,7 +119,8 @@ static constexpr OpcodeInfo Table[] = {
     {OPCODE(G_EXTRACT_VECTOR_ELT), ExtractElement, 6},
     {OPCODE(G_INSERT_VECTOR_ELT), InsertElement, 6},
     {OPCODE(G_SHUFFLE_VECTOR), Shuffle, 10},
-    {OPCODE(G_EXTRACT_SUBVECTOR), ExtractSubvector, 2, 19},
+    // LLVM 19 has it, but its verifier wants the part to have the whole's type.
+    {OPCODE(G_EXTRACT_SUBVECTOR), ExtractSubvector, 2, 22},
     {OPCODE(G_INSERT_SUBVECTOR), InsertSubvector, 2, 19},
     {OPCODE(G_VECTOR_COMPRESS), Compress, 1, 19},
     {OPCODE(G_VECREDUCE_ADD), Reduce, 1},

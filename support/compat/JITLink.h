@@ -6,6 +6,9 @@
 
 #include "llvm/ExecutionEngine/JITLink/ELF.h"
 #include "llvm/ExecutionEngine/Orc/SymbolStringPool.h"
+#if LLVM_VERSION_MAJOR < 22
+#include "llvm/ExecutionEngine/JITLink/i386.h"
+#endif
 
 namespace iselfuzz {
 
@@ -34,9 +37,30 @@ inline LinkName linkName(jitlink::LinkGraph &, StringLiteral Text) {
   return Text;
 }
 
+/// An i386 object keeps each addend at the place to be fixed up. LLVM 19 passes
+/// over most of them, so that `@g + 4` would be `@g`.
+inline void readImplicitAddends(jitlink::Block &Code) {
+  using namespace jitlink::i386;
+  for (jitlink::Edge &Fixup : Code.edges()) {
+    // These count from the end of the field, where ELF counts from its start.
+    bool IsRelative =
+        Fixup.getKind() == PCRel32 || Fixup.getKind() == BranchPCRel32;
+    if (IsRelative || Fixup.getKind() == Pointer32 ||
+        Fixup.getKind() == Delta32FromGOT) {
+      int32_t Stored =
+          support::endian::read32le(&Code.getContent()[Fixup.getOffset()]);
+      Fixup.setAddend(Stored + (IsRelative ? 4LL : 0));
+    }
+  }
+}
+
 inline auto readLinkGraph(MemoryBufferRef Object,
                           const std::shared_ptr<orc::SymbolStringPool> &) {
-  return jitlink::createLinkGraphFromELFObject(Object);
+  auto Graph = jitlink::createLinkGraphFromELFObject(Object);
+  if (Graph && (*Graph)->getTargetTriple().getArch() == Triple::x86)
+    for (jitlink::Block *Code : (*Graph)->blocks())
+      readImplicitAddends(*Code);
+  return Graph;
 }
 
 #endif

@@ -259,7 +259,7 @@ void Pipeline::schedule(ArrayRef<Pass *> Passes, Rigor Care, bool Observed) {
     if (Next && (Observed || !Selected))
       Manager.add(Next.release());
     // Some backends declare that their later passes fail the verifier.
-    bool MayVerify = !Selected || TM->isMachineVerifierClean();
+    bool MayVerify = !Selected || codeGenMachine(*TM)->isMachineVerifierClean();
     Selected |= Previous == "instruction-select" || Previous == "finalize-isel";
     if (MayVerify && (Care == Rigor::Thorough || P == *LastVerifier ||
                       isMilestone(Previous)))

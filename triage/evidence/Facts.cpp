@@ -1,5 +1,6 @@
 #include "triage/evidence/Facts.h"
 
+#include "support/compat/CodeGen.h"
 #include "target/ir/OlderIR.h"
 #include "target/profile/Backend.h"
 #include "triage/report/Escape.h"
@@ -103,7 +104,7 @@ Facts gatherFacts(const Finding &Found, Judge &Oracle) {
   FailingCase &Failing = Known.Failing;
   std::unique_ptr<TargetMachine> Machine = createTargetMachine(Failing.Target);
   Known.Backend = Machine->getTarget().getBackendName();
-  Known.Verifies = Machine->isMachineVerifierClean() ||
+  Known.Verifies = codeGenMachine(*Machine)->isMachineVerifierClean() ||
                    Failing.Seen.Result == Verdict::Verifier;
 
   constexpr unsigned FewInputs = 4;

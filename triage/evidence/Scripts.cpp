@@ -130,6 +130,8 @@ static void describeProgram(const Facts &Known, const Driver &Program,
   Script.set("local_symbol", Program.LocalSymbol);
   Script.set("image_base", "0x" + utohexstr(arena::Image));
   Script.set("tools_version", Twine(LLVM_VERSION_MAJOR));
+  // The runner's compiler: the runtime needs a recent one.
+  Script.set("clang_version", Twine(__clang_major__));
   Script.set("arch", Triple::getArchTypeName(Machine.getArch()));
   Script.set("byte_order", Machine.isLittleEndian() ? "little" : "big");
   Script.setList("emulator", Target.Emulator);

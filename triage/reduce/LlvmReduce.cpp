@@ -40,7 +40,10 @@ static constexpr StringLiteral Client =
 /// These bring in poison, other operations or another target, and with them
 /// other bugs; or they take apart the calling convention of MIR.
 static constexpr StringLiteral SkippedPasses =
-    "operands-poison,operands-nan,opcodes,ir-passes,module-data,"
+#if LLVM_VERSION_MAJOR >= 22
+    "operands-poison,"
+#endif
+    "operands-nan,opcodes,ir-passes,module-data,"
     "register-uses,register-defs,register-masks";
 
 static std::vector<std::string> commandFor(const std::string &Program,
@@ -57,9 +60,10 @@ static std::vector<std::string> commandFor(const std::string &Program,
       "--test-arg=-c",
       ("--test-arg=" + Client).str(),
       ("--skip-delta-passes=" + SkippedPasses).str(),
-      "--skip-verify-interesting-after-counting-chunks",
       "-o=" + joinPath(Folder, "output"),
       Input};
+  if (LLVM_VERSION_MAJOR >= 22)
+    Command.emplace_back("--skip-verify-interesting-after-counting-chunks");
   if (Failing.Case.Kind == CaseKind::MIR)
     for (std::string &Flag : llcFlags(Failing.Case, Failing.options()))
       if (StringRef(Flag).starts_with("-m")) // The triple, CPU and features.

@@ -2,10 +2,10 @@
 # The bug is wrong code. driver.s lays out the input, calls the case through
 # caller.ll and writes out the results, which must be as in expected.txt.
 
-# usage: find_tool VARIABLE NAME
+# usage: find_tool VARIABLE NAME [VERSION]
 # Only llc is under test, so the other tools may come from any recent LLVM.
 find_tool() {
-  local choices=("$2-$tools_version" "$(dirname -- "$(realpath -- "$llc")")/$2" "$2")
+  local choices=("$2-${3:-$tools_version}" "$(dirname -- "$(realpath -- "$llc")")/$2" "$2")
   [ -z "${!1:-}" ] || choices=("${!1}")
   tool=$(first_program "${choices[@]}") || cannot_tell "found no $2; set $1"
 }
@@ -25,7 +25,7 @@ link_program() {
 link_with_helpers() {
   local source objects=()
   # Optimized as the runner is, so that they leave the same in scratch registers.
-  find_tool CLANGXX clang++
+  find_tool CLANGXX clang++ "$clang_version"
   for source in "$here"/runtime/*.cpp; do
     objects+=("$work/runtime-${source##*/}.o")
     "$tool" "${helper_flags[@]}" -std=c++20 -O2 -fno-vectorize -fno-slp-vectorize \
