@@ -11,3 +11,7 @@ conventions:
   - {needs: "+sse2,+x87,-soft-float", runner: i686}
 emulator: [qemu-i386, -cpu, max]
 emulator-lacks: [avx512f, avxvnni, avxifma, avxneconvert, fma4, gfni, tbm]
+emulator-doubts:
+  # QEMU reads the lanes that are masked off too, and may fault there.
+  - instruction: vmaskmovps,vmaskmovpd,vpmaskmovd,vpmaskmovq
+    probe: "xor %eax, %eax; vxorps %xmm0, %xmm0, %xmm0; vmaskmovps (%eax), %xmm0, %xmm0; ret"

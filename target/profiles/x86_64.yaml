@@ -10,6 +10,10 @@ conventions:
   - {needs: "+sse2,-soft-float", runner: x86_64}
 emulator: [qemu-x86_64, -cpu, max]
 emulator-lacks: [avx512f, avxvnni, avxifma, avxneconvert, egpr, fma4, gfni, ndd, tbm]
+emulator-doubts:
+  # QEMU reads the lanes that are masked off too, and may fault there.
+  - instruction: vmaskmovps,vmaskmovpd,vpmaskmovd,vpmaskmovq
+    probe: "xor %eax, %eax; vxorps %xmm0, %xmm0, %xmm0; vmaskmovps (%eax), %xmm0, %xmm0; ret"
 address-spaces:
   - {number: 0, casts-to: [270, 271, 272], holds-globals: true}
   - {number: 270, widening: sign, casts-to: [0, 272]}
