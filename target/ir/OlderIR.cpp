@@ -42,9 +42,10 @@ DataLayout dataLayoutFor(unsigned LLVMVersion, const TargetSpec &Spec) {
     if (layoutPartSince(Part, Machine) <= LLVMVersion)
       Parts.push_back(Part);
   // An llc may be newer than the linked LLVM, too.
-  if (unsigned Since = layoutPartSince("i128:128", Machine);
-      LLVM_VERSION_MAJOR < Since && Since <= LLVMVersion)
-    Parts.push_back("i128:128");
+  for (StringRef Part : {"i128:128", "p270:32:32", "p271:32:32", "p272:64:64"})
+    if (unsigned Since = layoutPartSince(Part, Machine);
+        LLVM_VERSION_MAJOR < Since && Since <= LLVMVersion)
+      Parts.push_back(Part);
   return DataLayout(join(Parts, "-"));
 }
 

@@ -130,7 +130,7 @@ static void describeProgram(const Facts &Known, const Driver &Program,
   Script.set("local_symbol", Program.LocalSymbol);
   Script.set("image_base", "0x" + utohexstr(arena::Image));
   Script.set("tools_version", Twine(LLVM_VERSION_MAJOR));
-  // The runner's compiler: the runtime needs a recent one.
+  // That of the runner's compiler and linker: the runtime needs recent ones.
   Script.set("clang_version", Twine(__clang_major__));
   Script.set("arch", Triple::getArchTypeName(Machine.getArch()));
   Script.set("byte_order", Machine.isLittleEndian() ? "little" : "big");

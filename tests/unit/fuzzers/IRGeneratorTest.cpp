@@ -46,6 +46,8 @@ std::vector<Operation> allOperations() {
   for (auto *Table : {basicOperations, memoryOperations, integerIdioms,
                       floatIdioms, vectorIdioms, memoryIdioms})
     append_range(All, Table());
+  erase_if(All,
+           [](const Operation &Row) { return Row.Since > LLVM_VERSION_MAJOR; });
   return All;
 }
 

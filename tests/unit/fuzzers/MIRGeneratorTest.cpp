@@ -48,6 +48,15 @@ std::vector<std::string> documentedUnder(StringRef Heading) {
   return opcodesIn(StringRef(Page).split(Heading).second.split("\n## ").first);
 }
 
+/// The manual is for LLVM 22, so it lists more than an older one has.
+void expectListed(ArrayRef<std::string> Listed, ArrayRef<std::string> Found) {
+  std::set Distinct(Found.begin(), Found.end());
+  if (LLVM_VERSION_MAJOR >= 22)
+    EXPECT_THAT(Listed, UnorderedElementsAreArray(Distinct));
+  else
+    EXPECT_THAT(Distinct, testing::IsSubsetOf(Listed));
+}
+
 TEST_F(MIRGenerator, SameSeedGivesSameCases) {
   std::vector<std::string> Few = generate("x86_64", 7, 20);
   EXPECT_NE(Few, generate("x86_64", 8, 20));
@@ -113,8 +122,7 @@ TEST_F(MIRGenerator, TheManualListsWhatIsGenerated) {
     All += Case.Text;
   }
   std::vector<std::string> Seen = opcodesIn(All);
-  EXPECT_THAT(documentedUnder("## Generated opcodes"),
-              UnorderedElementsAreArray(std::set(Seen.begin(), Seen.end())));
+  expectListed(documentedUnder("## Generated opcodes"), Seen);
 }
 
 TEST_F(MIRGenerator, TheManualAccountsForEveryOpcodeOfLLVM) {
@@ -125,7 +133,7 @@ TEST_F(MIRGenerator, TheManualAccountsForEveryOpcodeOfLLVM) {
 #include "llvm/Support/TargetOpcodes.def"
   std::vector<std::string> Listed = documentedUnder("## Generated opcodes");
   append_range(Listed, documentedUnder("## Opcodes left out"));
-  EXPECT_THAT(Listed, UnorderedElementsAreArray(opcodesIn(Names)));
+  expectListed(Listed, opcodesIn(Names));
 }
 
 } // namespace

@@ -72,7 +72,7 @@ TEST_P(MutantsTest, AreValidMostlyDefinedAndOfEveryKind) {
   unsigned Count = 0, Defined = 0, Fresh = 0;
   for (const char *Name : {"x86_64", "aarch64", "riscv64", "amdgcn"}) {
     Target = testTarget(Name);
-    std::vector<Program> Cases = generate(GetParam(), 20);
+    std::vector<Program> Cases = generate(GetParam(), 40);
     for (unsigned Generation = 0; Generation != 4; ++Generation) {
       std::vector<Mutant> Mutants = breed(Cases, Generation);
       for (auto [Parent, Made] : zip_equal(Cases, Mutants)) {

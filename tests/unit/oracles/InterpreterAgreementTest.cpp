@@ -197,6 +197,7 @@ struct Operation {
 Operation drawOperation(Random &Dice, LLVMContext &Context) {
   Operation Drawn;
   // Some draws are not valid IR, such as a trunc to a wider type.
+  // Others are too new for the linked LLVM, and then do not parse.
   while (!Drawn.M || verifyModule(*Drawn.M)) {
     SMDiagnostic Mistake;
     Drawn.M = parseAssemblyString(OperationText(Dice).draw(), Mistake, Context);
@@ -243,8 +244,12 @@ bool flatten(const Constant *C, SmallVectorImpl<Lane> &Lanes) {
 std::optional<RefValue> fold(const Operation &Op) {
   for (auto [Parameter, Arg] : zip(Op.function().args(), Op.Input.Arguments)) {
     SMDiagnostic Mistake;
+    // LLVM 19 parses poison only within a vector.
+    bool IsPoison =
+        all_of(Arg.Lanes, [](const Lane &Each) { return Each.Poison; });
     Parameter.replaceAllUsesWith(
-        parseConstantValue(formatValue(Arg), Mistake, *Op.M));
+        IsPoison ? PoisonValue::get(Arg.Ty)
+                 : parseConstantValue(formatValue(Arg), Mistake, *Op.M));
   }
   Constant *Folded =
       ConstantFoldInstruction(&Op.instruction(), Op.M->getDataLayout());
@@ -301,7 +306,9 @@ StringRef reasonForChoice(const Operation &Op, const Lane &Ours) {
                                        Op.Input.Arguments[0].Lanes.size()))
     return "insertelement past the end";
   if (Ours.Poison)
-    return "";
+    return LLVM_VERSION_MAJOR < 22 && Name == "llvm.abs"
+               ? "abs of the least number, which folds to undef"
+               : "";
   if (Ours.IsNaN)
     return "a NaN's sign and payload";
   if (isa<FPMathOperator>(I) && (I.hasNoSignedZeros() || I.hasAllowContract()))

@@ -4,6 +4,7 @@
 #include "tests/unit/TestSupport.h"
 
 #include "llvm/IR/Verifier.h"
+#include "llvm/Support/Regex.h"
 
 #include <algorithm>
 
@@ -45,7 +46,13 @@ protected:
   }
 
   void check(std::initializer_list<Example> Examples) {
+    // LLVM 19 lacks these, or has them as in OlderIntrinsics.
+    static const Regex Recent(
+        R"(llvm\.(m..imumnum|modf|vector.splice\.[lr]|stepvector|)"
+        R"(lifetime.start\(ptr|masked.(load|scatter)\())");
     for (const Example &Each : Examples) {
+      if (LLVM_VERSION_MAJOR < 22 && Recent.match(Each.Body))
+        continue;
       RefOutcome Outcome = run(Each.Body, Each.Rest);
       if (Outcome.End == RefOutcome::Kind::Returned)
         EXPECT_EQ(formatValue(Outcome.Result), Each.Expected)
@@ -240,6 +247,19 @@ TEST_F(InterpreterTest, VectorIntrinsics) {
     {"<2 x i8> <i8 2, i8 4>", "%r = call <2 x i8> @llvm.experimental.vector.compress(<2 x i8> <i8 1, i8 2>, <2 x i1> <i1 0, i1 1>, <2 x i8> <i8 3, i8 4>); ret <2 x i8> %r"},
     {"i8 1", "%r = call i8 @llvm.experimental.cttz.elts(<3 x i1> <i1 0, i1 1, i1 1>, i1 true); ret i8 %r"},
     {"<3 x i1> <i1 true, i1 false, i1 false>", "%r = call <3 x i1> @llvm.get.active.lane.mask(i8 254, i8 255); ret <3 x i1> %r"},
+  });
+}
+
+TEST_F(InterpreterTest, OlderIntrinsics) {
+  if (LLVM_VERSION_MAJOR >= 22)
+    GTEST_SKIP() << "the parser upgrades them";
+  check({
+    {"<3 x i8> <i8 2, i8 3, i8 4>", "%r = call <3 x i8> @llvm.vector.splice(<3 x i8> <i8 1, i8 2, i8 3>, <3 x i8> <i8 4, i8 5, i8 6>, i32 1); ret <3 x i8> %r"},
+    {"<3 x i8> <i8 3, i8 4, i8 5>", "%r = call <3 x i8> @llvm.vector.splice(<3 x i8> <i8 1, i8 2, i8 3>, <3 x i8> <i8 4, i8 5, i8 6>, i32 -1); ret <3 x i8> %r"},
+    {"<2 x i8> <i8 0, i8 1>", "%r = call <2 x i8> @llvm.experimental.stepvector(); ret <2 x i8> %r"},
+    {"ub: write to an object outside", "%a = alloca i8; store i8 0, ptr %a; call void @llvm.lifetime.start(i64 1, ptr %a); ret void"},
+    {"<2 x i8> <i8 1, i8 7>", "%r = call <2 x i8> @llvm.masked.load.v2i8.p0(ptr %p, i32 1, <2 x i1> <i1 1, i1 0>, <2 x i8> <i8 7, i8 7>); ret <2 x i8> %r"},
+    {"i16 1537", "call void @llvm.masked.store.v2i8.p0(<2 x i8> <i8 5, i8 6>, ptr %p, i32 1, <2 x i1> <i1 0, i1 1>); %r = load i16, ptr %p; ret i16 %r"},
   });
 }
 

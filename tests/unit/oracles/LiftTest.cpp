@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
 
 using namespace iselfuzz;
 using testing::HasSubstr;
@@ -128,8 +129,12 @@ TEST_F(LiftTest, GivesOpcodesTheirMeaning) {
        "<2 x i8> <i8 -1, i8 0>"},
       {3, 0, "%f:_(s16) = G_SITOFP %a; %r:_(s16) = G_FMUL %f, %f", "i16 18560"},
   };
-  for (const auto &Row : Rows)
+  const Regex Recent("G_ABD|AVG|G_TRUNC_");
+  for (const auto &Row : Rows) {
+    if (LLVM_VERSION_MAJOR < 22 && Recent.match(Row.Body))
+      continue;
     EXPECT_EQ(evaluate(Row.A, Row.B, Row.Body), Row.Result) << Row.Body;
+  }
 }
 
 TEST_F(LiftTest, NeverDefinesWhatMIRLeavesOpen) {

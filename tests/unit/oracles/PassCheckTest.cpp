@@ -111,10 +111,12 @@ TEST_F(PassCheckTest, ComparesMemory) {
       store i32 %new, ptr addrspace(1) %p
       ret void
     })");
-  PassReport Report = checkSabotaged("regbankselect", TargetOpcode::G_ADD,
-                                     turnInto<TargetOpcode::G_SUB>);
+  StringRef Pass =
+      LLVM_VERSION_MAJOR >= 22 ? "regbankselect" : "amdgpu-regbankselect";
+  PassReport Report =
+      checkSabotaged(Pass, TargetOpcode::G_ADD, turnInto<TargetOpcode::G_SUB>);
   ASSERT_TRUE(Report.Fault);
-  EXPECT_EQ(Report.Fault->Pass, "regbankselect");
+  EXPECT_EQ(Report.Fault->Pass, Pass);
   EXPECT_THAT(Report.Fault->Place, HasSubstr("buffer 0"));
   EXPECT_EQ(Report.Fault->Culprit, "G_ADD s32");
 }
@@ -176,7 +178,7 @@ body: |
     liveins: $w0, $w1
     %b:_(s32) = COPY $w1
     %a:_(s32) = COPY $w0
-    %r:_(s32) = G_ABDU %a, %b
+    %r:_(s32) = G_UADDSAT %a, %b
     $w0 = COPY %r
     RET_ReallyLR implicit $w0
 ...
@@ -232,7 +234,9 @@ TEST_F(PassCheckTest, FollowsBranchesTablesAndHelpers) {
     d: ret i128 %a
     })");
   PassReport Report = check();
-  EXPECT_TRUE(Report.isClean()) << Report.Obstacle;
+  EXPECT_FALSE(Report.Fault);
+  // LLVM 19 cannot legalize it.
+  EXPECT_TRUE(Report.isClean() || LLVM_VERSION_MAJOR < 22) << Report.Obstacle;
 }
 
 /// Whatever the type, a value that goes in must come out: through registers,
@@ -247,7 +251,15 @@ TEST_F(PassCheckTest, UndoesEachCallingConvention) {
         load(Target,
              formatv("define {0} @f({1}{0} %v) {{ ret {0} %v }", Ty, Before)
                  .str());
-        PassReport Report = check();
+        auto Answer =
+            checkPasses(Question.Case, Options, *M->getFunction("f"),
+                        Question.Trials, PassCheckMode::Detect, Checker);
+        // LLVM 19 crashes on some of these.
+        if (LLVM_VERSION_MAJOR < 22 && Answer.errorIsA<WorkerDeath>()) {
+          consumeError(Answer.takeError());
+          continue;
+        }
+        PassReport Report = must(std::move(Answer));
         EXPECT_FALSE(Report.Fault && Report.LastRightPass.empty())
             << Target.str() << ": " << Question.Case.Text;
         Checked += !Report.LastRightPass.empty();

@@ -16,7 +16,7 @@ using Kind = CompileFailure::Kind;
 
 TestCase addConstant(StringRef Type, unsigned Constant) {
   return {CaseKind::IR,
-          formatv("@g = global {0} 7\n"
+          formatv("@g = dso_local global {0} 7\n"
                   "define {0} @f({0} %a) {{\n"
                   "  %v = load {0}, ptr @g\n  %m = xor {0} %a, %v\n"
                   "  %r = add {0} %m, {1}\n  ret {0} %r\n}\n",
@@ -98,12 +98,13 @@ TEST(Compiler, OtherBackendsCompileOneModuleAfterAnother) {
 }
 
 TEST(Compiler, GlobalISelFailureNeverFallsBack) {
-  // Generic MIR cannot tell bfloat from half, so the IRTranslator declines it.
+  // The IRTranslator declines callbr.
   TestCase Case{CaseKind::IR, R"(
-    define void @f(ptr %p) {
-      %a = load bfloat, ptr %p
-      %r = fadd bfloat %a, %a
-      store bfloat %r, ptr %p
+    define void @f() {
+      callbr void asm "", "!i"() to label %on [label %off]
+    on:
+      ret void
+    off:
       ret void
     })"};
   Worker Host;

@@ -91,7 +91,7 @@ TEST_P(Probed, BlocksRepeatUntilTheyAreRetired) {
 }
 
 TEST_P(Probed, CodeIsTheSameWithProbes) {
-  TestCase Case = binary("urem", "<3 x i16>");
+  TestCase Case = binary("urem", "i47");
   std::string Plain = compile(Case, Probing::None).Output;
   ASSERT_NE(Plain, "");
   EXPECT_TRUE(compile(Case, Probing::Blocks).Output == Plain);

@@ -108,6 +108,9 @@ TEST(LegalizerTrace, LetsTypesGrowToALegalOne) {
 
 TEST(LegalizerTrace, LetsALongLegalizationEnd) {
   for (StringRef Type : {"<17 x i512>", "i4096"}) {
+    // LLVM 19 has no rule for so wide a lane.
+    if (LLVM_VERSION_MAJOR < 22 && Type.starts_with("<"))
+      continue;
     TestCase Case{CaseKind::IR,
                   formatv("define void @f(ptr %p, ptr %q) {{\n"
                           "  %a = load {0}, ptr %p\n  %b = load {0}, ptr %q\n"

@@ -112,7 +112,7 @@ TEST(IRTextTest, AlignmentsThatAreLeftOutFollowTheTarget) {
               AllOf(HasSubstr("align 16"), HasSubstr(Target.TripleName)));
 }
 
-constexpr StringLiteral Modern = R"(
+constexpr StringLiteral Newest = R"(
 @g = global [4 x <2 x i8>] [<2 x i8> splat (i8 1), <2 x i8> poison,
                             <2 x i8> poison, <2 x i8> splat (i8 2)]
 @text = constant [13 x i8] c"splat (i8 1) "
@@ -143,9 +143,29 @@ define range(i32 0, 9) <2 x i32> @f(ptr captures(none) initializes((0, 4)) %p,
   ret <2 x i32> %back
 })";
 
+/// Newest, as the linked LLVM would have it.
+std::string modern() {
+  std::string Text = Newest.str();
+  if (LLVM_VERSION_MAJOR >= 22)
+    return Text;
+  for (auto [New, Old] :
+       {std::pair<StringRef, StringRef>("captures(none)", "nocapture"),
+        {", errnomem: none", ""},
+        {"samesign ", ""},
+        {"fpext nnan", "fpext"},
+        {"(ptr %slot", "(i64 -1, ptr %slot"},
+        {"ptr align 2 %q", "ptr %q, i32 2"},
+        {"%v, ptr %q", "%v, ptr %q, i32 1"},
+        {"align 4 %ps", "%ps, i32 4"}})
+    for (size_t At = Text.find(New); At != std::string::npos;
+         At = Text.find(New, At + Old.size()))
+      Text.replace(At, New.size(), Old);
+  return Text;
+}
+
 TEST(OlderIRTest, WritesEachOperationInItsOldForm) {
   LLVMContext Context;
-  auto M = must(parseIR(Modern, "modern", Context));
+  auto M = must(parseIR(modern(), "modern", Context));
   std::string Before = printIR(*M), Old = must(printIRFor(16, *M));
   EXPECT_EQ(printIR(*M), Before);
   for (const char *Piece :
@@ -161,6 +181,8 @@ TEST(OlderIRTest, WritesEachOperationInItsOldForm) {
 }
 
 TEST(OlderIRTest, NamesWhatAVersionLacks) {
+  if (LLVM_VERSION_MAJOR < 22)
+    GTEST_SKIP() << "this LLVM lacks usub_sat itself";
   LLVMContext Context;
   auto M = must(parseIR(R"(define i8 @f(i8 %a, ptr %p) {
     %c = call i8 @llvm.ucmp.i8.i8(i8 %a, i8 1)
@@ -198,7 +220,7 @@ protected:
 };
 
 TEST_P(InstalledLlcTest, ReadsModernIR) {
-  EXPECT_THAT(readBack(*must(parseIR(Modern, "modern", Context)),
+  EXPECT_THAT(readBack(*must(parseIR(modern(), "modern", Context)),
                        testTarget("aarch64")),
               HasSubstr("@llvm.masked.scatter"));
 }

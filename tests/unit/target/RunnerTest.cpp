@@ -263,6 +263,8 @@ TEST_P(RunnerTest, BlamesTheCallThatLosesTheProcess) {
 }
 
 TEST_P(RunnerTest, ControlStateDoesNotOutliveACall) {
+  if (LLVM_VERSION_MAJOR < 22 && Triple(Spec.TripleName).isPPC())
+    GTEST_SKIP() << "this LLVM cannot select llvm.set.rounding";
   loadEntry({entry("%n = trunc i64 %x to i32\n%f = sitofp i32 %n to float\n%r "
                    "= fptosi float %f to i64\n"
                    "store volatile i64 %r, ptr %out\n"

@@ -16,7 +16,7 @@ cannot_compile() {
 }
 
 link_program() {
-  find_tool LD_LLD ld.lld
+  find_tool LD_LLD ld.lld "$clang_version"
   "$tool" -static -e iselfuzz_start --image-base="$image_base" \
     "$work"/{case,caller,driver}.o "$@" -o "$work/program"
 }

@@ -113,11 +113,11 @@ Value *Retyping::mendShuffle(ShuffleVectorInst &Shuffle) const {
   Value *First = Shuffle.getOperand(0);
   auto *Source = dyn_cast<FixedVectorType>(First->getType());
   ArrayRef<int> Old = Shuffle.getShuffleMask();
+  // It may have become a scalar, on which the shuffle's own getType() asserts.
+  bool GivesVector = Shuffle.Value::getType()->isVectorTy();
   if (!Source)
-    return Shuffle.getType()->isVectorTy()
-               ? B.CreateVectorSplat(Old.size(), First)
-               : First;
-  if (!Shuffle.getType()->isVectorTy())
+    return GivesVector ? B.CreateVectorSplat(Old.size(), First) : First;
+  if (!GivesVector)
     return B.CreateExtractElement(First, uint64_t{0});
   // The operands' old length is gone, so one that may have changed is assumed
   // to.
