@@ -122,6 +122,34 @@ static void multiplyFixed(MachineInstr &MI, MachineIRBuilder &B) {
   B.buildTrunc(Result, Product);
 }
 
+/// The high halves decide, unless they are equal.
+static void compareHalves(GICmp &MI, MachineIRBuilder &B) {
+  LLT Half = B.getMRI()->getType(MI.getLHSReg()).divide(2);
+  SmallVector<Register> Left = splitInto(B, Half, MI.getLHSReg());
+  SmallVector<Register> Right = splitInto(B, Half, MI.getRHSReg());
+  auto Compare = [&](CmpInst::Predicate How, unsigned I) {
+    return B.buildICmp(How, S32, Left[I], Right[I]);
+  };
+  B.buildSelect(MI.getReg(0), Compare(CmpInst::ICMP_EQ, 1),
+                Compare(ICmpInst::getUnsignedPredicate(MI.getCond()), 0),
+                Compare(MI.getCond(), 1));
+}
+
+/// a - b - borrow is a + ~b + 1 - borrow, so one test of the signs does for
+/// both.
+static void carrySigned(MachineInstr &MI, MachineIRBuilder &B) {
+  auto [Result, Overflow, Left, Right, Carry] = MI.getFirst5Regs();
+  LLT Ty = B.getMRI()->getType(Result);
+  unsigned Opcode = MI.getOpcode() == G_SADDE ? G_ADD : G_SUB;
+  B.buildInstr(Opcode, {Result},
+               {B.buildInstr(Opcode, {Ty}, {Left, Right}),
+                B.buildZExtOrTrunc(Ty, Carry)});
+  Register Added = Opcode == G_ADD ? Right : B.buildNot(Ty, Right).getReg(0);
+  auto Signs = B.buildAnd(Ty, B.buildXor(Ty, Result, Left),
+                          B.buildXor(Ty, Result, Added));
+  B.buildICmp(CmpInst::ICMP_SLT, Overflow, Signs, B.buildConstant(Ty, 0));
+}
+
 void llvm::expandForToy(MachineInstr &MI, MachineIRBuilder &B) {
   if (auto *Access = dyn_cast<GLoadStore>(&MI))
     splitAccess(*Access, B);
@@ -129,6 +157,10 @@ void llvm::expandForToy(MachineInstr &MI, MachineIRBuilder &B) {
     chooseLane(MI, B);
   else if (B.getMRI()->getType(MI.getOperand(0).getReg()).isVector())
     repeatForLanes(MI, B);
+  else if (auto *Compare = dyn_cast<GICmp>(&MI))
+    compareHalves(*Compare, B);
+  else if (is_contained({G_SADDE, G_SSUBE}, MI.getOpcode()))
+    carrySigned(MI, B);
   else if (MI.getOpcode() != G_PREFETCH) // That is only a hint.
     multiplyFixed(MI, B);
   MI.eraseFromParent();

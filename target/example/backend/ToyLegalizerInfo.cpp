@@ -19,6 +19,12 @@ static LegalizeRuleSet &toWords(LegalizeRuleSet &Rules, unsigned Index) {
       Index, S32, S32);
 }
 
+/// LLVM 19's LegalizerHelper cannot compare more than two words, nor lower a
+/// signed carry.
+static bool helperIsOld(const LegalityQuery &) {
+  return LLVM_VERSION_MAJOR < 22;
+}
+
 /// Whether one load or store instruction does it.
 static bool isOneAccess(const LegalityQuery &Query) {
   LLT Memory = Query.MMODescrs[0].MemoryTy;
@@ -103,7 +109,10 @@ void ToyLegalizerInfo::addArithmetic() {
   toWords(getActionDefinitionsBuilder(G_ICMP)
               .legalForCartesianProduct({S32}, {S32, P0, P1})
               .scalarize(0)
-              .clampScalar(0, S32, S32),
+              .clampScalar(0, S32, S32)
+              .widenScalarToNextPow2(1, 32)
+              .customIf(
+                  all(LegalityPredicate(helperIsOld), scalarWiderThan(1, 64))),
           1);
   toWords(getActionDefinitionsBuilder(G_SELECT)
               .legalForCartesianProduct({S32, P0, P1}, {S32})
@@ -111,12 +120,15 @@ void ToyLegalizerInfo::addArithmetic() {
               .minScalar(1, S32),
           0);
 
-  getActionDefinitionsBuilder(
-      {G_UADDO,   G_USUBO,   G_UADDE,   G_USUBE,   G_SADDO,   G_SSUBO,
-       G_SADDE,   G_SSUBE,   G_UMULO,   G_SMULO,   G_UADDSAT, G_USUBSAT,
-       G_SADDSAT, G_SSUBSAT, G_USHLSAT, G_SSHLSAT, G_SMIN,    G_SMAX,
-       G_UMIN,    G_UMAX,    G_ABS})
+  getActionDefinitionsBuilder({G_UADDO, G_USUBO, G_UADDE, G_USUBE, G_SADDO,
+                               G_SSUBO, G_UMULO, G_SMULO, G_UADDSAT, G_USUBSAT,
+                               G_SADDSAT, G_SSUBSAT, G_USHLSAT, G_SSHLSAT,
+                               G_SMIN, G_SMAX, G_UMIN, G_UMAX, G_ABS})
       .scalarize(0)
+      .lower();
+  getActionDefinitionsBuilder({G_SADDE, G_SSUBE})
+      .scalarize(0)
+      .customIf(helperIsOld)
       .lower();
   getActionDefinitionsBuilder({G_SCMP, G_UCMP IN_LLVM_22(, G_ABDS, G_ABDU)})
       .customIf(isVector(0))
