@@ -39,8 +39,7 @@ static std::string opcodeOf(StringRef Instruction) {
     return withoutNumbers(Named);
   StringRef Rest = Instruction.contains(" = ") ? Instruction.split(" = ").second
                                                : Instruction;
-  StringRef First =
-      Rest.take_until([](char C) { return C == ' ' || C == '<'; });
+  StringRef First = Rest.substr(0, Rest.find_first_of(" <[")).rtrim(':');
   bool IsDAGNode = Instruction.starts_with("t");
   StringRef Word = findGroup(Machine, Rest);
   return (IsDAGNode || Word.empty() ? First : Word).str();

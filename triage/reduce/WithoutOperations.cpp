@@ -11,7 +11,7 @@ namespace iselfuzz {
 /// Nothing if there is no such operation.
 static std::optional<FailingCase> cutFromIR(const FailingCase &Failing,
                                             ArrayRef<StringRef> Operations,
-                                            Route Way) {
+                                            InputRoute Way) {
   std::unique_ptr<IRCase> Case = IRCase::parse(Failing);
   if (!Case)
     return std::nullopt;
@@ -32,7 +32,7 @@ static std::optional<FailingCase> cutFromIR(const FailingCase &Failing,
 
 static std::optional<FailingCase> cutFromMIR(const FailingCase &Failing,
                                              ArrayRef<StringRef> Operations,
-                                             Route Way, Judge &Oracle) {
+                                             InputRoute Way, Judge &Oracle) {
   MIRProbe Probe;
   std::unique_ptr<MIRCase> Case = MIRCase::parse(Failing, Oracle, Probe);
   if (!Case)
@@ -45,7 +45,7 @@ static std::optional<FailingCase> cutFromMIR(const FailingCase &Failing,
         is_contained(Opcodes, MI->Opcode))
       Doomed.push_back(MI->Results[0].Name);
   for (const std::string &Name : Doomed)
-    if (Way == Route::Parameter && Case->isOpen())
+    if (Way == InputRoute::Parameter && Case->isOpen())
       Case->cut(Name);
     else // Registers soon run out, and there may be nothing to load from.
       Case->makeConstant(Name);
@@ -57,7 +57,7 @@ std::optional<FailingCase> withoutOperations(const FailingCase &Failing,
                                              Judge &Oracle) {
   std::optional<FailingCase> Cut;
   // A selector may fail on the new inputs themselves, which tells nothing.
-  for (Route Way : {Route::Parameter, Route::Load}) {
+  for (InputRoute Way : {InputRoute::Parameter, InputRoute::Load}) {
     std::optional<FailingCase> Next =
         Failing.Case.Kind == CaseKind::IR
             ? cutFromIR(Failing, Operations, Way)

@@ -33,6 +33,10 @@ TEST(Signature, SelectionFailuresGoByOpcodeAndKindOfType) {
   EXPECT_EQ(Load("<3 x s8>"), "unable to legalize G_LOAD vector");
   EXPECT_EQ(unselected("Cannot select: t0: v4i8 = ctpop Register:v4i8 %0"),
             "cannot select ctpop vector");
+  EXPECT_EQ(unselected("Cannot select: t0: v2i32 = addrspacecast[0 -> 3] t1"),
+            "cannot select addrspacecast vector");
+  EXPECT_EQ(unselected("unable to translate instruction: ret: '  ret i8 0'"),
+            "unable to translate ret");
 }
 
 TEST(Signature, ACrashNamesItsTargetOnlyIfItsFramesDo) {

@@ -245,25 +245,25 @@ void IRCase::replace(Instruction &I, Value *Other) {
   I.eraseFromParent();
 }
 
-bool IRCase::canReplace(const Instruction &I, Route Way) const {
+bool IRCase::canReplace(const Instruction &I, InputRoute Way) const {
   return I.getFunction() == Entry && !I.isTerminator() && !I.use_empty() &&
          isInputType(I.getType()) &&
-         (Way != Route::CastFromI64 || I.getType()->isIntegerTy());
+         (Way != InputRoute::CastFromI64 || I.getType()->isIntegerTy());
 }
 
-void IRCase::replaceByInput(Instruction &I, Route Way) {
+void IRCase::replaceByInput(Instruction &I, InputRoute Way) {
   RefValue Had = valueOf(I);
   IRBuilder<> B(&*Entry->getEntryBlock().getFirstInsertionPt());
   Value *New = nullptr;
   switch (Way) {
-  case Route::Parameter:
+  case InputRoute::Parameter:
     New = addParameter(Had);
     break;
-  case Route::Load:
+  case InputRoute::Load:
     New =
         B.CreateLoad(I.getType(), addBuffer(bytesOf(Had, M->getDataLayout())));
     break;
-  case Route::CastFromI64:
+  case InputRoute::CastFromI64:
     New = B.CreateSExtOrTrunc(
         addParameter({B.getInt64Ty(),
                       {Lane::exactly(Had.Lanes[0].Bits.sextOrTrunc(64))}}),

@@ -10,7 +10,7 @@ namespace iselfuzz {
 
 /// How a new input reaches its place. Not every type can be a parameter under
 /// every selector.
-enum class Route { Parameter, Load, CastFromI64 };
+enum class InputRoute { Parameter, Load, CastFromI64 };
 
 class IRCase {
 public:
@@ -35,9 +35,9 @@ public:
   RefValue valueOf(const Instruction &I) const;
 
   /// Whether \p I can give way to an input that comes by \p Way.
-  bool canReplace(const Instruction &I, Route Way) const;
+  bool canReplace(const Instruction &I, InputRoute Way) const;
   /// Replaces \p I by a new input, which has the value that \p I had.
-  void replaceByInput(Instruction &I, Route Way);
+  void replaceByInput(Instruction &I, InputRoute Way);
   /// Makes \p I's users use \p Other, and erases it.
   static void replace(Instruction &I, Value *Other);
 

@@ -68,7 +68,7 @@ static bool isFollowedBy(const Instruction &I, unsigned Count) {
 /// The first value that is wrong needs the fewest instructions.
 void returnEarly(IRCase &Case, Picker &Pick) {
   for (Instruction *I : Case.instructions())
-    if (Case.canReplace(*I, Route::Parameter) &&
+    if (Case.canReplace(*I, InputRoute::Parameter) &&
         !isa<AllocaInst, GetElementPtrInst>(I) && isFollowedBy(*I, 1) && Pick())
       return Case.returnAfter(*I, /*WithValue=*/true);
 }
@@ -76,7 +76,7 @@ void returnEarly(IRCase &Case, Picker &Pick) {
 /// As returnEarly, for a value that cannot be returned.
 void storeEarly(IRCase &Case, Picker &Pick) {
   for (Instruction *I : Case.instructions()) {
-    if (!Case.canReplace(*I, Route::Load) || I->getType()->isPointerTy() ||
+    if (!Case.canReplace(*I, InputRoute::Load) || I->getType()->isPointerTy() ||
         !isFollowedBy(*I, 2) || !Pick())
       continue;
     uint64_t Size = Case.M->getDataLayout().getTypeAllocSize(I->getType());

@@ -14,8 +14,8 @@ namespace iselfuzz {
 void replaceByParameters(IRCase &Case, Picker &Pick) {
   std::vector<Instruction *> All = Case.instructions();
   for (Instruction *I : reverse(All))
-    if (Case.canReplace(*I, Route::Parameter) && Pick())
-      return Case.replaceByInput(*I, Route::Parameter);
+    if (Case.canReplace(*I, InputRoute::Parameter) && Pick())
+      return Case.replaceByInput(*I, InputRoute::Parameter);
 }
 
 /// Whether \p I is as near to the parameters as an indirect input would be.
@@ -27,7 +27,7 @@ static bool isIndirectInput(const Instruction &I) {
 void replaceByIndirectInputs(IRCase &Case, Picker &Pick) {
   std::vector<Instruction *> All = Case.instructions();
   for (Instruction *I : reverse(All))
-    for (Route Way : {Route::CastFromI64, Route::Load})
+    for (InputRoute Way : {InputRoute::CastFromI64, InputRoute::Load})
       if (Case.canReplace(*I, Way) && !isIndirectInput(*I) &&
           !I->getType()->isPointerTy() &&
           // One instruction for another gains nothing, unless it computes.
@@ -69,7 +69,8 @@ void replaceByConstants(IRCase &Case, Picker &Pick) {
     if (I->use_empty() || I->isTerminator() ||
         !(isNumeric(Ty) || Ty->isAggregateType()))
       continue;
-    if (Case.Input && isNumeric(Ty) && Case.canReplace(*I, Route::Parameter)) {
+    if (Case.Input && isNumeric(Ty) &&
+        Case.canReplace(*I, InputRoute::Parameter)) {
       if (Pick())
         return IRCase::replace(*I, constantOf(Case.valueOf(*I)));
     } else if (Pick()) {
