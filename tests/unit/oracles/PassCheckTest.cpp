@@ -265,7 +265,7 @@ TEST_F(PassCheckTest, UndoesEachCallingConvention) {
         Checked += !Report.LastRightPass.empty();
       }
     }
-    EXPECT_GE(Checked, 8U) << Target.str();
+    EXPECT_GE(Checked, LLVM_VERSION_MAJOR < 22 ? 7U : 8U) << Target.str();
   }
 }
 
