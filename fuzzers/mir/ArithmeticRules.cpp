@@ -12,9 +12,21 @@ static bool hasTwoBits(LLT Ty) { return isInteger(Ty) && widthOf(Ty) > 1; }
 static bool isFloatVector(LLT Ty) { return Ty.isVector() && canBeFloat(Ty); }
 static LLT booleanFor(LLT Ty) { return withWidth(Ty, 1); }
 
+/// The builder asserts that a G_UADDE is scalar, which the verifier does not
+/// ask.
+static MachineInstrBuilder build(Body &Out, unsigned Opcode,
+                                 ArrayRef<DstOp> Results,
+                                 ArrayRef<SrcOp> Operands,
+                                 std::optional<unsigned> Flags = std::nullopt) {
+  auto Built = Out.B.buildInstr(Opcode == G_UADDE ? G_USUBE : Opcode, Results,
+                                Operands, Flags);
+  Built->setDesc(Out.B.getTII().get(Opcode));
+  return Built;
+}
+
 static void emit(Body &Out, unsigned Opcode, ArrayRef<DstOp> Results,
                  ArrayRef<SrcOp> Operands, unsigned Flags = 0) {
-  auto Instr = Out.B.buildInstr(Opcode, Results, Operands, Flags);
+  auto Instr = build(Out, Opcode, Results, Operands, Flags);
   for (const MachineOperand &Result : Instr->defs())
     Out.result(Result.getReg());
 }
@@ -117,9 +129,10 @@ const Rule Overflow = {
       bool Adds = I.Opcode == G_UADDE || I.Opcode == G_SADDE;
       Register Carry;
       for (unsigned Links = 0; Links < 3 && Out.varies(0.5); ++Links) {
-        auto Link = Out.B.buildInstr(Carry ? (Adds ? G_UADDE : G_USUBE)
-                                           : (Adds ? G_UADDO : G_USUBO),
-                                     {I.Main, Flag}, Operands);
+        auto Link = build(Out,
+                          Carry ? (Adds ? G_UADDE : G_USUBE)
+                                : (Adds ? G_UADDO : G_USUBO),
+                          {I.Main, Flag}, Operands);
         Out.result(Link.getReg(0));
         Carry = Link.getReg(1);
         Operands = {Out.operand(I.Main), Out.operand(I.Main), Carry};

@@ -39,11 +39,12 @@ static constexpr StringLiteral Client =
 
 /// These bring in poison, other operations or another target, and with them
 /// other bugs; or they take apart the calling convention of MIR.
-static constexpr StringLiteral SkippedPasses =
+static constexpr StringLiteral SkippedIRPasses =
 #if LLVM_VERSION_MAJOR >= 22
     "operands-poison,"
 #endif
-    "operands-nan,opcodes,ir-passes,module-data,"
+    "operands-nan,opcodes,ir-passes,module-data";
+static constexpr StringLiteral SkippedMIRPasses =
     "register-uses,register-defs,register-masks";
 
 static std::vector<std::string> commandFor(const std::string &Program,
@@ -59,7 +60,10 @@ static std::vector<std::string> commandFor(const std::string &Program,
       "--test=/bin/sh",
       "--test-arg=-c",
       ("--test-arg=" + Client).str(),
-      ("--skip-delta-passes=" + SkippedPasses).str(),
+      ("--skip-delta-passes=" + (Failing.Case.Kind == CaseKind::MIR
+                                     ? SkippedMIRPasses
+                                     : SkippedIRPasses))
+          .str(),
       "-o=" + joinPath(Folder, "output"),
       Input};
   if (LLVM_VERSION_MAJOR >= 22)
