@@ -28,6 +28,7 @@ static std::vector<std::string> tellingFrames(StringRef Log) {
   static constexpr StringLiteral Reporters[] = {"sys::",
                                                 "iselfuzz::printDeath",
                                                 "__wrap_",
+                                                "function_ref::",
                                                 "report_fatal_error",
                                                 "reportFatal",
                                                 "llvm_unreachable_internal",

@@ -609,10 +609,11 @@ TEST_P(RuntimeTest, OlderCompilersReachTheHelpers) {
 }
 
 TEST_P(RuntimeTest, AtomicsUpdateMemory) {
-  if (LLVM_VERSION_MAJOR < 22 && Triple(Spec.TripleName).isPPC())
-    GTEST_SKIP() << "it crashes with LLVM 19";
   if (Spec.Name == "aarch64")
     Spec.Features = "+outline-atomics";
+  else if (Triple(Spec.TripleName).isPPC())
+    // With them, LLVM 19 and 22 crash on an i128 maximum.
+    Spec.Features = "-quadword-atomics";
   else if (Spec.FeatureSet == "imf")
     Spec.Features = "+m,+f,+forced-atomics";
   std::vector<Check> Checks;
