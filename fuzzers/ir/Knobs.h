@@ -64,6 +64,8 @@ struct IRKnobs {
   /// A program that is not tiny takes a branch, a loop or a call as its next
   /// step. A tiny one does so a quarter as often.
   double ControlFlow = 0.14;
+  /// Scales the weight of calls among those steps.
+  double CallWeight = 1;
   /// An intermediate result is observed too, which defeats one-use checks.
   double ExtraUse = 0.03;
   /// Risk: an instruction has flags such as nsw.
@@ -108,6 +110,10 @@ struct IRKnobs {
   double Promise = 0.08;
   /// Unused parameters push the others onto the stack.
   double StackParameters = 0.04;
+  /// One of a callee's parameters is passed byval.
+  double ByVal = 0.2;
+  /// A callee is reached through another that ends in a tail call.
+  double Forwarded = 0.35;
   /// With this many parameters, operands are found elsewhere if they can be.
   unsigned MaxParameters = 10;
   /// A function is optsize or minsize.

@@ -1,5 +1,6 @@
 #include "fuzzers/ir/Steps.h"
 
+#include "fuzzers/ir/Calls.h"
 #include "fuzzers/ir/Guards.h"
 #include "fuzzers/ir/NearMiss.h"
 #include "fuzzers/ir/Pattern.h"
@@ -222,39 +223,8 @@ static void emitJump(Draft &D, unsigned Count) {
   emitSteps(D, Count);
 }
 
-static void emitCall(Draft &D, unsigned Count) {
-  // The caller passes any values, so the callee may assume nothing of them.
-  IRKnobs Pure = D.Knobs;
-  Pure.UsesMemory = false;
-  Pure.ControlFlow = Pure.Promise = Pure.Unguarded = Pure.PoisonFlag = 0;
-  Pure.StackParameters *= 4;
-  Function *Callee =
-      emitFunction(D.module(), "callee" + Twine(D.module().size()), D.Semantics,
-                   Pure, D.Rng, std::max(Count, 1U));
-  if (D.Rng.chance(0.5))
-    Callee->setLinkage(GlobalValue::InternalLinkage);
-  if (D.Rng.chance(0.2))
-    Callee->setCallingConv(CallingConv::Fast);
-
-  SmallVector<Value *, 8> Arguments;
-  for (Argument &Parameter : Callee->args())
-    Arguments.push_back(Parameter.use_empty() ? D.constant(Parameter.getType())
-                                              : D.operand(Parameter.getType()));
-  CallInst *Call = D.B.CreateCall(Callee, Arguments);
-  Call->setCallingConv(Callee->getCallingConv());
-  Call->setAttributes(
-      Callee->getAttributes().removeFnAttributes(D.B.getContext()));
-  Call->setTailCall(D.Rng.chance(0.4));
-  if (Type *Ty = Call->getType(); Ty->isAggregateType()) {
-    unsigned Members = Ty->isStructTy() ? Ty->getStructNumElements()
-                                        : Ty->getArrayNumElements();
-    for (unsigned Member = 0; Member != Members; ++Member)
-      D.B.CreateExtractValue(Call, Member);
-  }
-}
-
 void emitSteps(Draft &D, unsigned Count) {
-  static constexpr struct {
+  const struct {
     double Weight;
     unsigned MaxOperations;
     void (*Emit)(Draft &, unsigned Count);
@@ -263,7 +233,7 @@ void emitSteps(Draft &D, unsigned Count) {
                     {1.5, 6, emitSwitch, "switch"},
                     {2, 8, emitLoop, "phi"},
                     {1, 1, emitJump, "br"},
-                    {1.5, 3, emitCall, "call"}};
+                    {1.5 * D.Knobs.CallWeight, 3, emitCall, "call"}};
   while (Count != 0) {
     if (!D.Rng.chance(D.Knobs.ControlFlow / (D.isTiny() ? 4 : 1))) {
       emitAnyOperation(D);

@@ -29,6 +29,16 @@ static void scalars(IRKnobs &Knobs, Random &Rng) {
   Knobs.MemoryWeight = Rng.pick({1, 1, 8});
 }
 
+static void calls(IRKnobs &Knobs, Random &) {
+  Knobs.Tiny = 1;
+  // Even odds for each step of a tiny program.
+  Knobs.ControlFlow = 2;
+  Knobs.CallWeight = 50;
+  Knobs.Vector = 0.2;
+  Knobs.StackParameters = 0.15;
+  Knobs.Forwarded = 0.7;
+}
+
 template <unsigned LeastBits, unsigned MostBits>
 static void vectors(IRKnobs &Knobs, Random &Rng) {
   dense(Knobs, Rng);
@@ -42,9 +52,10 @@ static void vectors(IRKnobs &Knobs, Random &Rng) {
 }
 
 static constexpr IRStyle Styles[] = {
-    {"mixed", 80, [](IRKnobs &, Random &) {}},
+    {"mixed", 78, [](IRKnobs &, Random &) {}},
     {"idioms", 4, idioms},
     {"scalars", 5, scalars},
+    {"calls", 2, calls},
     {"short vectors", 5, vectors<64, 128>},
     // Few of these get through GlobalISel, and SelectionDAG needs them all.
     {"long vectors", 4, vectors<128, 512>, /*IsSteered=*/false},

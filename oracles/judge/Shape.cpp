@@ -9,9 +9,10 @@ namespace iselfuzz {
 
 /// In the order in which they name a shape. A packed vector that is loaded
 /// wrongly, for one, is stored or cast only to be seen.
-static constexpr StringLiteral Oddities[] = {"freeze.poison", "packed.load",
-                                             "packed.store",  "packed.bitcast",
-                                             "switch",        "single-lane"};
+static constexpr StringLiteral Oddities[] = {
+    "freeze.poison",  "packed.load", "packed.store",
+    "packed.bitcast", "musttail",    "tailcc",
+    "byval",          "switch",      "single-lane"};
 
 static bool touches(const Instruction &I, function_ref<bool(Type *)> IsWanted) {
   return IsWanted(I.getType()) || any_of(I.operands(), [&](const Use &U) {
@@ -46,6 +47,14 @@ std::string operationName(const Instruction &I) {
     return "freeze.poison";
   if (isa<LoadInst, StoreInst, BitCastInst>(I) && touches(I, isPackedVector))
     return "packed." + std::string(I.getOpcodeName());
+  if (const auto *Call = dyn_cast<CallInst>(&I)) {
+    if (Call->isMustTailCall())
+      return "musttail";
+    if (Call->getCallingConv() == CallingConv::Tail)
+      return "tailcc";
+    if (Call->hasByValArgument())
+      return "byval";
+  }
   if (!I.isTerminator() && touches(I, isSingleLane))
     return "single-lane";
   if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I))

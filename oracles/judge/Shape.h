@@ -15,7 +15,8 @@ class Instruction;
 namespace iselfuzz {
 
 /// Such as "add", "ctlz" or "atomicrmw.xor". Oddities have names of their
-/// own: "freeze.poison"; "single-lane" for anything on <1 x iN>; and
+/// own: "freeze.poison"; "musttail", "tailcc" and "byval" for such calls;
+/// "single-lane" for anything on <1 x iN>; and
 /// "packed.load", "packed.store" or "packed.bitcast" for a vector whose lanes
 /// are no power of two of bytes.
 std::string operationName(const Instruction &I);

@@ -6,6 +6,7 @@ feature-sets:
   - {name: fp16, features: "+fullfp16"}
   - {name: dotprod, features: "+dotprod,+lse"}
   - {name: v8.6, features: "+v8.6a,+fullfp16,+dotprod"}
+  - {name: sve2, features: "+sve2"}
 conventions:
   - {needs: "+fp-armv8", runner: aarch64}
 emulator: [qemu-aarch64, -cpu, "max,pauth-impdef=on"]

@@ -9,6 +9,7 @@ feature-sets:
   - {name: imf, features: "+m,+a,+f"}
   - {name: zb, features: "+m,+a,+f,+d,+zba,+zbb,+zbc,+zbs,+zbkb,+zfh"}
   - {name: v, features: "+m,+a,+f,+d,+v"}
+  - {name: zve32x, features: "+m,+a,+zve32x"}
 conventions:
   - {abi: ilp32d, needs: "+d,-e", runner: riscv32-ilp32d}
   - {abi: ilp32f, needs: "+f,-e", runner: riscv32-ilp32f}
