@@ -2,21 +2,16 @@
 
 #include "fuzzers/campaign/Resume.h"
 #include "fuzzers/campaign/RoundPrograms.h"
+#include "fuzzers/campaign/Supervisor.h"
 #include "support/Interrupt.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/coverage/SelectorBlocks.h"
-
-#include "llvm/Support/FormatVariadic.h"
-
-#include <atomic>
-#include <random>
-#include <thread>
 
 namespace iselfuzz {
 
 /// Of a job's time, until near the end, when reduction may take all of it.
 static constexpr double ReductionShare = 0.1, FinalStretch = 0.92;
-static constexpr double SecondsBetweenSaves = 5, SecondsBetweenFullSaves = 60;
+static constexpr double SecondsBetweenFullSaves = 60;
 /// A batch's trials are all in memory at once.
 static constexpr size_t BatchSize = 24;
 
@@ -25,31 +20,15 @@ static unsigned inputsFor(const TestCase &Case) {
   return countInstructions(Case) <= 6 ? 32 : 16;
 }
 
-std::string makeRunId() {
-  using namespace std::chrono;
-  auto Now =
-      duration_cast<milliseconds>(system_clock::now().time_since_epoch());
-  return formatv("{0}-{1:x-8}", Now.count(), std::random_device()());
-}
-
 namespace {
-class Campaign {
+class Campaign final : public Supervisor {
 public:
   Campaign(const CampaignPlan &Plan, const CampaignFolder &Folder,
            const CampaignListener &Listener, StartingPoint From, Guide Cases,
            Clock::time_point Start)
-      : Plan(Plan), Listener(Listener), Start(Start),
-        Run{.Id = makeRunId(),
-            .Seed = From.Seed,
-            .Shard = formatv("{0}/{1}", Plan.Shard, Plan.Shards),
-            .LLVMVersion = Plan.Tools.Version,
-            .StartTime = std::time(nullptr)},
+      : Supervisor(Plan, Folder, Listener, From.Seed, Start),
         Rounds(Plan, From.Seed, std::move(From.Position), std::move(Cases)),
-        Known(Folder, Folder.loadFindings(Listener.OnDamage), Run.Id,
-              Plan.Tools),
         Triage(Known, windDownTime(), std::move(From.Examined)) {}
-
-  Expected<CampaignResult> run();
 
 private:
   /// When no more work is begun, so that what is begun can end in time.
@@ -60,30 +39,22 @@ private:
                           secondsSince(Start));
   }
   bool isStopping() const {
-    return Failed || interrupted() || Clock::now() >= WindDown;
+    return hasFailed() || interrupted() || Clock::now() >= WindDown;
   }
+
+  void runJobs() override;
+  void tick() override;
+  void updateCounts() override;
+  Error saveResumeState(RunRecord &Now, bool IsLast) override;
 
   Error work();
   Error play(const Round &Next, Judge &Oracle);
   Error judgeBatch(ArrayRef<Program> Programs, const Round &Next, Judge &Oracle,
                    RoundReport &Report, std::vector<FailingCase> &Failures);
-  void watch(const std::stop_token &Done);
-  RunRecord snapshot();
-  Error save(bool Everything = false);
-  void fail(Error Failure);
 
-  const CampaignPlan &Plan;
-  const CampaignListener &Listener;
-  const Clock::time_point Start, WindDown = windDownTime();
-
-  /// Guards Run and FirstFailure.
-  std::mutex Lock;
-  RunRecord Run;
-  std::string FirstFailure;
-  std::atomic<bool> Failed = false;
-
+  const Clock::time_point WindDown = windDownTime();
+  Clock::time_point LastFullySaved = Start;
   Schedule Rounds;
-  Ledger Known;
   Intake Triage;
 };
 } // namespace
@@ -206,88 +177,29 @@ Error Campaign::work() {
   return Error::success();
 }
 
-void Campaign::fail(Error Failure) {
-  if (!Failure)
-    return;
-  std::string Message = toString(std::move(Failure));
-  std::lock_guard Guard(Lock);
-  if (!Failed.exchange(true))
-    FirstFailure = std::move(Message);
-  Rounds.stop();
+void Campaign::runJobs() {
+#pragma omp parallel num_threads(Plan.Jobs)
+  fail(work());
+  Rounds.finish();
 }
 
-RunRecord Campaign::snapshot() {
-  std::lock_guard Guard(Lock);
-  Run.Seconds = secondsSince(Start);
-  Run.CpuSeconds = cpuSecondsUsed();
+void Campaign::tick() {
+  if (isStopping())
+    Rounds.stop();
+}
+
+void Campaign::updateCounts() {
   Run.CodegenSeconds = codegenSecondsUsed();
   Run.Reached = Rounds.reached();
-  return Run;
 }
 
-Error Campaign::save(bool Everything) {
-  constexpr size_t MaxSamples = 500;
-  {
-    std::lock_guard Guard(Lock);
-    if (Run.Timeline.size() == MaxSamples)
-      erase_if(Run.Timeline,
-               [Odd = false](const auto &) mutable { return Odd = !Odd; });
-    Run.Timeline.push_back({secondsSince(Start), Run.Programs});
-  }
-  RunRecord Now = snapshot();
+Error Campaign::saveResumeState(RunRecord &Now, bool IsLast) {
   Now.Resume = resumeState(Rounds.position(), Triage.examined());
-  if (Error Failure = Known.flush())
-    return Failure;
-  if (Error Failure = Rounds.save(Everything))
-    return Failure;
-  return Known.Folder.save(Now);
-}
-
-/// Keeps the time, since any job may be waiting on a compiler that hangs.
-void Campaign::watch(const std::stop_token &Done) {
-  Clock::time_point LastShown = Start, LastSaved = Start,
-                    LastFullySaved = Start;
-  while (!Done.stop_requested()) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    if (isStopping())
-      Rounds.stop();
-    if (Failed || interrupted() ||
-        (Plan.Seconds && secondsSince(Start) > *Plan.Seconds))
-      abandonChildren();
-    if (secondsSince(LastShown) > 0.5) {
-      Listener.OnProgress(snapshot(), Known.census());
-      LastShown = Clock::now();
-    }
-    if (secondsSince(LastSaved) > SecondsBetweenSaves) {
-      bool Everything = secondsSince(LastFullySaved) > SecondsBetweenFullSaves;
-      fail(save(Everything));
-      LastSaved = Clock::now();
-      if (Everything)
-        LastFullySaved = LastSaved;
-    }
-  }
-}
-
-Expected<CampaignResult> Campaign::run() {
-  if (Error Failure = save())
-    return Failure;
-  {
-    std::jthread Watcher([this](const std::stop_token &Done) { watch(Done); });
-#pragma omp parallel num_threads(Plan.Jobs)
-    {
-      Error Failure = work();
-      if (childrenAbandoned())
-        consumeError(std::move(Failure));
-      else
-        fail(std::move(Failure));
-    }
-  }
-  Run.Finished = !Failed && !interrupted();
-  Rounds.finish();
-  fail(save(/*Everything=*/true));
-  if (Failed)
-    return createStringError(FirstFailure);
-  return CampaignResult{snapshot(), Known.findings()};
+  bool Everything =
+      IsLast || secondsSince(LastFullySaved) > SecondsBetweenFullSaves;
+  if (Everything)
+    LastFullySaved = Clock::now();
+  return Rounds.save(Everything);
 }
 
 Expected<CampaignResult> runCampaign(const CampaignPlan &Plan,
@@ -304,7 +216,7 @@ Expected<CampaignResult> runCampaign(const CampaignPlan &Plan,
     return Cases.takeError();
   return Campaign(Plan, Folder, Listener, std::move(From), std::move(*Cases),
                   Start)
-      .run();
+      .supervise();
 }
 
 } // namespace iselfuzz

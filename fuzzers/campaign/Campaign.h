@@ -20,9 +20,6 @@ struct CampaignListener {
       OnProgress;
 };
 
-/// Sorts as runs began, and tells apart those of different machines.
-std::string makeRunId();
-
 /// Runs \p Plan and stores what it finds in \p Folder, where it also looks for
 /// a run to resume. It stops in good order when interrupted(). At most one
 /// campaign with a time limit can run in a process: see abandonChildren.

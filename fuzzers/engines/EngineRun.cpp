@@ -1,15 +1,14 @@
 #include "fuzzers/engines/EngineRun.h"
 
+#include "fuzzers/campaign/Supervisor.h"
 #include "fuzzers/engines/EngineCorpus.h"
 #include "fuzzers/engines/Exchange.h"
 #include "fuzzers/mutate/Mutator.h"
 #include "support/Files.h"
-#include "support/Interrupt.h"
 #include "support/Random.h"
 #include "triage/Intake.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
@@ -65,22 +64,20 @@ static std::string lastWords(const ProgramResult &Ended) {
 }
 
 namespace {
-class EngineRun {
+class EngineRun final : public Supervisor {
 public:
   EngineRun(const Engine &Used, const CampaignPlan &Plan,
             const CampaignFolder &Folder, const CampaignListener &Listener)
-      : Used(Used), Plan(Plan), Listener(Listener), Run(beginRecord()),
-        Corpus(joinPath(Folder.Path, "engines/corpus")),
+      : Supervisor(Plan, Folder, Listener,
+                   Plan.Seed.value_or(std::random_device()()), Clock::now()),
+        Used(Used), Corpus(joinPath(Folder.Path, "engines/corpus")),
         Scratch(joinPath(Folder.Path, "engines/" + Used.Name)),
         Targets(planForTargets(Plan, joinPath(Folder.Path, "engines"))),
-        Known(Folder, Folder.loadFindings(Listener.OnDamage), Run.Id,
-              Plan.Tools),
         Triage(Known, timeAt(TriageEnds), {}) {}
 
   Expected<CampaignResult> run();
 
 private:
-  RunRecord beginRecord() const;
   /// When \p Share of the time limit has passed.
   Clock::time_point timeAt(double Share) const {
     return Plan.Seconds
@@ -88,39 +85,26 @@ private:
                : Clock::time_point::max();
   }
 
+  void runJobs() override;
+  void tick() override {
+    if (Clock::now() > timeAt(FuzzingEnds))
+      Shared->close();
+  }
+  void updateCounts() override { Shared->copyCountsTo(Run); }
+
   Error prepareFolders();
   Error seed();
   Error fuzz(unsigned Job);
   Error triage();
-  void fail(Error Failure);
-  /// While it runs, no other thread touches the record.
-  void keepTime(const std::stop_token &Done);
-  const RunRecord &update();
-  Error save();
 
   const Engine &Used;
-  const CampaignPlan &Plan;
-  const CampaignListener &Listener;
-  const Clock::time_point Start = Clock::now();
-  RunRecord Run;
   const std::string Corpus, Scratch;
   const EnginePlan Targets;
   std::unique_ptr<Exchange> Shared;
   std::atomic<unsigned> EnginesRunning = 0;
-  std::mutex FailureLock;
-  std::string FirstFailure;
-  Ledger Known;
   Intake Triage;
 };
 } // namespace
-
-RunRecord EngineRun::beginRecord() const {
-  return {.Id = makeRunId(),
-          .Seed = Plan.Seed.value_or(std::random_device()()),
-          .Shard = formatv("{0}/{1}", Plan.Shard, Plan.Shards),
-          .LLVMVersion = Plan.Tools.Version,
-          .StartTime = std::time(nullptr)};
-}
 
 Error EngineRun::prepareFolders() {
   if (Error Failure = createFolder(Corpus))
@@ -199,60 +183,12 @@ Error EngineRun::triage() {
   return Error::success();
 }
 
-const RunRecord &EngineRun::update() {
-  Shared->copyCountsTo(Run);
-  Run.Seconds = secondsSince(Start);
-  Run.CpuSeconds = cpuSecondsUsed();
-  return Run;
-}
-
-Error EngineRun::save() {
-  // Ever more rarely, so that the record stays small.
-  constexpr double Spacing = 1.02;
-  update();
-  if (Run.Timeline.empty() || Run.Finished ||
-      Run.Seconds > Spacing * Run.Timeline.back().Seconds)
-    Run.Timeline.push_back({Run.Seconds, Run.Programs});
-  return joinErrors(Known.flush(), Known.Folder.save(Run));
-}
-
-void EngineRun::fail(Error Failure) {
-  if (!Failure)
-    return;
-  std::string Message = toString(std::move(Failure));
-  std::lock_guard Guard(FailureLock);
-  // What fails once the children are abandoned fails because they are.
-  if (!childrenAbandoned())
-    FirstFailure = std::move(Message);
-  abandonChildren();
-}
-
-void EngineRun::keepTime(const std::stop_token &Done) {
-  constexpr unsigned TicksPerProgress = 10, TicksPerSave = 100;
-  for (unsigned Tick = 1; !Done.stop_requested(); ++Tick) {
-    std::this_thread::sleep_for(50ms);
-    if (Clock::now() > timeAt(FuzzingEnds))
-      Shared->close();
-    if (interrupted() || Clock::now() > timeAt(1))
-      abandonChildren();
-    if (Tick % TicksPerProgress == 0)
-      Listener.OnProgress(update(), Known.census());
-    if (Tick % TicksPerSave == 0)
-      fail(save());
-  }
-}
-
-Expected<CampaignResult> EngineRun::run() {
-  if (Error Failure = prepareFolders())
-    return Failure;
-  if (Error Failure = save())
-    return Failure;
+void EngineRun::runJobs() {
   // Workers die with their engine. As ours they can be waited for, and their
   // CPU time counted.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
+  fail(seed());
   {
-    std::jthread Timer([this](const std::stop_token &Done) { keepTime(Done); });
-    fail(seed());
     std::vector<std::jthread> Threads;
     EnginesRunning = Plan.Jobs;
     for (unsigned Job = 0; Job < Plan.Jobs && !childrenAbandoned(); ++Job) {
@@ -265,13 +201,16 @@ Expected<CampaignResult> EngineRun::run() {
   }
   while (wait(nullptr) > 0) {
   }
-  Run.Finished = FirstFailure.empty() && !interrupted();
-  Error Failure = joinErrors(save(), harvestQueues(Used, Scratch, Corpus));
-  if (!FirstFailure.empty())
-    Failure = joinErrors(createStringError(FirstFailure), std::move(Failure));
-  if (Failure)
+}
+
+Expected<CampaignResult> EngineRun::run() {
+  if (Error Failure = prepareFolders())
     return Failure;
-  return CampaignResult{Run, Known.findings()};
+  Expected<CampaignResult> Result = supervise();
+  if (Error Failure =
+          joinErrors(Result.takeError(), harvestQueues(Used, Scratch, Corpus)))
+    return Failure;
+  return Result;
 }
 
 Expected<CampaignResult> runEngine(const Engine &Used, const CampaignPlan &Plan,
