@@ -141,8 +141,6 @@ static bool hasDenormalMode(const Function &F) {
 /// Applies the parameter's attributes, and makes the copy that byval asks for.
 void Machine::passArgument(const Argument &Parameter, RefValue &Arg) {
   AttributeSet Attributes = attributesOf(Parameter);
-  if (isDeadOnReturn(Attributes))
-    Run.unsupported("dead_on_return");
   for (Attribute::AttrKind Kind :
        {Attribute::InAlloca, Attribute::Preallocated, Attribute::SwiftError})
     if (Attributes.hasAttribute(Kind))
@@ -231,7 +229,7 @@ RefValue Machine::invoke(const Function &Callee, const CallInst *Site,
   if (!Run.stopped() && Triple(M.getTargetTriple()).getArch() == Triple::x86)
     passThroughX87(Result);
 
-  Mem.Promised.leaveCall();
+  Mem.Promised.leaveCall(Result);
   for (uint32_t Object : Own.StackObjects)
     Mem.setAlive(Object, false);
   StackBytes -= Own.StackBytes;
@@ -258,6 +256,15 @@ static bool agreeOnABI(const CallInst &Site, const Function &Callee) {
          });
 }
 
+/// Whether the !callees of \p Site, if it has any, name \p Callee.
+static bool mayCall(const CallInst &Site, const Function &Callee) {
+  const MDNode *Listed = Site.getMetadata(LLVMContext::MD_callees);
+  return !Listed || any_of(Listed->operands(), [&](const MDOperand &Each) {
+    const auto *Named = mdconst::dyn_extract_or_null<Constant>(Each);
+    return Named && Named->stripPointerCastsAndAliases() == &Callee;
+  });
+}
+
 /// Null if the run stops.
 const Function *Machine::findCallee(const CallInst &Site) {
   if (Site.isInlineAsm())
@@ -274,6 +281,8 @@ const Function *Machine::findCallee(const CallInst &Site) {
   }
   if (!Callee)
     Run.unsupported("call of an address that is no known function's");
+  else if (!mayCall(Site, *Callee))
+    Run.undefined("@" + Callee->getName() + " is not among a call's !callees");
   else if (Callee->isDeclaration())
     return Callee;
   else if (Callee->getFunctionType() != Site.getFunctionType() ||

@@ -16,6 +16,20 @@ static bool permits(ModRefInfo Allowed, const Access &Made) {
   return isModOrRefSet(Allowed & effectOf(Made));
 }
 
+/// What \p Set lets a copy of the pointer do once the call has returned.
+static ModRefInfo effectsAfterCall(AttributeSet Set,
+                                   [[maybe_unused]] bool IsResult) {
+#if LLVM_VERSION_MAJOR >= 22
+  CaptureComponents Captured = Set.getCaptureInfo().getOtherComponents();
+  if (IsResult)
+    Captured |= Set.getCaptureInfo().getRetComponents();
+  if (!capturesFullProvenance(Captured))
+    return capturesAnyProvenance(Captured) ? ModRefInfo::Ref
+                                           : ModRefInfo::NoModRef;
+#endif
+  return mayBeCaptured(Set) ? ModRefInfo::ModRef : ModRefInfo::NoModRef;
+}
+
 void Promises::mayBreak(StringRef Promise) {
   Run.inconclusive("a memory access may break the promise of " + Promise);
 }
@@ -26,6 +40,7 @@ void Promises::enterCall(const Function &Callee, const CallBase *Site,
   if (Site)
     Effects &= Site->getMemoryEffects();
   uint32_t First = Parameters.size();
+  SmallVector<Unwritten, 0> Owed;
   for (auto [Index, Arg] : enumerate(Args)) {
     if (!Arg.Ty->isPtrOrPtrVectorTy())
       continue;
@@ -33,7 +48,10 @@ void Promises::enterCall(const Function &Callee, const CallBase *Site,
                            Site ? Site->getAttributes().getParamAttrs(Index)
                                 : AttributeSet()};
     Parameter Promised;
+    ConstantRangeList Initialized;
     for (AttributeSet Set : Sets) {
+      if (isDeadOnReturn(Set))
+        Run.unsupported("dead_on_return");
       if (Set.hasAttribute(Attribute::ReadNone))
         Promised.Allowed = ModRefInfo::NoModRef;
       if (Set.hasAttribute(Attribute::ReadOnly))
@@ -41,12 +59,24 @@ void Promises::enterCall(const Function &Callee, const CallBase *Site,
       if (Set.hasAttribute(Attribute::WriteOnly))
         Promised.Allowed &= ModRefInfo::Mod;
       Promised.NoAlias |= Set.hasAttribute(Attribute::NoAlias);
-      Promised.MayEscape &= mayBeCaptured(Set);
+      Promised.IfKept &= effectsAfterCall(Set, /*IsResult=*/false);
+      Promised.IfReturned &= effectsAfterCall(Set, /*IsResult=*/true);
+      if (Set.hasAttribute(Attribute::Initializes))
+        for (const ConstantRange &Range :
+             Set.getAttribute(Attribute::Initializes).getInitializes())
+          Initialized.insert(Range);
     }
     if (Effects == MemoryEffects::unknown() && !Promised.NoAlias &&
-        Promised.MayEscape && Promised.Allowed == ModRefInfo::ModRef)
+        isModAndRefSet(Promised.Allowed & Promised.IfKept) &&
+        Initialized.empty())
       continue;
     for (Lane &Pointer : Arg.Lanes) {
+      if (!Initialized.empty()) {
+        if (!Pointer.Origin || !isInt<32>(Pointer.Origin.Offset))
+          mayBreak("initializes");
+        Owed.push_back({static_cast<uint32_t>(Parameters.size()),
+                        Pointer.Origin.Offset, Initialized});
+      }
       if (!Pointer.Origin || !Run.reserve(2 * sizeof(Parameter)))
         continue;
       Promised.Outer = Pointer.Origin.Via;
@@ -56,11 +86,33 @@ void Promises::enterCall(const Function &Callee, const CallBase *Site,
     }
   }
   Calls.push_back({Effects, Stack, Site && Site->isTailCall(), First,
-                   static_cast<uint32_t>(Parameters.size())});
+                   static_cast<uint32_t>(Parameters.size()), std::move(Owed)});
 }
 
-void Promises::leaveCall() {
+/// Puts one entry in the place of all that \p Pointer went through since \p
+/// Left began, so that it differs from the copies that were kept.
+void Promises::markReturned(Provenance &Pointer, const Call &Left) {
+  if (Pointer.Via <= Left.FirstParameter || !Run.reserve(2 * sizeof(Parameter)))
+    return;
+  Parameter Returned;
+  Returned.Outer = Pointer.Via;
+  Returned.HasReturned = true;
+  while (Returned.Outer > Left.FirstParameter && Run.spend(1)) {
+    const Parameter &Passed = Parameters[Returned.Outer - 1];
+    Returned.IfKept &= Passed.HasReturned ? Passed.IfKept : Passed.IfReturned;
+    Returned.Outer = Passed.Outer;
+  }
+  Parameters.push_back(std::move(Returned));
+  Pointer.Via = Parameters.size();
+}
+
+void Promises::leaveCall(RefValue &Result) {
   Call Left = Calls.pop_back_val();
+  for (const Unwritten &Owed : Left.Owed)
+    if (!Owed.Ranges.empty())
+      Run.inconclusive("a function may break the promise of initializes");
+  for (Lane &Each : Result.Lanes)
+    markReturned(Each.Origin, Left);
   for (uint32_t Index : seq(Left.FirstParameter, Left.EndParameter)) {
     Parameters[Index].HasReturned = true;
     Parameters[Index].Done.shrink_and_clear();
@@ -86,7 +138,25 @@ void Promises::checkNoAlias(Parameter &Promised, bool Through,
   Run.reserve(Promised.Done.getMemorySize() - Before);
 }
 
-void Promises::checkCall(const Call &Active, const Access &Made) {
+void Promises::checkInitializes(Unwritten &Owed, const Access &Made) {
+  if (!Run.spend(Owed.Ranges.size()) || !wentThrough(Made.Where, Owed.Index))
+    return;
+  APInt First(64, Made.Where.Offset - Owed.Start, /*isSigned=*/true);
+  APInt End = First + Made.Size;
+  if (none_of(Owed.Ranges, [&](const ConstantRange &Range) {
+        return Range.getLower().slt(End) && First.slt(Range.getUpper());
+      }))
+    return;
+  if (!Made.IsWrite || !Made.By || Made.By->isVolatile() || Made.By->isAtomic())
+    return mayBreak("initializes");
+  Owed.Ranges.subtract(ConstantRange(First, End));
+}
+
+void Promises::checkCall(Call &Active, const Access &Made) {
+  // An empty struct is loaded and stored without touching a byte.
+  if (Made.Size != 0)
+    for (Unwritten &Owed : Active.Owed)
+      checkInitializes(Owed, Made);
   uint32_t Object = Made.Where.Object;
   bool IsArgument = false;
   for (uint32_t Index : seq(Active.FirstParameter, Active.EndParameter)) {
@@ -181,9 +251,10 @@ void Promises::checkTags(const Access &Made) {
 void Promises::check(const Access &Made) {
   for (uint32_t Via = Made.Where.Via; Via && Run.spend(1);
        Via = Parameters[Via - 1].Outer)
-    if (Parameters[Via - 1].HasReturned && !Parameters[Via - 1].MayEscape)
+    if (Parameters[Via - 1].HasReturned &&
+        !permits(Parameters[Via - 1].IfKept, Made))
       mayBreak("captures(...)");
-  for (const Call &Active : Calls)
+  for (Call &Active : Calls)
     checkCall(Active, Made);
   // An intrinsic may become a tail call of a library function.
   if (const auto *Site = dyn_cast_or_null<CallInst>(Made.By))

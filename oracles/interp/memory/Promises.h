@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/IR/ConstantRangeList.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Metadata.h"
 #include "llvm/Support/ModRef.h"
@@ -38,7 +39,8 @@ public:
   /// gone through its parameters. \p Site is null for the outermost call.
   void enterCall(const Function &Callee, const CallBase *Site,
                  MutableArrayRef<RefValue> Args, Frames Stack);
-  void leaveCall();
+  /// Ends it, and marks the pointers in \p Result as having been returned.
+  void leaveCall(RefValue &Result);
 
   /// Stops the run if \p Made may break a promise.
   void check(const Access &Made);
@@ -48,9 +50,20 @@ private:
     /// The Via and the Object that the argument came with.
     uint32_t Outer = 0, Object = 0;
     ModRefInfo Allowed = ModRefInfo::ModRef;
-    bool NoAlias = false, MayEscape = true, HasReturned = false;
+    /// What may be done after the call with a copy that it kept, and with one
+    /// that it returned.
+    ModRefInfo IfKept = ModRefInfo::ModRef, IfReturned = ModRefInfo::ModRef;
+    bool NoAlias = false, HasReturned = false;
     /// For noalias: what was done to each byte through it, and otherwise.
     DenseMap<uint64_t, std::array<ModRefInfo, 2>> Done;
+  };
+
+  /// The bytes that `initializes` names and that are yet to be written.
+  struct Unwritten {
+    /// An index into Parameters, and the offset that its argument has.
+    uint32_t Index;
+    int64_t Start;
+    ConstantRangeList Ranges;
   };
 
   struct Call {
@@ -58,6 +71,7 @@ private:
     Frames Stack;
     bool IsTail;
     uint32_t FirstParameter, EndParameter;
+    SmallVector<Unwritten, 0> Owed;
   };
 
   struct TaggedAccess {
@@ -67,7 +81,9 @@ private:
   };
 
   bool wentThrough(const Provenance &Pointer, uint32_t Index);
-  void checkCall(const Call &Active, const Access &Made);
+  void markReturned(Provenance &Pointer, const Call &Left);
+  void checkCall(Call &Active, const Access &Made);
+  void checkInitializes(Unwritten &Owed, const Access &Made);
   void checkNoAlias(Parameter &Promised, bool Through, const Access &Made);
   void checkInvariance(const Access &Made);
   void checkTags(const Access &Made);

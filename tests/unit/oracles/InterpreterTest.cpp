@@ -48,7 +48,7 @@ protected:
   void check(std::initializer_list<Example> Examples) {
     // LLVM 19 lacks these, or has them as in OlderIntrinsics.
     static const Regex Recent(
-        R"(llvm\.(m..imumnum|modf|vector.splice\.[lr]|stepvector|)"
+        R"(captures\(|llvm\.(m..imumnum|modf|vector.splice\.[lr]|stepvector|)"
         R"(lifetime.start\(ptr|masked.(load|scatter)\())");
     for (const Example &Each : Examples) {
       if (LLVM_VERSION_MAJOR < 22 && Recent.match(Each.Body))
@@ -234,6 +234,35 @@ TEST_F(InterpreterTest, Promises) {
     {"ptr null", "%r = call ptr @g(ptr null); ret ptr %r", "define noalias ptr @g(ptr %a) { ret ptr %a }"},
     {"void", "store i8 0, ptr %p, !tbaa !3; store i8 0, ptr %q, !tbaa !3; ret void", Types},
     {"inconclusive: a memory access may break the promise of !tbaa", "store i8 0, ptr %p, !tbaa !3; store i8 0, ptr %q, !tbaa !4; ret void", Types},
+  });
+}
+
+TEST_F(InterpreterTest, Initializes) {
+  StringRef Call = "%g = getelementptr i8, ptr %p, i64 4; %r = call i8 @g(ptr initializes((-1, 2)) %g, ptr %g); ret i8 %r";
+  check({
+    {"i8 0", Call, "define i8 @g(ptr %a, ptr %b) { store i16 0, ptr %a; %r = load i8, ptr %a; %c = getelementptr i8, ptr %a, i64 -1; store i8 0, ptr %c; ret i8 %r }"},
+    {"inconclusive: a function may break the promise of initializes", Call, "define i8 @g(ptr %a, ptr %b) { %r = load i8, ptr %b; store i16 0, ptr %a; ret i8 %r }"},
+    {"inconclusive: a memory access may break the promise of initializes", Call, "define i8 @g(ptr %a, ptr %b) { %r = load i8, ptr %a; ret i8 %r }"},
+    {"inconclusive: a memory access may break the promise of initializes", Call, "define i8 @g(ptr %a, ptr %b) { store volatile i8 0, ptr %a; ret i8 0 }"},
+  });
+}
+
+TEST_F(InterpreterTest, Captures) {
+  StringRef Keep = "@kept = global ptr null; define ptr @g(ptr %a) { store ptr %a, ptr @kept; ret ptr %a }";
+  check({
+    {"i8 1", "%c = call ptr @g(ptr captures(ret: address, provenance) %p); %r = load i8, ptr %c; ret i8 %r", Keep},
+    {"inconclusive: a memory access may break the promise of captures", "call ptr @g(ptr captures(ret: address, provenance) %p); %c = load ptr, ptr @kept; %r = load i8, ptr %c; ret i8 %r", Keep},
+    {"inconclusive: a memory access may break the promise of captures", "%c = call ptr @g(ptr captures(none) %p); %r = load i8, ptr %c; ret i8 %r", Keep},
+    {"i8 1", "%c = call ptr @g(ptr captures(address, read_provenance) %p); %r = load i8, ptr %c; ret i8 %r", Keep},
+    {"inconclusive: a memory access may break the promise of captures", "%c = call ptr @g(ptr captures(address, read_provenance) %p); store i8 0, ptr %c; ret void", Keep},
+  });
+}
+
+TEST_F(InterpreterTest, Callees) {
+  StringRef Both = "define i8 @g() { ret i8 1 }; define i8 @h() { ret i8 2 }";
+  check({
+    {"i8 1", "%c = freeze ptr @g; %r = call i8 %c(), !callees !{ptr @g, ptr @h}; ret i8 %r", Both},
+    {"ub: @g is not among", "%c = freeze ptr @g; %r = call i8 %c(), !callees !{ptr @h}; ret i8 %r", Both},
   });
 }
 
