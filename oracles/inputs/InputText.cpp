@@ -242,14 +242,25 @@ private:
     return accept(Word);
   }
 
+  /// What follows `inttoptr`, which zero-extends a narrow integer.
+  bool parseCastOperand(APInt &Bits) {
+    Type *Ty = nullptr;
+    if (!require("(") || !parseType(Ty))
+      return false;
+    if (!Ty->isIntegerTy())
+      return fail("inttoptr takes an integer, not " + nameOf(Ty));
+    APInt Address(std::min(Ty->getIntegerBitWidth(), Bits.getBitWidth()), 0);
+    if (!parseInteger(Address))
+      return false;
+    Bits = Address.zext(Bits.getBitWidth());
+    return require("to") && parseType(Ty) && require(")");
+  }
+
   bool parsePointer(APInt &Bits) {
     if (accept("null"))
       return true;
-    if (accept("inttoptr")) {
-      Type *Ty = nullptr;
-      return require("(") && parseType(Ty) && parseInteger(Bits) &&
-             require("to") && parseType(Ty) && require(")");
-    }
+    if (accept("inttoptr"))
+      return parseCastOperand(Bits);
     if (peekWord().empty() && Rest.starts_with("[")) {
       Buffer Pointee;
       if (!parseContents(Pointee.Bytes))

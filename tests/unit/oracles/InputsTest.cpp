@@ -296,6 +296,12 @@ TEST_F(InputsTest, PointersAliasUnlessTheyPromiseNotTo) {
       0U);
 }
 
+TEST_F(InputsTest, IntToPtrZeroExtends) {
+  const Function &F = taking("ptr");
+  EXPECT_EQ(formatInput(must(parseInput("ptr inttoptr (i8 -1 to ptr)", F)), F),
+            "ptr 0xff");
+}
+
 TEST_F(InputsTest, FewInputsMakeFewTrials) {
   EXPECT_EQ(trials(taking(""), 16).size(), 1U);
   EXPECT_EQ(trials(taking("i1, i1"), 16).size(), 4U);
