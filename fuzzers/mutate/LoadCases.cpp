@@ -5,28 +5,9 @@
 #include "support/Files.h"
 
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/TargetParser/Triple.h"
 
 namespace iselfuzz {
-
-/// Follows no link to a folder, since that could lead in a circle.
-static Error findCaseFiles(StringRef Folder, std::vector<std::string> &Paths,
-                           function_ref<void(Error)> Warn) {
-  Expected<std::vector<std::string>> Entries = listFolder(Folder);
-  if (!Entries)
-    return Entries.takeError();
-  for (const std::string &Path : *Entries) {
-    if (sys::fs::get_file_type(Path, /*Follow=*/false) ==
-        sys::fs::file_type::directory_file) {
-      if (Error Failure = findCaseFiles(Path, Paths, Warn))
-        Warn(std::move(Failure));
-    } else if (isCaseFileName(Path)) {
-      Paths.push_back(Path);
-    }
-  }
-  return Error::success();
-}
 
 static Expected<std::vector<Program>>
 loadFile(StringRef Path, const TargetSpec &Target, Worker &Host) {
@@ -56,9 +37,11 @@ Expected<std::vector<Program>> loadCases(StringRef Folder,
                                          const TargetSpec &Target, Worker &Host,
                                          function_ref<void(Error)> Warn,
                                          Clock::time_point Deadline) {
-  std::vector<std::string> Paths;
-  if (Error Failure = findCaseFiles(Folder, Paths, Warn))
+  if (Error Failure = listFolder(Folder).takeError())
     return Failure;
+  std::vector<std::string> Paths;
+  if (Error Damage = addCaseFiles(Folder.str(), Paths))
+    Warn(std::move(Damage));
   std::vector<Program> Programs;
   StringSet<> Seen;
   for (const std::string &Path : Paths) {
