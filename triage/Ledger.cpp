@@ -157,6 +157,9 @@ Expected<std::optional<Finding>> Ledger::setReduced(StringRef Id,
                                                     FailingCase Reduced) {
   std::lock_guard Guard(Lock);
   auto Entry = ById.find(Id);
+  // A finding that is back may be reduced twice at once, and be gone by now.
+  if (Entry == ById.end())
+    return std::nullopt;
   Finding &Known = Entry->second;
   std::string Signature = signatureOf(Reduced);
   if (Finding *Heir = lookup(Signature); Heir && Heir != &Known) {

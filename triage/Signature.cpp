@@ -65,7 +65,7 @@ static bool isAssertion(const CompileFailure &Failure) {
 /// What the assertion's author wrote in quotes, or else its condition.
 static std::string assertionCause(StringRef Message) {
   Message.consume_back("' failed.");
-  StringRef Condition = Message.drop_front(strlen("Assertion `"));
+  StringRef Condition = Message.substr(strlen("Assertion `"));
   std::string Words;
   if (size_t Start = Condition.rfind("&& \""); Start != StringRef::npos) {
     // Adjacent literals make one.
