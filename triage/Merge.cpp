@@ -36,8 +36,6 @@ struct Copy {
 };
 } // namespace
 
-static constexpr StringLiteral RecordFile = "finding.json";
-
 static Error readFiles(Copy &Stored) {
   std::string Folder = Stored.Home->pathOf(Stored.Found);
   std::error_code Problem;
@@ -51,7 +49,7 @@ static Error readFiles(Copy &Stored) {
       continue;
     if (Error Failure = readFile(Path).moveInto(Bytes))
       return Failure;
-    if (Name == RecordFile)
+    if (Name == FindingRecordFile)
       Stored.Record = std::move(Bytes);
     else
       Stored.Files[Name] = {std::move(Bytes), sys::fs::can_execute(Path)};
@@ -64,7 +62,7 @@ static Error replicate(const Copy &Source, const std::string &Folder) {
   std::string Draft = Folder + ".tmp";
   std::ignore = sys::fs::remove_directories(Draft);
   StoredFiles Files = Source.Files;
-  Files[RecordFile.str()] = {Source.Record};
+  Files[FindingRecordFile.str()] = {Source.Record};
   for (const auto &[Name, File] : Files) {
     std::string Path = joinPath(Draft, Name);
     if (Error Failure = createFolder(StringRef(Path).rsplit('/').first))

@@ -23,7 +23,8 @@ std::string countOf(size_t Count, Verdict Which) {
                  Count == 1 ? "" : Plural);
 }
 
-std::string formatTime(int64_t Time) {
+/// Such as "2026-03-01 02:00 UTC".
+static std::string formatTime(int64_t Time) {
   std::time_t Plain = Time;
   std::tm Parts;
   char Text[64];
@@ -160,7 +161,6 @@ static void fillMatrix(Report &Told) {
           Told.Matrix[Target][Counts->first].Programs += Counts->second;
   for (const ReportedFinding &Each : Told.Findings) {
     MatrixCell &Cell = Told.Matrix[Each.target().str()][Each.selector().str()];
-    Cell.News += Each.isNews();
     if (Each.Stands != Standing::Fixed)
       ++Cell.Findings[Each.Found.verdict()];
   }
@@ -199,7 +199,7 @@ static Standing standingOf(const Finding &Found, bool IsKnown, int64_t Since,
 
 Report makeReport(const CampaignFolder &Folder, const KnownFailures &Known,
                   std::optional<int64_t> Since) {
-  Report Told{.Folder = Folder.Path, .Since = Since.value_or(0)};
+  Report Told{.Since = Since.value_or(0)};
   auto Note = [&](Error Damage) {
     Told.Damage.push_back(toString(std::move(Damage)));
   };

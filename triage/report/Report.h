@@ -49,7 +49,6 @@ struct ReportedFinding {
 struct MatrixCell {
   /// Of the findings that are not fixed.
   std::map<Verdict, size_t> Findings;
-  size_t News = 0;
   /// Over all runs.
   Tally Programs;
 
@@ -58,7 +57,6 @@ struct MatrixCell {
 };
 
 struct Report {
-  std::string Folder;
   /// Where its period starts, in seconds since 1970.
   int64_t Since = 0;
   /// By verdict, then by standing, then as rankFindings has them.
@@ -87,8 +85,6 @@ struct Report {
 Report makeReport(const CampaignFolder &Folder, const KnownFailures &Known,
                   std::optional<int64_t> Since);
 
-/// Such as "2026-03-01 02:00 UTC".
-std::string formatTime(int64_t Time);
 /// Such as "40 s", "12 min" or "1.5 h".
 std::string formatDuration(double Seconds);
 

@@ -13,7 +13,6 @@
 namespace iselfuzz {
 
 static constexpr StringLiteral MarkerFile = "campaign.json";
-static constexpr StringLiteral RecordFile = "finding.json";
 
 static Error writeRecord(const Twine &Path, json::Value Record) {
   (*Record.getAsObject())["format"] = FolderFormat;
@@ -101,7 +100,7 @@ static std::string casePath(StringRef Folder, StringRef Stem,
 }
 
 Expected<Finding> loadFinding(StringRef Folder) {
-  Expected<Finding> Read = readAs<Finding>(joinPath(Folder, RecordFile));
+  Expected<Finding> Read = readAs<Finding>(joinPath(Folder, FindingRecordFile));
   if (!Read)
     return Read;
   auto ReadCase = [&](StringRef Stem, FailingCase &Failing) -> Error {
@@ -180,7 +179,7 @@ Error saveReducedCase(StringRef Folder, const Finding &Stored) {
     if (Error Failure = writeFile(casePath(Folder, "reduced", *Stored.Reduced),
                                   Stored.Reduced->Case.Text))
       return Failure;
-  return writeRecord(joinPath(Folder, RecordFile), Stored);
+  return saveFindingRecord(Folder, Stored);
 }
 
 static Error writeFinding(StringRef Folder, const Finding &Stored) {
@@ -206,11 +205,11 @@ Error CampaignFolder::save(const Finding &Stored) const {
 }
 
 bool isFindingFolder(StringRef Folder) {
-  return sys::fs::exists(joinPath(Folder, RecordFile));
+  return sys::fs::exists(joinPath(Folder, FindingRecordFile));
 }
 
 Error saveFindingRecord(StringRef Folder, const Finding &Stored) {
-  return writeRecord(joinPath(Folder, RecordFile), Stored);
+  return writeRecord(joinPath(Folder, FindingRecordFile), Stored);
 }
 
 Error CampaignFolder::saveRecord(const Finding &Stored) const {

@@ -9,6 +9,8 @@ namespace iselfuzz {
 
 /// The version of all that a campaign folder stores.
 inline constexpr int64_t FolderFormat = 1;
+/// What makes a folder a finding's.
+inline constexpr StringLiteral FindingRecordFile = "finding.json";
 
 /// Holds no findings in memory, so threads may share one as long as no two save
 /// the same finding at once. No write can damage what was stored before it.
