@@ -30,5 +30,9 @@ cl::OptionCategory &optionCategory();
 
 /// Prints "iselfuzz: error: ..." to standard error.
 void printError(Error Failure);
+/// Likewise "iselfuzz: warning: ...", as one line.
+void printWarning(const Twine &Text);
+/// Warns that an input is left out because of \p Damage.
+void printSkipped(Error Damage);
 
 } // namespace iselfuzz

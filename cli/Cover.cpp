@@ -8,7 +8,6 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
-#include "llvm/Support/WithColor.h"
 
 namespace iselfuzz {
 
@@ -36,11 +35,6 @@ static cl::opt<bool> Json("json", cl::desc("Write JSON, with both lists"),
                           cl::sub(Cover), cl::cat(optionCategory()));
 static TargetFlags Targets(Cover);
 static PipelineFlags Pipelines(Cover);
-
-static void warn(Error Damage) {
-  WithColor::warning(errs(), "iselfuzz")
-      << "skipped: " << toString(std::move(Damage)) << '\n';
-}
 
 static Expected<SurveyPlan> makePlan() {
   constexpr unsigned MaxJobs = 1024;
@@ -175,7 +169,7 @@ static Expected<ExitStatus> coverFolder() {
     sortBySize(Files);
   }
 
-  Expected<Survey> Found = surveyFiles(Files, *Plan, warn);
+  Expected<Survey> Found = surveyFiles(Files, *Plan, printSkipped);
   if (!Found)
     return Found.takeError();
   const TargetSpec &Target = Plan->FeatureSets.front();

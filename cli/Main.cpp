@@ -29,6 +29,14 @@ void printError(Error Failure) {
       << printableText(toString(std::move(Failure))) << '\n';
 }
 
+void printWarning(const Twine &Text) {
+  WithColor::warning(errs(), "iselfuzz") << printableLine(Text.str()) << '\n';
+}
+
+void printSkipped(Error Damage) {
+  printWarning("skipped: " + toString(std::move(Damage)));
+}
+
 static void printVersion(raw_ostream &OS) {
   LLVMBuild Build = LLVMBuild::linked();
   OS << "iselfuzz " ISELFUZZ_VERSION ", LLVM " LLVM_VERSION_STRING

@@ -4,7 +4,6 @@
 #include "cli/Command.h"
 
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/WithColor.h"
 
 namespace iselfuzz {
 
@@ -25,8 +24,7 @@ static Expected<ExitStatus> mergeAll() {
   unsigned Damaged = 0;
   Expected<MergeResult> Merged = mergeFolders(Inputs, Out, [&](Error Damage) {
     ++Damaged;
-    WithColor::warning(errs(), "iselfuzz")
-        << "skipped: " << toString(std::move(Damage)) << '\n';
+    printSkipped(std::move(Damage));
   });
   if (!Merged)
     return Merged.takeError();

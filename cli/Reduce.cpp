@@ -11,7 +11,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/WithColor.h"
 
 namespace iselfuzz {
 
@@ -39,11 +38,6 @@ static cl::opt<bool> NoLlvmReduce("no-llvm-reduce",
 static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Reduce),
                           cl::cat(optionCategory()));
 static CheckFlags Flags(Reduce);
-
-static void warn(StringRef Text) {
-  if (!Text.empty())
-    WithColor::warning(errs(), "iselfuzz") << printableLine(Text) << '\n';
-}
 
 static Expected<ReduceOptions> readOptions() {
   constexpr double MaxSeconds = 1e8;
@@ -200,14 +194,15 @@ static Error reduceInto(const FailingCase &Given, StringRef Output,
   Expected<Reduction> Done = reduce(Given, Oracle, Options);
   if (!Done)
     return createFileError(Path, Done.takeError());
-  warn(Done->Trouble);
+  if (!Done->Trouble.empty())
+    printWarning(Done->Trouble);
 
   if (Stored) {
     Expected<std::string> Twin = Stored->settle(*Done, Oracle);
     if (!Twin)
       return Twin.takeError();
     if (!Twin->empty())
-      warn("the reduced case has the signature of " + *Twin);
+      printWarning("the reduced case has the signature of " + *Twin);
   }
   if (Error Failure = isStream(Output)
                           ? writeStream(Output, Done->Best.Case.Text)

@@ -10,7 +10,6 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
-#include "llvm/Support/WithColor.h"
 
 #include <atomic>
 
@@ -51,8 +50,7 @@ struct Selection {
 
   void skip(Error Damage) {
     ++Damaged;
-    WithColor::warning(errs(), "iselfuzz")
-        << "skipped: " << printableText(toString(std::move(Damage))) << '\n';
+    printSkipped(std::move(Damage));
   }
 };
 } // namespace

@@ -8,7 +8,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/WithColor.h"
 
 #include <ctime>
 
@@ -145,8 +144,7 @@ static Expected<ExitStatus> writeReports() {
 
   Report Told = makeReport(**Folder, Known, Since);
   for (const std::string &Damage : Told.Damage)
-    WithColor::warning(errs(), "iselfuzz")
-        << "skipped: " << printableLine(Damage) << '\n';
+    printWarning("skipped: " + Damage);
   std::string Page = HtmlFile.empty() ? joinPath(FolderPath, "report.html")
                                       : HtmlFile.getValue();
   Error Failure = writeOutput(Page, renderHTML(Told, Page));

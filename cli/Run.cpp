@@ -288,13 +288,9 @@ static Expected<ExitStatus> runAndList() {
     return Folder.takeError();
 
   ProgressLine Progress;
-  auto Warn = [](Error Damage) {
-    WithColor::warning(errs(), "iselfuzz")
-        << "skipped: " << toString(std::move(Damage)) << '\n';
-  };
   Expected<CampaignResult> Result =
-      Used ? runEngine(*Used, *Plan, **Folder, {Warn, Progress})
-           : runCampaign(*Plan, **Folder, {Warn, Progress});
+      Used ? runEngine(*Used, *Plan, **Folder, {printSkipped, Progress})
+           : runCampaign(*Plan, **Folder, {printSkipped, Progress});
   Progress.clear();
   if (!Result)
     return Result.takeError();
