@@ -28,6 +28,18 @@ public:
 /// The category of our options. LLVM's own are hidden from --help.
 cl::OptionCategory &optionCategory();
 
+/// --jobs. Define one as a static object after its Command.
+class JobsFlag {
+public:
+  explicit JobsFlag(Command &Owner);
+
+  /// One per core, unless it was given.
+  Expected<unsigned> count() const;
+
+private:
+  cl::opt<unsigned> Count;
+};
+
 /// Prints "iselfuzz: error: ..." to standard error.
 void printError(Error Failure);
 /// Likewise "iselfuzz: warning: ...", as one line.

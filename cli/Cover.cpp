@@ -7,7 +7,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Threading.h"
 
 namespace iselfuzz {
 
@@ -27,19 +26,16 @@ static cl::opt<std::string>
     Minimized("minimize", cl::value_desc("folder"),
               cl::desc("Copy a few cases that reach as much to a new folder"),
               cl::sub(Cover), cl::cat(optionCategory()));
-static cl::opt<unsigned>
-    Jobs("jobs", cl::init(hardware_concurrency().compute_thread_count()),
-         cl::desc("How many at once (default: one per core)"), cl::sub(Cover),
-         cl::cat(optionCategory()));
+static JobsFlag Jobs(Cover);
 static cl::opt<bool> Json("json", cl::desc("Write JSON, with both lists"),
                           cl::sub(Cover), cl::cat(optionCategory()));
 static TargetFlags Targets(Cover);
 static PipelineFlags Pipelines(Cover);
 
 static Expected<SurveyPlan> makePlan() {
-  constexpr unsigned MaxJobs = 1024;
-  if (Jobs == 0 || Jobs > MaxJobs)
-    return createStringError("--jobs must be from 1 to " + Twine(MaxJobs));
+  Expected<unsigned> Threads = Jobs.count();
+  if (!Threads)
+    return Threads.takeError();
   auto Sets = Targets.featureSets();
   if (!Sets)
     return Sets.takeError();
@@ -48,7 +44,7 @@ static Expected<SurveyPlan> makePlan() {
   if (Worker Host; Error Failure = Pipelines.narrow(*Sets, Host))
     return Failure;
   return SurveyPlan{std::move(Sets->front()), Pipelines.levels({0, 2}),
-                    Pipelines.selectors(), Jobs};
+                    Pipelines.selectors(), *Threads};
 }
 
 static Error checkDestination() {

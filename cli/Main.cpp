@@ -4,6 +4,7 @@
 #include "triage/report/Escape.h"
 
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Threading.h"
 #include "llvm/Support/WithColor.h"
 
 namespace iselfuzz {
@@ -21,6 +22,19 @@ Command::Command(StringRef Name, StringRef Description, Handler Run)
 cl::OptionCategory &optionCategory() {
   static cl::OptionCategory Category("Options");
   return Category;
+}
+
+JobsFlag::JobsFlag(Command &Owner)
+    : Count("jobs", cl::desc("How many at once (default: one per core)"),
+            cl::sub(Owner), cl::cat(optionCategory())) {}
+
+Expected<unsigned> JobsFlag::count() const {
+  constexpr unsigned MaxJobs = 1024;
+  if (!Count.getNumOccurrences())
+    return std::min(hardware_concurrency().compute_thread_count(), MaxJobs);
+  if (Count == 0 || Count > MaxJobs)
+    return createStringError("--jobs must be from 1 to " + Twine(MaxJobs));
+  return Count.getValue();
 }
 
 void printError(Error Failure) {

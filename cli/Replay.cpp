@@ -9,7 +9,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Threading.h"
 
 #include <atomic>
 
@@ -21,10 +20,7 @@ static cl::opt<std::string>
     Path(cl::Positional, cl::Required,
          cl::desc("<a campaign's folder, or a finding's>"), cl::sub(Replay),
          cl::cat(optionCategory()));
-static cl::opt<unsigned>
-    Jobs("jobs", cl::init(hardware_concurrency().compute_thread_count()),
-         cl::desc("How many at once (default: one per core)"), cl::sub(Replay),
-         cl::cat(optionCategory()));
+static JobsFlag Jobs(Replay);
 static cl::opt<std::string>
     KnownFile("known", cl::value_desc("file"),
               cl::desc("Known failures, which leave the exit status at 0"),
@@ -90,11 +86,12 @@ static Error selectAll(Selection &Work) {
   return Error::success();
 }
 
-static Error replayChosen(Selection &Work, const Toolchain &Tools) {
+static Error replayChosen(Selection &Work, const Toolchain &Tools,
+                          unsigned Threads) {
   Replayer Shared(Work.All);
   std::atomic<size_t> Next = 0;
   Error Failures = Error::success();
-#pragma omp parallel num_threads(Jobs.getValue())
+#pragma omp parallel num_threads(Threads)
   {
     Judge Oracle(Tools);
     for (size_t I = Next++; I < Work.Chosen.size(); I = Next++) {
@@ -171,9 +168,9 @@ static ExitStatus report(const Selection &Work, const KnownFailures &Known,
 }
 
 static Expected<ExitStatus> replayAll() {
-  constexpr unsigned MaxJobs = 1024;
-  if (Jobs == 0 || Jobs > MaxJobs)
-    return createStringError("--jobs must be from 1 to " + Twine(MaxJobs));
+  Expected<unsigned> Threads = Jobs.count();
+  if (!Threads)
+    return Threads.takeError();
   Expected<Toolchain> Tools = Llc.toolchain();
   if (!Tools)
     return Tools.takeError();
@@ -186,7 +183,7 @@ static Expected<ExitStatus> replayAll() {
   bool IsOne = isFindingFolder(Path);
   if (Error Failure = IsOne ? selectOne(Work) : selectAll(Work))
     return Failure;
-  if (Error Failure = replayChosen(Work, *Tools))
+  if (Error Failure = replayChosen(Work, *Tools, *Threads))
     return Failure;
   if (IsOne && Work.Damaged)
     return ExitStatus::BadInput;

@@ -9,7 +9,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Threading.h"
 #include "llvm/Support/WithColor.h"
 
 namespace iselfuzz {
@@ -42,10 +41,7 @@ static cl::opt<double>
 static cl::opt<uint64_t> Programs("programs",
                                   cl::desc("How many programs to judge"),
                                   cl::sub(Run), cl::cat(optionCategory()));
-static cl::opt<unsigned>
-    Jobs("jobs", cl::init(hardware_concurrency().compute_thread_count()),
-         cl::desc("How many at once (default: one per core)"), cl::sub(Run),
-         cl::cat(optionCategory()));
+static JobsFlag Jobs(Run);
 static cl::opt<uint64_t>
     Seed("seed", cl::desc("Default: the folder's last seed, or a fresh one"),
          cl::sub(Run), cl::cat(optionCategory()));
@@ -69,13 +65,12 @@ static LlcFlag Llc(Run);
 
 static Error readLimits(CampaignPlan &Plan) {
   constexpr double MaxSeconds = 1e8;
-  constexpr unsigned MaxJobs = 1024;
   if (!(Seconds > 0 && Seconds <= MaxSeconds))
     return createStringError("--time must be a positive number of seconds");
   if (Programs.getNumOccurrences() && Programs == 0)
     return createStringError("--programs must be at least 1");
-  if (Jobs == 0 || Jobs > MaxJobs)
-    return createStringError("--jobs must be from 1 to " + Twine(MaxJobs));
+  if (Error Failure = Jobs.count().moveInto(Plan.Jobs))
+    return Failure;
   auto [Index, Count] = StringRef(Shard).split('/');
   if (!to_integer(Index, Plan.Shard, 10) ||
       !to_integer(Count, Plan.Shards, 10) || Plan.Shard > Plan.Shards ||
@@ -90,7 +85,6 @@ static Error readLimits(CampaignPlan &Plan) {
     Plan.Seconds = Seconds;
   if (Seed.getNumOccurrences())
     Plan.Seed = Seed;
-  Plan.Jobs = Jobs;
   return Error::success();
 }
 

@@ -5,8 +5,6 @@
 #include "fuzzers/sweep/SweepReport.h"
 #include "support/Files.h"
 
-#include "llvm/Support/Threading.h"
-
 namespace iselfuzz {
 
 static Expected<ExitStatus> sweep();
@@ -17,10 +15,7 @@ static cl::list<std::string>
     Opcodes("opcode", cl::desc("Sweep only these, such as G_ADD,G_ZEXT"),
             cl::value_desc("names"), cl::CommaSeparated, cl::sub(Sweep),
             cl::cat(optionCategory()));
-static cl::opt<unsigned>
-    Jobs("jobs",
-         cl::desc("How many cells at once (default: one for each core)"),
-         cl::sub(Sweep), cl::cat(optionCategory()));
+static JobsFlag Jobs(Sweep);
 static cl::opt<std::string>
     Out("out", cl::desc("Where to write the cases, the JSON and the heat map"),
         cl::value_desc("folder"), cl::sub(Sweep), cl::cat(optionCategory()));
@@ -30,8 +25,6 @@ static cl::list<std::string>
          cl::cat(optionCategory()));
 static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Sweep),
                           cl::cat(optionCategory()));
-
-static constexpr unsigned MaxJobs = 1024;
 
 static Expected<ExitStatus> showDiff() {
   if (Diff.size() != 2 || Targets.anyGiven() || !Opcodes.empty() ||
@@ -83,18 +76,18 @@ static Expected<ExitStatus> sweep() {
     return showDiff();
   if (Out.empty())
     return createStringError("sweep needs --out FOLDER, or --diff A B");
-  if (Jobs.getNumOccurrences() > 0 && (Jobs == 0 || Jobs > MaxJobs))
-    return createStringError("--jobs must be from 1 to " + Twine(MaxJobs));
+  Expected<unsigned> Threads = Jobs.count();
+  if (!Threads)
+    return Threads.takeError();
   Expected<TargetSpec> Target = Targets.target();
   if (!Target)
     return Target.takeError();
 
-  Expected<SweepResult> Result = runSweep(
-      {.Target = std::move(*Target),
-       .Opcodes = Opcodes,
-       .Jobs = Jobs > 0 ? Jobs : hardware_concurrency().compute_thread_count(),
-       .Folder = Out,
-       .OnProgress = showProgress});
+  Expected<SweepResult> Result = runSweep({.Target = std::move(*Target),
+                                           .Opcodes = Opcodes,
+                                           .Jobs = *Threads,
+                                           .Folder = Out,
+                                           .OnProgress = showProgress});
   if (!Result)
     return Result.takeError();
   if (Json) {
