@@ -1,7 +1,6 @@
 // iselfuzz check
 
 #include "cli/CheckOptions.h"
-#include "triage/Signature.h"
 #include "triage/report/Escape.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -26,19 +25,8 @@ static StringRef askedSelector(const FailingCase &Checked) {
 }
 
 static void printJson(StringRef File, const FailingCase &Checked) {
-  auto Text = [](StringRef Bytes) {
-    return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
-  };
-  json::Object Line = describeJudgement(Checked.Seen);
-  Line["file"] = Text(File);
-  Line["function"] = Text(Checked.Function);
-  Line["target"] = Checked.Target.Name;
-  Line["triple"] = Checked.Target.TripleName;
-  Line["cpu"] = Checked.Target.CPU;
-  Line["features"] = Checked.Target.Features;
-  Line["opt"] = "O" + std::to_string(Checked.OptLevel);
+  json::Object Line = describeChecked(File, Checked);
   Line["selector"] = askedSelector(Checked);
-  Line["signature"] = Text(signatureOf(Checked));
   outs() << json::Value(std::move(Line)) << '\n';
 }
 

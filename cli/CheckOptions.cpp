@@ -1,6 +1,7 @@
 #include "cli/CheckOptions.h"
 
 #include "target/compile/SelectorSupport.h"
+#include "triage/Signature.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"
@@ -149,6 +150,19 @@ Error CheckFlags::checkFile(
                                          toString(std::move(Failure))));
   }
   return Failures;
+}
+
+json::Object describeChecked(StringRef File, const FailingCase &Checked) {
+  json::Object Line = describeJudgement(Checked.Seen);
+  Line["file"] = json::fixUTF8(File);
+  Line["function"] = json::fixUTF8(Checked.Function);
+  Line["target"] = Checked.Target.Name;
+  Line["triple"] = Checked.Target.TripleName;
+  Line["cpu"] = Checked.Target.CPU;
+  Line["features"] = Checked.Target.Features;
+  Line["opt"] = "O" + std::to_string(Checked.OptLevel);
+  Line["signature"] = json::fixUTF8(signatureOf(Checked));
+  return Line;
 }
 
 } // namespace iselfuzz

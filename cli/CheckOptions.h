@@ -62,4 +62,7 @@ private:
   cl::opt<unsigned> InputCount;
 };
 
+/// The JSON fields that check and reduce share, for a case from \p File.
+json::Object describeChecked(StringRef File, const FailingCase &Checked);
+
 } // namespace iselfuzz

@@ -44,7 +44,7 @@ static Error emit(const TestCase &Case, size_t Index,
     std::string Path = joinPath(Out, Name);
     if (Error Failure = writeFile(Path, Case.Text))
       return Failure;
-    Line["path"] = json::isUTF8(Path) ? Path : json::fixUTF8(Path);
+    Line["path"] = json::fixUTF8(Path);
   } else if (Json) {
     Line["text"] = Case.Text;
   } else {

@@ -114,17 +114,6 @@ static bool isStream(StringRef File) {
          (!sys::fs::status(File, Status) && sys::fs::is_other(Status));
 }
 
-static Error writeStream(StringRef File, StringRef Text) {
-  std::error_code Failure;
-  raw_fd_ostream OS(File, Failure);
-  if (!Failure) {
-    (OS << Text).flush();
-    Failure = OS.error();
-    OS.clear_error();
-  }
-  return Failure ? createFileError(File, Failure) : Error::success();
-}
-
 static void tell(const FailingCase &Given, const Reduction &Done,
                  StringRef File, const Toolchain &Tools) {
   const FailingCase &Best = Done.Best;
@@ -138,17 +127,9 @@ static void tell(const FailingCase &Given, const Reduction &Done,
   unsigned After = countInstructions(Best.Case);
 
   if (Json) {
-    json::Object Line = describeJudgement(Best.Seen);
-    Line["file"] = json::fixUTF8(Path);
-    Line["output"] = json::fixUTF8(File);
-    Line["function"] = json::fixUTF8(Best.Function);
-    Line["target"] = Best.Target.Name;
-    Line["triple"] = Best.Target.TripleName;
-    Line["cpu"] = Best.Target.CPU;
-    Line["features"] = Best.Target.Features;
-    Line["opt"] = "O" + std::to_string(Best.OptLevel);
+    json::Object Line = describeChecked(Path, Best);
     Line["selector"] = selectorName(Best.Which);
-    Line["signature"] = json::fixUTF8(signatureOf(Best));
+    Line["output"] = json::fixUTF8(File);
     Line["command"] = json::Array(map_range(Llc, json::fixUTF8));
     Line["instructions_before"] = Before;
     Line["instructions"] = After;
@@ -205,7 +186,7 @@ static Error reduceInto(const FailingCase &Given, StringRef Output,
       printWarning("the reduced case has the signature of " + *Twin);
   }
   if (Error Failure = isStream(Output)
-                          ? writeStream(Output, Done->Best.Case.Text)
+                          ? writeInPlace(Output, Done->Best.Case.Text)
                           : Write(Done->Best))
     return Failure;
   tell(Given, *Done, Output.empty() ? Stored->bestPath() : Output.str(),

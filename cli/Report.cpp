@@ -76,15 +76,7 @@ static Error writeOutput(const std::string &Path, StringRef Text) {
   if (sys::fs::status(Path, Status, /*follow=*/false) ||
       is_regular_file(Status))
     return writeFile(Path, Text);
-  std::error_code Problem;
-  raw_fd_ostream Stream(Path, Problem);
-  if (!Problem) {
-    Stream << Text;
-    Stream.close();
-    Problem = Stream.error();
-    Stream.clear_error();
-  }
-  return Problem ? createFileError(Path, Problem) : Error::success();
+  return writeInPlace(Path, Text);
 }
 
 static void printJson(const Report &Told, StringRef Page) {

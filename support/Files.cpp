@@ -7,8 +7,8 @@
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
 
 #include <cerrno>
 #include <unistd.h>
@@ -16,11 +16,6 @@
 namespace iselfuzz {
 
 Expected<std::string> readFile(const Twine &Path, uint64_t MaxBytes) {
-  auto TooLarge = [&] {
-    return createFileError(
-        Path, createStringError(
-                  formatv("larger than the limit of {0} KiB", MaxBytes >> 10)));
-  };
   Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);
   if (!File)
     return createFileError(Path, File.takeError());
@@ -35,7 +30,9 @@ Expected<std::string> readFile(const Twine &Path, uint64_t MaxBytes) {
   if (!Count)
     return createFileError(Path, Count.takeError());
   if (Bytes.size() > MaxBytes)
-    return TooLarge();
+    return createFileError(
+        Path, createStringError(
+                  formatv("larger than the limit of {0} KiB", MaxBytes >> 10)));
   return Bytes;
 }
 
@@ -96,6 +93,18 @@ Error writeFile(const Twine &Path, StringRef Bytes, bool Executable) {
     return Error::success();
   ::unlink(DraftPath.c_str());
   return createFileError(Path, Failure);
+}
+
+Error writeInPlace(StringRef Path, StringRef Bytes) {
+  std::error_code Failure;
+  raw_fd_ostream OS(Path, Failure);
+  if (Failure)
+    return createFileError(Path, Failure);
+  OS << Bytes;
+  Path == "-" ? OS.flush() : OS.close();
+  Failure = OS.error();
+  OS.clear_error();
+  return Failure ? createFileError(Path, Failure) : Error::success();
 }
 
 Error createFolder(const Twine &Path) {

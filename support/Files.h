@@ -8,7 +8,7 @@
 
 namespace iselfuzz {
 
-/// The bytes of \p Path. A file of more than \p MaxBytes is refused unread.
+/// The bytes of \p Path. A file of more than \p MaxBytes is refused.
 Expected<std::string> readFile(const Twine &Path,
                                uint64_t MaxBytes = 64ULL << 20);
 
@@ -22,6 +22,10 @@ Expected<std::string> readTextFile(const Twine &Path);
 /// Replaces \p Path in one step: whatever happens, it holds either all of its
 /// old bytes or all of \p Bytes.
 Error writeFile(const Twine &Path, StringRef Bytes, bool Executable = false);
+
+/// For what writeFile must not replace: a link, a device, a pipe, or "-" for
+/// standard output.
+Error writeInPlace(StringRef Path, StringRef Bytes);
 
 /// Creates \p Path and its parents.
 Error createFolder(const Twine &Path);
