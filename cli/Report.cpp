@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 #include <ctime>
 
@@ -64,6 +65,37 @@ static Expected<int64_t> parseTime(const std::string &Text) {
 
 static bool isStandardOutput(StringRef Path) {
   return Path == "-" || Path == "/dev/stdout";
+}
+
+/// Whether \p Path, once its links are followed, is or lies in something that
+/// the campaign stores.
+static bool isStored(StringRef Path) {
+  static constexpr StringLiteral Parts[] = {
+      "campaign.json", ".lock",    "findings", "runs",
+      "corpus",        "guidance", "engines"};
+  SmallString<128> Real;
+  if (sys::fs::real_path(Path, Real) &&
+      sys::fs::real_path(joinPath(sys::path::parent_path(Path), "."), Real))
+    return false;
+  for (StringRef At = Real; !At.empty(); At = sys::path::parent_path(At))
+    for (StringRef Part : Parts)
+      if (sys::fs::equivalent(At, joinPath(FolderPath, Part)))
+        return true;
+  return false;
+}
+
+static Error checkOutput(StringRef Flag, StringRef Path) {
+  if (Path.empty() || isStandardOutput(Path))
+    return Error::success();
+  auto Refuse = [&](StringRef What) {
+    return createStringError(Path + ": would overwrite " + What +
+                             "; name another file with " + Flag);
+  };
+  if (isStored(Path))
+    return Refuse("what the campaign stores");
+  if (sys::fs::equivalent(Path, KnownFile))
+    return Refuse("the known failures");
+  return Error::success();
 }
 
 /// writeFile would put a file in the place of a link or a device.
@@ -133,12 +165,17 @@ static Expected<ExitStatus> writeReports() {
   auto Folder = CampaignFolder::open(FolderPath, CampaignFolder::Access::Read);
   if (!Folder)
     return Folder.takeError();
+  std::string Page = HtmlFile.empty() ? joinPath(FolderPath, "report.html")
+                                      : HtmlFile.getValue();
+  for (auto [Flag, Path] : {std::pair<StringRef, StringRef>("--html", Page),
+                            {"--junit", JUnitFile},
+                            {"--markdown", MarkdownFile}})
+    if (Error Failure = checkOutput(Flag, Path))
+      return Failure;
 
   Report Told = makeReport(**Folder, Known, Since);
   for (const std::string &Damage : Told.Damage)
     printWarning("skipped: " + Damage);
-  std::string Page = HtmlFile.empty() ? joinPath(FolderPath, "report.html")
-                                      : HtmlFile.getValue();
   Error Failure = writeOutput(Page, renderHTML(Told, Page));
   if (!Failure && !JUnitFile.empty())
     Failure = writeOutput(JUnitFile, renderJUnit(Told));
