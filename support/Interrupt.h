@@ -5,7 +5,7 @@
 namespace iselfuzz {
 
 /// From now on the first SIGINT, SIGTERM or SIGHUP only sets interrupted(). A
-/// second one ends the program.
+/// second one ends the program. A SIGHUP that is ignored stays so.
 void catchInterrupts();
 
 bool interrupted();
