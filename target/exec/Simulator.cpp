@@ -140,7 +140,7 @@ Simulator::load(ArrayRef<StringRef> Objects,
                                            : json::fixUTF8(Object));
   json::Object Given;
   for (const auto &[Name, Address] : Externals)
-    Given[Name] = Address;
+    Given[json::fixUTF8(Name)] = Address;
   Expected<json::Object> Reply = exchange(json::Object{
       {"load", std::move(Files)}, {"externals", std::move(Given)}});
   if (!Reply)
