@@ -104,8 +104,7 @@ public:
   }
 
   bool runOnMachineFunction(MachineFunction &MF) override {
-    bool Failed = MF.getProperties().hasProperty(
-        MachineFunctionProperties::Property::FailedISel);
+    bool Failed = hasProperty(MF, MachineProperty::FailedISel);
     if (const StepChain &Cycle = State.Trace->cycle(); !Cycle.empty()) {
       Failed = true;
       State.Complaint = LegalizerLoopNote.str() +

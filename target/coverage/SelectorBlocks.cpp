@@ -4,8 +4,6 @@
 #include "target/profile/Backend.h"
 
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/MC/TargetRegistry.h"
-#include "llvm/Target/TargetMachine.h"
 
 #include <atomic>
 #include <map>
@@ -101,7 +99,6 @@ struct Registry {
 
   std::mutex Lock;
   std::map<std::string, SelectorBlocks> ByBackend;
-  std::map<std::string, std::string> BackendOfTriple;
 };
 } // namespace
 
@@ -114,9 +111,7 @@ Expected<std::array<const SelectorBlocks *, 2>>
 selectorBlocks(const TargetSpec &Target) {
   Registry &Known = registry();
   std::lock_guard Guard(Known.Lock);
-  std::string &Backend = Known.BackendOfTriple[Target.TripleName];
-  if (Backend.empty())
-    Backend = createTargetMachine(Target)->getTarget().getBackendName();
+  std::string Backend = backendName(Target.TripleName).str();
   std::array<const SelectorBlocks *, 2> Both{};
   if (Error Failure = Known.find("").moveInto(Both[0]))
     return Failure;

@@ -39,7 +39,7 @@ public:
 
   /// Call when the compile has died: of a fatal error with \p Message, or else
   /// of a signal.
-  void explainDeath(StringRef Message = "");
+  void explainDeath(StringRef Message);
 
   /// Whole lines, or "" if nothing failed.
   const std::string &text() const { return Text; }

@@ -10,7 +10,7 @@
 
 namespace iselfuzz {
 
-std::string opcodeText(unsigned Opcode, SelectionDAG &DAG) {
+static std::string opcodeText(unsigned Opcode, SelectionDAG &DAG) {
   // LLVM names these by what they hold, and the others only through a node.
   if (intrinsicOperand(Opcode))
     return "intrinsic";

@@ -8,8 +8,7 @@
 
 namespace iselfuzz {
 
-/// As SelectionDAG's dumps spell these.
-std::string opcodeText(unsigned Opcode, SelectionDAG &DAG);
+/// As SelectionDAG's dumps spell it.
 std::string typeText(int64_t SimpleType);
 
 /// What \p Check wants its node to be, such as "FrameIndex", "-1" or "setlt".
