@@ -4,6 +4,7 @@
 #include "triage/report/Escape.h"
 
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/WithColor.h"
 
@@ -86,6 +87,8 @@ static ExitStatus finishOutput(ExitStatus Status) {
 
 int main(int Argc, char **Argv) {
   using namespace iselfuzz;
+  // Were one closed, a child's socket or log would get its number.
+  std::ignore = sys::Process::FixupStandardFileDescriptors();
   serveJobsIfWorker(Argc, Argv);
   cl::HideUnrelatedOptions(optionCategory());
   cl::SetVersionPrinter(printVersion);
