@@ -6,8 +6,6 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
-#include <variant>
-
 namespace iselfuzz {
 
 /// A job's request or reply: any number of byte strings.
