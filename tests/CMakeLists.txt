@@ -59,3 +59,7 @@ target_link_options(iselfuzz-planted PRIVATE
   LINKER:--wrap=_ZN4llvm19MachineFunctionPass13runOnFunctionERNS_8FunctionE)
 use_project_settings(iselfuzz-planted)
 add_dependencies(iselfuzz-planted iselfuzz)
+
+add_executable(parser-fuzzer EXCLUDE_FROM_ALL fuzz/Parsers.cpp)
+target_link_libraries(parser-fuzzer PRIVATE iselfuzz-fuzzers -fsanitize=fuzzer)
+use_project_settings(parser-fuzzer)
