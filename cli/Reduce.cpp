@@ -205,6 +205,9 @@ static Error reduceFinding(Judge &Oracle, const ReduceOptions &Options) {
     return Held.takeError();
   if (Error Failure = refuseOverwriting(Out, *Held))
     return Failure;
+  if (sys::fs::exists(Out) && isStoredIn(joinPath(Path, "../.."), Out))
+    return createStringError(Out + ": would overwrite what the campaign "
+                                   "stores; name another file with -o");
   return reduceInto(FailingCase(Stored->best()), Out, &*Stored, Oracle,
                     Options);
 }

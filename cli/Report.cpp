@@ -56,8 +56,12 @@ static Expected<int64_t> parseTime(const std::string &Text) {
   for (const char *Format : {"%F", "%FT%R", "%FT%T", "%F %R", "%F %T"}) {
     std::tm Parts{};
     if (const char *Rest = strptime(Text.c_str(), Format, &Parts);
-        Rest && is_contained<StringRef>({"", "Z", " UTC", "+00:00"}, Rest))
-      return timegm(&Parts);
+        Rest && is_contained<StringRef>({"", "Z", " UTC", "+00:00"}, Rest)) {
+      // timegm makes a day in March of February 31.
+      int Day = Parts.tm_mday;
+      if (int64_t Seconds = timegm(&Parts); Parts.tm_mday == Day)
+        return Seconds;
+    }
   }
   return createStringError("--since must be seconds since 1970, or a time in "
                            "UTC such as 2026-03-01 or 2026-03-01T02:00");
@@ -67,23 +71,6 @@ static bool isStandardOutput(StringRef Path) {
   return Path == "-" || Path == "/dev/stdout";
 }
 
-/// Whether \p Path, once its links are followed, is or lies in something that
-/// the campaign stores.
-static bool isStored(StringRef Path) {
-  static constexpr StringLiteral Parts[] = {
-      "campaign.json", ".lock",    "findings", "runs",
-      "corpus",        "guidance", "engines"};
-  SmallString<128> Real;
-  if (sys::fs::real_path(Path, Real) &&
-      sys::fs::real_path(joinPath(sys::path::parent_path(Path), "."), Real))
-    return false;
-  for (StringRef At = Real; !At.empty(); At = sys::path::parent_path(At))
-    for (StringRef Part : Parts)
-      if (sys::fs::equivalent(At, joinPath(FolderPath, Part)))
-        return true;
-  return false;
-}
-
 static Error checkOutput(StringRef Flag, StringRef Path) {
   if (Path.empty() || isStandardOutput(Path))
     return Error::success();
@@ -91,7 +78,7 @@ static Error checkOutput(StringRef Flag, StringRef Path) {
     return createStringError(Path + ": would overwrite " + What +
                              "; name another file with " + Flag);
   };
-  if (isStored(Path))
+  if (isStoredIn(FolderPath, Path))
     return Refuse("what the campaign stores");
   if (sys::fs::equivalent(Path, KnownFile))
     return Refuse("the known failures");

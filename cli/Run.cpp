@@ -6,6 +6,7 @@
 #include "support/Interrupt.h"
 #include "target/compile/SelectorSupport.h"
 #include "triage/KnownFailures.h"
+#include "triage/report/Escape.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -251,8 +252,9 @@ static void printText(const CampaignResult &Result,
     if (Found.verdict() == Verdict::SelectionFailure &&
         ++SelectionFailures > MaxSelectionFailures)
       continue;
-    outs() << formatv("{0}\n    {1} (seen {2}x{3}{4})\n", Found.Signature,
-                      Folder.pathOf(Found), Found.count(),
+    outs() << formatv("{0}\n    {1} (seen {2}x{3}{4})\n",
+                      printableLine(Found.Signature),
+                      printableLine(Folder.pathOf(Found)), Found.count(),
                       isNew(Found, Result.Run) ? ", new" : "",
                       Found.Reduced ? "" : ", unreduced");
   }

@@ -242,10 +242,7 @@ RefValue Machine::invoke(const Function &Callee, const CallInst *Site,
 static bool agreeOnABI(const CallInst &Site, const Function &Callee) {
   AttributeList Ours = Site.getAttributes(), Theirs = Callee.getAttributes();
   auto Agree = [](AttributeSet A, AttributeSet B) {
-    for (Attribute::AttrKind Kind :
-         {Attribute::ZExt, Attribute::SExt, Attribute::InReg, Attribute::ByVal,
-          Attribute::StructRet, Attribute::Nest, Attribute::SwiftSelf,
-          Attribute::SwiftAsync, Attribute::StackAlignment})
+    for (Attribute::AttrKind Kind : ABIAttributes)
       if (A.getAttribute(Kind) != B.getAttribute(Kind))
         return false;
     return !A.getByValType() || A.getAlignment() == B.getAlignment();

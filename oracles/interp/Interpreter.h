@@ -5,11 +5,19 @@
 #include "oracles/interp/RefValue.h"
 #include "target/profile/TargetSpec.h"
 
+#include "llvm/IR/Attributes.h"
+
 namespace llvm {
 class Function;
 } // namespace llvm
 
 namespace iselfuzz {
+
+/// The attributes that change how a value is passed.
+inline constexpr Attribute::AttrKind ABIAttributes[] = {
+    Attribute::SExt,           Attribute::ZExt,      Attribute::InReg,
+    Attribute::ByVal,          Attribute::StructRet, Attribute::Nest,
+    Attribute::StackAlignment, Attribute::SwiftSelf, Attribute::SwiftAsync};
 
 /// Memory that exists before the call, at a known place in arena::Buffers.
 struct Buffer {

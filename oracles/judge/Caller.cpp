@@ -1,5 +1,6 @@
 #include "oracles/judge/Caller.h"
 
+#include "oracles/interp/Interpreter.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -19,10 +20,7 @@ static AttributeList conventionOf(const Function &Callee) {
   LLVMContext &Context = Callee.getContext();
   auto Keep = [&](AttributeSet All) {
     AttrBuilder Kept(Context);
-    for (Attribute::AttrKind Kind :
-         {Attribute::SExt, Attribute::ZExt, Attribute::InReg, Attribute::ByVal,
-          Attribute::StructRet, Attribute::Nest, Attribute::StackAlignment,
-          Attribute::SwiftSelf, Attribute::SwiftAsync})
+    for (Attribute::AttrKind Kind : ABIAttributes)
       if (All.hasAttribute(Kind))
         Kept.addAttribute(All.getAttribute(Kind));
     if (All.hasAttribute(Attribute::ByVal))

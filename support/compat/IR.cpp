@@ -11,8 +11,13 @@ AttributeSet attributesFitFor(Type *Ty, AttributeSet Set) {
                               AttributeFuncs::typeIncompatible(Ty, Set));
 }
 
-bool mayBeCaptured(AttributeSet Set) {
-  return capturesAnyProvenance(Set.getCaptureInfo());
+ModRefInfo effectsAfterCall(AttributeSet Set, bool IsResult) {
+  CaptureComponents Captured = Set.getCaptureInfo().getOtherComponents();
+  if (IsResult)
+    Captured |= Set.getCaptureInfo().getRetComponents();
+  return capturesFullProvenance(Captured)  ? ModRefInfo::ModRef
+         : capturesAnyProvenance(Captured) ? ModRefInfo::Ref
+                                           : ModRefInfo::NoModRef;
 }
 
 bool isDeadOnReturn(AttributeSet Set) {
@@ -47,8 +52,9 @@ AttributeSet attributesFitFor(Type *Ty, AttributeSet Set) {
   return Set.removeAttributes(Ty->getContext(), Unfit);
 }
 
-bool mayBeCaptured(AttributeSet Set) {
-  return !Set.hasAttribute(Attribute::NoCapture);
+ModRefInfo effectsAfterCall(AttributeSet Set, bool) {
+  return Set.hasAttribute(Attribute::NoCapture) ? ModRefInfo::NoModRef
+                                                : ModRefInfo::ModRef;
 }
 
 bool isDeadOnReturn(AttributeSet) { return false; }

@@ -6,6 +6,7 @@
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/ModRef.h"
 
 #if LLVM_VERSION_MAJOR < 22
 namespace llvm::Intrinsic {
@@ -44,8 +45,8 @@ inline AttributeSet attributesOf(const Argument &Parameter) {
 /// \p Set without what a value of type \p Ty cannot have.
 AttributeSet attributesFitFor(Type *Ty, AttributeSet Set);
 
-/// Whether a pointer with the attributes \p Set may outlive the call.
-bool mayBeCaptured(AttributeSet Set);
+/// What \p Set lets a copy of a pointer argument do once the call has returned.
+ModRefInfo effectsAfterCall(AttributeSet Set, bool IsResult);
 
 bool isDeadOnReturn(AttributeSet Set);
 

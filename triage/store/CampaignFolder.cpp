@@ -229,4 +229,18 @@ Error CampaignFolder::save(const RunRecord &Run) const {
   return writeRecord(joinPath(joinPath(Path, "runs"), Run.Id + ".json"), Run);
 }
 
+bool isStoredIn(StringRef Folder, StringRef Path) {
+  static constexpr StringLiteral Parts[] = {
+      MarkerFile, ".lock", "findings", "runs", "corpus", "guidance", "engines"};
+  SmallString<128> Real;
+  if (sys::fs::real_path(Path, Real) &&
+      sys::fs::real_path(joinPath(sys::path::parent_path(Path), "."), Real))
+    return false;
+  for (StringRef At = Real; !At.empty(); At = sys::path::parent_path(At))
+    for (StringRef Part : Parts)
+      if (sys::fs::equivalent(At, joinPath(Folder, Part)))
+        return true;
+  return false;
+}
+
 } // namespace iselfuzz

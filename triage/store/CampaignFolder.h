@@ -62,4 +62,8 @@ Error saveFindingRecord(StringRef Folder, const Finding &Stored);
 Error saveReducedCase(StringRef Folder, const Finding &Stored);
 bool isFindingFolder(StringRef Folder);
 
+/// Whether \p Path, once its links are followed, is or lies in something that
+/// the campaign in \p Folder stores.
+bool isStoredIn(StringRef Folder, StringRef Path);
+
 } // namespace iselfuzz

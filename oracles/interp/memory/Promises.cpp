@@ -16,20 +16,6 @@ static bool permits(ModRefInfo Allowed, const Access &Made) {
   return isModOrRefSet(Allowed & effectOf(Made));
 }
 
-/// What \p Set lets a copy of the pointer do once the call has returned.
-static ModRefInfo effectsAfterCall(AttributeSet Set,
-                                   [[maybe_unused]] bool IsResult) {
-#if LLVM_VERSION_MAJOR >= 22
-  CaptureComponents Captured = Set.getCaptureInfo().getOtherComponents();
-  if (IsResult)
-    Captured |= Set.getCaptureInfo().getRetComponents();
-  if (!capturesFullProvenance(Captured))
-    return capturesAnyProvenance(Captured) ? ModRefInfo::Ref
-                                           : ModRefInfo::NoModRef;
-#endif
-  return mayBeCaptured(Set) ? ModRefInfo::ModRef : ModRefInfo::NoModRef;
-}
-
 void Promises::mayBreak(StringRef Promise) {
   Run.inconclusive("a memory access may break the promise of " + Promise);
 }
