@@ -1,6 +1,7 @@
 #include "oracles/judge/Caller.h"
 
 #include "oracles/interp/Interpreter.h"
+
 #include "llvm/ADT/Sequence.h"
 #include "llvm/IR/IRBuilder.h"
 
