@@ -86,6 +86,16 @@ Judgement Judge::judgePasses(Subject &Tested, const CompileOptions &Options) {
   return Found;
 }
 
+/// Poison in the result does not explain wrong memory, nor the other way round,
+/// and neither explains why code faults.
+static bool mayExplain(const PassFault &Fault, const Mismatch &Seen) {
+  if (Fault.IsConcrete || StringRef(Fault.Actual).starts_with("ub"))
+    return true;
+  bool IsInMemory = StringRef(Seen.Actual).starts_with("at ");
+  return !StringRef(Seen.Actual).starts_with("fault") &&
+         IsInMemory == (Fault.Place != "result");
+}
+
 void Judge::blame(Judgement &Found, Subject &Tested,
                   const CompileOptions &Options) {
   const Trial &Failing = Tested.trials().Trials[Found.Executed - 1];
@@ -94,10 +104,7 @@ void Judge::blame(Judgement &Found, Subject &Tested,
   if (!Report)
     return;
   Found.UnknownOpcode = Report->Obstacle;
-  // A result that has become poison does not explain why the code faults.
-  if (Report->Fault && !Report->Fault->IsConcrete &&
-      StringRef(Found.Difference->Actual).starts_with("fault") &&
-      !StringRef(Report->Fault->Actual).starts_with("ub"))
+  if (Report->Fault && !mayExplain(*Report->Fault, *Found.Difference))
     Report->Fault.reset();
   if (Report->Fault) {
     Found.Pass = Report->Fault->Pass;
