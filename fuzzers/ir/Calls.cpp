@@ -13,6 +13,14 @@ static bool guaranteesTailCalls(const Module &M) {
   return Target.isX86() || Target.isAArch64();
 }
 
+/// The LangRef forbids musttail if the result turns into an sret pointer.
+static bool isReturnedInRegisters(const Function &F) {
+  Type *Ty = F.getReturnType();
+  return Ty->isVoidTy() || Ty->isPointerTy() ||
+         (Ty->isSingleValueType() && !Ty->isVectorTy() &&
+          Ty->getPrimitiveSizeInBits() <= 64);
+}
+
 static CallInst *call(IRBuilderBase &B, Function &Callee,
                       ArrayRef<Value *> Arguments) {
   CallInst *Call = B.CreateCall(&Callee, Arguments);
@@ -79,7 +87,8 @@ static Function *declareLike(Function &Callee, bool UsedOnly) {
 /// A function that ends in a tail call of \p Callee. Its arguments change
 /// places, so that one on the stack overwrites another that is still needed.
 static Function *addForwarder(Draft &D, Function &Callee) {
-  bool IsMust = guaranteesTailCalls(D.module()) && D.Rng.chance(0.5);
+  bool IsMust = guaranteesTailCalls(D.module()) &&
+                isReturnedInRegisters(Callee) && D.Rng.chance(0.6);
   bool MayDiffer = !IsMust || Callee.getCallingConv() == CallingConv::Tail;
   Function *Forwarder = declareLike(Callee, MayDiffer && D.Rng.chance(0.5));
 

@@ -122,8 +122,31 @@ void MIRSpecimen::survey() {
           Grown |= Pinned.insert(Operand).second;
 }
 
+/// Any generic instruction may become a library call, so none may come between
+/// a physical register's copy and the entry, call or return that it belongs to.
+static void keepCopiesAtBoundaries(MIRBlock &Block) {
+  auto IsBoundary = [](const MIRInstruction &MI) {
+    return MI.isPhi() || MI.isBranch() ||
+           (!MI.isGeneric() && MI.Opcode != "COPY");
+  };
+  auto Rank = [](const MIRInstruction &MI) {
+    if (MI.Opcode != "COPY" || MI.Results.empty() || MI.Operands.empty())
+      return 1;
+    if (!MI.Results[0].isVirtual())
+      return 2;
+    return StringRef(MI.Operands[0]).contains('$') ? 0 : 1;
+  };
+  std::vector<MIRInstruction> &All = Block.Instructions;
+  for (auto First = All.begin(); First != All.end();) {
+    auto Last = std::find_if(First, All.end(), IsBoundary);
+    std::ranges::stable_sort(First, Last, {}, Rank);
+    First = std::find_if_not(Last, All.end(), IsBoundary);
+  }
+}
+
 bool MIRSpecimen::commit() {
   Text.sweep();
+  for_each(Text.Blocks, keepCopiesAtBoundaries);
   survey();
   return true;
 }

@@ -6,6 +6,7 @@
 
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Regex.h"
 
 #include <set>
 
@@ -95,6 +96,19 @@ TEST_P(MutantsTest, AreValidMostlyDefinedAndOfEveryKind) {
                             "insert", "opcode", "operand", "splice", "type"}));
   if (GetParam() == StringRef("ir"))
     EXPECT_THAT(Seen, IsSupersetOf({"replace", "split-block"}));
+}
+
+TEST_F(MutatorTest, NoPhysicalRegisterLivesAcrossAGenericInstruction) {
+  Target = testTarget("aarch64");
+  Regex Late("G_[A-Z].*\n.*= COPY [$]|[$][a-z0-9]+ = COPY .*\n.*G_[A-Z]",
+             Regex::Newline);
+  std::vector<Program> Cases = generate("mir", 200);
+  for (unsigned Generation = 0; Generation != 3; ++Generation) {
+    std::vector<Mutant> Mutants = breed(Cases, Generation);
+    for (const Mutant &Made : Mutants)
+      EXPECT_FALSE(Late.match(Made.Case.Text)) << Made.Case.Text;
+    Cases.assign(Mutants.begin(), Mutants.end());
+  }
 }
 
 TEST_P(MutantsTest, DependOnTheirRecipeAlone) {
