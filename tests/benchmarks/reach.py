@@ -114,13 +114,17 @@ def rival(write: Writer, iselfuzz: pathlib.Path, target: str, seconds: float, se
 def measure(iselfuzz: pathlib.Path, seconds: float, targets: Sequence[str] = TARGETS,
             contenders: Sequence[str] = OURS + RIVALS,
             seed: int = 1) -> dict[str, dict[str, Reach]]:
-    """By target, then by contender. No rival gets less CPU time than `seconds`."""
-    def contend(name: str, target: str) -> Reach:
-        if name in OURS:
-            return campaign(iselfuzz, target, seconds, seed, guided=name == "guided")
-        return rival(rival_writer(name, iselfuzz, target), iselfuzz, target, seconds, seed)
+    """By target, then by contender."""
+    def contest(target: str) -> dict[str, Reach]:
+        rivals = {name: rival(rival_writer(name, iselfuzz, target), iselfuzz, target, seconds, seed)
+                  for name in contenders if name in RIVALS}
+        # A rival cannot be stopped on the second, so the best one sets our time.
+        best = max(rivals.values(), key=lambda each: each.opcodes, default=None)
+        allowed = best.cpu_seconds if best else seconds
+        return {name: campaign(iselfuzz, target, allowed, seed, guided=name == "guided")
+                for name in contenders if name in OURS} | rivals
 
-    return {target: {name: contend(name, target) for name in contenders} for target in targets}
+    return {target: contest(target) for target in targets}
 
 
 def table(figures: dict[str, dict[str, Reach]]) -> str:
