@@ -12,7 +12,7 @@ leave-out:
   - floats
   - atomics
   - division
-  # LLVM's own type legalizer miscompiles loads and bitcasts of these.
+  # LLVM's common code miscompiles loads and bitcasts of these.
   - packed-vectors
   # At an odd width, these take a remainder.
   - llvm.fshl

@@ -64,7 +64,7 @@ Names ofVector(const Names &Lane, unsigned Lanes) {
     Words.emplace_back("odd-vectors");
   if (unsigned Width = 0; LaneName.starts_with("i") &&
                           !LaneName.drop_front().getAsInteger(10, Width) &&
-                          Width != 1 && Width % 8 != 0)
+                          Width != 1 && (Width < 8 || !isPowerOf2_32(Width)))
     Words.emplace_back("packed-vectors");
   if (LaneName == "ptr")
     Words.emplace_back("pointer-vectors");

@@ -104,7 +104,9 @@ static Expected<Program> vet(const MIRText &Text, const TargetSpec &Target) {
   auto Parsed = ParsedMIR::parse(Marked, Target);
   if (!Parsed)
     return Parsed.takeError();
-  if ((*Parsed)->Functions.size() != 1)
+  // A stray line among the keys may have become a part of its name.
+  if ((*Parsed)->Functions.size() != 1 ||
+      (*Parsed)->Functions.front()->getName() != "f")
     return createStringError("it is not one machine function");
   MachineFunction &MF = *(*Parsed)->Functions.front();
   MF.getProperties().reset(MachineProperty::FailedISel);

@@ -96,6 +96,7 @@ struct ToyTargetLowering : TargetLowering {
   // ToyISelLowering.cpp
   const char *getTargetNodeName(unsigned Opcode) const override;
   SDValue LowerOperation(SDValue Op, SelectionDAG &DAG) const override;
+  SDValue PerformDAGCombine(SDNode *N, DAGCombinerInfo &DCI) const override;
   LegalizeTypeAction getPreferredVectorAction(MVT VT) const override;
   EVT getSetCCResultType(const DataLayout &, LLVMContext &,
                          EVT VT) const override;

@@ -20,6 +20,7 @@ ToyTargetLowering::ToyTargetLowering(const TargetMachine &TM,
                       ISD::SHL_PARTS, ISD::SRL_PARTS, ISD::SRA_PARTS,
                       ISD::SELECT_CC, ISD::DYNAMIC_STACKALLOC},
                      MVT::i32, Expand);
+  setTargetDAGCombine(ISD::UMULFIXSAT);
   setOperationAction(ISD::BITREVERSE, MVT::i32, Legal);
   setOperationAction(ISD::BR_CC, MVT::i32, Custom);
   setOperationAction(ISD::SIGN_EXTEND_INREG, {MVT::i1, MVT::i8, MVT::i16},
@@ -76,13 +77,38 @@ static SDValue lowerExtract(SDValue Op, SelectionDAG &DAG) {
   SDLoc DL(Op);
   SDValue Shift = DAG.getNode(ISD::SHL, DL, MVT::i32, Op.getOperand(1),
                               DAG.getConstant(4, DL, MVT::i32));
-  return DAG.getNode(ISD::SRL, DL, MVT::i32,
-                     DAG.getBitcast(MVT::i32, Op.getOperand(0)), Shift);
+  // Without the freeze, poison in the other lane would spoil the whole word.
+  SDValue Word = DAG.getBitcast(MVT::i32, DAG.getFreeze(Op.getOperand(0)));
+  return DAG.getNode(ISD::SRL, DL, MVT::i32, Word, Shift);
 }
 
 SDValue ToyTargetLowering::LowerOperation(SDValue Op, SelectionDAG &DAG) const {
   return Op.getOpcode() == ISD::BR_CC ? lowerBranch(Op, DAG)
                                       : lowerExtract(Op, DAG);
+}
+
+/// LLVM's expansion of a UMULFIXSAT of several words misses some overflows, so
+/// this multiplies at twice the width instead.
+SDValue ToyTargetLowering::PerformDAGCombine(SDNode *N,
+                                             DAGCombinerInfo &DCI) const {
+  EVT VT = N->getValueType(0);
+  unsigned Width = VT.getScalarSizeInBits();
+  if (N->getOpcode() != ISD::UMULFIXSAT || Width <= 32)
+    return {};
+  SelectionDAG &DAG = DCI.DAG;
+  SDLoc DL(N);
+  EVT Wide = EVT::getIntegerVT(*DAG.getContext(), 2 * Width);
+  if (VT.isVector())
+    Wide = EVT::getVectorVT(*DAG.getContext(), Wide, VT.getVectorNumElements());
+  auto Extend = [&](SDValue Op) { return DAG.getZExtOrTrunc(Op, DL, Wide); };
+  SDValue Product = DAG.getNode(ISD::MUL, DL, Wide, Extend(N->getOperand(0)),
+                                Extend(N->getOperand(1)));
+  Product = DAG.getNode(
+      ISD::SRL, DL, Wide, Product,
+      DAG.getShiftAmountConstant(N->getConstantOperandVal(2), Wide, DL));
+  Product = DAG.getNode(ISD::UMIN, DL, Wide, Product,
+                        Extend(DAG.getAllOnesConstant(DL, VT)));
+  return DAG.getZExtOrTrunc(Product, DL, VT);
 }
 
 const char *ToyTargetLowering::getTargetNodeName(unsigned Opcode) const {

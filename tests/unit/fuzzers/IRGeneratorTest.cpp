@@ -113,7 +113,7 @@ TEST(IRGenerator, ASeedGivesTheSameProgramsAndALargerCountAddsToThem) {
 TEST(IRGenerator, LeavesOutWhatAnOldLLVMLacks) {
   std::string New = generatedText("aarch64", 1, 2000);
   std::string Old = generatedText("aarch64", 1, 2000, 16);
-  for (const char *Recent : {"llvm.scmp", "llvm.ldexp", "llvm.minimumnum"}) {
+  for (const char *Recent : {"llvm.scmp", "llvm.ldexp", "llvm.frexp"}) {
     EXPECT_THAT(New, HasSubstr(Recent));
     EXPECT_THAT(Old, Not(HasSubstr(Recent)));
   }

@@ -105,8 +105,10 @@ TEST_F(MutatorTest, NoPhysicalRegisterLivesAcrossAGenericInstruction) {
   std::vector<Program> Cases = generate("mir", 200);
   for (unsigned Generation = 0; Generation != 3; ++Generation) {
     std::vector<Mutant> Mutants = breed(Cases, Generation);
+    // A fresh program has its parameters as LLVM lowers them.
     for (const Mutant &Made : Mutants)
-      EXPECT_FALSE(Late.match(Made.Case.Text)) << Made.Case.Text;
+      EXPECT_TRUE(Made.Edits.empty() || !Late.match(Made.Case.Text))
+          << Made.Case.Text;
     Cases.assign(Mutants.begin(), Mutants.end());
   }
 }

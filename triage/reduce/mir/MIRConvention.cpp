@@ -47,6 +47,25 @@ static void takeOffReturn(MIRBlock &Block) {
   All.push_back(std::move(Return));
 }
 
+/// A target may pass each parameter and result through virtual copies. Left in,
+/// they would pile up with each step, and make every candidate look new.
+static void bypassPassingCopies(MIRText &Body) {
+  auto IsPlainCopy = [&](const MIRInstruction *MI) {
+    return MI && MI->Opcode == "COPY" &&
+           Body.typeOf(MI->Operands[0]) == MI->Results[0].TypeName;
+  };
+  for (MIRInstruction *MI : Body.instructions()) {
+    if (MI->Opcode == MIRCase::Return)
+      for (std::string &Result : MI->Operands)
+        while (IsPlainCopy(Body.definitionOf(Result)))
+          Result = Body.definitionOf(Result)->Operands[0];
+    if (IsPlainCopy(MI) &&
+        Body.definitionOf(MI->Operands[0])->Opcode == MIRCase::Parameter)
+      Body.replaceUses(MI->Results[0].Name, std::string(MI->Operands[0]));
+  }
+  Body.sweep();
+}
+
 void MIRCase::takeOffConvention() {
   static const Regex OtherConvention("^define.* ([a-z0-9_]+cc|cc ?[0-9]+|"
                                      "amdgpu_[a-z_]+) .*@",
@@ -72,6 +91,7 @@ void MIRCase::takeOffConvention() {
           return !Result.isVirtual() || !typeNamed(Result.TypeName, Context);
         }))
       return;
+  bypassPassingCopies(Bare);
   Body = std::move(Bare);
   Open = true;
 }
