@@ -98,13 +98,14 @@ static const LegalizerStep *previousTurn(const LegalizerStep &Step) {
 }
 
 /// How many repeats make a loop, now that the function has \p Registers virtual
-/// registers where it had \p FirstRegisters.
+/// registers where it had \p FirstRegisters. They are counted after the last
+/// step of a rule, or a loop in the combiner would outrun its limit.
 static unsigned repeatLimit(const LegalizerStep &Step,
                             const LegalizerStep &Previous,
                             unsigned FirstRegisters, unsigned Registers) {
-  // The combiner may walk along a chain as long as the function.
+  // The combiner may walk along all that the rules have made of the function.
   if (!Step.Rule)
-    return 256 + FirstRegisters;
+    return 256 + Registers;
   // A loop that multiplies its code on each turn has time for few turns.
   if (Registers > FirstRegisters + 20'000)
     return 8;
@@ -166,7 +167,7 @@ void LegalizerTrace::follow(MachineInstr &MI,
     return;
   const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
   if (Steps.empty())
-    FirstRegisters = MRI.getNumVirtRegs();
+    FirstRegisters = RuledRegisters = MRI.getNumVirtRegs();
   LegalizerStep &Step = Steps.emplace_back(
       LegalizerStep{MadeBy.lookup(&MI), MI.getOpcode(), Rule, totalBits(MI)});
   if (Audience)
@@ -184,6 +185,8 @@ void LegalizerTrace::follow(MachineInstr &MI,
   Changes.removeObserver(this);
   if (!Changed)
     return;
+  if (Rule)
+    RuledRegisters = MRI.getNumVirtRegs();
   if (ActiveWatch)
     ActiveWatch->Unshown = std::move(Description);
   // If MI is gone, createdInstr overwrites this when its address is used again.
@@ -193,7 +196,7 @@ void LegalizerTrace::follow(MachineInstr &MI,
     return;
   Step.Repeats = Previous->Repeats + 1;
   if (Step.Repeats <
-      repeatLimit(Step, *Previous, FirstRegisters, MRI.getNumVirtRegs()))
+      repeatLimit(Step, *Previous, FirstRegisters, RuledRegisters))
     return;
   // This step may be on its way out of the cycle, but the previous one was not.
   Cycle = lastTurn(chainTo(Previous));

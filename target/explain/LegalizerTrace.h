@@ -102,7 +102,8 @@ private:
   std::deque<LegalizerStep> Steps;
   DenseMap<const MachineInstr *, const LegalizerStep *> MadeBy;
   StepChain Cycle;
-  unsigned FirstRegisters = 0;
+  /// How many virtual registers there were at first, and after the last rule.
+  unsigned FirstRegisters = 0, RuledRegisters = 0;
   /// Whether the step under way has done anything.
   bool Changed = false;
 };

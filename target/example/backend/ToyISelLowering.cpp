@@ -13,6 +13,8 @@ ToyTargetLowering::ToyTargetLowering(const TargetMachine &TM,
   addRegisterClass(MVT::v2i16, &Toy::VRRegClass);
   computeRegisterProperties(STI.getRegisterInfo());
   setStackPointerRegisterToSaveRestore(Toy::SP);
+  // LLVM 19 would call __multi3, which the simulator lacks.
+  IN_LLVM_19(setLibcallName(RTLIB::MUL_I128, nullptr);)
   setBooleanContents(ZeroOrOneBooleanContent);
   setBooleanVectorContents(ZeroOrNegativeOneBooleanContent);
 
