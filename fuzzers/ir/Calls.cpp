@@ -9,7 +9,7 @@ namespace iselfuzz::irgen {
 
 /// Other backends refuse tailcc, or most musttail calls, by design.
 static bool guaranteesTailCalls(const Module &M) {
-  Triple Target(M.getTargetTriple());
+  const auto &Target = Triple(M.getTargetTriple());
   return Target.isX86() || Target.isAArch64();
 }
 

@@ -16,6 +16,7 @@
 #include "triage/store/Finding.h"
 #include "triage/store/RunRecord.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/SourceMgr.h"

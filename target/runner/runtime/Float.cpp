@@ -75,7 +75,7 @@ using tf = Mode<__float128, UInt128, QuadFormat>;
 #define QUAD kf
 namespace mode {
 using kf = tf;
-}
+} // namespace mode
 #else
 #define QUAD tf
 #endif
