@@ -62,9 +62,7 @@ Names ofVector(const Names &Lane, unsigned Lanes) {
   Names Words{("v" + Twine(Lanes) + LaneName).str(), "vectors"};
   if (Lanes == 1 || !isPowerOf2_32(Lanes))
     Words.emplace_back("odd-vectors");
-  if (unsigned Width = 0; LaneName.starts_with("i") &&
-                          !LaneName.drop_front().getAsInteger(10, Width) &&
-                          Width != 1 && (Width < 8 || !isPowerOf2_32(Width)))
+  if (is_contained(Lane, "odd-integers"))
     Words.emplace_back("packed-vectors");
   if (LaneName == "ptr")
     Words.emplace_back("pointer-vectors");
