@@ -113,7 +113,10 @@ TEST(IRGenerator, ASeedGivesTheSameProgramsAndALargerCountAddsToThem) {
 TEST(IRGenerator, LeavesOutWhatAnOldLLVMLacks) {
   std::string New = generatedText("aarch64", 1, 2000);
   std::string Old = generatedText("aarch64", 1, 2000, 16);
-  for (const char *Recent : {"llvm.scmp", "llvm.ldexp", "llvm.frexp"}) {
+  std::vector<const char *> Lacked = {"llvm.scmp", "llvm.ldexp", "llvm.frexp"};
+  if (LLVM_VERSION_MAJOR >= 20)
+    Lacked.push_back("llvm.minimumnum");
+  for (const char *Recent : Lacked) {
     EXPECT_THAT(New, HasSubstr(Recent));
     EXPECT_THAT(Old, Not(HasSubstr(Recent)));
   }
