@@ -6,6 +6,9 @@
 #include "support/Interrupt.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/coverage/SelectorBlocks.h"
+#include "triage/Signature.h"
+
+#include "llvm/Support/xxhash.h"
 
 namespace iselfuzz {
 
@@ -16,8 +19,9 @@ static constexpr double SecondsBetweenFullSaves = 60;
 static constexpr size_t BatchSize = 24;
 
 /// Each input of a larger program costs more, and tries more operations.
-static unsigned inputsFor(const TestCase &Case) {
-  return countInstructions(Case) <= 6 ? 32 : 16;
+static InputPlan inputsFor(const TestCase &Case, const Round &Next) {
+  return {.Count = countInstructions(Case) <= 6 ? 32U : 16U,
+          .Seed = Random::deriveSeed(Next.Seed, xxh3_64bits(Case.Text))};
 }
 
 namespace {
@@ -69,6 +73,21 @@ static Tally tallyOf(const Judgement &Seen, const Program &Made) {
           .UnknownOpcodes = !Executed && !Seen.UnknownOpcode.empty()};
 }
 
+static void addToOutcome(Outcome &Result, const Judgement &Seen, bool Teaches) {
+  addCoverage(Result.Reached, Seen.Reached);
+  if (Teaches)
+    Result.Teaches.emplace();
+  if (isTimeOut(Seen)) {
+    Result.TimedOut = true;
+    return;
+  }
+  Result.IsFinding |= Seen.Result < Verdict::SelectionFailure;
+  Result.FailsToSelect |= Seen.Result == Verdict::SelectionFailure;
+  if (Teaches)
+    Result.Teaches = {!Seen.Compiled || Seen.Result == Verdict::Miscompile,
+                      Seen.Compiled ? "" : Seen.Reason};
+}
+
 Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
                            Judge &Oracle, RoundReport &Report,
                            std::vector<FailingCase> &Failures) {
@@ -79,7 +98,7 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
   for (auto [Index, Made] : enumerate(Programs)) {
     Outcomes.push_back({.Case = Made.Case, .Traits = Made.Traits});
     if (auto Tested = expectedToOptional(Oracle.prepare(
-            Made.Case, "f", *Next.Target, {.Count = inputsFor(Made.Case)}))) {
+            Made.Case, "f", *Next.Target, inputsFor(Made.Case, Next)))) {
       Subjects.push_back(Owned.emplace_back(std::move(*Tested)).get());
       Places.push_back(Index);
     }
@@ -98,15 +117,9 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
     for (auto [Index, Tested, Seen] : zip_equal(Places, Subjects, *All)) {
       const Program &Made = Programs[Index];
       retireBlocks(Seen.Reached);
-      Outcome &Result = Outcomes[Index];
-      addCoverage(Result.Reached, std::exchange(Seen.Reached, {}));
-      Result.IsFinding |= Seen.Result < Verdict::SelectionFailure;
-      Result.FailsToSelect |= Seen.Result == Verdict::SelectionFailure;
+      addToOutcome(Outcomes[Index], Seen, Which == Teacher);
+      Seen.Reached = {};
       Counts[selectorName(Which).str()] += tallyOf(Seen, Made);
-      if (Which == Teacher)
-        Report.Lessons.push_back(
-            {Made.Traits, !Seen.Compiled || Seen.Result == Verdict::Miscompile,
-             Seen.Compiled ? "" : Seen.Reason});
       if (isFinding(Seen.Result))
         Failures.push_back(recordJudgement(*Tested, "f", Which, Next.OptLevel,
                                            std::move(Seen)));

@@ -184,7 +184,7 @@ Expected<Guide> Guide::load(const CampaignPlan &Plan, StringRef Folder,
 /// How much \p Kept, which gained \p Gain, promises as a parent.
 static unsigned worthOf(const Outcome &Kept, unsigned Gain) {
   // It is the first to leave the pool.
-  if (Kept.IsFinding)
+  if (Kept.IsFinding || Kept.TimedOut)
     return 1;
   // SelectionDAG may yet gain from IR, but sees MIR only as a twin.
   if (Kept.FailsToSelect)
@@ -193,21 +193,25 @@ static unsigned worthOf(const Outcome &Kept, unsigned Gain) {
 }
 
 Guide::Yield Guide::learn(std::optional<uint64_t> Round, Machine Where,
-                          unsigned OptLevel, std::vector<Outcome> Outcomes,
+                          unsigned OptLevel, MutableArrayRef<Outcome> Outcomes,
                           double Seconds) {
   const TargetSpec &Spec = Plan.Targets[Where.Target][Where.Set];
-  // The time, and then each program's gain.
+  // The time, and then each program's gain and whether it timed out.
   std::vector<unsigned> Figures{
       Plan.Programs ? 0 : static_cast<unsigned>(std::min(Seconds, 1e3) * 1e6)};
   for (const Outcome &Each : Outcomes)
-    Figures.push_back(std::min(Reached.add(Spec.Name, Each.Reached), MaxGain));
+    Figures.push_back(
+        2 * std::min(Reached.add(Spec.Name, Each.Reached), MaxGain) +
+        Each.TimedOut);
   if (!Plan.isGuided())
     return {};
   if (Decisions && Round)
     Figures = Decisions->settle(*Round, std::move(Figures));
 
   Yield Total{.Microseconds = Figures.front()};
-  for (auto [Each, Gain] : zip(Outcomes, drop_begin(Figures))) {
+  for (auto [Each, Figure] : zip(Outcomes, drop_begin(Figures))) {
+    Each.TimedOut = Figure % 2;
+    unsigned Gain = Figure / 2;
     if (Gain == 0)
       continue;
     Total.Gain += Gain;

@@ -15,6 +15,13 @@ struct Machine {
   size_t Target = 0, Set = 0;
 };
 
+/// What steering learns from one program.
+struct Lesson {
+  /// It did not compile, or compiled wrongly: either hides what else it holds.
+  bool Failed = false;
+  std::string Complaint;
+};
+
 /// What became of one program.
 struct Outcome {
   TestCase Case;
@@ -24,6 +31,10 @@ struct Outcome {
   bool IsFinding = false;
   /// If so, its mutants would mostly get no further.
   bool FailsToSelect = false;
+  std::optional<Lesson> Teaches;
+  /// This depends on timing, so only the journal may decide what follows from
+  /// it. The fields above take a compile that timed out for a good one.
+  bool TimedOut = false;
 };
 
 /// Not for threads to share: Schedule holds its lock around each call.
@@ -51,9 +62,10 @@ public:
     unsigned Microseconds = 0;
   };
   /// Keeps those of a round's programs that reached something new. Give
-  /// \p Round if later rounds will depend on this.
+  /// \p Round if later rounds will depend on this. Outcome::TimedOut is then
+  /// changed to what the journal says.
   Yield learn(std::optional<uint64_t> Round, Machine Where, unsigned OptLevel,
-              std::vector<Outcome> Outcomes, double Seconds);
+              MutableArrayRef<Outcome> Outcomes, double Seconds);
 
   /// What RunRecord::Reached holds. Empty with an external llc.
   std::map<std::string, uint64_t> counts() const;

@@ -1,5 +1,5 @@
 // The lines are "parent PATH" for each parent, then "lag N", then
-// "ROUND GAIN GAIN .." for each round.
+// "ROUND FIGURE FIGURE .." for each round.
 
 #include "fuzzers/campaign/Journal.h"
 

@@ -1,6 +1,6 @@
 // Records what a guided run decided that its seed alone does not: which stored
-// cases it began with, and what each round cost and gained. A rerun
-// that follows the journal deals the very same programs.
+// cases it began with, and what each round cost and gained, and which compiles
+// timed out. A rerun that follows the journal deals the very same programs.
 
 #pragma once
 

@@ -109,16 +109,18 @@ double Schedule::workOf(const Pending &Done, unsigned Microseconds) {
 }
 
 void Schedule::learn(std::optional<uint64_t> Index, Pending Done) {
-  if (auto Model = Done.Choice ? modelOf(Done.Choice->Stream) : std::nullopt) {
-    for (const Outcome &Each : Done.Report->Outcomes)
-      Judged[*Model].record(Each.Traits);
-    for (const Lesson &Learnt : Done.Report->Lessons)
-      Position.Models[*Model].record(Learnt.Traits, Learnt.Failed,
-                                     Learnt.Complaint);
-  }
   auto [Gain, Microseconds] =
-      Cases.learn(Index, Done.Where, Done.OptLevel,
-                  std::move(Done.Report->Outcomes), Done.Report->Seconds);
+      Cases.learn(Index, Done.Where, Done.OptLevel, Done.Report->Outcomes,
+                  Done.Report->Seconds);
+  if (auto Model = Done.Choice ? modelOf(Done.Choice->Stream) : std::nullopt)
+    for (const Outcome &Each : Done.Report->Outcomes) {
+      Judged[*Model].record(Each.Traits);
+      if (Each.TimedOut)
+        Position.Models[*Model].record(Each.Traits, /*Failed=*/true);
+      else if (const std::optional<Lesson> &Learnt = Each.Teaches)
+        Position.Models[*Model].record(Each.Traits, Learnt->Failed,
+                                       Learnt->Complaint);
+    }
   openMutation(Done.Where);
   if (Done.Choice && Plan.isGuided())
     Streams.credit(*Done.Choice, Done.Work, workOf(Done, Microseconds), Gain);

@@ -37,17 +37,8 @@ struct Round {
   }
 };
 
-/// What steering learns from one program.
-struct Lesson {
-  std::vector<std::string> Traits;
-  /// It did not compile, or compiled wrongly: either hides what else it holds.
-  bool Failed = false;
-  std::string Complaint;
-};
-
 /// What is learnt from one round.
 struct RoundReport {
-  std::vector<Lesson> Lessons;
   /// One for each program, in order.
   std::vector<Outcome> Outcomes;
   /// What making and judging them took.

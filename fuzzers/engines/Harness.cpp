@@ -87,8 +87,10 @@ std::unique_ptr<Subject> Harness::admit(const EngineInput &Input) {
       expectedToOptional(adoptCase(Input.Case, *Input.Target, Oracle.Host));
   if (!Valid)
     return nullptr;
-  return expectedToOptional(Oracle.prepare(Valid->Case, "f", *Input.Target,
-                                           {.Count = InputsPerProgram}))
+  return expectedToOptional(
+             Oracle.prepare(Valid->Case, "f", *Input.Target,
+                            {.Count = InputsPerProgram,
+                             .Seed = xxh3_64bits(Valid->Case.Text)}))
       .value_or(nullptr);
 }
 

@@ -118,6 +118,13 @@ static APInt nearConstant(const Ingredients &With) {
   return Value + number(With, With.Rng.pick({-1, 1}));
 }
 
+/// Wrong code may compare only the bits that fit a register.
+static APInt constantInLowBits(const Ingredients &With) {
+  unsigned Bit = narrowerWidth(With);
+  return programConstant(With) ^
+         APInt::getOneBitSet(With.Width, std::min(Bit, With.Width - 1));
+}
+
 /// A number that one step takes to a constant, or to an overflow.
 static APInt solvedForConstant(const Ingredients &With) {
   APInt Constant = programConstant(With);
@@ -237,6 +244,7 @@ ArrayRef<Recipe> integerRecipes() {
       {5, shiftAmount},
       // The essential ones end here.
       {6, solvedForConstant},
+      {4, constantInLowBits},
       {4, nearExtreme},
       {5, nearPowerOfTwo},
       {2, runOfOnes},

@@ -88,6 +88,7 @@ Subject::create(const TestCase &Case, StringRef Name, const TargetSpec &Target,
   if (!Made->Trials.Reason.empty())
     return Made;
   Made->TrialsToFind = Inputs.Count;
+  Made->InputSeed = Inputs.Seed;
   if (Error Failure = Made->takeGivenInput(Inputs))
     return Failure;
   return Made;
@@ -115,7 +116,7 @@ Error Subject::takeGivenInput(const InputPlan &Inputs) {
 
 const TrialSet &Subject::trials() {
   if (unsigned Count = std::exchange(TrialsToFind, 0)) {
-    TrialSet Found = findTrials(*Reference, Target.Semantics, Count);
+    TrialSet Found = findTrials(*Reference, Target.Semantics, Count, InputSeed);
     Trials.Reason = std::move(Found.Reason);
     append_range(Trials.Trials,
                  make_range(std::make_move_iterator(Found.Trials.begin()),
@@ -127,7 +128,8 @@ const TrialSet &Subject::trials() {
 bool Subject::hasDefinedInput() const {
   return !Trials.Trials.empty() ||
          (TrialsToFind &&
-          !findTrials(*Reference, Target.Semantics, 1).Trials.empty());
+          !findTrials(*Reference, Target.Semantics, 1, InputSeed)
+               .Trials.empty());
 }
 
 Expected<TestCase> Subject::caseFor(Selector Which) const {

@@ -16,6 +16,9 @@ struct InputPlan {
   std::optional<std::string> Given;
   /// Whether it is an error if Given does not fit the function.
   bool Strict = true;
+  /// Functions of one type and seed get much the same inputs, so a fuzzer must
+  /// vary it.
+  uint64_t Seed = 0;
 };
 
 class Subject {
@@ -57,6 +60,7 @@ private:
   std::string IRText;
   unsigned LLVMVersion = 0;
   unsigned TrialsToFind = 0;
+  uint64_t InputSeed = 0;
   TrialSet Trials;
 };
 

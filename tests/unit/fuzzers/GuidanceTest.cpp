@@ -2,7 +2,7 @@
 #include "fuzzers/campaign/Novelty.h"
 #include "fuzzers/campaign/Pool.h"
 #include "fuzzers/campaign/Reached.h"
-#include "fuzzers/campaign/Shares.h"
+#include "fuzzers/campaign/Schedule.h"
 #include "fuzzers/steering/Steering.h"
 #include "support/Files.h"
 #include "tests/unit/TestSupport.h"
@@ -118,6 +118,35 @@ TEST(Journal, IsFollowedAsFarAsItIsWhole) {
 
   cantFail(writeFile(Path, "lag 32\nwords\n"));
   EXPECT_THAT(errorOf(Journal::open(Path)), HasSubstr(":2: not a line"));
+}
+
+TEST(Schedule, ARerunTakesItsTimeOutsFromTheJournal) {
+  SmallString<64> Folder;
+  ASSERT_FALSE(sys::fs::createUniqueDirectory("schedule", Folder));
+  CampaignPlan Plan{.Targets = {{testTarget("riscv64:im")}},
+                    .Generators = {must(findGenerator("ir"))},
+                    .Selectors = {Selector::DAG},
+                    .Levels = {1},
+                    .Tools = Toolchain::linked(),
+                    .Programs = 1000};
+  auto SteeringAfter = [&](uint64_t Seed, bool TimedOut) {
+    Schedule Rounds(
+        Plan, Seed, startOf(Plan),
+        must(Guide::load(Plan, Folder, {Seed, "plan"}, consumeError)));
+    for (unsigned Count = 0; Count < 40; ++Count)
+      Rounds.report(Rounds.next().value(),
+                    {{{.Traits = {makeTrait("im", "udiv", {"s256"})},
+                       .Teaches = Lesson(),
+                       .TimedOut = TimedOut}}});
+    cantFail(Rounds.save(/*Everything=*/false));
+    return Rounds.position().Models;
+  };
+  std::vector<Steering> Slow = SteeringAfter(1, true);
+  std::vector<Steering> Quick = SteeringAfter(2, false);
+  EXPECT_NE(Slow, Quick);
+  EXPECT_EQ(SteeringAfter(1, false), Slow);
+  EXPECT_EQ(SteeringAfter(2, true), Quick);
+  EXPECT_FALSE(sys::fs::remove_directories(Folder));
 }
 
 } // namespace
