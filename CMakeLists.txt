@@ -40,7 +40,16 @@ list(JOIN LLVM_INCLUDE_DIRS : llvm_includes)
 set_property(SOURCE cli/Patterns.cpp PROPERTY COMPILE_DEFINITIONS
   ISELFUZZ_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}"
   ISELFUZZ_LLVM_INCLUDES="${llvm_includes}")
-add_dependencies(iselfuzz runners)
+add_dependencies(iselfuzz runners fork-server)
+
+# It is loaded into somebody's llc, where no sanitizer's runtime is.
+add_library(fork-server MODULE support/preload/Server.cpp)
+target_include_directories(fork-server PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(fork-server PRIVATE
+  ${project_warnings} -fno-exceptions -fno-sanitize=all)
+target_link_options(fork-server PRIVATE -nostdlib++ -fno-sanitize=all)
+set_target_properties(fork-server PROPERTIES PREFIX ""
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/iselfuzz)
 
 file(GLOB profiles CONFIGURE_DEPENDS target/profiles/*.yaml)
 file(COPY ${profiles} DESTINATION ${PROJECT_BINARY_DIR}/share/iselfuzz/profiles)

@@ -5,7 +5,8 @@
 # backtraces read the program's own symbols.
 install(PROGRAMS $<TARGET_FILE:iselfuzz> DESTINATION bin COMPONENT program)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/libexec/iselfuzz DESTINATION libexec
-  COMPONENT program USE_SOURCE_PERMISSIONS FILES_MATCHING PATTERN runner-*)
+  COMPONENT program USE_SOURCE_PERMISSIONS FILES_MATCHING PATTERN runner-*
+  PATTERN fork-server.so)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/iselfuzz DESTINATION share
   COMPONENT program)
 install(FILES README.md LICENSE DESTINATION share/doc/iselfuzz COMPONENT program)

@@ -36,10 +36,10 @@ endfunction()
 
 # Builds every source under `folder` into iselfuzz-<folder>. The runner is left
 # out: it is compiled for the targets, not for the host. So are the engines'
-# entry points and the example backend.
+# entry points, the preloaded library and the example backend.
 function(add_layer folder below)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/target/(runner|example)/|/fuzzers/engines/entry/")
+  list(FILTER sources EXCLUDE REGEX "/target/(runner|example)/|/fuzzers/engines/entry/|/support/preload/")
   add_library(iselfuzz-${folder} STATIC ${sources}
     ${PROJECT_BINARY_DIR}/precompiled.cpp)
   target_link_libraries(iselfuzz-${folder} PUBLIC ${below})

@@ -31,6 +31,12 @@ std::string signalName(int Signal) {
   return Name ? std::string("SIG") + Name : "signal " + std::to_string(Signal);
 }
 
+ProcessEnd ProcessEnd::ofStatus(int Status, std::string Errors) {
+  if (WIFSIGNALED(Status))
+    return {.Signal = WTERMSIG(Status), .Errors = std::move(Errors)};
+  return {.ExitCode = WEXITSTATUS(Status), .Errors = std::move(Errors)};
+}
+
 std::string ProcessEnd::describe() const {
   return Signal ? signalName(Signal)
                 : "exit status " + std::to_string(ExitCode);
@@ -216,9 +222,8 @@ std::string ChildProcess::takeErrors() {
 }
 
 ProcessEnd ChildProcess::finish(Clock::time_point Deadline) {
-  ProcessEnd End;
   if (Id <= 0)
-    return End;
+    return {};
   // Leave the child unreaped, so that its id cannot pass to another group
   // before we have killed what the child itself left running.
   siginfo_t Info{};
@@ -230,12 +235,7 @@ ProcessEnd ChildProcess::finish(Clock::time_point Deadline) {
   while (waitpid(Id, &Status, 0) < 0 && errno == EINTR) {
   }
   Id = -1;
-  if (WIFSIGNALED(Status))
-    End.Signal = WTERMSIG(Status);
-  else
-    End.ExitCode = WEXITSTATUS(Status);
-  End.Errors = takeErrors();
-  return End;
+  return ProcessEnd::ofStatus(Status, takeErrors());
 }
 
 Expected<ProgramResult> runProgram(ArrayRef<std::string> Command,

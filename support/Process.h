@@ -41,6 +41,9 @@ struct ProcessEnd {
   /// The end of what it wrote to standard error.
   std::string Errors;
 
+  /// \p Status is as waitpid gives it.
+  static ProcessEnd ofStatus(int Status, std::string Errors);
+
   bool succeeded() const { return ExitCode == 0 && Signal == 0; }
   /// Such as "SIGSEGV" or "exit status 1".
   std::string describe() const;

@@ -20,7 +20,7 @@ add_probed_function(branchesGuarded -fsanitize-coverage=trace-pc-guard)
 llvm_map_components_to_libnames(disassemblers AllTargetsDisassemblers)
 target_link_libraries(unit-tests PRIVATE ${disassemblers})
 use_project_settings(unit-tests)
-add_dependencies(unit-tests runners)
+add_dependencies(unit-tests runners fork-server)
 add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
 
 # Any version of these will do, and an installed LLVM often has neither.

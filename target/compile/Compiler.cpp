@@ -195,8 +195,7 @@ Compiler::compileInWorker(ArrayRef<TestCase> Cases,
 }
 
 Expected<CompileResult>
-Compiler::compileWithLlc(const TestCase &Case,
-                         const CompileOptions &Options) const {
+Compiler::compileWithLlc(const TestCase &Case, const CompileOptions &Options) {
   std::vector<std::string> Command{Tools.Llc};
   append_range(Command, llcFlags(Case, Options));
   Command.insert(
@@ -210,8 +209,11 @@ Compiler::compileWithLlc(const TestCase &Case,
   // Its shared libraries take up address space that a worker does not need.
   Budget Limits{(secondsFor(Case, Options.Care) + 1) * Tools.LlcSlowdown,
                 2 * Worker::MemoryMiB};
-  auto Ran =
-      runProgram(Command, Case.Text, Limits, {"LLVM_DISABLE_SYMBOLIZATION=1"});
+  std::string Environment = "LLVM_DISABLE_SYMBOLIZATION=1";
+  // A finding must stand with nothing of ours in the process.
+  auto Ran = Options.Care == Rigor::Quick
+                 ? QuickLlc.run(Command, Case.Text, Limits, Environment)
+                 : runProgram(Command, Case.Text, Limits, Environment);
   if (!Ran)
     return Ran.takeError();
   if (!Ran->End.succeeded())

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "support/ForkServer.h"
 #include "support/Worker.h"
 #include "target/compile/CompileFailure.h"
 #include "target/compile/CompileOptions.h"
@@ -58,9 +59,10 @@ private:
   Expected<std::vector<CompileResult>>
   compileInWorker(ArrayRef<TestCase> Cases, const CompileOptions &Options);
   Expected<CompileResult> compileWithLlc(const TestCase &Case,
-                                         const CompileOptions &Options) const;
+                                         const CompileOptions &Options);
 
   Worker &Host;
+  ForkServer QuickLlc;
 };
 
 /// The CPU time after which a compile of \p Case counts as a hang.
