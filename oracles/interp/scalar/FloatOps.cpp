@@ -214,6 +214,9 @@ template <bool Signed> static Lane toIntegerOrPoison(Call C) {
 }
 
 template <RoundingMode Mode> static Lane toLong(Call C) {
+  if (C.Width > 64)
+    C.Run.inconclusive("the LangRef is unclear on lround and its kin with a "
+                       "result wider than libm's");
   return toInteger(C, /*Signed=*/true, Mode).value_or(C.unspecified());
 }
 

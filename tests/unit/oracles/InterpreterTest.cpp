@@ -119,6 +119,7 @@ TEST_F(InterpreterTest, FloatingPointFreedoms) {
     {"half 0xH0000", "%r = call half @llvm.maximumnum(half -0.0, half 0.0); ret half %r"},
     {"half 0xH6800", "%r = call half @llvm.vector.reduce.fadd(half 2048.0, <2 x half> <half 1.0, half 1.0>); ret half %r"},
     {"i32 -3", "%r = call i32 @llvm.lround(float -2.5); ret i32 %r"},
+    {"inconclusive: the LangRef is unclear on lround and its kin with a result wider than libm's", "%r = call i128 @llvm.llrint(double -1.0); ret i128 %r"},
     {"i32 undef", "%r = call i32 @llvm.lrint(double 3.0e9); ret i32 %r"},
     {"fp128 0xLC908B2FB1366EA953FFF6A09E667F3BC", "%r = call fp128 @llvm.sqrt(fp128 0xL00000000000000004000000000000000); ret fp128 %r"},
     {"{ half, half } { half 0xHB800, half 0xHC000 }", "%r = call {half, half} @llvm.modf(half -2.5); ret {half, half} %r"},
