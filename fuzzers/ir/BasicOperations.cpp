@@ -56,12 +56,15 @@ static void stepPointer(Draft &D, Type *Ty) {
 }
 
 static void castAddressSpace(Draft &D, Type *Ty) {
-  const AddressSpace *From =
-      D.Semantics.addressSpace(Ty->getPointerAddressSpace());
-  if (!From || From->CastsTo.empty())
+  if (D.Semantics.AddressSpaces.empty())
     return;
-  Type *To = Ty->getWithNewType(D.B.getPtrTy(D.Rng.pick(From->CastsTo)));
-  D.B.CreateAddrSpaceCast(D.variable(Ty), To);
+  // Most pointers are in space 0, but each cast has code of its own.
+  const AddressSpace &From = D.Rng.pick(D.Semantics.AddressSpaces);
+  if (From.CastsTo.empty())
+    return;
+  Value *Pointer = D.variable(Ty->getWithNewType(D.B.getPtrTy(From.Number)));
+  D.B.CreateAddrSpaceCast(
+      Pointer, Ty->getWithNewType(D.B.getPtrTy(D.Rng.pick(From.CastsTo))));
 }
 
 static void maskPointer(Draft &D, Type *Ty) {
@@ -177,7 +180,7 @@ static constexpr Operation Table[] = {
     {"saturating conversion", 2.5, CheapFloats, "r:{fptosi|fptoui}.sat(t:x)"},
     {"pointer to integer", 1, Pointers, "{i|r}:ptrtoint(x)"},
     {"integer to pointer", 0.8, Ints, "p:inttoptr(x)"},
-    {"addrspacecast", 1.5, Pointers, castAddressSpace},
+    {"addrspacecast", 3, Pointers, castAddressSpace},
 
     // Any type.
     {"compare", 12, AnyType, "cmp(x, {y|y|y|0})"},

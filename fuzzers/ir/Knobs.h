@@ -56,16 +56,16 @@ struct IRKnobs {
   /// A vector result is merged with another under a mask, which many machines
   /// do in the same instruction.
   double Masked = 0.02;
-  /// An integer result is compared with zero or masked at once, which is how a
-  /// combiner comes to ask what is known of it.
+  /// An integer result is compared with zero, masked or shifted at once, which
+  /// is how a combiner comes to ask what is known of it.
   double Probed = 0.04;
   /// An operation continues from the latest result.
   double Chain = 0.9;
   /// A program that is not tiny takes a branch, a loop or a call as its next
   /// step. A tiny one does so a quarter as often.
   double ControlFlow = 0.14;
-  /// Scales the weight of calls among those steps.
-  double CallWeight = 1;
+  /// These scale the weights of calls and switches among those steps.
+  double CallWeight = 1, SwitchWeight = 1;
   /// An intermediate result is observed too, which defeats one-use checks.
   double ExtraUse = 0.03;
   /// Risk: an instruction has flags such as nsw.

@@ -182,7 +182,7 @@ static void accessMasked(Draft &D, Type *Ty) {
   Align OfLane = commonAlignment(At.Alignment, Ty->getScalarSizeInBits() / 8);
   // The last two take only pointers of address space 0.
   bool IsFlat = At.Pointer->getType()->getPointerAddressSpace() == 0;
-  switch (D.Rng.below(D.Rng.chance(0.4) ? 2 : IsFlat ? 6 : 4)) {
+  switch (D.Rng.below(IsFlat ? 6 : 4)) {
   case 0:
     D.B.CreateMaskedLoad(Ty, At.Pointer, At.Alignment, Mask, Data);
     break;
@@ -222,7 +222,7 @@ static constexpr Operation Operations[] = {
      ifAtomic<compareAndExchange>},
     {"memcpy", 2, Ints.scalars().widths(32, 64, 32), transferBytes},
 
-    {"masked access", 3, Numbers.vectors().cheapUpTo(512), accessMasked},
+    {"masked access", 5, Numbers.vectors().cheapUpTo(512), accessMasked},
 };
 
 ArrayRef<Operation> memoryOperations() { return Operations; }

@@ -33,7 +33,9 @@ bool emitOperation(Draft &D, const Operation &Chosen, Type *Subject,
     buildPattern(D, "select({c|c|cmp(a, b)}, x, {y|0})", Last->getType(), Last);
   if (Instruction *Last = D.recent().back();
       MultiBit.admits(Last->getType()) && D.Rng.chance(D.Knobs.Probed))
-    buildPattern(D, "{cmp(x, 0)|select({slt|sgt|eq}(x, 0), a, b)|and(x, C)}",
+    buildPattern(D,
+                 "{cmp(x, 0)|cmp(x, 0)|select({slt|sgt|sgt|sle|eq}(x, 0), a, "
+                 "b)|and(x, C)|{lshr|ashr}(x, {K|LOG|T-1})}",
                  Last->getType(), Last);
   D.commit();
   return true;
@@ -230,7 +232,7 @@ void emitSteps(Draft &D, unsigned Count) {
     void (*Emit)(Draft &, unsigned Count);
     StringLiteral Needs;
   } Structures[] = {{4, 8, emitDiamond, "phi"},
-                    {1.5, 6, emitSwitch, "switch"},
+                    {1.5 * D.Knobs.SwitchWeight, 6, emitSwitch, "switch"},
                     {2, 8, emitLoop, "phi"},
                     {1, 1, emitJump, "br"},
                     {1.5 * D.Knobs.CallWeight, 3, emitCall, "call"}};

@@ -39,6 +39,35 @@ static void calls(IRKnobs &Knobs, Random &) {
   Knobs.Forwarded = 0.7;
 }
 
+static void branches(IRKnobs &Knobs, Random &) {
+  Knobs.Tiny = 1;
+  Knobs.ControlFlow = 2;
+  Knobs.CallWeight = 0;
+  Knobs.SwitchWeight = 3;
+  Knobs.NativeProgram = 0.3;
+}
+
+static void memory(IRKnobs &Knobs, Random &) {
+  Knobs.Tiny = 0.9;
+  Knobs.Large = 0;
+  Knobs.Chain = 0.5;
+  Knobs.MemoryWeight = 30;
+  Knobs.Promise = 0.3;
+}
+
+/// Each analysis has a case for each operation. This gives the operands
+/// something to know, and then asks about the result.
+static void knownBits(IRKnobs &Knobs, Random &) {
+  Knobs.Tiny = 0.5;
+  Knobs.Large = 0;
+  Knobs.Chain = 0.2;
+  Knobs.Vector = 0.25;
+  Knobs.Idiom = 0.25;
+  Knobs.ControlFlow = 0;
+  Knobs.ShapedOperands = 0.6;
+  Knobs.Probed = 0.9;
+}
+
 template <unsigned LeastBits, unsigned MostBits>
 static void vectors(IRKnobs &Knobs, Random &Rng) {
   dense(Knobs, Rng);
@@ -52,10 +81,13 @@ static void vectors(IRKnobs &Knobs, Random &Rng) {
 }
 
 static constexpr IRStyle Styles[] = {
-    {"mixed", 78, [](IRKnobs &, Random &) {}},
+    {"mixed", 64, [](IRKnobs &, Random &) {}},
     {"idioms", 4, idioms},
     {"scalars", 5, scalars},
     {"calls", 2, calls},
+    {"branches", 3, branches},
+    {"memory", 5, memory},
+    {"known bits", 6, knownBits},
     {"short vectors", 5, vectors<64, 128>},
     // Few of these get through GlobalISel, and SelectionDAG needs them all.
     {"long vectors", 4, vectors<128, 512>, /*IsSteered=*/false},
