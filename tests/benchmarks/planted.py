@@ -15,7 +15,7 @@ import subprocess
 import tempfile
 import time
 
-from reach import run, run_json
+from reach import run
 
 
 def is_planted(iselfuzz: pathlib.Path, finding: pathlib.Path) -> bool:
@@ -26,8 +26,8 @@ def is_planted(iselfuzz: pathlib.Path, finding: pathlib.Path) -> bool:
         for pattern in ("finding.json", "original.*", "reduced.*"):
             for path in finding.glob(pattern):
                 shutil.copy(path, copy)
-        return any(line.get("outcome") == "fixed"
-                   for line in run_json(iselfuzz, "replay", copy, "--jobs", 1))
+        lines = run(iselfuzz, "replay", copy, "--jobs", 1, "--json", statuses=(0, 1, 3))
+        return any(json.loads(line).get("outcome") == "fixed" for line in lines.splitlines())
 
 
 def hunt(planted: pathlib.Path, fault: str, target: str, seconds: int, seed: int) -> float | None:

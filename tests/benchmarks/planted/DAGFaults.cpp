@@ -94,7 +94,7 @@ static constexpr DAGFault Faults[] = {
     {"dag-sub-swapped", "aarch64", ISD::SUB, "v4i16", swapOperands<0>},
     {"dag-fdiv-swapped", "x86_64", ISD::FDIV, "v2f64", swapOperands<0>},
     {"dag-usubsat-swapped", "x86_64", ISD::USUBSAT, "v8i16", swapOperands<0>},
-    {"dag-vselect-swapped", "aarch64", ISD::VSELECT, "v2i64", swapOperands<1>},
+    {"dag-vselect-swapped", "x86_64", ISD::VSELECT, "v4f32", swapOperands<1>},
     {"dag-copysign-swapped", "riscv64", ISD::FCOPYSIGN, "f32", swapOperands<0>},
     {"dag-fshl-swapped", "x86_64", ISD::FSHL, "i16", swapOperands<0>},
 
@@ -102,7 +102,7 @@ static constexpr DAGFault Faults[] = {
      becomes<ISD::ZERO_EXTEND>},
     {"dag-sra-as-srl", "x86_64", ISD::SRA, "v8i16", becomes<ISD::SRL>},
     {"dag-mulhs-as-mulhu", "riscv64", ISD::MULHS, "i64", becomes<ISD::MULHU>},
-    {"dag-smin-as-umin", "riscv64", ISD::SMIN, "v4i32", becomes<ISD::UMIN>},
+    {"dag-smin-as-umin", "aarch64", ISD::SMIN, "v4i32", becomes<ISD::UMIN>},
     {"dag-sextload-as-zextload", "riscv64", ISD::LOAD, "i16", zeroExtendLoad},
 
     {"dag-extract-next-lane", "x86_64", ISD::EXTRACT_VECTOR_ELT, "f32",
