@@ -181,11 +181,11 @@ static APInt relatedToPartner(const Ingredients &With) {
   }
 }
 
-/// Halfway between two floating-point numbers, or one off.
-static APInt conversionTie(const Ingredients &With) {
+APInt makeConversionTie(const Ingredients &With) {
   SmallVector<unsigned, 5> Precisions;
   for (unsigned Precision : {8, 11, 24, 53, 113})
-    if (Precision < With.Width)
+    if (Precision < With.Width && (With.Hints.Precisions.empty() ||
+                                   With.Hints.Precisions.contains(Precision)))
       Precisions.push_back(Precision);
   if (Precisions.empty())
     return randomBits(With);
@@ -250,7 +250,7 @@ ArrayRef<Recipe> integerRecipes() {
       {2, runOfOnes},
       {4, randomMagnitude},
       {2, trailingZeros},
-      {3, conversionTie},
+      {3, makeConversionTie},
       {3, floatPatterns},
   };
   return Table;

@@ -43,6 +43,16 @@ static void noteValues(const Instruction &I, ProgramHints &Hints) {
       noteConstant(*C, Hints);
 }
 
+static void noteRounding(const Instruction &I, ProgramHints &Hints) {
+  bool Converts = isa<SIToFPInst, UIToFPInst>(I);
+  if (Converts)
+    Hints.Precisions.insert(APFloat::semanticsPrecision(
+        I.getType()->getScalarType()->getFltSemantics()));
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  Hints.MayRoundTwice |=
+      Converts || (Call && Call->getIntrinsicID() == Intrinsic::fma);
+}
+
 /// How far \p V moves a pointer or reaches from one, leaving variables aside.
 static uint64_t constantReach(const Value &V, const DataLayout &Layout) {
   if (const auto *Transfer = dyn_cast<MemIntrinsic>(&V)) {
@@ -71,8 +81,21 @@ static void noteAlignment(const Value &Address, Align Claimed,
   Strictest = {Claimed, offsetToAlignment(Offset, Claimed)};
 }
 
+static void noteFollowed(const Instruction &Access, ProgramHints &Hints) {
+  SmallVector<const Value *, 4> Objects;
+  if (const Value *Address = getLoadStorePointerOperand(&Access))
+    getUnderlyingObjects(Address, Objects);
+  else
+    for (const Value *Operand : Access.operand_values())
+      getUnderlyingObjects(Operand, Objects);
+  Hints.Followed.insert(Objects.begin(), Objects.end());
+}
+
 static void noteMemory(const Instruction &I, ProgramHints &Hints) {
-  Hints.TouchesMemory |= I.mayReadOrWriteMemory();
+  if (I.mayReadOrWriteMemory()) {
+    Hints.TouchesMemory = true;
+    noteFollowed(I, Hints);
+  }
   for (unsigned Kind : {LLVMContext::MD_tbaa, LLVMContext::MD_tbaa_struct,
                         LLVMContext::MD_noalias, LLVMContext::MD_invariant_load,
                         LLVMContext::MD_invariant_group})
@@ -102,6 +125,7 @@ ProgramHints collectHints(const Function &F) {
     for (const Instruction &I : instructions(Reached[Next])) {
       ++Hints.InstructionCount;
       noteValues(I, Hints);
+      noteRounding(I, Hints);
       noteMemory(I, Hints);
       if (const auto *Call = dyn_cast<CallBase>(&I))
         if (const Function *Callee = Call->getCalledFunction())

@@ -7,6 +7,7 @@
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/Alignment.h"
 
 namespace llvm {
@@ -28,9 +29,15 @@ struct ProgramHints {
   SmallVector<APFloat, 4> Floats;
   /// Of the integers that it computes with.
   SmallSetVector<unsigned, 8> Widths;
+  /// Of the formats that it converts integers to.
+  SmallSetVector<unsigned, 4> Precisions;
+  /// Whether it has an operation that wrong code is apt to round twice.
+  bool MayRoundTwice = false;
   uint64_t InstructionCount = 0;
 
   bool TouchesMemory = false;
+  /// The objects that it plainly accesses, or passes on.
+  SmallPtrSet<const Value *, 4> Followed;
   /// Whether it makes promises about aliasing that the reference cannot check.
   bool ForbidsAliasing = false;
   /// The furthest that one constant moves a pointer.

@@ -39,4 +39,7 @@ APInt floatBits(APFloat Number, const fltSemantics &Format);
 APInt makeTieFactor(const Ingredients &With);
 APInt makeTinyAddend(const Ingredients &With);
 
+/// An integer halfway between two floating-point numbers, or one off.
+APInt makeConversionTie(const Ingredients &With);
+
 } // namespace iselfuzz

@@ -103,7 +103,8 @@ Scout::Demands Scout::demandsOf(const Argument &Parameter) const {
           .MayBeStray = Size == 0 && !IsOwn && !Has(Attribute::NonNull),
           .MayAlias = !IsOwn && !Has(Attribute::NoAlias) &&
                       !Has(Attribute::Initializes) &&
-                      !isDeadOnReturn(attributesOf(Parameter))};
+                      !isDeadOnReturn(attributesOf(Parameter)),
+          .IsIdle = !Land.Hints.Followed.contains(&Parameter)};
 }
 
 RefValue Scout::drawValue(Type *Ty, AttributeSet Promises,
@@ -131,7 +132,7 @@ APInt Scout::drawPointer(PointerType *Ty, const Demands &Asked) {
        (Regions.size() >= MostLoadedBuffers || Rng.chance(0.1))))
     return PointerTo(0);
   if (IsBold && Asked.MayBeStray &&
-      Rng.chance(Land.Hints.TouchesMemory ? 0.06 : 0.5)) {
+      Rng.chance(Land.Hints.TouchesMemory && !Asked.IsIdle ? 0.06 : 0.5)) {
     // Only a pointer to nothing can have its high bits set.
     APInt Stray =
         Rng.pickWeighted(integerRecipes()).Make({Rng, Land.Hints, Width});

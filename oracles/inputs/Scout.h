@@ -84,6 +84,8 @@ private:
     Placement Place = {};
     int64_t Size = 0;
     bool MayBeStray = true, MayAlias = true, IsLoaded = false;
+    /// Whether it seems to serve as a value alone.
+    bool IsIdle = false;
   };
 
   Demands demandsOf(const Argument &Parameter) const;

@@ -18,10 +18,11 @@ ValueSource::Style ValueSource::chooseStyle() {
     double Weight;
     Style Manner;
   };
-  static constexpr Choice Choices[] = {{1, Style::Ordinary},
-                                       {2, Style::Uniform},
-                                       {1, Style::DoubleRounding},
-                                       {8, Style::Mixed}};
+  const Choice Choices[] = {
+      {1, Style::Ordinary},
+      {2, Style::Uniform},
+      {Hints.MayRoundTwice ? 6.0 : 1.0, Style::DoubleRounding},
+      {8, Style::Mixed}};
   return Rng.pickWeighted(Choices).Manner;
 }
 
@@ -65,6 +66,9 @@ APInt ValueSource::drawLane(Type *Ty, uint64_t Slot, const APInt *Partner) {
   Ingredients With{Rng, Hints, Ty->getScalarSizeInBits(), nullptr, Partner};
   if (Ty->isIntegerTy(1) && Manner != Style::Uniform)
     return Rng.bits(1);
+  if (Ty->isIntegerTy() && Manner == Style::DoubleRounding &&
+      !Hints.Precisions.empty())
+    return makeConversionTie(With);
   if (Ty->isIntegerTy())
     return chooseRecipe(integerRecipes(), Slot).Make(With);
   if (!Ty->isFloatingPointTy())

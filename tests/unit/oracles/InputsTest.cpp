@@ -156,6 +156,30 @@ TEST_F(InputsTest, ShowsAConversionThatRoundsTwice) {
             14U);
 }
 
+TEST_F(InputsTest, TheCodeSaysWhichRoundingTrapsComeEarly) {
+  const Function &F =
+      define("define float @f(i64 %x) { %r = uitofp i64 %x to float\n"
+             "ret float %r }");
+  EXPECT_GE(seedsThatHit(F, 32,
+                         [](const Trial &Made) {
+                           uint64_t Value = bitsOf(Made, 0).getZExtValue();
+                           return static_cast<float>(Value) !=
+                                  static_cast<float>(
+                                      static_cast<double>(Value));
+                         }),
+            5U);
+}
+
+TEST_F(InputsTest, APointerThatIsNotFollowedOftenStrays) {
+  const Function &F =
+      define("define void @f(ptr %value, ptr %p) { store ptr %value, ptr %p\n"
+             "ret void }");
+  EXPECT_GE(seedsThatHit(
+                F, 16,
+                [](const Trial &Made) { return bitsOf(Made, 0).isNegative(); }),
+            15U);
+}
+
 TEST_F(InputsTest, KeepsThePromisesOfParameters) {
   const Function &F =
       taking("i64 range(i64 -70, -60), float nofpclass(nan norm zero), "
