@@ -80,6 +80,10 @@ std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
   Knobs.LLVMVersion = std::min(Knobs.LLVMVersion, Request.LLVMVersion);
   Repertoire Allowed(Request.Target.Limits);
   Knobs.keepTo(Allowed);
+  // SelectionDAG profits from what GlobalISel cannot compile. Whole requests go
+  // unsteered, or a campaign would pick the steered among its candidates.
+  constexpr double SteeredShare = 0.5;
+  bool Steers = Request.Steer && Random(Request.Seed).chance(SteeredShare);
   std::optional<LLVMContext> Context;
   std::vector<Program> Programs(Request.Count);
   for (auto [Index, Made] : enumerate(Programs)) {
@@ -92,7 +96,7 @@ std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
     IRKnobs Own = Knobs;
     Style.Adjust(Own, StyleRng);
     Own.keepTo(Allowed);
-    Made.IsSteered = Style.IsSteered;
+    Made.IsSteered = Steers && Style.IsSteered;
     for (unsigned Draw = 0; Made.Case.Text.empty(); ++Draw) {
       if (Draw == MaxDraws) {
         Programs.resize(Index);
@@ -107,8 +111,7 @@ std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
       Random Rng(Seed = Random::deriveSeed(Seed, Draw));
       if (M.getInstructionCount() < 2 || !Allowed.excess(M).empty())
         continue;
-      if (!Request.Steer || !Style.IsSteered ||
-          keepsDraw(*Request.Steer, Made.Traits, Draw, Rng))
+      if (!Made.IsSteered || keepsDraw(*Request.Steer, Made.Traits, Draw, Rng))
         Made.Case.Text = printCompactly(M);
     }
   }

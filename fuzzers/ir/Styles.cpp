@@ -26,6 +26,8 @@ static void scalars(IRKnobs &Knobs, Random &Rng) {
   dense(Knobs, Rng);
   Knobs.Vector = 0;
   Knobs.ControlFlow = 0.1;
+  // Machines with flags fold the compare into the operation.
+  Knobs.Probed = 0.3;
   Knobs.MemoryWeight = Rng.pick({1, 1, 8});
 }
 
@@ -81,9 +83,9 @@ static void vectors(IRKnobs &Knobs, Random &Rng) {
 }
 
 static constexpr IRStyle Styles[] = {
-    {"mixed", 64, [](IRKnobs &, Random &) {}},
+    {"mixed", 61, [](IRKnobs &, Random &) {}},
     {"idioms", 4, idioms},
-    {"scalars", 5, scalars},
+    {"scalars", 8, scalars},
     {"calls", 2, calls},
     {"branches", 3, branches},
     {"memory", 5, memory},

@@ -57,10 +57,7 @@ std::vector<std::string> traitsOf(const Module &M, StringRef FeatureSet) {
 bool keepsDraw(const Steering &Steer, ArrayRef<std::string> Traits,
                unsigned Rejected, Random &Rng) {
   constexpr unsigned MaxRejected = 20;
-  constexpr double UnsteeredShare = 0.4;
-  return Rejected >= MaxRejected ||
-         (Rejected == 0 && Rng.chance(UnsteeredShare)) ||
-         Rng.chance(Steer.survivalChance(Traits));
+  return Rejected >= MaxRejected || Rng.chance(Steer.survivalChance(Traits));
 }
 
 } // namespace iselfuzz

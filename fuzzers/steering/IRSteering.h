@@ -15,8 +15,6 @@ namespace iselfuzz {
 std::vector<std::string> traitsOf(const Module &M, StringRef FeatureSet);
 
 /// Whether to keep a program that has \p Traits, after \p Rejected others.
-/// Many first draws stay whatever they hold, since SelectionDAG still profits
-/// from what GlobalISel cannot compile.
 bool keepsDraw(const Steering &Steer, ArrayRef<std::string> Traits,
                unsigned Rejected, Random &Rng);
 

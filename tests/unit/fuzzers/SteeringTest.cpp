@@ -56,14 +56,17 @@ TEST(Steering, TurnsIRDownButNotOff) {
       generateIRPrograms({.Target = Target, .Seed = 1, .Count = Count});
   for (const Program &Made : Before)
     Model.record(Made.Traits, HasVector(Made));
-  double Kept =
-      double(count_if(
-          generateIRPrograms(
-              {.Target = Target, .Seed = 2, .Count = Count, .Steer = &Model}),
-          HasVector)) /
-      count_if(Before, HasVector);
+  constexpr unsigned Requests = 50;
+  double Kept = 0;
+  for (uint64_t Seed = 2; Seed < 2 + Requests; ++Seed)
+    Kept += count_if(generateIRPrograms({.Target = Target,
+                                         .Seed = Seed,
+                                         .Count = Count / Requests,
+                                         .Steer = &Model}),
+                     HasVector);
+  Kept /= count_if(Before, HasVector);
   EXPECT_GT(Kept, 0.3);
-  EXPECT_LT(Kept, 0.65);
+  EXPECT_LT(Kept, 0.75);
 }
 
 TEST(Steering, NeverSilencesAndForgives) {
