@@ -6,15 +6,21 @@
 
 namespace iselfuzz {
 
-/// Bugs lie in code that is covered too, so this much is shared out evenly.
-static constexpr double EvenPart = 0.25;
-
 /// What an arm is taken to gain for each program, until it has been played.
 static constexpr double HopedYield = 100;
 
+/// Bugs lie in code that is covered too, so some work is shared out evenly.
+/// That part grows, since what still yields late is little but rare opcodes.
+double Shares::evenPart() const {
+  constexpr double First = 0.25, Last = 0.75, HalfwayWork = 15'000;
+  double Age = std::pow(TotalWork / HalfwayWork, 2);
+  return std::lerp(First, Last, Age / (1 + Age));
+}
+
 /// Sums to 1, and is 0 for those that have no appeal.
 template <typename T>
-static std::vector<double> sharesOf(const std::vector<T> &Rivals) {
+static std::vector<double> sharesOf(const std::vector<T> &Rivals,
+                                    double EvenPart) {
   double Appeal = 0, Promise = 0;
   for (const T &Rival : Rivals)
     if (Rival.appeal() > 0) {
@@ -61,7 +67,7 @@ Shares::Choice Shares::choose(uint64_t Turn, Random &Rng) const {
     double Weight;
   };
   SmallVector<Option> Options;
-  for (auto [Index, Share] : enumerate(sharesOf(Best->Arms)))
+  for (auto [Index, Share] : enumerate(sharesOf(Best->Arms, evenPart())))
     if (Share > 0)
       Options.push_back({Index, Share});
   return {static_cast<size_t>(Best - Streams.data()),
@@ -69,9 +75,10 @@ Shares::Choice Shares::choose(uint64_t Turn, Random &Rng) const {
 }
 
 void Shares::charge(Choice Made, double Work) {
-  for (auto [Each, Share] : zip(Streams, sharesOf(Streams)))
+  for (auto [Each, Share] : zip(Streams, sharesOf(Streams, evenPart())))
     Each.Due += Share * Work;
   Streams[Made.Stream].Due -= Work;
+  TotalWork += Work;
 }
 
 void Shares::credit(Choice Made, double Charged, double Work, double Gain) {

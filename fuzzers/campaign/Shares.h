@@ -52,7 +52,10 @@ private:
     double Due = 0;
     double appeal() const;
   };
+  double evenPart() const;
+
   std::vector<Stream> Streams;
+  double TotalWork = 0;
 };
 
 } // namespace iselfuzz

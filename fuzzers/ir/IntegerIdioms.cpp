@@ -216,6 +216,9 @@ static constexpr Operation Table[] = {
      "{eq|ne}(ashr(shl(x, K), K), x)}"},
     {"compare a result", 4, Ints,
      "c=cmp({add|sub|and|or|xor}(x, y), {0|0|-1|x|y|C}); {c|select(c, a, b)}"},
+    {"sign of a result", 14, Ints.scalars().widths(16, 64, 16),
+     "r={add|sub|sub|and}(x, y); c={sgt|sgt|sle|slt|sge}(r, 0);"
+     "{c|select(c, {a|r}, b)}"},
     {"compare across a cast", 2, Widenable,
      "cmp({w:{zext|sext}(x), {C|{zext|sext}(y)}|d:trunc(x), {C|0|y}|"
      "{shl|lshr|ashr}(x, K), {C|0|x}})"},

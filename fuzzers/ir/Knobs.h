@@ -49,8 +49,9 @@ struct IRKnobs {
   double Idiom = 0.4;
   /// An idiom has one detail changed.
   double NearMiss = 0.35;
-  /// An operation is drawn from those on floating-point numbers alone.
-  double FloatOperation = 0;
+  /// An operation is drawn from those on floating-point numbers alone, or else
+  /// on pointers alone.
+  double FloatOperation = 0, PointerOperation = 0;
   /// Scales the weight of the operations that load and store.
   double MemoryWeight = 1;
   /// A vector result is merged with another under a mask, which many machines

@@ -67,7 +67,11 @@ static bool hasWantedShape(const TypeRule &Rule, const IRKnobs &Knobs) {
 void emitAnyOperation(Draft &D) {
   Value *Latest = D.Rng.chance(D.Knobs.Chain) ? D.latest() : nullptr;
   bool Idiom = D.Rng.chance(D.Knobs.Idiom);
-  bool OnFloats = D.Rng.chance(D.Knobs.FloatOperation);
+  unsigned Kinds = AnyType.Kinds;
+  if (D.Rng.chance(D.Knobs.FloatOperation))
+    Kinds = TypeRule::Float;
+  else if (D.Rng.chance(D.Knobs.PointerOperation))
+    Kinds = TypeRule::Pointer;
   // A profile may leave out all that the knobs prefer, or every operation.
   constexpr unsigned ChoosyTries = 100, Tries = 400;
   for (unsigned Try = 0; Try != Tries; ++Try) {
@@ -75,8 +79,8 @@ void emitAnyOperation(Draft &D) {
     Idiom &= IsChoosy;
     const Operation &Chosen = pickOperation(D, Idiom);
     TypeRule Rule = Chosen.Subject;
-    if (IsChoosy && OnFloats)
-      Rule.Kinds &= TypeRule::Float;
+    if (IsChoosy)
+      Rule.Kinds &= Kinds;
     if (IsChoosy && (!Rule.Kinds || !hasWantedShape(Rule, D.Knobs)))
       continue;
     if (Chosen.Since > D.Knobs.LLVMVersion || !D.Types.mayPick(Rule))

@@ -57,6 +57,16 @@ static void memory(IRKnobs &Knobs, Random &) {
   Knobs.Promise = 0.3;
 }
 
+static void pointers(IRKnobs &Knobs, Random &Rng) {
+  Knobs.Tiny = 0.4;
+  Knobs.Large = 0;
+  Knobs.Chain = 0.3;
+  Knobs.Idiom = 0;
+  Knobs.PointerOperation = 0.8;
+  Knobs.OtherAddressSpace = 0.7;
+  Knobs.Vector = Rng.pick({0.0, 0.0, 0.5});
+}
+
 /// Each analysis has a case for each operation. This gives the operands
 /// something to know, and then asks about the result.
 static void knownBits(IRKnobs &Knobs, Random &) {
@@ -83,12 +93,13 @@ static void vectors(IRKnobs &Knobs, Random &Rng) {
 }
 
 static constexpr IRStyle Styles[] = {
-    {"mixed", 61, [](IRKnobs &, Random &) {}},
+    {"mixed", 57, [](IRKnobs &, Random &) {}},
     {"idioms", 4, idioms},
     {"scalars", 8, scalars},
     {"calls", 2, calls},
     {"branches", 3, branches},
     {"memory", 5, memory},
+    {"pointers", 4, pointers},
     {"known bits", 6, knownBits},
     {"short vectors", 5, vectors<64, 128>},
     // Few of these get through GlobalISel, and SelectionDAG needs them all.

@@ -38,9 +38,15 @@ std::vector<double> shareOut(ArrayRef<double> Works, ArrayRef<double> Yields) {
 }
 
 TEST(Shares, FavourWhatYieldsAndStarveNothing) {
-  std::vector<double> Spent = shareOut({10, 10}, {5, 0});
+  std::vector<double> Spent = shareOut({2, 2}, {5, 0});
   EXPECT_GT(Spent[0], 4 * Spent[1]);
   EXPECT_GT(Spent[1], Spent[0] / 10);
+}
+
+TEST(Shares, GrowMoreEvenInALongRun) {
+  std::vector<double> Spent = shareOut({100, 100}, {5, 0});
+  EXPECT_GT(Spent[0], Spent[1]);
+  EXPECT_LT(Spent[0], 2 * Spent[1]);
 }
 
 TEST(Shares, ASlowSourceGetsNoMoreWork) {
