@@ -115,7 +115,7 @@ static constexpr GISelFault Faults[] = {
 
     {"gisel-sub-keeps-nsw", "aarch64", G_SUB, "s32",
      keepFlag<MachineInstr::NoSWrap>},
-    {"gisel-or-keeps-disjoint", "riscv64", G_OR, "s64",
+    {"gisel-or-keeps-disjoint", "aarch64", G_OR, "s64",
      keepFlag<MachineInstr::Disjoint>},
 };
 
