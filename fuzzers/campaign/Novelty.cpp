@@ -6,17 +6,23 @@
 
 namespace iselfuzz {
 
+/// Feature sets share most of a selector, so what none has judged is newest.
+std::array<size_t, 2> Novelty::slotsOf(StringRef Trait) const {
+  return {xxh3_64bits(Trait) % Counts.size(),
+          xxh3_64bits(withoutFeatureSet(Trait)) % Counts.size()};
+}
+
 void Novelty::record(ArrayRef<std::string> Traits) {
-  for (StringRef Trait : Traits) {
-    uint8_t &Count = Counts[xxh3_64bits(Trait) % Counts.size()];
-    Count = SaturatingAdd<uint8_t>(Count, 1);
-  }
+  for (StringRef Trait : Traits)
+    for (size_t Slot : slotsOf(Trait))
+      Counts[Slot] = SaturatingAdd<uint8_t>(Counts[Slot], 1);
 }
 
 double Novelty::rarity(ArrayRef<std::string> Traits) const {
   double Sum = 0;
   for (StringRef Trait : Traits)
-    Sum += 1.0 / (1 + Counts[xxh3_64bits(Trait) % Counts.size()]);
+    for (size_t Slot : slotsOf(Trait))
+      Sum += 1.0 / (1 + Counts[Slot]);
   // By the cost of judging it, most of which even an empty program has.
   constexpr double FixedCost = 4;
   return Sum / (FixedCost + Traits.size());

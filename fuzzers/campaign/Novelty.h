@@ -23,6 +23,7 @@ public:
                               const Steering &Steer);
 
 private:
+  std::array<size_t, 2> slotsOf(StringRef Trait) const;
   double rarity(ArrayRef<std::string> Traits) const;
 
   /// By a trait's hash.

@@ -8,6 +8,7 @@
 #include "llvm/Support/xxhash.h"
 
 #include <cmath>
+#include <functional>
 
 namespace iselfuzz {
 
@@ -47,6 +48,14 @@ SchedulePosition startOf(const CampaignPlan &Plan) {
 
 static constexpr CaseKind Kinds[] = {CaseKind::IR, CaseKind::MIR};
 
+/// Code that this host cannot run shows no miscompile, so its feature set is
+/// worth less than the others.
+static double worthOf(ArrayRef<TargetSpec> Sets, size_t Set) {
+  constexpr double WorthIfNotRun = 0.25;
+  bool RunsAny = any_of(Sets, std::mem_fn(&TargetSpec::isExecuted));
+  return RunsAny && !Sets[Set].isExecuted() ? WorthIfNotRun : 1;
+}
+
 Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
                    SchedulePosition Start, Guide Cases)
     : Plan(Plan), Seed(Seed), FirstRound(Start.NextRound),
@@ -59,9 +68,10 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
   for (size_t Stream = 0; Stream < Sources * Targets; ++Stream) {
     ArrayRef<TargetSpec> Sets = Plan.Targets[Stream % Targets];
     size_t Source = Stream / Targets;
-    std::vector<double> Arms;
+    std::vector<Shares::Prior> Arms;
     for (double Weight : stylesOf(Source))
-      Arms.insert(Arms.end(), Sets.size(), Weight);
+      for (size_t Set = 0; Set < Sets.size(); ++Set)
+        Arms.push_back({Weight, Plan.isGuided() ? worthOf(Sets, Set) : 1});
     bool IsGenerated = Source < Plan.Generators.size();
     Streams.addStream(Arms, IsGenerated ? 1 : PromiseOfMutants);
     for (size_t Arm = 0; IsGenerated && Arm < Arms.size(); ++Arm)

@@ -37,7 +37,7 @@ static std::vector<double> sharesOf(const std::vector<T> &Rivals,
 
 double Shares::Arm::appeal() const {
   // The 1 keeps arms that have all run dry alike.
-  double Yield = (Gain + 1) / Work;
+  double Yield = Worth * (Gain + 1) / Work;
   return Open ? Yield * Yield : 0;
 }
 
@@ -48,10 +48,12 @@ double Shares::Stream::appeal() const {
   return Best;
 }
 
-void Shares::addStream(ArrayRef<double> Arms, double Promise) {
+void Shares::addStream(ArrayRef<Prior> Arms, double Promise) {
   Stream &Added = Streams.emplace_back(Stream{.Promise = Promise});
-  for (double Own : Arms)
-    Added.Arms.push_back({.Promise = Own, .Gain = Promise * HopedYield});
+  for (Prior Own : Arms)
+    Added.Arms.push_back({.Promise = Own.Promise * Own.Worth,
+                          .Worth = Own.Worth,
+                          .Gain = Promise * HopedYield});
 }
 
 Shares::Choice Shares::choose(uint64_t Turn, Random &Rng) const {

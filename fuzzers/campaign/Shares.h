@@ -17,9 +17,17 @@ public:
     size_t Stream = 0, Arm = 0;
   };
 
+  /// What is known of an arm before it is played.
+  struct Prior {
+    /// Scales what it gets even if it yields nothing.
+    double Promise = 1;
+    /// Scales that, and whatever it yields.
+    double Worth = 1;
+  };
+
   /// \p Promise scales what it is expected to yield at first, and what it gets
-  /// even if it yields nothing. \p Arms say the latter of each arm.
-  void addStream(ArrayRef<double> Arms, double Promise = 1);
+  /// even if it yields nothing.
+  void addStream(ArrayRef<Prior> Arms, double Promise = 1);
   /// Only an open arm is chosen.
   void open(Choice Which) { Streams[Which.Stream].Arms[Which.Arm].Open = true; }
 
@@ -38,7 +46,7 @@ public:
 
 private:
   struct Arm {
-    double Promise = 1;
+    double Promise = 1, Worth = 1;
     /// Recent sums.
     double Gain = 0, Work = 1;
     double Cost = 1;

@@ -25,9 +25,12 @@ std::string makeTrait(StringRef FeatureSet, StringRef Operation,
   return Trait;
 }
 
+StringRef withoutFeatureSet(StringRef Trait) {
+  return Trait.substr(Trait.split(' ').first.rfind(':') + 1);
+}
+
 static StringRef operationOf(StringRef Trait) {
-  StringRef Head = Trait.split(' ').first;
-  return Head.substr(Head.rfind(':') + 1);
+  return withoutFeatureSet(Trait).split(' ').first;
 }
 
 /// "ctlz" and "llvm.ctlz" count as named where G_CTLZ is.

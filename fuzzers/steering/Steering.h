@@ -16,6 +16,7 @@ namespace iselfuzz {
 /// No part may hold a space.
 std::string makeTrait(StringRef FeatureSet, StringRef Operation,
                       ArrayRef<StringRef> TypeWords);
+StringRef withoutFeatureSet(StringRef Trait);
 
 /// A model of which traits make a compile fail or go wrong. A program fails if
 /// any of its traits does, so a failure is charged to those that are already

@@ -20,7 +20,7 @@ using testing::HasSubstr;
 std::vector<double> shareOut(ArrayRef<double> Works, ArrayRef<double> Yields) {
   Shares Streams;
   for (size_t Stream = 0; Stream < Works.size(); ++Stream) {
-    Streams.addStream({1, 1});
+    Streams.addStream(std::vector<Shares::Prior>(2));
     Streams.open({Stream, 1});
   }
   Random Rng(1);
@@ -56,7 +56,7 @@ TEST(Shares, ASlowSourceGetsNoMoreWork) {
 
 TEST(Shares, LearnWhatAProgramCosts) {
   Shares Streams;
-  Streams.addStream({1, 1});
+  Streams.addStream(std::vector<Shares::Prior>(2));
   for (unsigned Round = 0; Round < 20; ++Round)
     Streams.credit({0, 1}, 10 * Streams.costOf({0, 1}), 10 * 3, 0);
   EXPECT_NEAR(Streams.costOf({0, 1}), 3, 0.01);
@@ -76,6 +76,15 @@ TEST(Pool, IsBoundedAndPrefersGain) {
     RichDraws += Cases.drawParent(Rng) == Rich;
   EXPECT_GT(RichDraws, 5U);
   EXPECT_LT(RichDraws, 50U);
+}
+
+TEST(Novelty, PrefersWhatNoFeatureSetHasJudged) {
+  Novelty Judged;
+  Judged.record(makeTrait("other", "add", {"s32"}));
+  Program Candidates[] = {{.Traits = {makeTrait("set", "add", {"s32"})}},
+                          {.Traits = {makeTrait("set", "mul", {"s32"})}}};
+  EXPECT_THAT(Judged.choose(Candidates, Steering()).front().Traits,
+              ElementsAre("set:mul s32"));
 }
 
 TEST(Novelty, TakesWhatWasJudgedLeast) {
@@ -124,6 +133,30 @@ TEST(Journal, IsFollowedAsFarAsItIsWhole) {
 
   cantFail(writeFile(Path, "lag 32\nwords\n"));
   EXPECT_THAT(errorOf(Journal::open(Path)), HasSubstr(":2: not a line"));
+}
+
+TEST(Schedule, SpendsLessOnCodeThatCannotBeRun) {
+  SmallString<64> Folder;
+  ASSERT_FALSE(sys::fs::createUniqueDirectory("schedule", Folder));
+  TargetSpec Run = testTarget("riscv64:im"), CompiledOnly = Run;
+  CompiledOnly.Runner.clear();
+  CampaignPlan Plan{.Targets = {{Run, CompiledOnly}},
+                    .Generators = {must(findGenerator("ir"))},
+                    .Selectors = {Selector::DAG},
+                    .Levels = {1},
+                    .Tools = Toolchain::linked(),
+                    .Programs = 1'000'000};
+  Schedule Rounds(Plan, 1, startOf(Plan),
+                  must(Guide::load(Plan, Folder, {.Seed = 1}, consumeError)));
+  unsigned Executed = 0, Others = 0;
+  for (unsigned Count = 0; Count < 600; ++Count) {
+    Round Next = Rounds.next().value();
+    ++(Next.Target->isExecuted() ? Executed : Others);
+    Rounds.report(Next, {});
+  }
+  EXPECT_GT(Executed, 2 * Others);
+  EXPECT_GT(Others, 0U);
+  EXPECT_FALSE(sys::fs::remove_directories(Folder));
 }
 
 TEST(Schedule, ARerunTakesItsTimeOutsFromTheJournal) {
