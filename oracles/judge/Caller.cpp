@@ -193,4 +193,15 @@ bool hasDocumentedConvention(const Function &Callee) {
          all_of(Callee.getFunctionType()->subtypes(), isDocumented);
 }
 
+static bool hasPadding(Type *Ty) {
+  if (Ty->isAggregateType())
+    return any_of(Ty->subtypes(), hasPadding);
+  unsigned Bits = Ty->getScalarSizeInBits();
+  return Bits > 64 && Bits % 8 != 0;
+}
+
+bool passesPadding(const Function &Callee) {
+  return any_of(Callee.getFunctionType()->subtypes(), hasPadding);
+}
+
 } // namespace iselfuzz

@@ -39,4 +39,8 @@ std::unique_ptr<Module> buildEcho(const Function &Callee);
 /// that two selectors cannot both be right and yet disagree.
 bool hasDocumentedConvention(const Function &Callee);
 
+/// Whether it takes or returns an integer such as i127, which may travel in
+/// memory and does not fill its last byte.
+bool passesPadding(const Function &Callee);
+
 } // namespace iselfuzz

@@ -204,7 +204,8 @@ Expected<Judgement> Executor::Session::excuseConvention(Judgement Found,
   Expected<Echo> Mixed = echo(Caller, Options.Which, Options.OptLevel);
   if (!Mixed)
     return Mixed.takeError();
-  if (*Mixed == Echo::Right)
+  // An echo does not look at padding, which only one selector may take as zero.
+  if (*Mixed == Echo::Right && !passesPadding(Callee))
     return Found;
   if (*Mixed == Echo::Wrong)
     Found.Culprit = ConventionCulprit;
