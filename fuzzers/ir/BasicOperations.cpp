@@ -180,7 +180,7 @@ static constexpr Operation Table[] = {
     {"saturating conversion", 2.5, CheapFloats, "r:{fptosi|fptoui}.sat(t:x)"},
     {"pointer to integer", 1, Pointers, "{i|r}:ptrtoint(x)"},
     {"integer to pointer", 0.8, Ints, "p:inttoptr(x)"},
-    {"addrspacecast", 3, Pointers, castAddressSpace},
+    {"addrspacecast", 7, Pointers, castAddressSpace},
 
     // Any type.
     {"compare", 12, AnyType, "cmp(x, {y|y|y|0})"},

@@ -96,6 +96,8 @@ static constexpr Operation Table[] = {
     {"insert field", 3, MultiBit,
      "or(and(x, {[-BIT(K+J)+LOW(K)|-BIT(J)|LOW(K)]}),"
      "[shl(and(y, LOW(J)), K)|and(lshr(y, K), LOW(J))|shl(y, K)])"},
+    {"inverted logic", 5, Ints,
+     "{not({and|or|xor}(x, {y|y|not(y)}))|{and|or|xor}({x|x|not(x)}, not(y))}"},
     {"merge by mask", 1.5, Ints,
      "{or(and(x, m), and(y, not(m)))|xor(and(xor(x, y), m), y)|"
      "or(and(x, C), and(y, -C-1))|or(and(x, C), D)}"},

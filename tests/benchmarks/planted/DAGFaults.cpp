@@ -100,7 +100,7 @@ static constexpr DAGFault Faults[] = {
 
     {"dag-sext-as-zext", "aarch64", ISD::SIGN_EXTEND, "v4i32",
      becomes<ISD::ZERO_EXTEND>},
-    {"dag-sra-as-srl", "x86_64", ISD::SRA, "v8i16", becomes<ISD::SRL>},
+    {"dag-smax-as-umax", "x86_64", ISD::SMAX, "v8i16", becomes<ISD::UMAX>},
     {"dag-mulhs-as-mulhu", "riscv64", ISD::MULHS, "i64", becomes<ISD::MULHU>},
     {"dag-smin-as-umin", "aarch64", ISD::SMIN, "v4i32", becomes<ISD::UMIN>},
     {"dag-sextload-as-zextload", "riscv64", ISD::LOAD, "i16", zeroExtendLoad},
