@@ -159,6 +159,8 @@ static void readCause(CompileFailure &Failure, const ProcessEnd &End) {
   if (StringRef Fault = lineAfter(Log, "SUMMARY: AddressSanitizer:");
       !Fault.empty())
     return Set(Kind::Crash, Fault.split(' ').first);
+  if (StringRef Fault = lineAfter(Log, ": runtime error:"); !Fault.empty())
+    return Set(Kind::Crash, Fault);
   // Ahead of a refusal, for its text may hold "error:" too.
   if (StringRef Assertion = failedAssertion(Log);
       !Assertion.empty() &&

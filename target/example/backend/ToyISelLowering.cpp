@@ -94,9 +94,9 @@ SDValue ToyTargetLowering::LowerOperation(SDValue Op, SelectionDAG &DAG) const {
 SDValue ToyTargetLowering::PerformDAGCombine(SDNode *N,
                                              DAGCombinerInfo &DCI) const {
   EVT VT = N->getValueType(0);
-  unsigned Width = VT.getScalarSizeInBits();
-  if (N->getOpcode() != ISD::UMULFIXSAT || Width <= 32)
+  if (N->getOpcode() != ISD::UMULFIXSAT || VT.getScalarSizeInBits() <= 32)
     return {};
+  unsigned Width = VT.getScalarSizeInBits();
   SelectionDAG &DAG = DCI.DAG;
   SDLoc DL(N);
   EVT Wide = EVT::getIntegerVT(*DAG.getContext(), 2 * Width);

@@ -35,7 +35,9 @@ TEST(Worker, EachDeathCostsOneJob) {
   EXPECT_EQ(deathOf(Host, "crash", 10).Signal, SIGSEGV);
   EXPECT_TRUE(must(Host.run(Misbehave, Bytes, 10)) == Bytes);
   EXPECT_EQ(deathOf(Host, "spin", 0.05).Signal, SIGXCPU);
-  EXPECT_THAT(deathOf(Host, "hoard", 10).Errors, HasSubstr("out of memory"));
+  EXPECT_THAT(deathOf(Host, "hoard", 10).Errors,
+              HasSubstr(LLVM_ADDRESS_SANITIZER_BUILD ? "hard rss limit"
+                                                     : "out of memory"));
   EXPECT_EQ(errorOf(Host.run(Misbehave, {"refuse"}, 10)), "no");
   EXPECT_TRUE(must(Host.run(Misbehave, Bytes, 10)) == Bytes);
 }

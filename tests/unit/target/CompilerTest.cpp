@@ -130,6 +130,8 @@ TEST(CompileFailure, TellsTheKindsApart) {
   EXPECT_EQ(KindOf(0, "llc: error: llc: <stdin>:1:1: error: expected type\n"),
             Kind::Unreadable);
   EXPECT_EQ(KindOf(0, "error: unsupported call\n"), Kind::Refused);
+  EXPECT_EQ(KindOf(0, "Toy.cpp:9:3: runtime error: division by zero\n"),
+            Kind::Crash);
 }
 
 TEST(CompileFailure, NamesThePassThatTheVerifierFollowed) {
