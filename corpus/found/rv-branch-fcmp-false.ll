@@ -1,4 +1,4 @@
-; iselfuzz check rv-branch-fcmp-true.ll --target=riscv64:gc --selector=gisel -O0 --args='float 0x7FF8000020000000, float 0.000000e+00, i8 1, i1 true'
+; iselfuzz check rv-branch-fcmp-false.ll --target=riscv64:gc --selector=gisel -O0 --args='float 0x7FF8000020000000, float 0.000000e+00, i8 1, i1 true'
 ; expected: i8 0
 ; actual:   i8 1
 target datalayout = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"
