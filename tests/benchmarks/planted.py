@@ -18,16 +18,16 @@ import time
 from reach import run
 
 
-def is_planted(iselfuzz: pathlib.Path, finding: pathlib.Path) -> bool:
-    """Whether it passes without the fault. Replaying changes a finding, so it gets a copy."""
+def replays_as(outcome: str, iselfuzz: object, finding: pathlib.Path, *options: str) -> bool:
+    """Replaying changes a finding, so it gets a copy."""
     with tempfile.TemporaryDirectory() as scratch:
         copy = pathlib.Path(scratch, finding.name)
         copy.mkdir()
         for pattern in ("finding.json", "original.*", "reduced.*"):
             for path in finding.glob(pattern):
                 shutil.copy(path, copy)
-        lines = run(iselfuzz, "replay", copy, "--jobs", 1, "--json", statuses=(0, 1, 3))
-        return any(json.loads(line).get("outcome") == "fixed" for line in lines.splitlines())
+        lines = run(iselfuzz, "replay", copy, "--jobs", 1, "--json", *options, statuses=(0, 1, 3))
+        return any(json.loads(line).get("outcome") == outcome for line in lines.splitlines())
 
 
 def hunt(planted: pathlib.Path, fault: str, target: str, seconds: int, seed: int) -> float | None:
@@ -44,7 +44,8 @@ def hunt(planted: pathlib.Path, fault: str, target: str, seconds: int, seed: int
                 ended = campaign.poll() is not None
                 new = set(pathlib.Path(out).glob("findings/miscompile-*/summary.txt")) - seen
                 seen |= new
-                found = any(is_planted(planted.with_name("iselfuzz"), each.parent) for each in new)
+                found = any(replays_as("fixed", planted.with_name("iselfuzz"), each.parent)
+                            for each in new)
             campaign.send_signal(signal.SIGINT)
         output.seek(0)
         return float(json.loads(output.readlines()[-1])["cpu_seconds"]) if found else None
