@@ -74,6 +74,15 @@ TypeSet ValueTypes::unionOf(Term List) {
 }
 
 TypeSet ValueTypes::of(Record Described) {
+  // TableGen lets a record name itself.
+  if (!Resolving.insert(Described.name()).second)
+    return Any;
+  TypeSet Found = resolve(Described);
+  Resolving.erase(Described.name());
+  return Found;
+}
+
+TypeSet ValueTypes::resolve(Record Described) {
   if (Described.isA("HwModeSelect"))
     return unionOf(Described["Objects"]);
   if (Described.isA("RegisterClass"))

@@ -4,6 +4,8 @@
 
 #include "target/patterns/Records.h"
 
+#include "llvm/ADT/StringSet.h"
+
 #include <array>
 #include <bitset>
 
@@ -48,11 +50,13 @@ private:
     bool IsInteger, IsFloat, IsVector, IsScalable;
   };
   static bool holds(Relation How, const Type &First, const Type &Second);
+  TypeSet resolve(Record Described);
   TypeSet unionOf(Term List);
 
   const Records &All;
   std::vector<Type> Types;
   StringMap<unsigned> IndexOfKey;
+  StringSet<> Resolving;
   /// For each relation and first type, the second types.
   std::array<std::vector<TypeSet>, 6> Partners;
 };
