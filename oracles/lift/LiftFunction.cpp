@@ -5,6 +5,7 @@
 #include "oracles/lift/Boundary.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/CodeGen/GlobalISel/Utils.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/IR/CFG.h"
@@ -86,8 +87,14 @@ void FunctionLifter::branchIf(Value *Condition,
 }
 
 void FunctionLifter::branchThroughTable(const MachineInstr &MI) {
+  int Named = MI.getOperand(1).getIndex();
+  // Some targets jump through the pointer, and others ignore it.
+  const MachineInstr *Address =
+      getOpcodeDef(TargetOpcode::G_JUMP_TABLE, L.reg(0), MF.getRegInfo());
+  if (L.isSource() && (!Address || Address->getOperand(1).getIndex() != Named))
+    L.failOn("with a pointer that is not its table's");
   const MachineJumpTableEntry &Table =
-      MF.getJumpTableInfo()->getJumpTables()[MI.getOperand(1).getIndex()];
+      MF.getJumpTableInfo()->getJumpTables()[Named];
   BasicBlock *Outside = newBlock();
   new UnreachableInst(Lifted.getContext(), Outside);
   Value *Index = L.integer(2);

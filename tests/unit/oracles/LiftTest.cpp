@@ -193,6 +193,25 @@ TEST_F(LiftTest, HoldsAccessesToWhatTheyClaim) {
   }
 }
 
+TEST_F(LiftTest, JumpsOnlyThroughTheAddressOfTheTable) {
+  auto Jump = [&](StringRef Pointer) {
+    std::string Body =
+        formatv("successors: %bb.1, %bb.2; %i:_(s64) = G_CONSTANT i64 1;"
+                "%p:_(p0) = {0}; G_BRJT %p(p0), %jump-table.0, %i(s64);"
+                "bb.1:; %a:_(s8) = G_CONSTANT i8 1; RET_ReallyLR implicit %a;"
+                "bb.2:; %b:_(s8) = G_CONSTANT i8 2; RET_ReallyLR implicit %b",
+                Pointer);
+    StringRef Tables = "jumpTable: {kind: block-address, entries: ["
+                       "{id: 0, blocks: ['%bb.1', '%bb.2']},"
+                       "{id: 1, blocks: ['%bb.2', '%bb.1']}]}\n";
+    return run(lift(handWritten(Body, Tables)), "");
+  };
+  EXPECT_EQ(Jump("G_JUMP_TABLE %jump-table.0"), "i8 2");
+  for (StringRef Other :
+       {"G_JUMP_TABLE %jump-table.1", "G_IMPLICIT_DEF", "G_INTTOPTR %i(s64)"})
+    EXPECT_THAT(Jump(Other), HasSubstr("not its table's")) << Other.str();
+}
+
 TEST_F(LiftTest, KeepsTheDefinedHalfOfAMerge) {
   EXPECT_EQ(evaluate(7, 0,
                      "%u:_(s8) = G_IMPLICIT_DEF;"
