@@ -89,10 +89,12 @@ void FunctionLifter::branchIf(Value *Condition,
 void FunctionLifter::branchThroughTable(const MachineInstr &MI) {
   int Named = MI.getOperand(1).getIndex();
   // Some targets jump through the pointer, and others ignore it.
-  const MachineInstr *Address =
-      getOpcodeDef(TargetOpcode::G_JUMP_TABLE, L.reg(0), MF.getRegInfo());
-  if (L.isSource() && (!Address || Address->getOperand(1).getIndex() != Named))
-    L.failOn("with a pointer that is not its table's");
+  if (L.isSource()) {
+    const MachineInstr *Address =
+        getOpcodeDef(TargetOpcode::G_JUMP_TABLE, L.reg(0), MF.getRegInfo());
+    if (!Address || Address->getOperand(1).getIndex() != Named)
+      L.failOn("with a pointer that is not its table's");
+  }
   const MachineJumpTableEntry &Table =
       MF.getJumpTableInfo()->getJumpTables()[Named];
   BasicBlock *Outside = newBlock();
