@@ -37,8 +37,8 @@ static void printText(StringRef File, const FailingCase &Checked) {
                     Checked.OptLevel, askedSelector(Checked),
                     verdictName(Seen.Result));
   if (Seen.Result == Verdict::Pass)
-    outs() << (Seen.Executed ? formatv(" ({0} inputs)", Seen.Executed).str()
-                             : " (compiled only)");
+    outs() << formatv(" ({0} inputs), {1} of {2} blocks unreached",
+                      Seen.Executed, Seen.UnreachedBlocks, Seen.Blocks);
   outs() << '\n';
   auto Row = [](StringRef Label, StringRef Text) {
     if (!Text.empty())
@@ -73,7 +73,7 @@ static Expected<ExitStatus> checkAll() {
   if (Error Failure = Flags.validate(Oracle))
     return Failure;
 
-  bool Found = false, Passed = false, BadInput = false;
+  bool Found = false, Clean = false, BadInput = false;
   auto Note = [&](Error Failure) {
     handleAllErrors(std::move(Failure), [&](const ErrorInfoBase &Each) {
       printError(createStringError(Each.message()));
@@ -93,7 +93,7 @@ static Expected<ExitStatus> checkAll() {
   for (const std::string &File : Files)
     Note(Flags.checkFile(File, Oracle, [&](const FailingCase &Checked) {
       Found |= isFinding(Checked.Seen.Result);
-      Passed |= Checked.Seen.Result == Verdict::Pass;
+      Clean |= isClean(Checked.Seen.Result);
       (Json ? printJson : printText)(File, Checked);
       outs().flush();
     }));
@@ -102,7 +102,7 @@ static Expected<ExitStatus> checkAll() {
     return ExitStatus::BadInput;
   if (Found)
     return ExitStatus::Found;
-  return Passed ? ExitStatus::NothingFound : ExitStatus::NothingJudged;
+  return Clean ? ExitStatus::NothingFound : ExitStatus::NothingJudged;
 }
 
 } // namespace iselfuzz

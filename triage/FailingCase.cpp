@@ -67,6 +67,12 @@ json::Object describeJudgement(const Judgement &Seen) {
       Fields[Key] = json::isUTF8(Text) ? Text : json::fixUTF8(Text);
   };
   Add("reason", Seen.Reason);
+  if (Seen.Dropped)
+    Fields["dropped"] = Seen.Dropped;
+  if (Seen.Blocks) {
+    Fields["blocks"] = Seen.Blocks;
+    Fields["unreached_blocks"] = Seen.UnreachedBlocks;
+  }
   Add("shape", Seen.Shape);
   Add("pass", Seen.Failure ? Seen.Failure->Pass : Seen.Pass);
   Add("culprit", Seen.Failure ? Seen.Failure->Subject : Seen.Culprit);

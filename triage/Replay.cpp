@@ -80,7 +80,7 @@ static Expected<FailingCase> rejudge(const FailingCase &Stored, Judge &Oracle) {
 
   Expected<Judgement> Seen = Now.retry(Oracle, Rigor::Thorough);
   // That other inputs pass says nothing if the one that failed was left out.
-  if (Seen && WasWrongCode && Seen->Result == Verdict::Pass)
+  if (Seen && WasWrongCode && isClean(Seen->Result))
     Seen = Now.retry(Oracle, Rigor::Quick, /*Inputs=*/0);
   if (!Seen)
     return Seen.takeError();
@@ -94,7 +94,8 @@ static Expected<FailingCase> rejudge(const FailingCase &Stored, Judge &Oracle) {
     return Now;
   }
   bool MIRIsRight = Now.Seen.PassesChecked && Now.Seen.UnknownOpcode.empty();
-  if (Now.Seen.Result == Verdict::Pass && (Now.Seen.Executed || MIRIsRight))
+  if (Now.Seen.Result == Verdict::Pass ||
+      (Now.Seen.Result == Verdict::Compiled && MIRIsRight))
     return Now;
   if (!Now.Seen.Reason.empty())
     return createStringError(Now.Seen.Reason);

@@ -83,6 +83,7 @@ static CellStatus statusOf(const Judgement &Found, const CellCase &Built) {
   case Verdict::SelectionFailure:
     return CellStatus::Fails;
   case Verdict::Pass:
+  case Verdict::Compiled:
   case Verdict::Inconclusive:
     return Built.IsLegal ? CellStatus::Legal : CellStatus::Legalized;
   }

@@ -11,6 +11,16 @@
 
 namespace iselfuzz {
 
+void DroppedInputs::note(const RefOutcome &Outcome) {
+  if (Outcome.End != RefOutcome::Kind::Inconclusive)
+    return;
+  ++Count;
+  if (Outcome.IsUnsupported && Unsupported.empty())
+    Unsupported = Outcome.Reason;
+  for (const BasicBlock *Block : Outcome.Blocks)
+    Blocks.try_emplace(Block, Outcome.Reason);
+}
+
 namespace {
 
 /// Counts the parts of an outcome that can be compared, and those that cannot.
@@ -84,11 +94,13 @@ public:
          ++Attempt)
       attempt(Attempt);
     if (!Found.empty())
-      return {std::move(Found), ""};
+      return {std::move(Found), "", std::move(Dropped)};
     if (Vacuous)
-      return {{std::move(*Vacuous)}, ""};
+      return {{std::move(*Vacuous)}, "", std::move(Dropped)};
     auto Commonest = max_element(Failures, less_second());
-    return {{}, Commonest == Failures.end() ? "" : Commonest->first};
+    return {{},
+            Commonest == Failures.end() ? "" : Commonest->first,
+            std::move(Dropped)};
   }
 
 private:
@@ -180,6 +192,7 @@ private:
   }
 
   void noteFailure(const RefOutcome &Outcome) {
+    Dropped.note(Outcome);
     if (!Found.empty())
       return;
     bool IsUndefined = Outcome.End == RefOutcome::Kind::UndefinedBehavior;
@@ -197,6 +210,7 @@ private:
   /// Returns, but with nothing to compare. It can still show a fault or a loop.
   std::optional<Trial> Vacuous;
   std::map<std::string, unsigned> Failures;
+  DroppedInputs Dropped;
   std::vector<RefValue> LastDefined;
   /// Some functions never do better, so the others are measured against it.
   std::optional<double> BestShare;
@@ -216,7 +230,7 @@ TrialSet findTrials(const Function &F, const TargetSemantics &Semantics,
     if (!isInputType(Parameter.getType())) {
       std::string Reason = "no inputs can be made of type ";
       raw_string_ostream(Reason) << *Parameter.getType();
-      return {{}, Reason};
+      return {{}, Reason, DroppedInputs()};
     }
   return TrialSearch(F, Semantics, Seed).find(Count);
 }

@@ -12,6 +12,18 @@ struct Trial {
   RefOutcome Reference;
 };
 
+/// The inputs that the reference could not follow to their end.
+struct DroppedInputs {
+  /// Counts \p Outcome if it is inconclusive.
+  void note(const RefOutcome &Outcome);
+
+  unsigned Count = 0;
+  /// The first thing that one of them met and the reference lacks, or "".
+  std::string Unsupported;
+  /// The blocks that they entered, each with why the first to do so ended.
+  DenseMap<const BasicBlock *, std::string> Blocks;
+};
+
 struct TrialSet {
   /// Each has something to compare, if any input does. In all of them a
   /// declared global has the same address.
@@ -19,6 +31,7 @@ struct TrialSet {
   /// If there are none: the commonest reason, such as "undefined behaviour on
   /// every input: division by zero".
   std::string Reason;
+  DroppedInputs Dropped;
 };
 
 /// Up to \p Count distinct trials of \p F. The same function and seed give the

@@ -155,7 +155,7 @@ void Machine::copyBytes(const CallInst &Site, Operands Args) {
 void Machine::setBytes(const CallInst &Site, Operands Args) {
   uint64_t Size = lengthOf(Args[2], Run);
   if (Size > Memory::MaxAccessSize)
-    Run.unsupported("an access of " + Twine(Size) + " bytes");
+    Run.inconclusive("size limit: an access of " + Twine(Size) + " bytes");
   else if (Size != 0)
     Mem.write(Cells(Size, encode(Args[1], Layout)[0]), Args[0].Lanes[0],
               spaceOf(Args[0]), &Site);

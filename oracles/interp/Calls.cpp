@@ -209,7 +209,7 @@ RefValue Machine::invoke(const Function &Callee, const CallInst *Site,
                 Semantics.FlushesDenormals || hasDenormalMode(Callee)};
   Own.FirstObject = Mem.nextObject();
   Promises::Frames Stack{Top ? Top->FirstObject : 0, Own.FirstObject};
-  SaveAndRestore Entered(Top, &Own);
+  SaveAndRestore Called(Top, &Own);
   SaveAndRestore Deeper(CallDepth, CallDepth + 1);
   for (auto [Parameter, Arg] : zip_equal(Callee.args(), Args))
     passArgument(Parameter, Arg);

@@ -153,6 +153,7 @@ const BasicBlock *Machine::successor(const Instruction &Terminator) {
 
 /// All phis read before any of them writes.
 void Machine::enterBlock(const BasicBlock &To, const BasicBlock &From) {
+  Entered.insert(&To);
   SmallVector<RefValue, 4> Incoming;
   for (const PHINode &Phi : To.phis()) {
     Incoming.push_back(valueOf(*Phi.getIncomingValueForBlock(&From)));
@@ -174,6 +175,7 @@ static auto valueOperands(const Instruction &I) {
 
 RefValue Machine::runBody(const Function &F) {
   SmallVector<RefValue, 3> Args;
+  Entered.insert(&F.getEntryBlock());
   const Instruction *I = &F.getEntryBlock().front();
   while (!Run.stopped()) {
     if (Steps == Options.MaxSteps) {
@@ -239,6 +241,8 @@ RefOutcome Machine::run(const Function &F) {
       Outcome.Buffers.push_back(Mem.finalBytesOfBuffer(Index));
   Outcome.End = Run.End;
   Outcome.Reason = std::move(Run.Reason);
+  Outcome.IsUnsupported = Run.IsUnsupported;
+  Outcome.Blocks = std::move(Entered);
   Outcome.Steps = Steps;
   return Outcome;
 }

@@ -5,9 +5,11 @@
 #include "oracles/interp/RefValue.h"
 #include "target/profile/TargetSpec.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/Attributes.h"
 
 namespace llvm {
+class BasicBlock;
 class Function;
 } // namespace llvm
 
@@ -46,6 +48,11 @@ struct RefOutcome {
   Kind End = Kind::Returned;
   /// Unless it returned: why. Names the operation that the reference lacks.
   std::string Reason;
+  /// Whether it is inconclusive for such a lack, and not for a limit or a
+  /// doubt.
+  bool IsUnsupported = false;
+  /// The blocks that it entered, however it ended.
+  SmallPtrSet<const BasicBlock *, 4> Blocks;
 
   RefValue Result;
   /// One for each of the input's buffers.

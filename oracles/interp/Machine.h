@@ -112,6 +112,7 @@ private:
   Frame *Top = nullptr;
   unsigned CallDepth = 0, ConstantDepth = 0;
   uint64_t Steps = 0, StackBytes = 0;
+  SmallPtrSet<const BasicBlock *, 4> Entered;
   SmallDenseMap<const GlobalValue *, Lane, 4> Addresses;
   /// The globals that have an address, and do not yet have their first value.
   SmallVector<const GlobalVariable *> Uninitialized;

@@ -21,7 +21,10 @@ public:
   void inconclusive(const Twine &Why) {
     stop(RefOutcome::Kind::Inconclusive, Why);
   }
-  void unsupported(const Twine &What) { inconclusive("unsupported: " + What); }
+  void unsupported(const Twine &What) {
+    IsUnsupported |= !stopped();
+    inconclusive("unsupported: " + What);
+  }
 
   /// For a result that may or may not be poison. Nothing is compared with it,
   /// and from here on no use of poison is certain to be undefined behaviour.
@@ -65,6 +68,7 @@ public:
 
   RefOutcome::Kind End = RefOutcome::Kind::Returned;
   std::string Reason;
+  bool IsUnsupported = false;
 
 private:
   static constexpr uint64_t MaxBytes = 128 << 20;

@@ -5,16 +5,16 @@
 #include "support/compat/IR.h"
 #include "target/ir/IRLimits.h"
 #include "target/ir/IRText.h"
+#include "target/ir/Isolate.h"
 #include "target/profile/TargetChoice.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Transforms/Utils/Cloning.h"
+
+#include <set>
 
 namespace iselfuzz {
 
@@ -24,20 +24,34 @@ bool isCaseFileName(StringRef Path) {
          Path.ends_with_insensitive(".mir");
 }
 
-Error addCaseFiles(const std::string &Folder, std::vector<std::string> &Files) {
+static Error addCaseFiles(const std::string &Folder,
+                          std::vector<std::string> &Files,
+                          std::set<sys::fs::UniqueID> &Visited) {
+  // Links may lead in a circle, or twice to one place.
+  sys::fs::UniqueID Identity;
+  if (!sys::fs::getUniqueID(Folder, Identity) &&
+      !Visited.insert(Identity).second)
+    return Error::success();
   auto Entries = listFolder(Folder);
   if (!Entries)
     return Entries.takeError();
   Error Failures = Error::success();
   for (const std::string &Entry : *Entries) {
-    if (!sys::fs::is_directory(Entry)) {
-      if (isCaseFileName(Entry))
-        Files.push_back(Entry);
-    } else if (!sys::fs::is_symlink_file(Entry)) {
-      Failures = joinErrors(std::move(Failures), addCaseFiles(Entry, Files));
-    }
+    if (sys::fs::is_directory(Entry))
+      Failures =
+          joinErrors(std::move(Failures), addCaseFiles(Entry, Files, Visited));
+    else if (isCaseFileName(Entry))
+      Files.push_back(Entry);
+    else if (!sys::fs::exists(Entry))
+      Failures = joinErrors(std::move(Failures),
+                            createStringError(Entry + ": a broken link"));
   }
   return Failures;
+}
+
+Error addCaseFiles(const std::string &Folder, std::vector<std::string> &Files) {
+  std::set<sys::fs::UniqueID> Visited;
+  return addCaseFiles(Folder, Files, Visited);
 }
 
 /// The module's triple, or else that of a RUN line in LLVM's style.
@@ -100,44 +114,6 @@ void dropProcessor(Module &M) {
     Flags->eraseFromParent();
 }
 
-/// \p Root and the globals that it can reach.
-static SetVector<const Value *> reachableFrom(const Function &Root) {
-  SetVector<const Value *> Reached;
-  Reached.insert(&Root);
-  auto AddOperands = [&](const User &Holder) {
-    for (const Value *Operand : Holder.operands())
-      if (isa_and_present<Constant>(Operand))
-        Reached.insert(Operand);
-  };
-  for (size_t Next = 0; Next < Reached.size(); ++Next) {
-    AddOperands(*cast<User>(Reached[Next]));
-    if (const auto *F = dyn_cast<Function>(Reached[Next]))
-      for (const Instruction &I : instructions(F))
-        AddOperands(I);
-  }
-  return Reached;
-}
-
-static std::string isolate(const Function &F) {
-  SetVector<const Value *> Needed = reachableFrom(F);
-  ValueToValueMapTy Clones;
-  std::unique_ptr<Module> M =
-      CloneModule(*F.getParent(), Clones, [&](const GlobalValue *Global) {
-        return Needed.contains(Global);
-      });
-  auto *Clone = cast<Function>(Clones[&F]);
-  // These two leave no symbol to call.
-  if (Clone->hasPrivateLinkage() || Clone->hasAvailableExternallyLinkage())
-    Clone->setLinkage(GlobalValue::ExternalLinkage);
-  SmallVector<GlobalValue *> Unused;
-  for (GlobalValue &Global : M->global_values())
-    if (Global.isDeclaration() && Global.use_empty())
-      Unused.push_back(&Global);
-  for (GlobalValue *Global : Unused)
-    Global->eraseFromParent();
-  return printIR(*M);
-}
-
 static Expected<std::unique_ptr<Module>>
 parseFor(const CaseFile &File, const TargetSpec &Target, LLVMContext &Context) {
   auto Parsed = parseIR(File.Whole.Text, File.Path, Context, &Target);
@@ -176,7 +152,7 @@ splitIR(const CaseFile &File, const TargetSpec &Target, bool OwnProcessor) {
   }
   dropProcessor(M);
   for (FunctionCase &Each : Cases)
-    Each.Case.Text = isolate(*M.getFunction(Each.Name));
+    Each.Case.Text = printIR(*isolate(*M.getFunction(Each.Name)));
   return Cases;
 }
 

@@ -46,7 +46,7 @@ void dropProcessor(Module &M);
 bool isCaseFileName(StringRef Path);
 
 /// Adds those under \p Folder to \p Files, in order, even if some of it cannot
-/// be read. Links to folders are not followed.
+/// be read. Follows links, and enters no folder twice.
 Error addCaseFiles(const std::string &Folder, std::vector<std::string> &Files);
 
 } // namespace iselfuzz

@@ -149,7 +149,7 @@ Judgement Executor::Session::runSome(ArrayRef<Trial> Some, StringRef Caller) {
   if (!Results)
     return inconclusive(toString(Results.takeError()));
 
-  Judgement Found;
+  Judgement Found{.Result = Verdict::Pass};
   for (auto [Try, Ran] : zip(Some, *Results)) {
     if (Ran.End == Ending::Unsupported)
       return inconclusive("the code cannot be run here: " + Ran.Reason);

@@ -1,8 +1,8 @@
 #include "oracles/judge/Judge.h"
 
-#include "oracles/inputs/InputText.h"
+#include "oracles/judge/Missed.h"
 #include "oracles/judge/Shape.h"
-#include "oracles/passes/PassCheck.h"
+#include "oracles/passes/PassOracle.h"
 #include "target/compile/SelectorSupport.h"
 
 namespace iselfuzz {
@@ -51,82 +51,24 @@ Error Judge::checkCanRun(const TargetSpec &Target) {
                              : Error::success();
 }
 
-/// Only the linked GlobalISel can be watched pass by pass.
-std::optional<PassReport> Judge::watchPasses(Subject &Tested,
-                                             const CompileOptions &Options,
-                                             ArrayRef<Trial> Trials,
-                                             PassCheckMode Mode) {
-  if (Options.Which != Selector::GlobalISel || !Compile.Tools.isLinked() ||
-      !Tested.NotCallable.empty() || Trials.empty())
-    return std::nullopt;
-  return expectedToOptional(
-      checkPasses(Tested.Case, Options, *Tested.Reference, Trials, Mode, Host));
-}
-
-Judgement Judge::judgePasses(Subject &Tested, const CompileOptions &Options) {
-  if (Options.Which != Selector::GlobalISel)
-    return {};
-  ArrayRef<Trial> Trials = Tested.trials().Trials;
-  std::optional<PassReport> Report =
-      watchPasses(Tested, Options, Trials, PassCheckMode::Detect);
-  if (!Report)
-    return {};
-  Judgement Found{.UnknownOpcode = Report->Obstacle,
-                  .PassesChecked = Report->Compared > 0};
-  if (const std::optional<PassFault> &Fault = Report->Fault) {
-    std::string Place = Fault->Place == "result" ? "" : Fault->Place + ": ";
-    Found.Result = Verdict::Miscompile;
-    Found.Reason = "seen in the MIR; the code was not run";
-    Found.Difference = {
-        formatInput(Trials[Fault->Trial].Input, *Tested.Reference),
-        Place + Fault->Expected, Place + Fault->Actual};
-    Found.Pass = Fault->Pass;
-    Found.Culprit = Fault->Culprit;
-  }
-  return Found;
-}
-
-/// Poison in the result does not explain wrong memory, nor the other way round,
-/// and neither explains why code faults.
-static bool mayExplain(const PassFault &Fault, const Mismatch &Seen) {
-  if (Fault.IsConcrete || StringRef(Fault.Actual).starts_with("ub"))
-    return true;
-  bool IsInMemory = StringRef(Seen.Actual).starts_with("at ");
-  return !StringRef(Seen.Actual).starts_with("fault") &&
-         IsInMemory == (Fault.Place != "result");
-}
-
-void Judge::blame(Judgement &Found, Subject &Tested,
-                  const CompileOptions &Options) {
-  const Trial &Failing = Tested.trials().Trials[Found.Executed - 1];
-  std::optional<PassReport> Report =
-      watchPasses(Tested, Options, Failing, PassCheckMode::Blame);
-  if (!Report)
-    return;
-  Found.UnknownOpcode = Report->Obstacle;
-  if (Report->Fault && !mayExplain(*Report->Fault, *Found.Difference))
-    Report->Fault.reset();
-  if (Report->Fault) {
-    Found.Pass = Report->Fault->Pass;
-    if (Found.Culprit.empty())
-      Found.Culprit = Report->Fault->Culprit;
-  } else if (Report->isClean()) {
-    Found.Pass = "instruction-select";
-  }
-}
-
 Expected<Judgement> Judge::judgeCode(Subject &Tested, StringRef Object,
                                      const CompileOptions &Options) {
   if (Options.Which == Selector::GlobalISel && !Tested.NotCallable.empty())
-    return Judgement{.Reason = "not run: " + Tested.NotCallable};
+    return Judgement{.Result = Verdict::Compiled,
+                     .Reason = "compiled and verified; not run: " +
+                               Tested.NotCallable};
   if (!Options.Target.isExecuted())
-    return judgePasses(Tested, Options);
+    return judgeWithoutRunning(Tested, Options, Compile.Tools, Host);
   if (Tested.trials().Trials.empty())
     return Judgement{.Result = Verdict::Inconclusive,
+                     .Dropped = Tested.trials().Dropped.Count,
                      .Reason = Tested.trials().Reason};
   Expected<Judgement> Found = Execute.execute(Tested, Object, Options);
+  if (Found && Found->Result == Verdict::Pass)
+    noteWhatWasMissed(*Found, *Tested.Reference, Tested.trials());
   if (Found && Found->Result == Verdict::Miscompile)
-    blame(*Found, Tested, Options);
+    if (Error Failure = blamePass(*Found, Tested, Options, Compile.Tools, Host))
+      return Failure;
   return Found;
 }
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "oracles/judge/Executor.h"
-#include "oracles/passes/PassCheck.h"
 
 namespace iselfuzz {
 
@@ -43,12 +42,8 @@ private:
                                   const CompileOptions &Options);
   Expected<Judgement> judgeCode(Subject &Tested, StringRef Object,
                                 const CompileOptions &Options);
-  Judgement judgePasses(Subject &Tested, const CompileOptions &Options);
-  void blame(Judgement &Found, Subject &Tested, const CompileOptions &Options);
-  std::optional<PassReport> watchPasses(Subject &Tested,
-                                        const CompileOptions &Options,
-                                        ArrayRef<Trial> Trials,
-                                        PassCheckMode Mode);
+  Expected<Judgement> excuseLibraryNames(Judgement Found, Subject &Tested,
+                                         const CompileOptions &Options);
 
   Executor Execute;
 };

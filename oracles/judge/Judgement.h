@@ -18,13 +18,16 @@ enum class Verdict {
   Hang,
   Verifier,
   SelectionFailure,
+  /// The code ran, and agreed with the reference.
   Pass,
+  /// It compiled and verified, and was not run.
+  Compiled,
   Inconclusive,
 };
 
 inline constexpr StringLiteral VerdictNames[] = {
-    "miscompile",        "crash", "hang",        "verifier",
-    "selection-failure", "pass",  "inconclusive"};
+    "miscompile",        "crash", "hang",     "verifier",
+    "selection-failure", "pass",  "compiled", "inconclusive"};
 
 inline StringRef verdictName(Verdict Which) {
   return VerdictNames[static_cast<int>(Which)];
@@ -39,6 +42,11 @@ inline std::optional<Verdict> verdictNamed(StringRef Name) {
 
 inline bool isFinding(Verdict Which) { return Which < Verdict::Pass; }
 
+/// Whether nothing was wrong, as far as the target lets it be checked.
+inline bool isClean(Verdict Which) {
+  return Which == Verdict::Pass || Which == Verdict::Compiled;
+}
+
 /// An input on which the code and the reference differ.
 struct Mismatch {
   /// As --args takes it.
@@ -50,11 +58,15 @@ struct Mismatch {
 inline constexpr StringLiteral ConventionCulprit = "calling convention";
 
 struct Judgement {
-  Verdict Result = Verdict::Pass;
+  Verdict Result = Verdict::Inconclusive;
   /// Whether the compiler gave code.
   bool Compiled = false;
   /// How many inputs were run and compared. A miscompile is on the last.
   unsigned Executed = 0;
+  /// How many inputs were left out as the reference could not finish them.
+  unsigned Dropped = 0;
+  /// If the code agreed: its blocks, and how many of them no input reached.
+  unsigned Blocks = 0, UnreachedBlocks = 0;
   /// The compiler's message, or why nothing or not all was compared.
   std::string Reason;
   /// Set for a crash, a hang, a verifier error and a selection failure.

@@ -118,6 +118,7 @@ const TrialSet &Subject::trials() {
   if (unsigned Count = std::exchange(TrialsToFind, 0)) {
     TrialSet Found = findTrials(*Reference, Target.Semantics, Count, InputSeed);
     Trials.Reason = std::move(Found.Reason);
+    Trials.Dropped = std::move(Found.Dropped);
     append_range(Trials.Trials,
                  make_range(std::make_move_iterator(Found.Trials.begin()),
                             std::make_move_iterator(Found.Trials.end())));

@@ -96,6 +96,8 @@ Watcher::runAll(const MachineFunction &MF, const LiftOptions &Options) {
         isWorthRunning(Index, Options.Fill)
             ? runStage(*Result.Lifted, Each, Question.Target.Semantics)
             : RefOutcome());
+  for (const RefOutcome &Outcome : Outcomes)
+    Report.Steps += Outcome.Steps;
   return Outcomes;
 }
 

@@ -45,6 +45,8 @@ struct PassReport {
   std::string Obstacle;
   /// The fewest trials that were compared after any pass that was found right.
   unsigned Compared = 0;
+  /// The interpreter's steps, over all passes and trials.
+  uint64_t Steps = 0;
 
   /// Whether the function was right all the way to the instruction selector.
   bool isClean() const { return !Fault && Obstacle.empty(); }

@@ -2,6 +2,8 @@
 
 #include "oracles/passes/PassCheck.h"
 
+#include "target/compile/Compiler.h"
+
 #include "llvm/IR/Function.h"
 
 namespace iselfuzz {
@@ -79,7 +81,8 @@ static void carryQuestion(Archive &A, PassQuestion &Question, unsigned &Level) {
 template <typename Archive>
 static void carryReport(Archive &A, PassReport &Report) {
   bool HasFault = Report.Fault.has_value();
-  carry(A, Report.LastRightPass, Report.Obstacle, Report.Compared, HasFault);
+  carry(A, Report.LastRightPass, Report.Obstacle, Report.Compared, Report.Steps,
+        HasFault);
   if (!HasFault)
     return;
   PassFault &Fault = Report.Fault ? *Report.Fault : Report.Fault.emplace();
@@ -111,7 +114,7 @@ Expected<PassReport> checkPasses(const TestCase &Case,
                                  const Function &Reference,
                                  ArrayRef<Trial> Trials, PassCheckMode Mode,
                                  Worker &Checker) {
-  double CpuSeconds = 2 + static_cast<double>(Case.Text.size()) / 4000;
+  double CpuSeconds = 2 + 4 * compileSeconds(Case, Options.Care);
   PassQuestion Question{Case, {}, Reference.getName().str(), "", Trials, Mode};
   raw_string_ostream(Question.Signature) << *Reference.getFunctionType();
   unsigned Level = Options.OptLevel;

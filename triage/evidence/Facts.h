@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "oracles/passes/PassCheck.h"
 #include "triage/evidence/Driver.h"
 #include "triage/store/Finding.h"
 

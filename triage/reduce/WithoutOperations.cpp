@@ -69,7 +69,7 @@ std::optional<FailingCase> withoutOperations(const FailingCase &Failing,
     Cut->Seen = Seen ? std::move(*Seen)
                      : Judgement{.Result = Verdict::Inconclusive,
                                  .Reason = toString(Seen.takeError())};
-    if (is_contained({Verdict::Pass, Failing.Seen.Result}, Cut->Seen.Result))
+    if (isClean(Cut->Seen.Result) || Cut->Seen.Result == Failing.Seen.Result)
       break;
   }
   return Cut;

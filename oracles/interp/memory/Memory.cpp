@@ -16,7 +16,8 @@ Memory::Memory(const Module &M, const CallInput &Input,
 
 Lane Memory::allocate(MemoryObject Fresh, unsigned Width) {
   if (Fresh.Size > MaxObjectSize) {
-    Run.unsupported("an object of " + Twine(Fresh.Size) + " bytes");
+    Run.inconclusive("size limit: an object of " + Twine(Fresh.Size) +
+                     " bytes");
     Fresh.Size = 0;
   }
   Run.reserve(sizeof(MemoryObject));
@@ -151,7 +152,8 @@ Provenance Memory::admit(const Lane &Pointer, const Request &Wanted) {
   else if (Wanted.IsWrite && !Target.IsAlive)
     Run.undefined("write to an object outside its lifetime");
   else if (Wanted.Size > MaxAccessSize)
-    Run.unsupported("an access of " + Twine(Wanted.Size) + " bytes");
+    Run.inconclusive("size limit: an access of " + Twine(Wanted.Size) +
+                     " bytes");
   checkSpace(Target, Wanted);
   if (!Run.spend(Wanted.Size / 4))
     return {};

@@ -304,7 +304,7 @@ TEST_F(InterpreterTest, NamesWhatItLacks) {
     {"inconclusive: unsupported: type [4000000000 x {}]", "%r = freeze [4000000000 x {}] poison; ret void"},
     {"inconclusive: unsupported: type i8000000", "%r = add i8000000 1, 1; ret void"},
     {"inconclusive: unsupported: va_arg", "%r = va_arg ptr %p, i32; ret void"},
-    {"inconclusive: unsupported: an access of", "call void @llvm.memset(ptr %p, i8 0, i64 -1, i1 0); ret void"},
+    {"inconclusive: size limit: an access of", "call void @llvm.memset(ptr %p, i8 0, i64 -1, i1 0); ret void"},
     {"inconclusive: stack limit", "%a = alloca i64, i64 -1; ret void"},
     {"inconclusive: call depth limit", "call void @f(ptr %p, ptr %q); ret void"},
     {"inconclusive: step limit", "br label %l; l: br label %l"},
