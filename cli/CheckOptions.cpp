@@ -99,8 +99,19 @@ Error CheckFlags::validate(Judge &Oracle) const {
 }
 
 Error CheckFlags::checkFunction(
-    const FunctionCase &Each, Judge &Oracle,
+    const FunctionCase &Each, WholeFile &Source, Judge &Oracle,
     function_ref<void(const FailingCase &)> Report) const {
+  if (!Each.TooLarge.empty()) {
+    for (unsigned Level : Pipelines.levels(2))
+      for (Selector Which : Pipelines.selectors())
+        Report({Each.Case,
+                Each.Name,
+                Each.Target,
+                Which,
+                Level,
+                {.Result = Verdict::Inconclusive, .Reason = Each.TooLarge}});
+    return Error::success();
+  }
   InputPlan Inputs{.Count = InputCount};
   if (Arguments.getNumOccurrences())
     Inputs = {.Count = 0, .Given = Arguments};
@@ -112,6 +123,8 @@ Error CheckFlags::checkFunction(
       auto Seen = Oracle.judge(**Tested, Which, Level, Rigor::Thorough);
       if (!Seen)
         return Seen.takeError();
+      if (Error Failure = Source.confirm(*Seen, Which, Level))
+        return Failure;
       Report(
           recordJudgement(**Tested, Each.Name, Which, Level, std::move(*Seen)));
     }
@@ -142,8 +155,9 @@ Error CheckFlags::checkFile(
       return joinErrors(
           std::move(Failures),
           createStringError(Path + ": no function '" + Wanted + "'"));
+    WholeFile Source(File->Whole, Spec, Oracle.Compile);
     for (const FunctionCase &Each : *Functions)
-      if (Error Failure = checkFunction(Each, Oracle, Report))
+      if (Error Failure = checkFunction(Each, Source, Oracle, Report))
         Failures =
             joinErrors(std::move(Failures),
                        createStringError(Path + ": @" + Each.Name + ": " +

@@ -4,6 +4,7 @@
 
 #include "cli/TargetOptions.h"
 #include "oracles/judge/CaseFile.h"
+#include "oracles/judge/WholeFile.h"
 #include "triage/FailingCase.h"
 
 namespace iselfuzz {
@@ -53,7 +54,8 @@ public:
   LlcFlag Llc;
 
 private:
-  Error checkFunction(const FunctionCase &Each, Judge &Oracle,
+  Error checkFunction(const FunctionCase &Each, WholeFile &Source,
+                      Judge &Oracle,
                       function_ref<void(const FailingCase &)> Report) const;
 
   TargetFlags Targets;

@@ -9,7 +9,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/Verifier.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace iselfuzz {
@@ -180,13 +179,10 @@ static Expected<ExitStatus> interpretIR(Worker &Reader) {
 
   LLVMContext Context;
   bool KeepsLayout = File->HasDataLayout && !Target.namesTarget();
-  auto M = parseIR(File->Text, Path, Context, KeepsLayout ? nullptr : &*Spec);
+  auto M = parseUntrustedIR(File->Text, Path, Context,
+                            KeepsLayout ? nullptr : &*Spec, Reader);
   if (!M)
     return M.takeError();
-  std::string Complaints;
-  if (raw_string_ostream OS(Complaints); verifyModule(**M, &OS))
-    return createStringError(Path + ": invalid IR for " + Spec->TripleName +
-                             ": " + StringRef(Complaints).split('\n').first);
 
   // As `check` calls them.
   for (Function &Each : definedFunctions(**M))

@@ -1,7 +1,7 @@
 #include "triage/Replay.h"
 
+#include "oracles/judge/CaseFile.h"
 #include "support/Files.h"
-#include "target/ir/IRText.h"
 #include "target/profile/Backend.h"
 #include "target/profile/TargetChoice.h"
 #include "triage/Evidence.h"
@@ -32,9 +32,13 @@ static Error checkCase(const FailingCase &Stored, StringRef Stem,
                        StringRef Folder, Judge &Oracle) {
   std::string Path = joinPath(Folder, Stem + Stored.Case.extension());
   Error Failure = createSubtargetInfo(Stored.Target).takeError();
-  if (!Failure && Stored.Case.Kind == CaseKind::IR)
-    if (Error Unreadable = readIRFile(Path, Oracle.Host).takeError())
-      return Unreadable;
+  if (!Failure && Stored.Case.Kind == CaseKind::IR) {
+    Expected<CaseFile> File = CaseFile::read(Path, Oracle.Host);
+    if (!File)
+      return File.takeError();
+    if (Error Invalid = File->wholeIR(Stored.Target, Oracle.Host).takeError())
+      return Invalid;
+  }
   if (!Failure)
     Failure =
         Oracle.prepare(Stored.Case, Stored.Function, Stored.Target).takeError();

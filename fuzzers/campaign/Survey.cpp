@@ -55,7 +55,7 @@ Error FileSurvey::compileFile(const CaseFile &File,
     return Error::success();
   // All at once is quickest, but one function's crash must not hide the rest.
   if (File.Whole.Kind == CaseKind::IR) {
-    Expected<TestCase> Whole = File.wholeIR(Options.Target);
+    Expected<TestCase> Whole = File.wholeIR(Options.Target, Host);
     if (!Whole)
       return Whole.takeError();
     Expected<bool> Lived = compile(*Whole, Options);
@@ -66,6 +66,8 @@ Error FileSurvey::compileFile(const CaseFile &File,
   if (!Functions)
     return Functions.takeError();
   for (FunctionCase &Each : *Functions) {
+    if (!Each.TooLarge.empty())
+      return createStringError(File.Path + ": " + Each.TooLarge);
     if (Each.Case.Kind == CaseKind::MIR &&
         Options.Which != Selector::GlobalISel) {
       auto Tested = expectedToOptional(Subject::create(

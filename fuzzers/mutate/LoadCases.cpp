@@ -23,7 +23,9 @@ loadFile(StringRef Path, const TargetSpec &Target, Worker &Host) {
     return Functions.takeError();
   std::string Cause;
   for (const FunctionCase &Each : *Functions) {
-    if (Expected<Program> Adopted = adoptCase(Each.Case, Target, Host))
+    if (!Each.TooLarge.empty())
+      Cause = Each.TooLarge;
+    else if (Expected<Program> Adopted = adoptCase(Each.Case, Target, Host))
       Programs.push_back(std::move(*Adopted));
     else
       Cause = "@" + Each.Name + ": " + toString(Adopted.takeError());

@@ -69,7 +69,7 @@ Expected<CaseFile> CaseFile::read(StringRef Path, Worker &Reader) {
   // LLVM's YAML reader takes a "..." with no line feed after it for a key.
   if (!Text.ends_with('\n'))
     Text += '\n';
-  if (Error Failure = checkTextLimits(Text, Path))
+  if (Error Failure = checkTextNesting(Text, Path))
     return Failure;
   return CaseFile{Path.str(), {CaseKind::MIR, Text}, tripleOfMIR(Text)};
 }
@@ -103,32 +103,25 @@ void dropProcessor(Module &M) {
     Flags->eraseFromParent();
 }
 
-static Expected<std::unique_ptr<Module>>
-parseFor(const CaseFile &File, const TargetSpec &Target, LLVMContext &Context) {
-  auto Parsed = parseIR(File.Whole.Text, File.Path, Context, &Target);
-  if (!Parsed)
-    return Parsed;
-  std::string Complaints;
-  if (raw_string_ostream OS(Complaints); verifyModule(**Parsed, &OS))
-    return createStringError(File.Path + ": invalid IR for " +
-                             Target.TripleName + ": " +
-                             StringRef(Complaints).split('\n').first);
-  return Parsed;
-}
-
-Expected<TestCase> CaseFile::wholeIR(const TargetSpec &Target) const {
+Expected<TestCase> CaseFile::wholeIR(const TargetSpec &Target,
+                                     Worker &Reader) const {
   LLVMContext Context;
-  auto Parsed = parseFor(*this, Target, Context);
+  auto Parsed = parseUntrustedIR(Whole.Text, Path, Context, &Target, Reader);
   if (!Parsed)
     return Parsed.takeError();
+  if (Error Failure = checkModuleLimits(**Parsed))
+    return createFileError(Path, std::move(Failure));
   dropProcessor(**Parsed);
   return TestCase{CaseKind::IR, printIR(**Parsed)};
 }
 
-static Expected<std::vector<FunctionCase>>
-splitIR(const CaseFile &File, const TargetSpec &Target, bool OwnProcessor) {
+static Expected<std::vector<FunctionCase>> splitIR(const CaseFile &File,
+                                                   const TargetSpec &Target,
+                                                   bool OwnProcessor,
+                                                   Worker &Reader) {
   LLVMContext Context;
-  auto Parsed = parseFor(File, Target, Context);
+  auto Parsed =
+      parseUntrustedIR(File.Whole.Text, File.Path, Context, &Target, Reader);
   if (!Parsed)
     return Parsed.takeError();
   Module &M = **Parsed;
@@ -140,18 +133,26 @@ splitIR(const CaseFile &File, const TargetSpec &Target, bool OwnProcessor) {
                      .Target = OwnProcessor ? ownTarget(F, Target) : Target});
   }
   dropProcessor(M);
-  for (FunctionCase &Each : Cases)
-    Each.Case.Text = printIR(*isolate(*M.getFunction(Each.Name)));
+  for (FunctionCase &Each : Cases) {
+    std::unique_ptr<Module> Alone = isolate(*M.getFunction(Each.Name));
+    Each.TooLarge = toString(checkModuleLimits(*Alone));
+    if (Each.TooLarge.empty())
+      Each.Case.Text = printIR(verifyModule(*Alone) ? M : *Alone);
+  }
   return Cases;
 }
 
 Expected<std::vector<FunctionCase>>
 CaseFile::functions(const TargetSpec &Target, bool OwnProcessor,
                     Worker &Reader) const {
-  auto Cases = Whole.Kind == CaseKind::IR ? splitIR(*this, Target, OwnProcessor)
-                                          : splitMIR(*this, Target, Reader);
+  auto Cases = Whole.Kind == CaseKind::IR
+                   ? splitIR(*this, Target, OwnProcessor, Reader)
+                   : splitMIR(*this, Target, Reader);
   if (Cases && Cases->empty())
     return createStringError(Path + ": defines no function");
+  if (Cases && Whole.Kind == CaseKind::MIR)
+    for (FunctionCase &Each : *Cases)
+      Each.TooLarge = toString(checkTextLimits(Each.Case.Text, Each.Name));
   return Cases;
 }
 

@@ -18,6 +18,8 @@ struct FunctionCase {
   TestCase Case;
   /// The target, with the function's own CPU and features where they count.
   TargetSpec Target;
+  /// The limit that one of its types is past, if any. Then it has no case.
+  std::string TooLarge = {};
 };
 
 class CaseFile {
@@ -31,7 +33,7 @@ public:
   functions(const TargetSpec &Target, bool OwnProcessor, Worker &Reader) const;
 
   /// All of an IR file, for \p Target and without its CPU attributes.
-  Expected<TestCase> wholeIR(const TargetSpec &Target) const;
+  Expected<TestCase> wholeIR(const TargetSpec &Target, Worker &Reader) const;
 
   std::string Path;
   TestCase Whole;

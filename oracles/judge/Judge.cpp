@@ -3,20 +3,12 @@
 #include "oracles/judge/Missed.h"
 #include "oracles/judge/Shape.h"
 #include "oracles/passes/PassOracle.h"
+#include "target/compile/Refusal.h"
 #include "target/compile/SelectorSupport.h"
 
 namespace iselfuzz {
 
-/// Some backends decline a case by a fatal error, not by a diagnostic.
-static bool isRefusal(const CompileFailure &Failure, const TargetSpec &Target) {
-  return StringRef(Failure.Log).contains("LLVM ERROR: " + Failure.Message) &&
-         any_of(Target.Refusals, [&](StringRef Part) {
-           return StringRef(Failure.Message).contains_insensitive(Part);
-         });
-}
-
-static Judgement judgeFailure(CompileFailure Failure,
-                              const TargetSpec &Target) {
+static Judgement judgeFailure(CompileFailure Failure, bool IsRefusal) {
   using Kind = CompileFailure::Kind;
   auto Finding = [&](Verdict Result) {
     return Judgement{
@@ -26,7 +18,7 @@ static Judgement judgeFailure(CompileFailure Failure,
     return Judgement{.Result = Verdict::Inconclusive,
                      .Reason = Lead + Failure.Message};
   };
-  switch (isRefusal(Failure, Target) ? Kind::Refused : Failure.What) {
+  switch (IsRefusal ? Kind::Refused : Failure.What) {
   case Kind::Crash:
     return Finding(Verdict::Crash);
   case Kind::Hang:
@@ -75,9 +67,12 @@ Expected<Judgement> Judge::judgeCode(Subject &Tested, StringRef Object,
 Expected<Judgement> Judge::judgeResult(Subject &Tested, CompileResult Compiled,
                                        const CompileOptions &Options) {
   Expected<Judgement> Found =
-      Compiled.Failure
-          ? judgeFailure(std::move(*Compiled.Failure), Options.Target)
-          : judgeCode(Tested, Compiled.Output, Options);
+      Compiled.Failure ? judgeFailure(*Compiled.Failure,
+                                      isRefusal(*Compiled.Failure,
+                                                Options.Target, Compile.Tools))
+                       : judgeCode(Tested, Compiled.Output, Options);
+  if (Found && Found->Result == Verdict::Miscompile)
+    Found = excuseLibraryNames(std::move(*Found), Tested, Options);
   if (!Found)
     return Found;
   // FastISel leaves much to SelectionDAG, whose faults are not its own.

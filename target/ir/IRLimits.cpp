@@ -1,6 +1,7 @@
 #include "target/ir/IRLimits.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/AsmParser/LLLexer.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -17,7 +18,7 @@ static int nestingChange(lltok::Kind Token) {
   return is_contained({rparen, rsquare, rbrace, greater}, Token) ? -1 : 0;
 }
 
-Error checkTextLimits(StringRef Text, StringRef Name) {
+static Error checkText(StringRef Text, StringRef Name, bool WithSizes) {
   SourceMgr Sources;
   unsigned Id =
       Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Text), SMLoc());
@@ -39,6 +40,8 @@ Error checkTextLimits(StringRef Text, StringRef Name) {
     if (Depth > static_cast<int>(limits::Nesting))
       return Refuse("nested deeper than the limit of " +
                     Twine(limits::Nesting));
+    if (!WithSizes)
+      continue;
     if (Token == lltok::Type && Lexer.getTyVal()->isIntegerTy() &&
         Lexer.getTyVal()->getIntegerBitWidth() > limits::IntegerBits)
       return Refuse(formatv("i{0} is wider than the limit of i{1}",
@@ -55,6 +58,14 @@ Error checkTextLimits(StringRef Text, StringRef Name) {
   return Error::success();
 }
 
+Error checkTextNesting(StringRef Text, StringRef Name) {
+  return checkText(Text, Name, /*WithSizes=*/false);
+}
+
+Error checkTextLimits(StringRef Text, StringRef Name) {
+  return checkText(Text, Name, /*WithSizes=*/true);
+}
+
 namespace {
 
 /// Measures each type once: a few lines of structs can name billions of lanes.
@@ -64,6 +75,8 @@ public:
     /// With at least a byte for each lane.
     uint64_t Bytes = 1;
     unsigned Depth = 0;
+    /// Of its widest scalar and its longest vector.
+    unsigned Bits = 0, Lanes = 0;
   };
 
   Extent measure(Type *Ty, unsigned Level = 0) {
@@ -74,6 +87,7 @@ public:
     Extent Whole;
     if (!Ty->isAggregateType() && !Ty->isVectorTy()) {
       Whole.Bytes = Ty->isPointerTy() ? 8 : (Ty->getScalarSizeInBits() + 7) / 8;
+      Whole.Bits = Ty->getScalarSizeInBits();
       return Whole;
     }
     uint64_t Sum = 0;
@@ -81,7 +95,11 @@ public:
       Extent Part = measure(Member, Level + 1);
       Sum = SaturatingAdd(Sum, Part.Bytes);
       Whole.Depth = std::max(Whole.Depth, Part.Depth + 1);
+      Whole.Bits = std::max(Whole.Bits, Part.Bits);
+      Whole.Lanes = std::max(Whole.Lanes, Part.Lanes);
     }
+    if (Ty->isVectorTy())
+      Whole.Lanes = repeats(Ty);
     Whole.Bytes = std::max<uint64_t>(SaturatingMultiply(Sum, repeats(Ty)), 1);
     return Known[Ty] = Whole;
   }
@@ -102,28 +120,52 @@ bool isTooLargeForValue(Type *Ty) {
   return TypeMeter().measure(Ty).Bytes > limits::ValueBytes;
 }
 
-Error checkModuleLimits(const Module &M) {
+Error checkModuleNesting(const Module &M) {
   TypeMeter Meter;
   for (StructType *Named : M.getIdentifiedStructTypes())
     if (Meter.measure(Named).Depth > limits::Nesting)
       return createStringError("%" + Named->getName() +
                                " is nested deeper than the limit of " +
                                Twine(limits::Nesting));
+  return Error::success();
+}
 
-  auto IsTooLarge = [&](Type *Ty) {
-    return Meter.measure(Ty).Bytes > limits::ValueBytes;
-  };
-  auto HasTooLarge = [&](const Instruction &I) {
-    return IsTooLarge(I.getType()) || any_of(I.operands(), [&](const Use &U) {
-             return IsTooLarge(U->getType());
-           });
-  };
-  for (const Function &F : M)
-    if (any_of(F.getFunctionType()->subtypes(), IsTooLarge) ||
-        any_of(instructions(F), HasTooLarge))
-      return createStringError("a value in @" + F.getName() +
-                               " is larger than the limit of " +
-                               Twine(limits::ValueBytes >> 10) + " KiB");
+/// The limit that a type of this \p Size is past, or "".
+static std::string limitPassedBy(TypeMeter::Extent Size, bool IsInMemory) {
+  if (Size.Bits > limits::IntegerBits)
+    return formatv("wider than the limit of i{0}", limits::IntegerBits);
+  if (Size.Lanes > limits::VectorLanes)
+    return formatv("longer than the limit of {0} lanes", limits::VectorLanes);
+  if (Size.Bytes > limits::ValueBytes && !IsInMemory)
+    return formatv("larger than the limit of {0} KiB",
+                   limits::ValueBytes >> 10);
+  return {};
+}
+
+Error checkModuleLimits(const Module &M) {
+  if (Error Failure = checkModuleNesting(M))
+    return Failure;
+  TypeMeter Meter;
+  for (const GlobalObject &Global : M.global_objects()) {
+    SmallSetVector<Type *, 16> Types;
+    const auto *F = dyn_cast<Function>(&Global);
+    if (F) {
+      Types.insert(F->getFunctionType()->subtype_begin(),
+                   F->getFunctionType()->subtype_end());
+      for (const Instruction &I : instructions(F)) {
+        Types.insert(I.getType());
+        for (const Value *Operand : I.operand_values())
+          Types.insert(Operand->getType());
+      }
+    } else {
+      Types.insert(Global.getValueType());
+    }
+    for (Type *Ty : Types)
+      if (std::string Limit = limitPassedBy(Meter.measure(Ty), !F);
+          !Limit.empty())
+        return createStringError("a value in @" + Global.getName() + " is " +
+                                 Limit);
+  }
   return Error::success();
 }
 

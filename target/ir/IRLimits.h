@@ -22,11 +22,15 @@ inline constexpr uint64_t ValueBytes = 64 << 10;
 inline constexpr unsigned Nesting = 64;
 } // namespace limits
 
-/// Checks what can be told before parsing. The error starts with \p Name and
-/// the line.
+/// Checks the nesting of brackets, on which the parser would overflow its
+/// stack. The error starts with \p Name and the line.
+Error checkTextNesting(StringRef Text, StringRef Name);
+/// Likewise, and the width and the lanes of each type.
 Error checkTextLimits(StringRef Text, StringRef Name);
 
-/// Checks the rest, in a module whose text has passed.
+/// Checks the nesting of named structs.
+Error checkModuleNesting(const Module &M);
+/// Likewise, and the type of each value.
 Error checkModuleLimits(const Module &M);
 
 /// Whether a value of type \p Ty would be past the limit.

@@ -86,10 +86,8 @@ static unsigned findLine(StringRef Text, const Function &F, StringRef Shown) {
   return HeadLine;
 }
 
-/// The verifier's first complaint about \p Text, which is known to have one.
-static Error explainInvalid(StringRef Text, StringRef Name) {
-  LLVMContext Context;
-  auto M = cantFail(parseIR(Text, Name, Context));
+/// The verifier's first complaint about \p M, which was parsed from \p Text.
+static Error explainInvalid(const Module *M, StringRef Text, StringRef Name) {
   std::string Complaints;
   raw_string_ostream OS(Complaints);
   auto Broken = find_if(*M, [&](const Function &F) {
@@ -119,8 +117,26 @@ static Expected<std::string> disassemble(StringRef Bitcode, StringRef Name) {
   return printIR(**M);
 }
 
+/// The string after `target KEY =` in \p Text, or "".
+static std::string targetProperty(const std::string &Text, lltok::Kind Key) {
+  SourceMgr Sources;
+  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(Text), SMLoc());
+  LLVMContext Context;
+  SMDiagnostic LeftToTheParser;
+  LLLexer Lexer(Text, Sources, LeftToTheParser, Context);
+  // They come before all else but the source file's name.
+  while (is_contained({lltok::kw_target, lltok::kw_source_filename},
+                      Lexer.Lex())) {
+    bool IsWanted = Lexer.getKind() == lltok::kw_target && Lexer.Lex() == Key;
+    if (Lexer.Lex() == lltok::equal && Lexer.Lex() == lltok::StringConstant &&
+        IsWanted)
+      return Lexer.getStrVal();
+  }
+  return {};
+}
+
 /// From a name and the file's bytes to its text, triple and data layout.
-static Expected<Message> vetFile(const Message &Request) {
+static Expected<Message> decodeFile(const Message &Request) {
   StringRef Name = Request[0], Bytes = Request[1];
   Expected<std::string> Text = identify_magic(Bytes) == file_magic::bitcode
                                    ? disassemble(Bytes, Name)
@@ -130,37 +146,70 @@ static Expected<Message> vetFile(const Message &Request) {
   // The lexer takes a null for a space, and so a file of them for empty.
   if (StringRef(*Text).contains('\0'))
     return createStringError(Name + ": neither LLVM IR in UTF-8 nor bitcode");
-  if (Error Failure = checkTextLimits(*Text, Name))
+  if (Error Failure = checkTextNesting(*Text, Name))
     return Failure;
+  return Message{*Text, targetProperty(*Text, lltok::kw_triple),
+                 targetProperty(*Text, lltok::kw_datalayout)};
+}
+static const Job DecodeFile("decode-ir-file", decodeFile);
 
+/// Takes a name, a text, and a target or "".
+static Expected<Message> vetText(const Message &Request) {
+  StringRef Name = Request[0], Text = Request[1];
+  std::optional<TargetSpec> Target;
+  if (!Request[2].empty())
+    Target = decodeTarget(Request[2]);
   LLVMContext Context;
-  auto M = parseIR(*Text, Name, Context);
+  auto M = parseIR(Text, Name, Context, Target ? &*Target : nullptr);
   if (!M)
     return M.takeError();
-  if (Error Failure = checkModuleLimits(**M))
+  if (Error Failure = checkModuleNesting(**M))
     return createStringError(Name + ": " + toString(std::move(Failure)));
   if (verifyModule(**M))
-    return explainInvalid(*Text, Name);
-  return Message{std::move(*Text), Triple((*M)->getTargetTriple()).str(),
-                 (*M)->getDataLayoutStr()};
+    return explainInvalid(M->get(), Text, Name);
+  return Message();
+}
+static const Job VetText("vet-ir-text", vetText);
+
+static std::string shownName(StringRef Path) {
+  return Path == "-" ? "<stdin>" : Path.str();
 }
 
-static const Job VetFile("vet-ir-file", vetFile);
+/// The first field of \p Request is the file's name.
+static Expected<Message> runOnFile(const Job &Work, const Message &Request,
+                                   Worker &Reader) {
+  constexpr double CpuSeconds = 20;
+  Expected<Message> Reply = Reader.run(Work, Request, CpuSeconds);
+  if (Reply)
+    return Reply;
+  return handleErrors(Reply.takeError(), [&](const WorkerDeath &Death) {
+    return createStringError(Request[0] + ": unreadable: " + Death.message());
+  });
+}
 
 Expected<IRFile> readIRFile(StringRef Path, Worker &Reader) {
-  constexpr double CpuSeconds = 20;
-  bool IsPiped = Path == "-";
-  auto Bytes = readFile(IsPiped ? "/dev/stdin" : Path, limits::FileBytes);
+  auto Bytes = readFile(Path == "-" ? "/dev/stdin" : Path, limits::FileBytes);
   if (!Bytes)
     return Bytes.takeError();
-  std::string Name = IsPiped ? "<stdin>" : Path.str();
-  auto Reply = Reader.run(VetFile, {Name, std::move(*Bytes)}, CpuSeconds);
+  auto Reply =
+      runOnFile(DecodeFile, {shownName(Path), std::move(*Bytes)}, Reader);
   if (!Reply)
-    return handleErrors(Reply.takeError(), [&](const WorkerDeath &Death) {
-      return createStringError(Name + ": unreadable: " + Death.message());
-    });
+    return Reply.takeError();
   return IRFile{std::move((*Reply)[0]), std::move((*Reply)[1]),
                 !(*Reply)[2].empty()};
+}
+
+Expected<std::unique_ptr<Module>>
+parseUntrustedIR(StringRef Text, StringRef Path, LLVMContext &Context,
+                 const TargetSpec *Target, Worker &Reader) {
+  std::string Name = shownName(Path);
+  if (Error Failure =
+          runOnFile(VetText,
+                    {Name, Text.str(), Target ? encodeTarget(*Target) : ""},
+                    Reader)
+              .takeError())
+    return Failure;
+  return parseIR(Text, Name, Context, Target);
 }
 
 } // namespace iselfuzz

@@ -1,4 +1,5 @@
 #include "target/ir/IRText.h"
+#include "target/ir/IRLimits.h"
 
 #include "support/Files.h"
 #include "target/ir/OlderIR.h"
@@ -29,7 +30,15 @@ protected:
     EXPECT_FALSE(sys::fs::createTemporaryFile("case", "ll", Path));
     FileRemover Remover(Path);
     cantFail(writeFile(Path, Bytes));
-    return readIRFile(Path, Reader);
+    Expected<IRFile> File = readIRFile(Path, Reader);
+    if (!File)
+      return File;
+    auto M = parseUntrustedIR(File->Text, Path, Context, nullptr, Reader);
+    if (!M)
+      return M.takeError();
+    if (Error Failure = checkModuleLimits(**M))
+      return Failure;
+    return File;
   }
 
   std::string bitcodeOf(StringRef Text) {
@@ -77,8 +86,8 @@ TEST_F(IRFileTest, ErrorsNameTheLineAndTheCause) {
       {"define i8 @f() {\n %a = add i8 1, 1\n %b = add i8 %c, 1\n"
        " %c = add i8 1, 1\n ret i8 %b\n}",
        ".ll:4: invalid IR: Instruction does not dominate"},
-      {"\ndeclare i4097 @f()", ".ll:2: i4097 is wider than the limit"},
-      {"declare <vscale x 4097 x i1> @f()", ".ll:1: a vector has more lanes"},
+      {"\ndeclare i4097 @f()", "@f is wider than the limit"},
+      {"declare <vscale x 4097 x i1> @f()", "@f is longer than the limit"},
       {"declare void @f([99999999 x {}])", "a value in @f is larger"},
       {"@g = global " + std::string(100'000, '{'), ".ll:1: nested deeper"},
       {NamedChain + "@g = external global %t99", "is nested deeper"},
