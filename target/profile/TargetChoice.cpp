@@ -146,18 +146,38 @@ static void chooseExecution(TargetSpec &Spec, const Profile &Source,
     Spec.Simulator = Source.Simulator;
     return;
   }
+  Triple Wanted(Spec.TripleName);
+  if (Source.Conventions.empty()) {
+    Spec.WhyNotRun = "there is no runner for " + Wanted.getArchName().str() +
+                     "; a profile with a simulator would run it";
+    return;
+  }
+  if (!sharesRuntime(Wanted, Triple(Source.TripleName))) {
+    Spec.WhyNotRun = "there is no runner for " + Spec.TripleName +
+                     "; -mtriple=" + Source.TripleName + " has one";
+    return;
+  }
   auto Convention = find_if(Source.Conventions, [&](const auto &Candidate) {
     return meetsNeeds(Processor, Candidate.Needs);
   });
-  if (Convention == Source.Conventions.end() ||
-      !sharesRuntime(Triple(Spec.TripleName), Triple(Source.TripleName)))
+  if (Convention == Source.Conventions.end()) {
+    Spec.WhyNotRun =
+        "the runner needs -mattr=" + Source.Conventions.back().Needs;
     return;
+  }
   Spec.ABI = Convention->ABI;
   if (!hostCanRun(Processor)) {
-    if (Source.Emulator.empty() ||
-        any_of(Source.EmulatorLacks,
-               [&](StringRef Name) { return hasFeature(Processor, Name); }))
+    if (Source.Emulator.empty()) {
+      Spec.WhyNotRun =
+          "this host cannot run it, and the profile names no emulator";
       return;
+    }
+    for (const std::string &Lacked : Source.EmulatorLacks)
+      if (hasFeature(Processor, Lacked)) {
+        Spec.WhyNotRun = "this host cannot run it and the emulator lacks " +
+                         Lacked + "; a host with the same features would";
+        return;
+      }
     Spec.Emulator = Source.Emulator;
     Spec.EmulatorDoubts = Source.EmulatorDoubts;
   }

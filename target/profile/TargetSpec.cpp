@@ -18,7 +18,10 @@ std::string TargetSpec::label() const {
 }
 
 std::string TargetSpec::machineKey() const {
-  return TripleName + ' ' + CPU + ' ' + Features + ' ' + ABI;
+  std::string Key = TripleName + ' ' + CPU + ' ' + Features + ' ' + ABI;
+  for (const std::string &Option : LlcOptions)
+    Key += ' ' + Option;
+  return Key;
 }
 
 static constexpr StringLiteral WideningNames[] = {"zero", "sign", "aperture"};
@@ -115,6 +118,10 @@ json::Value toJSON(const TargetSpec &Spec) {
                       {"emulator", Spec.Emulator},
                       {"emulator_doubts", Spec.EmulatorDoubts}};
   // A spec goes with every job, so what is rarely set is left out.
+  if (!Spec.LlcOptions.empty())
+    Fields["llc_options"] = Spec.LlcOptions;
+  if (!Spec.WhyNotRun.empty())
+    Fields["why_not_run"] = Spec.WhyNotRun;
   if (Spec.Limits != ProgramLimits())
     Fields["limits"] = toJSON(Spec.Limits);
   if (!Spec.Selectors.empty())
@@ -134,6 +141,8 @@ bool fromJSON(const json::Value &Stored, TargetSpec &Spec, json::Path Where) {
          Fields.map("features", Spec.Features) && Fields.map("abi", Spec.ABI) &&
          Fields.map("address_spaces", Spec.Semantics.AddressSpaces) &&
          Fields.map("flushes_denormals", Spec.Semantics.FlushesDenormals) &&
+         Fields.mapOptional("llc_options", Spec.LlcOptions) &&
+         Fields.mapOptional("why_not_run", Spec.WhyNotRun) &&
          Fields.mapOptional("limits", Spec.Limits) &&
          Fields.mapOptional("selectors", Spec.Selectors) &&
          Fields.mapOptional("refusals", Spec.Refusals) &&

@@ -83,6 +83,8 @@ struct TargetSpec {
   std::string FeatureSet;
   /// These four are llc's -mtriple, -mcpu, -mattr and -target-abi.
   std::string TripleName, CPU, Features, ABI;
+  /// The user's other options for llc, each as "-name" or "-name=value".
+  std::vector<std::string> LlcOptions;
   TargetSemantics Semantics;
   ProgramLimits Limits;
   /// The selectors that may be tested. Empty for all that the backend has.
@@ -98,6 +100,10 @@ struct TargetSpec {
   std::vector<EmulatorDoubt> EmulatorDoubts;
   /// If set, it takes the place of our runner, and Runner is "simulator".
   SimulatorSpec Simulator;
+  /// If Runner is empty: why, and what would let the code run, for users.
+  std::string WhyNotRun;
+  /// The file of a user's own profile. It is not stored.
+  std::string ProfilePath;
 
   bool isExecuted() const { return !Runner.empty(); }
   /// Such as "x86_64:avx2".
