@@ -9,16 +9,26 @@ set(project_warnings
 target_compile_options(iselfuzz-settings INTERFACE
   ${project_warnings} -fno-exceptions -fopenmp)
 target_link_libraries(iselfuzz-settings INTERFACE iselfuzz-llvm)
+# Debian allows one version of OpenMP's runtime at a time, so we take the one
+# that is there, and use nothing that LLVM 14's lacks.
+execute_process(OUTPUT_VARIABLE clang_resources OUTPUT_STRIP_TRAILING_WHITESPACE
+  COMMAND ${CMAKE_CXX_COMPILER} -print-resource-dir)
+find_library(ISELFUZZ_OPENMP NAMES libomp.so.5 omp
+  PATHS ${clang_resources}/../.. DOC "LLVM's OpenMP runtime")
+set(openmp_runtime -fopenmp)
+if(ISELFUZZ_OPENMP)
+  set(openmp_runtime ${ISELFUZZ_OPENMP})
+endif()
 # A fuzz target has one thread, and OSS-Fuzz has no OpenMP runtime.
-target_link_options(iselfuzz-settings INTERFACE
-  $<$<NOT:$<BOOL:$<TARGET_PROPERTY:WITHOUT_OPENMP>>>:-fopenmp>)
+target_link_libraries(iselfuzz-settings INTERFACE
+  $<$<NOT:$<BOOL:$<TARGET_PROPERTY:WITHOUT_OPENMP>>>:${openmp_runtime}>)
 
 # Parsing LLVM's headers is most of each compile, so it is done once.
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 add_library(iselfuzz-precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
 target_link_libraries(iselfuzz-precompiled PRIVATE iselfuzz-settings)
-target_precompile_headers(iselfuzz-precompiled PRIVATE
-  ${PROJECT_SOURCE_DIR}/cmake/Precompiled.h)
+include(${CMAKE_CURRENT_LIST_DIR}/Precompile.cmake)
+precompile_header(iselfuzz-precompiled ${PROJECT_SOURCE_DIR}/cmake/Precompiled.h)
 
 function(use_project_settings name)
   target_link_libraries(${name} PRIVATE iselfuzz-settings)

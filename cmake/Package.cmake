@@ -8,9 +8,6 @@ foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS LINK_LIBRARIES LINK_OPTIONS
   get_property(package_${property} TARGET iselfuzz-llvm
     PROPERTY INTERFACE_${property})
 endforeach()
-# The user's compiler may have another OpenMP runtime than ours.
-find_package(OpenMP REQUIRED COMPONENTS CXX QUIET)
-set(package_openmp ${OpenMP_CXX_LIBRARIES})
 
 set(package_folder lib/cmake/iselfuzz)
 set(package_file ${PROJECT_BINARY_DIR}/package/iselfuzz-config)

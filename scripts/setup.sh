@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs what is missing, and builds build/bin/iselfuzz and the fuzz targets of
-# the engines that are installed.
+# Installs what is missing, removes nothing, and builds build/bin/iselfuzz
+# and the fuzz targets of the engines that are installed.
 #   --engines also libFuzzer and AFL++
 #   --tests   also what the tests need, and the test programs
 #   --lint    also what scripts/lint.sh needs
@@ -9,9 +9,12 @@ set -euo pipefail
 [[ -z ${LLVM_DIR:-} || $LLVM_DIR == /* ]] || LLVM_DIR=$PWD/$LLVM_DIR
 cd "$(dirname "$0")/.."
 
-packages=(cmake ninja-build clang-22 lld-22 llvm-22 libomp-22-dev
+packages=(cmake ninja-build clang-22 lld-22 llvm-22
   g++ libzstd-dev zlib1g-dev libxml2-dev libz3-dev qemu-user csmith libcsmith-dev)
 [[ -n ${LLVM_DIR:-} ]] || packages+=(llvm-22-dev)
+# Any version of OpenMP's runtime will do, and installing one removes the others.
+[[ $(dpkg-query -W -f '${db:Status-Status}\n' 'libomp5*' 2>/dev/null) =~ (^|$'\n')installed ]] ||
+  packages+=(libomp-22-dev)
 engines=(libclang-rt-22-dev afl++)
 targets=(iselfuzz engines)
 configure=()
@@ -61,8 +64,8 @@ if ((${#missing[@]})); then
   echo "setup: installing ${missing[*]}" >&2
   { "${as_root[@]}" apt-get update -q &&
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-      apt-get install -qy --no-install-recommends "${missing[@]}"; } >&2 ||
-    give_up "apt-get failed."
+      apt-get install -qy --no-remove --no-install-recommends "${missing[@]}"; } >&2 ||
+    give_up "apt-get failed, or would have had to remove a package."
 fi
 
 # All to standard error: the caller's standard output may be JSON.

@@ -12,6 +12,8 @@
 #include "llvm/MC/MCInstrInfo.h"
 #include "llvm/Target/TargetMachine.h"
 
+#include <atomic>
+
 namespace iselfuzz {
 
 namespace {
@@ -115,13 +117,14 @@ Expected<Survey> surveyFiles(ArrayRef<std::string> Files,
     return createStringError("block coverage: " + toString(std::move(Failure)));
   reviveBlocks();
   Survey Found;
+  // A dynamic schedule would need the runtime of LLVM 19 or later.
+  std::atomic<size_t> Taken = 0;
 #pragma omp parallel num_threads(Plan.Jobs)
   {
     Worker Host;
-#pragma omp for schedule(dynamic)
-    for (const std::string &Path : Files) {
+    for (size_t Index = Taken++; Index < Files.size(); Index = Taken++) {
       FileSurvey One(Plan, Host);
-      Error Failure = One.run(Path);
+      Error Failure = One.run(Files[Index]);
 #pragma omp critical
       {
         if (Failure) {
@@ -131,7 +134,7 @@ Expected<Survey> surveyFiles(ArrayRef<std::string> Files,
         Found.Compiles += One.Compiles;
         Found.FailedCompiles += One.FailedCompiles;
         if (Found.Reached.add(Target.Name, One.Reached))
-          Found.Contributors.push_back(Path);
+          Found.Contributors.push_back(Files[Index]);
       }
     }
   }
