@@ -1,4 +1,5 @@
 #include "cli/Command.h"
+#include "support/Breakdown.h"
 #include "support/LLVMBuild.h"
 #include "support/Worker.h"
 #include "triage/report/Escape.h"
@@ -64,6 +65,10 @@ static ExitStatus runChosenCommand() {
     if (!*Candidate)
       continue;
     Expected<ExitStatus> Status = Candidate->Run();
+    // No subcommand may end well after a breakdown, whatever it made of it.
+    if (Status && *Status != ExitStatus::BadInput)
+      if (Error Broken = checkForBreakdown())
+        Status = std::move(Broken);
     if (Status)
       return *Status;
     printError(Status.takeError());

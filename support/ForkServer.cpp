@@ -1,5 +1,6 @@
 #include "support/ForkServer.h"
 
+#include "support/Breakdown.h"
 #include "support/Files.h"
 #include "support/preload/Wire.h"
 
@@ -76,7 +77,11 @@ Expected<ProgramResult> ForkServer::run(ArrayRef<std::string> Command,
   if (Server)
     if (auto Served = ask(*Server, Command, Input, Limits))
       return std::move(*Served);
-  Server.reset();
+  if (Server)
+    if (Error Killed = checkNotKilled(
+            Command.front(),
+            std::exchange(Server, nullptr)->finish(secondsFromNow(0.1))))
+      return Killed;
   return runProgram(Command, Input, Limits, Environment);
 }
 

@@ -73,8 +73,12 @@ static void setLimit(int Resource, rlim_t Soft, rlim_t Hard) {
   setLimit(RLIMIT_CORE, 0, 0);
   if (rlim_t Bytes = Plan.Limits.MemoryMiB << 20)
     setLimit(RLIMIT_AS, Bytes, Bytes);
-  if (auto Seconds = static_cast<rlim_t>(std::ceil(Plan.Limits.CpuSeconds)))
-    setLimit(RLIMIT_CPU, Seconds, Seconds + 2);
+  // A hard limit would raise SIGKILL, which must mean that others killed it.
+  if (auto Seconds = static_cast<rlim_t>(std::ceil(Plan.Limits.CpuSeconds))) {
+    rlimit Inherited;
+    getrlimit(RLIMIT_CPU, &Inherited);
+    setLimit(RLIMIT_CPU, Seconds, Inherited.rlim_max);
+  }
   // Drops a Ctrl-C that came while we were still in the parent's group.
   signal(SIGINT, SIG_IGN);
   for (int Signal = 1; Signal < SIGRTMIN; ++Signal)
@@ -235,7 +239,11 @@ ProcessEnd ChildProcess::finish(Clock::time_point Deadline) {
   while (waitpid(Id, &Status, 0) < 0 && errno == EINTR) {
   }
   Id = -1;
-  return ProcessEnd::ofStatus(Status, takeErrors());
+  ProcessEnd End = ProcessEnd::ofStatus(Status, takeErrors());
+  // Our own kill means that its time was up.
+  if (Info.si_pid == 0 && End.Signal == SIGKILL)
+    End.Signal = SIGXCPU;
+  return End;
 }
 
 Expected<ProgramResult> runProgram(ArrayRef<std::string> Command,

@@ -1,6 +1,7 @@
 #include "support/Worker.h"
 
 #include "support/Backtrace.h"
+#include "support/Breakdown.h"
 #include "support/LLVMBuild.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -18,6 +19,9 @@ static constexpr StringLiteral WorkerFlag = "--serve-jobs";
 
 /// LLVM leaks a little on each compile, so a worker's life is bounded.
 static constexpr unsigned JobsPerProcess = 20'000;
+
+/// The exit status of a program whose shared libraries cannot be loaded.
+static constexpr int LoaderFailed = 127;
 
 static StringMap<Job::Handler> &jobTable() {
   static StringMap<Job::Handler> Table;
@@ -105,9 +109,12 @@ static double scaled(double CpuSeconds) {
 }
 
 Error Worker::send(const Job &Work, ArrayRef<Order> Batch) {
+  if (Error Earlier = checkForBreakdown())
+    return Earlier;
   if (!Process || JobsSent >= JobsPerProcess) {
     if (Error Failure = startWorker().moveInto(Process))
-      return Failure;
+      return breakDown("cannot start a worker: " +
+                       toString(std::move(Failure)));
     JobsSent = 0;
   }
   JobsSent += Batch.size();
@@ -132,6 +139,13 @@ Expected<Message> Worker::receive(double CpuSeconds) {
   if (!Reply) {
     ProcessEnd End = Process->finish(Deadline);
     retire();
+    if (Error Killed = checkNotKilled("a worker", End))
+      return Killed;
+    if (End.ExitCode == LoaderFailed)
+      return breakDown("cannot start a worker: " +
+                       StringRef(End.Errors).trim());
+    if (Error Earlier = checkForBreakdown())
+      return Earlier;
     return make_error<WorkerDeath>(std::move(End));
   }
   if (std::string Failure = takeLast(*Reply); !Failure.empty())

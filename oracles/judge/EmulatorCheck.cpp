@@ -1,5 +1,7 @@
 #include "oracles/judge/EmulatorCheck.h"
 
+#include "support/Breakdown.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace iselfuzz {
@@ -44,8 +46,11 @@ Expected<std::string> findMisemulated(const TestCase &Case,
   for (const EmulatorDoubt &Doubt : Options.Target.EmulatorDoubts)
     for (StringRef Mnemonic : split(Doubt.Instruction, ','))
       if (holdsInstruction(Code->Output, Mnemonic.trim()) &&
-          !passesProbe(Doubt, Options.Target, Tools, Machine))
+          !passesProbe(Doubt, Options.Target, Tools, Machine)) {
+        if (Error Broken = checkForBreakdown())
+          return Broken;
         return Mnemonic.trim().str();
+      }
   return "";
 }
 

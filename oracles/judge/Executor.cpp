@@ -3,6 +3,7 @@
 #include "oracles/judge/Comparison.h"
 #include "oracles/judge/EmulatorCheck.h"
 #include "oracles/judge/SimulatorCheck.h"
+#include "support/Breakdown.h"
 #include "target/ir/IRText.h"
 #include "target/ir/OlderIR.h"
 
@@ -100,7 +101,7 @@ public:
   Expected<Judgement> judge(const std::string &QuickCaller);
 
 private:
-  enum class Echo { Right, Wrong, NotCompiled };
+  enum class Echo { Right, Wrong, NotRun };
 
   Expected<std::string> compile(std::unique_ptr<Module> Glue, Selector Which,
                                 unsigned Level) {
@@ -186,15 +187,16 @@ Executor::Session::echo(StringRef Caller, Selector Which, unsigned Level) {
   if (!Compiled)
     return Compiled.takeError();
   if (Compiled->empty())
-    return Echo::NotCompiled;
+    return Echo::NotRun;
   auto Symbols = expectedToOptional(Machine.load({*Compiled, Caller}, {}));
   if (!Symbols)
-    return Echo::NotCompiled;
+    return Echo::NotRun;
   Comparison Calls(Callee, *Symbols);
   auto Results = expectedToOptional(
       Machine.run(Symbols->lookup(CallerName), Calls.echoFor(*Failing), 1));
-  return Results && Calls.echoes(*Failing, Results->front()) ? Echo::Right
-                                                             : Echo::Wrong;
+  if (!Results)
+    return Echo::NotRun;
+  return Calls.echoes(*Failing, Results->front()) ? Echo::Right : Echo::Wrong;
 }
 
 /// No document says how <3 x i7> travels. If a selector's code is right by its
@@ -273,8 +275,9 @@ Expected<Judgement> Executor::execute(Subject &Tested, StringRef Object,
   auto Run = [&]() -> Expected<Judgement> {
     Expected<Judgement> Seen =
         Session(*this, *Machine, Tested, Object, Options).judge(*Tested.Caller);
+    // A session takes what cannot be loaded or run for a fault of the case.
     if (Seen)
-      if (Error Broken = Machine->checkSound())
+      if (Error Broken = checkForBreakdown())
         return Broken;
     return Seen;
   };

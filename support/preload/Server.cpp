@@ -56,7 +56,9 @@ static int receiveFile(size_t Size) {
        Word += strlen(Word) + 1)
     Arguments[Count++] = Word;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  rlimit Limit{Next.CpuSeconds, Next.CpuSeconds + 2};
+  rlimit Limit;
+  getrlimit(RLIMIT_CPU, &Limit);
+  Limit.rlim_cur = Next.CpuSeconds;
   setrlimit(RLIMIT_CPU, &Limit);
   dup2(Input, STDIN_FILENO);
   dup2(Output, STDOUT_FILENO);

@@ -176,7 +176,7 @@ static void readCause(CompileFailure &Failure, const ProcessEnd &End) {
     return Set(Kind::Hang, "out of memory");
   if (!Fatal.empty())
     return readFatalError(Failure, Fatal.split(" (in function: ").first);
-  if (End.Signal == SIGXCPU || End.Signal == SIGKILL)
+  if (End.Signal == SIGXCPU)
     return Set(Kind::Hang, "out of time");
   if (Log.contains("UNREACHABLE executed"))
     return Set(Kind::Crash, "unreachable: " + unreachableMessage(Log));

@@ -1,6 +1,7 @@
 #include "target/compile/Compiler.h"
 
 #include "support/LLVMBuild.h"
+#include "target/compile/LlcAnswer.h"
 #include "target/compile/Pipeline.h"
 #include "target/coverage/BlockProbes.h"
 #include "target/coverage/SelectorBlocks.h"
@@ -45,6 +46,8 @@ Expected<Toolchain> Toolchain::find(StringRef Llc) {
     return createStringError(Llc + ": LLVM " + Found.Version +
                              " is too old; the oldest that works is " +
                              Twine(OldestLlc));
+  if (Error Failure = checkLlcCanFail(Found.Llc))
+    return Failure;
   return Found;
 }
 
@@ -214,8 +217,8 @@ Compiler::compileWithLlc(const TestCase &Case, const CompileOptions &Options) {
   auto Ran = Options.Care == Rigor::Quick
                  ? QuickLlc.run(Command, Case.Text, Limits, Environment)
                  : runProgram(Command, Case.Text, Limits, Environment);
-  if (!Ran)
-    return Ran.takeError();
+  if (Error Failure = checkLlcAnswer(Tools.Llc, Ran, Case, Options))
+    return Failure;
   if (!Ran->End.succeeded())
     return CompileResult{.Failure = readFailure(Ran->End)};
   return CompileResult{.Output = std::move(Ran->Output)};

@@ -1,5 +1,6 @@
 #include "target/exec/Runner.h"
 
+#include "support/Breakdown.h"
 #include "support/Files.h"
 #include "support/Process.h"
 #include "target/exec/Linker.h"
@@ -24,6 +25,10 @@ constexpr uint64_t NativeMemoryMiB = 512, EmulatedMemoryMiB = 2048;
 /// QEMU keeps the translations of code that is long gone, so a process is
 /// replaced once it has loaded this much, counted in whole blocks.
 constexpr uint64_t CodeBytesPerProcess = 1 << 20, CodeBlockSize = 256;
+
+/// An emulator may give up on a case, and on many that are reduced from it. One
+/// that is lost this often, with no answer between, is broken.
+constexpr unsigned MaxLossesInARow = 32;
 
 namespace {
 /// Builds a request of Wire.h.
@@ -88,7 +93,7 @@ private:
                                       Clock::time_point Deadline);
   std::optional<uint32_t> receiveWord(Clock::time_point Deadline);
   /// Ends a process that failed an exchange, and says what became of it.
-  std::string abandonProcess();
+  Expected<std::string> abandonProcess();
 
   const std::vector<std::string> Command;
   const Triple::ArchType Arch;
@@ -98,6 +103,7 @@ private:
   std::unique_ptr<ChildProcess> Process;
   bool ProcessHasCode = false;
   uint64_t CodeBytesSent = 0;
+  unsigned Losses = 0;
   /// Differs from one request to the next, so that no stray bytes pass for a
   /// reply.
   uint32_t Tag = 0x15E1F022;
@@ -116,16 +122,21 @@ Error ProcessRunner::ensureStarted() {
     return Failure;
   ProcessHasCode = false;
   CodeBytesSent = 0;
-  if (!exchange(0, {}, 1))
-    return createStringError("cannot start " + join(Command, " ") + ": " +
-                             abandonProcess());
-  return Error::success();
+  if (exchange(0, {}, 1))
+    return Error::success();
+  Expected<std::string> Fate = abandonProcess();
+  if (!Fate)
+    return Fate.takeError();
+  return createStringError("cannot start " + join(Command, " ") + ": " + *Fate);
 }
 
-std::string ProcessRunner::abandonProcess() {
+Expected<std::string> ProcessRunner::abandonProcess() {
   ProcessEnd End = std::exchange(Process, nullptr)->finish(secondsFromNow(0.1));
+  if (Error Killed = checkNotKilled("the runner " + Command.front(), End))
+    return Killed;
   StringRef LastWords = StringRef(End.Errors).trim("*\n ").split('\n').first;
-  return End.describe() + (LastWords.empty() ? "" : ": " + LastWords.str());
+  return (End.Signal == SIGXCPU ? "no answer" : End.describe()) +
+         (LastWords.empty() ? "" : ": " + LastWords.str());
 }
 
 Expected<StringMap<uint64_t>>
@@ -271,18 +282,25 @@ ProcessRunner::run(uint64_t Entry, ArrayRef<MachineCall> Calls,
   while (All.size() < Calls.size() &&
          (All.empty() || All.back().End == Ending::Returned)) {
     if (Error Failure = ensureStarted())
-      return Failure;
+      return breakDown("the runner is gone: " + toString(std::move(Failure)));
     ArrayRef<MachineCall> Left = Calls.drop_front(All.size());
     if (std::optional<Results> Batch =
             exchange(Entry, WasLost ? Left.take_front() : firstBatch(Left),
                      CpuSeconds)) {
       std::ranges::move(*Batch, std::back_inserter(All));
+      Losses = 0;
       continue;
     }
-    std::string Fate = abandonProcess();
-    if (std::exchange(WasLost, true))
-      All.push_back({.End = Ending::Unsupported,
-                     .Reason = "the runner was lost: " + Fate});
+    Expected<std::string> Fate = abandonProcess();
+    if (!Fate)
+      return Fate.takeError();
+    if (!std::exchange(WasLost, true))
+      continue;
+    if (++Losses == MaxLossesInARow)
+      return breakDown("the runner " + Command.front() + " was lost " +
+                       Twine(Losses) + " times in a row: " + *Fate);
+    All.push_back({.End = Ending::Unsupported,
+                   .Reason = "the runner was lost: " + *Fate});
   }
   return All;
 }

@@ -43,6 +43,8 @@ struct MachineResult {
 };
 
 /// One thread owns a runner. Its process starts again whenever it is lost.
+/// If the runner itself proves broken, and not just a case, that is a
+/// breakdown.
 class Runner {
 public:
   /// Fails if the emulator or the runner's program is missing. \p Spec must be
@@ -64,9 +66,6 @@ public:
   /// Each call may take \p CpuSeconds.
   virtual Expected<std::vector<MachineResult>>
   run(uint64_t Entry, ArrayRef<MachineCall> Calls, double CpuSeconds) = 0;
-
-  /// An error if the runner itself has proved broken, and not just a case.
-  virtual Error checkSound() { return Error::success(); }
 };
 
 } // namespace iselfuzz

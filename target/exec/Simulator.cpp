@@ -1,5 +1,6 @@
 #include "target/exec/Simulator.h"
 
+#include "support/Breakdown.h"
 #include "support/Files.h"
 #include "support/Process.h"
 #include "target/exec/Arena.h"
@@ -32,10 +33,6 @@ public:
   Expected<std::vector<MachineResult>>
   run(uint64_t Entry, ArrayRef<MachineCall> Calls, double CpuSeconds) override;
 
-  Error checkSound() override {
-    return Breach.empty() ? Error::success() : createStringError(Breach);
-  }
-
 private:
   /// Sends \p Request, unless it is null, and reads a line.
   Expected<json::Object> exchange(const json::Value &Request,
@@ -43,13 +40,14 @@ private:
   Expected<MachineResult> readResult(const json::Object &Reply,
                                      const MachineCall &Call);
 
-  /// Both end the process. After a loss the next case starts another.
+  /// Both end the process. After a loss the next case starts another, while a
+  /// breach of the protocol is a breakdown.
   Error lose(Clock::time_point Deadline);
   Error breach(const Twine &What);
 
   const SimulatorSpec Spec;
   std::unique_ptr<ChildProcess> Process;
-  std::string LastLine, Breach;
+  std::string LastLine;
   unsigned Losses = 0;
   /// The seconds to wait for an answer, beyond what a call is allowed.
   double Patience = DefaultPatience;
@@ -64,21 +62,22 @@ static std::string excerpt(StringRef Line) {
 
 Error Simulator::breach(const Twine &What) {
   Process.reset();
-  Breach = ("the simulator " + Spec.Command[0] + " " + What).str();
-  if (!LastLine.empty())
-    Breach += "; it wrote: " + excerpt(LastLine);
-  return checkSound();
+  return breakDown(
+      "the simulator " + Spec.Command[0] + " " + What +
+      (LastLine.empty() ? "" : "; it wrote: " + excerpt(LastLine)));
 }
 
 Error Simulator::lose(Clock::time_point Deadline) {
   std::string Fate = "did not answer in time";
   bool Ended = Clock::now() < Deadline;
   ProcessEnd End = std::exchange(Process, nullptr)->finish(secondsFromNow(0.1));
+  if (Error Killed = checkNotKilled("the simulator " + Spec.Command[0], End))
+    return Killed;
   if (Ended)
     Fate = "ended with " + End.describe();
   if (StringRef Errors = StringRef(End.Errors).trim(); !Errors.empty())
     Fate += ": " + excerpt(Errors.substr(Errors.rfind('\n') + 1));
-  if (++Losses >= MaxLossesInARow && !childrenAbandoned())
+  if (++Losses >= MaxLossesInARow)
     return breach(Fate + ", " + Twine(Losses) + " times in a row");
   return createStringError("the simulator " + Spec.Command[0] + " " + Fate);
 }
@@ -128,11 +127,10 @@ Error Simulator::start() {
 Expected<StringMap<uint64_t>>
 Simulator::load(ArrayRef<StringRef> Objects,
                 const StringMap<uint64_t> &Externals) {
-  if (Error Broken = checkSound())
-    return Broken;
   if (!Process)
     if (Error Failure = start())
-      return Failure;
+      return breakDown("cannot start the simulator again: " +
+                       toString(std::move(Failure)));
   json::Array Files;
   for (StringRef Object : Objects)
     Files.push_back(!Spec.TakesAssembly    ? toHex(Object, /*LowerCase=*/true)
