@@ -90,13 +90,17 @@ static Expected<ExitStatus> checkAll() {
     if (Files.size() == Before)
       Note(createStringError(Path + ": holds no .ll, .bc or .mir file"));
   }
-  for (const std::string &File : Files)
+  for (const std::string &File : Files) {
     Note(Flags.checkFile(File, Oracle, [&](const FailingCase &Checked) {
       Found |= isFinding(Checked.Seen.Result);
       Clean |= isClean(Checked.Seen.Result);
       (Json ? printJson : printText)(File, Checked);
       outs().flush();
     }));
+    // After a breakdown, each other file would fail in the same way.
+    if (BadInput && childrenAbandoned())
+      break;
+  }
 
   if (BadInput)
     return ExitStatus::BadInput;

@@ -42,13 +42,27 @@ static cl::opt<std::string> SinceText(
         "What is new from when: seconds since 1970, or "
         "YYYY-MM-DD[THH:MM[:SS]] in UTC (default: the latest run's start)"),
     cl::sub(Reporter), cl::cat(optionCategory()));
+static cl::opt<std::string> ErrorsSinceText(
+    "errors-since", cl::value_desc("time"),
+    cl::desc("From when the errors of runs count (default: as --since)"),
+    cl::sub(Reporter), cl::cat(optionCategory()));
+static cl::list<std::string>
+    GivenErrors("error", cl::value_desc("text"),
+                cl::desc("Also tell of this error, which no run has stored"),
+                cl::sub(Reporter), cl::cat(optionCategory()));
 static cl::opt<bool>
-    FailIfNew("fail-if-new", cl::desc("Exit with 1 if anything is new or back"),
+    FailIfNew("fail-if-new",
+              cl::desc("Exit with 1 if anything is new or back, and with 2 if "
+                       "not all was checked"),
               cl::sub(Reporter), cl::cat(optionCategory()));
 static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"),
                           cl::sub(Reporter), cl::cat(optionCategory()));
 
-static Expected<int64_t> parseTime(const std::string &Text) {
+static Expected<std::optional<int64_t>>
+parseTime(const cl::opt<std::string> &Flag) {
+  if (!Flag.getNumOccurrences())
+    return std::nullopt;
+  const std::string &Text = Flag;
   // 20260301 is meant as a date, and a 13-digit number as milliseconds.
   if (uint64_t Seconds;
       to_integer(Text, Seconds, 10) && Text.size() != 8 && Text.size() <= 11)
@@ -63,7 +77,8 @@ static Expected<int64_t> parseTime(const std::string &Text) {
         return Seconds;
     }
   }
-  return createStringError("--since must be seconds since 1970, or a time in "
+  return createStringError("--" + Flag.ArgStr +
+                           " must be seconds since 1970, or a time in "
                            "UTC such as 2026-03-01 or 2026-03-01T02:00");
 }
 
@@ -115,6 +130,7 @@ static void printJson(const Report &Told, StringRef Page) {
       {"since", Told.Since},
       {"html", printableText(Page)},
       {"findings", std::move(Findings)},
+      {"errors", json::Array(map_range(Told.Errors, printableText))},
       {"damaged", json::Array(map_range(Told.Damage, printableText))}};
   for (Standing Which : {Standing::New, Standing::Back, Standing::Failing,
                          Standing::Known, Standing::Fixed})
@@ -131,6 +147,8 @@ static void printText(const Report &Told, StringRef Page) {
                         printableLine(Each.Found.Signature));
   if (News > MaxListed)
     outs() << formatv("... and {0} more\n", News - MaxListed);
+  for (const std::string &Cause : Told.Errors)
+    outs() << "error: " << printableLine(Cause) << '\n';
   outs() << formatv("{0}; {1}. See {2}\n", Told.headline(), Told.describeRest(),
                     Page);
 }
@@ -141,15 +159,21 @@ static Expected<ExitStatus> writeReports() {
   if (Printed + Json > 1)
     return createStringError("only one of --html, --junit, --markdown and "
                              "--json can have standard output");
-  std::optional<int64_t> Since;
-  if (SinceText.getNumOccurrences())
-    if (Error Failure = parseTime(SinceText).moveInto(Since))
-      return Failure;
+  std::optional<int64_t> Since, ErrorsSince;
+  if (Error Failure =
+          joinErrors(parseTime(SinceText).moveInto(Since),
+                     parseTime(ErrorsSinceText).moveInto(ErrorsSince)))
+    return Failure;
   KnownFailures Known;
   if (KnownFile.getNumOccurrences())
     if (Error Failure = KnownFailures::read(KnownFile).moveInto(Known))
       return Failure;
   auto Folder = CampaignFolder::open(FolderPath, CampaignFolder::Access::Read);
+  // The error may have come before any run could make the folder.
+  if (!Folder && !GivenErrors.empty()) {
+    consumeError(Folder.takeError());
+    Folder = CampaignFolder::open(FolderPath, CampaignFolder::Access::Create);
+  }
   if (!Folder)
     return Folder.takeError();
   std::string Page = HtmlFile.empty() ? joinPath(FolderPath, "report.html")
@@ -161,6 +185,9 @@ static Expected<ExitStatus> writeReports() {
       return Failure;
 
   Report Told = makeReport(**Folder, Known, Since);
+  if (ErrorsSince)
+    Told.Errors = errorsOfRuns(Told.Runs, ErrorsSince);
+  append_range(Told.Errors, GivenErrors);
   for (const std::string &Damage : Told.Damage)
     printWarning("skipped: " + Damage);
   Error Failure = writeOutput(Page, renderHTML(Told, Page));
@@ -172,6 +199,8 @@ static Expected<ExitStatus> writeReports() {
     return Failure;
   if (!Printed)
     (Json ? printJson : printText)(Told, Page);
+  if (FailIfNew && !Told.Errors.empty())
+    return ExitStatus::BadInput;
   return FailIfNew && Told.hasNews() ? ExitStatus::Found
                                      : ExitStatus::NothingFound;
 }

@@ -291,6 +291,13 @@ static Expected<ExitStatus> runAndList() {
   if (!Result)
     return Result.takeError();
   (Json ? printJson : printText)(*Result, **Folder);
+  for (const std::string &Cause : Result->Run.Errors)
+    if (Result->Failed)
+      printError(createStringError(Cause));
+    else
+      printWarning(Cause);
+  if (Result->Failed)
+    return ExitStatus::BadInput;
 
   bool Judged = any_of(Plan->Selectors, [&](Selector Which) {
     return Result->Run.total(selectorName(Which)).Compiled > 0;

@@ -1,5 +1,5 @@
 # Copy this to .github/workflows/ in a repository that holds iselfuzz. The last
-# job fails if anything is new or back. See docs/nightly.md.
+# job fails if anything is new or back, or if a shard failed. See docs/nightly.md.
 name: iselfuzz nightly
 
 on:
@@ -113,12 +113,17 @@ jobs:
       - name: Report
         env:
           SINCE: ${{ needs.replay.outputs.since }}
+          FUZZED: ${{ needs.fuzz.result }}
         run: |
+          errors=()
+          if [[ $FUZZED != success ]]; then
+            errors=(--error "a shard did not end well; see the logs of the fuzz jobs")
+          fi
           known=()
           if [[ -f $KNOWN ]]; then known=(--known "$KNOWN"); fi
           status=0
           build/bin/iselfuzz report campaign --since "$SINCE" --fail-if-new "${known[@]}" \
-            --junit campaign/junit.xml --markdown campaign/summary.md || status=$?
+            --junit campaign/junit.xml --markdown campaign/summary.md "${errors[@]}" || status=$?
           tar -czf campaign.tgz campaign
           cat campaign/summary.md >>"$GITHUB_STEP_SUMMARY"
           exit "$status"

@@ -7,7 +7,7 @@
 # One night on a Slurm cluster. Run it on a login node, not through sbatch:
 #   ISELFUZZ=/shared/bin/iselfuzz slurm-nightly.sh DIR [options of `iselfuzz run`]
 # It submits itself three times: to replay, as an array of shards, and to merge
-# and report. That last job fails if anything is new or back.
+# and report. That last job fails if anything is new or back, or a step failed.
 # The nodes must see DIR and ISELFUZZ. See docs/nightly.md for the variables.
 set -euo pipefail
 trap 'exit 2' ERR
@@ -22,6 +22,9 @@ iselfuzz=${ISELFUZZ:-iselfuzz}
 jobs=(--jobs "${SLURM_CPUS_PER_TASK:-1}")
 llc=(${LLC:+--llc "$LLC"})
 known=(${KNOWN:+--known "$KNOWN"})
+
+# A step that ends well leaves a file in there.
+tonight=$folder.shards-${ISELFUZZ_SINCE:-}
 
 # Prints the job's id, without the cluster's name that may follow it.
 submit() {
@@ -46,10 +49,12 @@ replay)
   if [[ -f $folder/campaign.json ]]; then
     "$iselfuzz" replay "$folder" "${jobs[@]}" "${llc[@]}" || (($? == 1 || $? == 3))
   fi
+  mkdir -p -- "$tonight"
+  touch "$tonight/replayed"
   ;;
 shard)
   # Starting from what is known spares reducing it again.
-  mine=$folder.shards-$ISELFUZZ_SINCE/$SLURM_ARRAY_TASK_ID
+  mine=$tonight/$SLURM_ARRAY_TASK_ID
   if [[ -f $folder/campaign.json ]]; then
     "$iselfuzz" merge "$folder" --out "$mine"
   fi
@@ -61,18 +66,21 @@ shard)
 report)
   # The shards that failed are merged too, for what they found until then.
   shopt -s nullglob
-  tonight=$folder.shards-$ISELFUZZ_SINCE
   shards=("$tonight"/*/campaign.json)
-  finished=("$tonight"/*/finished)
-  ((${#shards[@]} == 0)) || "$iselfuzz" merge "${shards[@]%/*}" --out "$folder"
-  rm -rf -- "$tonight"
+  errors=()
+  [[ -f $tonight/replayed ]] || errors+=("--error=the replay did not end well; see its log")
+  for ((shard = 1; shard <= ${SHARDS:-16}; shard++)); do
+    [[ -f $tonight/$shard/finished ]] ||
+      errors+=("--error=shard $shard did not end well; see its log")
+  done
+  if ((${#shards[@]} == 0)) || "$iselfuzz" merge "${shards[@]%/*}" --out "$folder"; then
+    rm -rf -- "$tonight"
+  else
+    errors+=("--error=the shards in $tonight could not be merged; see the last job's log")
+  fi
   status=0
   "$iselfuzz" report "$folder" --since "$ISELFUZZ_SINCE" --fail-if-new "${known[@]}" \
-    --junit "$folder/junit.xml" --markdown "$folder/summary.md" || status=$?
-  if ((${#finished[@]} < ${SHARDS:-16})); then
-    echo "only ${#finished[@]} of ${SHARDS:-16} shards finished; see their logs" >&2
-    exit 2
-  fi
+    --junit "$folder/junit.xml" --markdown "$folder/summary.md" "${errors[@]}" || status=$?
   exit "$status"
   ;;
 esac

@@ -5,11 +5,14 @@
 
 namespace iselfuzz {
 
-static std::atomic<bool> Interrupted;
+static std::atomic<int> FirstSignal;
 
 void catchInterrupts() {
   struct sigaction Action{};
-  Action.sa_handler = [](int) { Interrupted = true; };
+  Action.sa_handler = [](int Signal) {
+    int None = 0;
+    FirstSignal.compare_exchange_strong(None, Signal);
+  };
   Action.sa_flags = SA_RESETHAND | SA_RESTART;
   for (int Signal : {SIGINT, SIGTERM})
     sigaction(Signal, &Action, nullptr);
@@ -22,6 +25,7 @@ void catchInterrupts() {
   signal(SIGXFSZ, SIG_IGN);
 }
 
-bool interrupted() { return Interrupted; }
+bool interrupted() { return FirstSignal != 0; }
+int interruptingSignal() { return FirstSignal; }
 
 } // namespace iselfuzz

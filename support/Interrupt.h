@@ -9,5 +9,7 @@ namespace iselfuzz {
 void catchInterrupts();
 
 bool interrupted();
+/// The signal that interrupted, or 0.
+int interruptingSignal();
 
 } // namespace iselfuzz

@@ -1,6 +1,7 @@
 #include "triage/Replay.h"
 
 #include "oracles/judge/CaseFile.h"
+#include "support/Breakdown.h"
 #include "support/Files.h"
 #include "target/profile/Backend.h"
 #include "target/profile/TargetChoice.h"
@@ -180,6 +181,8 @@ Expected<Replayed> Replayer::replay(Finding &Found, StringRef Folder,
                                     Judge &Oracle) {
   const Finding Before = Found;
   Replayed Result = judge(Found, Oracle);
+  if (Error Broken = checkForBreakdown())
+    return Broken;
   if (!Result.Status)
     return Result;
   Found.Status = *Result.Status;

@@ -3,6 +3,7 @@
 #include "fuzzers/campaign/Resume.h"
 #include "fuzzers/campaign/RoundPrograms.h"
 #include "fuzzers/campaign/Supervisor.h"
+#include "support/Breakdown.h"
 #include "support/Interrupt.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/coverage/SelectorBlocks.h"
@@ -43,7 +44,7 @@ private:
                           secondsSince(Start));
   }
   bool isStopping() const {
-    return hasFailed() || interrupted() || Clock::now() >= WindDown;
+    return childrenAbandoned() || interrupted() || Clock::now() >= WindDown;
   }
 
   void runJobs() override;
@@ -70,7 +71,9 @@ static Tally tallyOf(const Judgement &Seen, const Program &Made) {
           .Executed = Executed,
           .ExecutedOdd = Executed && Made.HasOddType,
           .PassesChecked = Seen.PassesChecked,
-          .UnknownOpcodes = !Executed && !Seen.UnknownOpcode.empty()};
+          .UnknownOpcodes = !Executed && !Seen.UnknownOpcode.empty(),
+          .OnlyCompiled = Seen.Result == Verdict::Compiled,
+          .Inconclusive = Seen.Result == Verdict::Inconclusive};
 }
 
 static void addToOutcome(Outcome &Result, const Judgement &Seen, bool Teaches) {
@@ -104,6 +107,7 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
     }
   }
   std::map<std::string, Tally> Counts;
+  std::string Why;
   Selector Teacher = listsSelector(*Next.Target, Selector::GlobalISel)
                          ? Selector::GlobalISel
                          : Selector::DAG;
@@ -120,6 +124,8 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
       addToOutcome(Outcomes[Index], Seen, Which == Teacher);
       Seen.Reached = {};
       Counts[selectorName(Which).str()] += tallyOf(Seen, Made);
+      if (Seen.Result == Verdict::Inconclusive)
+        Why = Seen.Reason;
       if (isFinding(Seen.Result))
         Failures.push_back(recordJudgement(*Tested, "f", Which, Next.OptLevel,
                                            std::move(Seen)));
@@ -128,9 +134,11 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
   std::ranges::move(Outcomes, std::back_inserter(Report.Outcomes));
   size_t Defined = count_if(Subjects, std::mem_fn(&Subject::hasDefinedInput));
   if (childrenAbandoned())
-    return Error::success();
+    return checkForBreakdown();
   std::lock_guard Guard(Lock);
-  Run.Programs += Programs.size();
+  Run.Programs += Subjects.size();
+  if (!Why.empty())
+    WhyInconclusive[Next.Target->Name] = Why;
   Run.Defined += Defined;
   for (const auto &[Which, More] : Counts)
     Run.Tallies[Next.Target->Name][Which] += More;

@@ -1,9 +1,11 @@
 #include "fuzzers/campaign/Supervisor.h"
 
+#include "support/Breakdown.h"
 #include "support/Interrupt.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
+#include <csignal>
 #include <random>
 #include <thread>
 
@@ -30,15 +32,8 @@ Supervisor::Supervisor(const CampaignPlan &Plan, const CampaignFolder &Folder,
             Plan.Tools) {}
 
 void Supervisor::fail(Error Failure) {
-  if (!Failure)
-    return;
-  std::string Message = toString(std::move(Failure));
-  std::lock_guard Guard(Lock);
-  if (childrenAbandoned())
-    return;
-  FirstFailure = std::move(Message);
-  Failed = true;
-  abandonChildren();
+  if (Failure)
+    consumeError(breakDown(toString(std::move(Failure))));
 }
 
 RunRecord Supervisor::snapshot() {
@@ -86,6 +81,35 @@ void Supervisor::watch(const std::stop_token &Done) {
   }
 }
 
+/// A few programs may all be inconclusive by chance, but not many.
+std::vector<std::string> Supervisor::targetsNotTested() const {
+  constexpr uint64_t TooManyForChance = 32;
+  std::vector<std::string> Errors;
+  for (const std::vector<TargetSpec> &Sets : Plan.Targets) {
+    const std::string &Name = Sets.front().Name;
+    Tally Counts;
+    if (auto Row = Run.Tallies.find(Name); Row != Run.Tallies.end())
+      for (const Tally &More : make_second_range(Row->second))
+        Counts += More;
+    bool IsRun = all_of(Sets, std::mem_fn(&TargetSpec::isExecuted));
+    if (Counts.Inconclusive < TooManyForChance ||
+        (IsRun ? Counts.Executed : Counts.Compiled) > 0)
+      continue;
+    std::string Why = WhyInconclusive.lookup(Name);
+    Errors.push_back(formatv("no program could be {0} for {1}{2}{3}",
+                             IsRun ? "run" : "compiled", Name,
+                             Why.empty() ? "" : ": ", Why));
+  }
+  return Errors;
+}
+
+bool Supervisor::judgedAnything() const {
+  return any_of(Plan.Selectors, [&](Selector Which) {
+    Tally Counts = Run.total(selectorName(Which));
+    return Counts.Compiled > 0 || Counts.Tried > Counts.Inconclusive;
+  });
+}
+
 Expected<CampaignResult> Supervisor::supervise() {
   if (Error Failure = save())
     return Failure;
@@ -93,15 +117,31 @@ Expected<CampaignResult> Supervisor::supervise() {
     std::jthread Watcher([this](const std::stop_token &Done) { watch(Done); });
     runJobs();
   }
-  Run.Finished = !Failed && !interrupted();
-  Error Unsaved = save(/*IsLast=*/true);
-  if (Failed) {
-    consumeError(std::move(Unsaved));
-    return createStringError(FirstFailure);
+  auto Note = [&](const std::string &Cause) {
+    if (std::string Text = json::fixUTF8(Cause);
+        !is_contained(Run.Errors, Text))
+      Run.Errors.push_back(std::move(Text));
+  };
+  if (Error Broken = checkForBreakdown())
+    Note(toString(std::move(Broken)));
+  int Signal = interruptingSignal();
+  Run.Finished = Run.Errors.empty() && !Signal;
+  updateCounts();
+  for_each(targetsNotTested(), Note);
+  bool Failed = !Run.Errors.empty() || (Signal && Signal != SIGINT);
+  if (Signal)
+    Note(formatv("the run was stopped by {0} after {1:f0} s",
+                 signalName(Signal), secondsSince(Start)));
+  if (Run.Errors.empty() && !judgedAnything())
+    Note("no program could be judged");
+  if (Error Unsaved = save(/*IsLast=*/true)) {
+    Note(toString(std::move(Unsaved)));
+    Run.Finished = false;
+    Failed = true;
+    // Whatever could not be written, there may be room to say so.
+    consumeError(Known.Folder.save(snapshot()));
   }
-  if (Unsaved)
-    return Unsaved;
-  return CampaignResult{snapshot(), Known.findings()};
+  return CampaignResult{snapshot(), Known.findings(), Failed};
 }
 
 } // namespace iselfuzz

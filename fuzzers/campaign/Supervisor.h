@@ -1,12 +1,11 @@
 // What every kind of run has in common: its record, its findings, its time
-// limit and its first error.
+// limit and its errors.
 
 #pragma once
 
 #include "fuzzers/campaign/Campaign.h"
 #include "triage/Ledger.h"
 
-#include <atomic>
 #include <mutex>
 #include <stop_token>
 
@@ -27,8 +26,7 @@ protected:
 
   /// If \p Failure is an error, ends the run with it. What fails once the
   /// children are abandoned fails because they are, and is ignored.
-  void fail(Error Failure);
-  bool hasFailed() const { return Failed; }
+  static void fail(Error Failure);
 
   const CampaignPlan &Plan;
   const CampaignListener &Listener;
@@ -36,6 +34,8 @@ protected:
   /// Guards Run, but for its id and its seed, which never change.
   std::mutex Lock;
   RunRecord Run;
+  /// By target, the reason of the latest inconclusive program. Lock guards it.
+  StringMap<std::string> WhyInconclusive;
   Ledger Known;
 
 private:
@@ -53,9 +53,8 @@ private:
   void watch(const std::stop_token &Done);
   RunRecord snapshot();
   Error save(bool IsLast = false);
-
-  std::string FirstFailure;
-  std::atomic<bool> Failed = false;
+  std::vector<std::string> targetsNotTested() const;
+  bool judgedAnything() const;
 };
 
 } // namespace iselfuzz

@@ -3,6 +3,7 @@
 #include "fuzzers/campaign/Corpus.h"
 #include "oracles/judge/CaseFile.h"
 #include "oracles/judge/Subject.h"
+#include "support/Breakdown.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/coverage/SelectorBlocks.h"
 #include "target/profile/Backend.h"
@@ -127,7 +128,9 @@ Expected<Survey> surveyFiles(ArrayRef<std::string> Files,
       Error Failure = One.run(Files[Index]);
 #pragma omp critical
       {
-        if (Failure) {
+        if (childrenAbandoned()) {
+          consumeError(std::move(Failure));
+        } else if (Failure) {
           ++Found.Unreadable;
           Warn(std::move(Failure));
         }
@@ -138,6 +141,8 @@ Expected<Survey> surveyFiles(ArrayRef<std::string> Files,
       }
     }
   }
+  if (Error Broken = checkForBreakdown())
+    return Broken;
   return Found;
 }
 

@@ -146,6 +146,8 @@ Error EngineRun::fuzz(unsigned Job) {
   auto Ended = runProgram(Command->Arguments, "", {}, Command->Environment);
   if (!Ended)
     return Ended.takeError();
+  if (Error Failure = Shared->failure())
+    return Failure;
   // AFL++ reports an error if it is stopped while it reads the corpus.
   if (Shared->isClosed())
     return Error::success();

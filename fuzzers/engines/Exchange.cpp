@@ -17,11 +17,15 @@ static constexpr size_t SelectorCount = std::size(AllSelectors);
 struct Exchange::Totals {
   std::atomic<int64_t> Unclaimed;
   std::atomic<uint64_t> Programs, Defined;
+  std::atomic<bool> HasFailed, HasCause;
+  /// Here and not in a file of its own, for which a disk may have no room.
+  char Cause[1024];
 };
 
 /// One for each feature set and selector follows.
 struct Exchange::SharedTally {
-  std::atomic<uint64_t> Tried, Compiled, Executed, PassesChecked;
+  std::atomic<uint64_t> Tried, Compiled, Executed, PassesChecked, OnlyCompiled,
+      Inconclusive;
 };
 
 size_t Exchange::countsBytes(const EnginePlan &Plan) {
@@ -74,16 +78,29 @@ Expected<std::unique_ptr<Exchange>> Exchange::create(const EnginePlan &Plan,
   return Made;
 }
 
-bool Exchange::claimProgram() {
-  bool Granted = totals().Unclaimed-- > 0;
-  totals().Programs += Granted;
-  return Granted;
-}
+bool Exchange::claimProgram() { return totals().Unclaimed-- > 0; }
 
 void Exchange::close() { totals().Unclaimed = 0; }
 bool Exchange::isClosed() const { return totals().Unclaimed <= 0; }
 
-void Exchange::countDefined() { ++totals().Defined; }
+void Exchange::fail(StringRef Cause) {
+  Totals &Shared = totals();
+  if (!Shared.HasFailed.exchange(true)) {
+    copy(Cause.take_front(sizeof(Shared.Cause) - 1), Shared.Cause);
+    Shared.HasCause = true;
+  }
+  close();
+}
+
+Error Exchange::failure() const {
+  return totals().HasCause ? createStringError(Twine(totals().Cause))
+                           : Error::success();
+}
+
+void Exchange::countProgram(bool IsDefined) {
+  ++totals().Programs;
+  totals().Defined += IsDefined;
+}
 
 void Exchange::count(const TargetSpec &Target, Selector Which,
                      const Judgement &Seen) {
@@ -92,6 +109,8 @@ void Exchange::count(const TargetSpec &Target, Selector Which,
   Shared.Compiled += Seen.Compiled;
   Shared.Executed += Seen.Executed > 0;
   Shared.PassesChecked += Seen.PassesChecked;
+  Shared.OnlyCompiled += Seen.Result == Verdict::Compiled;
+  Shared.Inconclusive += Seen.Result == Verdict::Inconclusive;
 }
 
 void Exchange::copyCountsTo(RunRecord &Run) const {
@@ -103,7 +122,9 @@ void Exchange::copyCountsTo(RunRecord &Run) const {
           Tally{.Tried = Shared.Tried,
                 .Compiled = Shared.Compiled,
                 .Executed = Shared.Executed,
-                .PassesChecked = Shared.PassesChecked};
+                .PassesChecked = Shared.PassesChecked,
+                .OnlyCompiled = Shared.OnlyCompiled,
+                .Inconclusive = Shared.Inconclusive};
     }
   Run.Defined = totals().Defined;
   Run.Programs = totals().Programs;

@@ -21,13 +21,20 @@ public:
   /// For a fuzz target.
   static Expected<std::unique_ptr<Exchange>> open(const EnginePlan &Plan);
 
-  /// Takes and counts one of the run's programs. False if it has none left.
+  /// Takes one of the run's programs. False if it has none left.
   bool claimProgram();
   /// Takes all that are left, upon which each fuzz target ends its engine.
   void close();
   bool isClosed() const;
 
-  void countDefined();
+  /// Closes the run because a fuzz target cannot go on. AFL++ would start the
+  /// target again without a word.
+  void fail(StringRef Cause);
+  /// The first such failure, if any. Ask once an engine has ended.
+  Error failure() const;
+
+  /// Once a program has been judged.
+  void countProgram(bool IsDefined);
   /// \p Target is one of the plan's own.
   void count(const TargetSpec &Target, Selector Which, const Judgement &Seen);
   void copyCountsTo(RunRecord &Run) const;

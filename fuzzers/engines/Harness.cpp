@@ -2,6 +2,7 @@
 
 #include "fuzzers/engines/Abort.h"
 #include "fuzzers/mutate/Mutator.h"
+#include "support/Breakdown.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/coverage/SelectorBlocks.h"
 #include "triage/Signature.h"
@@ -108,20 +109,23 @@ static void addSlots(const Judgement &Seen, const TargetSpec &Target,
   Add(xxh3_64bits(causeOf(Seen, Target, Which)));
 }
 
-std::vector<uint32_t> Harness::test(StringRef Bytes) {
+Expected<std::vector<uint32_t>> Harness::judge(StringRef Bytes) {
   if (Bytes.size() > MaxInputBytes)
-    return {NoCaseSlot};
+    return std::vector{NoCaseSlot};
   EngineInput Input = EngineInput::parse(Bytes, Plan);
   std::unique_ptr<Subject> Tested = admit(Input);
   if (!Tested || (Run && !Run->claimProgram()))
-    return {NoCaseSlot};
+    return std::vector{NoCaseSlot};
 
   std::vector<uint32_t> Slots;
   for (Selector Which : Plan.Selectors) {
     if (!listsSelector(*Input.Target, Which))
       continue;
-    Judgement Seen = exitOnError(
-        Oracle.judge(*Tested, Which, Input.OptLevel, Rigor::Quick, Probes));
+    Judgement Seen;
+    if (Error Failure =
+            Oracle.judge(*Tested, Which, Input.OptLevel, Rigor::Quick, Probes)
+                .moveInto(Seen))
+      return Failure;
     addSlots(Seen, *Input.Target, Which, Slots);
     if (Run)
       Run->count(*Input.Target, Which, Seen);
@@ -129,12 +133,25 @@ std::vector<uint32_t> Harness::test(StringRef Bytes) {
       continue;
     FailingCase Failing =
         recordJudgement(*Tested, "f", Which, Input.OptLevel, std::move(Seen));
-    exitOnError(Run ? Run->post(Failing)
-                    : abortIfNew(std::move(Failing), Plan, Oracle));
+    if (Error Failure = Run ? Run->post(Failing)
+                            : abortIfNew(std::move(Failing), Plan, Oracle))
+      return Failure;
   }
-  if (Run && Tested->hasDefinedInput())
-    Run->countDefined();
+  if (Run)
+    Run->countProgram(Tested->hasDefinedInput());
   return Slots;
+}
+
+std::vector<uint32_t> Harness::test(StringRef Bytes) {
+  Expected<std::vector<uint32_t>> Slots = judge(Bytes);
+  Error Failure = Slots ? checkForBreakdown() : Slots.takeError();
+  if (!Failure)
+    return std::move(*Slots);
+  if (Run)
+    Run->fail(toString(std::move(Failure)));
+  else
+    exitOnError(std::move(Failure));
+  return {NoCaseSlot};
 }
 
 } // namespace iselfuzz

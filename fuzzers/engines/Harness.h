@@ -11,7 +11,8 @@ namespace iselfuzz {
 inline constexpr uint32_t CoverageSlots = 1 << 18;
 
 /// It keeps no process until its first input, so an engine may fork it until
-/// then. A fault of the plan or the machine ends the program with status 2.
+/// then. A fault of the plan or the machine ends the program with status 2,
+/// or else the run that supervises it.
 class Harness {
 public:
   /// See readEnginePlan.
@@ -35,6 +36,7 @@ public:
 
 private:
   std::unique_ptr<Subject> admit(const EngineInput &Input);
+  Expected<std::vector<uint32_t>> judge(StringRef Bytes);
 
   const std::unique_ptr<Exchange> Run;
   Judge Oracle;

@@ -2,6 +2,7 @@
 
 #include "fuzzers/sweep/SweepReport.h"
 #include "oracles/judge/Judge.h"
+#include "support/Breakdown.h"
 #include "support/Files.h"
 #include "target/compile/SelectorSupport.h"
 #include "triage/report/Escape.h"
@@ -181,7 +182,8 @@ static Error settleAll(const SweepOptions &Options, std::vector<Cell> &Cells) {
       }
     }
   }
-  return FirstError.empty() ? Error::success() : createStringError(FirstError);
+  return FirstError.empty() ? checkForBreakdown()
+                            : createStringError(FirstError);
 }
 
 Expected<SweepResult> runSweep(const SweepOptions &Options) {

@@ -3,6 +3,7 @@
 #include "oracles/judge/Missed.h"
 #include "oracles/judge/Shape.h"
 #include "oracles/passes/PassOracle.h"
+#include "support/Breakdown.h"
 #include "target/compile/Refusal.h"
 #include "target/compile/SelectorSupport.h"
 
@@ -122,6 +123,8 @@ Expected<std::vector<Judgement>> Judge::judgeEach(ArrayRef<Subject *> Batch,
                     .Reason = toString(Case.takeError())};
     }
   }
+  if (Error Broken = checkForBreakdown())
+    return Broken;
   if (Cases.empty())
     return All;
   CompileOptions Options{Batch.front()->Target, OptLevel, Which, Care};
@@ -143,6 +146,8 @@ Expected<std::vector<Judgement>> Judge::judgeEach(ArrayRef<Subject *> Batch,
     if (Error Failure = judgeResult(*Batch[Index], std::move(Result), Options)
                             .moveInto(All[Index]))
       return Failure;
+  if (Error Broken = checkForBreakdown())
+    return Broken;
   return All;
 }
 

@@ -1,6 +1,7 @@
 #include "triage/reduce/Reduce.h"
 
 #include "oracles/inputs/InputText.h"
+#include "support/Breakdown.h"
 #include "triage/Signature.h"
 #include "triage/reduce/LegalTwin.h"
 #include "triage/reduce/LlvmReduce.h"
@@ -218,6 +219,8 @@ Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
     Done.Complete = !State.isCutShort();
     Done.Best.Seen.Core = Done.Complete ? Core : "";
   }
+  if (Error Broken = checkForBreakdown())
+    return Broken;
   return Done;
 }
 

@@ -157,6 +157,14 @@ static std::string renderMatrix(const Report &Told) {
   return Text + "</table>\n";
 }
 
+static std::string renderErrors(const Report &Told) {
+  std::string Text;
+  for (const std::string &Cause : Told.Errors)
+    Text +=
+        "<p class='note error'>Error: <code>" + escapeHTML(Cause) + "</code>\n";
+  return Text;
+}
+
 static std::string renderNotes(const Report &Told) {
   std::string Text;
   for (const std::string &Damage : Told.Damage)
@@ -176,7 +184,7 @@ std::string renderHTML(const Report &Told, StringRef PagePath) {
 <style>{1}</style>
 <header><p class=brand>iselfuzz</p><h1>{0}</h1><p>{2}. {3}.</p>
 <div id=tiles>{4}</div></header>
-<main><form id=filters hidden>{5}</form>
+<main>{11}<form id=filters hidden>{5}</form>
 {6}{7}</main>
 <aside>{8}{9}</aside>
 <script>{10}</script>
@@ -185,7 +193,7 @@ std::string renderHTML(const Report &Told, StringRef PagePath) {
                  escapeHTML(Told.describeRuns()), renderTiles(Told),
                  renderFilters(Told), renderFindings(Told, PagePath),
                  renderNotes(Told), renderMatrix(Told), renderPlots(Told),
-                 StringRef(Script));
+                 StringRef(Script), renderErrors(Told));
 }
 
 } // namespace iselfuzz

@@ -8,7 +8,7 @@ namespace iselfuzz {
 namespace {
 struct Suite {
   std::string Cases;
-  unsigned Tests = 0, Failures = 0, Skipped = 0;
+  unsigned Tests = 0, Failures = 0, Errors = 0, Skipped = 0;
 
   void add(StringRef Class, StringRef Name, StringRef Content) {
     ++Tests;
@@ -20,6 +20,13 @@ struct Suite {
   void skip(StringRef Class, StringRef Name, StringRef Why) {
     ++Skipped;
     add(Class, Name, "<skipped message=\"" + escapeXML(Why) + "\"/>");
+  }
+
+  void error(StringRef Class, StringRef Name, StringRef Cause) {
+    ++Errors;
+    add(Class, Name,
+        "<error message=\"" + escapeXML(printableLine(Cause)) + "\">" +
+            escapeXML(Cause) + "</error>");
   }
 
   void fail(StringRef Class, const ReportedFinding &Each) {
@@ -64,14 +71,17 @@ std::string renderJUnit(const Report &Told) {
   }
   for (const std::string &Damage : Told.Damage)
     Suites["damaged"].skip("damaged", Damage, "it could not be read");
+  for (auto [Index, Cause] : enumerate(Told.Errors))
+    Suites["errors"].error("errors", "error " + std::to_string(Index + 1),
+                           Cause);
 
   std::string Text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                      "<testsuites name=\"iselfuzz\">\n";
   for (const auto &[Name, Each] : Suites)
     Text += formatv("  <testsuite name=\"{0}\" tests=\"{1}\" failures=\"{2}\" "
-                    "errors=\"0\" skipped=\"{3}\">\n{4}  </testsuite>\n",
+                    "errors=\"{5}\" skipped=\"{3}\">\n{4}  </testsuite>\n",
                     escapeXML(Name), Each.Tests, Each.Failures, Each.Skipped,
-                    Each.Cases);
+                    Each.Cases, Each.Errors);
   return Text + "</testsuites>\n";
 }
 

@@ -77,7 +77,7 @@ static std::vector<std::string> matrixRows(const Report &Told) {
 }
 
 std::string renderMarkdown(const Report &Told) {
-  std::vector<std::string> Cases, OtherNews, Fixed, Failing, Notes;
+  std::vector<std::string> Errors, Cases, OtherNews, Fixed, Failing, Notes;
   for (const ReportedFinding &Each : Told.Findings) {
     bool Serious = Each.Found.verdict() != Verdict::SelectionFailure;
     if (Each.isNews() && Serious && Cases.size() < MaxCases)
@@ -89,6 +89,8 @@ std::string renderMarkdown(const Report &Told) {
     else if (Each.Stands == Standing::Failing && Serious)
       Failing.push_back(describeRow(Each));
   }
+  for (StringRef Cause : Told.Errors)
+    Errors.push_back("- " + markdownCode(Cause.take_front(3000)) + "\n");
   for (const std::string &Damage : Told.Damage)
     Notes.push_back("- Skipped: " + markdownCode(Damage) + "\n");
   for (const KnownFailures::Entry &Unused : Told.UnusedKnown)
@@ -102,6 +104,7 @@ std::string renderMarkdown(const Report &Told) {
     return "### " + Title.str() +
            "\n\n| Signature | Seen | Folder |\n|---|--:|---|\n";
   };
+  addSection(Text, "### Errors\n\n", Errors, MaxRows);
   addSection(Text, "### New or back\n", Cases, MaxCases);
   addSection(Text, Table(Cases.empty() ? "New or back" : "Also new or back"),
              OtherNews, MaxRows);

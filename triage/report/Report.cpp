@@ -106,9 +106,15 @@ std::vector<Fact> ReportedFinding::facts() const {
 std::string MatrixCell::describePrograms(StringRef Separator) const {
   if (!Programs.Tried)
     return "not fuzzed";
-  return formatv("{0:N} programs{3}{1}% compiled{3}{2}% executed",
-                 Programs.Tried, 100 * Programs.Compiled / Programs.Tried,
-                 100 * Programs.Executed / Programs.Tried, Separator);
+  std::string Text =
+      formatv("{0:N} programs{3}{1}% compiled{3}{2}% executed", Programs.Tried,
+              100 * Programs.Compiled / Programs.Tried,
+              100 * Programs.Executed / Programs.Tried, Separator);
+  for (auto [Count, Name] : {std::pair(Programs.OnlyCompiled, "only compiled"),
+                             {Programs.Inconclusive, "inconclusive"}})
+    if (uint64_t Share = 100 * Count / Programs.Tried)
+      Text += formatv("{0}{1}% {2}", Separator, Share, Name);
+  return Text;
 }
 
 size_t Report::count(Standing Which) const {
@@ -122,6 +128,9 @@ std::string Report::headline() const {
   for (Standing Which : {Standing::New, Standing::Back})
     if (size_t Count = count(Which))
       Parts.push_back(formatv("{0} {1}", Count, standingName(Which)));
+  if (!Errors.empty())
+    Parts.emplace_back(Parts.empty() ? "Not all was checked"
+                                     : "not all was checked");
   return (Parts.empty() ? "Nothing new" : join(Parts, " and ")) +
          (Since ? " since " + formatTime(Since) : "");
 }
@@ -204,6 +213,7 @@ Report makeReport(const CampaignFolder &Folder, const KnownFailures &Known,
     Told.Damage.push_back(toString(std::move(Damage)));
   };
   Told.Runs = Folder.loadRuns(Note);
+  Told.Errors = errorsOfRuns(Told.Runs, Since);
   StringRef Opener;
   if (!Since && !Told.Runs.empty()) {
     Told.Since = Told.Runs.back().StartTime;

@@ -67,6 +67,8 @@ struct Report {
   std::map<std::string, std::map<std::string, MatrixCell>> Matrix;
   /// The matrix's columns.
   std::vector<Selector> Selectors;
+  /// Why not all was checked in the period. Any bytes may be in them.
+  std::vector<std::string> Errors;
   /// What was skipped, and why.
   std::vector<std::string> Damage;
   /// The known failures that match nothing that still fails.
@@ -74,7 +76,8 @@ struct Report {
 
   size_t count(Standing Which) const;
   bool hasNews() const { return count(Standing::New) || count(Standing::Back); }
-  /// Such as "3 new and 1 back since 2026-03-01 02:00 UTC".
+  /// Such as "3 new and 1 back since 2026-03-01 02:00 UTC". With
+  /// errors it says so, and never "Nothing new".
   std::string headline() const;
   /// One line on the other findings, and one on the runs.
   std::string describeRest() const;
@@ -84,6 +87,11 @@ struct Report {
 /// Without \p Since, the period starts when the latest run did.
 Report makeReport(const CampaignFolder &Folder, const KnownFailures &Known,
                   std::optional<int64_t> Since);
+
+/// What went wrong in those of \p Runs that went on at or after \p Since.
+/// Without it, in the latest run and the other shards of that one.
+std::vector<std::string> errorsOfRuns(ArrayRef<RunRecord> Runs,
+                                      std::optional<int64_t> Since);
 
 /// Such as "40 s", "12 min" or "1.5 h".
 std::string formatDuration(double Seconds);

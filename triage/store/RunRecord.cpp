@@ -8,7 +8,9 @@ static constexpr std::pair<StringLiteral, uint64_t Tally::*> TallyFields[] = {
     {"executed", &Tally::Executed},
     {"executed_odd", &Tally::ExecutedOdd},
     {"passes_checked", &Tally::PassesChecked},
-    {"unknown_opcodes", &Tally::UnknownOpcodes}};
+    {"unknown_opcodes", &Tally::UnknownOpcodes},
+    {"only_compiled", &Tally::OnlyCompiled},
+    {"inconclusive", &Tally::Inconclusive}};
 
 Tally &Tally::operator+=(const Tally &More) {
   for (auto [Key, Field] : TallyFields)
@@ -72,6 +74,7 @@ json::Value toJSON(const RunRecord &Run) {
                       {"cpu_seconds", Run.CpuSeconds},
                       {"codegen_seconds", Run.CodegenSeconds},
                       {"finished", Run.Finished},
+                      {"errors", Run.Errors},
                       {"programs", Run.Programs},
                       {"defined", Run.Defined},
                       {"tallies", std::move(Tallies)},
@@ -94,6 +97,7 @@ bool fromJSON(const json::Value &Stored, RunRecord &Run, json::Path Where) {
          Fields.map("cpu_seconds", Run.CpuSeconds) &&
          Fields.mapOptional("codegen_seconds", Run.CodegenSeconds) &&
          Fields.map("finished", Run.Finished) &&
+         Fields.mapOptional("errors", Run.Errors) &&
          Fields.map("programs", Run.Programs) &&
          Fields.map("defined", Run.Defined) &&
          Fields.map("tallies", Run.Tallies) &&

@@ -18,6 +18,8 @@ struct Tally {
   /// Where code is not run: checked pass by pass, and cut short by an opcode
   /// that the lifter lacks.
   uint64_t PassesChecked = 0, UnknownOpcodes = 0;
+  /// Those with the verdicts `compiled` and `inconclusive`.
+  uint64_t OnlyCompiled = 0, Inconclusive = 0;
 
   Tally &operator+=(const Tally &More);
 };
@@ -41,7 +43,10 @@ struct RunRecord {
   double CodegenSeconds = 0;
   /// False if it was stopped or killed.
   bool Finished = false;
+  /// Why it did not check all that it was asked to, each as valid UTF-8.
+  std::vector<std::string> Errors;
 
+  /// How many were judged.
   uint64_t Programs = 0;
   /// How many of them had an input on which they are defined.
   uint64_t Defined = 0;
