@@ -118,7 +118,7 @@ static void print(const Entry &Each, const Replayed &Result, bool IsKnown) {
   const Finding &Found = Each.Found;
   if (!Json) {
     outs() << formatv("{0}{1}: {2}\n    {3}\n", outcomeName(Result),
-                      IsKnown ? " (known)" : "", printableLine(Found.Signature),
+                      IsKnown ? " (known)" : "", printableLine(Found.name()),
                       printableLine(Each.Folder));
     if (!Result.NewAlias.empty())
       outs() << "    now also: " << printableLine(Result.NewAlias) << '\n';
@@ -130,6 +130,7 @@ static void print(const Entry &Each, const Replayed &Result, bool IsKnown) {
                     {"path", printableLine(Each.Folder)},
                     {"verdict", verdictName(Found.verdict())},
                     {"signature", Found.Signature},
+                    {"variant", Found.Variant},
                     {"outcome", outcomeName(Result)},
                     {"status", statusName(Found.Status)},
                     {"known", IsKnown}};
@@ -147,7 +148,7 @@ static ExitStatus report(const Selection &Work, const KnownFailures &Known,
   for (const Entry &Each : Work.Chosen) {
     if (!Each.Result)
       continue;
-    bool IsKnown = Known.match(Each.Found);
+    bool IsKnown = Known.match(Each.Found, Work.All);
     print(Each, *Each.Result, IsKnown);
     ++Counts[outcomeName(*Each.Result)];
     if (std::optional<FindingStatus> Status = Each.Result->Status) {

@@ -4,6 +4,7 @@
 #include "cli/Command.h"
 #include "support/Files.h"
 #include "triage/report/Escape.h"
+#include "triage/store/Generated.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -107,10 +108,15 @@ static Error writeOutput(const std::string &Path, StringRef Text) {
     return Error::success();
   }
   sys::fs::file_status Status;
-  if (sys::fs::status(Path, Status, /*follow=*/false) ||
-      is_regular_file(Status))
+  if (!sys::fs::status(Path, Status, /*follow=*/false) &&
+      !is_regular_file(Status))
+    return writeInPlace(Path, Text);
+  if (!sys::fs::equivalent(joinPath(sys::path::parent_path(Path), "."),
+                           FolderPath))
     return writeFile(Path, Text);
-  return writeInPlace(Path, Text);
+  return writeGenerated(FolderPath,
+                        {{sys::path::filename(Path).str(), Text.str()}},
+                        IfEdited::MovesAside);
 }
 
 static void printJson(const Report &Told, StringRef Page) {
@@ -120,6 +126,7 @@ static void printJson(const Report &Told, StringRef Page) {
         json::Object{{"id", printableText(Each.Found.Id)},
                      {"verdict", verdictName(Each.Found.verdict())},
                      {"signature", Each.Found.Signature},
+                     {"variant", Each.Found.Variant},
                      {"target", Each.target()},
                      {"selector", Each.selector()},
                      {"path", printableText(Each.Folder)},
@@ -144,7 +151,7 @@ static void printText(const Report &Told, StringRef Page) {
   for (const ReportedFinding &Each : Told.Findings)
     if (Each.isNews() && ++News <= MaxListed)
       outs() << formatv("{0,-4} {1}\n", standingName(Each.Stands),
-                        printableLine(Each.Found.Signature));
+                        printableLine(Each.Found.name()));
   if (News > MaxListed)
     outs() << formatv("... and {0} more\n", News - MaxListed);
   for (const std::string &Cause : Told.Errors)

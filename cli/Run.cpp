@@ -213,6 +213,7 @@ static void printJson(const CampaignResult &Result,
         json::Object{{"id", Found.Id},
                      {"verdict", verdictName(Found.verdict())},
                      {"signature", Found.Signature},
+                     {"variant", Found.Variant},
                      {"target", Found.best().Target.Name},
                      {"selector", selectorName(Found.best().Which)},
                      {"path", json::fixUTF8(Folder.pathOf(Found))},
@@ -253,9 +254,11 @@ static void printText(const CampaignResult &Result,
         ++SelectionFailures > MaxSelectionFailures)
       continue;
     outs() << formatv("{0}\n    {1} (seen {2}x{3}{4})\n",
-                      printableLine(Found.Signature),
+                      printableLine(Found.name()),
                       printableLine(Folder.pathOf(Found)), Found.count(),
-                      isNew(Found, Result.Run) ? ", new" : "",
+                      isNew(Found, Result.Run)              ? ", new"
+                      : Found.Status == FindingStatus::Back ? ", back"
+                                                            : "",
                       Found.Reduced ? "" : ", unreduced");
   }
   if (SelectionFailures > MaxSelectionFailures)
@@ -305,7 +308,7 @@ static Expected<ExitStatus> runAndList() {
   for (const Finding &Found : Result->Findings) {
     if (!Found.Sightings.contains(Result->Run.Id))
       continue;
-    if (!Known || !Known->match(Found))
+    if (!Known || !Known->match(Found, Result->Findings))
       return ExitStatus::Found;
     Judged = true;
   }

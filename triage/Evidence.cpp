@@ -3,14 +3,12 @@
 #include "support/Files.h"
 #include "support/OwnBackend.h"
 #include "triage/evidence/Documents.h"
+#include "triage/store/Generated.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace iselfuzz {
-
-/// By name. An empty text stands for a file that must not be there.
-using FolderContents = std::map<std::string, std::string>;
 
 static constexpr StringLiteral ReproducerFile = "reproduce.sh";
 
@@ -36,6 +34,7 @@ static FolderContents documentsOf(const Facts &Known) {
       {"expected.txt", Program.Expected},
       {"older.ll", Known.OlderIR == Failing.Case.Text ? "" : Known.OlderIR},
       {"for-llc.ll", ""},
+      {"for-llc.mir", ""},
       {"test.ll", ""},
       {"test.mir", ""}};
   if (!Known.isMiscompile() || !Known.Assembly.empty())
@@ -47,20 +46,14 @@ static FolderContents documentsOf(const Facts &Known) {
 
 /// They go with every program, since another llc may call one that this did
 /// not.
-static Error copyHelpers(const std::string &Folder) {
+static Error addHelpers(FolderContents &Files) {
   auto Sources = listFolder(templatePath("runtime"));
   if (!Sources)
     return Sources.takeError();
-  if (Error Failure = createFolder(Folder))
-    return Failure;
-  for (const std::string &Source : *Sources) {
-    Expected<std::string> Text = readFile(Source);
-    if (!Text)
-      return Text.takeError();
-    if (Error Failure =
-            writeFile(joinPath(Folder, sys::path::filename(Source)), *Text))
+  for (const std::string &Source : *Sources)
+    if (Error Failure = readFile(Source).moveInto(
+            Files[joinPath("runtime", sys::path::filename(Source))]))
       return Failure;
-  }
   return Error::success();
 }
 
@@ -79,20 +72,17 @@ Error writeEvidence(const Finding &Found, StringRef Folder, Judge &Oracle) {
   if (Error Failure = reproduceScript(Known).moveInto(Reproducer))
     return Failure;
 
-  // The reproducer goes first and comes last, so it never meets a mix of files.
-  std::string ReproducerPath = joinPath(Folder, ReproducerFile);
-  std::ignore = sys::fs::remove(ReproducerPath);
-  for (const auto &[Name, Text] : Files) {
-    std::string Path = joinPath(Folder, Name);
-    if (Text.empty())
-      std::ignore = sys::fs::remove(Path);
-    else if (Error Failure = writeFile(Path, Text, Name.ends_with(".sh")))
-      return Failure;
-  }
   if (Known.Program)
-    if (Error Failure = copyHelpers(joinPath(Folder, "runtime")))
+    if (Error Failure = addHelpers(Files))
       return Failure;
-  return writeFile(ReproducerPath, Reproducer, /*Executable=*/true);
+
+  // The reproducer goes first and comes last, so it never meets a mix of files.
+  for (const FolderContents &Step :
+       {FolderContents{{ReproducerFile.str(), ""}}, Files,
+        FolderContents{{ReproducerFile.str(), Reproducer}}})
+    if (Error Failure = writeGenerated(Folder, Step, IfEdited::Stays))
+      return Failure;
+  return Error::success();
 }
 
 bool hasCurrentEvidence(const Finding &Found, StringRef Folder) {

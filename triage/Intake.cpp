@@ -37,10 +37,29 @@ static bool isSlight(const FailingCase &Failing, Judge &Oracle) {
          });
 }
 
+Intake::Rarities Intake::countOperations(const FailingCase &Failing,
+                                         Judge &Oracle) {
+  auto Tested = expectedToOptional(
+      Oracle.prepare(Failing.Case, Failing.Function, Failing.Target));
+  if (!Tested || !(*Tested)->Reference)
+    return {};
+  std::string Cause = causeOf(Failing.Seen, Failing.Target, Failing.Which);
+  Rarities Least;
+  std::lock_guard Guard(Lock);
+  for (const TypedOperation &Each :
+       typedOperationsOf(*(*Tested)->Reference->getParent())) {
+    uint64_t Count = ++CountsByCause[Cause][Each];
+    uint64_t &Rarest = Least.try_emplace(Each.Name, Count).first->second;
+    Rarest = std::min(Rarest, Count);
+  }
+  return Least;
+}
+
 /// A case that holds the operations of a known finding is most likely that
 /// finding again. One compile without them tells whether something else is
 /// wrong too. Returns what to examine, or counts the case and returns nothing.
 std::optional<FailingCase> Intake::beyondKnownCauses(const FailingCase &Failing,
+                                                     const Rarities &Counts,
                                                      uint64_t Hash,
                                                      Judge &Oracle) {
   SmallVector<StringRef> Suspects;
@@ -57,19 +76,29 @@ std::optional<FailingCase> Intake::beyondKnownCauses(const FailingCase &Failing,
   const Ledger::Summary &Commonest = *max_element(
       Likely, [](const auto &A, const auto &B) { return A.Count < B.Count; });
 
-  // A new bug may need the same operations, so a shrinking share is examined
-  // whole. The share falls with the count alone: a rerun examines no others.
-  constexpr double ExaminedPerDoubling = 2;
-  if (Random(Hash).chance(ExaminedPerDoubling / Commonest.Count))
-    return Failing;
-
   for (const Ledger::Summary &Other : Likely)
     append_range(Suspects, wordsOf(Other.Shape));
+
+  // A new bug may need the same operations, so a shrinking share is examined
+  // whole. It starts anew for each type that they are seen on, or a frequent
+  // bug would hide its variants. A rerun examines no others.
+  constexpr double ExaminedPerDoubling = 2;
+  double Share = ExaminedPerDoubling / Commonest.Count;
+  for (StringRef Operation : Suspects)
+    if (uint64_t Count = Counts.lookup(Operation))
+      Share = std::max(Share, 1.0 / Count);
+  if (Random(Hash).chance(Share))
+    return Failing;
+
   std::optional<FailingCase> Rest =
       withoutOperations(Failing, Suspects, Oracle);
   if (Rest && Rest->Seen.Result == Failing.Seen.Result)
     return Rest;
-  Known.count(Commonest.Signature, Failing, /*Certain=*/false);
+  // That the code was not run without them shows nothing about wrong code.
+  if (!Rest || (Failing.Seen.Result == Verdict::Miscompile &&
+                !isClean(Rest->Seen.Result)))
+    return Failing;
+  Known.count(Commonest.Name, Failing, /*Certain=*/false);
   return std::nullopt;
 }
 
@@ -84,7 +113,7 @@ Expected<Reduction> Intake::shrink(const FailingCase &Failing, Judge &Oracle) {
   // Each step that keeps a time-out waits for its time limit.
   if (!Done || !Done->Complete || isTimeOut(Failing.Seen) ||
       countInstructions(Done->Best.Case) <= SmallEnough ||
-      (dependsOnShape(Failing.Seen) && Known.find(signatureOf(Done->Best))))
+      (dependsOnShape(Failing.Seen) && Known.find(bugName(Done->Best))))
     return Done;
   return reduce(FailingCase(Done->Best), Oracle, {.Deadline = Deadline});
 }
@@ -98,12 +127,15 @@ void Intake::settleSignature(Finding &New, Judge &Oracle) {
   if (Done && Done->Complete) {
     New.Reduced = Done->Best;
     // Under this name, the next such case is known without being reduced.
-    New.Aliases.insert(
-        plainSignatureOf(Done->Best.Seen, Done->Best.Target, Done->Best.Which));
+    const auto &Best = Done->Best;
+    New.Aliases.insert(bugName(
+        plainSignatureOf(Best.Seen, Best.Target, Best.Which),
+        dependsOnShape(Best.Seen) ? variantOf(Best.Case, Best.Seen.Shape)
+                                  : ""));
   } else if (Done && !childrenAbandoned()) {
     New.Original = std::move(Done->Best);
   }
-  New.Signature = signatureOf(New.best());
+  New.nameAfterCase();
 }
 
 /// Judges \p Failing again in full, and says whether it still fails.
@@ -142,7 +174,7 @@ Expected<bool> Intake::examineTimeOut(Finding &New, Judge &Oracle) {
       Oracle.Compile.Patience = ToReduce;
     settleSignature(New, Oracle);
   }
-  std::optional<Ledger::Summary> Same = Known.find(New.Signature);
+  std::optional<Ledger::Summary> Same = Known.find(New.name());
   if (!isTimeOut(New.Original.Seen) || (Same && !Same->Fixed))
     return true;
   FailingCase Best = New.best();
@@ -167,7 +199,7 @@ Error Intake::document(Expected<std::optional<Finding>> Stored, Judge &Oracle) {
   return writeEvidence(**Stored, Known.Folder.pathOf(**Stored), Oracle);
 }
 
-/// Whether the signature of \p Failing can be trusted before reduction. A shape
+/// Whether the name of \p Failing can be trusted before reduction. A shape
 /// leaves out operations, and a larger case may fail for one of those.
 static bool isTelling(const FailingCase &Failing) {
   return !dependsOnShape(Failing.Seen) || countInstructions(Failing.Case) <= 2;
@@ -175,27 +207,28 @@ static bool isTelling(const FailingCase &Failing) {
 
 Error Intake::admit(const FailingCase &Failing, StringRef Generator,
                     Judge &Oracle) {
-  auto CountIfKnown = [&](StringRef Signature, const FailingCase &Sighted) {
-    std::optional<Ledger::Summary> Found = Known.find(Signature);
+  auto CountIfKnown = [&](StringRef Name, const FailingCase &Sighted) {
+    std::optional<Ledger::Summary> Found = Known.find(Name);
     if (!Found || Found->Fixed)
       return false;
-    Known.count(Signature, Sighted, /*Certain=*/true);
+    Known.count(Name, Sighted, /*Certain=*/true);
     return true;
   };
-  std::string FirstSignature = signatureOf(Failing);
-  if (isTelling(Failing) && CountIfKnown(FirstSignature, Failing))
+  bool ByShape = dependsOnShape(Failing.Seen);
+  Rarities Counts = ByShape ? countOperations(Failing, Oracle) : Rarities();
+  std::string FirstName = bugName(Failing);
+  if (isTelling(Failing) && CountIfKnown(FirstName, Failing))
     return Error::success();
-  uint64_t Hash = xxh3_64bits(FirstSignature + Failing.Case.Text);
+  uint64_t Hash = xxh3_64bits(FirstName + Failing.Case.Text);
   std::string CaseKey = utohexstr(Hash);
   if (auto Before = Earlier.find(CaseKey);
       Before != Earlier.end() && CountIfKnown(Before->second, Failing))
     return Error::success();
 
-  bool ByShape = dependsOnShape(Failing.Seen);
   std::optional<FailingCase> Suspect =
-      ByShape ? beyondKnownCauses(Failing, Hash, Oracle) : Failing;
+      ByShape ? beyondKnownCauses(Failing, Counts, Hash, Oracle) : Failing;
   if (!Suspect ||
-      (isTelling(*Suspect) && CountIfKnown(signatureOf(*Suspect), *Suspect)))
+      (isTelling(*Suspect) && CountIfKnown(bugName(*Suspect), *Suspect)))
     return Error::success();
   Finding New{.Original = std::move(*Suspect), .Generator = Generator.str()};
   Expected<bool> Stands = isTimeOut(New.Original.Seen)
@@ -205,10 +238,10 @@ Error Intake::admit(const FailingCase &Failing, StringRef Generator,
     return Stands.takeError();
   // The full verifier may have caught the same bug sooner than the quick one.
   if (!ByShape && Failing.Seen.Result == Verdict::Verifier)
-    New.Aliases.insert(FirstSignature);
-  if (ByShape || New.Signature != FirstSignature) {
+    New.Aliases.insert(FirstName);
+  if (ByShape || New.name() != FirstName) {
     std::lock_guard Guard(Lock);
-    Examined[CaseKey] = New.Signature;
+    Examined[CaseKey] = New.name();
   }
   return document(Known.add(std::move(New)), Oracle);
 }

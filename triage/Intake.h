@@ -6,13 +6,14 @@
 
 #include "triage/Ledger.h"
 #include "triage/reduce/Reduce.h"
+#include "triage/signature/Variant.h"
 
 namespace iselfuzz {
 
 /// Threads share one, each with its own judge.
 class Intake {
 public:
-  /// The signature that each examined case ended with, by the case's hash.
+  /// The name that each examined case ended with, by the case's hash.
   using Verdicts = std::map<std::string, std::string>;
 
   /// Reductions stop at \p Deadline. \p Earlier spares examining a case twice.
@@ -29,7 +30,13 @@ public:
   Verdicts examined() const;
 
 private:
+  /// For each operation of a case, how many of the run's failures with its
+  /// cause have had it on the rarest of the types that it has here.
+  using Rarities = StringMap<uint64_t>;
+
+  Rarities countOperations(const FailingCase &Failing, Judge &Oracle);
   std::optional<FailingCase> beyondKnownCauses(const FailingCase &Failing,
+                                               const Rarities &Counts,
                                                uint64_t Hash, Judge &Oracle);
   Expected<Reduction> shrink(const FailingCase &Failing, Judge &Oracle);
   void settleSignature(Finding &New, Judge &Oracle);
@@ -42,6 +49,7 @@ private:
   const Verdicts Earlier;
   mutable std::mutex Lock;
   Verdicts Examined;
+  std::map<std::string, std::map<TypedOperation, uint64_t>> CountsByCause;
 };
 
 } // namespace iselfuzz

@@ -2,6 +2,7 @@
 
 #include "support/Files.h"
 #include "triage/report/Escape.h"
+#include "triage/signature/Variant.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -39,7 +40,7 @@ struct SignatureParts {
 };
 } // namespace
 
-bool KnownFailures::Entry::matches(StringRef Signature) const {
+static bool matchesPattern(StringRef Pattern, StringRef Signature) {
   SignatureParts Wanted(Pattern), Given(Signature);
   return matchesGlob(Wanted.Result, Given.Result) &&
          matchesGlob(Wanted.Target, Given.Target) &&
@@ -47,26 +48,43 @@ bool KnownFailures::Entry::matches(StringRef Signature) const {
          matchesGlob(Wanted.Cause, Given.Cause);
 }
 
-bool KnownFailures::Entry::matches(const Finding &Found) const {
-  return matches(Found.Signature) ||
-         any_of(Found.Aliases, [&](StringRef Alias) { return matches(Alias); });
+bool KnownFailures::Entry::matches(StringRef Name) const {
+  return matchesPattern(Pattern, Name) ||
+         matchesPattern(Pattern, withoutVariant(Name));
 }
 
-template <typename T>
+static bool isOldestWith(StringRef Signature, const Finding &Found,
+                         ArrayRef<Finding> All) {
+  return none_of(All, [&](const Finding &Other) {
+    return Other.isOlderThan(Found) &&
+           is_contained(map_range(Other.names(), withoutVariant), Signature);
+  });
+}
+
+bool KnownFailures::Entry::matches(const Finding &Found,
+                                   ArrayRef<Finding> All) const {
+  return any_of(Found.names(), [&](StringRef Name) {
+    return matchesPattern(Pattern, Name) ||
+           (matches(Name) && isOldestWith(withoutVariant(Name), Found, All));
+  });
+}
+
+template <typename... Ts>
 static const KnownFailures::Entry *
-firstMatch(ArrayRef<KnownFailures::Entry> Entries, const T &Sought) {
+firstMatch(ArrayRef<KnownFailures::Entry> Entries, const Ts &...Sought) {
   for (const KnownFailures::Entry &Each : Entries)
-    if (Each.matches(Sought))
+    if (Each.matches(Sought...))
       return &Each;
   return nullptr;
 }
 
-const KnownFailures::Entry *KnownFailures::match(const Finding &Found) const {
-  return firstMatch(Entries, Found);
+const KnownFailures::Entry *KnownFailures::match(const Finding &Found,
+                                                 ArrayRef<Finding> All) const {
+  return firstMatch(Entries, Found, All);
 }
 
-const KnownFailures::Entry *KnownFailures::match(StringRef Signature) const {
-  return firstMatch(Entries, Signature);
+const KnownFailures::Entry *KnownFailures::match(StringRef Name) const {
+  return firstMatch(Entries, Name);
 }
 
 static std::string quote(StringRef Text) {
@@ -98,8 +116,9 @@ static Error checkPattern(StringRef Pattern) {
       Verdicts.push_back(Name);
   if (Error Failure = checkWord("verdict", Parts.Result, Verdicts))
     return Failure;
-  return checkWord("selector", Parts.Which,
-                   to_vector(map_range(AllSelectors, selectorName)));
+  SmallVector<StringRef> Selectors(map_range(AllSelectors, selectorName));
+  Selectors.push_back("any");
+  return checkWord("selector", Parts.Which, Selectors);
 }
 
 /// Takes in any line after the format's.

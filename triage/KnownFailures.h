@@ -16,9 +16,11 @@ public:
     std::string Reason, Link;
     unsigned Line = 0;
 
-    bool matches(StringRef Signature) const;
-    /// By its signature, or by one of its aliases.
-    bool matches(const Finding &Found) const;
+    /// Whether it matches \p Name, with or without its variant.
+    bool matches(StringRef Name) const;
+    /// By its name or an alias. A pattern that leaves out the variant means one
+    /// bug: the oldest among \p All with that signature.
+    bool matches(const Finding &Found, ArrayRef<Finding> All) const;
   };
 
   /// An error names the file and the line.
@@ -26,8 +28,8 @@ public:
   static Expected<KnownFailures> parse(StringRef Text, StringRef Path);
 
   /// The first entry that matches, or null.
-  const Entry *match(const Finding &Found) const;
-  const Entry *match(StringRef Signature) const;
+  const Entry *match(const Finding &Found, ArrayRef<Finding> All) const;
+  const Entry *match(StringRef Name) const;
 
   ArrayRef<Entry> entries() const { return Entries; }
 

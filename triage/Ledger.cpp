@@ -1,7 +1,7 @@
 #include "triage/Ledger.h"
 
-#include "triage/Signature.h"
 #include "triage/TypeNames.h"
+#include "triage/signature/Variant.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -21,30 +21,29 @@ Ledger::Ledger(const CampaignFolder &Folder, std::vector<Finding> Stored,
 }
 
 void Ledger::index(const Finding &Known) {
-  IdBySignature[Known.Signature] = Known.Id;
-  for (const std::string &Alias : Known.Aliases)
-    IdBySignature.try_emplace(Alias, Known.Id);
-  for (const std::string &Each :
-       concat<const std::string>(ArrayRef(Known.Signature), Known.Aliases))
-    if (auto [Cause, Shape] = StringRef(Each).rsplit(" [");
+  IdByName[Known.name()] = Known.Id;
+  for (const std::string &Name : Known.names()) {
+    IdByName.try_emplace(Name, Known.Id);
+    if (auto [Cause, Shape] = withoutVariant(Name).rsplit(" [");
         Shape.consume_back("]") && !Shape.empty())
-      ShapesByCause[Cause][Shape.str()] = Each;
+      ShapesByCause[Cause].emplace(Shape, Name);
+  }
 }
 
-Finding *Ledger::lookup(StringRef Signature) {
-  auto Id = IdBySignature.find(Signature);
-  return Id == IdBySignature.end() ? nullptr : &ById.at(Id->second);
+Finding *Ledger::lookup(StringRef Name) {
+  auto Id = IdByName.find(Name);
+  return Id == IdByName.end() ? nullptr : &ById.at(Id->second);
 }
 
 static Ledger::Summary summarize(const Finding &Known, StringRef Shape = "") {
-  return {Known.Signature, Shape.str(), Known.count(),
+  return {Known.name(), Shape.str(), Known.count(),
           Known.Status == FindingStatus::Fixed};
 }
 
-std::optional<Ledger::Summary> Ledger::find(StringRef Signature) const {
+std::optional<Ledger::Summary> Ledger::find(StringRef Name) const {
   std::lock_guard Guard(Lock);
-  auto Id = IdBySignature.find(Signature);
-  if (Id == IdBySignature.end())
+  auto Id = IdByName.find(Name);
+  if (Id == IdByName.end())
     return std::nullopt;
   return summarize(ById.at(Id->second));
 }
@@ -52,8 +51,8 @@ std::optional<Ledger::Summary> Ledger::find(StringRef Signature) const {
 std::vector<Ledger::Summary> Ledger::withCause(StringRef Cause) const {
   std::lock_guard Guard(Lock);
   std::vector<Summary> Found;
-  for (const auto &[Shape, Signature] : ShapesByCause.lookup(Cause))
-    if (const Finding &Known = ById.at(IdBySignature.at(Signature));
+  for (const auto &[Shape, Name] : ShapesByCause.lookup(Cause))
+    if (const Finding &Known = ById.at(IdByName.at(Name));
         Known.Reduced && Known.Status != FindingStatus::Fixed)
       Found.push_back(summarize(Known, Shape));
   return Found;
@@ -81,47 +80,75 @@ void Ledger::sight(Finding &Known, const FailingCase &Failing, bool Certain) {
     Known.Types.merge(typesAtFault(Failing));
   Known.LLVMVersion = Tools.Version;
   Known.LLVMRevision = Tools.Revision;
-  if (Known.Status == FindingStatus::Fixed) {
-    Known.Status = FindingStatus::Back;
-    Known.StatusTime = std::time(nullptr);
-  }
+  Known.markFailing();
 }
 
-void Ledger::count(StringRef Signature, const FailingCase &Failing,
-                   bool Certain) {
+void Ledger::count(StringRef Name, const FailingCase &Failing, bool Certain) {
   std::lock_guard Guard(Lock);
-  if (Finding *Known = lookup(Signature))
+  if (Finding *Known = lookup(Name))
     sight(*Known, Failing, Certain);
+}
+
+/// \p Duplicate has just been seen to fail.
+Expected<std::optional<Finding>> Ledger::absorb(Finding &Heir,
+                                                Finding Duplicate) {
+  // A fixed finding's cases pass, so they no longer show the bug.
+  bool TakesCases = Heir.Status == FindingStatus::Fixed ||
+                    (!Heir.Reduced && Duplicate.Reduced);
+  // Unlike copies in two folders, these two have counted different programs.
+  for (auto &[Run, Seen] : Duplicate.Sightings)
+    if (auto Same = Heir.Sightings.find(Run); Same != Heir.Sightings.end())
+      Seen.Count += Same->second.Count;
+  Heir.addHistory(Duplicate);
+  Heir.markFailing();
+  Heir.LLVMVersion = Tools.Version;
+  Heir.LLVMRevision = Tools.Revision;
+  index(Heir);
+  if (!TakesCases) {
+    if (Error Failure = Folder.saveRecord(Heir))
+      return Failure;
+    return std::nullopt;
+  }
+  Heir.Original = std::move(Duplicate.Original);
+  Heir.Reduced = std::move(Duplicate.Reduced);
+  Heir.Generator = std::move(Duplicate.Generator);
+  if (Heir.Reduced)
+    Unreduced.erase({Heir.verdict(), Heir.Id});
+  else
+    Unreduced.emplace(Heir.verdict(), Heir.Id);
+  if (Error Failure = Folder.save(Heir))
+    return Failure;
+  return Heir;
 }
 
 Expected<std::optional<Finding>> Ledger::add(Finding New) {
   std::lock_guard Guard(Lock);
-  erase_if(New.Aliases, [&](const std::string &Alias) {
-    return Alias == New.Signature || IdBySignature.contains(Alias);
+  std::erase_if(New.Aliases, [&](const std::string &Alias) {
+    return Alias == New.name() || IdByName.contains(Alias);
   });
-  if (Finding *Known = lookup(New.Signature)) {
-    Known->Aliases.merge(New.Aliases);
-    index(*Known);
-    sight(*Known, New.best(), /*Certain=*/true);
-    // The stored case passes now, so it no longer shows the finding.
-    if (Known->Status != FindingStatus::Back ||
-        Known->Sightings[RunId].Count > 1)
-      return std::nullopt;
-    Known->Original = std::move(New.Original);
-    Known->Reduced = std::move(New.Reduced);
-    if (!Known->Reduced)
-      Unreduced.emplace(Known->verdict(), Known->Id);
-    if (Error Failure = Folder.save(*Known))
-      return Failure;
-    return *Known;
+  sight(New, New.best(), /*Certain=*/true);
+  if (Finding *Known = lookup(New.name()))
+    return absorb(*Known, std::move(New));
+
+  SmallVector<Finding *> Variants;
+  for (auto &[Id, Known] : ById)
+    if (Known.Signature == New.Signature &&
+        Known.Status != FindingStatus::Fixed)
+      Variants.push_back(&Known);
+  if (Variants.size() >= MaxVariants) {
+    sight(**max_element(Variants,
+                        [](const Finding *A, const Finding *B) {
+                          return A->isOlderThan(*B);
+                        }),
+          New.best(),
+          /*Certain=*/false);
+    return std::nullopt;
   }
 
-  New.Id = makeFindingId(New.Signature, New.best());
+  New.Id = makeFindingId(New.name(), New.best());
   // What is left of a damaged finding is its owner's to look at.
   while (ById.contains(New.Id) || sys::fs::exists(Folder.pathOf(New)))
     New.Id += "x";
-  sight(New, New.best(), /*Certain=*/true);
-  Unsaved.erase(New.Id);
   if (Error Failure = Folder.save(New))
     return Failure;
   index(New);
@@ -140,45 +167,33 @@ std::optional<Finding> Ledger::takeUnreduced() {
   return std::nullopt;
 }
 
-/// Gives \p Heir all that is known of \p Duplicate.
-static void absorb(Finding &Heir, Finding &Duplicate) {
-  Heir.Aliases.insert(Duplicate.Signature);
-  Heir.Aliases.merge(Duplicate.Aliases);
-  Heir.Targets.merge(Duplicate.Targets);
-  for (const auto &[Run, Seen] : Duplicate.Sightings) {
-    Sighting &Sum = Heir.Sightings[Run];
-    Sum.FirstTime =
-        Sum.Count ? std::min(Sum.FirstTime, Seen.FirstTime) : Seen.FirstTime;
-    Sum.Count += Seen.Count;
-  }
-}
-
 Expected<std::optional<Finding>> Ledger::setReduced(StringRef Id,
                                                     FailingCase Reduced) {
-  std::lock_guard Guard(Lock);
+  std::unique_lock Guard(Lock);
   auto Entry = ById.find(Id);
-  // A finding that is back may be reduced twice at once, and be gone by now.
-  if (Entry == ById.end())
-    return std::nullopt;
-  Finding &Known = Entry->second;
-  std::string Signature = signatureOf(Reduced);
-  if (Finding *Heir = lookup(Signature); Heir && Heir != &Known) {
-    for (auto &Indexed : IdBySignature)
-      if (Indexed.second == Id)
-        Indexed.second = Heir->Id;
-    absorb(*Heir, Known);
-    Error Failure = Folder.saveRecord(*Heir);
-    if (!Failure)
-      Failure = Folder.remove(Known);
-    ById.erase(Entry);
-    if (Failure)
-      return Failure;
-    return std::nullopt;
+  // It may have been absorbed meanwhile, or have got another finding's cases.
+  if (Entry == ById.end() || Entry->second.Reduced) {
+    Guard.unlock();
+    Finding Apart{.Original = Reduced, .Reduced = Reduced};
+    Apart.nameAfterCase();
+    return add(std::move(Apart));
   }
-  Known.Aliases.insert(std::exchange(Known.Signature, Signature));
-  Known.Aliases.erase(Signature);
+  Finding &Known = Entry->second;
   Known.Types.merge(typesAtFault(Reduced));
   Known.Reduced = std::move(Reduced);
+  Known.nameAfterCase();
+  Known.markFailing();
+  if (Finding *Heir = lookup(Known.name()); Heir && Heir != &Known) {
+    for (auto &Indexed : IdByName)
+      if (Indexed.second == Id)
+        Indexed.second = Heir->Id;
+    Finding Duplicate = std::move(ById.extract(Entry).mapped());
+    Expected<std::optional<Finding>> Stored = absorb(*Heir, Duplicate);
+    if (Stored)
+      if (Error Failure = Folder.retire(Duplicate, *Heir))
+        return Failure;
+    return Stored;
+  }
   index(Known);
   if (Error Failure = Folder.save(Known))
     return Failure;

@@ -14,31 +14,35 @@ public:
   Ledger(const CampaignFolder &Folder, std::vector<Finding> Stored,
          std::string RunId, Toolchain Tools);
 
-  /// What a signature alone tells of a finding.
+  /// So many findings that still fail may share a signature. A case with yet
+  /// another variant is counted with the youngest of them.
+  static constexpr unsigned MaxVariants = 16;
+
+  /// What a name alone tells of a finding.
   struct Summary {
-    std::string Signature, Shape;
+    std::string Name, Shape;
     uint64_t Count = 0;
     bool Fixed = false;
   };
-  /// The finding that has \p Signature as its own or as an alias.
-  std::optional<Summary> find(StringRef Signature) const;
+  /// The finding that has \p Name as its own or as an alias. See bugName.
+  std::optional<Summary> find(StringRef Name) const;
   /// The findings that are still failing and have \p Cause, once for each shape
   /// that they were seen with. See causeOf.
   std::vector<Summary> withCause(StringRef Cause) const;
 
-  /// Counts \p Failing as one more sighting of the finding \p Signature. Only a
+  /// Counts \p Failing as one more sighting of the finding \p Name. Only a
   /// \p Certain one adds its types, or brings a fixed finding back.
-  void count(StringRef Signature, const FailingCase &Failing, bool Certain);
+  void count(StringRef Name, const FailingCase &Failing, bool Certain);
 
-  /// Stores \p New, or counts it if its signature is known by now, and gives
-  /// that finding its aliases. Returns it as stored, if it was new.
+  /// Stores \p New, or joins it to the finding that has its name by now.
+  /// Returns the finding whose case is new, if any.
   Expected<std::optional<Finding>> add(Finding New);
 
   /// The worst finding that awaits reduction, which no other caller will get.
   std::optional<Finding> takeUnreduced();
 
-  /// Stores \p Reduced for the finding \p Id. Returns it as stored, unless it
-  /// has turned out to be another one.
+  /// Stores \p Reduced for the finding \p Id, which may turn out to be another
+  /// one. Returns the finding whose case is new, if any.
   Expected<std::optional<Finding>> setReduced(StringRef Id,
                                               FailingCase Reduced);
 
@@ -52,18 +56,19 @@ public:
   const CampaignFolder &Folder;
 
 private:
-  Finding *lookup(StringRef Signature);
+  Finding *lookup(StringRef Name);
   void index(const Finding &Known);
   void sight(Finding &Known, const FailingCase &Failing, bool Certain);
+  Expected<std::optional<Finding>> absorb(Finding &Heir, Finding Duplicate);
 
   const std::string RunId;
   const Toolchain Tools;
 
   mutable std::mutex Lock;
   std::map<std::string, Finding, std::less<>> ById;
-  StringMap<std::string> IdBySignature;
-  /// Each shape with the signature that holds it.
-  StringMap<std::map<std::string, std::string>> ShapesByCause;
+  StringMap<std::string> IdByName;
+  /// Each shape with the names that hold it.
+  StringMap<std::set<std::pair<std::string, std::string>>> ShapesByCause;
   std::set<std::pair<Verdict, std::string>> Unreduced;
   std::set<std::string> Unsaved;
 };

@@ -4,6 +4,7 @@
 #include "triage/Merge.h"
 
 #include "support/Files.h"
+#include "triage/store/Generated.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Support/FileSystem.h"
@@ -17,59 +18,25 @@ namespace iselfuzz {
 static constexpr StringLiteral AsideSuffix = ".old";
 
 namespace {
-struct StoredFile {
-  std::string Bytes;
-  bool Executable = false;
-  bool operator==(const StoredFile &) const = default;
-  auto operator<=>(const StoredFile &) const = default;
-};
-/// By path within a finding's folder.
-using StoredFiles = std::map<std::string, StoredFile>;
-
 /// What one folder holds of a finding.
 struct Copy {
   Finding Found;
   const CampaignFolder *Home = nullptr;
-  /// Filled by readFiles. The cases are among the files, but not the record.
-  StoredFiles Files;
-  std::string Record;
+  /// Taken when its turn comes.
+  Inventory Files;
 };
 } // namespace
 
-static Error readFiles(Copy &Stored) {
-  std::string Folder = Stored.Home->pathOf(Stored.Found);
-  std::error_code Problem;
-  for (sys::fs::recursive_directory_iterator
-           Entry(Folder, Problem, /*follow_symlinks=*/false),
-       End;
-       !Problem && Entry != End; Entry.increment(Problem)) {
-    const std::string &Path = Entry->path();
-    std::string Name = Path.substr(Folder.size() + 1), Bytes;
-    if (Name.ends_with(".tmp") || !sys::fs::is_regular_file(Path))
-      continue;
-    if (Error Failure = readFile(Path).moveInto(Bytes))
-      return Failure;
-    if (Name == FindingRecordFile)
-      Stored.Record = std::move(Bytes);
-    else
-      Stored.Files[Name] = {std::move(Bytes), sys::fs::can_execute(Path)};
-  }
-  return Problem ? createFileError(Folder, Problem) : Error::success();
-}
-
-/// Makes \p Folder a replica of \p Source, in one step.
+/// Gives \p Folder the cases and the evidence of \p Source, in one step.
 static Error replicate(const Copy &Source, const std::string &Folder) {
   std::string Draft = Folder + ".tmp";
   std::ignore = sys::fs::remove_directories(Draft);
-  StoredFiles Files = Source.Files;
-  Files[FindingRecordFile.str()] = {Source.Record};
-  for (const auto &[Name, File] : Files) {
-    std::string Path = joinPath(Draft, Name);
-    if (Error Failure = createFolder(StringRef(Path).rsplit('/').first))
+  SmallVector<StringRef> Names{FindingRecordFile};
+  append_range(Names, make_first_range(Source.Files.Standard));
+  for (StringRef Name : Names)
+    if (Error Failure = copyFile(joinPath(Source.Files.Folder, Name),
+                                 joinPath(Draft, Name)))
       return Failure;
-    if (Error Failure = writeFile(Path, File.Bytes, File.Executable))
-      return Failure;
-  }
   std::error_code Problem = sys::fs::rename(Draft, Folder);
   return Problem ? createFileError(Folder, Problem) : Error::success();
 }
@@ -80,10 +47,10 @@ static auto seniority(const Copy &Stored) {
   while (Id.consume_back(AsideSuffix)) {
   }
   int64_t First = Stored.Found.firstTime();
-  return std::tuple(First ? First : INT64_MAX, Id, Stored.Found.Signature);
+  return std::tuple(First ? First : INT64_MAX, Id, Stored.Found.name());
 }
 
-/// The copies that share a signature or an alias, directly or through others.
+/// The copies that share a name, directly or through others.
 /// The groups, and the copies in each, are in order of seniority.
 static std::vector<std::vector<Copy>> groupCopies(std::vector<Copy> Copies) {
   sort(Copies, [](const Copy &A, const Copy &B) {
@@ -91,13 +58,9 @@ static std::vector<std::vector<Copy>> groupCopies(std::vector<Copy> Copies) {
   });
   IntEqClasses Classes(Copies.size());
   StringMap<unsigned> FirstWith;
-  for (auto [Index, Stored] : enumerate(Copies)) {
-    auto JoinBy = [&, Index = Index](StringRef Signature) {
-      Classes.join(Index, FirstWith.insert({Signature, Index}).first->second);
-    };
-    JoinBy(Stored.Found.Signature);
-    for_each(Stored.Found.Aliases, JoinBy);
-  }
+  for (auto [Index, Stored] : enumerate(Copies))
+    for (const std::string &Name : Stored.Found.names())
+      Classes.join(Index, FirstWith.insert({Name, Index}).first->second);
   Classes.compress();
   std::vector<std::vector<Copy>> Groups(Classes.getNumClasses());
   for (auto [Index, Stored] : enumerate(Copies))
@@ -105,25 +68,46 @@ static std::vector<std::vector<Copy>> groupCopies(std::vector<Copy> Copies) {
   return Groups;
 }
 
-static std::pair<int64_t, FindingStatus> latestStatus(ArrayRef<Copy> Group) {
-  std::pair Latest(INT64_MIN, FindingStatus::Failing);
-  int64_t LastSeen = INT64_MIN;
-  for (const Copy &Stored : Group) {
-    const Finding &Found = Stored.Found;
-    Latest = std::max(Latest, {Found.StatusTime, Found.Status});
-    if (Found.Status != FindingStatus::Fixed)
-      for (const auto &[Run, Seen] : Found.Sightings)
-        LastSeen = std::max(LastSeen, Seen.FirstTime);
-  }
-  // A run that never heard of the fix has met the bug since.
-  if (Latest.second == FindingStatus::Fixed && LastSeen > Latest.first)
-    return {LastSeen, FindingStatus::Back};
-  return Latest;
+static bool isFixed(const Copy &Stored) {
+  return Stored.Found.Status == FindingStatus::Fixed;
+}
+
+/// Whether \p Fixed has seen the very cases of \p Failing pass since they last
+/// failed.
+static bool clears(const Finding &Fixed, const Finding &Failing) {
+  auto IsJudged = [&](const FailingCase &Its) {
+    return Its.Case.Text == Fixed.Original.Case.Text ||
+           Its.Case.Text == Fixed.best().Case.Text;
+  };
+  return IsJudged(Failing.Original) && IsJudged(Failing.best()) &&
+         std::pair(Failing.CheckedTime, Failing.Status) <
+             std::pair(Fixed.CheckedTime, Fixed.Status);
+}
+
+/// The copies that may still fail, or else the fixed ones.
+static SmallVector<const Copy *> currentCopies(ArrayRef<Copy> Group) {
+  SmallVector<const Copy *> Failing, Fixed;
+  for (const Copy &Stored : Group)
+    (isFixed(Stored) ? Fixed : Failing).push_back(&Stored);
+  erase_if(Failing, [&](const Copy *Stored) {
+    return any_of(Fixed, [&](const Copy *Other) {
+      return clears(Other->Found, Stored->Found);
+    });
+  });
+  return Failing.empty() ? Fixed : Failing;
+}
+
+/// \p FixTime is when any copy was last marked fixed, if one is.
+static bool failsSince(const Finding &Found, std::optional<int64_t> FixTime) {
+  return FixTime && Found.Status != FindingStatus::Fixed &&
+         Found.CheckedTime > *FixTime * std::micro::den;
 }
 
 /// The copy whose case and evidence are kept. The case of a finding that is
-/// back must be one that fails, however small the fixed one is.
-static const Copy &bestCopy(ArrayRef<Copy> Group, FindingStatus Status) {
+/// back must be one that fails, however small another is.
+static const Copy &bestCopy(ArrayRef<const Copy *> Current,
+                            std::optional<int64_t> FixTime,
+                            const CampaignFolder &Out) {
   auto Merit = [&](const Copy &Stored) {
     const Finding &Found = Stored.Found;
     VersionTuple Version;
@@ -132,32 +116,44 @@ static const Copy &bestCopy(ArrayRef<Copy> Group, FindingStatus Status) {
           return StringRef("0123456789.").contains(C);
         }));
     json::Value TieBreak =
-        json::Array{Found.Signature, Found.Original,    Found.Reduced,
+        json::Array{Found.name(),    Found.Original,    Found.Reduced,
                     Found.Generator, Found.LLVMVersion, Found.LLVMRevision};
-    return std::tuple(Found.Status == Status,
-                      Found.Status != FindingStatus::Fixed,
+    return std::tuple(failsSince(Found, FixTime), Stored.Files.HasEdits,
                       Found.Reduced.has_value(),
                       -int64_t(countInstructions(Found.best().Case)),
-                      -std::ssize(Found.best().Case.Text), Stored.Files.size(),
-                      Version, formatv("{0}", TieBreak).str());
+                      -std::ssize(Found.best().Case.Text),
+                      Stored.Files.Standard.size(), Version,
+                      formatv("{0}", TieBreak).str(), Stored.Home == &Out,
+                      Stored.Files.Standard);
   };
-  return *max_element(Group, [&](const Copy &A, const Copy &B) {
-    auto OfA = Merit(A), OfB = Merit(B);
-    return OfA != OfB ? OfA < OfB : A.Files < B.Files;
+  return **max_element(Current, [&](const Copy *A, const Copy *B) {
+    return Merit(*A) < Merit(*B);
   });
 }
 
-static void addHistory(Finding &Joined, const Finding &Other) {
-  Joined.Aliases.insert(Other.Signature);
-  Joined.Aliases.insert(Other.Aliases.begin(), Other.Aliases.end());
-  Joined.Aliases.erase(Joined.Signature);
-  Joined.Types.insert(Other.Types.begin(), Other.Types.end());
-  Joined.Targets.insert(Other.Targets.begin(), Other.Targets.end());
-  for (const auto &[Run, Seen] : Other.Sightings) {
-    Sighting &Kept = Joined.Sightings.emplace(Run, Seen).first->second;
-    Kept = {std::max(Kept.Count, Seen.Count),
-            std::min(Kept.FirstTime, Seen.FirstTime)};
+/// The joined finding, and the copy that has its files.
+static std::pair<Finding, const Copy *> join(ArrayRef<Copy> Group,
+                                             const CampaignFolder &Out) {
+  std::optional<int64_t> FixTime;
+  for (const Copy &Stored : make_filter_range(Group, isFixed))
+    FixTime = std::max(FixTime.value_or(0), Stored.Found.StatusTime);
+  SmallVector<const Copy *> Current = currentCopies(Group);
+  const Copy &Best = bestCopy(Current, FixTime, Out);
+  Finding Joined = Best.Found;
+  std::pair Latest(Joined.StatusTime, Joined.Status);
+  for (const Copy *Stored : Current) {
+    const Finding &Found = Stored->Found;
+    Joined.CheckedTime = std::max(Joined.CheckedTime, Found.CheckedTime);
+    Latest = std::max(Latest, {Found.StatusTime, Found.Status});
+    // A folder that never heard of the fix has met the bug since.
+    if (failsSince(Found, FixTime) && Found.StatusTime < *FixTime)
+      Latest = std::max(
+          Latest, {Found.CheckedTime / std::micro::den, FindingStatus::Back});
   }
+  std::tie(Joined.StatusTime, Joined.Status) = Latest;
+  for (const Copy &Stored : Group)
+    Joined.addHistory(Stored.Found);
+  return {std::move(Joined), &Best};
 }
 
 /// The senior copy's, with an "x" for each other finding, damaged or not, that
@@ -180,15 +176,10 @@ static std::string chooseId(ArrayRef<Copy> Group, const CampaignFolder &Out) {
 static Error storeGroup(MutableArrayRef<Copy> Group,
                         const CampaignFolder &Out) {
   for (Copy &Stored : Group)
-    if (Error Failure = readFiles(Stored))
+    if (Error Failure = Inventory::take(Stored.Home->pathOf(Stored.Found))
+                            .moveInto(Stored.Files))
       return Failure;
-  auto [StatusTime, Status] = latestStatus(Group);
-  const Copy &Best = bestCopy(Group, Status);
-  Finding Joined = Best.Found;
-  Joined.Status = Status;
-  Joined.StatusTime = StatusTime;
-  for (const Copy &Stored : Group)
-    addHistory(Joined, Stored.Found);
+  auto [Joined, Best] = join(Group, Out);
 
   auto Occupant = [&] {
     return find_if(Group, [&](const Copy &Stored) {
@@ -199,23 +190,50 @@ static Error storeGroup(MutableArrayRef<Copy> Group,
   std::string Folder = Out.pathOf(Joined);
 
   // Network file systems cannot exchange two folders in one step.
-  if (Copy *Old = Occupant(); Old != Group.end() && Old->Files != Best.Files) {
+  if (Copy *Old = Occupant();
+      Old != Group.end() && Old->Files.Standard != Best->Files.Standard) {
     while (sys::fs::exists(Out.pathOf(Old->Found)))
       Old->Found.Id += AsideSuffix;
-    if (std::error_code Problem =
-            sys::fs::rename(Folder, Out.pathOf(Old->Found)))
+    Old->Files.Folder = Out.pathOf(Old->Found);
+    if (std::error_code Problem = sys::fs::rename(Folder, Old->Files.Folder))
       return createFileError(Folder, Problem);
   }
   if (Occupant() == Group.end())
-    if (Error Failure = replicate(Best, Folder))
+    if (Error Failure = replicate(*Best, Folder))
       return Failure;
   if (Error Failure = Out.saveRecord(Joined))
     return Failure;
-  for (const Copy &Stored : Group)
-    if (Stored.Home == &Out && Stored.Found.Id != Joined.Id)
-      if (Error Failure = Out.remove(Stored.Found))
-        return Failure;
+  // Of two files with one name, the output's own keeps it.
+  sort(Group, [&](const Copy &A, const Copy &B) {
+    return std::pair(A.Home != &Out, A.Files.Users) <
+           std::pair(B.Home != &Out, B.Files.Users);
+  });
+  for (const Copy &Stored : Group) {
+    Error Failure = Stored.Home == &Out && Stored.Found.Id != Joined.Id
+                        ? Out.retire(Stored.Found, Joined)
+                        : carryUsersFiles(Stored.Files, Folder);
+    if (Failure)
+      return Failure;
+  }
   return Error::success();
+}
+
+/// A case's file is named after its text, so one with that name is that case.
+static Error addCorpus(const CampaignFolder &From, const CampaignFolder &Out) {
+  std::string Corpus = joinPath(From.Path, "corpus");
+  if (!sys::fs::exists(Corpus))
+    return Error::success();
+  std::error_code Problem;
+  for (sys::fs::recursive_directory_iterator Entry(Corpus, Problem), End;
+       !Problem && Entry != End; Entry.increment(Problem)) {
+    const std::string &Path = Entry->path();
+    std::string To = joinPath(Out.Path, "corpus" + Path.substr(Corpus.size()));
+    if (!sys::fs::exists(To) && sys::fs::is_regular_file(Path) &&
+        !Path.ends_with(".tmp"))
+      if (Error Failure = copyFile(Path, To))
+        return Failure;
+  }
+  return Problem ? createFileError(Corpus, Problem) : Error::success();
 }
 
 /// A folder may have been copied while its run went on.
@@ -256,6 +274,9 @@ Expected<MergeResult> mergeFolders(ArrayRef<std::string> Inputs, StringRef Out,
   std::vector<std::vector<Copy>> Groups = groupCopies(std::move(Copies));
   for (std::vector<Copy> &Group : Groups)
     if (Error Failure = storeGroup(Group, *Folders.back()))
+      return Failure;
+  for (const auto &Folder : drop_end(Folders))
+    if (Error Failure = addCorpus(*Folder, *Folders.back()))
       return Failure;
   return MergeResult{Groups.size(), Runs.size()};
 }

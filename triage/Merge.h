@@ -11,9 +11,10 @@ struct MergeResult {
   size_t Findings = 0, Runs = 0;
 };
 
-/// Adds the findings and runs of \p Inputs to those of \p Out, which is made if
-/// need be and may be among them. Their order does not matter, and doing it
-/// again changes nothing. If it is cut short, doing it again completes it.
+/// Adds the findings, runs and corpora of \p Inputs to those of \p Out, which
+/// is made if need be and may be among them. Their order does not matter, and
+/// doing it again changes nothing. If it is cut short, doing it again completes
+/// it.
 Expected<MergeResult> mergeFolders(ArrayRef<std::string> Inputs, StringRef Out,
                                    CampaignFolder::DamageHandler OnDamage);
 

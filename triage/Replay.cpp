@@ -3,30 +3,29 @@
 #include "oracles/judge/CaseFile.h"
 #include "support/Breakdown.h"
 #include "support/Files.h"
+#include "support/LLVMBuild.h"
 #include "target/profile/Backend.h"
 #include "target/profile/TargetChoice.h"
 #include "triage/Evidence.h"
 #include "triage/Signature.h"
+#include "triage/signature/Variant.h"
 #include "triage/store/CampaignFolder.h"
 
 #include "llvm/MC/MCSubtargetInfo.h"
-
-#include <ctime>
 
 namespace iselfuzz {
 
 Replayer::Replayer(ArrayRef<Finding> All) {
   for (const Finding &Found : All) {
-    IdBySignature[Found.Signature] = Found.Id;
+    IdByName[Found.name()] = Found.Id;
     for (const std::string &Alias : Found.Aliases)
-      IdBySignature.try_emplace(Alias, Found.Id);
+      IdByName.try_emplace(Alias, Found.Id);
   }
 }
 
-std::string Replayer::claim(const std::string &Signature,
-                            const Finding &Found) {
+std::string Replayer::claim(const std::string &Name, const Finding &Found) {
   std::lock_guard Guard(Lock);
-  return IdBySignature.try_emplace(Signature, Found.Id).first->second;
+  return IdByName.try_emplace(Name, Found.Id).first->second;
 }
 
 static Error checkCase(const FailingCase &Stored, StringRef Stem,
@@ -67,6 +66,14 @@ static TargetSpec onThisHost(TargetSpec Target) {
   return Target;
 }
 
+static bool hasAssertions(const Toolchain &Tools) {
+  if (Tools.isLinked())
+    return LLVMBuild::linked().Assertions;
+  auto Answer = expectedToOptional(
+      runProgram({Tools.Llc, "--version"}, "", {.CpuSeconds = 5}));
+  return Answer && LLVMBuild::fromBanner(Answer->Output).Assertions;
+}
+
 /// Judges \p Stored again. A pass means that what went wrong was looked at and
 /// is right now: whatever falls short of that is an error with the reason.
 static Expected<FailingCase> rejudge(const FailingCase &Stored, Judge &Oracle) {
@@ -93,12 +100,16 @@ static Expected<FailingCase> rejudge(const FailingCase &Stored, Judge &Oracle) {
 
   if (isFinding(Now.Seen.Result))
     return Now;
+  if (Stored.Seen.Failure && isAssertion(*Stored.Seen.Failure) &&
+      !hasAssertions(Oracle.Compile.Tools))
+    return createStringError("it failed an assertion, and this LLVM has none");
   // A case that did not compile need not be one that can be run.
   if (!WasWrongCode && Now.Seen.Compiled) {
     Now.Seen.Result = Verdict::Pass;
     return Now;
   }
-  bool MIRIsRight = Now.Seen.PassesChecked && Now.Seen.UnknownOpcode.empty();
+  bool MIRIsRight = !Stored.Target.isExecuted() && Now.Seen.PassesChecked &&
+                    Now.Seen.UnknownOpcode.empty();
   if (Now.Seen.Result == Verdict::Pass ||
       (Now.Seen.Result == Verdict::Compiled && MIRIsRight))
     return Now;
@@ -113,21 +124,22 @@ static Expected<FailingCase> rejudge(const FailingCase &Stored, Judge &Oracle) {
 /// \p Now is how \p Stored, a case of \p Found, fails today.
 Replayed Replayer::noteFailure(Finding &Found, FailingCase &Stored,
                                FailingCase Now) {
-  std::string Signature = signatureOf(Now);
+  std::string Name = bugName(Now);
   // Another kind of failure is another bug, which may be hiding this one.
   if (Now.Seen.Result != Stored.Seen.Result)
-    return {.Reason = "it fails in another way: " + Signature};
+    return {.Reason = "it fails in another way: " + Name};
 
   bool WasFixed = Found.Status == FindingStatus::Fixed;
   Replayed Result{.Status =
                       WasFixed ? FindingStatus::Back : FindingStatus::Failing};
-  if (Signature != Found.Signature && !Found.Aliases.contains(Signature)) {
-    std::string Owner = claim(Signature, Found);
+  if (!Found.names().contains(Name)) {
+    std::string Owner = claim(Name, Found);
     if (Owner == Found.Id) {
-      Found.Aliases.insert(Result.NewAlias = Signature);
-    } else if (Signature != signatureOf(Stored)) {
+      Found.Aliases.insert(Result.NewAlias = Name);
+    } else if (Name != bugName(Stored)) {
       Result.Reason = "it fails as " + Owner + " does";
-      if (WasFixed)
+      // The same wrong result cannot stay fixed, whoever is blamed for it.
+      if (WasFixed && Now.Seen.Result != Verdict::Miscompile)
         return {.Reason = Result.Reason};
     }
   }
@@ -143,7 +155,7 @@ static bool isSameBug(const Finding &Found, const FailingCase &Now) {
   };
   return Now.Seen.Result == Found.Original.Seen.Result &&
          (Now.Seen.Result == Verdict::Miscompile ||
-          Found.Aliases.contains(signatureOf(Now)) ||
+          Found.Aliases.contains(bugName(Now)) ||
           Cause(Now) == Cause(Found.Original) ||
           Cause(Now) == Cause(Found.best()));
 }
@@ -156,11 +168,17 @@ Replayed Replayer::judge(Finding &Found, Judge &Oracle) {
   if (isFinding(Now->Seen.Result))
     return noteFailure(Found, Best, std::move(*Now));
 
-  std::optional<FailingCase> Whole;
-  if (Found.Reduced)
-    Whole = expectedToOptional(rejudge(Found.Original, Oracle));
-  if (!Whole || !isSameBug(Found, *Whole))
+  if (!Found.Reduced)
     return {.Status = FindingStatus::Fixed};
+  Expected<FailingCase> Whole = rejudge(Found.Original, Oracle);
+  StringRef Lead = "the reduced case passes, but for the original, ";
+  if (!Whole)
+    return {.Reason = Lead.str() + toString(Whole.takeError())};
+  if (!isSameBug(Found, *Whole)) {
+    if (Found.verdict() == Verdict::Miscompile && isFinding(Whole->Seen.Result))
+      return {.Reason = Lead.str() + "there is no code: " + bugName(*Whole)};
+    return {.Status = FindingStatus::Fixed};
+  }
   Replayed Result = noteFailure(Found, Found.Original, std::move(*Whole));
   if (Result.Status) {
     Result.Reason = "only the original fails; the next run reduces it again";
@@ -185,12 +203,12 @@ Expected<Replayed> Replayer::replay(Finding &Found, StringRef Folder,
     return Broken;
   if (!Result.Status)
     return Result;
-  Found.Status = *Result.Status;
-  // When it came back must outlast "back": no report may have told of it yet.
-  if (Found.Status != Before.Status && Found.Status != FindingStatus::Failing)
-    Found.StatusTime = std::time(nullptr);
-
-  if (Found.Status != FindingStatus::Fixed) {
+  if (*Result.Status == FindingStatus::Fixed) {
+    Found.markFixed();
+  } else {
+    Found.markFailing();
+    // When it came back outlasts "back": no report may have told of it yet.
+    Found.Status = *Result.Status;
     Found.LLVMVersion = Oracle.Compile.Tools.Version;
     Found.LLVMRevision = Oracle.Compile.Tools.Revision;
     if (groundsOfEvidence(Found) != groundsOfEvidence(Before) ||
@@ -199,9 +217,8 @@ Expected<Replayed> Replayer::replay(Finding &Found, StringRef Folder,
       if (Error Failure = writeEvidence(Found, Folder, Oracle))
         return Failure;
   }
-  if (toJSON(Found) != toJSON(Before))
-    if (Error Failure = saveFindingRecord(Folder, Found))
-      return Failure;
+  if (Error Failure = saveFindingRecord(Folder, Found))
+    return Failure;
   return Result;
 }
 

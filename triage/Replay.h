@@ -13,14 +13,14 @@ struct Replayed {
   std::optional<FindingStatus> Status;
   /// Why it could not be told, or what else is worth knowing.
   std::string Reason;
-  /// The signature that it has gained as an alias, if any.
+  /// The name that it has gained as an alias, if any.
   std::string NewAlias;
 };
 
 /// Threads share one, each with its own judge.
 class Replayer {
 public:
-  /// No finding will take a signature from one of \p All.
+  /// No finding will take a name from one of \p All.
   explicit Replayer(ArrayRef<Finding> All);
 
   /// Fails if the cases in \p Folder or their target make no sense.
@@ -33,11 +33,11 @@ public:
 private:
   Replayed judge(Finding &Found, Judge &Oracle);
   Replayed noteFailure(Finding &Found, FailingCase &Stored, FailingCase Now);
-  /// The id of the finding that has \p Signature: \p Found, if none had it.
-  std::string claim(const std::string &Signature, const Finding &Found);
+  /// The id of the finding that has \p Name: \p Found, if none had it.
+  std::string claim(const std::string &Name, const Finding &Found);
 
   std::mutex Lock;
-  StringMap<std::string> IdBySignature;
+  StringMap<std::string> IdByName;
 };
 
 } // namespace iselfuzz

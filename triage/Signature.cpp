@@ -58,7 +58,7 @@ static std::string selectionCause(StringRef Message) {
                  kindOfTypes(Instruction.split(" :: ").first));
 }
 
-static bool isAssertion(const CompileFailure &Failure) {
+bool isAssertion(const CompileFailure &Failure) {
   return StringRef(Failure.Message).starts_with("Assertion ");
 }
 
@@ -190,6 +190,14 @@ static StringRef blamedSelector(const Judgement &Seen, Selector Which) {
   return selectorName(Seen.InFallback ? Selector::DAG : Which);
 }
 
+/// A profile's name may be any text, but must be one word here.
+static std::string blamedTarget(const TargetSpec &Target, bool IsShared) {
+  std::string Word = IsShared ? "any" : Target.Name;
+  std::ranges::replace_if(
+      Word, [](char C) { return !isPrint(C) || C == ' ' || C == ':'; }, '_');
+  return Word;
+}
+
 static std::string describeCause(const Judgement &Seen) {
   if (Seen.Result == Verdict::Miscompile) {
     StringRef Culprit = culpritWithoutTypes(Seen);
@@ -241,9 +249,11 @@ std::string causeOf(const Judgement &Seen, const TargetSpec &Target,
     return {};
   std::string Cause =
       formatv("{0} {1} {2}: {3}", verdictName(Seen.Result),
-              isInSharedCode(Seen) ? "any" : Target.Name,
+              blamedTarget(Target, isInSharedCode(Seen)),
               isInIRPass(Seen) ? "any" : blamedSelector(Seen, Which),
               describeCause(Seen));
+  // A list of known failures holds nothing else.
+  std::ranges::replace_if(Cause, [](char C) { return !isPrint(C); }, '?');
   return withFamilyNames(StringRef(Cause).rtrim().str(), Seen.Result);
 }
 
@@ -278,7 +288,7 @@ std::string signatureOf(const Judgement &Seen, const TargetSpec &Target,
     Wide.Pass = "ir-passes";
   SmallVector<std::string> Words{
       "miscompile",
-      Seen.OnAnyTarget || isInSharedCode(Seen) ? "any" : Target.Name,
+      blamedTarget(Target, Seen.OnAnyTarget || isInSharedCode(Seen)),
       (Seen.OnAnySelector ? "any" : blamedSelector(Seen, Which).str()) + ":",
       describeCause(Wide)};
   if (dependsOnShape(Seen))

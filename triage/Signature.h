@@ -34,6 +34,8 @@ StringRef passOnAnyTarget(StringRef Pass);
 /// Empty unless it can be relied on.
 StringRef culpritWithoutTypes(const Judgement &Seen);
 
+bool isAssertion(const CompileFailure &Failure);
+
 /// Whether the compiler ran until it was killed, which takes seconds.
 bool isTimeOut(const Judgement &Seen);
 

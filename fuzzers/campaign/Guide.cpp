@@ -239,6 +239,9 @@ Error Guide::save(bool Everything) {
     std::string Path = joinPath(Folder, Name);
     if (Error Failure = createFolder(sys::path::parent_path(Path)))
       return Failure;
+    // The name tells the text, so any other text there is a user's.
+    if (sys::fs::exists(Path))
+      continue;
     if (Error Failure = writeFile(Path, Case->Text))
       return Failure;
   }

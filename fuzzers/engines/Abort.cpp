@@ -3,6 +3,7 @@
 #include "triage/Signature.h"
 #include "triage/reduce/Reduce.h"
 #include "triage/report/Escape.h"
+#include "triage/signature/Variant.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -20,7 +21,7 @@ static bool owesFailureToKnownShape(const FailingCase &Failing,
   SmallVector<StringRef> Present = to_vector(split(Failing.Seen.Shape, ' '));
   SmallVector<StringRef> Suspects;
   for (const KnownFailures::Entry &Listed : Known.entries()) {
-    auto [ListedCause, Shape] = StringRef(Listed.Pattern).rsplit(" [");
+    auto [ListedCause, Shape] = withoutVariant(Listed.Pattern).rsplit(" [");
     auto Words = split(Shape.rtrim(']'), ' ');
     if (KnownFailures::Entry{.Pattern = ListedCause.str()}.matches(Cause) &&
         all_of(Words,
@@ -37,7 +38,7 @@ static bool owesFailureToKnownShape(const FailingCase &Failing,
 static bool isTolerated(const FailingCase &Failing, const EnginePlan &Plan,
                         Judge &Oracle) {
   return !Plan.AbortOn.contains(Failing.Seen.Result) ||
-         Plan.Known.match(signatureOf(Failing)) ||
+         Plan.Known.match(bugName(Failing)) ||
          (dependsOnShape(Failing.Seen) &&
           owesFailureToKnownShape(Failing, Plan.Known, Oracle));
 }

@@ -67,7 +67,7 @@ static Rows outcomeRows(const Judgement &Seen) {
 }
 
 std::string summary(const Facts &Known) {
-  return formatRows({{"signature", Known.Found.Signature},
+  return formatRows({{"signature", Known.Found.name()},
                      {"command", commandLine(Known)},
                      {"function", Known.Failing.Function}}) +
          formatRows(outcomeRows(Known.Failing.Seen)) +

@@ -2,7 +2,7 @@
 
 #include "support/Files.h"
 #include "triage/Evidence.h"
-#include "triage/Signature.h"
+#include "triage/signature/Variant.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -36,14 +36,14 @@ std::string StoredFinding::bestPath() const {
 
 Error StoredFinding::keep(const FailingCase &Best) {
   Found.Reduced = Best;
-  return saveReducedCase(Folder, Found);
+  Found.markFailing();
+  return saveFinding(Folder, Found);
 }
 
-std::string StoredFinding::otherWith(const std::string &Signature) const {
+std::string StoredFinding::otherWith(const std::string &BugName) const {
   if (Campaign)
     for (const Finding &Other : Campaign->loadFindings(consumeError))
-      if (Other.Id != Name &&
-          (Other.Signature == Signature || Other.Aliases.contains(Signature)))
+      if (Other.Id != Name && Other.names().contains(BugName))
         return Campaign->pathOf(Other);
   return {};
 }
@@ -53,13 +53,12 @@ Expected<std::string> StoredFinding::settle(const Reduction &Done,
   // Stopped before the first step: a campaign should still take it up.
   if (!Done.Complete && !Found.Reduced)
     return "";
-  std::string Signature = signatureOf(Done.Best);
-  bool IsNew = Done.Complete && Signature != Found.Signature;
-  std::string Other = IsNew ? otherWith(Signature) : "";
-  if (IsNew && Other.empty()) {
-    Found.Aliases.insert(std::exchange(Found.Signature, Signature));
-    Found.Aliases.erase(Signature);
-  }
+  std::string BugName = bugName(Done.Best);
+  bool IsNew = Done.Complete && BugName != Found.name();
+  std::string Other = IsNew ? otherWith(BugName) : "";
+  Found.Reduced = Done.Best;
+  if (IsNew && Other.empty())
+    Found.nameAfterCase();
   if (Error Failure = keep(Done.Best))
     return Failure;
   if (Error Failure = writeEvidence(Found, Folder, Oracle))

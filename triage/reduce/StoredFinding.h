@@ -18,14 +18,14 @@ public:
   /// Stores \p Best as the reduced case, so that a kill does not lose it.
   Error keep(const FailingCase &Best);
 
-  /// Stores the end of a reduction, with its signature and its evidence. If
-  /// another finding of the campaign has that signature, this one keeps its old
+  /// Stores the end of a reduction, with its name and its evidence. If
+  /// another finding of the campaign has that name, this one keeps its old
   /// one, and the other's path is returned.
   Expected<std::string> settle(const Reduction &Done, Judge &Oracle);
 
 private:
   StoredFinding() = default;
-  std::string otherWith(const std::string &Signature) const;
+  std::string otherWith(const std::string &BugName) const;
 
   std::string Folder, Name;
   std::unique_ptr<CampaignFolder> Campaign;

@@ -50,9 +50,10 @@ static std::string clip(StringRef Text, size_t MaxBytes) {
                  Text.size() - MaxBytes);
 }
 
-StringRef ReportedFinding::cause() const {
-  StringRef Cause = StringRef(Found.Signature).split(':').second.trim();
-  return Cause.empty() ? StringRef(Found.Signature) : Cause;
+std::string ReportedFinding::cause() const {
+  std::string Name = Found.name();
+  StringRef Cause = StringRef(Name).split(':').second.trim();
+  return Cause.empty() ? Name : Cause.str();
 }
 
 std::string ReportedFinding::caseText() const {
@@ -220,15 +221,16 @@ Report makeReport(const CampaignFolder &Folder, const KnownFailures &Known,
     Opener = Told.Runs.back().Id;
   }
 
-  for (Finding &Found : Folder.loadFindings(Note)) {
+  const std::vector<Finding> All = Folder.loadFindings(Note);
+  for (const Finding &Found : All) {
     ReportedFinding &Each = Told.Findings.emplace_back();
-    if (const KnownFailures::Entry *Match = Known.match(Found))
+    if (const KnownFailures::Entry *Match = Known.match(Found, All))
       Each.Known = *Match;
     Each.Folder = Folder.pathOf(Found);
     Each.Stands = standingOf(Found, Each.Known.has_value(), Told.Since, Opener);
     Each.JustFixed =
         Each.Stands == Standing::Fixed && Found.StatusTime >= Told.Since;
-    Each.Found = std::move(Found);
+    Each.Found = Found;
   }
   stable_sort(Told.Findings, [](const auto &A, const auto &B) {
     return std::pair(A.Found.verdict(), A.Stands) <
@@ -236,7 +238,8 @@ Report makeReport(const CampaignFolder &Folder, const KnownFailures &Known,
   });
   for (const KnownFailures::Entry &Entry : Known.entries())
     if (none_of(Told.Findings, [&](const ReportedFinding &Each) {
-          return Each.Stands == Standing::Known && Entry.matches(Each.Found);
+          return Each.Stands == Standing::Known &&
+                 Entry.matches(Each.Found, All);
         }))
       Told.UnusedKnown.push_back(Entry);
   fillMatrix(Told);

@@ -38,8 +38,8 @@ struct ReportedFinding {
   bool isNews() const { return Stands <= Standing::Back; }
   StringRef target() const { return Found.best().Target.Name; }
   StringRef selector() const { return selectorName(Found.best().Which); }
-  /// The signature without its verdict, target and selector.
-  StringRef cause() const;
+  /// The name without its verdict, target and selector.
+  std::string cause() const;
   /// These two cut what is too long to read: the folder has it whole.
   std::string caseText() const;
   std::vector<Fact> facts() const;

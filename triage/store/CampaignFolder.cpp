@@ -1,6 +1,7 @@
 #include "triage/store/CampaignFolder.h"
 
 #include "support/Files.h"
+#include "triage/store/Generated.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -31,14 +32,19 @@ static Expected<json::Value> readRecord(const std::string &Path) {
       Fields ? Fields->getInteger("format") : std::nullopt;
   if (!Format)
     return createStringError(Path + ": has no format version");
-  if (*Format != FolderFormat)
+  if (*Format < 1 || *Format > FolderFormat)
     return createStringError(
-        formatv("{0}: has format {1}, but this release reads format {2}", Path,
-                *Format, FolderFormat));
+        formatv("{0}: has format {1}, but this release reads formats 1 to {2}",
+                Path, *Format, FolderFormat));
   return Record;
 }
 
-template <typename T> static Expected<T> readAs(const std::string &Path) {
+static int64_t formatOf(const json::Value &Record) {
+  return *Record.getAsObject()->getInteger("format");
+}
+
+template <typename T>
+static Expected<T> readAs(const std::string &Path, int64_t *Format = nullptr) {
   Expected<json::Value> Record = readRecord(Path);
   if (!Record)
     return Record.takeError();
@@ -49,6 +55,8 @@ template <typename T> static Expected<T> readAs(const std::string &Path) {
   // Ids become file names when folders are merged.
   if (Read.Id.empty() || Read.Id[0] == '.' || StringRef(Read.Id).contains('/'))
     return createStringError(Path + ": its id is no file name");
+  if (Format)
+    *Format = formatOf(*Record);
   return Read;
 }
 
@@ -73,8 +81,9 @@ Expected<std::unique_ptr<CampaignFolder>> CampaignFolder::open(StringRef Path,
   if (IsNew && Mode != Access::Create)
     return createStringError(Path + ": not a campaign folder: it has no " +
                              MarkerFile);
+  json::Value Record = json::Object{{"format", 0}};
   if (Error Failure =
-          IsNew ? createFolder(Path) : readRecord(Marker).takeError())
+          IsNew ? createFolder(Path) : readRecord(Marker).moveInto(Record))
     return Failure;
   if (Mode == Access::Read)
     return Folder;
@@ -83,8 +92,9 @@ Expected<std::unique_ptr<CampaignFolder>> CampaignFolder::open(StringRef Path,
   for (StringRef Part : {"findings", "runs"})
     if (Error Failure = createFolder(joinPath(Path, Part)))
       return Failure;
-  if (IsNew)
-    if (Error Failure = writeRecord(Marker, json::Object()))
+  // An older release would take two bugs with one signature for one.
+  if (formatOf(Record) < FolderFormat)
+    if (Error Failure = writeRecord(Marker, Record))
       return Failure;
   return Folder;
 }
@@ -94,17 +104,18 @@ CampaignFolder::~CampaignFolder() {
     close(LockFile);
 }
 
-static std::string casePath(StringRef Folder, StringRef Stem,
-                            const FailingCase &Failing) {
-  return joinPath(Folder, Stem + Failing.Case.extension());
+static std::string caseFile(StringRef Stem, const FailingCase &Failing) {
+  return (Stem + Failing.Case.extension()).str();
 }
 
 Expected<Finding> loadFinding(StringRef Folder) {
-  Expected<Finding> Read = readAs<Finding>(joinPath(Folder, FindingRecordFile));
+  int64_t Format = 0;
+  Expected<Finding> Read =
+      readAs<Finding>(joinPath(Folder, FindingRecordFile), &Format);
   if (!Read)
     return Read;
   auto ReadCase = [&](StringRef Stem, FailingCase &Failing) -> Error {
-    std::string Path = casePath(Folder, Stem, Failing);
+    std::string Path = joinPath(Folder, caseFile(Stem, Failing));
     if (Error Failure = readTextFile(Path).moveInto(Failing.Case.Text))
       return Failure;
     return Failing.Case.Text.empty() ? createStringError(Path + ": is empty")
@@ -115,6 +126,8 @@ Expected<Finding> loadFinding(StringRef Folder) {
   if (Read->Reduced)
     if (Error Failure = ReadCase("reduced", *Read->Reduced))
       return Failure;
+  if (Format == 1)
+    upgradeFromFormat1(*Read);
   return Read;
 }
 
@@ -161,8 +174,10 @@ CampaignFolder::loadFindings(DamageHandler OnDamage) const {
 }
 
 std::vector<RunRecord> CampaignFolder::loadRuns(DamageHandler OnDamage) const {
-  std::vector<RunRecord> All =
-      loadAll<RunRecord>(joinPath(Path, "runs"), readAs<RunRecord>, OnDamage);
+  std::vector<RunRecord> All = loadAll<RunRecord>(
+      joinPath(Path, "runs"),
+      [](const std::string &File) { return readAs<RunRecord>(File); },
+      OnDamage);
   sort(All, [](const RunRecord &A, const RunRecord &B) {
     return std::tie(A.StartTime, A.Id) < std::tie(B.StartTime, B.Id);
   });
@@ -173,30 +188,30 @@ std::string CampaignFolder::pathOf(const Finding &Stored) const {
   return joinPath(joinPath(Path, "findings"), Stored.Id);
 }
 
-/// The record goes last: it is what makes the cases count.
-Error saveReducedCase(StringRef Folder, const Finding &Stored) {
+/// The record goes after the cases, since it is what makes them count.
+Error saveFinding(StringRef Folder, const Finding &Stored) {
+  FolderContents Cases{
+      {caseFile("original", Stored.Original), Stored.Original.Case.Text}};
   if (Stored.Reduced)
-    if (Error Failure = writeFile(casePath(Folder, "reduced", *Stored.Reduced),
-                                  Stored.Reduced->Case.Text))
-      return Failure;
-  return saveFindingRecord(Folder, Stored);
-}
-
-static Error writeFinding(StringRef Folder, const Finding &Stored) {
-  if (Error Failure = writeFile(casePath(Folder, "original", Stored.Original),
-                                Stored.Original.Case.Text))
+    Cases[caseFile("reduced", *Stored.Reduced)] = Stored.Reduced->Case.Text;
+  if (Error Failure = writeGenerated(Folder, Cases, IfEdited::MovesAside))
     return Failure;
-  return saveReducedCase(Folder, Stored);
+  if (Error Failure = saveFindingRecord(Folder, Stored))
+    return Failure;
+  for (const char *Unused :
+       {"original.ll", "original.mir", "reduced.ll", "reduced.mir"})
+    Cases.try_emplace(Unused);
+  return writeGenerated(Folder, Cases, IfEdited::MovesAside);
 }
 
 Error CampaignFolder::save(const Finding &Stored) const {
   std::string Folder = pathOf(Stored);
   if (sys::fs::exists(Folder))
-    return writeFinding(Folder, Stored);
+    return saveFinding(Folder, Stored);
   std::string Draft = Folder + ".tmp";
   Error Failure = createFolder(Draft);
   if (!Failure)
-    Failure = writeFinding(Draft, Stored);
+    Failure = saveFinding(Draft, Stored);
   if (!Failure)
     Failure = errorCodeToError(sys::fs::rename(Draft, Folder));
   if (Failure)
@@ -216,13 +231,14 @@ Error CampaignFolder::saveRecord(const Finding &Stored) const {
   return saveFindingRecord(pathOf(Stored), Stored);
 }
 
-Error CampaignFolder::remove(const Finding &Stored) const {
-  std::string Folder = pathOf(Stored), Doomed = Folder + ".tmp";
-  std::ignore = sys::fs::remove_directories(Doomed);
-  if (std::error_code Failure = sys::fs::rename(Folder, Doomed))
-    return createFileError(Folder, Failure);
-  std::ignore = sys::fs::remove_directories(Doomed);
-  return Error::success();
+Error CampaignFolder::retire(const Finding &Duplicate,
+                             const Finding &Heir) const {
+  Expected<Inventory> Held = Inventory::take(pathOf(Duplicate));
+  if (!Held)
+    return Held.takeError();
+  if (Error Failure = carryUsersFiles(*Held, pathOf(Heir)))
+    return Failure;
+  return removeFolder(Held->Folder);
 }
 
 Error CampaignFolder::save(const RunRecord &Run) const {
@@ -231,7 +247,8 @@ Error CampaignFolder::save(const RunRecord &Run) const {
 
 bool isStoredIn(StringRef Folder, StringRef Path) {
   static constexpr StringLiteral Parts[] = {
-      MarkerFile, ".lock", "findings", "runs", "corpus", "guidance", "engines"};
+      MarkerFile, ".lock",   "findings", "runs",     "corpus",
+      "guidance", "engines", KeptFolder, DigestsFile};
   SmallString<128> Real;
   if (sys::fs::real_path(Path, Real) &&
       sys::fs::real_path(joinPath(sys::path::parent_path(Path), "."), Real))

@@ -7,10 +7,8 @@
 
 namespace iselfuzz {
 
-/// The version of all that a campaign folder stores.
-inline constexpr int64_t FolderFormat = 1;
-/// What makes a folder a finding's.
-inline constexpr StringLiteral FindingRecordFile = "finding.json";
+/// The version of all that a campaign folder stores. Older ones are read too.
+inline constexpr int64_t FolderFormat = 2;
 
 /// Holds no findings in memory, so threads may share one as long as no two save
 /// the same finding at once. No write can damage what was stored before it.
@@ -39,8 +37,8 @@ public:
   Error save(const Finding &Stored) const;
   /// Rewrites only the record of a finding that was saved before.
   Error saveRecord(const Finding &Stored) const;
-  /// For a finding that another one has taken over.
-  Error remove(const Finding &Stored) const;
+  /// Deletes \p Duplicate, once \p Heir has the files that a user put there.
+  Error retire(const Finding &Duplicate, const Finding &Heir) const;
   Error save(const RunRecord &Run) const;
 
   std::string pathOf(const Finding &Stored) const;
@@ -58,8 +56,8 @@ private:
 Expected<Finding> loadFinding(StringRef Folder);
 /// Rewrites only its record. Hold the lock of any campaign that it lies in.
 Error saveFindingRecord(StringRef Folder, const Finding &Stored);
-/// The same, and its reduced case.
-Error saveReducedCase(StringRef Folder, const Finding &Stored);
+/// The same, and its cases.
+Error saveFinding(StringRef Folder, const Finding &Stored);
 bool isFindingFolder(StringRef Folder);
 
 /// Whether \p Path, once its links are followed, is or lies in something that

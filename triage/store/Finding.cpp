@@ -1,10 +1,15 @@
 #include "triage/store/Finding.h"
 
+#include "triage/Signature.h"
 #include "triage/TypeNames.h"
+#include "triage/signature/Variant.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
+
+#include <chrono>
+#include <ctime>
 
 namespace iselfuzz {
 
@@ -12,6 +17,57 @@ static constexpr StringLiteral StatusNames[] = {"failing", "fixed", "back"};
 
 StringRef statusName(FindingStatus Status) {
   return StatusNames[static_cast<int>(Status)];
+}
+
+std::string Finding::name() const { return bugName(Signature, Variant); }
+
+std::set<std::string> Finding::names() const {
+  std::set<std::string> All = Aliases;
+  All.insert(name());
+  return All;
+}
+
+void Finding::nameAfterCase() {
+  if (!Signature.empty())
+    Aliases.insert(name());
+  Signature = signatureOf(best());
+  Variant = variantOf(best());
+  Aliases.erase(name());
+}
+
+/// Another machine's clock may have been ahead when it stored \p Time.
+static int64_t nowAndAfter(int64_t Time) {
+  using namespace std::chrono;
+  auto Now = system_clock::now().time_since_epoch();
+  return std::max<int64_t>(duration_cast<microseconds>(Now).count(), Time + 1);
+}
+
+void Finding::markFailing() {
+  CheckedTime = nowAndAfter(CheckedTime);
+  if (Status == FindingStatus::Fixed) {
+    Status = FindingStatus::Back;
+    StatusTime = std::time(nullptr);
+  }
+}
+
+void Finding::markFixed() {
+  CheckedTime = nowAndAfter(CheckedTime);
+  if (std::exchange(Status, FindingStatus::Fixed) != FindingStatus::Fixed)
+    StatusTime = std::time(nullptr);
+}
+
+void Finding::addHistory(const Finding &Copy) {
+  Aliases.merge(Copy.names());
+  Aliases.erase(name());
+  Types.insert(Copy.Types.begin(), Copy.Types.end());
+  Targets.insert(Copy.Targets.begin(), Copy.Targets.end());
+  for (const auto &[Run, Seen] : Copy.Sightings) {
+    Sighting &Kept = Sightings.emplace(Run, Seen).first->second;
+    Kept = {std::max(Kept.Count, Seen.Count),
+            std::min(Kept.FirstTime, Seen.FirstTime)};
+  }
+  for (const auto &[Key, Value] : Copy.UsersFields)
+    UsersFields.try_emplace(Key, Value);
 }
 
 std::string Finding::bestFile() const {
@@ -33,13 +89,22 @@ int64_t Finding::firstTime() const {
   return First;
 }
 
-std::string makeFindingId(StringRef Signature, const FailingCase &Failing) {
+bool Finding::isOlderThan(const Finding &Other) const {
+  // Times are whole seconds, but the ids of runs sort as they began.
+  auto Age = [](const Finding &Each) {
+    return std::tuple(
+        Each.firstTime(),
+        Each.Sightings.empty() ? "" : Each.Sightings.begin()->first, Each.Id);
+  };
+  return Age(*this) < Age(Other);
+}
+
+std::string makeFindingId(StringRef Name, const FailingCase &Failing) {
   // The signature's second word names the target, or says that any will do.
-  std::string Target = Signature.split(' ').second.split(' ').first.str();
+  std::string Target = Name.split(' ').second.split(' ').first.str();
   std::ranges::replace_if(Target, [](char C) { return !isAlnum(C); }, '_');
   return formatv("{0}-{1}-{2}-{3:x-10}", verdictName(Failing.Seen.Result),
-                 Target, selectorName(Failing.Which),
-                 xxh3_64bits(Signature) >> 24);
+                 Target, selectorName(Failing.Which), xxh3_64bits(Name) >> 24);
 }
 
 static auto rankOf(const Finding &Ranked) {
@@ -51,7 +116,7 @@ static auto rankOf(const Finding &Ranked) {
       Best.Which == Selector::DAG || (Best.OptLevel == 0 && Best.Which == AtO0);
   return std::tuple(Ranked.verdict(), !IsDefault,
                     !all_of(typesIn(Best.Case.Text), isNativeType),
-                    Ranked.Signature);
+                    Ranked.name());
 }
 
 void rankFindings(std::vector<Finding> &Findings) {
@@ -81,6 +146,7 @@ json::Value toJSON(const Finding &Stored) {
     Sightings[Run] = toJSON(Seen);
   json::Object Fields{{"id", Stored.Id},
                       {"signature", Stored.Signature},
+                      {"variant", Stored.Variant},
                       {"aliases", json::Array(Stored.Aliases)},
                       {"original", Stored.Original},
                       {"reduced", Stored.Reduced},
@@ -92,6 +158,7 @@ json::Value toJSON(const Finding &Stored) {
                       {"sightings", std::move(Sightings)},
                       {"status", statusName(Stored.Status)},
                       {"status_time", Stored.StatusTime},
+                      {"checked_time", Stored.CheckedTime},
                       // These follow from the rest, and are here for readers.
                       {"verdict", verdictName(Stored.verdict())},
                       {"count", Stored.count()},
@@ -99,6 +166,8 @@ json::Value toJSON(const Finding &Stored) {
                       {"command", Best.llcCommand(Stored.bestFile())}};
   if (Best.Seen.Difference)
     Fields["args"] = Best.Seen.Difference->Input;
+  for (const auto &[Key, Value] : Stored.UsersFields)
+    Fields.try_emplace(Key, Value);
   return Fields;
 }
 
@@ -113,6 +182,8 @@ bool fromJSON(const json::Value &Stored, Finding &Read, json::Path Where) {
   std::string Status;
   if (!Fields || !Fields.map("id", Read.Id) ||
       !Fields.map("signature", Read.Signature) ||
+      !Fields.mapOptional("variant", Read.Variant) ||
+      !Fields.mapOptional("checked_time", Read.CheckedTime) ||
       !MapSet("aliases", Read.Aliases) ||
       !Fields.map("original", Read.Original) ||
       !Fields.map("reduced", Read.Reduced) ||
@@ -130,7 +201,28 @@ bool fromJSON(const json::Value &Stored, Finding &Read, json::Path Where) {
     return false;
   }
   Read.Status = static_cast<FindingStatus>(Name - StatusNames);
+  json::Value Ours = Read;
+  for (const auto &[Key, Value] : *Stored.getAsObject())
+    if (Key != "format" && Key != "args" && !Ours.getAsObject()->get(Key))
+      Read.UsersFields[Key.str()] = Value;
   return true;
+}
+
+void upgradeFromFormat1(Finding &Read) {
+  int64_t Latest = Read.StatusTime;
+  for (const auto &[Run, Seen] : Read.Sightings)
+    Latest = std::max(Latest, Seen.FirstTime);
+  Read.CheckedTime = Latest * std::micro::den;
+
+  // A replay may have changed the judgement, so the signatures have to tell.
+  const FailingCase &Best = Read.best();
+  std::string Variant = variantOf(Best.Case, Best.Seen.Shape);
+  auto HasShape = [](StringRef Signature) { return Signature.ends_with("]"); };
+  if (HasShape(Read.Signature) ||
+      (dependsOnShape(Best.Seen) && Best.Seen.Pass != "instruction-select"))
+    Read.Variant = Variant;
+  for (const std::string &Alias : std::exchange(Read.Aliases, {}))
+    Read.Aliases.insert(bugName(Alias, HasShape(Alias) ? Variant : ""));
 }
 
 } // namespace iselfuzz

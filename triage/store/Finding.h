@@ -8,6 +8,9 @@
 
 namespace iselfuzz {
 
+/// What makes a folder a finding's.
+inline constexpr StringLiteral FindingRecordFile = "finding.json";
+
 enum class FindingStatus { Failing, Fixed, Back };
 
 /// "failing", "fixed" or "back".
@@ -21,10 +24,12 @@ struct Sighting {
 };
 
 struct Finding {
-  /// The folder's name. It comes from the first signature and never changes.
+  /// The folder's name. It comes from the first name and never changes.
   std::string Id;
   std::string Signature;
-  /// Other signatures that it has had: before reduction, or on another LLVM.
+  /// Tells it from other findings with that signature. See variantOf.
+  std::string Variant;
+  /// Other names that it has had: before reduction, or on another LLVM.
   std::set<std::string> Aliases;
 
   FailingCase Original;
@@ -42,6 +47,25 @@ struct Finding {
   FindingStatus Status = FindingStatus::Failing;
   /// When it was last fixed or came back, in seconds since 1970, or else 0.
   int64_t StatusTime = 0;
+  /// When it was last seen to fail or to pass, in microseconds since 1970.
+  int64_t CheckedTime = 0;
+
+  /// What a user has added to the record.
+  json::Object UsersFields;
+
+  /// The signature with the variant. See bugName.
+  std::string name() const;
+  /// That and the aliases. Two findings that share one are the same bug.
+  std::set<std::string> names() const;
+  /// Takes the name of best(). The old one becomes an alias.
+  void nameAfterCase();
+
+  /// Notes that it fails at this moment. If it was fixed, it is back.
+  void markFailing();
+  void markFixed();
+  /// Takes in all that \p Copy, which is the same bug, knows beside its cases
+  /// and its status. Doing so twice changes nothing.
+  void addHistory(const Finding &Copy);
 
   const FailingCase &best() const { return Reduced ? *Reduced : Original; }
   /// The name of best()'s file in the folder, such as "reduced.ll".
@@ -50,10 +74,11 @@ struct Finding {
   uint64_t count() const;
   /// When it was first seen, in seconds since 1970.
   int64_t firstTime() const;
+  bool isOlderThan(const Finding &Other) const;
 };
 
 /// Such as "miscompile-x86_64-gisel-3fa9c2d1".
-std::string makeFindingId(StringRef Signature, const FailingCase &Failing);
+std::string makeFindingId(StringRef Name, const FailingCase &Failing);
 
 /// Sorts worst first: by verdict, then the default selector, then native types.
 void rankFindings(std::vector<Finding> &Findings);
@@ -61,5 +86,7 @@ void rankFindings(std::vector<Finding> &Findings);
 json::Value toJSON(const Finding &Stored);
 /// Leaves the cases' texts empty.
 bool fromJSON(const json::Value &Stored, Finding &Read, json::Path Where);
+/// Works out what format 1 did not store. \p Read must have its cases' texts.
+void upgradeFromFormat1(Finding &Read);
 
 } // namespace iselfuzz

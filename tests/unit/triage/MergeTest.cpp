@@ -14,12 +14,6 @@ void failOnDamage(Error Damage) {
   ADD_FAILURE() << toString(std::move(Damage));
 }
 
-Names namesOf(const Finding &Found) {
-  Names All = Found.Aliases;
-  All.insert(Found.Signature);
-  return All;
-}
-
 class MergeTest : public testing::Test {
 protected:
   MergeTest() { std::ignore = sys::fs::createUniqueDirectory("merge", Root); }
@@ -61,9 +55,12 @@ protected:
 
   static std::map<std::string, std::string> bytesOf(const std::string &Path) {
     std::map<std::string, std::string> Files;
-    for (const std::string &Folder : must(listFolder(Path + "/findings")))
-      for (const std::string &File : must(listFolder(Folder)))
-        Files[File.substr(Path.size())] = must(readFile(File));
+    std::error_code Problem;
+    for (sys::fs::recursive_directory_iterator Entry(Path, Problem), End;
+         Entry != End; Entry.increment(Problem))
+      if (sys::fs::is_regular_file(Entry->path()))
+        Files[Entry->path().substr(Path.size())] =
+            must(readFile(Entry->path()));
     return Files;
   }
 
@@ -86,6 +83,7 @@ protected:
       Made.Sightings[Run] = {Rng.below(3) + 1, Rng.between(1, 4)};
       Made.Status = static_cast<FindingStatus>(Rng.below(3));
       Made.StatusTime = Rng.between(0, 4);
+      Made.CheckedTime = Rng.between(Made.StatusTime, 5) * std::micro::den;
       All.push_back(std::move(Made));
     }
     return All;
@@ -103,7 +101,7 @@ private:
 std::multiset<Names> causesOf(ArrayRef<Finding> Findings) {
   std::multiset<Names> Causes;
   for (const Finding &Each : Findings) {
-    Names Joined = namesOf(Each);
+    Names Joined = Each.names();
     std::erase_if(Causes, [&](const Names &Other) {
       if (none_of(Other, [&](auto &Name) { return Joined.contains(Name); }))
         return false;
@@ -125,11 +123,11 @@ TEST_F(MergeTest, IsTheUnionInAnyOrderAndAnyNumberOfTimes) {
     auto ExpectUnion = [&](const std::string &Path) {
       std::multiset<Names> Causes;
       for (const Finding &Joined : load(Path)) {
-        Causes.insert(namesOf(Joined));
+        Causes.insert(Joined.names());
         EXPECT_EQ(must(readFile(Path + "/findings/" + Joined.Id + "/issue.md")),
                   Joined.best().Case.Text);
         for (const Finding &Part : All) {
-          if (!namesOf(Joined).contains(Part.Signature))
+          if (!Joined.names().contains(Part.Signature))
             continue;
           EXPECT_THAT(Joined.Types, testing::IsSupersetOf(Part.Types));
           EXPECT_GE(Joined.count(), Part.count());
@@ -157,7 +155,9 @@ TEST_F(MergeTest, AFixHoldsUntilTheBugIsSeenAgain) {
   Finding Stale = Fixed, Later = makeFinding("other", "bug", "; a larger case");
   Fixed.Status = FindingStatus::Fixed;
   Fixed.StatusTime = 20;
+  Fixed.CheckedTime = 20 * std::micro::den;
   Later.Sightings["second"] = {1, 30};
+  Later.CheckedTime = 30 * std::micro::den;
 
   EXPECT_EQ(load(merge({store(Fixed), store(Stale)})).at(0).Status,
             FindingStatus::Fixed);
@@ -166,6 +166,11 @@ TEST_F(MergeTest, AFixHoldsUntilTheBugIsSeenAgain) {
   EXPECT_EQ(Back.StatusTime, 30);
   EXPECT_EQ(Back.Id, "id");
   EXPECT_EQ(Back.best().Case.Text, "; a larger case");
+
+  // The fix was never tried on this case.
+  Later.CheckedTime = 15 * std::micro::den;
+  EXPECT_EQ(load(merge({store(Fixed), store(Later)})).at(0).Status,
+            FindingStatus::Failing);
 }
 
 } // namespace

@@ -133,9 +133,9 @@ TEST(KnownFailures, ReadsWhatEditorsSave) {
 TEST(KnownFailures, MatchesAnAlias) {
   KnownFailures Known = must(parseKnown("signature: hang * *: old\nreason: r"));
   Finding Found{.Signature = "hang x86_64 gisel: new"};
-  EXPECT_EQ(Known.match(Found), nullptr);
+  EXPECT_EQ(Known.match(Found, {}), nullptr);
   Found.Aliases.insert("hang x86_64 gisel: old");
-  EXPECT_NE(Known.match(Found), nullptr);
+  EXPECT_NE(Known.match(Found, {}), nullptr);
 }
 
 TEST(KnownFailures, ATypoInAKeywordNamesItsLine) {

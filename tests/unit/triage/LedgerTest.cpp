@@ -1,0 +1,315 @@
+#include "triage/Ledger.h"
+#include "oracles/judge/Shape.h"
+#include "support/Files.h"
+#include "support/Random.h"
+#include "tests/unit/TestSupport.h"
+#include "triage/KnownFailures.h"
+#include "triage/Merge.h"
+#include "triage/Signature.h"
+#include "triage/signature/Variant.h"
+#include "triage/store/Generated.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace iselfuzz {
+namespace {
+
+void failOnDamage(Error Damage) {
+  ADD_FAILURE() << toString(std::move(Damage));
+}
+
+/// A miscompile under SelectionDAG of a function with \p Body, whose operands
+/// %x and %y have \p Type.
+FailingCase miscompile(StringRef Type, StringRef Body) {
+  static const TargetSpec Target = testTarget("x86_64");
+  std::string Text = ("define void @f(" + Type + " %x, " + Type + " %y) {\n  " +
+                      Body + "\n  ret void\n}\n")
+                         .str();
+  LLVMContext Context;
+  return {.Case = {.Text = Text},
+          .Target = Target,
+          .Seen = {.Result = Verdict::Miscompile,
+                   .Shape = shapeOf(
+                       *parseTestModule(Text, Context)->getFunction("f"),
+                       /*IsLifted=*/false),
+                   .Difference = Mismatch()}};
+}
+
+FailingCase binary(StringRef Opcode, StringRef Type) {
+  return miscompile(Type, formatv("%r = {0} {1} %x, %y", Opcode, Type).str());
+}
+
+Finding findingOf(FailingCase Original, std::optional<FailingCase> Reduced) {
+  Finding Made{.Original = std::move(Original), .Reduced = std::move(Reduced)};
+  Made.nameAfterCase();
+  return Made;
+}
+
+Finding findingOf(const FailingCase &Reduced) {
+  return findingOf(Reduced, Reduced);
+}
+
+TEST(Variant, TellsApartBugsWithOneSignature) {
+  auto ExpectApart = [](const FailingCase &A, const FailingCase &B) {
+    EXPECT_EQ(signatureOf(A), signatureOf(B));
+    EXPECT_NE(bugName(A), bugName(B));
+    EXPECT_EQ(withoutVariant(bugName(A)), signatureOf(A));
+  };
+  ExpectApart(miscompile("i32", "%r = sitofp i32 %x to bfloat"),
+              miscompile("i256", "%r = sitofp i256 %x to float"));
+  ExpectApart(binary("sub", "<1 x i8>"), binary("shl", "<1 x i8>"));
+  ExpectApart(binary("add", "<2 x i65>"), binary("add", "<4 x i64>"));
+}
+
+TEST(Variant, IsOneForManyOddWidths) {
+  EXPECT_EQ(bugName(binary("add", "i35")),
+            "miscompile x86_64 dag: [add] {odd}");
+  EXPECT_EQ(bugName(binary("add", "i7")), bugName(binary("add", "i96")));
+}
+
+TEST(KnownFailures, TakesEverySignature) {
+  FailingCase Shared = binary("add", "i8"), Odd = Shared;
+  Shared.Seen.OnAnyTarget = Shared.Seen.OnAnySelector = true;
+  Odd.Target.Name = "my board: 2";
+  Odd.Seen = {.Result = Verdict::Crash, .Failure = CompileFailure()};
+  Odd.Seen.Failure->Message = "Assertion `*I && \"a\tb \xC3\xA9\"' failed.";
+  for (const std::string &Name : {bugName(Shared), bugName(Odd)})
+    EXPECT_TRUE(
+        must(KnownFailures::parse(
+                 "format: 1\nsignature: " + Name + "\nreason: r", "known"))
+            .match(Name))
+        << Name;
+}
+
+class LedgerTest : public testing::Test {
+protected:
+  LedgerTest() { std::ignore = sys::fs::createUniqueDirectory("ledger", Root); }
+  ~LedgerTest() override { std::ignore = sys::fs::remove_directories(Root); }
+
+  std::unique_ptr<CampaignFolder> open(const Twine &Name) {
+    return must(CampaignFolder::open(joinPath(Root, Name),
+                                     CampaignFolder::Access::Create));
+  }
+
+  std::unique_ptr<Ledger> startRun(const CampaignFolder &Folder) {
+    return std::make_unique<Ledger>(Folder, Folder.loadFindings(failOnDamage),
+                                    std::to_string(++Runs), Toolchain());
+  }
+
+  SmallString<64> Root;
+  unsigned Runs = 1000;
+};
+
+TEST_F(LedgerTest, WhatReducesToAFixedFindingBringsItBack) {
+  auto Folder = open("c");
+  Finding Fixed =
+      *must(startRun(*Folder)->add(findingOf(binary("add", "i35"))));
+  Fixed.markFixed();
+  cantFail(Folder->saveRecord(Fixed));
+
+  auto Run = startRun(*Folder);
+  FailingCase Live = binary("add", "i7");
+  must(Run->add(findingOf(binary("mul", "i7"), std::nullopt)));
+  must(Run->setReduced(Run->takeUnreduced()->Id, Live));
+  std::vector<Finding> All = Folder->loadFindings(failOnDamage);
+  ASSERT_EQ(All.size(), 1U);
+  EXPECT_EQ(All[0].Status, FindingStatus::Back);
+  EXPECT_EQ(All[0].best().Case.Text, Live.Case.Text);
+  EXPECT_THAT(All[0].Types, testing::ElementsAre("i35", "i7"));
+}
+
+TEST_F(LedgerTest, KeepsVariantsUpToItsBound) {
+  auto Folder = open("c");
+  auto Run = startRun(*Folder);
+  uint64_t Added = 0, Counted = 0;
+  for (StringRef Opcode : {"add", "sub", "mul", "and", "or"})
+    for (StringRef Type : {"<1 x i8>", "<1 x i16>", "<1 x i32>", "<1 x i64>"}) {
+      must(Run->add(findingOf(binary(Opcode, Type))));
+      ++Added;
+    }
+  for (const Finding &Each : Run->findings())
+    Counted += Each.count();
+  EXPECT_EQ(Run->findings().size(), Ledger::MaxVariants);
+  EXPECT_EQ(Counted, Added);
+}
+
+TEST_F(LedgerTest, AKnownSignatureCoversOneBug) {
+  auto Folder = open("c");
+  Finding First = *must(startRun(*Folder)->add(findingOf(binary("add", "i8"))));
+  Finding Second =
+      *must(startRun(*Folder)->add(findingOf(binary("add", "i64"))));
+  auto Covers = [&](StringRef Pattern) {
+    KnownFailures Known = must(KnownFailures::parse(
+        ("format: 1\nsignature: " + Pattern + "\nreason: r").str(), "known"));
+    return std::pair<bool, bool>(Known.match(First, {First, Second}),
+                                 Known.match(Second, {First, Second}));
+  };
+  EXPECT_EQ(Covers(First.Signature), std::pair(true, false));
+  EXPECT_EQ(Covers("miscompile * *: [add]"), std::pair(true, false));
+  EXPECT_EQ(Covers(Second.name()), std::pair(false, true));
+  EXPECT_EQ(Covers("miscompile * *: [add] *"), std::pair(true, true));
+}
+
+/// Three campaign folders, and a compiler whose bugs come and go. Each step
+/// ends as a kill would: counts may not have been flushed.
+class World {
+public:
+  World(uint64_t Seed, std::string Root) : Rng(Seed), Root(std::move(Root)) {
+    for (unsigned Home = 0; Home < Homes; ++Home)
+      open(Home);
+  }
+
+  void step() {
+    unsigned Home = Rng.below(Homes);
+    switch (Rng.below(8)) {
+    case 0:
+      return replay(Home);
+    case 1:
+    case 2:
+      return merge(Rng.below(Homes), Home);
+    case 3:
+      return annotate(Home);
+    default:
+      return run(Home);
+    }
+  }
+
+  void check() {
+    for (unsigned Home = 0; Home < Homes; ++Home) {
+      auto Folder = open(Home);
+      std::set<unsigned> Stored, Open;
+      std::set<std::string> Texts;
+      for (const Finding &Found : Folder->loadFindings(failOnDamage)) {
+        Stored.insert(bugOf(Found));
+        if (Found.Status != FindingStatus::Fixed)
+          Open.insert(bugOf(Found));
+        Inventory Held = must(Inventory::take(Folder->pathOf(Found)));
+        for (const auto &[Name, Digest] : Held.Users)
+          Texts.insert(must(readFile(joinPath(Held.Folder, Name))));
+      }
+      for (auto [Bug, Time] : LastFailed[Home]) {
+        EXPECT_TRUE(Stored.contains(Bug)) << "lost " << Bug;
+        if (Time > LastPassed[Home][Bug])
+          EXPECT_TRUE(Open.contains(Bug)) << "called fixed " << Bug;
+      }
+      EXPECT_THAT(Texts, testing::IsSupersetOf(Notes[Home]));
+    }
+  }
+
+private:
+  static constexpr unsigned Homes = 3, Bugs = 5;
+
+  /// The first three share a signature, and so do the other two.
+  static FailingCase reducedCase(unsigned Bug, unsigned Form) {
+    static constexpr StringLiteral Types[] = {"i8", "i35", "i256", "<1 x i8>",
+                                              "<1 x i8>"};
+    return miscompile(Types[Bug],
+                      formatv("%r{0} = {1} {2} %x, %y ; bug {3}", Form,
+                              Bug == 4 ? "shl" : "add", Types[Bug], Bug)
+                          .str());
+  }
+
+  /// Its name is no reduced case's.
+  static FailingCase wholeCase(unsigned Bug, unsigned Form) {
+    FailingCase Whole = reducedCase(Bug, Form);
+    Whole.Seen.Shape = formatv("unreduced{0}{1}", Bug, Form);
+    Whole.Case.Text += "; whole\n";
+    return Whole;
+  }
+
+  static unsigned bugOf(const Finding &Found) {
+    return StringRef(Found.best().Case.Text).split("; bug ").second[0] - '0';
+  }
+
+  std::string pathOf(unsigned Home) { return joinPath(Root, Twine(Home)); }
+
+  std::unique_ptr<CampaignFolder> open(unsigned Home) {
+    return must(
+        CampaignFolder::open(pathOf(Home), CampaignFolder::Access::Create));
+  }
+
+  void run(unsigned Home) {
+    auto Folder = open(Home);
+    Ledger Known(*Folder, Folder->loadFindings(failOnDamage),
+                 std::to_string(++Now), Toolchain());
+    auto Document = [&](const std::optional<Finding> &Found) {
+      if (!Found)
+        return;
+      LastFailed[Home][bugOf(*Found)] = Now;
+      cantFail(writeGenerated(Folder->pathOf(*Found),
+                              {{"issue.md", Found->best().Case.Text}},
+                              IfEdited::Stays));
+    };
+    for (unsigned Count = Rng.below(3); Count--;) {
+      unsigned Bug = Rng.below(Bugs), Form = Rng.below(2);
+      std::optional<FailingCase> Reduced;
+      if (Rng.chance(0.5))
+        Reduced = reducedCase(Bug, Form);
+      LastFailed[Home][Bug] = Now;
+      Document(must(Known.add(findingOf(wholeCase(Bug, Form), Reduced))));
+    }
+    while (Rng.chance(0.5))
+      if (std::optional<Finding> Next = Known.takeUnreduced()) {
+        LastFailed[Home][bugOf(*Next)] = Now;
+        Document(must(Known.setReduced(
+            Next->Id, reducedCase(bugOf(*Next), Rng.below(2)))));
+      }
+    if (Rng.chance(0.5))
+      cantFail(Known.flush());
+  }
+
+  /// On an LLVM that has some of the bugs.
+  void replay(unsigned Home) {
+    auto Folder = open(Home);
+    uint64_t Present = Rng.next();
+    ++Now;
+    for (Finding &Found : Folder->loadFindings(failOnDamage)) {
+      bool Fails = (Present >> bugOf(Found)) & 1;
+      Fails ? Found.markFailing() : Found.markFixed();
+      (Fails ? LastFailed : LastPassed)[Home][bugOf(Found)] = Now;
+      cantFail(Folder->saveRecord(Found));
+    }
+  }
+
+  void merge(unsigned From, unsigned Into) {
+    must(mergeFolders({pathOf(From)}, pathOf(Into), failOnDamage));
+    for (auto *Times : {LastFailed, LastPassed})
+      for (auto [Bug, Time] : Times[From])
+        Times[Into][Bug] = std::max(Times[Into][Bug], Time);
+    Notes[Into].insert(Notes[From].begin(), Notes[From].end());
+  }
+
+  void annotate(unsigned Home) {
+    auto Folder = open(Home);
+    for (const Finding &Found : Folder->loadFindings(failOnDamage)) {
+      std::string Path = joinPath(Folder->pathOf(Found),
+                                  Rng.chance(0.5) ? "issue.md" : "notes.tmp");
+      if (auto Before = expectedToOptional(readFile(Path)))
+        Notes[Home].erase(*Before);
+      cantFail(
+          writeFile(Path, *Notes[Home].insert(std::to_string(++Now)).first));
+    }
+  }
+
+  Random Rng;
+  const std::string Root;
+  unsigned Now = 1000;
+  /// What each folder has been told, by bug.
+  std::map<unsigned, unsigned> LastFailed[Homes], LastPassed[Homes];
+  std::set<std::string> Notes[Homes];
+};
+
+TEST_F(LedgerTest, NoSequenceOfStepsLosesABugOrANote) {
+  for (uint64_t Seed = 0; Seed < 12; ++Seed) {
+    World Tested(Seed, joinPath(Root, Twine(Seed)));
+    for (unsigned Step = 0; Step < 30; ++Step) {
+      Tested.step();
+      Tested.check();
+      ASSERT_FALSE(HasFailure()) << "seed " << Seed << ", step " << Step;
+    }
+  }
+}
+
+} // namespace
+} // namespace iselfuzz

@@ -1,0 +1,120 @@
+#include "triage/signature/Variant.h"
+
+#include "oracles/judge/Shape.h"
+#include "target/ir/IRText.h"
+#include "triage/Signature.h"
+#include "triage/TypeNames.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+namespace iselfuzz {
+
+/// One bug shows at many widths that no machine has, so those go by class.
+static StringRef classOfWidth(unsigned Width) {
+  if (Width > 128)
+    return "huge";
+  return is_contained({1U, 8U, 16U, 32U, 64U, 128U}, Width) ? "" : "odd";
+}
+
+static std::string describeType(const Type &Scalar) {
+  if (Scalar.isIntegerTy())
+    if (StringRef Class = classOfWidth(Scalar.getIntegerBitWidth());
+        !Class.empty())
+      return Class.str();
+  std::string Name;
+  raw_string_ostream(Name) << Scalar;
+  return Name;
+}
+
+static StringRef opcodeOf(const Instruction &I) {
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return Intrinsic::getBaseName(Call->getIntrinsicID()).split('.').second;
+  return I.getOpcodeName();
+}
+
+std::set<TypedOperation> typedOperationsOf(const Module &M) {
+  std::set<TypedOperation> All;
+  for (const Function &F : M)
+    for (const Instruction &I : instructions(F)) {
+      auto Add = [&](const Value *Each) {
+        const Type *Scalar = Each->getType()->getScalarType();
+        if (Scalar->isIntegerTy() || Scalar->isFloatingPointTy())
+          All.insert(
+              {operationName(I), opcodeOf(I).str(), describeType(*Scalar)});
+      };
+      Add(&I);
+      for_each(I.operand_values(), Add);
+    }
+  return All;
+}
+
+/// Reduction makes types as simple as it can, so those that are left matter.
+/// That does not hold of those that only carry a value to the operation.
+static std::set<std::string> wordsOfIR(StringRef Text, StringRef Shape) {
+  LLVMContext Context;
+  auto M = expectedToOptional(parseIR(Text, "case", Context));
+  if (!M)
+    return {};
+  std::set<std::string> Computing, Moving;
+  for (const auto &[Name, Opcode, Type] : typedOperationsOf(**M)) {
+    if (onlyMoves(Opcode)) {
+      if (!StringRef(Type).starts_with("i"))
+        Moving.insert(Type);
+      continue;
+    }
+    if (Type != "i1")
+      Computing.insert(Type);
+    if (Name == "single-lane" || !is_contained(split(Shape, ' '), Name))
+      Computing.insert(Opcode);
+  }
+  return Computing.empty() ? Moving : Computing;
+}
+
+/// The widths of registers say little: every value is extended to fit one.
+static std::set<std::string> wordsOfMIR(StringRef Text) {
+  std::set<std::string> Words;
+  for (StringRef Type : typesIn(Text.split("body:").second)) {
+    if (Type.consume_back(">"))
+      Words.insert("vector");
+    unsigned Width = 0;
+    if (to_integer(Type.substr(Type.find_last_of("si") + 1), Width, 10))
+      Words.insert(classOfWidth(Width).str());
+  }
+  Words.erase("");
+  return Words;
+}
+
+std::string variantOf(const TestCase &Case, StringRef Shape) {
+  std::set<std::string> Words = Case.Kind == CaseKind::IR
+                                    ? wordsOfIR(Case.Text, Shape)
+                                    : wordsOfMIR(Case.Text);
+  return Words.empty() ? "plain" : join(Words, " ");
+}
+
+std::string variantOf(const FailingCase &Failing) {
+  const Judgement &Seen = Failing.Seen;
+  // The selector sees none of the case's own types, only legal instructions.
+  bool NamesLegalOpcodes =
+      Seen.Pass == "instruction-select" && !Seen.Core.empty();
+  return dependsOnShape(Seen) && !NamesLegalOpcodes
+             ? variantOf(Failing.Case, Seen.Shape)
+             : "";
+}
+
+std::string bugName(StringRef Signature, StringRef Variant) {
+  return Variant.empty() ? Signature.str()
+                         : (Signature + " {" + Variant + "}").str();
+}
+
+std::string bugName(const FailingCase &Failing) {
+  return bugName(signatureOf(Failing), variantOf(Failing));
+}
+
+StringRef withoutVariant(StringRef Name) {
+  return Name.ends_with("}") ? Name.rsplit(" {").first : Name;
+}
+
+} // namespace iselfuzz

@@ -1,0 +1,35 @@
+// Tells apart bugs that share a signature. See docs/findings.md.
+
+#pragma once
+
+#include "triage/FailingCase.h"
+
+namespace iselfuzz {
+
+/// An instruction that computes something, with one of the types it does so on.
+struct TypedOperation {
+  /// As operationName has it, such as "single-lane".
+  std::string Name;
+  /// The opcode or the intrinsic, such as "fshr".
+  std::string Opcode;
+  /// Such as "i32" or "bfloat", or a class of integers: "odd" or "huge".
+  std::string Type;
+
+  auto operator<=>(const TypedOperation &) const = default;
+};
+
+std::set<TypedOperation> typedOperationsOf(const Module &M);
+
+/// What \p Shape leaves out of \p Case: the types that it computes on, and the
+/// operations behind an oddity. Such as "fshr i8". Never empty.
+std::string variantOf(const TestCase &Case, StringRef Shape);
+
+/// The same, but empty if the signature of \p Failing names the cause.
+std::string variantOf(const FailingCase &Failing);
+
+/// "SIGNATURE {VARIANT}". Two failures are one bug if their names are equal.
+std::string bugName(StringRef Signature, StringRef Variant);
+std::string bugName(const FailingCase &Failing);
+StringRef withoutVariant(StringRef Name);
+
+} // namespace iselfuzz
