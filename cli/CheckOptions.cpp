@@ -1,6 +1,8 @@
 #include "cli/CheckOptions.h"
 
+#include "target/compile/OptionCheck.h"
 #include "target/compile/SelectorSupport.h"
+#include "target/profile/LlcOptions.h"
 #include "triage/Signature.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -44,9 +46,12 @@ std::vector<Selector> PipelineFlags::selectors() const {
 }
 
 Error PipelineFlags::narrow(std::vector<std::vector<TargetSpec>> &Targets,
-                            Worker &Host) const {
+                            const Toolchain &Tools, Worker &Host) const {
   std::vector<std::string> Lacks;
   for (std::vector<TargetSpec> &Sets : Targets) {
+    for (const TargetSpec &Spec : Sets)
+      if (Error Failure = checkLlcOptions(Tools, Spec, Host))
+        return Failure;
     auto More = keepTestable(Sets, selectors(), Host);
     if (!More)
       return More.takeError();
@@ -88,9 +93,13 @@ Error CheckFlags::validate(Judge &Oracle) const {
   auto Specs = Targets.targets();
   if (!Specs)
     return Specs.takeError();
-  for (const TargetSpec &Spec : *Specs)
+  for (const TargetSpec &Spec : *Specs) {
+    if (Error Failure =
+            checkLlcOptions(Oracle.Compile.Tools, Spec, Oracle.Host))
+      return Failure;
     if (Error Failure = Oracle.checkCanRun(Spec))
       return Failure;
+  }
   auto Lacks = keepTestable(*Specs, Pipelines.selectors(), Oracle.Host);
   if (!Lacks)
     return Lacks.takeError();
@@ -99,8 +108,8 @@ Error CheckFlags::validate(Judge &Oracle) const {
 }
 
 Error CheckFlags::checkFunction(
-    const FunctionCase &Each, WholeFile &Source, Judge &Oracle,
-    function_ref<void(const FailingCase &)> Report) const {
+    const FunctionCase &Each, const CaseNote &Note, WholeFile &Source,
+    Judge &Oracle, function_ref<void(const FailingCase &)> Report) const {
   if (!Each.TooLarge.empty()) {
     for (unsigned Level : Pipelines.levels(2))
       for (Selector Which : Pipelines.selectors())
@@ -115,6 +124,8 @@ Error CheckFlags::checkFunction(
   InputPlan Inputs{.Count = InputCount};
   if (Arguments.getNumOccurrences())
     Inputs = {.Count = 0, .Given = Arguments};
+  else if (Note.Input && Note.Function == Each.Name)
+    Inputs = {.Count = InputCount, .Given = Note.Input, .Strict = false};
   auto Tested = Oracle.prepare(Each.Case, Each.Name, Each.Target, Inputs);
   if (!Tested)
     return Tested.takeError();
@@ -137,7 +148,10 @@ Error CheckFlags::checkFile(
   Expected<CaseFile> File = CaseFile::read(Path, Oracle.Host);
   if (!File)
     return File.takeError();
-  auto Specs = Targets.targets(File->TripleName);
+  Expected<CaseNote> Note = CaseNote::read(File->Whole.Text);
+  if (!Note)
+    return createFileError(Path, Note.takeError());
+  auto Specs = Targets.targets(File->TripleName, *Note);
   if (!Specs)
     return createFileError(Path, Specs.takeError());
   StringRef Wanted = FunctionName;
@@ -145,7 +159,12 @@ Error CheckFlags::checkFile(
 
   Error Failures = Error::success();
   for (const TargetSpec &Spec : *Specs) {
-    auto Functions = File->functions(Spec, !Targets.anyGiven(), Oracle.Host);
+    if (Error Failure =
+            checkLlcOptions(Oracle.Compile.Tools, Spec, Oracle.Host))
+      return joinErrors(std::move(Failures),
+                        createFileError(Path, std::move(Failure)));
+    auto Functions =
+        File->functions(Spec, !Targets.namesFeatureSet(), Oracle.Host);
     if (!Functions)
       return joinErrors(std::move(Failures), Functions.takeError());
     erase_if(*Functions, [&](const FunctionCase &Each) {
@@ -155,9 +174,13 @@ Error CheckFlags::checkFile(
       return joinErrors(
           std::move(Failures),
           createStringError(Path + ": no function '" + Wanted + "'"));
-    WholeFile Source(File->Whole, Spec, Oracle.Compile);
+    // Unless a profile has a say, llc picks the ABI by the file's attributes.
+    TargetSpec AsGiven = Spec;
+    if (!Targets.namesProfile())
+      AsGiven.ABI = optionValue(Spec.LlcOptions, "target-abi").value_or("");
+    WholeFile Source(File->Whole, AsGiven, Oracle.Compile);
     for (const FunctionCase &Each : *Functions)
-      if (Error Failure = checkFunction(Each, Source, Oracle, Report))
+      if (Error Failure = checkFunction(Each, *Note, Source, Oracle, Report))
         Failures =
             joinErrors(std::move(Failures),
                        createStringError(Path + ": @" + Each.Name + ": " +
@@ -174,6 +197,8 @@ json::Object describeChecked(StringRef File, const FailingCase &Checked) {
   Line["triple"] = Checked.Target.TripleName;
   Line["cpu"] = Checked.Target.CPU;
   Line["features"] = Checked.Target.Features;
+  if (!Checked.Target.LlcOptions.empty())
+    Line["llc_options"] = Checked.Target.LlcOptions;
   Line["opt"] = "O" + std::to_string(Checked.OptLevel);
   Line["signature"] = json::fixUTF8(signatureOf(Checked));
   return Line;

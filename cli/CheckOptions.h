@@ -27,9 +27,10 @@ public:
   /// Both, unless some were asked for.
   std::vector<Selector> selectors() const;
   /// Keeps the feature sets that have one of the selectors, and tells the user
-  /// what is lacking. It is an error if none is left.
+  /// what is lacking. It is an error if none is left, or if \p Tools refuses
+  /// the options for llc.
   Error narrow(std::vector<std::vector<TargetSpec>> &Targets,
-               Worker &Host) const;
+               const Toolchain &Tools, Worker &Host) const;
   /// Those that were asked for, or else \p Default.
   std::vector<unsigned> levels(ArrayRef<unsigned> Default) const;
 
@@ -54,8 +55,8 @@ public:
   LlcFlag Llc;
 
 private:
-  Error checkFunction(const FunctionCase &Each, WholeFile &Source,
-                      Judge &Oracle,
+  Error checkFunction(const FunctionCase &Each, const CaseNote &Note,
+                      WholeFile &Source, Judge &Oracle,
                       function_ref<void(const FailingCase &)> Report) const;
 
   TargetFlags Targets;

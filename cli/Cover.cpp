@@ -41,7 +41,8 @@ static Expected<SurveyPlan> makePlan() {
     return Sets.takeError();
   if (Sets->size() != 1)
     return createStringError("name one target with --target");
-  if (Worker Host; Error Failure = Pipelines.narrow(*Sets, Host))
+  if (Worker Host;
+      Error Failure = Pipelines.narrow(*Sets, Toolchain::linked(), Host))
     return Failure;
   return SurveyPlan{std::move(Sets->front()), Pipelines.levels({0, 2}),
                     Pipelines.selectors(), *Threads};

@@ -1,9 +1,11 @@
 #include "cli/Command.h"
+#include "cli/LlcArguments.h"
 #include "support/Breakdown.h"
 #include "support/LLVMBuild.h"
 #include "support/Worker.h"
 #include "triage/report/Escape.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
@@ -60,6 +62,20 @@ static void printVersion(raw_ostream &OS) {
      << (Build.Optimized ? "" : ", unoptimized") << '\n';
 }
 
+/// The command line as LLVM's parser is to see it.
+static Expected<std::vector<std::string>> prepareArguments(int Argc,
+                                                           char **Argv) {
+  BumpPtrAllocator Memory;
+  SmallVector<const char *> Given(Argv, Argv + Argc);
+  if (Error Failure = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
+                          .expandResponseFiles(Given))
+    return Failure;
+  for (const Command *Candidate : commands())
+    if (Given.size() > 1 && Candidate->getName() == Given[1])
+      return wrapLlcOptions(*Candidate, Given);
+  return std::vector<std::string>(Given.begin(), Given.end());
+}
+
 static ExitStatus runChosenCommand() {
   for (Command *Candidate : commands()) {
     if (!*Candidate)
@@ -97,8 +113,16 @@ int main(int Argc, char **Argv) {
   serveJobsIfWorker(Argc, Argv);
   cl::HideUnrelatedOptions(optionCategory());
   cl::SetVersionPrinter(printVersion);
+  auto Arguments = prepareArguments(Argc, Argv);
+  if (!Arguments) {
+    printError(Arguments.takeError());
+    return static_cast<int>(ExitStatus::BadInput);
+  }
+  auto Words = map_to_vector(
+      *Arguments, [](const std::string &Word) { return Word.c_str(); });
   if (!cl::ParseCommandLineOptions(
-          Argc, Argv, "finds bugs in LLVM's instruction selection\n", &errs()))
+          Words.size(), Words.data(),
+          "finds bugs in LLVM's instruction selection\n", &errs()))
     return static_cast<int>(ExitStatus::BadInput);
   return static_cast<int>(finishOutput(runChosenCommand()));
 }

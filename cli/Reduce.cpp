@@ -2,6 +2,7 @@
 
 #include "triage/reduce/Reduce.h"
 #include "cli/CheckOptions.h"
+#include "cli/LlcArguments.h"
 #include "support/Files.h"
 #include "support/Interrupt.h"
 #include "triage/Signature.h"
@@ -93,8 +94,10 @@ static Error refuseCheckFlags() {
   for (const auto &[Name, Option] : Reduce.OptionsMap)
     if (Option->getNumOccurrences() && Name != "llc" &&
         !is_contained(Allowed, Option))
-      return createStringError(Path + ": -" + Name +
-                               " is for files; a finding has its own");
+      return createStringError(
+          Path + ": " +
+          (Name == LlcOptionFlag ? "an option of llc" : "-" + Name.str()) +
+          " is for files; a finding has its own");
   return Error::success();
 }
 
@@ -160,7 +163,7 @@ static Error reduceInto(const FailingCase &Given, StringRef Output,
                         ReduceOptions Options) {
   bool ToFile = !Output.empty() && !isStream(Output);
   auto Write = [&](const FailingCase &Best) {
-    return ToFile ? writeFile(Output, Best.Case.Text) : Error::success();
+    return ToFile ? writeFile(Output, Best.fileText()) : Error::success();
   };
   // The last write is the one whose failure is told.
   auto Keep = [&](const FailingCase &Best) {
@@ -186,7 +189,7 @@ static Error reduceInto(const FailingCase &Given, StringRef Output,
       printWarning("the reduced case has the signature of " + *Twin);
   }
   if (Error Failure = isStream(Output)
-                          ? writeInPlace(Output, Done->Best.Case.Text)
+                          ? writeInPlace(Output, Done->Best.fileText())
                           : Write(Done->Best))
     return Failure;
   tell(Given, *Done, Output.empty() ? Stored->bestPath() : Output.str(),

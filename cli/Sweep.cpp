@@ -4,6 +4,7 @@
 #include "cli/TargetOptions.h"
 #include "fuzzers/sweep/SweepReport.h"
 #include "support/Files.h"
+#include "target/compile/OptionCheck.h"
 
 namespace iselfuzz {
 
@@ -82,6 +83,9 @@ static Expected<ExitStatus> sweep() {
   Expected<TargetSpec> Target = Targets.target();
   if (!Target)
     return Target.takeError();
+  if (Worker Host;
+      Error Failure = checkLlcOptions(Toolchain::linked(), *Target, Host))
+    return Failure;
 
   Expected<SweepResult> Result = runSweep({.Target = std::move(*Target),
                                            .Opcodes = Opcodes,

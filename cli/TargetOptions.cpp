@@ -1,6 +1,10 @@
 #include "cli/TargetOptions.h"
 
+#include "cli/LlcArguments.h"
+#include "support/OwnBackend.h"
+
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace iselfuzz {
 
@@ -11,15 +15,28 @@ TargetFlags::TargetFlags(Command &Owner)
       TripleName("mtriple", cl::value_desc("triple"),
                  cl::desc("As for llc; overrides the profile"), cl::sub(Owner),
                  cl::cat(optionCategory())),
+      Arch("march", cl::value_desc("arch"),
+           cl::desc("As for llc; overrides the triple's architecture"),
+           cl::sub(Owner), cl::cat(optionCategory())),
       CPU("mcpu", cl::value_desc("cpu"),
           cl::desc("As for llc; overrides the profile"), cl::sub(Owner),
           cl::cat(optionCategory())),
       Features("mattr", cl::CommaSeparated, cl::value_desc("+a,-b,..."),
                cl::desc("As for llc; overrides the profile"), cl::sub(Owner),
-               cl::cat(optionCategory())) {}
+               cl::cat(optionCategory())),
+      LlcOptions(LlcOptionFlag, cl::value_desc("-name[=value]"),
+                 cl::desc("Any other of llc's options for code generation; "
+                          "they may also be given as they are"),
+                 cl::sub(Owner), cl::cat(optionCategory())) {}
 
 bool TargetFlags::namesTarget() const {
-  return !Names.empty() || TripleName.getNumOccurrences();
+  return !Names.empty() || TripleName.getNumOccurrences() || !Arch.empty();
+}
+
+bool TargetFlags::namesFeatureSet() const {
+  return any_of(Names, [](StringRef Name) {
+    return Name.contains(':') && !sys::fs::is_regular_file(Name);
+  });
 }
 
 bool TargetFlags::anyGiven() const {
@@ -27,7 +44,7 @@ bool TargetFlags::anyGiven() const {
 }
 
 TargetOverrides TargetFlags::overrides() const {
-  TargetOverrides Flags;
+  TargetOverrides Flags{.Arch = Arch, .LlcOptions = LlcOptions};
   if (TripleName.getNumOccurrences())
     Flags.TripleName = TripleName;
   if (CPU.getNumOccurrences())
@@ -54,7 +71,7 @@ TargetFlags::choose(ArrayRef<std::string> Wanted,
 Expected<std::vector<TargetSpec>>
 TargetFlags::targets(StringRef FileTriple) const {
   TargetOverrides Flags = overrides();
-  if (!namesTarget() && !FileTriple.empty())
+  if (Names.empty() && !Flags.TripleName && !FileTriple.empty())
     Flags.TripleName = FileTriple;
   auto Chosen = choose(Names, Flags);
   if (!Chosen)
@@ -63,6 +80,35 @@ TargetFlags::targets(StringRef FileTriple) const {
   for (std::vector<TargetSpec> &Sets : *Chosen)
     Defaults.push_back(std::move(Sets.front()));
   return Defaults;
+}
+
+Expected<std::vector<TargetSpec>>
+TargetFlags::targets(StringRef FileTriple, const CaseNote &Note) const {
+  if (!Note.Flags.TripleName || TripleName.getNumOccurrences() ||
+      !Arch.empty() || Names.size() > 1 || namesFeatureSet())
+    return targets(FileTriple);
+  StringRef Profile;
+  if (!Names.empty() || ownBackend()) {
+    StringRef Named =
+        Names.empty() ? ownBackend()->Profile : StringRef(Names[0]);
+    auto Plain = expectedToOptional(chooseTarget(Named));
+    if (Plain && Plain->Name == Note.Profile)
+      Profile = Named;
+    else if (!Names.empty())
+      return targets(FileTriple);
+  }
+
+  TargetOverrides Flags = Note.Flags, Given = overrides();
+  Flags.CPU = Given.CPU.value_or(Flags.CPU.value_or(""));
+  Flags.Features = Given.Features.value_or(Flags.Features.value_or(""));
+  append_range(Flags.LlcOptions, Given.LlcOptions);
+  Expected<TargetSpec> Spec = chooseTarget(Profile, Flags);
+  if (!Spec)
+    return Spec.takeError();
+  if (!Note.Profile.empty() && Spec->Name != Note.Profile)
+    printWarning("the case was found with the profile '" + Note.Profile +
+                 "', which it may need: give its file to --target");
+  return std::vector{std::move(*Spec)};
 }
 
 Expected<TargetSpec> TargetFlags::target(StringRef FileTriple) const {
@@ -85,7 +131,7 @@ TargetFlags::featureSets() const {
   for (const Profile &Installed : *Profiles)
     if (!Installed.OnRequest)
       All.push_back(Installed.Name);
-  return choose(All, {});
+  return choose(All, overrides());
 }
 
 } // namespace iselfuzz

@@ -1,6 +1,7 @@
 #include "triage/FailingCase.h"
 
 #include "support/compat/JSON.h"
+#include "target/compile/CaseNote.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -15,6 +16,13 @@ std::vector<std::string> FailingCase::llcCommand(StringRef File) const {
   Command.insert(Command.end(),
                  {(LooksLikeOption ? "./" : "") + File.str(), "-o", "-"});
   return Command;
+}
+
+std::string FailingCase::fileText() const {
+  std::optional<StringRef> Input;
+  if (Seen.Difference)
+    Input = Seen.Difference->Input;
+  return withNote(Case, Target, Function, Input);
 }
 
 Expected<Judgement> FailingCase::retry(Judge &Oracle, Rigor Care,

@@ -20,6 +20,10 @@ struct FailingCase {
   /// The stock llc command for the case in \p File.
   std::vector<std::string> llcCommand(StringRef File) const;
 
+  /// The case as a file on which `check` fails as it is, given the selector and
+  /// the level: comments carry the target and the input.
+  std::string fileText() const;
+
   /// Judges the case again: first on the input that failed, if it still fits,
   /// and then on \p Inputs others.
   Expected<Judgement> retry(Judge &Oracle, Rigor Care,

@@ -2,6 +2,7 @@
 
 #include "support/Files.h"
 #include "support/compat/JSON.h"
+#include "target/compile/OptionCheck.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/profile/TargetChoice.h"
 
@@ -97,15 +98,21 @@ static std::optional<Verdict> findingNamed(StringRef Name) {
 
 static Error readTargets(StringRef Default, EnginePlan &Plan) {
   std::string Host = Triple(sys::getProcessTriple()).getArchName().str();
+  SmallVector<StringRef> Words;
+  SplitString(settingOr("ISELFUZZ_LLC_OPTIONS", ""), Words);
+  TargetOverrides Flags{.LlcOptions = {Words.begin(), Words.end()}};
   for (StringRef Name :
        split(settingOr("ISELFUZZ_TARGET", Default.empty() ? Host : Default),
              ',')) {
-    Expected<std::vector<TargetSpec>> Sets = chooseTargets(Name);
+    Expected<std::vector<TargetSpec>> Sets = chooseTargets(Name, Flags);
     if (!Sets)
       return Sets.takeError();
     append_range(Plan.Targets, *Sets);
   }
   Judge Probe;
+  for (const TargetSpec &Spec : Plan.Targets)
+    if (Error Failure = checkLlcOptions(Probe.Compile.Tools, Spec, Probe.Host))
+      return Failure;
   auto Lacks = keepTestable(Plan.Targets, Plan.Selectors, Probe.Host);
   if (!Lacks)
     return Lacks.takeError();
@@ -119,6 +126,7 @@ static Error readTargets(StringRef Default, EnginePlan &Plan) {
         WithColor::warning(errs(), "iselfuzz")
             << Why << "; the pass-by-pass check of GlobalISel stands in\n";
       Spec.Runner.clear();
+      Spec.WhyNotRun = std::move(Why);
     }
   return Error::success();
 }

@@ -1,17 +1,18 @@
 #include "oracles/judge/CaseFile.h"
 
 #include "oracles/judge/MIRFile.h"
+#include "oracles/judge/OwnProcessor.h"
 #include "support/Files.h"
 #include "support/compat/IR.h"
 #include "target/ir/IRLimits.h"
 #include "target/ir/IRText.h"
 #include "target/ir/Isolate.h"
-#include "target/profile/TargetChoice.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 #include <set>
 
@@ -74,26 +75,6 @@ Expected<CaseFile> CaseFile::read(StringRef Path, Worker &Reader) {
   return CaseFile{Path.str(), {CaseKind::MIR, Text}, tripleOfMIR(Text)};
 }
 
-/// \p Base, with the CPU and those features of \p F that this LLVM knows.
-static TargetSpec ownTarget(const Function &F, const TargetSpec &Base) {
-  TargetSpec Own = Base;
-  auto Try = [&](StringRef CPU, const std::string &Features) {
-    if (auto Spec = expectedToOptional(
-            chooseTarget("", {Base.TripleName, CPU.str(), Features})))
-      Own = std::move(*Spec);
-    return Own.CPU == CPU && Own.Features == Features;
-  };
-  StringRef CPU = F.getFnAttribute("target-cpu").getValueAsString();
-  StringRef Features = F.getFnAttribute("target-features").getValueAsString();
-  if ((CPU.empty() && Features.empty()) || Try(CPU, Features.str()))
-    return Own;
-  Try(CPU, "");
-  for (StringRef Feature : split(Features, ','))
-    Try(std::string(Own.CPU),
-        Own.Features + (Own.Features.empty() ? "" : ",") + Feature.str());
-  return Own;
-}
-
 void dropProcessor(Module &M) {
   for (Function &F : M)
     for (StringRef Key : {"target-cpu", "target-features", "tune-cpu"})
@@ -129,15 +110,20 @@ static Expected<std::vector<FunctionCase>> splitIR(const CaseFile &File,
   for (Function &F : definedFunctions(M)) {
     if (!F.hasName())
       F.setName("unnamed");
-    Cases.push_back({.Name = F.getName().str(),
-                     .Target = OwnProcessor ? ownTarget(F, Target) : Target});
+    Cases.push_back({.Name = F.getName().str(), .Target = Target});
   }
-  dropProcessor(M);
+  if (!OwnProcessor)
+    dropProcessor(M);
   for (FunctionCase &Each : Cases) {
     std::unique_ptr<Module> Alone = isolate(*M.getFunction(Each.Name));
     Each.TooLarge = toString(checkModuleLimits(*Alone));
-    if (Each.TooLarge.empty())
-      Each.Case.Text = printIR(verifyModule(*Alone) ? M : *Alone);
+    if (!Each.TooLarge.empty())
+      continue;
+    if (verifyModule(*Alone))
+      Alone = CloneModule(M);
+    if (OwnProcessor)
+      Each.Target = adoptOwnProcessor(*Alone, Each.Name, Target);
+    Each.Case.Text = printIR(*Alone);
   }
   return Cases;
 }
@@ -145,14 +131,18 @@ static Expected<std::vector<FunctionCase>> splitIR(const CaseFile &File,
 Expected<std::vector<FunctionCase>>
 CaseFile::functions(const TargetSpec &Target, bool OwnProcessor,
                     Worker &Reader) const {
+  OwnProcessor &= sharesProcessors(TripleName, Target);
   auto Cases = Whole.Kind == CaseKind::IR
                    ? splitIR(*this, Target, OwnProcessor, Reader)
                    : splitMIR(*this, Target, Reader);
   if (Cases && Cases->empty())
     return createStringError(Path + ": defines no function");
   if (Cases && Whole.Kind == CaseKind::MIR)
-    for (FunctionCase &Each : *Cases)
+    for (FunctionCase &Each : *Cases) {
       Each.TooLarge = toString(checkTextLimits(Each.Case.Text, Each.Name));
+      if (OwnProcessor && Each.TooLarge.empty())
+        adoptOwnProcessor(Each);
+    }
   return Cases;
 }
 

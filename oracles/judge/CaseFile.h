@@ -28,7 +28,7 @@ public:
   static Expected<CaseFile> read(StringRef Path, Worker &Reader);
 
   /// The functions that the file defines, for \p Target. Their CPU attributes
-  /// are dropped, and with \p OwnProcessor folded into each one's target.
+  /// and the module's flags count with \p OwnProcessor, and else are dropped.
   Expected<std::vector<FunctionCase>>
   functions(const TargetSpec &Target, bool OwnProcessor, Worker &Reader) const;
 

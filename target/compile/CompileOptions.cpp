@@ -1,5 +1,7 @@
 #include "target/compile/CompileOptions.h"
 
+#include "target/profile/LlcOptions.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace iselfuzz {
@@ -25,14 +27,7 @@ std::string startFlag(const TestCase &Case) {
 
 std::vector<std::string> llcFlags(const TestCase &Case,
                                   const CompileOptions &Options) {
-  const TargetSpec &Target = Options.Target;
-  std::vector<std::string> Flags{"-mtriple=" + Target.TripleName};
-  if (!Target.CPU.empty())
-    Flags.push_back("-mcpu=" + Target.CPU);
-  if (!Target.Features.empty())
-    Flags.push_back("-mattr=" + Target.Features);
-  if (!Target.ABI.empty())
-    Flags.push_back("-target-abi=" + Target.ABI);
+  std::vector<std::string> Flags = targetFlags(Options.Target);
   Flags.push_back("-O" + std::to_string(Options.OptLevel));
   if (Options.Which == Selector::DAG)
     Flags.insert(Flags.end(), {"-global-isel=0", "-fast-isel=0"});

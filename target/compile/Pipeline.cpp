@@ -1,5 +1,6 @@
 #include "target/compile/Pipeline.h"
 
+#include "support/LLVMOptions.h"
 #include "support/compat/CodeGen.h"
 #include "support/compat/Triple.h"
 #include "target/compile/CompileFailure.h"
@@ -11,6 +12,7 @@
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/AsmParser/Parser.h"
+#include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -32,6 +34,10 @@
 #include <unistd.h>
 
 namespace iselfuzz {
+
+// llc defines this one itself.
+static cl::opt<bool> DisableSimplifyLibCalls("disable-simplify-libcalls",
+                                             cl::Hidden);
 
 static StringRef passFlagName(const Pass &P) {
   const PassInfo *Info = Pass::lookupPassInfo(P.getPassID());
@@ -161,10 +167,12 @@ public:
 private:
   void schedule(ArrayRef<Pass *> Passes, Rigor Care, bool Observed);
   Expected<std::unique_ptr<Module>> parse(const TestCase &Case);
+  Expected<std::unique_ptr<Module>> load(const TestCase &Case);
 
   CompileState State;
   LLVMContext Context;
   std::unique_ptr<TargetMachine> TM;
+  const CodeModel::Model UsualCodeModel = TM->getCodeModel();
   SmallString<0> Output;
   raw_svector_ostream OutputStream{Output};
   MachineModuleInfo *MMI = nullptr;
@@ -219,9 +227,16 @@ Pipeline::Pipeline(std::string Key, const CompileOptions &Options,
 
   const Triple &TheTriple = TM->getTargetTriple();
   PassList List;
-  List.add(new TargetLibraryInfoWrapperPass(TheTriple));
 #if LLVM_VERSION_MAJOR >= 22
   const TargetOptions &Flags = TM->Options;
+  TargetLibraryInfoImpl Library(TheTriple, Flags.VecLib);
+#else
+  TargetLibraryInfoImpl Library(TheTriple);
+#endif
+  if (DisableSimplifyLibCalls)
+    Library.disableAllFunctions();
+  List.add(new TargetLibraryInfoWrapperPass(Library));
+#if LLVM_VERSION_MAJOR >= 22
   List.add(new RuntimeLibraryInfoWrapper(
       TheTriple, Flags.ExceptionModel, Flags.FloatABIType, Flags.EABIVersion,
       Flags.MCOptions.ABIName, Flags.VecLib));
@@ -287,6 +302,23 @@ Expected<std::unique_ptr<Module>> Pipeline::parse(const TestCase &Case) {
   return M;
 }
 
+/// Parses \p Case, and lets it and the command line meet as they do in llc.
+Expected<std::unique_ptr<Module>> Pipeline::load(const TestCase &Case) {
+  requireAllLLVMOptions();
+  Expected<std::unique_ptr<Module>> M = parse(Case);
+  if (!M)
+    return M;
+  if (!codegen::getExplicitCodeModel())
+    TM->setCodeModel((*M)->getCodeModel().value_or(UsualCodeModel));
+  // A function without attributes has the target machine's processor anyway.
+  for (Function &F : **M)
+    codegen::setFunctionAttributes(
+        "",
+        F.hasFnAttribute("target-features") ? TM->getTargetFeatureString() : "",
+        F);
+  return M;
+}
+
 static std::chrono::nanoseconds threadCpuTime() {
   timespec Now;
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &Now);
@@ -298,7 +330,7 @@ Expected<PipelineResult> Pipeline::run(const TestCase &Case, Probing Probes,
                                        PassObserver Observer) {
   if (!isBuilt())
     return State.Result;
-  Expected<std::unique_ptr<Module>> M = parse(Case);
+  Expected<std::unique_ptr<Module>> M = load(Case);
   if (!M)
     return M.takeError();
   ++Runs;
@@ -328,7 +360,7 @@ static void explainAndExit(void *Witness, const char *Message, bool) {
 }
 
 Expected<std::string> Pipeline::explain(const TestCase &Case) {
-  Expected<std::unique_ptr<Module>> M = parse(Case);
+  Expected<std::unique_ptr<Module>> M = load(Case);
   if (!M)
     return M.takeError();
   Explainer Witness(**M, *MMI);

@@ -4,15 +4,21 @@
 #include "support/compat/Triple.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 
 #include <mutex>
 
 namespace iselfuzz {
+
+static const codegen::RegisterCodeGenFlags CodeGenFlags;
+// llc defines this one itself.
+static cl::opt<std::string> BinutilsVersion("binutils-version", cl::Hidden);
 
 static const Target *findBackend(const Triple &TheTriple) {
   static std::once_flag Once;
@@ -99,14 +105,31 @@ createSubtargetInfo(const TargetSpec &Spec) {
 std::unique_ptr<TargetMachine> createTargetMachine(const TargetSpec &Spec,
                                                    CodeGenOptLevel Level) {
   Triple TheTriple(Spec.TripleName);
-  TargetOptions Options;
+  TargetOptions Options = codegen::InitTargetOptionsFromCodeGenFlags(TheTriple);
+  Options.BinutilsVersion =
+      TargetMachine::parseBinutilsVersion(BinutilsVersion);
   Options.MCOptions.ABIName = Spec.ABI;
   Options.MCOptions.AsmVerbose = true;
-  Options.UseInitArray = true;
-  return std::unique_ptr<TargetMachine>(
+  std::unique_ptr<TargetMachine> Machine(
       findBackend(TheTriple)->createTargetMachine(
           tripleArgument(TheTriple), Spec.CPU, Spec.Features, Options,
-          std::nullopt, std::nullopt, Level));
+          codegen::getExplicitRelocModel(), codegen::getExplicitCodeModel(),
+          Level));
+  if (std::optional<uint64_t> Bytes = codegen::getExplicitLargeDataThreshold())
+    Machine->setLargeDataThreshold(*Bytes);
+#if LLVM_VERSION_MAJOR >= 20
+  Machine->Options.VerifyArgABICompliance = false;
+#endif
+  return Machine;
+}
+
+Expected<std::string> withArch(StringRef TripleName, StringRef Arch) {
+  Triple Changed(Triple::normalize(TripleName));
+  findBackend(Changed); // Registers the backends.
+  std::string Ignored;
+  if (!TargetRegistry::lookupTarget(Arch, Changed, Ignored))
+    return createStringError("unknown architecture '" + Arch + "' for -march");
+  return Changed.str();
 }
 
 StringRef backendName(StringRef TripleName) {

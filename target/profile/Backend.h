@@ -27,11 +27,14 @@ Error checkCPU(StringRef TripleName, StringRef CPU);
 /// Likewise. \p Features is a list for -mattr.
 Error checkFeatures(StringRef TripleName, StringRef Features);
 
-/// A target machine with llc's defaults. \p Spec must be known to be good.
-/// Generating code with it may crash, so that belongs in a worker.
+/// A target machine as llc makes it. \p Spec must be known to be good. Its
+/// LlcOptions hold only in a worker, which is where generating code belongs.
 std::unique_ptr<TargetMachine>
 createTargetMachine(const TargetSpec &Spec,
                     CodeGenOptLevel Level = CodeGenOptLevel::Default);
+
+/// \p TripleName as llc's -march=\p Arch changes it.
+Expected<std::string> withArch(StringRef TripleName, StringRef Arch);
 
 /// Such as "X86". Empty if the linked LLVM has no backend for \p TripleName.
 StringRef backendName(StringRef TripleName);

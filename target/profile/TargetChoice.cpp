@@ -2,12 +2,15 @@
 
 #include "support/OwnBackend.h"
 #include "target/profile/Backend.h"
+#include "target/profile/Execution.h"
+#include "target/profile/LlcOptions.h"
 #include "target/profile/ProfileCheck.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/TargetParser/Host.h"
 
 #include <set>
@@ -99,91 +102,6 @@ static Expected<Profile> profileByName(StringRef Name) {
                            ", or give a profile's path or a triple");
 }
 
-static bool hasFeature(const MCSubtargetInfo &Processor, StringRef Name) {
-  return any_of(Processor.getEnabledProcessorFeatures(),
-                [&](const SubtargetFeatureKV &On) { return Name == On.Key; });
-}
-
-static bool meetsNeeds(const MCSubtargetInfo &Processor, StringRef Needs) {
-  return all_of(split(Needs, ','), [&](StringRef Need) {
-    return Need.empty() ||
-           hasFeature(Processor, Need.drop_front()) == Need.starts_with("+");
-  });
-}
-
-static bool hostCanRun(const MCSubtargetInfo &Processor) {
-  static const Triple Host(sys::getProcessTriple());
-  static const StringMap<bool> HostFeatures = sys::getHostCPUFeatures();
-  if (Host.getArch() != Processor.getTargetTriple().getArch())
-    return false;
-  // Only x86 names every feature that it lacks; AArch64 names a few it has.
-  if (Host.isAArch64())
-    for (StringRef Extra : {"fullfp16", "dotprod", "bf16", "i8mm", "cssc"})
-      if (hasFeature(Processor, Extra) && !HostFeatures.lookup(Extra))
-        return false;
-  return none_of(Processor.getEnabledProcessorFeatures(),
-                 [](const SubtargetFeatureKV &On) {
-                   auto Known = HostFeatures.find(On.Key);
-                   return Known != HostFeatures.end() && !Known->second;
-                 });
-}
-
-/// Whether code for \p Wanted can be linked with a runner built for \p Built.
-static bool sharesRuntime(const Triple &Wanted, const Triple &Built) {
-  return Wanted.getArch() == Built.getArch() &&
-         Wanted.getObjectFormat() == Built.getObjectFormat() &&
-         (Wanted.getOS() == Built.getOS() || Wanted.isOSUnknown()) &&
-         (Wanted.getEnvironment() == Built.getEnvironment() ||
-          // No environment means GNU's conventions, which others may not share.
-          (Wanted.getEnvironment() == Triple::UnknownEnvironment &&
-           Built.getEnvironment() == Triple::GNU));
-}
-
-static void chooseExecution(TargetSpec &Spec, const Profile &Source,
-                            const MCSubtargetInfo &Processor) {
-  if (Source.Simulator) {
-    Spec.Runner = "simulator";
-    Spec.Simulator = Source.Simulator;
-    return;
-  }
-  Triple Wanted(Spec.TripleName);
-  if (Source.Conventions.empty()) {
-    Spec.WhyNotRun = "there is no runner for " + Wanted.getArchName().str() +
-                     "; a profile with a simulator would run it";
-    return;
-  }
-  if (!sharesRuntime(Wanted, Triple(Source.TripleName))) {
-    Spec.WhyNotRun = "there is no runner for " + Spec.TripleName +
-                     "; -mtriple=" + Source.TripleName + " has one";
-    return;
-  }
-  auto Convention = find_if(Source.Conventions, [&](const auto &Candidate) {
-    return meetsNeeds(Processor, Candidate.Needs);
-  });
-  if (Convention == Source.Conventions.end()) {
-    Spec.WhyNotRun =
-        "the runner needs -mattr=" + Source.Conventions.back().Needs;
-    return;
-  }
-  Spec.ABI = Convention->ABI;
-  if (!hostCanRun(Processor)) {
-    if (Source.Emulator.empty()) {
-      Spec.WhyNotRun =
-          "this host cannot run it, and the profile names no emulator";
-      return;
-    }
-    for (const std::string &Lacked : Source.EmulatorLacks)
-      if (hasFeature(Processor, Lacked)) {
-        Spec.WhyNotRun = "this host cannot run it and the emulator lacks " +
-                         Lacked + "; a host with the same features would";
-        return;
-      }
-    Spec.Emulator = Source.Emulator;
-    Spec.EmulatorDoubts = Source.EmulatorDoubts;
-  }
-  Spec.Runner = Convention->Runner;
-}
-
 /// As in llc, "native" is the host's CPU with the features that it really has:
 /// a virtual machine hides some.
 static Error useHostProcessor(TargetSpec &Spec) {
@@ -202,6 +120,17 @@ static Error useHostProcessor(TargetSpec &Spec) {
   return Error::success();
 }
 
+/// The RISC-V backend only warns of an ABI that it does not know.
+static Error checkABIName(const TargetSpec &Spec) {
+  Triple Machine(Spec.TripleName);
+  StringRef ABI = optionValue(Spec.LlcOptions, "target-abi").value_or("");
+  if (ABI.empty() || !Machine.isRISCV() ||
+      Regex(Machine.isArch64Bit() ? "^lp64[fde]?$" : "^ilp32[fde]?$")
+          .match(ABI))
+    return Error::success();
+  return createStringError("unknown ABI '" + ABI + "' for " + Spec.TripleName);
+}
+
 static Expected<TargetSpec> makeSpec(const Profile &Source,
                                      const Profile::FeatureSet &Set,
                                      const TargetOverrides &Overrides) {
@@ -215,7 +144,14 @@ static Expected<TargetSpec> makeSpec(const Profile &Source,
       .Semantics = Source.Semantics,
       .Limits = Source.Limits,
       .Selectors = Source.Selectors,
-      .Refusals = Source.Refusals};
+      .Refusals = Source.Refusals,
+      .ProfilePath = Source.Path};
+  for (const std::string &Option : Overrides.LlcOptions)
+    if (Error Failure =
+            normalizeLlcOption(Option).moveInto(Spec.LlcOptions.emplace_back()))
+      return Failure;
+  if (Error Failure = checkABIName(Spec))
+    return Failure;
   if (Spec.CPU == "native")
     if (Error Failure = useHostProcessor(Spec))
       return Failure;
@@ -247,6 +183,15 @@ chooseTargets(StringRef Name, const TargetOverrides &Overrides) {
                                  : profileByName(Name);
   if (!Source)
     return Source.takeError();
+  if (std::string Arch = std::exchange(Flags.Arch, ""); !Arch.empty()) {
+    Expected<std::string> Changed =
+        withArch(Flags.TripleName.value_or(Source->TripleName), Arch);
+    if (!Changed)
+      return Changed.takeError();
+    Flags.TripleName = *Changed;
+    if (Name.empty())
+      return chooseTargets("", Flags);
+  }
   // Nothing in a profile means anything to another backend.
   if (Flags.TripleName && !Name.empty() &&
       backendName(*Flags.TripleName) != backendName(Source->TripleName))
@@ -274,6 +219,29 @@ Expected<TargetSpec> chooseTarget(StringRef Name,
   if (!Specs)
     return Specs.takeError();
   return std::move(Specs->front());
+}
+
+Expected<TargetSpec> retarget(const TargetSpec &Old, StringRef CPU,
+                              StringRef Features,
+                              ArrayRef<std::string> LlcOptions) {
+  Expected<Profile> Source = Old.ProfilePath.empty()
+                                 ? profileByTriple(Old.TripleName)
+                                 : readProfile(Old.ProfilePath);
+  if (!Source)
+    return Source.takeError();
+  // What a stored target keeps of its profile goes before the triple's.
+  Source->Name = Old.Name;
+  Source->Path = Old.ProfilePath;
+  Source->Simulator = Old.Simulator ? Old.Simulator : Source->Simulator;
+  Source->Semantics = Old.Semantics;
+  Source->Limits = Old.Limits;
+  Source->Selectors = Old.Selectors;
+  Source->Refusals = Old.Refusals;
+  return makeSpec(*Source, {},
+                  {.TripleName = Old.TripleName,
+                   .CPU = CPU.str(),
+                   .Features = Features.str(),
+                   .LlcOptions = LlcOptions.vec()});
 }
 
 } // namespace iselfuzz

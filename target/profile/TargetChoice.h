@@ -9,6 +9,10 @@ namespace iselfuzz {
 /// llc's flags. Each one that is set takes the place of the profile's value.
 struct TargetOverrides {
   std::optional<std::string> TripleName, CPU, Features;
+  /// -march, which changes the architecture in the triple.
+  std::string Arch;
+  /// All others, each as "-name" or "-name=value".
+  std::vector<std::string> LlcOptions;
 };
 
 /// Every feature set that \p Name stands for, the default first. \p Name is a
@@ -21,5 +25,11 @@ chooseTargets(StringRef Name, const TargetOverrides &Overrides = {});
 /// The first of chooseTargets.
 Expected<TargetSpec> chooseTarget(StringRef Name,
                                   const TargetOverrides &Overrides = {});
+
+/// \p Old with another processor or other options, and the ABI and the runner
+/// that follow from them.
+Expected<TargetSpec> retarget(const TargetSpec &Old, StringRef CPU,
+                              StringRef Features,
+                              ArrayRef<std::string> LlcOptions);
 
 } // namespace iselfuzz

@@ -1,5 +1,6 @@
 #include "target/profile/TargetSpec.h"
 
+#include "support/LLVMOptions.h"
 #include "support/compat/JSON.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -157,7 +158,10 @@ std::string encodeTarget(const TargetSpec &Spec) {
 }
 
 TargetSpec decodeTarget(StringRef Encoded) {
-  return cantFail(json::parse<TargetSpec>(Encoded));
+  TargetSpec Spec = cantFail(json::parse<TargetSpec>(Encoded));
+  // Every job that LLVM's options bear on starts here, in its worker.
+  adoptLLVMOptions(Spec.LlcOptions);
+  return Spec;
 }
 
 } // namespace iselfuzz

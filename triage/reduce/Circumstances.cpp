@@ -17,29 +17,18 @@ static std::vector<TargetSpec> featureSets(const TargetSpec &Target) {
       .value_or(std::vector<TargetSpec>());
 }
 
-/// The ABI and the runner follow the processor.
-static void setProcessor(FailingCase &Failing, const std::string &CPU,
-                         const std::string &Features) {
+/// The ABI and the runner follow the processor and the options.
+static void setTarget(FailingCase &Failing, StringRef CPU, StringRef Features,
+                      ArrayRef<std::string> LlcOptions) {
   TargetSpec &Old = Failing.Target;
-  // A user's simulator stays, whatever profile the triple would suggest.
-  if (Old.Simulator) {
-    Old.CPU = CPU;
-    Old.Features = Features;
-    Old.FeatureSet.clear();
-    return;
-  }
   std::optional<TargetSpec> New =
-      expectedToOptional(chooseTarget("", {Old.TripleName, CPU, Features}));
+      expectedToOptional(retarget(Old, CPU, Features, LlcOptions));
   if (!New ||
       (Failing.Seen.Difference && Old.isExecuted() && !New->isExecuted()))
     return;
   for (const TargetSpec &Set : featureSets(Old))
-    if (Set.machineKey() == New->machineKey())
+    if (Set.CPU == New->CPU && Set.Features == New->Features)
       New->FeatureSet = Set.FeatureSet;
-  New->Name = Old.Name;
-  New->Semantics = Old.Semantics;
-  New->Selectors = Old.Selectors;
-  New->Refusals = Old.Refusals;
   Old = std::move(*New);
 }
 
@@ -57,16 +46,21 @@ void simplifyProcessor(FailingCase &Failing, Picker &Pick) {
   for (const std::string &CPU :
        make_range(Simpler.begin(), find(Simpler, Target.CPU)))
     if (Pick())
-      return setProcessor(Failing, CPU, Target.Features);
+      return setTarget(Failing, CPU, Target.Features, Target.LlcOptions);
 }
 
+/// And llc's options, which switch parts of the backend as features do.
 void dropFeatures(FailingCase &Failing, Picker &Pick) {
   SmallVector<StringRef> Kept;
   for (StringRef Feature : split(Failing.Target.Features, ','))
     if (!Feature.empty() && !Pick())
       Kept.push_back(Feature);
-  if (std::string Fewer = join(Kept, ","); Fewer != Failing.Target.Features)
-    setProcessor(Failing, Failing.Target.CPU, Fewer);
+  const TargetSpec &Target = Failing.Target;
+  std::vector<std::string> Options = Target.LlcOptions;
+  erase_if(Options, [&](StringRef) { return Pick(); });
+  if (std::string Fewer = join(Kept, ",");
+      Fewer != Target.Features || Options != Target.LlcOptions)
+    setTarget(Failing, Target.CPU, Fewer, Options);
 }
 
 void lowerLevel(FailingCase &Failing, Picker &Pick) {

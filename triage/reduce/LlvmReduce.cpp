@@ -2,6 +2,7 @@
 
 #include "support/Files.h"
 #include "support/LLVMBuild.h"
+#include "target/profile/LlcOptions.h"
 #include "triage/reduce/ir/IRCase.h"
 #include "triage/reduce/mir/MIRText.h"
 
@@ -70,7 +71,8 @@ static std::vector<std::string> commandFor(const std::string &Program,
     Command.emplace_back("--skip-verify-interesting-after-counting-chunks");
   if (Failing.Case.Kind == CaseKind::MIR)
     for (std::string &Flag : llcFlags(Failing.Case, Failing.options()))
-      if (StringRef(Flag).starts_with("-m")) // The triple, CPU and features.
+      if (is_contained<StringRef>({"mtriple", "mcpu", "mattr"},
+                                  optionName(Flag)))
         Command.push_back(std::move(Flag));
   return Command;
 }

@@ -1,6 +1,7 @@
 #include "triage/store/CampaignFolder.h"
 
 #include "support/Files.h"
+#include "target/compile/CaseNote.h"
 #include "triage/store/Generated.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -118,6 +119,7 @@ Expected<Finding> loadFinding(StringRef Folder) {
     std::string Path = joinPath(Folder, caseFile(Stem, Failing));
     if (Error Failure = readTextFile(Path).moveInto(Failing.Case.Text))
       return Failure;
+    Failing.Case.Text = withoutNote(Failing.Case.Text).str();
     return Failing.Case.Text.empty() ? createStringError(Path + ": is empty")
                                      : Error::success();
   };
@@ -191,9 +193,9 @@ std::string CampaignFolder::pathOf(const Finding &Stored) const {
 /// The record goes after the cases, since it is what makes them count.
 Error saveFinding(StringRef Folder, const Finding &Stored) {
   FolderContents Cases{
-      {caseFile("original", Stored.Original), Stored.Original.Case.Text}};
+      {caseFile("original", Stored.Original), Stored.Original.fileText()}};
   if (Stored.Reduced)
-    Cases[caseFile("reduced", *Stored.Reduced)] = Stored.Reduced->Case.Text;
+    Cases[caseFile("reduced", *Stored.Reduced)] = Stored.Reduced->fileText();
   if (Error Failure = writeGenerated(Folder, Cases, IfEdited::MovesAside))
     return Failure;
   if (Error Failure = saveFindingRecord(Folder, Stored))
