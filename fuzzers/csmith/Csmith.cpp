@@ -1,6 +1,6 @@
 #include "fuzzers/csmith/Csmith.h"
 
-#include "fuzzers/steering/IRSteering.h"
+#include "fuzzers/steering/Traits.h"
 #include "oracles/judge/CaseFile.h"
 #include "support/Files.h"
 #include "support/Process.h"

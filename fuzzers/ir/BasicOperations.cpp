@@ -1,8 +1,8 @@
 // Single instructions and intrinsics that touch no memory.
 
-#include "fuzzers/ir/Operations.h"
+#include "fuzzers/ir/Annotations.h"
 #include "fuzzers/ir/Pattern.h"
-#include "fuzzers/ir/Promises.h"
+#include "fuzzers/ir/RecipeTables.h"
 
 namespace iselfuzz::irgen {
 
@@ -42,11 +42,11 @@ static void buildVector(Draft &D, Type *LaneTy) {
 /// Arithmetic on a pointer that is never followed.
 static void stepPointer(Draft &D, Type *Ty) {
   Value *Base = D.variable(Ty);
-  Type *Shape = D.Rng.chance(0.3) ? Ty->getScalarType() : Ty;
+  Type *Like = D.Rng.chance(0.3) ? Ty->getScalarType() : Ty;
   if (!Ty->isVectorTy() && D.Rng.chance(0.15))
-    Shape = FixedVectorType::get(Ty, D.Types.pickLaneCount(64));
+    Like = FixedVectorType::get(Ty, D.Types.pickLaneCount(64));
   SmallVector<Value *, 2> Indices = {
-      D.operand(D.Types.pickLike(Shape, Ints.widths(1, 128)))};
+      D.operand(D.Types.pickLike(Like, Ints.widths(1, 128)))};
   Type *Element = D.Types.pick(Numbers);
   if (D.Rng.chance(0.2)) {
     Element = StructType::get(D.B.getInt8Ty(), Element);
@@ -116,10 +116,10 @@ static void repeatWithFlags(Draft &D, Type *Ty) {
                    Flagged, Plain);
 }
 
-static constexpr TypeRule CheapFloats = Floats.cheapUpTo(256);
-static constexpr TypeRule Vectors = AnyType.vectors();
+static constexpr TypeSet CheapFloats = Floats.cheapUpTo(256);
+static constexpr TypeSet Vectors = AnyType.vectors();
 
-static constexpr Operation Table[] = {
+static constexpr Recipe Table[] = {
     // Integers.
     {"add", 14, Ints, "{add|sub}(x, y)"},
     {"multiply", 5, Ints.cheapUpTo(512), "mul(x, y)"},
@@ -219,6 +219,6 @@ static constexpr Operation Table[] = {
      "vector.reduce.{fminimum|fmaximum}(x)", 17},
 };
 
-ArrayRef<Operation> basicOperations() { return Table; }
+ArrayRef<Recipe> basicOperations() { return Table; }
 
 } // namespace iselfuzz::irgen

@@ -1,6 +1,6 @@
 #include "fuzzers/ir/Calls.h"
 
-#include "fuzzers/ir/Signature.h"
+#include "fuzzers/ir/FunctionSignature.h"
 #include "fuzzers/ir/Steps.h"
 
 #include "llvm/TargetParser/Triple.h"

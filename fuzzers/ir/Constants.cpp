@@ -1,6 +1,6 @@
 #include "fuzzers/ir/Constants.h"
 
-#include "fuzzers/ir/Types.h"
+#include "fuzzers/ir/TypePicker.h"
 
 namespace iselfuzz::irgen {
 

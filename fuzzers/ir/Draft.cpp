@@ -1,8 +1,8 @@
 #include "fuzzers/ir/Draft.h"
 
+#include "fuzzers/ir/Annotations.h"
 #include "fuzzers/ir/Constants.h"
-#include "fuzzers/ir/Promises.h"
-#include "target/profile/Repertoire.h"
+#include "target/profile/ProgramFilter.h"
 
 #include "llvm/IR/InstIterator.h"
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "fuzzers/ir/Places.h"
-#include "fuzzers/ir/Types.h"
+#include "fuzzers/ir/TypePicker.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/NoFolder.h"
@@ -13,7 +13,7 @@
 namespace iselfuzz::irgen {
 
 /// Parameters are added on demand, so the body grows in a stand-in function
-/// until Signature.h gives it its real one.
+/// until FunctionSignature.h gives it its real one.
 class Draft {
 public:
   /// \p Size is about how many operations there will be.

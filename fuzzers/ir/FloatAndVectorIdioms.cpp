@@ -1,12 +1,12 @@
 // Idioms on floating-point numbers, and those that work across lanes.
 
-#include "fuzzers/ir/Operations.h"
+#include "fuzzers/ir/RecipeTables.h"
 
 namespace iselfuzz::irgen {
 
-static constexpr TypeRule CheapFloats = Floats.cheapUpTo(256);
+static constexpr TypeSet CheapFloats = Floats.cheapUpTo(256);
 
-static constexpr Operation FloatTable[] = {
+static constexpr Recipe FloatTable[] = {
     {"fmin by select", 5, Floats,
      "x; k={y|y|0|-0.0|1|C}; select({o|u}{lt|gt|le|ge}(x, k), [x|k], [k|x])"},
     {"fclamp", 1.2, Floats,
@@ -64,10 +64,10 @@ static constexpr Operation FloatTable[] = {
      "{0|-BIT(K)})}"},
 };
 
-static constexpr TypeRule IntVectors = Ints.vectors();
-static constexpr TypeRule NarrowLanes = IntVectors.widths(2, 32).cheapUpTo(256);
+static constexpr TypeSet IntVectors = Ints.vectors();
+static constexpr TypeSet NarrowLanes = IntVectors.widths(2, 32).cheapUpTo(256);
 
-static constexpr Operation VectorTable[] = {
+static constexpr Recipe VectorTable[] = {
     {"extended reduction", 4, NarrowLanes,
      "a={w|q}:[zext|sext](x); vector.reduce.{add|add|add|add|umax|smin|or}("
      "{a|a|add(a, {a|[zext|sext](y)})|shl(a, 1)|select(b:c, a, 0)})"},
@@ -125,7 +125,7 @@ static constexpr Operation VectorTable[] = {
      "{or(and(m, x), and(not(m), y))|sub(xor(x, m), m)|and(m, {x|1})}"},
 };
 
-ArrayRef<Operation> floatIdioms() { return FloatTable; }
-ArrayRef<Operation> vectorIdioms() { return VectorTable; }
+ArrayRef<Recipe> floatIdioms() { return FloatTable; }
+ArrayRef<Recipe> vectorIdioms() { return VectorTable; }
 
 } // namespace iselfuzz::irgen

@@ -1,11 +1,11 @@
 #include "fuzzers/ir/IRGenerator.h"
 
-#include "fuzzers/ir/Signature.h"
+#include "fuzzers/ir/FunctionSignature.h"
 #include "fuzzers/ir/Steps.h"
 #include "fuzzers/ir/Styles.h"
-#include "fuzzers/steering/IRSteering.h"
+#include "fuzzers/steering/Traits.h"
 #include "target/profile/Backend.h"
-#include "target/profile/Repertoire.h"
+#include "target/profile/ProgramFilter.h"
 
 #include "llvm/IR/InstIterator.h"
 
@@ -78,7 +78,7 @@ std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
   // A context is dear to make, but it keeps every constant that it has seen.
   constexpr unsigned ProgramsPerContext = 256, StyledDraws = 24, MaxDraws = 300;
   Knobs.LLVMVersion = std::min(Knobs.LLVMVersion, Request.LLVMVersion);
-  Repertoire Allowed(Request.Target.Limits);
+  ProgramFilter Allowed(Request.Target.Limits);
   Knobs.keepTo(Allowed);
   // SelectionDAG profits from what GlobalISel cannot compile. Whole requests go
   // unsteered, or a campaign would pick the steered among its candidates.

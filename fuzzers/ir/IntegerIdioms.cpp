@@ -1,12 +1,12 @@
 // Idioms on integers, for scalars and vectors alike.
 
-#include "fuzzers/ir/Operations.h"
+#include "fuzzers/ir/RecipeTables.h"
 
 namespace iselfuzz::irgen {
 
-static constexpr TypeRule Bytes = Ints.widths(8, 512);
+static constexpr TypeSet Bytes = Ints.widths(8, 512);
 
-static constexpr Operation Table[] = {
+static constexpr Recipe Table[] = {
     // Minimum, maximum and absolute value.
     {"min by select", 3, Ints,
      "select({s|u}{lt|gt|le|ge}(x, y), [x|y], [y|x])"},
@@ -237,6 +237,6 @@ static constexpr Operation Table[] = {
      "{a|x}, b))"},
 };
 
-ArrayRef<Operation> integerIdioms() { return Table; }
+ArrayRef<Recipe> integerIdioms() { return Table; }
 
 } // namespace iselfuzz::irgen

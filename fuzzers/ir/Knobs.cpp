@@ -1,20 +1,23 @@
 #include "fuzzers/ir/Knobs.h"
 
-#include "target/profile/Repertoire.h"
+#include "target/profile/ProgramFilter.h"
+
+#include "llvm/IR/Instruction.h"
 
 namespace iselfuzz {
 
-void IRKnobs::keepTo(const Repertoire &Allowed) {
+void IRKnobs::keepTo(const ProgramFilter &Allowed) {
   if (Allowed.hasEverything())
     return;
   Limits = &Allowed;
   if (!Allowed.hasVectors())
     Vector = 0;
-  if (!Allowed.hasOperation("globals"))
+  if (!Allowed.hasFamily(Family::Global))
     Global = 0;
-  if (!Allowed.hasOperation("addrspacecast"))
+  if (!Allowed.hasOperation(Instruction::AddrSpaceCast))
     AddressSpaceCast = 0;
-  UsesMemory &= Allowed.hasOperation("load") && Allowed.hasOperation("store");
+  UsesMemory &= Allowed.hasOperation(Instruction::Load) &&
+                Allowed.hasOperation(Instruction::Store);
   if (unsigned Most = Allowed.maxParameters()) {
     // One is kept for the pointer through which results are stored.
     MaxParameters = std::min(MaxParameters, Most - 1);

@@ -9,7 +9,7 @@
 
 namespace iselfuzz {
 
-class Repertoire;
+class ProgramFilter;
 
 /// A double is a probability. Those marked "risk" can make a program undefined
 /// or its result poison: they hold as given for a tiny program and shrink as it
@@ -87,7 +87,7 @@ struct IRKnobs {
   double SplatOperand = 0.03;
   /// An operation's integer operands are made so that something is known of
   /// them, such as that each lane is 0 or -1.
-  double ShapedOperands = 0.08;
+  double KnownBitsOperands = 0.08;
   /// A value of an odd type is made from native ones, or taken apart into them,
   /// so that a selector that cannot pass or load it still meets the operation.
   double Piecewise = 0.3;
@@ -123,10 +123,10 @@ struct IRKnobs {
   /// What this version of LLVM lacks is left out.
   unsigned LLVMVersion = LLVM_VERSION_MAJOR;
   /// Operations keep to this, if it is set. What joins them up may not.
-  const Repertoire *Limits = nullptr;
+  const ProgramFilter *Limits = nullptr;
 
   /// Sets Limits, and turns off what would only be thrown away.
-  void keepTo(const Repertoire &Allowed);
+  void keepTo(const ProgramFilter &Allowed);
 };
 
 } // namespace iselfuzz

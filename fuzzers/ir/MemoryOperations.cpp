@@ -1,8 +1,8 @@
 // Operations and idioms that load and store.
 
-#include "fuzzers/ir/Operations.h"
+#include "fuzzers/ir/Annotations.h"
 #include "fuzzers/ir/Pattern.h"
-#include "fuzzers/ir/Promises.h"
+#include "fuzzers/ir/RecipeTables.h"
 #include "support/compat/IR.h"
 
 #include <numeric>
@@ -203,15 +203,15 @@ static void accessMasked(Draft &D, Type *Ty) {
   }
 }
 
-static constexpr TypeRule Words = Numbers.scalars().widths(8, 64, 8);
+static constexpr TypeSet Words = Numbers.scalars().widths(8, 64, 8);
 
 /// An atomic access must have a size that is a power of two.
-template <Operation::Builder Build> static void ifAtomic(Draft &D, Type *Ty) {
+template <Recipe::Builder Build> static void ifAtomic(Draft &D, Type *Ty) {
   if (isNative(Ty) && !Ty->isFP128Ty())
     Build(D, Ty);
 }
 
-static constexpr Operation Operations[] = {
+static constexpr Recipe Operations[] = {
     {"load", 1.5, AnyType, load},
     {"store", 1.5, AnyType, store},
     {"overlapping access", 3, Numbers, accessShared},
@@ -225,7 +225,7 @@ static constexpr Operation Operations[] = {
     {"masked access", 5, Numbers.vectors().cheapUpTo(512), accessMasked},
 };
 
-ArrayRef<Operation> memoryOperations() { return Operations; }
+ArrayRef<Recipe> memoryOperations() { return Operations; }
 
 namespace {
 
@@ -359,9 +359,9 @@ static void loadThroughSelect(Draft &D, Type *Ty) {
   D.Memory.load(Ty, Either);
 }
 
-static constexpr TypeRule Splittable = Ints.scalars().widths(16, 128, 8);
+static constexpr TypeSet Splittable = Ints.scalars().widths(16, 128, 8);
 
-static constexpr Operation Idioms[] = {
+static constexpr Recipe Idioms[] = {
     {"combine loads", 3, Splittable, combineLoads},
     {"merge stores", 3.5, Splittable, mergeStores},
     {"store neighbours", 3, Numbers.cheapUpTo(128), storeNeighbours},
@@ -371,6 +371,6 @@ static constexpr Operation Idioms[] = {
     {"load through select", 1, Numbers, loadThroughSelect},
 };
 
-ArrayRef<Operation> memoryIdioms() { return Idioms; }
+ArrayRef<Recipe> memoryIdioms() { return Idioms; }
 
 } // namespace iselfuzz::irgen

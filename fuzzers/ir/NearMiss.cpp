@@ -1,7 +1,7 @@
 #include "fuzzers/ir/NearMiss.h"
 
+#include "fuzzers/ir/Annotations.h"
 #include "fuzzers/ir/Constants.h"
-#include "fuzzers/ir/Promises.h"
 #include "support/compat/IR.h"
 
 #include "llvm/IR/IntrinsicInst.h"

@@ -1,7 +1,7 @@
 #include "fuzzers/ir/Pattern.h"
 
+#include "fuzzers/ir/Annotations.h"
 #include "fuzzers/ir/Constants.h"
-#include "fuzzers/ir/Promises.h"
 #include "fuzzers/ir/Shuffles.h"
 #include "support/compat/IR.h"
 
@@ -50,7 +50,7 @@ static bool isPredicate(StringRef Name) {
 }
 
 /// Ways to make an operand of which something is known.
-static constexpr const char *Shapes[] = {
+static constexpr const char *KnownBitsPatterns[] = {
     "and(x, {1|1|BIT(K)|LOW(K)|C})", "or(x, {1|MIN|C})",
     "{lshr|ashr|shl}(x, {K|T-1})", "{zext|sext}({n|d}:x)",
     "{sext|sext|zext}(cmp(x, {0|y}))"};
@@ -69,8 +69,8 @@ public:
       OddLane = D.Rng.below(laneCount(Subject));
   }
 
-  /// One of Shapes, if the operands are to have one.
-  const char *Shape = nullptr;
+  /// One of KnownBitsPatterns, if the operands are to have one.
+  const char *OperandPattern = nullptr;
 
   Value *statements() {
     Value *Last = nullptr;
@@ -105,7 +105,7 @@ private:
     return expression(Want);
   }
   Value *variable(char Name, Type *Want);
-  Value *shaped(Type *Want);
+  Value *withKnownBits(Type *Want);
   Value *call(StringRef Name, Type *Want);
   Value *compare(StringRef Name);
   Value *convert(Instruction::CastOps Opcode, Type *Want);
@@ -164,9 +164,9 @@ Value *PatternBuilder::expression(Type *Want) {
 
 Value *PatternBuilder::variable(char Name, Type *Want) {
   Value *&Bound = Variables[Name - 'a'];
-  if (!Bound && Shape && MultiBit.widths(2, 128).admits(Want) &&
+  if (!Bound && OperandPattern && MultiBit.widths(2, 128).admits(Want) &&
       D.Rng.chance(0.8)) {
-    Bound = shaped(Want);
+    Bound = withKnownBits(Want);
     HasVariable = true;
   }
   if (!Bound) {
@@ -178,14 +178,14 @@ Value *PatternBuilder::variable(char Name, Type *Want) {
   return Bound;
 }
 
-/// Now and then the shape is given to other lanes than those of \p Want.
-Value *PatternBuilder::shaped(Type *Want) {
+/// Now and then the pattern is applied to other lanes than those of \p Want.
+Value *PatternBuilder::withKnownBits(Type *Want) {
   Type *Ty = D.Rng.chance(0.3) ? D.Types.pickSameSize(Want) : Want;
   if (!MultiBit.widths(2, 128).admits(Ty))
     Ty = Want;
   Draft::Scaffolding Hidden(D);
   SmallString<64> Chosen;
-  StringRef Choices = Shape;
+  StringRef Choices = OperandPattern;
   resolveChoices(Choices, 0, D.Rng, Chosen);
   return B.CreateBitCast(PatternBuilder(D, Chosen, Ty, nullptr).statements(),
                          Want);
@@ -424,8 +424,8 @@ Value *buildPattern(Draft &D, StringRef Pattern, Type *Subject, Value *X) {
   SmallString<256> Chosen;
   resolveChoices(Pattern, D.Rng.next(), D.Rng, Chosen);
   PatternBuilder Builder(D, Chosen, Subject, X);
-  if (D.Rng.chance(D.Knobs.ShapedOperands))
-    Builder.Shape = D.Rng.pick(Shapes);
+  if (D.Rng.chance(D.Knobs.KnownBitsOperands))
+    Builder.OperandPattern = D.Rng.pick(KnownBitsPatterns);
   return Builder.statements();
 }
 

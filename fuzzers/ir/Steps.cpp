@@ -1,23 +1,23 @@
 #include "fuzzers/ir/Steps.h"
 
+#include "fuzzers/ir/Annotations.h"
 #include "fuzzers/ir/Calls.h"
+#include "fuzzers/ir/FunctionSignature.h"
 #include "fuzzers/ir/Guards.h"
 #include "fuzzers/ir/NearMiss.h"
 #include "fuzzers/ir/Pattern.h"
-#include "fuzzers/ir/Promises.h"
-#include "fuzzers/ir/Signature.h"
-#include "target/profile/Repertoire.h"
+#include "target/profile/ProgramFilter.h"
 
 namespace iselfuzz::irgen {
 
 //===-- Operations ----------------------------------------------------------//
 
-bool emitOperation(Draft &D, const Operation &Chosen, Type *Subject,
+bool emitOperation(Draft &D, const Recipe &Chosen, Type *Subject,
                    bool NearMiss) {
-  if (const auto *Pattern = std::get_if<const char *>(&Chosen.Recipe))
+  if (const auto *Pattern = std::get_if<const char *>(&Chosen.Code))
     buildPattern(D, *Pattern, Subject);
   else
-    std::get<Operation::Builder>(Chosen.Recipe)(D, Subject);
+    std::get<Recipe::Builder>(Chosen.Code)(D, Subject);
   if (D.recent().empty())
     return false;
   if (NearMiss)
@@ -41,10 +41,10 @@ bool emitOperation(Draft &D, const Operation &Chosen, Type *Subject,
   return true;
 }
 
-static const Operation &pickOperation(Draft &D, bool Idiom) {
+static const Recipe &pickOperation(Draft &D, bool Idiom) {
   struct Table {
     double Weight;
-    ArrayRef<Operation> (*Rows)();
+    ArrayRef<Recipe> (*Rows)();
   };
   double Memory = D.Knobs.UsesMemory * D.Knobs.MemoryWeight;
   const Table Singles[] = {{92, basicOperations},
@@ -57,11 +57,11 @@ static const Operation &pickOperation(Draft &D, bool Idiom) {
   return D.Rng.pickWeighted(D.Rng.pickWeighted(Tables).Rows());
 }
 
-/// Whether the knobs leave \p Rule's shape any chance.
-static bool hasWantedShape(const TypeRule &Rule, const IRKnobs &Knobs) {
-  return Rule.Form == TypeRule::Shape::Vector   ? Knobs.Vector > 0
-         : Rule.Form == TypeRule::Shape::Scalar ? Knobs.Vector < 1
-                                                : true;
+/// Whether the knobs leave \p Set's form any chance.
+static bool hasWantedForm(const TypeSet &Set, const IRKnobs &Knobs) {
+  return Set.Form == TypeSet::Lanes::Vector   ? Knobs.Vector > 0
+         : Set.Form == TypeSet::Lanes::Scalar ? Knobs.Vector < 1
+                                              : true;
 }
 
 void emitAnyOperation(Draft &D) {
@@ -69,29 +69,29 @@ void emitAnyOperation(Draft &D) {
   bool Idiom = D.Rng.chance(D.Knobs.Idiom);
   unsigned Kinds = AnyType.Kinds;
   if (D.Rng.chance(D.Knobs.FloatOperation))
-    Kinds = TypeRule::Float;
+    Kinds = TypeSet::Float;
   else if (D.Rng.chance(D.Knobs.PointerOperation))
-    Kinds = TypeRule::Pointer;
+    Kinds = TypeSet::Pointer;
   // A profile may leave out all that the knobs prefer, or every operation.
   constexpr unsigned ChoosyTries = 100, Tries = 400;
   for (unsigned Try = 0; Try != Tries; ++Try) {
     bool IsChoosy = Try < ChoosyTries;
     Idiom &= IsChoosy;
-    const Operation &Chosen = pickOperation(D, Idiom);
-    TypeRule Rule = Chosen.Subject;
+    const Recipe &Chosen = pickOperation(D, Idiom);
+    TypeSet Set = Chosen.Subject;
     if (IsChoosy)
-      Rule.Kinds &= Kinds;
-    if (IsChoosy && (!Rule.Kinds || !hasWantedShape(Rule, D.Knobs)))
+      Set.Kinds &= Kinds;
+    if (IsChoosy && (!Set.Kinds || !hasWantedForm(Set, D.Knobs)))
       continue;
-    if (Chosen.Since > D.Knobs.LLVMVersion || !D.Types.mayPick(Rule))
+    if (Chosen.Since > D.Knobs.LLVMVersion || !D.Types.mayPick(Set))
       continue;
     Type *Subject = Latest && Try < (D.Knobs.Limits ? 80 : 24)
                         ? Latest->getType()
                         : nullptr;
-    if (Subject && !D.Types.accepts(Rule, Subject))
+    if (Subject && !D.Types.accepts(Set, Subject))
       continue;
     if (!Subject)
-      Subject = D.Types.pick(Rule);
+      Subject = D.Types.pick(Set);
     bool NearMiss = Idiom && D.Rng.chance(D.Knobs.NearMiss);
     if (D.tryWithinLimits(
             [&] { return emitOperation(D, Chosen, Subject, NearMiss); }))
@@ -161,7 +161,7 @@ static void emitDiamond(Draft &D, unsigned Count) {
 
 /// Cases in a row become jump tables and bit tests, and scattered ones a tree.
 static void emitSwitch(Draft &D, unsigned Count) {
-  constexpr TypeRule Keys = Ints.scalars().widths(2, 128);
+  constexpr TypeSet Keys = Ints.scalars().widths(2, 128);
   Type *Ty = carriedType(D);
   if (!Keys.admits(Ty))
     Ty = D.Types.pick(Keys);
@@ -234,12 +234,13 @@ void emitSteps(Draft &D, unsigned Count) {
     double Weight;
     unsigned MaxOperations;
     void (*Emit)(Draft &, unsigned Count);
-    StringLiteral Needs;
-  } Structures[] = {{4, 8, emitDiamond, "phi"},
-                    {1.5 * D.Knobs.SwitchWeight, 6, emitSwitch, "switch"},
-                    {2, 8, emitLoop, "phi"},
-                    {1, 1, emitJump, "br"},
-                    {1.5 * D.Knobs.CallWeight, 3, emitCall, "call"}};
+    IROpcode Needs;
+  } Structures[] = {
+      {4, 8, emitDiamond, Instruction::PHI},
+      {1.5 * D.Knobs.SwitchWeight, 6, emitSwitch, Instruction::Switch},
+      {2, 8, emitLoop, Instruction::PHI},
+      {1, 1, emitJump, Instruction::Br},
+      {1.5 * D.Knobs.CallWeight, 3, emitCall, Instruction::Call}};
   while (Count != 0) {
     if (!D.Rng.chance(D.Knobs.ControlFlow / (D.isTiny() ? 4 : 1))) {
       emitAnyOperation(D);

@@ -2,13 +2,13 @@
 
 #pragma once
 
-#include "fuzzers/ir/Operations.h"
+#include "fuzzers/ir/RecipeTables.h"
 
 namespace iselfuzz::irgen {
 
 /// Builds \p Chosen for \p Subject, then its near miss if asked, flags and
 /// guards. Returns false if it built nothing.
-bool emitOperation(Draft &D, const Operation &Chosen, Type *Subject,
+bool emitOperation(Draft &D, const Recipe &Chosen, Type *Subject,
                    bool NearMiss);
 
 /// One operation or idiom, which usually continues from the latest result.

@@ -76,7 +76,7 @@ static void knownBits(IRKnobs &Knobs, Random &) {
   Knobs.Vector = 0.25;
   Knobs.Idiom = 0.25;
   Knobs.ControlFlow = 0;
-  Knobs.ShapedOperands = 0.6;
+  Knobs.KnownBitsOperands = 0.6;
   Knobs.Probed = 0.9;
 }
 

@@ -12,25 +12,6 @@ static bool hasTwoBits(LLT Ty) { return isInteger(Ty) && widthOf(Ty) > 1; }
 static bool isFloatVector(LLT Ty) { return Ty.isVector() && canBeFloat(Ty); }
 static LLT booleanFor(LLT Ty) { return withWidth(Ty, 1); }
 
-/// The builder asserts that a G_UADDE is scalar, which the verifier does not
-/// ask.
-static MachineInstrBuilder build(Body &Out, unsigned Opcode,
-                                 ArrayRef<DstOp> Results,
-                                 ArrayRef<SrcOp> Operands,
-                                 std::optional<unsigned> Flags = std::nullopt) {
-  auto Built = Out.B.buildInstr(Opcode == G_UADDE ? G_USUBE : Opcode, Results,
-                                Operands, Flags);
-  Built->setDesc(Out.B.getTII().get(Opcode));
-  return Built;
-}
-
-static void emit(Body &Out, unsigned Opcode, ArrayRef<DstOp> Results,
-                 ArrayRef<SrcOp> Operands, unsigned Flags = 0) {
-  auto Instr = build(Out, Opcode, Results, Operands, Flags);
-  for (const MachineOperand &Result : Instr->defs())
-    Out.result(Result.getReg());
-}
-
 /// Now and then, a promise that makes poison where it does not hold.
 static unsigned drawFlags(Body &Out, unsigned Opcode) {
   if (!Out.varies(0.1))
@@ -47,7 +28,7 @@ static unsigned drawFlags(Body &Out, unsigned Opcode) {
 }
 
 /// For the opcodes whose operands and results all have one type.
-static void emitUniform(Body &Out, const Shape &I) {
+static void emitUniform(Body &Out, const TypedOpcode &I) {
   const MCInstrDesc &Form = Out.B.getTII().get(I.Opcode);
   SmallVector<DstOp, 2> Results(Form.getNumDefs(), I.Main);
   SmallVector<SrcOp, 3> Operands;
@@ -55,11 +36,6 @@ static void emitUniform(Body &Out, const Shape &I) {
     Operands.push_back(Out.operand(I.Main));
   emit(Out, I.Opcode, Results, Operands, drawFlags(Out, I.Opcode));
 }
-
-const Rule Integer = {isInteger, nullptr, emitUniform};
-const Rule ByteSwap = {
-    [](LLT Ty) { return isInteger(Ty) && widthOf(Ty) % 16 == 0; }, nullptr,
-    emitUniform};
 
 /// Neither 0 nor -1, in a type of two bits or more.
 static Register divisor(Body &Out, LLT Ty) {
@@ -76,14 +52,12 @@ static Register divisor(Body &Out, LLT Ty) {
   return Out.B.buildOr(Ty, NotAllOnes, Out.B.buildConstant(Ty, Bit)).getReg(0);
 }
 
-const Rule Divide = {hasTwoBits, nullptr, [](Body &Out, const Shape &I) {
-                       SmallVector<DstOp, 2> Results(
-                           Out.B.getTII().get(I.Opcode).getNumDefs(), I.Main);
-                       std::array<SrcOp, 2> Operands = {Out.operand(I.Main),
-                                                        divisor(Out, I.Main)};
-                       emit(Out, I.Opcode, Results, Operands,
-                            drawFlags(Out, I.Opcode));
-                     }};
+static void emitDivide(Body &Out, const TypedOpcode &I) {
+  SmallVector<DstOp, 2> Results(Out.B.getTII().get(I.Opcode).getNumDefs(),
+                                I.Main);
+  std::array<SrcOp, 2> Operands = {Out.operand(I.Main), divisor(Out, I.Main)};
+  emit(Out, I.Opcode, Results, Operands, drawFlags(Out, I.Opcode));
+}
 
 /// The types that can count the bits of \p Ty.
 static TypeList countTypes(const MIRTarget &Target, LLT Ty) {
@@ -93,64 +67,55 @@ static TypeList countTypes(const MIRTarget &Target, LLT Ty) {
                   bit_width(widthOf(Ty)));
 }
 
-const Rule Shift = {
-    isInteger, countTypes, [](Body &Out, const Shape &I) {
-      std::array<SrcOp, 2> Operands = {
-          Out.operand(I.Main),
-          Out.varies(0.04) ? Out.operand(I.Other)
-                           : Out.operandBelow(I.Other, widthOf(I.Main))};
-      emit(Out, I.Opcode, {I.Main}, Operands, drawFlags(Out, I.Opcode));
-    }};
+static void emitShift(Body &Out, const TypedOpcode &I) {
+  std::array<SrcOp, 2> Operands = {
+      Out.operand(I.Main), Out.varies(0.04)
+                               ? Out.operand(I.Other)
+                               : Out.operandBelow(I.Other, widthOf(I.Main))};
+  emit(Out, I.Opcode, {I.Main}, Operands, drawFlags(Out, I.Opcode));
+}
 
 /// The amount is taken modulo the width, so any will do.
-const Rule Rotate = {isInteger, countTypes, [](Body &Out, const Shape &I) {
-                       SmallVector<SrcOp, 3> Operands = {Out.operand(I.Main)};
-                       if (I.Opcode == G_FSHL || I.Opcode == G_FSHR)
-                         Operands.push_back(Out.operand(I.Main));
-                       Operands.push_back(
-                           Out.varies(0.4)
-                               ? Out.operandBelow(I.Other, widthOf(I.Main))
-                               : Out.operand(I.Other));
-                       emit(Out, I.Opcode, {I.Main}, Operands);
-                     }};
-
-const Rule Count = {isInteger, countTypes, emitConversion};
+static void emitRotate(Body &Out, const TypedOpcode &I) {
+  SmallVector<SrcOp, 3> Operands = {Out.operand(I.Main)};
+  if (I.Opcode == G_FSHL || I.Opcode == G_FSHR)
+    Operands.push_back(Out.operand(I.Main));
+  Operands.push_back(Out.varies(0.4)
+                         ? Out.operandBelow(I.Other, widthOf(I.Main))
+                         : Out.operand(I.Other));
+  emit(Out, I.Opcode, {I.Main}, Operands);
+}
 
 /// An opcode that takes a carry often comes in a chain.
-const Rule Overflow = {
-    isInteger, nullptr, [](Body &Out, const Shape &I) {
-      LLT Flag = booleanFor(I.Main);
-      SmallVector<SrcOp, 3> Operands = {Out.operand(I.Main),
-                                        Out.operand(I.Main)};
-      if (!is_contained({G_UADDE, G_USUBE, G_SADDE, G_SSUBE}, I.Opcode)) {
-        emit(Out, I.Opcode, {I.Main, Flag}, Operands);
-        return;
-      }
-      bool Adds = I.Opcode == G_UADDE || I.Opcode == G_SADDE;
-      Register Carry;
-      for (unsigned Links = 0; Links < 3 && Out.varies(0.5); ++Links) {
-        auto Link = build(Out,
-                          Carry ? (Adds ? G_UADDE : G_USUBE)
-                                : (Adds ? G_UADDO : G_USUBO),
-                          {I.Main, Flag}, Operands);
-        Out.result(Link.getReg(0));
-        Carry = Link.getReg(1);
-        Operands = {Out.operand(I.Main), Out.operand(I.Main), Carry};
-      }
-      if (!Carry)
-        Operands.push_back(Out.operand(Flag));
-      emit(Out, I.Opcode, {I.Main, Flag}, Operands);
-    }};
+static void emitOverflow(Body &Out, const TypedOpcode &I) {
+  LLT Flag = booleanFor(I.Main);
+  SmallVector<SrcOp, 3> Operands = {Out.operand(I.Main), Out.operand(I.Main)};
+  if (!operationOf(I.Opcode).isIn(Family::CarryIn)) {
+    emit(Out, I.Opcode, {I.Main, Flag}, Operands);
+    return;
+  }
+  bool Adds = I.Opcode == G_UADDE || I.Opcode == G_SADDE;
+  Register Carry;
+  for (unsigned Links = 0; Links < 3 && Out.varies(0.5); ++Links) {
+    auto Link = build(
+        Out, Carry ? (Adds ? G_UADDE : G_USUBE) : (Adds ? G_UADDO : G_USUBO),
+        {I.Main, Flag}, Operands);
+    Out.result(Link.getReg(0));
+    Carry = Link.getReg(1);
+    Operands = {Out.operand(I.Main), Out.operand(I.Main), Carry};
+  }
+  if (!Carry)
+    Operands.push_back(Out.operand(Flag));
+  emit(Out, I.Opcode, {I.Main, Flag}, Operands);
+}
 
-const Rule FixedPoint = {
-    hasTwoBits, nullptr, [](Body &Out, const Shape &I) {
-      bool Divides = is_contained(
-          {G_SDIVFIX, G_UDIVFIX, G_SDIVFIXSAT, G_UDIVFIXSAT}, I.Opcode);
-      emit(Out, I.Opcode, {I.Main},
-           {Out.operand(I.Main),
-            Divides ? divisor(Out, I.Main) : Out.operand(I.Main),
-            Out.Rng.between(0, widthOf(I.Main) - 1)});
-    }};
+static void emitFixedPoint(Body &Out, const TypedOpcode &I) {
+  bool Divides = operationOf(I.Opcode).isIn(Family::Division);
+  emit(Out, I.Opcode, {I.Main},
+       {Out.operand(I.Main),
+        Divides ? divisor(Out, I.Main) : Out.operand(I.Main),
+        Out.Rng.between(0, widthOf(I.Main) - 1)});
+}
 
 /// A width below that of \p Ty.
 static int64_t drawNarrowerWidth(Body &Out, LLT Ty) {
@@ -160,157 +125,145 @@ static int64_t drawNarrowerWidth(Body &Out, LLT Ty) {
              : Out.Rng.between(1, widthOf(Ty) - 1);
 }
 
-const Rule SignExtendInReg = {
-    hasTwoBits, nullptr, [](Body &Out, const Shape &I) {
-      emit(Out, I.Opcode, {I.Main},
-           {Out.operand(I.Main), drawNarrowerWidth(Out, I.Main)});
-    }};
+static void emitSignExtendInReg(Body &Out, const TypedOpcode &I) {
+  emit(Out, I.Opcode, {I.Main},
+       {Out.operand(I.Main), drawNarrowerWidth(Out, I.Main)});
+}
 
 /// 0 <= position < position + length <= width.
-const Rule BitField = {
-    [](LLT Ty) { return Ty.isScalar() && hasTwoBits(Ty); }, countTypes,
-    [](Body &Out, const Shape &I) {
-      Register Source = Out.operand(I.Main);
-      unsigned Length = Out.Rng.between(1, widthOf(I.Main));
-      unsigned Positions = widthOf(I.Main) - Length + 1;
-      Register Position = Out.varies(0.25)
-                              ? Out.operandBelow(I.Other, Positions)
-                              : Out.constant(I.Other, Out.Rng.below(Positions));
-      Register Size = Out.constant(I.Other, Length);
-      if (Out.varies(0.15)) {
-        Register Less = Out.operandBelow(I.Other, Length);
-        Size = Out.B.buildSub(I.Other, Size, Less).getReg(0);
-      }
-      emit(Out, I.Opcode, {I.Main}, {Source, Position, Size});
-    }};
+static void emitBitField(Body &Out, const TypedOpcode &I) {
+  Register Source = Out.operand(I.Main);
+  unsigned Length = Out.Rng.between(1, widthOf(I.Main));
+  unsigned Positions = widthOf(I.Main) - Length + 1;
+  Register Position = Out.varies(0.25)
+                          ? Out.operandBelow(I.Other, Positions)
+                          : Out.constant(I.Other, Out.Rng.below(Positions));
+  Register Size = Out.constant(I.Other, Length);
+  if (Out.varies(0.15)) {
+    Register Less = Out.operandBelow(I.Other, Length);
+    Size = Out.B.buildSub(I.Other, Size, Less).getReg(0);
+  }
+  emit(Out, I.Opcode, {I.Main}, {Source, Position, Size});
+}
 
 /// Makes the assertion true first.
-const Rule Assert = {hasTwoBits, nullptr, [](Body &Out, const Shape &I) {
-                       Register Any = Out.operand(I.Main);
-                       int64_t Width = drawNarrowerWidth(Out, I.Main);
-                       auto Extended =
-                           I.Opcode == G_ASSERT_SEXT
-                               ? Out.B.buildSExtInReg(I.Main, Any, Width)
-                               : Out.B.buildZExtInReg(I.Main, Any, Width);
-                       emit(Out, I.Opcode, {I.Main}, {Extended, Width});
-                     }};
+static void emitAssert(Body &Out, const TypedOpcode &I) {
+  Register Any = Out.operand(I.Main);
+  int64_t Width = drawNarrowerWidth(Out, I.Main);
+  auto Extended = I.Opcode == G_ASSERT_SEXT
+                      ? Out.B.buildSExtInReg(I.Main, Any, Width)
+                      : Out.B.buildZExtInReg(I.Main, Any, Width);
+  emit(Out, I.Opcode, {I.Main}, {Extended, Width});
+}
 
-/// Booleans are one bit wide: what a wider one holds is up to the target.
 template <CmpInst::Predicate First, CmpInst::Predicate Last>
-static void emitCompare(Body &Out, const Shape &I) {
+static void emitCompare(Body &Out, const TypedOpcode &I) {
   auto Predicate = CmpInst::Predicate(Out.Rng.between(First, Last));
   emit(Out, I.Opcode, {booleanFor(I.Main)},
        {Predicate, Out.operand(I.Main), Out.operand(I.Main)});
 }
 
-const Rule Compare = {anyType, nullptr,
-                      emitCompare<CmpInst::ICMP_EQ, CmpInst::ICMP_SLE>};
-
-const Rule ThreeWay = {isInteger,
-                       [](const MIRTarget &, LLT Ty) {
-                         return atWidths(Ty, {32, 8, widthOf(Ty), 2, 64}, 2);
-                       },
-                       [](Body &Out, const Shape &I) {
-                         emit(Out, I.Opcode, {I.Other},
-                              {Out.operand(I.Main), Out.operand(I.Main)});
-                       }};
-
-const Rule Select = {anyType,
-                     [](const MIRTarget &, LLT Ty) {
-                       return TypeList{booleanFor(Ty), LLT::scalar(1)};
-                     },
-                     [](Body &Out, const Shape &I) {
-                       Register IfTrue = Out.operand(I.Main);
-                       emit(
-                           Out, I.Opcode, {I.Main},
-                           {Out.operand(I.Other), IfTrue, Out.operand(I.Main)});
-                     }};
-
-static void emitReduction(Body &Out, const Shape &I) {
-  emit(Out, I.Opcode, {I.Main.getScalarType()}, {Out.operand(I.Main)});
+static TypeList orderTypes(const MIRTarget &, LLT Ty) {
+  return atWidths(Ty, {32, 8, widthOf(Ty), 2, 64}, 2);
 }
 
-const Rule Reduce = {[](LLT Ty) { return Ty.isVector() && isInteger(Ty); },
-                     nullptr, emitReduction};
+static TypeList conditionTypes(const MIRTarget &, LLT Ty) {
+  return TypeList{booleanFor(Ty), LLT::scalar(1)};
+}
 
-const Rule Float = {canBeFloat, nullptr, emitUniform};
-const Rule FloatCompare = {canBeFloat, nullptr,
-                           emitCompare<CmpInst::FCMP_OEQ, CmpInst::FCMP_UNE>};
+static void emitSelect(Body &Out, const TypedOpcode &I) {
+  Register IfTrue = Out.operand(I.Main);
+  emit(Out, I.Opcode, {I.Main},
+       {Out.operand(I.Other), IfTrue, Out.operand(I.Main)});
+}
 
-const Rule FloatClass = {
-    canBeFloat, nullptr, [](Body &Out, const Shape &I) {
-      int64_t Classes = Out.Rng.between(1, fcAllFlags - 1);
-      if (Out.varies(0.5))
-        Classes = Out.Rng.pick({fcNan, fcInf, fcFinite, fcZero, fcSubnormal,
-                                fcNormal, fcNegative});
-      emit(Out, I.Opcode, {booleanFor(I.Main)}, {Out.operand(I.Main), Classes});
-    }};
+static void emitFloatClass(Body &Out, const TypedOpcode &I) {
+  int64_t Classes = Out.Rng.between(1, fcAllFlags - 1);
+  if (Out.varies(0.5))
+    Classes = Out.Rng.pick(
+        {fcNan, fcInf, fcFinite, fcZero, fcSubnormal, fcNormal, fcNegative});
+  emit(Out, I.Opcode, {booleanFor(I.Main)}, {Out.operand(I.Main), Classes});
+}
 
 static constexpr unsigned FloatWidths[] = {32, 64, 16, 128};
 
-const Rule FloatExtend = {canBeFloat,
-                          [](const MIRTarget &, LLT Ty) {
-                            return atWidths(Ty, FloatWidths, widthOf(Ty) + 1);
-                          },
-                          emitConversion};
-
-const Rule FloatTruncate = {canBeFloat,
-                            [](const MIRTarget &, LLT Ty) {
-                              return atWidths(Ty, FloatWidths, 1,
-                                              widthOf(Ty) - 1);
-                            },
-                            emitConversion};
-
-const Rule FloatToInteger = {canBeFloat,
-                             [](const MIRTarget &, LLT Ty) {
-                               return atWidths(
-                                   Ty, {32, 64, 24, 8, 16, 48, 128, 96, 33, 1});
-                             },
-                             emitConversion};
-
-/// These become C functions, which return a long.
-const Rule FloatToLong = {
-    canBeFloat,
-    [](const MIRTarget &, LLT Ty) { return TypeList{withWidth(Ty, 64)}; },
-    emitConversion};
-
-const Rule IntegerToFloat = {
-    isInteger,
-    [](const MIRTarget &, LLT Ty) { return atWidths(Ty, FloatWidths); },
-    emitConversion};
-
-static void emitWithOtherOperand(Body &Out, const Shape &I) {
-  emit(Out, I.Opcode, {I.Main}, {Out.operand(I.Main), Out.operand(I.Other)});
+static TypeList widerFloats(const MIRTarget &, LLT Ty) {
+  return atWidths(Ty, FloatWidths, widthOf(Ty) + 1);
 }
 
-const Rule CopySign = {canBeFloat,
-                       [](const MIRTarget &, LLT Ty) {
-                         return atWidths(Ty, {widthOf(Ty), 32, 64, 16});
-                       },
-                       emitWithOtherOperand};
+static TypeList narrowerFloats(const MIRTarget &, LLT Ty) {
+  return atWidths(Ty, FloatWidths, 1, widthOf(Ty) - 1);
+}
+
+static TypeList convertedIntegers(const MIRTarget &, LLT Ty) {
+  return atWidths(Ty, {32, 64, 24, 8, 16, 48, 128, 96, 33, 1});
+}
+
+/// These become C functions, which return a long.
+static TypeList longTypes(const MIRTarget &, LLT Ty) {
+  return TypeList{withWidth(Ty, 64)};
+}
+
+static TypeList floatTypes(const MIRTarget &, LLT Ty) {
+  return atWidths(Ty, FloatWidths);
+}
+
+static TypeList signTypes(const MIRTarget &, LLT Ty) {
+  return atWidths(Ty, {widthOf(Ty), 32, 64, 16});
+}
 
 static TypeList exponentTypes(const MIRTarget &, LLT Ty) {
   return {withWidth(Ty, 32)};
 }
 
-const Rule FloatScale = {
-    canBeFloat, exponentTypes, [](Body &Out, const Shape &I) {
-      LLT Exponent = I.Opcode == G_FPOWI ? I.Other.getScalarType() : I.Other;
-      emitWithOtherOperand(Out, {I.Opcode, I.Main, Exponent});
-    }};
+static void emitFloatScale(Body &Out, const TypedOpcode &I) {
+  LLT Exponent = I.Opcode == G_FPOWI ? I.Other.getScalarType() : I.Other;
+  emit(Out, I.Opcode, {I.Main}, {Out.operand(I.Main), Out.operand(Exponent)});
+}
 
-const Rule FloatSplit = {
-    canBeFloat, exponentTypes, [](Body &Out, const Shape &I) {
-      emit(Out, I.Opcode, {I.Main, I.Other}, {Out.operand(I.Main)});
-    }};
+static void emitFloatSplit(Body &Out, const TypedOpcode &I) {
+  emit(Out, I.Opcode, {I.Main, I.Other}, {Out.operand(I.Main)});
+}
 
-const Rule FloatReduce = {isFloatVector, nullptr, emitReduction};
-
-const Rule OrderedReduce = {isFloatVector, nullptr,
-                            [](Body &Out, const Shape &I) {
-                              LLT Element = I.Main.getScalarType();
-                              emit(Out, I.Opcode, {Element},
-                                   {Out.operand(Element), Out.operand(I.Main)});
-                            }};
+ArrayRef<Rule> arithmeticRules() {
+  using enum TypeRule;
+  using enum Role;
+  static constexpr Rule Table[] = {
+      {Integer, isInteger, nullptr, emitUniform},
+      {ByteSwap, [](LLT Ty) { return isInteger(Ty) && widthOf(Ty) % 16 == 0; },
+       nullptr, emitUniform},
+      {Divide, hasTwoBits, nullptr, emitDivide},
+      {Shift, isInteger, countTypes, emitShift},
+      {Rotate, isInteger, countTypes, emitRotate},
+      {Count, isInteger, countTypes, plain<Other, Main>},
+      {Overflow, isInteger, nullptr, emitOverflow},
+      {FixedPoint, hasTwoBits, nullptr, emitFixedPoint},
+      {SignExtendInReg, hasTwoBits, nullptr, emitSignExtendInReg},
+      {BitField, [](LLT Ty) { return Ty.isScalar() && hasTwoBits(Ty); },
+       countTypes, emitBitField},
+      {Assert, hasTwoBits, nullptr, emitAssert},
+      {Compare, anyType, nullptr,
+       emitCompare<CmpInst::ICMP_EQ, CmpInst::ICMP_SLE>},
+      {ThreeWay, isInteger, orderTypes, plain<Other, Main, Main>},
+      {Select, anyType, conditionTypes, emitSelect},
+      {Reduce, [](LLT Ty) { return Ty.isVector() && isInteger(Ty); }, nullptr,
+       plain<Lane, Main>},
+      {Float, canBeFloat, nullptr, emitUniform},
+      {FloatCompare, canBeFloat, nullptr,
+       emitCompare<CmpInst::FCMP_OEQ, CmpInst::FCMP_UNE>},
+      {FloatClass, canBeFloat, nullptr, emitFloatClass},
+      {FloatExtend, canBeFloat, widerFloats, plain<Other, Main>},
+      {FloatTruncate, canBeFloat, narrowerFloats, plain<Other, Main>},
+      {FloatToInteger, canBeFloat, convertedIntegers, plain<Other, Main>},
+      {FloatToLong, canBeFloat, longTypes, plain<Other, Main>},
+      {IntegerToFloat, isInteger, floatTypes, plain<Other, Main>},
+      {CopySign, canBeFloat, signTypes, plain<Main, Main, Other>},
+      {FloatScale, canBeFloat, exponentTypes, emitFloatScale},
+      {FloatSplit, canBeFloat, exponentTypes, emitFloatSplit},
+      {FloatReduce, isFloatVector, nullptr, plain<Lane, Main>},
+      {OrderedReduce, isFloatVector, nullptr, plain<Lane, Lane, Main>},
+  };
+  return Table;
+}
 
 } // namespace iselfuzz::rules

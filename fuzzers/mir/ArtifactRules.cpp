@@ -2,38 +2,23 @@
 
 #include "fuzzers/mir/Rules.h"
 
-#include "llvm/CodeGen/TargetLowering.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
-
 namespace iselfuzz::rules {
 
 using namespace TargetOpcode;
 
-const Rule Constant = {
-    isScalar, nullptr, [](Body &Out, const Shape &I) {
-      Out.result(Out.B.buildConstant(I.Main, Out.drawInteger(widthOf(I.Main)))
-                     .getReg(0));
-    }};
-
-const Rule FloatConstant = {
-    [](LLT Ty) { return Ty.isScalar() && canBeFloat(Ty); }, nullptr,
-    [](Body &Out, const Shape &I) {
-      Out.result(Out.B.buildFConstant(I.Main, Out.drawFloat(widthOf(I.Main)))
-                     .getReg(0));
-    }};
-
-const Rule Undefined = {anyType, nullptr, [](Body &Out, const Shape &I) {
-                          Out.vagueResult(Out.B.buildUndef(I.Main).getReg(0));
-                        }};
-
-static void emitMove(Body &Out, const Shape &I) {
+static void emitConstant(Body &Out, const TypedOpcode &I) {
   Out.result(
-      Out.B.buildInstr(I.Opcode, {I.Other}, {Out.piece(I.Main)}).getReg(0));
+      Out.B.buildConstant(I.Main, Out.drawInteger(widthOf(I.Main))).getReg(0));
 }
 
-const Rule Copy = {anyType, nullptr, [](Body &Out, const Shape &I) {
-                     emitMove(Out, {I.Opcode, I.Main, I.Main});
-                   }};
+static void emitFloatConstant(Body &Out, const TypedOpcode &I) {
+  Out.result(
+      Out.B.buildFConstant(I.Main, Out.drawFloat(widthOf(I.Main))).getReg(0));
+}
+
+static void emitUndefined(Body &Out, const TypedOpcode &I) {
+  Out.vagueResult(Out.B.buildUndef(I.Main).getReg(0));
+}
 
 static TypeList widerTypes(const MIRTarget &, LLT Ty) {
   unsigned Width = widthOf(Ty);
@@ -51,25 +36,19 @@ static TypeList narrowerTypes(const MIRTarget &, LLT Ty) {
                   1, Width - 1);
 }
 
-const Rule Extend = {
-    isInteger, widerTypes, [](Body &Out, const Shape &I) {
-      if (I.Opcode != G_ANYEXT) {
-        emitConversion(Out, I);
-        return;
-      }
-      auto Wide = Out.B.buildAnyExt(I.Other, Out.piece(I.Main));
-      if (Out.varies(0.25))
-        Out.result(
-            Out.B.buildZExtInReg(I.Other, Wide, widthOf(I.Main)).getReg(0));
-      else if (Out.varies(0.25))
-        Out.result(
-            Out.B.buildSExtInReg(I.Other, Wide, widthOf(I.Main)).getReg(0));
-      else
-        Out.vagueResult(Wide.getReg(0));
-    }};
-
-const Rule Truncate = {isInteger, narrowerTypes, emitMove};
-const Rule SaturatingTruncate = {isInteger, narrowerTypes, emitConversion};
+static void emitExtend(Body &Out, const TypedOpcode &I) {
+  if (I.Opcode != G_ANYEXT) {
+    plain<Role::Other, Role::Main>(Out, I);
+    return;
+  }
+  auto Wide = Out.B.buildAnyExt(I.Other, Out.piece(I.Main));
+  if (Out.varies(0.25))
+    Out.result(Out.B.buildZExtInReg(I.Other, Wide, widthOf(I.Main)).getReg(0));
+  else if (Out.varies(0.25))
+    Out.result(Out.B.buildSExtInReg(I.Other, Wide, widthOf(I.Main)).getReg(0));
+  else
+    Out.vagueResult(Wide.getReg(0));
+}
 
 /// The ways to cut \p Total into equal parts, as the size of a part.
 static SmallVector<unsigned> partSizes(unsigned Total) {
@@ -80,27 +59,22 @@ static SmallVector<unsigned> partSizes(unsigned Total) {
   return Sizes;
 }
 
-const Rule Bitcast = {isInteger,
-                      [](const MIRTarget &, LLT Ty) {
-                        TypeList Types = {LLT::scalar(bitsOf(Ty))};
-                        for (unsigned Width : partSizes(bitsOf(Ty)))
-                          Types.push_back(
-                              vectorOf(bitsOf(Ty) / Width, LLT::scalar(Width)));
-                        erase(Types, Ty);
-                        return Types;
-                      },
-                      emitMove};
-
-static void emitJoin(Body &Out, unsigned Opcode, LLT Whole, unsigned Count,
-                     LLT Part) {
-  SmallVector<SrcOp> Parts;
-  for (unsigned N = 0; N < Count; ++N)
-    Parts.push_back(Out.piece(Part));
-  Out.result(Out.B.buildInstr(Opcode, {Whole}, Parts).getReg(0));
+static TypeList sameSizeTypes(const MIRTarget &, LLT Ty) {
+  TypeList Types = {LLT::scalar(bitsOf(Ty))};
+  for (unsigned Width : partSizes(bitsOf(Ty)))
+    Types.push_back(vectorOf(bitsOf(Ty) / Width, LLT::scalar(Width)));
+  erase(Types, Ty);
+  return Types;
 }
 
-static void emitJoin(Body &Out, const Shape &I) {
-  emitJoin(Out, I.Opcode, I.Other, bitsOf(I.Other) / bitsOf(I.Main), I.Main);
+static void emitJoin(Body &Out, const TypedOpcode &I) {
+  unsigned Count = I.Opcode == G_BUILD_VECTOR_TRUNC
+                       ? lanesOf(I.Other)
+                       : bitsOf(I.Other) / bitsOf(I.Main);
+  SmallVector<SrcOp> Parts;
+  for (unsigned N = 0; N < Count; ++N)
+    Parts.push_back(Out.piece(I.Main));
+  emit(Out, I.Opcode, {I.Other}, Parts);
 }
 
 /// A few values of \p Ty end to end: a wider scalar, or a longer vector.
@@ -112,32 +86,21 @@ static TypeList multiples(const MIRTarget &, LLT Ty) {
   return Types;
 }
 
-const Rule Merge = {isScalar,
-                    [](const MIRTarget &Target, LLT Ty) {
-                      TypeList Types = multiples(Target, Ty);
-                      for (LLT &Whole : Types)
-                        Whole = LLT::scalar(bitsOf(Whole));
-                      return Types;
-                    },
-                    emitJoin};
+static TypeList mergedTypes(const MIRTarget &Target, LLT Ty) {
+  TypeList Types = multiples(Target, Ty);
+  for (LLT &Whole : Types)
+    Whole = LLT::scalar(bitsOf(Whole));
+  return Types;
+}
 
-const Rule BuildVector = {[](LLT Ty) { return !Ty.isVector(); }, multiples,
-                          emitJoin};
-const Rule Concat = {isVector, multiples, emitJoin};
-
-const Rule BuildVectorTrunc = {
-    isScalar,
-    [](const MIRTarget &, LLT Ty) {
-      TypeList Types;
-      for (unsigned Width : {widthOf(Ty) / 2, 8U, 16U, 1U, 24U})
-        if (Width > 0 && Width < widthOf(Ty))
-          for (unsigned Lanes : {2, 4, 3, 8})
-            Types.push_back(vectorOf(Lanes, LLT::scalar(Width)));
-      return Types;
-    },
-    [](Body &Out, const Shape &I) {
-      emitJoin(Out, I.Opcode, I.Other, lanesOf(I.Other), I.Main);
-    }};
+static TypeList truncatedVectors(const MIRTarget &, LLT Ty) {
+  TypeList Types;
+  for (unsigned Width : {widthOf(Ty) / 2, 8U, 16U, 1U, 24U})
+    if (Width > 0 && Width < widthOf(Ty))
+      for (unsigned Lanes : {2, 4, 3, 8})
+        Types.push_back(vectorOf(Lanes, LLT::scalar(Width)));
+  return Types;
+}
 
 static TypeList subvectors(const MIRTarget &, LLT Ty) {
   TypeList Types;
@@ -161,16 +124,15 @@ static TypeList equalParts(const MIRTarget &, LLT Ty) {
   return Types;
 }
 
-const Rule Unmerge = {isDivisible, equalParts, [](Body &Out, const Shape &I) {
-                        auto Parts =
-                            Out.B.buildUnmerge(I.Other, Out.piece(I.Main));
-                        unsigned Count = Parts->getNumDefs();
-                        // Unused results have combines of their own.
-                        unsigned Sure = Out.Rng.below(Count);
-                        for (unsigned N = 0; N < Count; ++N)
-                          if (N == Sure || !Out.varies(1 - 1.7 / Count))
-                            Out.result(Parts.getReg(N));
-                      }};
+static void emitUnmerge(Body &Out, const TypedOpcode &I) {
+  auto Parts = Out.B.buildUnmerge(I.Other, Out.piece(I.Main));
+  unsigned Count = Parts->getNumDefs();
+  // Unused results have combines of their own.
+  unsigned Sure = Out.Rng.below(Count);
+  for (unsigned N = 0; N < Count; ++N)
+    if (N == Sure || !Out.varies(1 - 1.7 / Count))
+      Out.result(Parts.getReg(N));
+}
 
 /// Any bits of a scalar, or whole lanes of a vector.
 static TypeList fields(const MIRTarget &Target, LLT Ty) {
@@ -182,7 +144,8 @@ static TypeList fields(const MIRTarget &Target, LLT Ty) {
 }
 
 /// Where a field of the other type starts in the main type, in bits.
-static int64_t drawFieldOffset(Body &Out, const Shape &I, bool MayStraddle) {
+static int64_t drawFieldOffset(Body &Out, const TypedOpcode &I,
+                               bool MayStraddle) {
   unsigned Step = bitsOf(I.Other);
   if (MayStraddle && Out.varies(0.5))
     Step = I.Main.isVector() ? widthOf(I.Main) : Out.Rng.pick({1, 8});
@@ -190,52 +153,17 @@ static int64_t drawFieldOffset(Body &Out, const Shape &I, bool MayStraddle) {
   return Step * (Out.varies(0.8) ? Out.Rng.between(0, Last) : Last);
 }
 
-static void emitExtract(Body &Out, const Shape &I) {
+static void emitExtract(Body &Out, const TypedOpcode &I) {
   bool InBits = I.Opcode == G_EXTRACT;
   int64_t At = drawFieldOffset(Out, I, InBits) / (InBits ? 1 : widthOf(I.Main));
-  Out.result(
-      Out.B.buildInstr(I.Opcode, {I.Other}, {Out.piece(I.Main), At}).getReg(0));
+  emit(Out, I.Opcode, {I.Other}, {Out.piece(I.Main), At});
 }
 
-static void emitInsert(Body &Out, const Shape &I) {
+static void emitInsert(Body &Out, const TypedOpcode &I) {
   bool InBits = I.Opcode == G_INSERT;
   int64_t At = drawFieldOffset(Out, I, InBits) / (InBits ? 1 : widthOf(I.Main));
-  Out.result(Out.B
-                 .buildInstr(I.Opcode, {I.Main},
-                             {Out.piece(I.Main), Out.operand(I.Other), At})
-                 .getReg(0));
+  emit(Out, I.Opcode, {I.Main}, {Out.piece(I.Main), Out.operand(I.Other), At});
 }
-
-const Rule Extract = {isDivisible, fields, emitExtract};
-const Rule Insert = {isDivisible, fields, emitInsert};
-const Rule ExtractSubvector = {isVector, subvectors, emitExtract};
-const Rule InsertSubvector = {isVector, subvectors, emitInsert};
-
-static Register laneIndex(Body &Out, LLT Vector) {
-  const TargetLowering &Lowering =
-      *Out.B.getMF().getSubtarget().getTargetLowering();
-  LLT Index =
-      LLT::scalar(Lowering.getVectorIdxTy(Out.Target.Layout).getSizeInBits());
-  return Out.operandBelow(Index, lanesOf(Vector));
-}
-
-const Rule ExtractElement = {
-    isVector, nullptr, [](Body &Out, const Shape &I) {
-      Out.result(Out.B
-                     .buildInstr(I.Opcode, {I.Main.getScalarType()},
-                                 {Out.piece(I.Main), laneIndex(Out, I.Main)})
-                     .getReg(0));
-    }};
-
-const Rule InsertElement = {
-    isVector, nullptr, [](Body &Out, const Shape &I) {
-      Out.result(Out.B
-                     .buildInstr(I.Opcode, {I.Main},
-                                 {Out.piece(I.Main),
-                                  Out.operand(I.Main.getScalarType()),
-                                  laneIndex(Out, I.Main)})
-                     .getReg(0));
-    }};
 
 /// Targets match splats, slides, reversals and strides, and their near misses.
 static SmallVector<int> drawMask(Body &Out, unsigned Length, unsigned Lanes) {
@@ -254,33 +182,52 @@ static SmallVector<int> drawMask(Body &Out, unsigned Length, unsigned Lanes) {
   return Mask;
 }
 
-const Rule Shuffle = {
-    isVector,
-    [](const MIRTarget &Target, LLT Ty) {
-      TypeList Types = {Ty, Ty.multiplyElements(2)};
-      append_range(Types, subvectors(Target, Ty));
-      return Types;
-    },
-    [](Body &Out, const Shape &I) {
-      Register First = Out.operand(I.Main);
-      Register Second = Out.piece(I.Main);
-      SmallVector<int> Mask = drawMask(Out, lanesOf(I.Other), lanesOf(I.Main));
-      bool HasHole = Out.varies(0.2);
-      if (HasHole)
-        Mask[Out.Rng.below(Mask.size())] = -1;
-      Register Mixed =
-          Out.B.buildShuffleVector(I.Other, First, Second, Mask).getReg(0);
-      HasHole ? Out.vagueResult(Mixed) : Out.result(Mixed);
-    }};
+static TypeList shuffledTypes(const MIRTarget &Target, LLT Ty) {
+  TypeList Types = {Ty, Ty.multiplyElements(2)};
+  append_range(Types, subvectors(Target, Ty));
+  return Types;
+}
 
-const Rule Compress = {isVector, nullptr, [](Body &Out, const Shape &I) {
-                         Out.result(
-                             Out.B
-                                 .buildInstr(I.Opcode, {I.Main},
-                                             {Out.operand(I.Main),
-                                              Out.operand(withWidth(I.Main, 1)),
-                                              Out.piece(I.Main)})
-                                 .getReg(0));
-                       }};
+static void emitShuffle(Body &Out, const TypedOpcode &I) {
+  Register First = Out.operand(I.Main);
+  Register Second = Out.piece(I.Main);
+  SmallVector<int> Mask = drawMask(Out, lanesOf(I.Other), lanesOf(I.Main));
+  bool HasHole = Out.varies(0.2);
+  if (HasHole)
+    Mask[Out.Rng.below(Mask.size())] = -1;
+  Register Mixed =
+      Out.B.buildShuffleVector(I.Other, First, Second, Mask).getReg(0);
+  HasHole ? Out.vagueResult(Mixed) : Out.result(Mixed);
+}
+
+ArrayRef<Rule> artifactRules() {
+  using enum TypeRule;
+  using enum Role;
+  static constexpr Rule Table[] = {
+      {Constant, isScalar, nullptr, emitConstant},
+      {FloatConstant, [](LLT Ty) { return Ty.isScalar() && canBeFloat(Ty); },
+       nullptr, emitFloatConstant},
+      {Undefined, anyType, nullptr, emitUndefined},
+      {Copy, anyType, nullptr, plain<Main, Piece>},
+      {Extend, isInteger, widerTypes, emitExtend},
+      {Truncate, isInteger, narrowerTypes, plain<Other, Piece>},
+      {SaturatingTruncate, isInteger, narrowerTypes, plain<Other, Main>},
+      {Bitcast, isInteger, sameSizeTypes, plain<Other, Piece>},
+      {Merge, isScalar, mergedTypes, emitJoin},
+      {BuildVector, [](LLT Ty) { return !Ty.isVector(); }, multiples, emitJoin},
+      {Concat, isVector, multiples, emitJoin},
+      {BuildVectorTrunc, isScalar, truncatedVectors, emitJoin},
+      {Unmerge, isDivisible, equalParts, emitUnmerge},
+      {Extract, isDivisible, fields, emitExtract},
+      {Insert, isDivisible, fields, emitInsert},
+      {ExtractSubvector, isVector, subvectors, emitExtract},
+      {InsertSubvector, isVector, subvectors, emitInsert},
+      {ExtractElement, isVector, nullptr, plain<Lane, Piece, LaneIndex>},
+      {InsertElement, isVector, nullptr, plain<Main, Piece, Lane, LaneIndex>},
+      {Shuffle, isVector, shuffledTypes, emitShuffle},
+      {Compress, isVector, nullptr, plain<Main, Main, Boolean, Piece>},
+  };
+  return Table;
+}
 
 } // namespace iselfuzz::rules

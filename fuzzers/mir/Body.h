@@ -3,7 +3,8 @@
 #pragma once
 
 #include "fuzzers/mir/CaseFunction.h"
-#include "fuzzers/mir/Types.h"
+#include "support/Random.h"
+#include "target/mir/LowLevelTypes.h"
 
 namespace iselfuzz {
 

@@ -1,8 +1,8 @@
 #include "fuzzers/mir/CaseFunction.h"
 
-#include "fuzzers/mir/Types.h"
 #include "support/compat/CodeGen.h"
 #include "support/compat/Triple.h"
+#include "target/mir/LowLevelTypes.h"
 #include "target/mir/PrintMIR.h"
 #include "target/profile/Backend.h"
 
@@ -15,7 +15,7 @@
 
 namespace iselfuzz {
 
-static LLT wordOf(const DataLayout &Layout, const Repertoire &Allowed) {
+static LLT wordOf(const DataLayout &Layout, const ProgramFilter &Allowed) {
   unsigned Widest = Layout.getLargestLegalIntTypeSizeInBits() >= 64 ? 64 : 32;
   for (unsigned Width = Widest; Width >= 8; Width /= 2)
     if (Allowed.hasInteger(Width))

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "target/profile/Repertoire.h"
+#include "target/profile/ProgramFilter.h"
 
 #include "llvm/CodeGen/FunctionLoweringInfo.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
@@ -30,7 +30,7 @@ public:
   LLT offsetType(LLT Pointer) const;
 
   const TargetSpec Spec;
-  const Repertoire Allowed;
+  const ProgramFilter Allowed;
   const std::unique_ptr<TargetMachine> Machine;
   const DataLayout Layout;
   /// The widest integer that a register holds.

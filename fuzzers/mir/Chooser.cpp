@@ -2,20 +2,56 @@
 
 namespace iselfuzz {
 
+static unsigned drawOddWidth(Random &Rng) {
+  // Three times a power of two splits in more ways than any other odd width.
+  if (Rng.chance(0.35))
+    return Rng.pick({24, 48, 96, 192});
+  if (Rng.chance(0.55))
+    return Rng.pick({4, 7, 12, 31, 33, 40, 56, 63, 65, 72, 80, 127, 160, 384});
+  return Rng.between(2, Rng.pick({32, 64, 128, 260}));
+}
+
+static LLT drawScalar(Random &Rng) {
+  if (Rng.chance(0.45))
+    return LLT::scalar(drawOddWidth(Rng));
+  return LLT::scalar(Rng.pick(
+      {1, 8, 8, 16, 16, 32, 32, 32, 32, 64, 64, 64, 64, 128, 128, 256}));
+}
+
+static LLT drawVector(Random &Rng) {
+  unsigned Width = Rng.chance(0.8)
+                       ? Rng.pick({8, 16, 32, 32, 64})
+                       : Rng.pick({1, 1, 4, 7, 12, 24, 33, 48, 96, 128});
+  unsigned Lanes =
+      Rng.chance(0.3) ? Rng.pick({3, 3, 3, 5, 6, 7, 12}) : Rng.pick({2, 4, 8});
+  if (Width >= 8 && !isOddWidth(Width) && Rng.chance(0.4))
+    Lanes = Rng.pick({64, 128, 128, 128, 256, 512}) / Width;
+  Lanes = std::clamp(Lanes, 2U, std::min(MaxLanes, 512 / Width));
+  return vectorOf(Lanes, LLT::scalar(Width));
+}
+
+LLT drawType(Random &Rng, ArrayRef<LLT> Pointers) {
+  if (Rng.chance(0.06)) {
+    LLT Pointer = Rng.chance(0.4) ? Pointers.front() : Rng.pick(Pointers);
+    return vectorOf(Rng.pick({1, 1, 1, 2, 2, 3, 4}), Pointer);
+  }
+  return Rng.chance(0.4) ? drawVector(Rng) : drawScalar(Rng);
+}
+
 Chooser::Chooser(const MIRTarget &Target, const Steering &Steer,
                  unsigned LLVMVersion)
     : Target(Target), Steer(Steer) {
   double Total = 0;
-  for (const OpcodeInfo &Row : opcodeTable())
+  for (const Operation &Row : genericOperations())
     if (Row.Since <= std::max(LLVMVersion, 16U) &&
-        Target.Allowed.hasOperation(Row.Name)) {
+        Target.Allowed.hasOpcode(Row.Generic)) {
       Rows.push_back(&Row);
       WeightUpTo.push_back(Total += Row.Weight);
     }
 }
 
-std::string Chooser::trait(StringRef Operation, LLT Main, LLT Other) const {
-  return traitOf(Target.Spec.FeatureSet, Operation, Main, Other);
+std::string Chooser::trait(StringRef Name, LLT Main, LLT Other) const {
+  return traitOf(Target.Spec.FeatureSet, Name, Main, Other);
 }
 
 std::string Chooser::trait(const Route &Way, Direction Toward, LLT Ty) const {
@@ -58,23 +94,19 @@ LLT Chooser::type(Random &Rng) {
       return Ty;
 }
 
-std::optional<Chooser::Instruction> Chooser::instruction(Random &Rng,
-                                                         LLT Main) {
+std::optional<TypedOpcode> Chooser::instruction(Random &Rng, LLT Main) {
   constexpr unsigned Tries = 12;
   for (unsigned Try = 0; Try < Tries; ++Try) {
     double Point = Rng.fraction() * WeightUpTo.back();
-    const OpcodeInfo *Row =
+    const Operation *Row =
         Rows[lower_bound(WeightUpTo, Point) - WeightUpTo.begin()];
-    TypeList Others = Row->othersFor(Target, Main);
-    erase_if(Others, [&](LLT Other) {
-      return !Target.Allowed.has(Row->Name, Main, Other);
-    });
+    TypeList Others = secondTypes(*Row, Target, Main);
     if (Others.empty())
       continue;
     LLT Other = Rng.chance(0.3) ? Others.front() : Rng.pick(Others);
-    if (allows(Rng, trait(Row->Name, Main, Other)) &&
+    if (allows(Rng, trait(Row->name(), Main, Other)) &&
         (Other == Main || Rng.chance(reachability(Other))))
-      return Instruction{Row, {Row->Opcode, Main, Other}};
+      return TypedOpcode{Row->Generic, Main, Other};
   }
   return std::nullopt;
 }

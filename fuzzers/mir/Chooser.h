@@ -2,11 +2,14 @@
 
 #pragma once
 
-#include "fuzzers/mir/Opcodes.h"
 #include "fuzzers/mir/Routes.h"
-#include "fuzzers/steering/Steering.h"
+#include "fuzzers/mir/Rules.h"
+#include "fuzzers/steering/Traits.h"
 
 namespace iselfuzz {
+
+/// Any type at all. \p Pointers are the target's, the commonest first.
+LLT drawType(Random &Rng, ArrayRef<LLT> Pointers);
 
 enum class Direction { In, Out };
 
@@ -15,7 +18,7 @@ class Chooser {
 public:
   Chooser(const MIRTarget &Target, const Steering &Steer, unsigned LLVMVersion);
 
-  std::string trait(StringRef Operation, LLT Main, LLT Other = LLT()) const;
+  std::string trait(StringRef Name, LLT Main, LLT Other = LLT()) const;
   std::string trait(const Route &Way, Direction Toward, LLT Ty) const;
 
   /// Whether to go ahead with something that has \p Trait.
@@ -25,12 +28,8 @@ public:
   LLT type(Random &Rng);
   const Route &route(Random &Rng, Direction Toward, LLT Ty);
 
-  struct Instruction {
-    const OpcodeInfo *Row;
-    Shape Outline;
-  };
   /// An instruction on \p Main, unless a few tries find none.
-  std::optional<Instruction> instruction(Random &Rng, LLT Main);
+  std::optional<TypedOpcode> instruction(Random &Rng, LLT Main);
 
 private:
   struct WeightedRoute {
@@ -49,7 +48,7 @@ private:
   const MIRTarget &Target;
   const Steering &Steer;
   /// The rows that the LLVM version has, and their running total of weight.
-  std::vector<const OpcodeInfo *> Rows;
+  std::vector<const Operation *> Rows;
   std::vector<double> WeightUpTo;
   std::array<DenseMap<LLT, RouteOdds>, 2> KnownOdds;
 };

@@ -77,29 +77,36 @@ static void emitLoop(Body &Out, LLT Ty) {
   continueIn(Out, After);
 }
 
-const Rule Phi = {anyType, nullptr, [](Body &Out, const Shape &I) {
-                    (Out.varies(0.35) ? emitLoop : emitDiamond)(Out, I.Main);
-                  }};
+static void emitPhi(Body &Out, const TypedOpcode &I) {
+  (Out.varies(0.35) ? emitLoop : emitDiamond)(Out, I.Main);
+}
 
-const Rule JumpTable = {
-    isS32, nullptr, [](Body &Out, const Shape &I) {
-      LLT Pointer = Out.Target.Pointers.front();
-      std::vector<MachineBasicBlock *> Arms = {&newBlock(Out), &newBlock(Out),
-                                               &newBlock(Out)};
-      std::vector<MachineBasicBlock *> Entries = Arms;
-      Entries.push_back(Out.Rng.pick(Arms));
-      Register Index =
-          Out.operandBelow(Out.Target.offsetType(Pointer), Entries.size());
-      MachineFunction &MF = Out.B.getMF();
-      unsigned Encoding =
-          MF.getSubtarget().getTargetLowering()->getJumpTableEncoding();
-      unsigned Table =
-          MF.getOrCreateJumpTableInfo(Encoding)->createJumpTableIndex(Entries);
-      Out.B.buildBrJT(Out.B.buildJumpTable(Pointer, Table).getReg(0), Table,
-                      Index);
-      for (MachineBasicBlock *Arm : Arms)
-        Out.B.getMBB().addSuccessor(Arm);
-      emitArms(Out, I.Main, Arms);
-    }};
+static void emitJumpTable(Body &Out, const TypedOpcode &I) {
+  LLT Pointer = Out.Target.Pointers.front();
+  std::vector<MachineBasicBlock *> Arms = {&newBlock(Out), &newBlock(Out),
+                                           &newBlock(Out)};
+  std::vector<MachineBasicBlock *> Entries = Arms;
+  Entries.push_back(Out.Rng.pick(Arms));
+  Register Index =
+      Out.operandBelow(Out.Target.offsetType(Pointer), Entries.size());
+  MachineFunction &MF = Out.B.getMF();
+  unsigned Encoding =
+      MF.getSubtarget().getTargetLowering()->getJumpTableEncoding();
+  unsigned Table =
+      MF.getOrCreateJumpTableInfo(Encoding)->createJumpTableIndex(Entries);
+  Out.B.buildBrJT(Out.B.buildJumpTable(Pointer, Table).getReg(0), Table, Index);
+  for (MachineBasicBlock *Arm : Arms)
+    Out.B.getMBB().addSuccessor(Arm);
+  emitArms(Out, I.Main, Arms);
+}
+
+ArrayRef<Rule> controlRules() {
+  using enum TypeRule;
+  static constexpr Rule Table[] = {
+      {Phi, anyType, nullptr, emitPhi},
+      {JumpTable, isS32, nullptr, emitJumpTable},
+  };
+  return Table;
+}
 
 } // namespace iselfuzz::rules

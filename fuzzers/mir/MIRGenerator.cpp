@@ -1,7 +1,7 @@
 #include "fuzzers/mir/MIRGenerator.h"
 
+#include "fuzzers/Batches.h"
 #include "fuzzers/mir/RandomBody.h"
-#include "support/Worker.h"
 #include "target/compile/SelectorSupport.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -175,36 +175,26 @@ static Expected<Message> drawPrograms(const Message &Request) {
 
 static const Job DrawPrograms("generate-mir", drawPrograms);
 
-/// Adds the programs from \p First up to \p End. Where the worker dies, halves
-/// the range until the program that kills it is alone.
-static Error generateRange(const GeneratorRequest &Request, Worker &Host,
-                           unsigned First, unsigned End,
-                           std::vector<Program> &Programs) {
+/// Adds a program for each of \p Seeds.
+static Error drawInWorker(const GeneratorRequest &Request,
+                          ArrayRef<uint64_t> Seeds, Worker &Host,
+                          std::vector<Program> &Programs) {
   Message Fields = {encodeTarget(Request.Target),
                     Request.Steer ? Request.Steer->encode() : "",
                     std::to_string(Request.LLVMVersion)};
-  for (unsigned Index = First; Index < End; ++Index)
-    Fields.push_back(std::to_string(Random::deriveSeed(Request.Seed, Index)));
+  for (uint64_t Seed : Seeds)
+    Fields.push_back(std::to_string(Seed));
   Expected<Message> Reply = Host.run(DrawPrograms, Fields, /*CpuSeconds=*/5);
-  if (Reply) {
-    for (size_t At = 0; At < Reply->size(); At += 3) {
-      Program &Drawn = Programs.emplace_back();
-      Drawn.Case = {CaseKind::MIR, std::move((*Reply)[At])};
-      for (StringRef Trait : split((*Reply)[At + 1], '\n'))
-        Drawn.Traits.emplace_back(Trait);
-      Drawn.HasOddType = !(*Reply)[At + 2].empty();
-    }
-    return Error::success();
-  }
-  if (!Reply.errorIsA<WorkerDeath>())
+  if (!Reply)
     return Reply.takeError();
-  consumeError(Reply.takeError());
-  if (End - First == 1)
-    return Error::success();
-  unsigned Middle = First + (End - First) / 2;
-  if (Error Failure = generateRange(Request, Host, First, Middle, Programs))
-    return Failure;
-  return generateRange(Request, Host, Middle, End, Programs);
+  for (size_t At = 0; At < Reply->size(); At += 3) {
+    Program &Drawn = Programs.emplace_back();
+    Drawn.Case = {CaseKind::MIR, std::move((*Reply)[At])};
+    for (StringRef Trait : split((*Reply)[At + 1], '\n'))
+      Drawn.Traits.emplace_back(Trait);
+    Drawn.HasOddType = !(*Reply)[At + 2].empty();
+  }
+  return Error::success();
 }
 
 Expected<std::vector<Program>> generateMIR(const GeneratorRequest &Request,
@@ -220,12 +210,15 @@ Expected<std::vector<Program>> generateMIR(const GeneratorRequest &Request,
     return createStringError("cannot generate MIR: the profile of " +
                              Request.Target.Name + " leaves it out");
   std::vector<Program> Programs;
-  for (unsigned First = 0; First < Request.Count; First += ProgramsPerJob) {
-    unsigned Count = std::min(ProgramsPerJob, Request.Count - First);
-    if (Error Failure =
-            generateRange(Request, Host, First, First + Count, Programs))
-      return Failure;
-  }
+  std::vector<uint64_t> Seeds(Request.Count);
+  for (auto [Index, Seed] : enumerate(Seeds))
+    Seed = Random::deriveSeed(Request.Seed, Index);
+  auto Draw = [&](ArrayRef<uint64_t> Batch) {
+    return drawInWorker(Request, Batch, Host, Programs);
+  };
+  if (Error Failure =
+          runInBatches(ArrayRef(Seeds), ProgramsPerJob, Draw, [](uint64_t) {}))
+    return Failure;
   return Programs;
 }
 

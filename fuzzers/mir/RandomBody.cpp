@@ -12,11 +12,8 @@ RandomBody::RandomBody(CaseFunction &Case, Chooser &Choose, uint64_t Seed,
 }
 
 /// Notes the trait and says yes, unless steering turns it down.
-bool RandomBody::adopt(StringRef Operation, LLT Main, LLT Other) {
-  if (Operation.starts_with("G_") &&
-      !Target.Allowed.has(Operation, Main, Other))
-    return false;
-  std::string Trait = Choose.trait(Operation, Main, Other);
+bool RandomBody::adopt(StringRef Name, LLT Main, LLT Other) {
+  std::string Trait = Choose.trait(Name, Main, Other);
   if (!Choose.allows(Rng, Trait))
     return false;
   Traits.push_back(std::move(Trait));
@@ -40,9 +37,10 @@ RandomBody::Value *RandomBody::reuse(LLT Ty, bool MayBeVague) {
 
 Register RandomBody::makeConstant(LLT Ty) {
   LLT Element = Ty.getScalarType();
-  bool AsFloat = canBeFloat(Ty) && Rng.chance(0.15) &&
-                 Target.Allowed.has("G_FCONSTANT", Element, LLT()) &&
-                 adopt("float-constant", Ty);
+  bool AsFloat =
+      canBeFloat(Ty) && Rng.chance(0.15) &&
+      Target.Allowed.has(TargetOpcode::G_FCONSTANT, Element, LLT()) &&
+      adopt("float-constant", Ty);
   auto DrawLane = [&] {
     return (AsFloat ? B.buildFConstant(Element, drawFloat(widthOf(Ty)))
                     : B.buildConstant(Element, drawInteger(widthOf(Ty))))
@@ -130,30 +128,30 @@ LLT RandomBody::nextMainType() {
 
 void RandomBody::step(LLT Preferred) {
   constexpr unsigned MaxNesting = 2;
-  std::optional<Chooser::Instruction> Next = Choose.instruction(Rng, Preferred);
+  std::optional<TypedOpcode> Next = Choose.instruction(Rng, Preferred);
   while (!Next || (Nesting == MaxNesting &&
                    is_contained({TargetOpcode::G_PHI, TargetOpcode::G_BRJT},
-                                Next->Row->Opcode)))
+                                Next->Opcode)))
     Next = Choose.instruction(Rng, nextMainType());
-  const auto &[Row, Outline] = *Next;
-  Traits.push_back(Choose.trait(Row->Name, Outline.Main, Outline.Other));
-  emit(*Row, Outline);
+  Traits.push_back(
+      Choose.trait(opcodeNames()[Next->Opcode], Next->Main, Next->Other));
+  emit(*Next);
 }
 
-void RandomBody::emit(const OpcodeInfo &Row, const Shape &Outline) {
+void RandomBody::emit(const TypedOpcode &Next) {
   SaveAndRestore Untainted(Tainted, false);
   SaveAndRestore NoneTaken(OperandsTaken, 0U);
-  Row.Typing.Emit(*this, Outline);
+  emitInstruction(*this, Next);
 }
 
 /// A pointer parameter is the only way into some address spaces, and chance
 /// alone would seldom add an access to a function that has one.
-void RandomBody::accessIfPointerIsPassed(StringRef Opcode, LLT Ty) {
-  const OpcodeInfo &Row = *findOpcode(Opcode);
+void RandomBody::accessIfPointerIsPassed(unsigned Opcode, LLT Ty) {
   if (any_of(drop_begin(Case.Parameters, 2),
              [&](Register Passed) { return typeOf(Passed).isPointer(); }) &&
-      Rng.chance(0.6) && Row.Typing.Accepts(Ty) && adopt(Opcode, Ty))
-    emit(Row, {Row.Opcode, Ty, Ty});
+      Rng.chance(0.6) && acceptsType(operationOf(Opcode), Ty) &&
+      adopt(Opcode, Ty))
+    emit({Opcode, Ty, Ty});
 }
 
 Register RandomBody::conditionalValue(LLT Ty) {
@@ -177,11 +175,11 @@ Register RandomBody::nextInLoop(Register Carried) {
 }
 
 Register RandomBody::fill(unsigned Steps, LLT Theme, LLT ReturnType) {
-  accessIfPointerIsPassed("G_LOAD", Theme);
+  accessIfPointerIsPassed(TargetOpcode::G_LOAD, Theme);
   step(Theme);
   for (unsigned Step = 1; Step < Steps; ++Step)
     step(nextMainType());
-  accessIfPointerIsPassed("G_STORE", nextMainType());
+  accessIfPointerIsPassed(TargetOpcode::G_STORE, nextMainType());
   AwaitedType = ReturnType;
   observePendingFrom(0);
   return Returned || !ReturnType.isValid() ? Returned : operand(ReturnType);

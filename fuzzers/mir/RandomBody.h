@@ -40,8 +40,8 @@ private:
   Register nextInLoop(Register Carried) override;
 
   void step(LLT Preferred);
-  void emit(const OpcodeInfo &Row, const Shape &Outline);
-  void accessIfPointerIsPassed(StringRef Opcode, LLT Ty);
+  void emit(const TypedOpcode &Next);
+  void accessIfPointerIsPassed(unsigned Opcode, LLT Ty);
   LLT nextMainType();
   Register take(LLT Ty, bool MayBeVague);
   Value *reuse(LLT Ty, bool MayBeVague);
@@ -49,7 +49,11 @@ private:
   Register makeFresh(LLT Ty);
   void observe(Register Reg);
   void observePendingFrom(size_t First);
-  bool adopt(StringRef Operation, LLT Main, LLT Other = LLT());
+  bool adopt(StringRef Name, LLT Main, LLT Other = LLT());
+  bool adopt(unsigned Opcode, LLT Ty) {
+    return Target.Allowed.has(Opcode, Ty, LLT()) &&
+           adopt(opcodeNames()[Opcode], Ty);
+  }
 
   // RandomMemory.cpp
   std::optional<Address> frameObject(unsigned Bytes);

@@ -16,7 +16,7 @@ static bool mayAccess(const AddressSpace *Space, Access Kind) {
 std::optional<Address> RandomBody::frameObject(unsigned Bytes) {
   LLT Pointer = Target.pointer(Target.Layout.getAllocaAddrSpace());
   unsigned Step = bytesOf(Target.Word), Size = alignTo(Bytes, Step);
-  if (Size > 4 * Step || !adopt("G_FRAME_INDEX", Pointer))
+  if (Size > 4 * Step || !adopt(TargetOpcode::G_FRAME_INDEX, Pointer))
     return std::nullopt;
   int Index = B.getMF().getFrameInfo().CreateStackObject(Size, Align(Step),
                                                          /*isSpillSlot=*/false);
@@ -34,7 +34,7 @@ std::optional<Address> RandomBody::globalObject(unsigned Bytes, Access Kind) {
     if (Space.HoldsGlobals && mayAccess(&Space, Kind))
       Spaces.push_back(Space.Number);
   unsigned Space = Spaces.empty() ? 0 : Rng.pick(Spaces);
-  if (!adopt("G_GLOBAL_VALUE", Target.pointer(Space)))
+  if (!adopt(TargetOpcode::G_GLOBAL_VALUE, Target.pointer(Space)))
     return std::nullopt;
 
   SmallVector<uint8_t> Contents(Bytes);

@@ -1,5 +1,6 @@
 #include "fuzzers/mutate/Mutator.h"
 
+#include "fuzzers/Batches.h"
 #include "fuzzers/mutate/Task.h"
 #include "support/Worker.h"
 
@@ -60,8 +61,8 @@ static Expected<Message> mutateInWorker(const Message &Request) {
 static const Job MutateJob("mutate", mutateInWorker);
 
 /// Adds a mutant for each of \p Recipes, with an empty text where there is
-/// none. Where the worker dies, halves them until the deadly one is alone.
-static Error tryRecipes(ArrayRef<Mutation> Recipes,
+/// none.
+static Error addMutants(ArrayRef<Mutation> Recipes,
                         const MutationRequest &Request, bool Shrinks,
                         Worker &Host, std::vector<Mutant> &Mutants) {
   Message Fields = {
@@ -74,25 +75,13 @@ static Error tryRecipes(ArrayRef<Mutation> Recipes,
     Fields.push_back(std::to_string(Seed));
   }
   Expected<Message> Reply = Host.run(MutateJob, Fields, /*CpuSeconds=*/5);
-  if (Reply) {
-    for (auto [Index, Recipe] : enumerate(Recipes))
-      Mutants.push_back(
-          decodeMutant(Recipe.Parent->Kind,
-                       ArrayRef(*Reply).drop_front(Index * FieldsPerMutant)));
-    return Error::success();
-  }
-  if (!Reply.errorIsA<WorkerDeath>())
+  if (!Reply)
     return Reply.takeError();
-  consumeError(Reply.takeError());
-  if (Recipes.size() == 1) {
-    Mutants.push_back({{{Recipes[0].Parent->Kind, ""}, {}}, {}});
-    return Error::success();
-  }
-  size_t Half = Recipes.size() / 2;
-  if (Error Failure =
-          tryRecipes(Recipes.take_front(Half), Request, Shrinks, Host, Mutants))
-    return Failure;
-  return tryRecipes(Recipes.drop_front(Half), Request, Shrinks, Host, Mutants);
+  for (auto [Index, Recipe] : enumerate(Recipes))
+    Mutants.push_back(
+        decodeMutant(Recipe.Parent->Kind,
+                     ArrayRef(*Reply).drop_front(Index * FieldsPerMutant)));
+  return Error::success();
 }
 
 /// The first generated program that fits, or else the shortest.
@@ -126,11 +115,12 @@ Expected<std::vector<Mutant>> mutateCases(ArrayRef<Mutation> Recipes,
                                           Worker &Host) {
   constexpr size_t RecipesPerJob = 64;
   std::vector<Mutant> Mutants;
-  for (size_t First = 0; First < Recipes.size(); First += RecipesPerJob)
-    if (Error Failure =
-            tryRecipes(Recipes.drop_front(First).take_front(RecipesPerJob),
-                       Request, /*Shrinks=*/false, Host, Mutants))
-      return Failure;
+  auto Mutate = [&](ArrayRef<Mutation> Batch) {
+    return addMutants(Batch, Request, /*Shrinks=*/false, Host, Mutants);
+  };
+  auto Skip = [&](const Mutation &) { Mutants.emplace_back(); };
+  if (Error Failure = runInBatches(Recipes, RecipesPerJob, Mutate, Skip))
+    return Failure;
   for (auto [Recipe, Made] : zip_equal(Recipes, Mutants))
     if (Made.Case.Text.empty())
       if (Error Failure =
@@ -152,7 +142,7 @@ std::optional<Program> shrinkCase(const TestCase &Parent, uint64_t Seed,
                                   const TargetSpec &Target, Worker &Host) {
   std::vector<Mutant> Mutants;
   if (Parent.Text.empty() ||
-      errorToBool(tryRecipes(Mutation{&Parent, Seed},
+      errorToBool(addMutants(Mutation{&Parent, Seed},
                              {Target, Parent.Text.size() - 1},
                              /*Shrinks=*/true, Host, Mutants)) ||
       Mutants.front().Case.Text.empty())

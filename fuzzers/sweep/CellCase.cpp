@@ -1,7 +1,7 @@
 #include "fuzzers/sweep/CellCase.h"
 
-#include "fuzzers/mir/Opcodes.h"
 #include "fuzzers/mir/Routes.h"
+#include "fuzzers/mir/Rules.h"
 #include "target/explain/LegalizerTrace.h"
 
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
@@ -35,7 +35,8 @@ static std::string nameIfValid(LLT Ty) {
 Expected<Grid> planGrid(const TargetSpec &Spec, ArrayRef<std::string> Opcodes) {
   constexpr size_t OthersPerColumn = 3;
   for (const std::string &Name : Opcodes)
-    if (!findOpcode(Name))
+    if (none_of(genericOperations(),
+                [&](const Operation &Row) { return Row.name() == Name; }))
       return createStringError("'" + Name +
                                "' is not an opcode that can be swept; "
                                "docs/mir-generator.md lists them");
@@ -43,17 +44,14 @@ Expected<Grid> planGrid(const TargetSpec &Spec, ArrayRef<std::string> Opcodes) {
   SmallVector<LLT> Columns = columnTypes(Target);
   Grid Plan;
   transform(Columns, std::back_inserter(Plan.Types), typeName);
-  for (const OpcodeInfo &Row : opcodeTable()) {
-    if (!Opcodes.empty() && !is_contained(Opcodes, Row.Name))
+  for (const Operation &Row : genericOperations()) {
+    if (!Opcodes.empty() && !is_contained(Opcodes, Row.name()))
       continue;
     for (LLT Main : Columns) {
-      TypeList Others = Row.othersFor(Target, Main);
-      erase_if(Others, [&](LLT Other) {
-        return !Target.Allowed.has(Row.Name, Main, Other);
-      });
+      TypeList Others = secondTypes(Row, Target, Main);
       for (LLT Other : ArrayRef(Others).take_front(OthersPerColumn))
         Plan.Cells.push_back(
-            {Row.Name.str(), typeName(Main), nameIfValid(Other)});
+            {Row.name().str(), typeName(Main), nameIfValid(Other)});
     }
   }
   if (Plan.Cells.empty())
@@ -116,13 +114,13 @@ const Route &CellBody::routeFor(LLT Ty) const {
   return *Fitting[InPieces && FirstIsWhole ? 1 : 0];
 }
 
-static Shape shapeOf(const MIRTarget &Target, const OpcodeInfo &Row,
-                     const CellKey &Cell) {
+static TypedOpcode typedOpcodeOf(const MIRTarget &Target, const Operation &Row,
+                                 const CellKey &Cell) {
   SmallVector<LLT> Columns = columnTypes(Target);
   LLT Main =
       *find_if(Columns, [&](LLT Ty) { return typeName(Ty) == Cell.Type; });
-  TypeList Others = Row.othersFor(Target, Main);
-  return {Row.Opcode, Main, *find_if(Others, [&](LLT Ty) {
+  TypeList Others = secondTypes(Row, Target, Main);
+  return {Row.Generic, Main, *find_if(Others, [&](LLT Ty) {
             return nameIfValid(Ty) == Cell.OtherType;
           })};
 }
@@ -138,22 +136,13 @@ static LegalizeAction askRules(const MachineFunction &MF, unsigned Opcode) {
   llvm_unreachable("a rule emits its own opcode");
 }
 
-/// The legalizer may combine these away without asking the rules.
-static bool isArtifact(unsigned Opcode) {
-  using namespace TargetOpcode;
-  return is_contained({G_TRUNC, G_ZEXT, G_SEXT, G_ANYEXT, G_MERGE_VALUES,
-                       G_UNMERGE_VALUES, G_CONCAT_VECTORS, G_BUILD_VECTOR,
-                       G_EXTRACT, G_INSERT, G_CONSTANT, G_IMPLICIT_DEF},
-                      Opcode);
-}
-
 /// Request: the target, the cell's three names, the scaffold, and whether to
 /// ask the rules. Reply: the case, its control, and what the rules said.
 static Expected<Message> buildCellJob(const Message &Request) {
   MIRTarget &Target = MIRTarget::get(Request[0]);
   CellKey Cell{Request[1], Request[2], Request[3]};
-  const OpcodeInfo &Row = *findOpcode(Cell.Opcode);
-  Shape Tested = shapeOf(Target, Row, Cell);
+  const Operation &Row = operationNamed(Cell.Opcode);
+  TypedOpcode Tested = typedOpcodeOf(Target, Row, Cell);
   LLVMContext Context;
   Type *Pointer = PointerType::get(Context, 0);
 
@@ -171,13 +160,13 @@ static Expected<Message> buildCellJob(const Message &Request) {
         if (Ty.isValid())
           Contents.result(Contents.operand(Ty));
     } else {
-      Row.Typing.Emit(Contents, Tested);
+      emitInstruction(Contents, Tested);
     }
     if (!IsControl && !Request[5].empty()) {
-      LegalizeAction Action = askRules(Case.Builder.getMF(), Row.Opcode);
+      LegalizeAction Action = askRules(Case.Builder.getMF(), Row.Generic);
       if (Action == LegalizeAction::Legal)
         Reply[2] = "legal";
-      else if (!isArtifact(Row.Opcode) &&
+      else if (!Row.isIn(Family::Artifact) &&
                (Action == LegalizeAction::Unsupported ||
                 Action == LegalizeAction::NotFound))
         Reply[2] = "unsupported";

@@ -1,5 +1,7 @@
 #include "oracles/judge/Shape.h"
 
+#include "target/ops/Operation.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -57,15 +59,13 @@ std::string operationName(const Instruction &I) {
   }
   if (!I.isTerminator() && touches(I, isSingleLane))
     return "single-lane";
-  if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I))
-    return Intrinsic::getBaseName(Intrinsic->getIntrinsicID())
-        .drop_front(StringRef("llvm.").size())
-        .str();
   if (const auto *Atomic = dyn_cast<AtomicRMWInst>(&I))
     return ("atomicrmw." +
             AtomicRMWInst::getOperationName(Atomic->getOperation()))
         .str();
-  return I.getOpcodeName();
+  StringRef Name = IROpcode(I).name();
+  Name.consume_front("llvm.");
+  return Name.str();
 }
 
 namespace {
@@ -73,15 +73,12 @@ enum Weight { Glue, Move, Computation };
 } // namespace
 
 static Weight weightOf(StringRef Name) {
-  static constexpr StringLiteral Glues[] = {
-      "alloca",      "br",  "extractvalue", "getelementptr",
-      "insertvalue", "ret", "unreachable"};
-  static constexpr StringLiteral Moves[] = {
-      "bfloat", "bitcast", "extractelement", "freeze", "insertelement", "load",
-      "phi",    "sext",    "store",          "trunc",  "vector",        "zext"};
-  if (is_contained(Glues, Name))
+  const Operation &Op = operationNamed(Name);
+  if (Op.isIn(Family::Glue))
     return Glue;
-  return is_contained(Moves, Name) ? Move : Computation;
+  return Op.isIn(Family::Move) || Name == "bfloat" || Name == "vector"
+             ? Move
+             : Computation;
 }
 
 bool onlyMoves(StringRef Shape) {

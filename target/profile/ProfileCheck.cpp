@@ -2,7 +2,7 @@
 
 #include "support/Files.h"
 #include "target/profile/Backend.h"
-#include "target/profile/Repertoire.h"
+#include "target/profile/ProgramFilter.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -209,9 +209,9 @@ void Checker::checkAddressSpaces() {
 void Checker::checkLimits() {
   const ProgramLimits &Limits = Read.Limits;
   for (auto [Index, Word] : enumerate(Limits.LeaveOut))
-    note(item("leave-out", Index), Repertoire::checkWord(Word, false));
+    note(item("leave-out", Index), ProgramFilter::checkWord(Word, false));
   for (auto [Index, Word] : enumerate(Limits.Only)) {
-    note(item("only", Index), Repertoire::checkWord(Word, true));
+    note(item("only", Index), ProgramFilter::checkWord(Word, true));
     require(!is_contained(Limits.LeaveOut, Word), item("only", Index),
             "'" + Word + "' is in leave-out too");
   }

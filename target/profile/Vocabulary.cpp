@@ -1,12 +1,9 @@
 #include "target/profile/Vocabulary.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/CodeGen/TargetOpcodes.h"
 #include "llvm/IR/DerivedTypes.h"
 #include "llvm/IR/Instruction.h"
-#include "llvm/IR/Intrinsics.h"
-
-#include <set>
 
 namespace iselfuzz::vocabulary {
 
@@ -99,123 +96,63 @@ bool namesType(StringRef Word) {
 
 //===-- Operations ----------------------------------------------------------//
 
-static constexpr StringLiteral OperationWords[] = {
-    "atomics", "branches",   "calls",          "division",
-    "globals", "intrinsics", "dynamic-alloca", "combiner-opcodes"};
+static constexpr std::pair<Family::Set, StringRef> Groups[] = {
+    {Family::Atomic, "atomics"},
+    {Family::Branch, "branches"},
+    {Family::Call, "calls"},
+    {Family::Division, "division"},
+    {Family::Global, "globals"},
+    {Family::DynamicAlloca, "dynamic-alloca"},
+    {Family::CombinerOnly, "combiner-opcodes"}};
 
-static const std::set<StringRef> &irOperations() {
-  static const std::set<StringRef> All = [] {
-    std::set<StringRef> Known;
+StringRef ofFamily(Family::Set Members) {
+  return find_if(Groups, [&](auto Group) { return Group.first == Members; })
+      ->second;
+}
+
+static Names wordsFor(IROpcode Opcode, unsigned Families) {
+  Names Words{Opcode.name().str()};
+  for (auto [Members, Word] : Groups)
+    if (Families & Members)
+      Words.emplace_back(Word);
+  if (Opcode.IntrinsicID)
+    Words.emplace_back("intrinsics");
+  return Words;
+}
+
+Names ofOperation(IROpcode Opcode) {
+  return wordsFor(Opcode, operationOf(Opcode).Families);
+}
+
+Names ofOperation(unsigned GenericOpcode) {
+  const Operation &Op = operationOf(GenericOpcode);
+  Names Words = wordsFor(Op.IR, Op.Families);
+  Words.insert(Words.begin(), Op.name().str());
+  return Words;
+}
+
+/// A profile may also name what is not generated, since a seed may hold it.
+static ArrayRef<StringRef> operationWords() {
+  static const std::vector<StringRef> All = [] {
+    std::vector<StringRef> Known{"intrinsics"};
+    append_range(Known, make_second_range(Groups));
+    size_t GroupCount = Known.size();
     for (unsigned Opcode = Instruction::TermOpsBegin;
          Opcode < Instruction::OtherOpsEnd; ++Opcode)
-      Known.insert(Instruction::getOpcodeName(Opcode));
+      Known.emplace_back(Instruction::getOpcodeName(Opcode));
     for (Intrinsic::ID Id = 1; Id < Intrinsic::num_intrinsics; ++Id)
-      Known.insert(Intrinsic::getBaseName(Id));
+      Known.push_back(Intrinsic::getBaseName(Id));
+    sort(drop_begin(Known, GroupCount));
+    append_range(Known,
+                 opcodeNames().drop_front(
+                     TargetOpcode::PRE_ISEL_GENERIC_OPTIMIZATION_HINT_START));
     return Known;
   }();
   return All;
 }
 
-/// Target-independent opcodes, of which the generic ones start with "G_".
-static constexpr StringLiteral MachineOpcodes[] = {
-#undef HANDLE_TARGET_OPCODE
-#undef HANDLE_TARGET_OPCODE_MARKER
-#define HANDLE_TARGET_OPCODE(Name) #Name,
-#include "llvm/Support/TargetOpcodes.def"
-};
-
-/// The IR that is translated to the generic \p Opcode, or "".
-static std::string irNameOf(StringRef Opcode) {
-  static const StringMap<StringRef> Irregular = {
-      {"ADDRSPACE_CAST", "addrspacecast"},
-      {"ATOMIC_CMPXCHG", "cmpxchg"},
-      {"ATOMIC_CMPXCHG_WITH_SUCCESS", "cmpxchg"},
-      {"BRCOND", "br"},
-      {"BRJT", "switch"},
-      {"CONSTANT_POOL", "globals"},
-      {"CTLZ_ZERO_UNDEF", "llvm.ctlz"},
-      {"CTTZ_ZERO_UNDEF", "llvm.cttz"},
-      {"DYN_STACKALLOC", "dynamic-alloca"},
-      {"EXTRACT_SUBVECTOR", "llvm.vector.extract"},
-      {"EXTRACT_VECTOR_ELT", "extractelement"},
-      {"FRAME_INDEX", "alloca"},
-      {"GLOBAL_VALUE", "globals"},
-      {"INSERT_SUBVECTOR", "llvm.vector.insert"},
-      {"INSERT_VECTOR_ELT", "insertelement"},
-      {"JUMP_TABLE", "switch"},
-      {"PTR_ADD", "getelementptr"},
-      {"SHUFFLE_VECTOR", "shufflevector"}};
-  Opcode.consume_front("G_");
-  if (StringRef Name = Irregular.lookup(Opcode); !Name.empty())
-    return Name.str();
-  if (Opcode.starts_with("ATOMICRMW"))
-    return "atomicrmw";
-  bool IsIntrinsic = Opcode.consume_front("INTRINSIC_");
-  std::string Dotted = Opcode.lower();
-  std::ranges::replace(Dotted, '_', '.');
-  StringRef Name = Dotted;
-  if (!IsIntrinsic && irOperations().contains(Name))
-    return Dotted;
-
-  SmallVector<std::string> Guesses{Dotted};
-  if (Name.starts_with("f")) // G_FSQRT
-    Guesses.push_back(Name.drop_front().str());
-  if (Name.ends_with("o")) // G_UADDO
-    Guesses.push_back(Name.drop_back().str() + ".with.overflow");
-  if (Name.consume_front("vecreduce.")) {
-    Name.consume_front("seq.");
-    Guesses.push_back("vector.reduce." + Name.str());
-  }
-  std::string Suffix = Name.consume_back("sat") ? ".sat" : "";
-  if (Name.consume_back("fix"))
-    Suffix.insert(0, ".fix");
-  Guesses.push_back(Name.str() + Suffix);
-  for (const std::string &Guess : Guesses)
-    if (irOperations().contains("llvm." + Guess))
-      return "llvm." + Guess;
-  return {};
-}
-
-Names ofOperation(StringRef Name) {
-  Names Words{Name.str()};
-  std::string InIR = Name.starts_with("G_") ? irNameOf(Name) : Name.str();
-  if (!InIR.empty() && InIR != Name)
-    Words.push_back(InIR);
-  auto Group = [&](const char *Word, ArrayRef<StringRef> Members) {
-    if (is_contained(Members, InIR) || is_contained(Members, Name))
-      Words.emplace_back(Word);
-  };
-  Group("atomics", {"atomicrmw", "cmpxchg", "fence"});
-  Group("branches", {"br", "switch", "phi"});
-  Group("calls", {"call"});
-  Group("combiner-opcodes",
-        {"G_UAVGFLOOR", "G_UAVGCEIL", "G_SAVGFLOOR", "G_SAVGCEIL",
-         "G_TRUNC_SSAT_S", "G_TRUNC_SSAT_U", "G_TRUNC_USAT_U", "G_SBFX",
-         "G_UBFX", "G_INDEXED_LOAD", "G_INDEXED_SEXTLOAD", "G_INDEXED_ZEXTLOAD",
-         "G_INDEXED_STORE", "G_BZERO"});
-  Group("division",
-        {"sdiv", "udiv", "srem", "urem", "llvm.sdiv.fix", "llvm.udiv.fix",
-         "llvm.sdiv.fix.sat", "llvm.udiv.fix.sat", "G_SDIVREM", "G_UDIVREM"});
-  if (StringRef(InIR).starts_with("llvm."))
-    Words.emplace_back("intrinsics");
-  return Words;
-}
-
 bool namesOperation(StringRef Word) {
-  if (Word.starts_with("G_"))
-    return is_contained(MachineOpcodes, Word);
-  return is_contained(OperationWords, Word) || irOperations().contains(Word);
-}
-
-bool isFloatOpcode(StringRef Opcode) {
-  static constexpr StringLiteral Starts[] = {
-      "G_F",           "G_STRICT_",        "G_INTRINSIC_", "G_LROUND",
-      "G_LLROUND",     "G_SITOFP",         "G_UITOFP",     "G_IS_FPCLASS",
-      "G_VECREDUCE_F", "G_VECREDUCE_SEQ_", "G_ATOMICRMW_F"};
-  static constexpr StringLiteral LookAlikes[] = {
-      "G_FENCE", "G_FRAME_INDEX", "G_FREEZE", "G_FSHL", "G_FSHR"};
-  return any_of(Starts, [&](StringRef S) { return Opcode.starts_with(S); }) &&
-         !is_contained(LookAlikes, Opcode);
+  return is_contained(operationWords(), Word);
 }
 
 StringRef nearestWord(StringRef Word) {
@@ -232,11 +169,7 @@ StringRef nearestWord(StringRef Word) {
     }
   };
   for_each(TypeWords, Consider);
-  for_each(OperationWords, Consider);
-  for_each(irOperations(), Consider);
-  for (StringRef Opcode : MachineOpcodes)
-    if (Opcode.starts_with("G_"))
-      Consider(Opcode);
+  for_each(operationWords(), Consider);
   return Nearest;
 }
 

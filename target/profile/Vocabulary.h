@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "support/LLVM.h"
+#include "target/ops/Operation.h"
 
 #include "llvm/ADT/SmallVector.h"
 
@@ -22,8 +22,10 @@ Names ofFloat(unsigned Width);
 /// \p Ty is no vector. Empty for what is no value, such as a label.
 Names ofScalar(Type *Ty);
 Names ofVector(const Names &Lane, unsigned Lanes);
-/// \p Name is an IR opcode, an intrinsic or a generic opcode.
-Names ofOperation(StringRef Name);
+Names ofOperation(IROpcode Opcode);
+/// A generic opcode also goes by the words for the IR that it comes from.
+Names ofOperation(unsigned GenericOpcode);
+StringRef ofFamily(Family::Set Members);
 
 bool namesType(StringRef Word);
 bool namesOperation(StringRef Word);
@@ -31,8 +33,5 @@ bool namesOperation(StringRef Word);
 Type *typeNamed(StringRef Word, LLVMContext &Context);
 /// A known word that \p Word may be a slip for, or "".
 StringRef nearestWord(StringRef Word);
-
-/// Whether the generic \p Opcode reads or makes a float.
-bool isFloatOpcode(StringRef Opcode);
 
 } // namespace iselfuzz::vocabulary

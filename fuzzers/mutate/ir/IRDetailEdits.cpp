@@ -1,8 +1,8 @@
 // Edits of one detail of one instruction.
 
+#include "fuzzers/ir/Annotations.h"
 #include "fuzzers/ir/Guards.h"
 #include "fuzzers/ir/NearMiss.h"
-#include "fuzzers/ir/Promises.h"
 #include "fuzzers/mutate/ir/IRSpecimen.h"
 
 #include "llvm/IR/IntrinsicInst.h"

@@ -4,9 +4,9 @@
 #include "fuzzers/mutate/Edit.h"
 #include "fuzzers/mutate/ir/IRSpecimen.h"
 #include "fuzzers/mutate/ir/Sanitize.h"
-#include "fuzzers/steering/IRSteering.h"
+#include "fuzzers/steering/Traits.h"
 #include "target/ir/IRText.h"
-#include "target/profile/Repertoire.h"
+#include "target/profile/ProgramFilter.h"
 
 #include "llvm/IR/Verifier.h"
 
@@ -43,7 +43,7 @@ std::optional<Mutant> mutateIR(const MutationTask &Task) {
   std::unique_ptr<Module> Donor =
       Task.Donor.empty() ? nullptr : Parse(Task.Donor);
   Random Rng(Task.Seed);
-  Repertoire Allowed(Task.Target.Limits);
+  ProgramFilter Allowed(Task.Target.Limits);
   bool IsTooLong = Task.Shrinks || Task.Parent.size() > Task.MaxBytes;
   for (unsigned Attempt = 0; Attempt != MutationAttempts; ++Attempt) {
     std::unique_ptr<Module> M = Parse(Task.Parent);
@@ -78,7 +78,8 @@ Expected<Program> adoptIR(StringRef Text, const TargetSpec &Target) {
   if (verifyModule(**M))
     return createStringError("it needs an attribute or a calling convention "
                              "that the judge does not know");
-  if (std::string What = Repertoire(Target.Limits).excess(**M); !What.empty())
+  if (std::string What = ProgramFilter(Target.Limits).excess(**M);
+      !What.empty())
     return createStringError("the profile leaves out " + What);
   return programOf(**M, Target);
 }

@@ -1,6 +1,6 @@
 #include "fuzzers/mutate/ir/IRSpecimen.h"
 
-#include "fuzzers/ir/Signature.h"
+#include "fuzzers/ir/FunctionSignature.h"
 #include "support/compat/IR.h"
 
 #include "llvm/IR/InstIterator.h"

@@ -23,9 +23,9 @@ static std::string drawFloatText(LLT Ty, Random &Rng) {
 }
 
 static std::string drawConstant(MIRSpecimen &S, Site &Where, LLT Ty) {
-  const Rule *Typing = ruleOf(S.at(Where));
+  TypeRule Typing = ruleOf(S.at(Where));
   unsigned Width = widthOf(Ty);
-  if (is_contained({&rules::Float, &rules::FloatCompare}, Typing) &&
+  if (is_contained({TypeRule::Float, TypeRule::FloatCompare}, Typing) &&
       canBeFloat(Ty)) {
     LLT Lane = Ty.getScalarType();
     return S.splat(
@@ -33,11 +33,11 @@ static std::string drawConstant(MIRSpecimen &S, Site &Where, LLT Ty) {
         S.add(Where, "G_FCONSTANT", Lane, {drawFloatText(Lane, S.Rng)}));
   }
   APInt Lane = irgen::pickInteger(Width, S.Rng);
-  if (Where.Operand == 1 && Typing == &rules::Shift) {
+  if (Where.Operand == 1 && Typing == TypeRule::Shift) {
     LLT Shifted = S.typeOf(S.at(Where).Operands[0]);
     Lane = APInt(64, irgen::pickShiftAmount(widthOf(Shifted), S.Rng))
                .zextOrTrunc(Width);
-  } else if (Typing == &rules::Divide && Lane.isZero()) {
+  } else if (Typing == TypeRule::Divide && Lane.isZero()) {
     Lane = 1;
   }
   return S.constant(Where, Ty, Lane);
@@ -46,7 +46,7 @@ static std::string drawConstant(MIRSpecimen &S, Site &Where, LLT Ty) {
 /// The width of a sign extension, or a lane of a shuffle.
 static bool changeImmediate(MIRSpecimen &S) {
   auto Where = S.pickInstruction([&](const MIRInstruction &MI) {
-    return is_contained({&rules::SignExtendInReg, &rules::Shuffle},
+    return is_contained({TypeRule::SignExtendInReg, TypeRule::Shuffle},
                         ruleOf(MI)) &&
            S.mayChange(MI) && S.numberType(MI.Operands[0]).isValid();
   });
@@ -55,7 +55,7 @@ static bool changeImmediate(MIRSpecimen &S) {
   MIRInstruction &MI = S.at(*Where);
   LLT Ty = S.typeOf(MI.Operands[0]);
   std::string &Last = MI.Operands.back();
-  if (ruleOf(MI) == &rules::SignExtendInReg) {
+  if (ruleOf(MI) == TypeRule::SignExtendInReg) {
     Last = utostr(irgen::pickShiftAmount(widthOf(Ty), S.Rng));
     return true;
   }
@@ -76,7 +76,7 @@ bool constant(MIRSpecimen &S) {
     if (!S.mayChange(MI) || !S.numberType(Name).isValid())
       return false;
     if (Operand == 1 &&
-        is_contained({&rules::Shift, &rules::Divide}, ruleOf(MI)))
+        is_contained({TypeRule::Shift, TypeRule::Divide}, ruleOf(MI)))
       return S.numberType(MI.Operands[0]).isValid();
     return S.isFree(MI, Operand) && (S.definitionOf(Name)->isConstant() ||
                                      (ReplacesVariable && Operand != 0));
@@ -90,17 +90,17 @@ bool constant(MIRSpecimen &S) {
 }
 
 /// The other opcodes that take the same operands by the same rule.
-static std::vector<OpcodeInfo> siblingsOf(const MIRSpecimen &S,
-                                          const MIRInstruction &MI) {
-  const OpcodeInfo &Old = *findOpcode(MI.Opcode);
-  auto FormOf = [&](const OpcodeInfo &Row) {
+static std::vector<Operation> siblingsOf(const MIRSpecimen &S,
+                                         const MIRInstruction &MI) {
+  const Operation &Old = operationNamed(MI.Opcode);
+  auto FormOf = [&](const Operation &Row) {
     const MCInstrDesc &Form =
-        S.Target.Machine->getMCInstrInfo()->get(Row.Opcode);
+        S.Target.Machine->getMCInstrInfo()->get(Row.Generic);
     return std::pair(Form.getNumDefs(), Form.getNumOperands());
   };
-  std::vector<OpcodeInfo> Siblings;
-  for (const OpcodeInfo &Row : opcodeTable())
-    if (&Row.Typing == &Old.Typing && &Row != &Old &&
+  std::vector<Operation> Siblings;
+  for (const Operation &Row : genericOperations())
+    if (Row.Rule == Old.Rule && Row.Generic != Old.Generic &&
         FormOf(Row) == FormOf(Old) && Row.Since <= std::max(S.LLVMVersion, 16U))
       Siblings.push_back(Row);
   return Siblings;
@@ -120,18 +120,19 @@ static bool changePredicate(MIRInstruction &Compare, Random &Rng) {
 
 bool opcode(MIRSpecimen &S) {
   auto Where = S.pickInstruction([&](const MIRInstruction &MI) {
-    return S.mayChange(MI) && ruleOf(MI) && ruleOf(MI) != &rules::Assert &&
-           (!MI.isArtifact() || ruleOf(MI) == &rules::Extend);
+    return S.mayChange(MI) && ruleOf(MI) != TypeRule::None &&
+           ruleOf(MI) != TypeRule::Assert &&
+           (!MI.isArtifact() || ruleOf(MI) == TypeRule::Extend);
   });
   if (!Where)
     return false;
   MIRInstruction &MI = S.at(*Where);
-  if (is_contained({&rules::Compare, &rules::FloatCompare}, ruleOf(MI)))
+  if (is_contained({TypeRule::Compare, TypeRule::FloatCompare}, ruleOf(MI)))
     return changePredicate(MI, S.Rng);
-  std::vector<OpcodeInfo> Siblings = siblingsOf(S, MI);
+  std::vector<Operation> Siblings = siblingsOf(S, MI);
   if (Siblings.empty())
     return false;
-  MI.Opcode = S.Rng.pickWeighted(Siblings).Name;
+  MI.Opcode = S.Rng.pickWeighted(Siblings).name();
   MI.Flags.clear();
   return S.commit();
 }

@@ -3,6 +3,7 @@
 #include "fuzzers/mutate/Edit.h"
 #include "fuzzers/mutate/ir/Sanitize.h"
 #include "fuzzers/mutate/mir/MIRSpecimen.h"
+#include "fuzzers/steering/Traits.h"
 #include "support/compat/CodeGen.h"
 #include "target/ir/IRText.h"
 #include "target/mir/ParsedMIR.h"
@@ -112,7 +113,7 @@ static Expected<Program> vet(const MIRText &Text, const TargetSpec &Target) {
   MF.getProperties().reset(MachineProperty::FailedISel);
   if (!passesMachineVerifier(MF) || !MF.getRegInfo().isSSA())
     return createStringError("the machine verifier rejects it");
-  if (std::string What = Repertoire(Target.Limits).excess(MF); !What.empty())
+  if (std::string What = ProgramFilter(Target.Limits).excess(MF); !What.empty())
     return createStringError("the profile leaves out " + What);
 
   for (const MachineBasicBlock &Block : MF)

@@ -8,14 +8,8 @@ namespace iselfuzz {
 
 using Site = MIRSpecimen::Site;
 
-const Rule *ruleOf(const MIRInstruction &MI) {
-  static const StringMap<const Rule *> Rules = [] {
-    StringMap<const Rule *> ByName;
-    for (const OpcodeInfo &Row : opcodeTable())
-      ByName[Row.Name] = &Row.Typing;
-    return ByName;
-  }();
-  return Rules.lookup(MI.Opcode);
+TypeRule ruleOf(const MIRInstruction &MI) {
+  return operationNamed(MI.Opcode).Rule;
 }
 
 /// Invalid for a scalable vector, and for a type that is too large to edit.
@@ -68,28 +62,28 @@ bool MIRSpecimen::isPinned(const MIRInstruction &MI) const {
 
 bool MIRSpecimen::isConstrained(const MIRInstruction &MI,
                                 unsigned Operand) const {
-  using namespace rules;
-  const Rule *Typing = ruleOf(MI);
+  using enum TypeRule;
+  TypeRule Typing = ruleOf(MI);
   bool IsLast = Operand + 1 == MI.Operands.size();
-  if (Typing == &Store || Typing == &IndexedStore)
+  if (Typing == Store || Typing == IndexedStore)
     return Operand != 0;
-  if (Typing == &AtomicInteger || Typing == &AtomicFloat ||
-      Typing == &CompareExchange)
+  if (Typing == AtomicInteger || Typing == AtomicFloat ||
+      Typing == CompareExchange)
     return Operand == 0;
   // A mask makes good whatever it is given.
   if (isPinned(MI))
     return MI.Opcode != "G_AND" || IsLast;
-  if (is_contained({&Shift, &Divide, &FixedPoint, &BitField}, Typing))
+  if (is_contained({Shift, Divide, FixedPoint, BitField}, Typing))
     return Operand != 0;
-  if (Typing == &ExtractElement || Typing == &InsertElement)
+  if (Typing == ExtractElement || Typing == InsertElement)
     return IsLast;
-  if (Typing == &Select)
+  if (Typing == Select)
     return Operand == 0 && typeOf(MI.Operands[0]).isValid() &&
            widthOf(typeOf(MI.Operands[0])) != 1;
   if (MI.Opcode == "G_BRCOND")
     return BranchesMatter || typeOf(MI.Operands[0]) != LLT::scalar(1);
-  return !MI.Memory.empty() || Typing == &Assert || Typing == &JumpTable ||
-         (!Typing && MI.Opcode != "COPY" && MI.Opcode != "G_INTRINSIC");
+  return !MI.Memory.empty() || Typing == Assert || Typing == JumpTable ||
+         (Typing == None && MI.Opcode != "COPY" && MI.Opcode != "G_INTRINSIC");
 }
 
 void MIRSpecimen::survey() {

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "fuzzers/mir/Opcodes.h"
+#include "fuzzers/mir/Rules.h"
 #include "triage/reduce/mir/MIRText.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -82,8 +82,8 @@ private:
   bool BranchesMatter = false;
 };
 
-/// The rule of the generator for \p MI, or null.
-const Rule *ruleOf(const MIRInstruction &MI);
+/// The rule of the generator for \p MI.
+TypeRule ruleOf(const MIRInstruction &MI);
 
 /// The edits. See docs/mutators.md.
 namespace miredit {

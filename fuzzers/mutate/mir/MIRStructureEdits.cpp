@@ -14,7 +14,8 @@ using Site = MIRSpecimen::Site;
 
 /// Whether \p MI means the same in any function, given its operands.
 static bool isPortable(const MIRSpecimen &Home, const MIRInstruction &MI) {
-  return ruleOf(MI) && MI.isPure() && MI.Memory.empty() && !MI.isPhi() &&
+  return ruleOf(MI) != TypeRule::None && MI.isPure() && MI.Memory.empty() &&
+         !MI.isPhi() &&
          all_of(MI.Results,
                 [&](const MIRResult &Result) {
                   return Home.numberType(Result.Name).isValid();
@@ -101,13 +102,13 @@ private:
 };
 } // namespace
 
-static bool needsSurroundings(const OpcodeInfo &Row, const MIRTarget &Target) {
-  using namespace rules;
-  const MCInstrDesc &Form = Target.Machine->getMCInstrInfo()->get(Row.Opcode);
+static bool needsSurroundings(const Operation &Row, const MIRTarget &Target) {
+  using enum TypeRule;
+  const MCInstrDesc &Form = Target.Machine->getMCInstrInfo()->get(Row.Generic);
   return Form.getNumDefs() == 0 || Form.mayLoad() || Form.mayStore() ||
-         is_contained({&Phi, &ConstantPool, &DynamicStack, &PointerToInteger,
-                       &IntegerToPointer, &Undefined},
-                      &Row.Typing);
+         is_contained({Phi, ConstantPool, DynamicStack, PointerToInteger,
+                       IntegerToPointer, Undefined},
+                      Row.Rule);
 }
 
 static MIRText textOf(const MachineBasicBlock &Block) {
@@ -133,13 +134,13 @@ bool insert(MIRSpecimen &S) {
   auto Drawn =
       Chooser(S.Target, Blank, S.LLVMVersion)
           .instruction(S.Rng, S.typeOf(S.at(*Where).Operands[Where->Operand]));
-  if (!Drawn || needsSurroundings(*Drawn->Row, S.Target))
+  if (!Drawn || needsSurroundings(operationOf(Drawn->Opcode), S.Target))
     return false;
   LLVMContext Context;
   CaseFunction Scratch(S.Target,
                        FunctionType::get(Type::getVoidTy(Context), false));
   Sample Built(Scratch, S.Rng.next(), S.LLVMVersion);
-  Drawn->Row->Typing.Emit(Built, Drawn->Outline);
+  emitInstruction(Built, *Drawn);
   if (!Built.Result)
     return false;
 

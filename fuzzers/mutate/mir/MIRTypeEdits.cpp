@@ -1,6 +1,6 @@
 // Edits of types: of numbers throughout, and of the pointer of one access.
 
-#include "fuzzers/mir/Rules.h"
+#include "fuzzers/mir/Chooser.h"
 #include "fuzzers/mutate/mir/MIRSpecimen.h"
 #include "triage/reduce/SimplerTypes.h"
 
@@ -35,10 +35,10 @@ struct Retyping {
 } // namespace
 
 static bool isLaneWise(const MIRInstruction &MI) {
-  using namespace rules;
-  return is_contained({&Integer, &ByteSwap, &Shift, &Rotate, &Count, &Overflow,
-                       &Compare, &Select, &Float, &FloatCompare, &Copy, &Extend,
-                       &Truncate},
+  using enum TypeRule;
+  return is_contained({Integer, ByteSwap, Shift, Rotate, Count, Overflow,
+                       Compare, Select, Float, FloatCompare, Copy, Extend,
+                       Truncate},
                       ruleOf(MI));
 }
 
@@ -58,18 +58,17 @@ bool Retyping::canConvert(const MIRInstruction &MI) const {
       }))
     return false;
 
-  const Rule *Typing = ruleOf(MI);
+  TypeRule Typing = ruleOf(MI);
   LLT Result = After[0], Main = After[1];
-  if (Typing == &rules::Select)
+  if (Typing == TypeRule::Select)
     return widthOf(Main) == 1;
-  if (Typing == &rules::Extend)
+  if (Typing == TypeRule::Extend)
     return widthOf(Result) > widthOf(Main);
-  if (Typing == &rules::Truncate)
+  if (Typing == TypeRule::Truncate)
     return widthOf(Result) < widthOf(Main);
-  LLT Other = Typing == &rules::Count ? Result : After.back();
-  return Typing->Accepts(Main) &&
-         (!Typing->Others ||
-          is_contained(Typing->Others(S.Target, Main), Other));
+  LLT Other = Typing == TypeRule::Count ? Result : After.back();
+  TypeList Others = secondTypes(operationNamed(MI.Opcode), S.Target, Main);
+  return is_contained(Others, LLT()) || is_contained(Others, Other);
 }
 
 /// The integer in every lane of \p Name, if there is one.
@@ -105,7 +104,7 @@ void Retyping::convertInstruction(Site &Where) {
   MIRInstruction MI = S.at(Where);
   for (std::string &Operand : MI.Operands)
     Operand = convertOperand(Where, Operand);
-  if (ruleOf(MI) == &rules::Shift && widthOf(New) < widthOf(Old) &&
+  if (ruleOf(MI) == TypeRule::Shift && widthOf(New) < widthOf(Old) &&
       !splatValue(S, MI.Operands[1])) {
     LLT Ty = S.typeOf(MI.Operands[1]);
     APInt Mask(widthOf(Ty), bit_floor(widthOf(S.typeOf(MI.Operands[0]))) - 1);
@@ -169,8 +168,9 @@ bool addressSpace(MIRSpecimen &S) {
     return false;
   auto Where = S.pickOperand([&](const MIRInstruction &MI, unsigned Operand) {
     StringRef Memory = MI.Memory;
-    return is_contained({&rules::Load, &rules::ExtendingLoad, &rules::Store},
-                        ruleOf(MI)) &&
+    return is_contained(
+               {TypeRule::Load, TypeRule::ExtendingLoad, TypeRule::Store},
+               ruleOf(MI)) &&
            Operand + 1 == MI.Operands.size() && Memory.ends_with(")") &&
            Memory.find_first_of("%@") == StringRef::npos &&
            S.typeOf(MI.Operands[Operand]) == S.Target.pointer(0) &&

@@ -1,8 +1,8 @@
 #include "fuzzers/ir/IRGenerator.h"
 
+#include "fuzzers/ir/FunctionSignature.h"
 #include "fuzzers/ir/NearMiss.h"
 #include "fuzzers/ir/Pattern.h"
-#include "fuzzers/ir/Signature.h"
 #include "fuzzers/ir/Steps.h"
 #include "oracles/inputs/Trials.h"
 #include "tests/unit/TestSupport.h"
@@ -41,13 +41,13 @@ std::string generatedText(StringRef Target, uint64_t Seed, unsigned Count,
   return Text;
 }
 
-std::vector<Operation> allOperations() {
-  std::vector<Operation> All;
+std::vector<Recipe> allOperations() {
+  std::vector<Recipe> All;
   for (auto *Table : {basicOperations, memoryOperations, integerIdioms,
                       floatIdioms, vectorIdioms, memoryIdioms})
     append_range(All, Table());
   erase_if(All,
-           [](const Operation &Row) { return Row.Since > LLVM_VERSION_MAJOR; });
+           [](const Recipe &Row) { return Row.Since > LLVM_VERSION_MAJOR; });
   return All;
 }
 
@@ -72,7 +72,7 @@ struct Sandbox {
 TEST(IRGenerator, EveryOperationAndItsNearMissesAreValid) {
   TargetSpec Target = testTarget("x86_64");
   LLVMContext Context;
-  for (const Operation &Row : allOperations()) {
+  for (const Recipe &Row : allOperations()) {
     unsigned Built = 0;
     for (uint64_t Seed = 0; Seed != 100; ++Seed) {
       Sandbox Box(Context, Target, Seed);

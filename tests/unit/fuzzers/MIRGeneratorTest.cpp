@@ -1,5 +1,5 @@
 #include "fuzzers/mir/MIRGenerator.h"
-#include "fuzzers/mir/Opcodes.h"
+#include "fuzzers/mir/Rules.h"
 #include "fuzzers/steering/Steering.h"
 #include "fuzzers/sweep/CellCase.h"
 #include "oracles/judge/Subject.h"
@@ -114,11 +114,11 @@ TEST_F(MIRGenerator, TheManualListsWhatIsGenerated) {
   std::string All = join(generate("aarch64", 5, 500), "");
   // Chance would take too long to reach the rare rows.
   TargetSpec Target = testTarget("x86_64");
-  for (const OpcodeInfo &Row : opcodeTable()) {
-    CellKey First = must(planGrid(Target, {Row.Name.str()})).Cells.at(0);
+  for (const Operation &Row : genericOperations()) {
+    CellKey First = must(planGrid(Target, {Row.name().str()})).Cells.at(0);
     TestCase Case = must(buildCell(Target, First, Scaffold::Usual, Host)).Case;
     EXPECT_EQ(must(liftCase(Case, Target, Host)).at(0).Reason, "") << Case.Text;
-    EXPECT_THAT(opcodesIn(Case.Text), testing::Contains(Row.Name.str()));
+    EXPECT_THAT(opcodesIn(Case.Text), testing::Contains(Row.name().str()));
     All += Case.Text;
   }
   std::vector<std::string> Seen = opcodesIn(All);

@@ -1,6 +1,6 @@
-#include "fuzzers/ir/Signature.h"
+#include "fuzzers/ir/FunctionSignature.h"
 
-#include "fuzzers/ir/Promises.h"
+#include "fuzzers/ir/Annotations.h"
 
 namespace iselfuzz::irgen {
 

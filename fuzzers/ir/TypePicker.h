@@ -12,46 +12,46 @@
 namespace iselfuzz::irgen {
 
 /// A set of scalar and vector types.
-struct TypeRule {
+struct TypeSet {
   enum Kind { Integer = 1, Float = 2, Pointer = 4 };
-  enum class Shape { Any, Scalar, Vector };
+  enum class Lanes { Any, Scalar, Vector };
 
   unsigned Kinds = Integer;
-  Shape Form = Shape::Any;
+  Lanes Form = Lanes::Any;
   /// These three bound the width of an integer lane.
   unsigned MinWidth = 1, MaxWidth = 512, WidthMultiple = 1;
   /// A type with more bits than this in all is slow to compile, and so is rare.
   unsigned CheapBits = 1024;
 
-  constexpr TypeRule scalars() const { return shaped(Shape::Scalar); }
-  constexpr TypeRule vectors() const { return shaped(Shape::Vector); }
-  constexpr TypeRule widths(unsigned Min, unsigned Max,
-                            unsigned Multiple = 1) const {
+  constexpr TypeSet scalars() const { return only(Lanes::Scalar); }
+  constexpr TypeSet vectors() const { return only(Lanes::Vector); }
+  constexpr TypeSet widths(unsigned Min, unsigned Max,
+                           unsigned Multiple = 1) const {
     return {Kinds, Form, Min, Max, Multiple, CheapBits};
   }
-  constexpr TypeRule cheapUpTo(unsigned Bits) const {
+  constexpr TypeSet cheapUpTo(unsigned Bits) const {
     return {Kinds, Form, MinWidth, MaxWidth, WidthMultiple, Bits};
   }
 
   bool admits(Type *Ty) const;
 
 private:
-  constexpr TypeRule shaped(Shape Only) const {
+  constexpr TypeSet only(Lanes Only) const {
     return {Kinds, Only, MinWidth, MaxWidth, WidthMultiple, CheapBits};
   }
 };
 
-inline constexpr TypeRule Ints{TypeRule::Integer};
-inline constexpr TypeRule Floats{TypeRule::Float};
-inline constexpr TypeRule Pointers{TypeRule::Pointer};
-inline constexpr TypeRule Numbers{TypeRule::Integer | TypeRule::Float};
-inline constexpr TypeRule AnyType{Numbers.Kinds | TypeRule::Pointer};
+inline constexpr TypeSet Ints{TypeSet::Integer};
+inline constexpr TypeSet Floats{TypeSet::Float};
+inline constexpr TypeSet Pointers{TypeSet::Pointer};
+inline constexpr TypeSet Numbers{TypeSet::Integer | TypeSet::Float};
+inline constexpr TypeSet AnyType{Numbers.Kinds | TypeSet::Pointer};
 /// Integers with a sign bit and another bit.
-inline constexpr TypeRule MultiBit = Ints.widths(2, 512);
-inline constexpr TypeRule Widenable = Ints.widths(2, 128).cheapUpTo(256);
-inline constexpr TypeRule Narrowable = Ints.widths(9, 512);
-inline constexpr TypeRule Multipliable = MultiBit.cheapUpTo(512);
-inline constexpr TypeRule Divisible = MultiBit.cheapUpTo(128);
+inline constexpr TypeSet MultiBit = Ints.widths(2, 512);
+inline constexpr TypeSet Widenable = Ints.widths(2, 128).cheapUpTo(256);
+inline constexpr TypeSet Narrowable = Ints.widths(9, 512);
+inline constexpr TypeSet Multipliable = MultiBit.cheapUpTo(512);
+inline constexpr TypeSet Divisible = MultiBit.cheapUpTo(128);
 
 /// 1 for a scalar.
 unsigned laneCount(Type *Ty);
@@ -69,24 +69,24 @@ public:
   TypePicker(const Module &M, const TargetSemantics &Semantics,
              const IRKnobs &Knobs, Random &Rng);
 
-  /// False if the profile plainly leaves out all that \p Rule admits.
-  bool mayPick(const TypeRule &Rule) const;
+  /// False if the profile plainly leaves out all that \p Set admits.
+  bool mayPick(const TypeSet &Set) const;
   /// A type that the profile leaves out only if no other turns up.
-  Type *pick(const TypeRule &Rule);
-  /// A type of \p Rule with as many lanes as \p Shape.
-  Type *pickLike(Type *Shape, const TypeRule &Rule);
+  Type *pick(const TypeSet &Set);
+  /// A type of \p Set with as many lanes as \p Like.
+  Type *pickLike(Type *Like, const TypeSet &Set);
   /// Another type that \p Ty can be bitcast to, if there is one.
   Type *pickSameSize(Type *Ty);
   unsigned pickLaneCount(unsigned LaneWidth);
   /// One of the target's address spaces.
   unsigned pickAddressSpace();
 
-  /// Whether to use \p Ty for \p Rule this time.
-  bool accepts(const TypeRule &Rule, Type *Ty);
+  /// Whether to use \p Ty for \p Set this time.
+  bool accepts(const TypeSet &Set, Type *Ty);
 
 private:
-  Type *pickScalar(const TypeRule &Rule, bool IsLane);
-  unsigned pickWidth(const TypeRule &Rule, bool IsLane);
+  Type *pickScalar(const TypeSet &Set, bool IsLane);
+  unsigned pickWidth(const TypeSet &Set, bool IsLane);
   /// Null if the target has none.
   Type *floatOfWidth(unsigned Width) const;
   bool goesOdd() { return !NativeOnly && Rng.chance(Knobs.OddType); }

@@ -1,7 +1,7 @@
-#include "fuzzers/ir/Types.h"
+#include "fuzzers/ir/TypePicker.h"
 
 #include "support/compat/Triple.h"
-#include "target/profile/Repertoire.h"
+#include "target/profile/ProgramFilter.h"
 
 #include <algorithm>
 
@@ -9,20 +9,20 @@ namespace iselfuzz::irgen {
 
 static unsigned kindOf(Type *Ty) {
   if (Ty->isIntOrIntVectorTy())
-    return TypeRule::Integer;
+    return TypeSet::Integer;
   if (Ty->getScalarType()->isIEEELikeFPTy())
-    return TypeRule::Float;
-  return Ty->isPtrOrPtrVectorTy() ? TypeRule::Pointer : 0;
+    return TypeSet::Float;
+  return Ty->isPtrOrPtrVectorTy() ? TypeSet::Pointer : 0;
 }
 
-static bool admitsWidth(const TypeRule &Rule, unsigned Width) {
-  return Width >= Rule.MinWidth && Width <= Rule.MaxWidth &&
-         Width % Rule.WidthMultiple == 0;
+static bool admitsWidth(const TypeSet &Set, unsigned Width) {
+  return Width >= Set.MinWidth && Width <= Set.MaxWidth &&
+         Width % Set.WidthMultiple == 0;
 }
 
-bool TypeRule::admits(Type *Ty) const {
+bool TypeSet::admits(Type *Ty) const {
   if (!(Kinds & kindOf(Ty)) || Ty->isScalableTy() ||
-      Form == (Ty->isVectorTy() ? Shape::Scalar : Shape::Vector))
+      Form == (Ty->isVectorTy() ? Lanes::Scalar : Lanes::Vector))
     return false;
   return kindOf(Ty) != Integer || admitsWidth(*this, Ty->getScalarSizeInBits());
 }
@@ -64,7 +64,7 @@ TypePicker::TypePicker(const Module &M, const TargetSemantics &Semantics,
     : M(M), Semantics(Semantics), Knobs(Knobs), Rng(Rng),
       NativeOnly(Rng.chance(Knobs.NativeProgram)) {}
 
-unsigned TypePicker::pickWidth(const TypeRule &Rule, bool IsLane) {
+unsigned TypePicker::pickWidth(const TypeSet &Set, bool IsLane) {
   static constexpr unsigned NativeScalars[] = {8,  16, 32, 32, 32,
                                                64, 64, 64, 8,  16};
   static constexpr unsigned NativeLanes[] = {8, 8, 16, 16, 32, 32, 64};
@@ -84,11 +84,11 @@ unsigned TypePicker::pickWidth(const TypeRule &Rule, bool IsLane) {
       Width = Rng.chance(0.85) ? Rng.pick(Wide) : Rng.between(65, 512);
     else
       Width = Rng.chance(0.75) ? Rng.pick(Narrow) : Rng.between(1, 64);
-    if (admitsWidth(Rule, Width) &&
+    if (admitsWidth(Set, Width) &&
         (!Knobs.Limits || Knobs.Limits->hasInteger(Width)))
       return Width;
   }
-  return std::min<unsigned>(PowerOf2Ceil(Rule.MinWidth), Rule.MaxWidth);
+  return std::min<unsigned>(PowerOf2Ceil(Set.MinWidth), Set.MaxWidth);
 }
 
 unsigned TypePicker::pickAddressSpace() {
@@ -97,24 +97,24 @@ unsigned TypePicker::pickAddressSpace() {
   return Rng.pick(Semantics.AddressSpaces).Number;
 }
 
-Type *TypePicker::pickScalar(const TypeRule &Rule, bool IsLane) {
+Type *TypePicker::pickScalar(const TypeSet &Set, bool IsLane) {
   LLVMContext &Context = M.getContext();
-  if (Rule.Kinds == TypeRule::Pointer ||
-      (Rule.Kinds & TypeRule::Pointer && Rng.chance(0.08))) {
+  if (Set.Kinds == TypeSet::Pointer ||
+      (Set.Kinds & TypeSet::Pointer && Rng.chance(0.08))) {
     unsigned Space = pickAddressSpace();
     // The bits of such a pointer mean nothing, so it is no use as a value.
     if (M.getDataLayout().isNonIntegralAddressSpace(Space))
       Space = 0;
     return PointerType::get(Context, Space);
   }
-  if (Rule.Kinds == TypeRule::Float ||
-      (Rule.Kinds & TypeRule::Float && Rng.chance(0.25))) {
+  if (Set.Kinds == TypeSet::Float ||
+      (Set.Kinds & TypeSet::Float && Rng.chance(0.25))) {
     if (!goesOdd())
       return floatOfWidth(Rng.pick({16, 32, 32, 32, 64, 64}));
     Type *Ty = floatOfWidth(Rng.pick({16, 16, 32, 64, 128}));
     return Ty && !Rng.chance(0.2) ? Ty : Type::getBFloatTy(Context);
   }
-  return IntegerType::get(Context, pickWidth(Rule, IsLane));
+  return IntegerType::get(Context, pickWidth(Set, IsLane));
 }
 
 unsigned TypePicker::pickLaneCount(unsigned LaneWidth) {
@@ -128,47 +128,47 @@ unsigned TypePicker::pickLaneCount(unsigned LaneWidth) {
                             2);
 }
 
-bool TypePicker::accepts(const TypeRule &Rule, Type *Ty) {
-  if (!Rule.admits(Ty) || (Knobs.Limits && !Knobs.Limits->has(Ty)))
+bool TypePicker::accepts(const TypeSet &Set, Type *Ty) {
+  if (!Set.admits(Ty) || (Knobs.Limits && !Knobs.Limits->has(Ty)))
     return false;
-  return M.getDataLayout().getTypeSizeInBits(Ty) <= Rule.CheapBits ||
+  return M.getDataLayout().getTypeSizeInBits(Ty) <= Set.CheapBits ||
          Rng.chance(Knobs.CostlyType);
 }
 
-bool TypePicker::mayPick(const TypeRule &Rule) const {
+bool TypePicker::mayPick(const TypeSet &Set) const {
   return !Knobs.Limits ||
-         ((Rule.Kinds != TypeRule::Float || Knobs.Limits->hasFloats()) &&
-          (Rule.Form != TypeRule::Shape::Vector || Knobs.Limits->hasVectors()));
+         ((Set.Kinds != TypeSet::Float || Knobs.Limits->hasFloats()) &&
+          (Set.Form != TypeSet::Lanes::Vector || Knobs.Limits->hasVectors()));
 }
 
-Type *TypePicker::pick(const TypeRule &Rule) {
+Type *TypePicker::pick(const TypeSet &Set) {
   // Chance alone would seldom hit on a type such as <4 x i16> or i20.
   if (Knobs.Limits && Rng.chance(0.7)) {
     SmallVector<Type *> Named = Knobs.Limits->namedTypes(M.getContext());
-    erase_if(Named, [&](Type *Ty) { return !Rule.admits(Ty); });
+    erase_if(Named, [&](Type *Ty) { return !Set.admits(Ty); });
     if (!Named.empty())
       return Rng.pick(Named);
   }
   constexpr unsigned TriesWithinLimits = 24;
   for (unsigned Try = 0;; ++Try) {
-    bool IsVector = Rule.Form == TypeRule::Shape::Any
+    bool IsVector = Set.Form == TypeSet::Lanes::Any
                         ? Rng.chance(Knobs.Vector)
-                        : Rule.Form == TypeRule::Shape::Vector;
-    Type *Ty = pickScalar(Rule, IsVector);
+                        : Set.Form == TypeSet::Lanes::Vector;
+    Type *Ty = pickScalar(Set, IsVector);
     if (IsVector)
       Ty = FixedVectorType::get(
           Ty, pickLaneCount(M.getDataLayout().getTypeSizeInBits(Ty)));
-    if (Knobs.Limits && Try >= TriesWithinLimits ? Rule.admits(Ty)
-                                                 : accepts(Rule, Ty))
+    if (Knobs.Limits && Try >= TriesWithinLimits ? Set.admits(Ty)
+                                                 : accepts(Set, Ty))
       return Ty;
   }
 }
 
-Type *TypePicker::pickLike(Type *Shape, const TypeRule &Rule) {
+Type *TypePicker::pickLike(Type *Like, const TypeSet &Set) {
   Type *Ty = nullptr;
-  // The shape may leave no cheap choice.
-  for (unsigned Try = 0; Try != 4 && !(Ty && accepts(Rule, Ty)); ++Try)
-    Ty = Shape->getWithNewType(pickScalar(Rule, Shape->isVectorTy()));
+  // The lane count may leave no cheap choice.
+  for (unsigned Try = 0; Try != 4 && !(Ty && accepts(Set, Ty)); ++Try)
+    Ty = Like->getWithNewType(pickScalar(Set, Like->isVectorTy()));
   return Ty;
 }
 

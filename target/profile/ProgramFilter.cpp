@@ -1,34 +1,17 @@
-#include "target/profile/Repertoire.h"
-
-#include "target/profile/Vocabulary.h"
+#include "target/profile/ProgramFilter.h"
 
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 namespace iselfuzz {
 
-/// No program can be made without these.
-static constexpr StringLiteral Indispensable[] = {"ptr", "integers", "ret",
-                                                  "G_CONSTANT"};
-/// These glue the others together, so `only` need not name them.
-static constexpr StringLiteral Implied[] = {"i1",
-                                            "ptr",
-                                            "ret",
-                                            "G_ANYEXT",
-                                            "G_ASSERT_SEXT",
-                                            "G_ASSERT_ZEXT",
-                                            "G_BUILD_VECTOR",
-                                            "G_CONSTANT",
-                                            "G_FCONSTANT",
-                                            "G_IMPLICIT_DEF",
-                                            "G_MERGE_VALUES",
-                                            "G_PTR_ADD",
-                                            "G_UNMERGE_VALUES"};
+using namespace TargetOpcode;
 
-Repertoire::Repertoire(const ProgramLimits &Limits)
+ProgramFilter::ProgramFilter(const ProgramLimits &Limits)
     : MaxIntegerWidth(Limits.MaxIntegerWidth),
       MaxParameters(Limits.MaxParameters),
       IsLimited(Limits != ProgramLimits()) {
@@ -41,7 +24,9 @@ Repertoire::Repertoire(const ProgramLimits &Limits)
       NamedTypes.push_back(Word);
 }
 
-Error Repertoire::checkWord(StringRef Word, bool InOnly) {
+Error ProgramFilter::checkWord(StringRef Word, bool InOnly) {
+  const StringRef Indispensable[] = {"ptr", "integers", "ret",
+                                     opcodeNames()[G_CONSTANT]};
   if (!InOnly && is_contained(Indispensable, Word))
     return createStringError("no program can do without '" + Word + "'");
   if (vocabulary::namesType(Word) || vocabulary::namesOperation(Word) ||
@@ -53,10 +38,11 @@ Error Repertoire::checkWord(StringRef Word, bool InOnly) {
       (Hint.empty() ? "" : "; did you mean '" + Hint + "'?"));
 }
 
-bool Repertoire::Choice::has(const Names &Thing) const {
+bool ProgramFilter::Choice::has(const Names &Thing, bool IsImplied) const {
+  IsImplied |= is_contained({"i1", "ptr", "ret"}, Thing.front());
   return none_of(Thing,
                  [&](StringRef Word) { return LeftOut.contains(Word); }) &&
-         (Only.empty() || is_contained(Implied, Thing.front()) ||
+         (Only.empty() || IsImplied ||
           any_of(Thing, [&](StringRef Word) { return Only.contains(Word); }));
 }
 
@@ -64,7 +50,7 @@ bool Repertoire::Choice::has(const Names &Thing) const {
 
 /// \p Lanes is 0 for a scalar. A vector that is named needs no more, and one of
 /// a group needs its lanes too.
-bool Repertoire::has(const Names &Lane, unsigned Lanes) const {
+bool ProgramFilter::has(const Names &Lane, unsigned Lanes) const {
   if (Lanes == 0)
     return Types.has(Lane);
   Names Vector = vocabulary::ofVector(Lane, Lanes);
@@ -72,12 +58,12 @@ bool Repertoire::has(const Names &Lane, unsigned Lanes) const {
          (Types.Only.contains(Vector.front()) || Types.has(Lane));
 }
 
-bool Repertoire::hasInteger(unsigned Width) const {
+bool ProgramFilter::hasInteger(unsigned Width) const {
   return !IsLimited ||
          (!isTooWide(Width) && Types.has(vocabulary::ofInteger(Width)));
 }
 
-bool Repertoire::hasFloats() const {
+bool ProgramFilter::hasFloats() const {
   if (Types.LeftOut.contains("floats"))
     return false;
   return Types.Only.empty() || any_of(NamedTypes, [](StringRef Word) {
@@ -85,14 +71,14 @@ bool Repertoire::hasFloats() const {
          });
 }
 
-bool Repertoire::hasVectors() const {
+bool ProgramFilter::hasVectors() const {
   if (Types.LeftOut.contains("vectors"))
     return false;
   return Types.Only.empty() ||
          any_of(NamedTypes, [](StringRef Word) { return Word.contains('v'); });
 }
 
-bool Repertoire::has(Type *Ty) const {
+bool ProgramFilter::has(Type *Ty) const {
   if (!IsLimited)
     return true;
   Type *Lane = Ty->getScalarType();
@@ -111,12 +97,12 @@ static unsigned lanesOrZero(LLT Ty) {
   return Ty.isVector() ? Ty.getElementCount().getKnownMinValue() : 0;
 }
 
-bool Repertoire::hasAsFloat(LLT Ty) const {
+bool ProgramFilter::hasAsFloat(LLT Ty) const {
   Names Lane = vocabulary::ofFloat(Ty.getScalarSizeInBits());
   return !Lane.empty() && has(Lane, lanesOrZero(Ty));
 }
 
-bool Repertoire::has(LLT Ty) const {
+bool ProgramFilter::has(LLT Ty) const {
   if (!IsLimited || !Ty.isValid())
     return true;
   if (Ty.getScalarType().isPointer())
@@ -126,7 +112,7 @@ bool Repertoire::has(LLT Ty) const {
          has(vocabulary::ofInteger(Width), lanesOrZero(Ty));
 }
 
-SmallVector<Type *> Repertoire::namedTypes(LLVMContext &Context) const {
+SmallVector<Type *> ProgramFilter::namedTypes(LLVMContext &Context) const {
   SmallVector<Type *> Named;
   for (StringRef Word : NamedTypes)
     if (Type *Ty = vocabulary::typeNamed(Word, Context); Ty && has(Ty))
@@ -136,74 +122,79 @@ SmallVector<Type *> Repertoire::namedTypes(LLVMContext &Context) const {
 
 //===-- Operations ----------------------------------------------------------//
 
-bool Repertoire::hasOperation(StringRef Name) const {
-  return (Operations.LeftOut.empty() && Operations.Only.empty()) ||
-         Operations.has(vocabulary::ofOperation(Name));
+bool ProgramFilter::hasOperation(IROpcode Opcode) const {
+  return !IsLimited || Operations.has(vocabulary::ofOperation(Opcode));
 }
 
-bool Repertoire::has(StringRef Opcode, LLT Main, LLT Other) const {
+bool ProgramFilter::hasOpcode(unsigned GenericOpcode) const {
+  static constexpr unsigned Implied[] = {
+      G_ANYEXT,   G_ASSERT_SEXT,   G_ASSERT_ZEXT,  G_BUILD_VECTOR,
+      G_CONSTANT, G_FCONSTANT,     G_IMPLICIT_DEF, G_MERGE_VALUES,
+      G_PTR_ADD,  G_UNMERGE_VALUES};
+  return !IsLimited || Operations.has(vocabulary::ofOperation(GenericOpcode),
+                                      is_contained(Implied, GenericOpcode));
+}
+
+bool ProgramFilter::hasFamily(Family::Set Members) const {
+  return Operations.has({vocabulary::ofFamily(Members).str()});
+}
+
+bool ProgramFilter::has(unsigned Opcode, LLT Main, LLT Other) const {
   if (!IsLimited)
     return true;
-  bool MainIsFloat = vocabulary::isFloatOpcode(Opcode), OtherIsFloat = false;
-  if (MainIsFloat) {
-    bool FromFloat = !Opcode.ends_with("ITOFP") && !Main.isPointer();
-    OtherIsFloat = !FromFloat || Other == Main ||
-                   is_contained<StringRef>(
-                       {"G_FPEXT", "G_FPTRUNC", "G_FCOPYSIGN"}, Opcode);
-    MainIsFloat = FromFloat;
-  }
-  bool OnlyMoves = is_contained<StringRef>(
-      {"G_LOAD", "G_STORE", "G_PHI", "G_SELECT"}, Opcode);
+  using enum TypeRule;
+  const Operation &Op = operationOf(Opcode);
+  bool MainIsFloat =
+      Op.usesFloats() && Op.Rule != IntegerToFloat && !Main.isPointer();
+  bool OtherIsFloat =
+      Op.usesFloats() &&
+      (!MainIsFloat || Other == Main ||
+       is_contained({FloatExtend, FloatTruncate, CopySign}, Op.Rule));
+  bool OnlyMoves = is_contained({Load, Store, Phi, Select}, Op.Rule);
   auto Has = [&](LLT Ty, bool IsFloat) {
     if (!Ty.isValid())
       return true;
     return IsFloat ? hasAsFloat(Ty) : has(Ty) || (OnlyMoves && hasAsFloat(Ty));
   };
   return Has(Main, MainIsFloat) && Has(Other, OtherIsFloat) &&
-         hasOperation(Opcode);
+         hasOpcode(Opcode);
 }
 
-template <typename T> static std::string printed(const T &Thing) {
-  std::string Text;
-  raw_string_ostream(Text) << Thing;
-  return Text;
-}
-
-std::string Repertoire::excess(const Instruction &I) const {
+std::string ProgramFilter::excess(const Instruction &I) const {
   if (!IsLimited)
     return {};
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  SmallVector<StringRef, 4> Needs{
-      Call ? Intrinsic::getBaseName(Call->getIntrinsicID())
-           : I.getOpcodeName()};
+  SmallVector<Family::Set> Needs;
   if (I.isAtomic() && isa<LoadInst, StoreInst>(I))
-    Needs.push_back("atomics");
+    Needs.push_back(Family::Atomic);
   if (const auto *Slot = dyn_cast<AllocaInst>(&I);
       Slot && !Slot->isStaticAlloca())
-    Needs.push_back("dynamic-alloca");
+    Needs.push_back(Family::DynamicAlloca);
   if (!has(I.getType()))
-    return printed(*I.getType());
+    return llvm::to_string(*I.getType());
   // These constants are no values in the machine: lane numbers and the like.
   bool HasImmediates =
       isa<AllocaInst, GetElementPtrInst, ExtractElementInst>(I);
   for (const Use &Operand : I.operands()) {
     if (isa<GlobalVariable>(Operand->stripInBoundsConstantOffsets()))
-      Needs.push_back("globals");
+      Needs.push_back(Family::Global);
     unsigned Index = Operand.getOperandNo();
     bool IsImmediate =
         isa<ConstantInt>(Operand) &&
         (HasImmediates || (isa<InsertElementInst>(I) && Index == 2) ||
          (Call && Call->paramHasAttr(Index, Attribute::ImmArg)));
     if (!IsImmediate && !has(Operand->getType()))
-      return printed(*Operand->getType());
+      return llvm::to_string(*Operand->getType());
   }
-  for (StringRef Need : Needs)
-    if (!hasOperation(Need))
-      return Need.str();
+  if (!hasOperation(IROpcode(I)))
+    return IROpcode(I).name().str();
+  for (Family::Set Need : Needs)
+    if (!hasFamily(Need))
+      return vocabulary::ofFamily(Need).str();
   return {};
 }
 
-std::string Repertoire::excess(const Module &M) const {
+std::string ProgramFilter::excess(const Module &M) const {
   if (!IsLimited)
     return {};
   for (const Function &F : M) {
@@ -213,7 +204,7 @@ std::string Repertoire::excess(const Module &M) const {
       return std::to_string(F.arg_size()) + " parameters";
     for (Type *Passed : F.getFunctionType()->subtypes())
       if (!has(Passed))
-        return printed(*Passed);
+        return llvm::to_string(*Passed);
     for (const Instruction &I : instructions(F))
       if (std::string What = excess(I); !What.empty())
         return What;
@@ -221,7 +212,7 @@ std::string Repertoire::excess(const Module &M) const {
   return {};
 }
 
-std::string Repertoire::excess(const MachineFunction &MF) const {
+std::string ProgramFilter::excess(const MachineFunction &MF) const {
   if (!IsLimited)
     return {};
   if (std::string What = excess(*MF.getFunction().getParent()); !What.empty())
@@ -229,27 +220,24 @@ std::string Repertoire::excess(const MachineFunction &MF) const {
   const MachineRegisterInfo &Registers = MF.getRegInfo();
   for (const MachineBasicBlock &Block : MF)
     for (const MachineInstr &MI : Block) {
-      if (MI.isCall() && !hasOperation("call"))
+      if (MI.isCall() && !hasOperation(Instruction::Call))
         return "call";
       if (!MI.isPreISelOpcode())
         continue;
       if (any_of(MI.memoperands(), std::mem_fn(&MachineMemOperand::isAtomic)) &&
-          is_contained({TargetOpcode::G_LOAD, TargetOpcode::G_STORE},
-                       MI.getOpcode()) &&
-          !hasOperation("atomics"))
+          operationOf(MI.getOpcode()).isIn(Family::Access) &&
+          !hasFamily(Family::Atomic))
         return "atomics";
       LLT Result, First;
       for (const MachineOperand &Operand : reverse(MI.explicit_operands())) {
         LLT Ty = Operand.isReg() ? Registers.getType(Operand.getReg()) : LLT();
         if (!hasInAnyForm(Ty))
-          return printed(Ty);
+          return llvm::to_string(Ty);
         if (Ty.isValid())
           (Operand.isDef() ? Result : First) = Ty;
       }
-      StringRef Opcode =
-          MF.getSubtarget().getInstrInfo()->getName(MI.getOpcode());
-      if (!has(Opcode, First.isValid() ? First : Result, Result))
-        return Opcode.str();
+      if (!has(MI.getOpcode(), First.isValid() ? First : Result, Result))
+        return MF.getSubtarget().getInstrInfo()->getName(MI.getOpcode()).str();
     }
   return {};
 }

@@ -3,25 +3,23 @@
 #pragma once
 
 #include "target/profile/TargetSpec.h"
+#include "target/profile/Vocabulary.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/CodeGenTypes/LowLevelType.h"
 
 namespace llvm {
-class Instruction;
-class LLVMContext;
 class MachineFunction;
 class Module;
-class Type;
 } // namespace llvm
 
 namespace iselfuzz {
 
-class Repertoire {
+class ProgramFilter {
 public:
   /// Has everything.
-  Repertoire() = default;
-  explicit Repertoire(const ProgramLimits &Limits);
+  ProgramFilter() = default;
+  explicit ProgramFilter(const ProgramLimits &Limits);
 
   /// Fails unless \p Word may stand in `only`, or else in `leave-out`.
   static Error checkWord(StringRef Word, bool InOnly);
@@ -40,12 +38,13 @@ public:
   /// The types that `only` names one by one.
   SmallVector<Type *> namedTypes(LLVMContext &Context) const;
 
-  /// \p Name is an IR opcode, an intrinsic, a generic opcode, "globals" or
-  /// "dynamic-alloca".
-  bool hasOperation(StringRef Name) const;
+  bool hasOperation(IROpcode Opcode) const;
+  bool hasOpcode(unsigned GenericOpcode) const;
+  /// For a family that a profile has a word for, where no opcode tells.
+  bool hasFamily(Family::Set Members) const;
   /// The generic \p Opcode, where \p Main is the type of its first operand, or
   /// else of its result, and \p Other is its second type, if any.
-  bool has(StringRef Opcode, LLT Main, LLT Other) const;
+  bool has(unsigned Opcode, LLT Main, LLT Other) const;
 
   /// Each gives the first thing in its argument that is left out, or "".
   std::string excess(const Instruction &I) const;
@@ -53,13 +52,13 @@ public:
   std::string excess(const MachineFunction &MF) const;
 
 private:
-  /// The words for one thing, its own name first.
-  using Names = SmallVector<std::string, 4>;
+  using Names = vocabulary::Names;
 
   /// The types, or the operations.
   struct Choice {
     StringSet<> LeftOut, Only;
-    bool has(const Names &Thing) const;
+    /// What \p IsImplied glues the rest together, so `only` need not name it.
+    bool has(const Names &Thing, bool IsImplied = false) const;
   };
 
   bool has(const Names &Lane, unsigned Lanes) const;

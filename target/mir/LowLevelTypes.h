@@ -2,11 +2,10 @@
 
 #pragma once
 
-#include "support/Random.h"
+#include "support/LLVM.h"
 
 #include "llvm/CodeGenTypes/LowLevelType.h"
-
-#include <string>
+#include "llvm/Support/ScopedPrinter.h"
 
 namespace iselfuzz {
 
@@ -29,22 +28,23 @@ inline LLT withWidth(LLT Ty, unsigned Width) {
   return vectorOf(lanesOf(Ty), LLT::scalar(Width));
 }
 
+inline bool isOddWidth(unsigned Width) {
+  return !isPowerOf2_32(Width) || Width == 2 || Width == 4;
+}
+
 /// Whether the width or the lane count is one that no register has: s4, s24,
 /// <3 x s32>.
-bool isOddType(LLT Ty);
+inline bool isOddType(LLT Ty) {
+  return isOddWidth(widthOf(Ty)) || !isPowerOf2_32(lanesOf(Ty));
+}
 
 /// Whether \p Ty has the width of an IEEE format, as which it can then be read.
-bool canBeFloat(LLT Ty);
+inline bool canBeFloat(LLT Ty) {
+  return !Ty.isPointerOrPointerVector() &&
+         is_contained({16U, 32U, 64U, 128U}, widthOf(Ty));
+}
 
 /// Such as "<4 x s16>".
-std::string typeName(LLT Ty);
-
-/// The steering trait of \p Operation on these types. It names their classes,
-/// such as "odd-scalar s33-63", and not each width. \p Other may be invalid.
-std::string traitOf(StringRef FeatureSet, StringRef Operation, LLT Main,
-                    LLT Other = LLT());
-
-/// Any type at all. \p Pointers are the target's, the commonest first.
-LLT drawType(Random &Rng, ArrayRef<LLT> Pointers);
+inline std::string typeName(LLT Ty) { return llvm::to_string(Ty); }
 
 } // namespace iselfuzz

@@ -1,15 +1,22 @@
-// Steers a generator of IR from outside: it draws, and we ask for another.
+// What steering knows of a program: its operations and the classes of their
+// types.
 
 #pragma once
 
 #include "fuzzers/steering/Steering.h"
 #include "support/Random.h"
+#include "target/mir/LowLevelTypes.h"
 
 namespace llvm {
 class Module;
 } // namespace llvm
 
 namespace iselfuzz {
+
+/// The steering trait of \p Operation on these types. It names their classes,
+/// such as "odd-scalar s33-63", and not each width. \p Other may be invalid.
+std::string traitOf(StringRef FeatureSet, StringRef Operation, LLT Main,
+                    LLT Other = LLT());
 
 /// The distinct operation and type pairs of \p M, sorted.
 std::vector<std::string> traitsOf(const Module &M, StringRef FeatureSet);

@@ -1,4 +1,4 @@
-#include "fuzzers/ir/Promises.h"
+#include "fuzzers/ir/Annotations.h"
 
 #include "support/compat/IR.h"
 

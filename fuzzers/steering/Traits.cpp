@@ -1,0 +1,106 @@
+#include "fuzzers/steering/Traits.h"
+
+#include "target/ops/Operation.h"
+
+#include "llvm/CodeGen/LowLevelTypeUtils.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+
+namespace iselfuzz {
+
+static StringRef typeFamily(LLT Ty) {
+  if (Ty.isPointerOrPointerVector())
+    return Ty.isVector() ? "pointer-vector" : "pointer";
+  if (Ty.isVector())
+    return isOddType(Ty) || widthOf(Ty) < 8 || widthOf(Ty) > 64 ? "odd-vector"
+                                                                : "vector";
+  if (widthOf(Ty) > 64)
+    return "wide-scalar";
+  return isOddType(Ty) ? "odd-scalar" : "scalar";
+}
+
+static std::string elementClass(LLT Element) {
+  unsigned Width = widthOf(Element);
+  if (Element.isPointer())
+    return "p" + std::to_string(Element.getAddressSpace());
+  if (Width > 128)
+    return Width % 64 == 0 ? "s64n" : "s129+";
+  if (!isOddWidth(Width))
+    return "s" + std::to_string(Width);
+  if (Width < 32)
+    return Width < 8 ? "s2-7" : "s9-31";
+  return Width < 64 ? "s33-63" : "s65-127";
+}
+
+/// A word that \p Ty shares with the types that legalize much as it does.
+static std::string typeClass(LLT Ty) {
+  std::string Element = elementClass(Ty.getScalarType());
+  if (!Ty.isVector())
+    return Element;
+  if (!isPowerOf2_32(lanesOf(Ty)))
+    return "vodd." + Element;
+  if (isOddWidth(widthOf(Ty)))
+    return "v." + Element;
+  unsigned Size = std::clamp(bitsOf(Ty), 32U, 512U);
+  return "v" + std::to_string(Size) + "." + Element;
+}
+
+std::string traitOf(StringRef FeatureSet, StringRef Operation, LLT Main,
+                    LLT Other) {
+  std::string MainClass = typeClass(Main), OtherClass;
+  SmallVector<StringRef, 4> Words = {typeFamily(Main), MainClass};
+  if (Other.isValid() && Other != Main) {
+    OtherClass = typeClass(Other);
+    // The families of both types say more than the class of either.
+    Words = {typeFamily(Main), typeFamily(Other), MainClass, OtherClass};
+  }
+  return makeTrait(FeatureSet, Operation, Words);
+}
+
+/// Invalid for void, aggregates and the like.
+static LLT lowLevelType(Type *Ty, const DataLayout &Layout) {
+  bool IsValue = Ty->isIntOrIntVectorTy() || Ty->isFPOrFPVectorTy() ||
+                 Ty->isPtrOrPtrVectorTy();
+  return IsValue && !Ty->isScalableTy() ? getLLTForType(*Ty, Layout) : LLT();
+}
+
+std::vector<std::string> traitsOf(const Module &M, StringRef FeatureSet) {
+  std::vector<std::string> Traits;
+  auto Note = [&](StringRef Operation, Type *First, Type *Second) {
+    // GlobalISel has no type for bfloat, and gives up on any use of it.
+    if (First->getScalarType()->isBFloatTy() ||
+        Second->getScalarType()->isBFloatTy())
+      Operation = "bfloat";
+    LLT Main = lowLevelType(First, M.getDataLayout());
+    LLT Other = lowLevelType(Second, M.getDataLayout());
+    if (!Main.isValid())
+      std::swap(Main, Other);
+    Traits.push_back(Main.isValid()
+                         ? traitOf(FeatureSet, Operation, Main, Other)
+                         : makeTrait(FeatureSet, Operation, {}));
+  };
+  for (const Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    for (const Argument &Parameter : F.args())
+      Note("parameter", Parameter.getType(), Parameter.getType());
+    for (const Instruction &I : instructions(F)) {
+      bool GoesByResult =
+          I.getNumOperands() == 0 || isa<LoadInst, SelectInst>(I);
+      Note(IROpcode(I).name(), (GoesByResult ? &I : I.getOperand(0))->getType(),
+           I.getType());
+    }
+  }
+  sort(Traits);
+  Traits.erase(unique(Traits), Traits.end());
+  return Traits;
+}
+
+bool keepsDraw(const Steering &Steer, ArrayRef<std::string> Traits,
+               unsigned Rejected, Random &Rng) {
+  constexpr unsigned MaxRejected = 20;
+  return Rejected >= MaxRejected || Rng.chance(Steer.survivalChance(Traits));
+}
+
+} // namespace iselfuzz
