@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fuzzers/ir/Draft.h"
+#include "target/ops/Operation.h"
 
 #include <variant>
 
@@ -13,12 +14,13 @@ namespace iselfuzz::irgen {
 struct Recipe {
   using Builder = void (*)(Draft &D, Type *Subject);
 
-  const char *Name;
+  StringRef Name;
   double Weight;
   /// The types that it may be built for.
   TypeSet Subject;
-  /// A pattern (see Pattern.h), or code for what a pattern cannot say.
-  std::variant<const char *, Builder> Code;
+  /// A pattern (see Pattern.h), code for what a pattern cannot say, or an
+  /// intrinsic for buildIntrinsic.
+  std::variant<const char *, Builder, const Operation *> Code;
   /// The first version of LLVM that has it.
   unsigned Since = 0;
 };
@@ -26,6 +28,9 @@ struct Recipe {
 /// Single instructions and intrinsics.
 ArrayRef<Recipe> basicOperations();
 ArrayRef<Recipe> memoryOperations();
+/// Each intrinsic of the catalogue whose type rule is enough to call it.
+ArrayRef<Recipe> catalogueIntrinsics();
+void buildIntrinsic(Draft &D, const Operation &Op, Type *Subject);
 
 /// What combiners look for.
 ArrayRef<Recipe> integerIdioms();

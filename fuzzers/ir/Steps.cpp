@@ -16,6 +16,8 @@ bool emitOperation(Draft &D, const Recipe &Chosen, Type *Subject,
                    bool NearMiss) {
   if (const auto *Pattern = std::get_if<const char *>(&Chosen.Code))
     buildPattern(D, *Pattern, Subject);
+  else if (const auto *Op = std::get_if<const Operation *>(&Chosen.Code))
+    buildIntrinsic(D, **Op, Subject);
   else
     std::get<Recipe::Builder>(Chosen.Code)(D, Subject);
   if (D.recent().empty())
@@ -47,7 +49,8 @@ static const Recipe &pickOperation(Draft &D, bool Idiom) {
     ArrayRef<Recipe> (*Rows)();
   };
   double Memory = D.Knobs.UsesMemory * D.Knobs.MemoryWeight;
-  const Table Singles[] = {{92, basicOperations},
+  const Table Singles[] = {{89.5, basicOperations},
+                           {2.5, catalogueIntrinsics},
                            {8 * Memory, memoryOperations}};
   const Table Idioms[] = {{58, integerIdioms},
                           {15, floatIdioms},

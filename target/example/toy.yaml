@@ -21,7 +21,7 @@ leave-out:
   - G_ROTR
   # GlobalISel has no way to lower these for every type.
   - llvm.experimental.vector.compress
-  - G_VECTOR_COMPRESS
+  - uncommon-intrinsics
   - llvm.memset.inline
   - llvm.vector.reverse
   # Only a backend that asks for these is given them.

@@ -300,6 +300,32 @@ static constexpr Operation Rows[] = {
   {0, In::masked_scatter, ISD::MSCATTER},
   {0, In::masked_expandload, ISD::MLOAD},
   {0, In::masked_compressstore, ISD::MSTORE},
+  {0, In::arithmetic_fence, ISD::ARITH_FENCE, Float, 0.2, F::Uncommon},
+  {0, In::get_active_lane_mask, NEW(ISD::GET_ACTIVE_LANE_MASK), LaneMask, 1, F::Uncommon},
+  {0, In::experimental_cttz_elts, 0, CountLanes, 1.5, F::Uncommon, 19},
+  {0, In::vector_interleave2, ISD::VECTOR_INTERLEAVE, Interleave, 0.5, F::Uncommon, 19},
+  {0, In::vector_deinterleave2, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.5, F::Uncommon, 19},
+#if LLVM_VERSION_MAJOR >= 22
+  {0, In::clmul, ISD::CLMUL, Integer, 1.5, F::Uncommon, 22},
+  {0, In::stepvector, ISD::STEP_VECTOR, StepVector, 0.5, F::Uncommon, 22},
+  {0, In::vector_splice_left, ISD::VECTOR_SPLICE_LEFT, Vector, 0.3, F::Uncommon, 22},
+  {0, In::vector_splice_right, ISD::VECTOR_SPLICE_RIGHT, Vector, 0.3, F::Uncommon, 22},
+  {0, In::vector_interleave3, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
+  {0, In::vector_interleave4, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
+  {0, In::vector_interleave5, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
+  {0, In::vector_interleave6, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
+  {0, In::vector_interleave7, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
+  {0, In::vector_interleave8, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
+  {0, In::vector_deinterleave3, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
+  {0, In::vector_deinterleave4, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
+  {0, In::vector_deinterleave5, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
+  {0, In::vector_deinterleave6, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
+  {0, In::vector_deinterleave7, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
+  {0, In::vector_deinterleave8, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
+#else
+  {0, In::experimental_stepvector, ISD::STEP_VECTOR, StepVector, 0.5, F::Uncommon},
+  {0, In::vector_splice, ISD::VECTOR_SPLICE, Vector, 0.6, F::Uncommon, 19},
+#endif
 };
 // clang-format on
 

@@ -27,7 +27,9 @@ enum class TypeRule : uint8_t {
   Constant, Undefined, Copy, Extend, Truncate, SaturatingTruncate, Bitcast,
   Merge, Unmerge, BuildVector, BuildVectorTrunc, Concat, Extract, Insert,
   ExtractSubvector, InsertSubvector, ExtractElement, InsertElement, Shuffle,
-  Compress, Splice, Interleave, Deinterleave, StepVector, LaneMask, CountLanes,
+  Compress, Interleave, StepVector, LaneMask, CountLanes,
+  /// Any vector, from which the intrinsic's signature derives the rest.
+  Vector,
 
   Phi, JumpTable,
 
@@ -69,6 +71,8 @@ struct Family {
     CarryOut = 1 << 14,
     AbsoluteDifference = 1 << 15,
     SaturatingConversion = 1 << 16,
+    /// An intrinsic that few backends are ever given.
+    Uncommon = 1 << 17,
   };
 };
 

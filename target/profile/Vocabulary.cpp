@@ -103,7 +103,8 @@ static constexpr std::pair<Family::Set, StringRef> Groups[] = {
     {Family::Division, "division"},
     {Family::Global, "globals"},
     {Family::DynamicAlloca, "dynamic-alloca"},
-    {Family::CombinerOnly, "combiner-opcodes"}};
+    {Family::CombinerOnly, "combiner-opcodes"},
+    {Family::Uncommon, "uncommon-intrinsics"}};
 
 StringRef ofFamily(Family::Set Members) {
   return find_if(Groups, [&](auto Group) { return Group.first == Members; })

@@ -7,8 +7,11 @@
 #include "oracles/inputs/Trials.h"
 #include "tests/unit/TestSupport.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
+
+#include <set>
 
 namespace iselfuzz::irgen {
 namespace {
@@ -43,8 +46,8 @@ std::string generatedText(StringRef Target, uint64_t Seed, unsigned Count,
 
 std::vector<Recipe> allOperations() {
   std::vector<Recipe> All;
-  for (auto *Table : {basicOperations, memoryOperations, integerIdioms,
-                      floatIdioms, vectorIdioms, memoryIdioms})
+  for (auto *Table : {basicOperations, catalogueIntrinsics, memoryOperations,
+                      integerIdioms, floatIdioms, vectorIdioms, memoryIdioms})
     append_range(All, Table());
   erase_if(All,
            [](const Recipe &Row) { return Row.Since > LLVM_VERSION_MAJOR; });
@@ -80,11 +83,11 @@ TEST(IRGenerator, EveryOperationAndItsNearMissesAreValid) {
           emitOperation(Box.D, Row, Box.D.Types.pick(Row.Subject), Seed % 2);
       finishFunction(Box.D);
       if (auto Valid = isValid(Box.M); !Valid) {
-        ADD_FAILURE() << Row.Name << ": " << Valid.message();
+        ADD_FAILURE() << Row.Name.str() << ": " << Valid.message();
         break;
       }
     }
-    EXPECT_GT(Built, 0U) << Row.Name;
+    EXPECT_GT(Built, 0U) << Row.Name.str();
   }
 }
 
@@ -178,6 +181,39 @@ TEST(IRGenerator, NineInTenProgramsHaveADefinedInput) {
     }
     EXPECT_GE(Defined, 0.9 * Count) << Name.str();
   }
+}
+
+// MIRGeneratorTest does the same for the generic opcodes.
+TEST(IRGenerator, AllIROfTheCatalogueIsGeneratedAndInterpreted) {
+  std::set<StringRef> Missing;
+  for (const Operation &Op : operations())
+    if (Op.IR && Op.Since <= LLVM_VERSION_MAJOR && !Op.isIn(Family::Inexact))
+      Missing.insert(Op.IR.name());
+  // The lifter gives these two their meaning, and the reference does not.
+  Missing.erase(IROpcode(Intrinsic::stacksave).name());
+  Missing.erase(IROpcode(Intrinsic::stackrestore).name());
+
+  TargetSpec Target = testTarget("x86_64");
+  LLVMContext Context;
+  for (uint64_t Seed = 0; Seed != 200'000 && !Missing.empty(); ++Seed) {
+    Module M("", Context);
+    setTarget(M, Target);
+    // No run can go around an operation that is alone.
+    IRKnobs Knobs = {
+        .Operations = 1,
+        .Idiom = 0,
+        .ControlFlow =
+            Missing.contains("switch") || Missing.contains("call") ? 2.0 : 0};
+    Function *F = generateFunction(M, Target.Semantics, Seed, Knobs);
+    auto Names = map_range(instructions(F), [](const Instruction &I) {
+      return IROpcode(I).name();
+    });
+    if (any_of(Names, [&](StringRef Name) { return Missing.contains(Name); }) &&
+        hasDefinedInput(*F, Target.Semantics))
+      for (StringRef Name : Names)
+        Missing.erase(Name);
+  }
+  EXPECT_EQ(join(Missing, " "), "");
 }
 
 TEST(IRGenerator, BuryingKeepsWhatAFunctionReturns) {

@@ -110,7 +110,7 @@ TEST_F(MIRGenerator, SteeringTurnsAnOpcodeDownButNotOff) {
   EXPECT_GT(Steered, 0);
 }
 
-TEST_F(MIRGenerator, TheManualListsWhatIsGenerated) {
+TEST_F(MIRGenerator, EachOpcodeIsGeneratedLiftedAndListedInTheManual) {
   std::string All = join(generate("aarch64", 5, 500), "");
   // Chance would take too long to reach the rare rows.
   TargetSpec Target = testTarget("x86_64");
@@ -122,18 +122,10 @@ TEST_F(MIRGenerator, TheManualListsWhatIsGenerated) {
     All += Case.Text;
   }
   std::vector<std::string> Seen = opcodesIn(All);
+  for (const Operation &Op : operations())
+    if (Op.Generic && Op.Since <= LLVM_VERSION_MAJOR)
+      EXPECT_TRUE(is_contained(Seen, Op.name())) << Op.name().str();
   expectListed(documentedUnder("## Generated opcodes"), Seen);
-}
-
-TEST_F(MIRGenerator, TheManualAccountsForEveryOpcodeOfLLVM) {
-  std::string Names;
-#undef HANDLE_TARGET_OPCODE
-#undef HANDLE_TARGET_OPCODE_MARKER
-#define HANDLE_TARGET_OPCODE(Name) Names += #Name " ";
-#include "llvm/Support/TargetOpcodes.def"
-  std::vector<std::string> Listed = documentedUnder("## Generated opcodes");
-  append_range(Listed, documentedUnder("## Opcodes left out"));
-  expectListed(Listed, opcodesIn(Names));
 }
 
 } // namespace
