@@ -1,10 +1,37 @@
 // Idioms on integers, for scalars and vectors alike.
 
+#include "fuzzers/ir/Pattern.h"
 #include "fuzzers/ir/RecipeTables.h"
 
 namespace iselfuzz::irgen {
 
 static constexpr TypeSet Bytes = Ints.widths(8, 512);
+
+/// Each analysis has a case for each operation. This gives any operation an
+/// operand of which something is known, and then asks about the result.
+static void analyseOperation(Draft &D, Type *Ty) {
+  const Recipe *Middle = nullptr;
+  do
+    Middle = &D.Rng.pickWeighted(basicOperations());
+  while (!std::holds_alternative<const char *>(Middle->Code) ||
+         Middle->Subject.Kinds != TypeSet::Integer ||
+         Middle->Since > D.Knobs.LLVMVersion || !Middle->Subject.admits(Ty));
+  Value *Known = buildPattern(
+      D,
+      "{{and|or|umax}(x, {C|C|1|MIN})|{shl|lshr|ashr}(x, K)|shl(1, x)|"
+      "{zext|sext}(d:trunc(x))|select(cmp(x, y), C, D)}",
+      Ty);
+  Value *Result =
+      buildPattern(D, std::get<const char *>(Middle->Code), Ty, Known);
+  if (MultiBit.admits(Result->getType()))
+    buildPattern(
+        D,
+        "{and(x, {D|BIT(J)|LOW(J)})|{lshr|ashr}({x|shl(x, J)}, {J|T-1})|"
+        "cmp(x, {0|0|D})|{eq|ne}(x, 0)|{ctlz|cttz}(x, bit:0)|ult(ctpop(x), 2)|"
+        "umax(x, 1)|w:{zext|sext}(x)|"
+        "overflow({s|u}{add|sub}.with.overflow(x, y))}",
+        Result->getType(), Result);
+}
 
 static constexpr Recipe Table[] = {
     // Minimum, maximum and absolute value.
@@ -176,34 +203,16 @@ static constexpr Recipe Table[] = {
      "select(c, BIT(K), BIT(J))|and(y, sub(0, y))})"},
 
     // What is known of a value, and a use that depends on it.
-    {"known bits", 6, MultiBit.cheapUpTo(256),
-     "k={and(x, C)|or(x, C)|{shl|lshr|ashr}(x, K)|{zext|sext}(d:trunc(x))};"
-     "r={{add|sub|mul|xor|or|umin|umax|smin|smax|uadd.sat|usub.sat|sadd.sat|"
-     "ssub.sat}"
-     "(k, {D|y|and(y, D)|ashr(y, J)})|abs(k, bit:0)|ctpop(k)|bitreverse(k)|"
-     "{fshl|fshr}(k, y, J)|select(c, k, D)|freeze(k)};"
-     "{and(r, {D|BIT(J)|LOW(J)})|{lshr|ashr}(r, {J|T-1})|cmp(r, {0|D})|"
-     "ashr(shl(r, J), "
-     "J)|u:{zext|sext}(r)|overflow({s|u}{add|sub}.with.overflow(r, k))}"},
-    {"never zero", 4, MultiBit.cheapUpTo(256),
-     "k={or(x, {1|C|MIN})|umax(x, {1|C})|shl(1, x)|select(cmp(x, y), C, D)};"
-     "r={{fshl|fshr}(k, {k|x|y}, {0|K|z})|{shl|lshr|ashr}(k, {K|y})|"
-     "{add|sub|mul|smin|smax|umin|uadd.sat|usub.sat}(k, {y|or(y, 1)})|"
-     "abs(k, bit:0)|bitreverse(k)|ctpop(k)|sub(0, k)|select(c, k, y)};"
-     "{{eq|ne|ule|ugt}(r, 0)|{ctlz|cttz}(r, bit:0)|ult(ctpop(r), 2)|umax(r, "
-     "1)}"},
-    {"two views of one value", 2, MultiBit,
-     "{eq|ne|cmp|xor|sub}({shl|lshr|ashr}(x, K),"
-     "{and(x, {-BIT(K)|LOW(K)|LOW(T-K)|-BIT(T-K)})|{shl|lshr}(x, T-K)|"
-     "fshl(x, x, {K|T-K})|x})"},
-    {"poison that is not chosen", 2, Divisible,
-     "x; k={y|y|BIT(K)|C}; select({c|cmp(x, k)},"
-     "{flagged([add|sub|mul|or](x, k)), {[add|sub|mul|or](x, k)|sub(k, x)|z}|"
-     "flagged([u|s]div(x, k)), {[u|s]rem(x, k)|[u|s]div(x, k)}|"
-     "flagged([shl|lshr|ashr](x, K)), {[shl|lshr|ashr](x, K)|z}})"},
-    {"poison that is not asked for", 1, MultiBit,
-     "a=cmp(x, {y|0}); b=cmp(flagged({add|sub|or}({x|z}, {y|C})), {0|D});"
-     "b:{select(a, b, 0)|select(a, 1, b)}"},
+    {"known bits", 10, MultiBit.cheapUpTo(256), analyseOperation},
+    {"two fields of one value", 2, MultiBit,
+     "a={{shl|lshr|ashr}(x, K)|fshl(x, x, K)};"
+     "b={x|{shl|lshr|ashr}(x, T-K)|and(x, {LOW({K|T-K})|-BIT({K|T-K})})};"
+     "{eq|ne|cmp|{and|or|xor|add|sub}}(a, b)"},
+    {"hidden poison", 3, Divisible,
+     "x; k={y|y|BIT(K)|C}; c={b:d|cmp(x, k)};"
+     "p=flagged([add|sub|mul|or|shl|lshr|ashr|udiv|sdiv](x, k));"
+     "{select(c, p, {z|[add|sub|mul|or|shl|lshr|ashr|{udiv|urem}|{sdiv|srem}]"
+     "({x, k|x, k|k, x})})|b:select(c, {cmp(p, {0|D}), 0|1, cmp(p, {0|D})})}"},
     {"cancelling terms", 2.5, Ints,
      "{add|sub|xor|and|or}({add|sub|xor|and|or}({x|not(x)}, y),"
      "{x|y|not(x)|C|{add|sub|xor|and|or}(x, {y|z})})"},
@@ -218,8 +227,8 @@ static constexpr Recipe Table[] = {
      "{eq|ne}(ashr(shl(x, K), K), x)}"},
     {"compare a result", 4, Ints,
      "c=cmp({add|sub|and|or|xor}(x, y), {0|0|-1|x|y|C}); {c|select(c, a, b)}"},
-    {"sign of a result", 14, Ints.scalars().widths(16, 64, 16),
-     "r={add|sub|sub|and}(x, y); c={sgt|sgt|sle|slt|sge}(r, 0);"
+    {"condition flags", 14, Ints.scalars().widths(8, 64, 8),
+     "r={add|add|sub|sub|sub|and|or|xor}(x, y); c={cmp|s{lt|le|gt|ge}}(r, 0);"
      "{c|select(c, {a|r}, b)}"},
     {"compare across a cast", 2, Widenable,
      "cmp({w:{zext|sext}(x), {C|{zext|sext}(y)}|d:trunc(x), {C|0|y}|"
