@@ -1,5 +1,7 @@
 #include "fuzzers/steering/Steering.h"
 
+#include "target/ops/Operation.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/DJB.h"
@@ -29,23 +31,23 @@ StringRef withoutFeatureSet(StringRef Trait) {
   return Trait.substr(Trait.split(' ').first.rfind(':') + 1);
 }
 
-static StringRef operationOf(StringRef Trait) {
+static StringRef operationIn(StringRef Trait) {
   return withoutFeatureSet(Trait).split(' ').first;
 }
 
-/// "ctlz" and "llvm.ctlz" count as named where G_CTLZ is.
+/// The compiler names generic opcodes, which stand for their IR too.
 static bool namesOperation(StringRef Complaint, StringRef Trait) {
-  StringRef Operation = operationOf(Trait);
-  if (!Operation.consume_front("G_"))
-    Operation.consume_front("llvm.");
+  StringRef Name = operationIn(Trait);
   return any_of(split(Complaint, ' '), [&](StringRef Word) {
-    return Word.consume_front("G_") && Word.equals_insensitive(Operation);
+    const Operation &Named = operationNamed(Word);
+    return Named.Generic && Named.name() == Word &&
+           (Name == Word || Name == Named.IR.name());
   });
 }
 
 SmallVector<Steering::Term, 12> Steering::priorTermsOf(StringRef Trait) {
   auto [Head, Types] = Trait.split(' ');
-  StringRef Operation = operationOf(Trait);
+  StringRef Operation = operationIn(Trait);
   StringRef FeatureSet = Head.drop_back(Operation.size());
   StringRef Family = Types.split(' ').first;
 

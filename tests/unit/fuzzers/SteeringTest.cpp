@@ -34,11 +34,11 @@ TEST(Steering, BlamesTheCulpritAndNotItsCompany) {
 
 TEST(Steering, BlamesWhatTheCompilerNames) {
   std::vector<std::string> Traits;
-  for (StringRef Operation : {"llvm.ctlz", "G_CTLZ_ZERO_UNDEF", "add"})
+  for (StringRef Operation : {"llvm.uadd.sat", "G_UADDO", "add"})
     Traits.push_back(makeTrait("", Operation, {}));
   Steering Model;
   for (unsigned I = 0; I < 10; ++I)
-    Model.record(Traits, true, "unable to legalize: %1:_(s7) = G_CTLZ %0");
+    Model.record(Traits, true, "unable to legalize: %1:_(s7) = G_UADDSAT %0");
   EXPECT_GT(Model.failureChance(Traits[0]), 0.4);
   EXPECT_LT(Model.failureChance(Traits[1]), 0.1);
   EXPECT_LT(Model.failureChance(Traits[2]), 0.1);
