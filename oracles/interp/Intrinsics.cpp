@@ -106,6 +106,16 @@ static RefValue activeLaneMask(Type *Ty, Operands Args, RunState &Run) {
   });
 }
 
+[[maybe_unused]] static RefValue extractLastActive(Operands Args,
+                                                   RunState &Run) {
+  if (any_of(Args[1].Lanes, std::mem_fn(&Lane::Poison)))
+    return {Args[2].Ty, {Lane::poison(Args[2].Lanes[0].width())}};
+  RefValue Last = Args[2];
+  for (auto [Each, IsActive] : zip_equal(Args[0].Lanes, Args[1].Lanes))
+    Last.Lanes[0] = selectLane(IsActive, Each, Last.Lanes[0], Run);
+  return Last;
+}
+
 /// The intrinsics that only pick lanes. Nothing for any other.
 static std::optional<RefValue> permute(Intrinsic::ID ID, Type *Ty,
                                        Operands Args) {
@@ -237,6 +247,10 @@ RefValue Machine::moveData(const CallInst &Site, Operands Args) {
     return countTrailingZeroLanes(Ty, Args);
   case Intrinsic::experimental_vector_compress:
     return compress(Args);
+#if LLVM_VERSION_MAJOR >= 22
+  case Intrinsic::experimental_vector_extract_last_active:
+    return extractLastActive(Args, Run);
+#endif
   case Intrinsic::not_intrinsic:
     Run.unsupported(Site.getCalledOperand()->getName());
     return {};

@@ -307,6 +307,7 @@ static constexpr Operation Rows[] = {
   {0, In::vector_deinterleave2, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.5, F::Uncommon, 19},
 #if LLVM_VERSION_MAJOR >= 22
   {0, In::clmul, ISD::CLMUL, Integer, 1.5, F::Uncommon, 22},
+  {0, In::experimental_vector_extract_last_active, 0, Vector, 1, F::Uncommon, 22},
   {0, In::stepvector, ISD::STEP_VECTOR, StepVector, 0.5, F::Uncommon, 22},
   {0, In::vector_splice_left, ISD::VECTOR_SPLICE_LEFT, Vector, 0.3, F::Uncommon, 22},
   {0, In::vector_splice_right, ISD::VECTOR_SPLICE_RIGHT, Vector, 0.3, F::Uncommon, 22},
@@ -374,8 +375,7 @@ ArrayRef<Exclusion> exclusions() {
      "experimental.memset.pattern"},
     {"The reference lacks them", {},
      "sincospi convert.*.fp16 loop.dependence.* *vector.partial.reduce.* "
-     "experimental.vector.histogram.* experimental.vector.match "
-     "experimental.vector.extract.last.active"},
+     "experimental.vector.histogram.* experimental.vector.match"},
   };
   // clang-format on
   return All;

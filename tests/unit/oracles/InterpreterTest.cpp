@@ -49,6 +49,7 @@ protected:
     // LLVM 19 lacks these, or has them as in OlderIntrinsics.
     static const Regex Recent(
         R"(captures\(|llvm\.(m..imumnum|modf|vector.splice\.[lr]|stepvector|)"
+        R"(experimental.vector.extract.last|)"
         R"(lifetime.start\(ptr|masked.(load|scatter)\())");
     for (const Example &Each : Examples) {
       if (LLVM_VERSION_MAJOR < 22 && Recent.match(Each.Body))
@@ -276,6 +277,9 @@ TEST_F(InterpreterTest, VectorIntrinsics) {
     {"<3 x i8> <i8 3, i8 9, i8 1>", "%i = call <3 x i8> @llvm.vector.insert(<3 x i8> <i8 1, i8 2, i8 3>, <1 x i8> <i8 9>, i64 1); %r = call <3 x i8> @llvm.vector.reverse(<3 x i8> %i); ret <3 x i8> %r"},
     {"<2 x i8> <i8 2, i8 4>", "%r = call <2 x i8> @llvm.experimental.vector.compress(<2 x i8> <i8 1, i8 2>, <2 x i1> <i1 0, i1 1>, <2 x i8> <i8 3, i8 4>); ret <2 x i8> %r"},
     {"i8 1", "%r = call i8 @llvm.experimental.cttz.elts(<3 x i1> <i1 0, i1 1, i1 1>, i1 true); ret i8 %r"},
+    {"i8 2", "%r = call i8 @llvm.experimental.vector.extract.last.active(<3 x i8> <i8 1, i8 2, i8 poison>, <3 x i1> <i1 1, i1 1, i1 0>, i8 9); ret i8 %r"},
+    {"i8 9", "%r = call i8 @llvm.experimental.vector.extract.last.active(<3 x i8> <i8 1, i8 2, i8 poison>, <3 x i1> zeroinitializer, i8 9); ret i8 %r"},
+    {"i8 poison", "%r = call i8 @llvm.experimental.vector.extract.last.active(<3 x i8> <i8 1, i8 2, i8 poison>, <3 x i1> <i1 poison, i1 1, i1 0>, i8 9); ret i8 %r"},
     {"<3 x i1> <i1 true, i1 false, i1 false>", "%r = call <3 x i1> @llvm.get.active.lane.mask(i8 254, i8 255); ret <3 x i1> %r"},
   });
 }
