@@ -1,5 +1,10 @@
 // The records of a target description, from llvm-tblgen
-// --print-detailed-records. Its --dump-json needs gigabytes for a large target.
+// --print-detailed-records. LLVM's two other ways to read them do not serve:
+//
+// - libLLVMTableGen knows only the linked LLVM's language, while --tblgen may
+//   name a later one. LLVM 19's fails on 22's Target.td.
+// - --dump-json needs eight times the memory: 1.5 GiB for as small a target as
+//   Mips.
 
 #pragma once
 
