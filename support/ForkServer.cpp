@@ -2,7 +2,7 @@
 
 #include "support/Breakdown.h"
 #include "support/Files.h"
-#include "support/preload/Wire.h"
+#include "support/preload/ForkServerWire.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"

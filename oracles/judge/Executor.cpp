@@ -4,6 +4,8 @@
 #include "oracles/judge/EmulatorCheck.h"
 #include "oracles/judge/SimulatorCheck.h"
 #include "support/Breakdown.h"
+#include "target/exec/ProcessRunner.h"
+#include "target/exec/Simulator.h"
 #include "target/ir/IRText.h"
 #include "target/ir/OlderIR.h"
 
@@ -20,7 +22,9 @@ Expected<Runner &> Executor::runnerFor(const TargetSpec &Target) {
               join(Target.Simulator.Command, " ")];
   if (Known)
     return *Known;
-  Expected<std::unique_ptr<Runner>> Started = Runner::start(Target);
+  Expected<std::unique_ptr<Runner>> Started =
+      Target.Simulator ? startSimulator(Target.Simulator)
+                       : startProcessRunner(Target);
   if (!Started)
     return Started.takeError();
   if (Target.Simulator)

@@ -2,7 +2,7 @@
 // that in a fork for each request. It uses libc alone, since the program may
 // need another C++ library than ours.
 
-#include "support/preload/Wire.h"
+#include "support/preload/ForkServerWire.h"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,4 +1,4 @@
-// Runs machine code in a resident process, natively or under an emulator.
+// What runs machine code: one of our programs, or a user's simulator.
 
 #pragma once
 
@@ -47,9 +47,6 @@ struct MachineResult {
 /// breakdown.
 class Runner {
 public:
-  /// Fails if the emulator or the runner's program is missing. \p Spec must be
-  /// executed. Specs with the same Runner and Emulator can share the result.
-  static Expected<std::unique_ptr<Runner>> start(const TargetSpec &Spec);
   virtual ~Runner() = default;
 
   /// Links \p Objects in place of what was loaded before, and returns the

@@ -2,6 +2,7 @@
 
 #include "oracles/judge/Comparison.h"
 #include "support/Files.h"
+#include "target/exec/ProcessRunner.h"
 #include "target/exec/Wire.h"
 #include "target/ir/OlderIR.h"
 #include "triage/report/Escape.h"
@@ -47,7 +48,7 @@ static Expected<CompileOptions> chooseCaller(const FailingCase &Failing,
                                              const Function &Callee,
                                              const Trial &Try,
                                              Compiler &Compile) {
-  auto Machine = Runner::start(Failing.Target);
+  auto Machine = startProcessRunner(Failing.Target);
   if (!Machine)
     return Machine.takeError();
   SmallVector<std::pair<Selector, unsigned>> Choices{{Selector::DAG, 0},

@@ -1,6 +1,6 @@
 // toy-sim: runs Toy's assembly for iselfuzz, which speaks the runner protocol.
 
-#include "Machine.h"
+#include "ToyMachine.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"

@@ -1,6 +1,6 @@
 #include "Program.h"
 
-#include "Machine.h"
+#include "ToyMachine.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"

@@ -4,7 +4,7 @@
 
 #include "target/compile/Pipeline.h"
 #include "target/exec/Arena.h"
-#include "target/exec/Runner.h"
+#include "target/exec/ProcessRunner.h"
 #include "tests/unit/TestSupport.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -45,7 +45,7 @@ protected:
   TargetSpec Spec = testTarget(GetParam());
   const endianness Order = byteOrderOf(Spec);
   const unsigned WordWidth = dataLayoutOf(Spec).getPointerSizeInBits();
-  std::unique_ptr<Runner> Machine = must(Runner::start(Spec));
+  std::unique_ptr<Runner> Machine = must(startProcessRunner(Spec));
 };
 
 } // namespace iselfuzz

@@ -230,7 +230,7 @@ TEST_P(RunnerTest, LeavesTheSameGarbageEachTime) {
     ASSERT_THAT(Seen, ElementsAre(testing::_, Seen[0])) << Body;
     for (int Byte = 0; Byte < 4; ++Byte)
       EXPECT_NE(Seen[0] >> (8 * Byte) & 0xFF, 0U) << Body;
-    Machine = must(Runner::start(Spec));
+    Machine = must(startProcessRunner(Spec));
     loadEntry({entry(Body)});
     EXPECT_THAT(results({3}), ElementsAre(Seen[0]));
   }
@@ -341,7 +341,7 @@ TEST(RunnerStart, EachEmulatorRunsItsFeatureSets) {
       SCOPED_TRACE(Spec.label());
       if (Spec.FeatureSet != "avx512")
         Spec.Emulator = Installed.Emulator;
-      std::unique_ptr<Runner> Machine = must(Runner::start(Spec));
+      std::unique_ptr<Runner> Machine = must(startProcessRunner(Spec));
       auto Symbols = must(Machine->load({compileTestObject(Spec, Text)}, {}));
       endianness Order = byteOrderOf(Spec);
       MachineResult Result = must(
@@ -355,13 +355,13 @@ TEST(RunnerStart, EachEmulatorRunsItsFeatureSets) {
 TEST(RunnerStart, SaysWhatIsMissing) {
   TargetSpec Spec = testTarget("riscv64");
   Spec.Emulator = {"no-such-emulator"};
-  EXPECT_THAT(errorOf(Runner::start(Spec)),
+  EXPECT_THAT(errorOf(startProcessRunner(Spec)),
               AllOf(HasSubstr("no-such-emulator"), HasSubstr("qemu-user")));
   Spec.Emulator = {"false"};
-  EXPECT_THAT(errorOf(Runner::start(Spec)), HasSubstr("exit status 1"));
+  EXPECT_THAT(errorOf(startProcessRunner(Spec)), HasSubstr("exit status 1"));
   Spec.Runner = "unbuilt";
-  EXPECT_THAT(errorOf(Runner::start(Spec)), HasSubstr("runner-unbuilt"));
-  EXPECT_THAT(errorOf(Runner::start(testTarget("amdgcn"))),
+  EXPECT_THAT(errorOf(startProcessRunner(Spec)), HasSubstr("runner-unbuilt"));
+  EXPECT_THAT(errorOf(startProcessRunner(testTarget("amdgcn"))),
               HasSubstr("cannot be run"));
 }
 

@@ -1,4 +1,4 @@
-#include "Machine.h"
+#include "ToyMachine.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/bit.h"

@@ -1,10 +1,9 @@
-#include "target/exec/Runner.h"
+#include "target/exec/ProcessRunner.h"
 
 #include "support/Breakdown.h"
 #include "support/Files.h"
 #include "support/Process.h"
 #include "target/exec/Linker.h"
-#include "target/exec/Simulator.h"
 #include "target/exec/Wire.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -321,11 +320,9 @@ static Expected<StringMap<uint64_t>> readHelpers(StringRef Program) {
   return Helpers;
 }
 
-Expected<std::unique_ptr<Runner>> Runner::start(const TargetSpec &Spec) {
+Expected<std::unique_ptr<Runner>> startProcessRunner(const TargetSpec &Spec) {
   if (!Spec.isExecuted())
     return createStringError("code for " + Spec.label() + " cannot be run");
-  if (Spec.Simulator)
-    return startSimulator(Spec.Simulator);
   std::vector<std::string> Command = Spec.Emulator;
   if (!Command.empty())
     if (Error Failure = findProgram(Spec.Emulator[0]).moveInto(Command[0]))
