@@ -1,7 +1,7 @@
 // iselfuzz check
 
 #include "cli/CheckOptions.h"
-#include "triage/report/Escape.h"
+#include "support/Escape.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -3,7 +3,7 @@
 #include "target/compile/OptionCheck.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/profile/LlcOptions.h"
-#include "triage/Signature.h"
+#include "triage/signature/Signature.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"
@@ -131,7 +131,7 @@ Error CheckFlags::checkFunction(
     return Tested.takeError();
   for (unsigned Level : Pipelines.levels(2))
     for (Selector Which : Pipelines.selectors()) {
-      auto Seen = Oracle.judge(**Tested, Which, Level, Rigor::Thorough);
+      auto Seen = Oracle.judge(**Tested, Which, Level, CompileMode::Thorough);
       if (!Seen)
         return Seen.takeError();
       if (Error Failure = Source.confirm(*Seen, Which, Level))

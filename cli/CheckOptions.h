@@ -5,7 +5,7 @@
 #include "cli/TargetOptions.h"
 #include "oracles/judge/CaseFile.h"
 #include "oracles/judge/WholeFile.h"
-#include "triage/FailingCase.h"
+#include "triage/signature/FailingCase.h"
 
 namespace iselfuzz {
 

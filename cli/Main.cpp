@@ -1,9 +1,9 @@
 #include "cli/Command.h"
 #include "cli/LlcArguments.h"
 #include "support/Breakdown.h"
+#include "support/Escape.h"
 #include "support/LLVMBuild.h"
 #include "support/Worker.h"
-#include "triage/report/Escape.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Config/llvm-config.h"

@@ -1,6 +1,6 @@
 // iselfuzz merge
 
-#include "triage/Merge.h"
+#include "triage/store/Merge.h"
 #include "cli/Command.h"
 
 #include "llvm/Support/FormatVariadic.h"

@@ -2,9 +2,9 @@
 
 #include "cli/TargetOptions.h"
 #include "fuzzers/campaign/Survey.h"
+#include "support/Escape.h"
 #include "support/Files.h"
 #include "target/patterns/Review.h"
-#include "triage/report/Escape.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

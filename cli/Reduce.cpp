@@ -3,11 +3,11 @@
 #include "triage/reduce/Reduce.h"
 #include "cli/CheckOptions.h"
 #include "cli/LlcArguments.h"
+#include "support/Escape.h"
 #include "support/Files.h"
 #include "support/Interrupt.h"
-#include "triage/Signature.h"
 #include "triage/reduce/StoredFinding.h"
-#include "triage/report/Escape.h"
+#include "triage/signature/Signature.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"

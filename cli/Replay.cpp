@@ -1,10 +1,10 @@
 // iselfuzz replay
 
-#include "triage/Replay.h"
+#include "triage/evidence/Replay.h"
 #include "cli/CheckOptions.h"
-#include "triage/KnownFailures.h"
-#include "triage/report/Escape.h"
+#include "support/Escape.h"
 #include "triage/store/CampaignFolder.h"
+#include "triage/store/KnownFailures.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"

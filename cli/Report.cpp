@@ -2,8 +2,8 @@
 
 #include "triage/report/Report.h"
 #include "cli/Command.h"
+#include "support/Escape.h"
 #include "support/Files.h"
-#include "triage/report/Escape.h"
 #include "triage/store/Generated.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -3,10 +3,10 @@
 #include "cli/CheckOptions.h"
 #include "fuzzers/campaign/Campaign.h"
 #include "fuzzers/engines/EngineRun.h"
+#include "support/Escape.h"
 #include "support/Interrupt.h"
 #include "target/compile/SelectorSupport.h"
-#include "triage/KnownFailures.h"
-#include "triage/report/Escape.h"
+#include "triage/store/KnownFailures.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -7,7 +7,7 @@
 #include "support/Interrupt.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/coverage/SelectorBlocks.h"
-#include "triage/Signature.h"
+#include "triage/signature/Signature.h"
 
 #include "llvm/Support/xxhash.h"
 
@@ -114,8 +114,8 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
   for (Selector Which : Plan.Selectors) {
     if (!listsSelector(*Next.Target, Which))
       continue;
-    auto All = Oracle.judgeEach(Subjects, Which, Next.OptLevel, Rigor::Quick,
-                                Rounds.probes());
+    auto All = Oracle.judgeEach(Subjects, Which, Next.OptLevel,
+                                CompileMode::Quick, Rounds.probes());
     if (!All)
       return All.takeError();
     for (auto [Index, Tested, Seen] : zip_equal(Places, Subjects, *All)) {

@@ -16,7 +16,7 @@ struct Machine {
 };
 
 /// What steering learns from one program.
-struct Lesson {
+struct Feedback {
   /// It did not compile, or compiled wrongly: either hides what else it holds.
   bool Failed = false;
   std::string Complaint;
@@ -31,7 +31,7 @@ struct Outcome {
   bool IsFinding = false;
   /// If so, its mutants would mostly get no further.
   bool FailsToSelect = false;
-  std::optional<Lesson> Teaches;
+  std::optional<Feedback> Teaches;
   /// This depends on timing, so only the journal may decide what follows from
   /// it. The fields above take a compile that timed out for a good one.
   bool TimedOut = false;

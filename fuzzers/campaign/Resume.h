@@ -3,7 +3,7 @@
 #pragma once
 
 #include "fuzzers/campaign/Schedule.h"
-#include "triage/Intake.h"
+#include "triage/intake/Intake.h"
 
 namespace iselfuzz {
 

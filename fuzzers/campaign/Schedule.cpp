@@ -127,7 +127,7 @@ void Schedule::learn(std::optional<uint64_t> Index, Pending Done) {
       Judged[*Model].record(Each.Traits);
       if (Each.TimedOut)
         Position.Models[*Model].record(Each.Traits, /*Failed=*/true);
-      else if (const std::optional<Lesson> &Learnt = Each.Teaches)
+      else if (const std::optional<Feedback> &Learnt = Each.Teaches)
         Position.Models[*Model].record(Each.Traits, Learnt->Failed,
                                        Learnt->Complaint);
     }

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "fuzzers/campaign/Campaign.h"
-#include "triage/Ledger.h"
+#include "triage/intake/Ledger.h"
 
 #include <mutex>
 #include <stop_token>

@@ -102,7 +102,7 @@ Error FileSurvey::run(StringRef Path) {
         if (Error Failure = compileFile(*File, {.Target = Spec,
                                                 .OptLevel = Level,
                                                 .Which = Which,
-                                                .Care = Rigor::Quick,
+                                                .Mode = CompileMode::Quick,
                                                 .Probes = Probing::Blocks}))
           return Failure;
   return Error::success();

@@ -1,8 +1,8 @@
 #include "fuzzers/engines/Abort.h"
 
-#include "triage/Signature.h"
+#include "support/Escape.h"
 #include "triage/reduce/Reduce.h"
-#include "triage/report/Escape.h"
+#include "triage/signature/Signature.h"
 #include "triage/signature/Variant.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -93,7 +93,7 @@ Error abortIfNew(FailingCase Suspect, const EnginePlan &Plan, Judge &Oracle) {
     return Error::success();
   // In a fresh process, as when the artifact is run again.
   Oracle.Host.retire();
-  Expected<Judgement> Confirmed = Suspect.retry(Oracle, Rigor::Thorough);
+  Expected<Judgement> Confirmed = Suspect.retry(Oracle, CompileMode::Thorough);
   if (!Confirmed)
     return Confirmed.takeError();
   Suspect.Seen = std::move(*Confirmed);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "triage/KnownFailures.h"
+#include "triage/store/KnownFailures.h"
 
 namespace iselfuzz {
 

@@ -6,7 +6,7 @@
 #include "fuzzers/mutate/Mutator.h"
 #include "support/Files.h"
 #include "support/Random.h"
-#include "triage/Intake.h"
+#include "triage/intake/Intake.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

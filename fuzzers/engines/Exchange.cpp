@@ -1,7 +1,7 @@
 #include "fuzzers/engines/Exchange.h"
 
 #include "support/Files.h"
-#include "triage/Signature.h"
+#include "triage/signature/Signature.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"

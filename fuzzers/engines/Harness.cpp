@@ -5,7 +5,7 @@
 #include "support/Breakdown.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/coverage/SelectorBlocks.h"
-#include "triage/Signature.h"
+#include "triage/signature/Signature.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/WithColor.h"
@@ -58,7 +58,7 @@ static Error retireCommonBlocks(const EnginePlan &Plan) {
           Oracle.Compile.compile(Input.Case, {.Target = *Input.Target,
                                               .OptLevel = Input.OptLevel,
                                               .Which = Which,
-                                              .Care = Rigor::Quick,
+                                              .Mode = CompileMode::Quick,
                                               .Probes = Probing::Blocks});
       if (!Compiled)
         return Compiled.takeError();
@@ -122,9 +122,10 @@ Expected<std::vector<uint32_t>> Harness::judge(StringRef Bytes) {
     if (!listsSelector(*Input.Target, Which))
       continue;
     Judgement Seen;
-    if (Error Failure =
-            Oracle.judge(*Tested, Which, Input.OptLevel, Rigor::Quick, Probes)
-                .moveInto(Seen))
+    if (Error Failure = Oracle
+                            .judge(*Tested, Which, Input.OptLevel,
+                                   CompileMode::Quick, Probes)
+                            .moveInto(Seen))
       return Failure;
     addSlots(Seen, *Input.Target, Which, Slots);
     if (Run)

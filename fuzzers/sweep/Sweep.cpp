@@ -3,9 +3,9 @@
 #include "fuzzers/sweep/SweepReport.h"
 #include "oracles/judge/Judge.h"
 #include "support/Breakdown.h"
+#include "support/Escape.h"
 #include "support/Files.h"
 #include "target/compile/SelectorSupport.h"
-#include "triage/report/Escape.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -24,7 +24,7 @@ public:
   Error settle(Cell &Result);
 
 private:
-  Expected<Judgement> judge(const TestCase &Case, Rigor Care);
+  Expected<Judgement> judge(const TestCase &Case, CompileMode Mode);
   Expected<bool> isScaffoldingAtFault(const CellKey &Key, const CellCase &Built,
                                       const Judgement &Found);
   Expected<Cell> tryCase(const CellKey &Key, const CellCase &Built);
@@ -37,12 +37,12 @@ private:
 
 static constexpr unsigned OptLevel = 2;
 
-Expected<Judgement> CellJudge::judge(const TestCase &Case, Rigor Care) {
+Expected<Judgement> CellJudge::judge(const TestCase &Case, CompileMode Mode) {
   auto Tested = Bench.prepare(Case, "f", Options.Target);
   if (!Tested)
     return Tested.takeError();
   Expected<Judgement> Found =
-      Bench.judge(**Tested, Selector::GlobalISel, OptLevel, Care);
+      Bench.judge(**Tested, Selector::GlobalISel, OptLevel, Mode);
   // A backend that declines the case gives no code either.
   if (Found && Found->Result == Verdict::Inconclusive && !Found->Compiled)
     Found->Result = Verdict::SelectionFailure;
@@ -66,7 +66,7 @@ Expected<bool> CellJudge::isScaffoldingAtFault(const CellKey &Key,
                                                const Judgement &Found) {
   if (StringRef Origin = originOf(Found); !Origin.empty())
     return !mentions(Origin, Key.Opcode);
-  Expected<Judgement> Alone = judge(Built.Control, Rigor::Quick);
+  Expected<Judgement> Alone = judge(Built.Control, CompileMode::Quick);
   if (!Alone)
     return Alone.takeError();
   return Alone->Result == Found.Result;
@@ -102,7 +102,7 @@ static Cell cellOf(const CellKey &Key, const CellCase &Built,
 }
 
 Expected<Cell> CellJudge::tryCase(const CellKey &Key, const CellCase &Built) {
-  Expected<Judgement> Found = judge(Built.Case, Rigor::Quick);
+  Expected<Judgement> Found = judge(Built.Case, CompileMode::Quick);
   if (!Found)
     return Found.takeError();
   bool NeedsNoInquiry =
@@ -112,7 +112,7 @@ Expected<Cell> CellJudge::tryCase(const CellKey &Key, const CellCase &Built) {
   if (NeedsNoInquiry)
     return cellOf(Key, Built, *Found);
 
-  Found = judge(Built.Case, Rigor::Thorough);
+  Found = judge(Built.Case, CompileMode::Thorough);
   if (!Found)
     return Found.takeError();
   Cell Result = cellOf(Key, Built, *Found);

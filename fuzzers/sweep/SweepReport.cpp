@@ -1,6 +1,6 @@
 #include "fuzzers/sweep/SweepReport.h"
 
-#include "triage/report/Escape.h"
+#include "support/Escape.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FormatVariadic.h"

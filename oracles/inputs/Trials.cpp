@@ -1,7 +1,7 @@
 #include "oracles/inputs/Trials.h"
 
+#include "oracles/inputs/InputBuilder.h"
 #include "oracles/inputs/InputMemory.h"
-#include "oracles/inputs/Scout.h"
 
 #include "llvm/ADT/Hashing.h"
 #include "llvm/IR/Function.h"
@@ -80,13 +80,13 @@ class TrialSearch {
 public:
   TrialSearch(const Function &F, const TargetSemantics &Semantics,
               uint64_t Seed)
-      : Land(F, Semantics), Seed(Seed) {
+      : Space(F, Semantics), Seed(Seed) {
     // Without arguments there may be just one run, so it can take its time.
     MostSteps = F.arg_empty() ? 2'000'000 : 100'000;
-    Land.MaxSteps =
+    Space.MaxSteps =
         F.arg_empty()
             ? MostSteps
-            : std::min(MostSteps, 1'000 + 20 * Land.Hints.InstructionCount);
+            : std::min(MostSteps, 1'000 + 20 * Space.Hints.InstructionCount);
   }
 
   TrialSet find(unsigned Count) {
@@ -111,26 +111,26 @@ private:
   };
 
   bool isWorthGoingOn() const {
-    constexpr unsigned Patience = 128, PatienceWithoutReference = 10;
+    constexpr unsigned MaxFruitlessRuns = 128, MaxRunsWithoutReference = 10;
     if (HasNoInputs || Effort > 400'000 + 1'000 * Found.size())
       return false;
     // The same gap in the reference on every run: no input gets past it.
     if (Runs == RunsWithoutReference && Failures.size() == 1 &&
-        Runs >= PatienceWithoutReference)
+        Runs >= MaxRunsWithoutReference)
       return false;
-    return Runs - RunsAtLastFind < Patience;
+    return Runs - RunsAtLastFind < MaxFruitlessRuns;
   }
 
   bool ranOutOfSteps(const RefOutcome &Outcome) const {
     return Outcome.End == RefOutcome::Kind::Inconclusive &&
-           Outcome.Steps >= Land.MaxSteps;
+           Outcome.Steps >= Space.MaxSteps;
   }
 
   /// A fresh input, repaired ever harder until most of its outcome is defined.
   void attempt(unsigned Attempt) {
-    Candidate Best = tryInput({Land.Hints, Seed, Attempt});
+    Candidate Best = tryInput({Space.Hints, Seed, Attempt});
     HasNoInputs =
-        Land.F.arg_empty() && Best.Drawn.empty() && Land.Globals.empty();
+        Space.F.arg_empty() && Best.Drawn.empty() && Space.Globals.empty();
     auto IsGoodEnough = [&] { return Best.Share > BestShare.value_or(1) / 2; };
     if (!IsGoodEnough() && !HasNoInputs) {
       std::vector<RefValue> Failed = Best.Drawn;
@@ -139,7 +139,7 @@ private:
       for (double Strength : {0.35, 0.5, 0.75, 1.0}) {
         Fix.Strength = Strength;
         ++Fix.Number;
-        Candidate Repaired = tryInput({Land.Hints, Seed, Attempt, Fix});
+        Candidate Repaired = tryInput({Space.Hints, Seed, Attempt, Fix});
         AlwaysRanOut &= ranOutOfSteps(Repaired.Made.Reference);
         if (Repaired.Share > Best.Share)
           Best = std::move(Repaired);
@@ -147,7 +147,7 @@ private:
           break;
       }
       if (AlwaysRanOut && Found.empty())
-        Land.MaxSteps = std::min(10 * Land.MaxSteps, MostSteps);
+        Space.MaxSteps = std::min(10 * Space.MaxSteps, MostSteps);
     }
     if (Best.Share > 0)
       keep(std::move(Best));
@@ -160,14 +160,14 @@ private:
     RunsAtLastFind = Runs;
     // A run that takes far longer than any good one is unlikely to end.
     LongestRun = std::max(LongestRun, Good.Made.Reference.Steps);
-    Land.MaxSteps = std::min(
-        MostSteps, 200 + 4 * (LongestRun + Land.Hints.InstructionCount));
+    Space.MaxSteps = std::min(
+        MostSteps, 200 + 4 * (LongestRun + Space.Hints.InstructionCount));
     LastDefined = std::move(Good.Drawn);
     Found.push_back(std::move(Good.Made));
   }
 
-  Candidate explore(const ValueSource &Values, Scout::Buffers Sizes) {
-    Scout Explorer(Land, Values, Sizes);
+  Candidate explore(const ValueSource &Values, InputBuilder::Buffers Sizes) {
+    InputBuilder Explorer(Space, Values, Sizes);
     Trial Made = Explorer.explore();
     Effort += Explorer.effort();
     double Share = comparableShare(Made);
@@ -176,12 +176,12 @@ private:
 
   Candidate tryInput(const ValueSource &Values) {
     ++Runs;
-    Candidate Result = explore(Values, Scout::Buffers::Usual);
+    Candidate Result = explore(Values, InputBuilder::Buffers::Usual);
     const RefOutcome &Outcome = Result.Made.Reference;
     if (Result.Share == 0 && !Result.Made.Input.Buffers.empty() &&
         Outcome.End != RefOutcome::Kind::Inconclusive &&
         (LargeRunsLeft > 0 || (Found.empty() && !Vacuous))) {
-      Result = explore(Values, Scout::Buffers::Largest);
+      Result = explore(Values, InputBuilder::Buffers::Largest);
       LargeRunsLeft = Result.Share > 0 ? 16 : LargeRunsLeft - 1;
     }
     if (Outcome.End != RefOutcome::Kind::Returned)
@@ -201,7 +201,7 @@ private:
                Outcome.Reason];
   }
 
-  Terrain Land;
+  InputSpace Space;
   uint64_t Seed;
   uint64_t MostSteps;
 

@@ -21,7 +21,7 @@ static bool passesProbe(const EmulatorDoubt &Doubt, const TargetSpec &Target,
   printEscapedString(join(split(Doubt.Probe, '$'), "$$"), OS);
   OS << "\", \"\"()\n  unreachable\n}\n";
   auto Built = expectedToOptional(Tools.compile(
-      {CaseKind::IR, Text}, {Target, 0, Selector::DAG, Rigor::Quick}));
+      {CaseKind::IR, Text}, {Target, 0, Selector::DAG, CompileMode::Quick}));
   if (!Built || Built->Failure)
     return false;
   auto Symbols = expectedToOptional(Machine.load(StringRef(Built->Output), {}));
@@ -39,7 +39,7 @@ Expected<std::string> findMisemulated(const TestCase &Case,
     return "";
   CompileOptions AsText = Options;
   AsText.Assembly = true;
-  AsText.Care = Rigor::Quick;
+  AsText.Mode = CompileMode::Quick;
   Expected<CompileResult> Code = Tools.compile(Case, AsText);
   if (!Code)
     return Code.takeError();

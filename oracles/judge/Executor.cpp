@@ -82,7 +82,8 @@ Error Executor::compileCallers(ArrayRef<Subject *> Batch,
     }
   if (Lacking.empty())
     return Error::success();
-  auto Objects = compileGlue(Callers, {Target, 0, Selector::DAG, Rigor::Quick});
+  auto Objects =
+      compileGlue(Callers, {Target, 0, Selector::DAG, CompileMode::Quick});
   if (!Objects)
     return Objects.takeError();
   for (auto [Tested, Object] : zip_equal(Lacking, *Objects))
@@ -109,8 +110,8 @@ private:
 
   Expected<std::string> compile(std::unique_ptr<Module> Glue, Selector Which,
                                 unsigned Level) {
-    auto Objects =
-        Owner.compileGlue(Glue, {Options.Target, Level, Which, Rigor::Quick});
+    auto Objects = Owner.compileGlue(
+        Glue, {Options.Target, Level, Which, CompileMode::Quick});
     if (!Objects)
       return Objects.takeError();
     return std::move(Objects->front());
@@ -131,11 +132,11 @@ private:
 };
 
 /// Generous: a step may be a call of a soft-float helper under an emulator.
-static double secondsFor(ArrayRef<Trial> Trials, Rigor Care) {
+static double secondsFor(ArrayRef<Trial> Trials, CompileMode Mode) {
   uint64_t Steps = 0;
   for (const Trial &Try : Trials)
     Steps = std::max(Steps, Try.Reference.Steps);
-  return Care == Rigor::Quick ? 0.1 + Steps * 1e-4 : 2 + Steps * 1e-3;
+  return Mode == CompileMode::Quick ? 0.1 + Steps * 1e-4 : 2 + Steps * 1e-3;
 }
 
 /// \p Some must agree on where the declared globals live.
@@ -150,7 +151,7 @@ Judgement Executor::Session::runSome(ArrayRef<Trial> Some, StringRef Caller) {
   for (const Trial &Try : Some)
     Requests.push_back(Calls.callFor(Try));
   auto Results = Machine.run(Symbols->lookup(CallerName), Requests,
-                             secondsFor(Some, Options.Care));
+                             secondsFor(Some, Options.Mode));
   if (!Results)
     return inconclusive(toString(Results.takeError()));
 

@@ -79,7 +79,7 @@ Expected<Judgement> Judge::judgeResult(Subject &Tested, CompileResult Compiled,
   // FastISel leaves much to SelectionDAG, whose faults are not its own.
   if (Options.Which == Selector::Fast && isFinding(Found->Result)) {
     Expected<Judgement> Plain =
-        judge(Tested, Selector::DAG, Options.OptLevel, Options.Care);
+        judge(Tested, Selector::DAG, Options.OptLevel, Options.Mode);
     if (!Plain)
       return Plain;
     Plain->InFallback = Plain->Result == Found->Result;
@@ -97,10 +97,9 @@ Expected<Judgement> Judge::judgeResult(Subject &Tested, CompileResult Compiled,
   return Found;
 }
 
-Expected<std::vector<Judgement>> Judge::judgeEach(ArrayRef<Subject *> Batch,
-                                                  Selector Which,
-                                                  unsigned OptLevel, Rigor Care,
-                                                  Probing Probes) {
+Expected<std::vector<Judgement>>
+Judge::judgeEach(ArrayRef<Subject *> Batch, Selector Which, unsigned OptLevel,
+                 CompileMode Mode, Probing Probes) {
   std::vector<Judgement> All(Batch.size());
   if (Batch.empty())
     return All;
@@ -127,7 +126,7 @@ Expected<std::vector<Judgement>> Judge::judgeEach(ArrayRef<Subject *> Batch,
     return Broken;
   if (Cases.empty())
     return All;
-  CompileOptions Options{Batch.front()->Target, OptLevel, Which, Care};
+  CompileOptions Options{Batch.front()->Target, OptLevel, Which, Mode};
   Options.Probes = Probes;
   auto Results = Compile.compileEach(Cases, Options);
   if (!Results)
@@ -152,9 +151,9 @@ Expected<std::vector<Judgement>> Judge::judgeEach(ArrayRef<Subject *> Batch,
 }
 
 Expected<Judgement> Judge::judge(Subject &Tested, Selector Which,
-                                 unsigned OptLevel, Rigor Care,
+                                 unsigned OptLevel, CompileMode Mode,
                                  Probing Probes) {
-  auto Found = judgeEach(&Tested, Which, OptLevel, Care, Probes);
+  auto Found = judgeEach(&Tested, Which, OptLevel, Mode, Probes);
   if (!Found)
     return Found.takeError();
   return std::move(Found->front());

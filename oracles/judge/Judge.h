@@ -21,15 +21,15 @@ public:
     return Subject::create(Case, Function, Target, Inputs, Compile.Tools, Host);
   }
 
-  /// A finding made with Rigor::Quick is a suspicion until it is made again
-  /// with Rigor::Thorough.
+  /// A finding made with CompileMode::Quick is a suspicion until it is made
+  /// again with CompileMode::Thorough.
   Expected<Judgement> judge(Subject &Tested, Selector Which, unsigned OptLevel,
-                            Rigor Care, Probing Probes = Probing::None);
+                            CompileMode Mode, Probing Probes = Probing::None);
   /// The same for each of \p Batch, which share a target. Each stage is done
   /// for all before the next begins, and so finds its code in the caches.
   Expected<std::vector<Judgement>> judgeEach(ArrayRef<Subject *> Batch,
                                              Selector Which, unsigned OptLevel,
-                                             Rigor Care, Probing Probes);
+                                             CompileMode Mode, Probing Probes);
 
   /// Fails if code for \p Target is to be run and cannot be.
   Error checkCanRun(const TargetSpec &Target);

@@ -54,7 +54,7 @@ Expected<Judgement> Judge::excuseLibraryNames(Judgement Found, Subject &Tested,
   if (!Renamed)
     return Renamed.takeError();
   Expected<Judgement> Again =
-      judge(**Renamed, Options.Which, Options.OptLevel, Options.Care);
+      judge(**Renamed, Options.Which, Options.OptLevel, Options.Mode);
   if (!Again)
     return Again;
   if (Again->Result == Verdict::Miscompile)

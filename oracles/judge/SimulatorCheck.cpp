@@ -46,8 +46,9 @@ Error checkSimulator(const TargetSpec &Target, Compiler &Tools,
         formatv("code for {0} cannot be run, since its pointers have {1} bits "
                 "and need 32: take the simulator out of its profile",
                 Target.label(), Width));
-  Expected<CompileResult> Built = Tools.compile(
-      {CaseKind::IR, CopyByte.str()}, {Target, 0, Selector::DAG, Rigor::Quick});
+  Expected<CompileResult> Built =
+      Tools.compile({CaseKind::IR, CopyByte.str()},
+                    {Target, 0, Selector::DAG, CompileMode::Quick});
   if (!Built)
     return Built.takeError();
   if (Built->Failure)

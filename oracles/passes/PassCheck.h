@@ -72,8 +72,8 @@ struct PassQuestion {
   PassCheckMode Mode = PassCheckMode::Detect;
 };
 
-/// Compiles the case in this process, with Rigor::Quick, and shows it to the
-/// observer.
+/// Compiles the case in this process, with CompileMode::Quick, and shows it to
+/// the observer.
 using ObservedCompile = function_ref<Expected<PipelineResult>(PassObserver)>;
 
 /// The worker's half of checkPasses. Compiles a second time to explain a fault.

@@ -92,7 +92,7 @@ static void carryReport(Archive &A, PassReport &Report) {
 
 static Expected<Message> checkInWorker(const Message &Request) {
   CompileOptions Options{decodeTarget(Request[0]), 0, Selector::GlobalISel,
-                         Rigor::Quick};
+                         CompileMode::Quick};
   PassQuestion Question;
   Question.Target = Options.Target;
   Reader In{Request[1]};
@@ -112,10 +112,11 @@ static const Job CheckJob("check-passes", checkInWorker);
 Expected<PassReport> checkPasses(const TestCase &Case,
                                  const CompileOptions &Options,
                                  const Function &Reference,
-                                 ArrayRef<Trial> Trials, PassCheckMode Mode,
+                                 ArrayRef<Trial> Trials, PassCheckMode Purpose,
                                  Worker &Checker) {
-  double CpuSeconds = 2 + 4 * compileSeconds(Case, Options.Care);
-  PassQuestion Question{Case, {}, Reference.getName().str(), "", Trials, Mode};
+  double CpuSeconds = 2 + 4 * compileSeconds(Case, Options.Mode);
+  PassQuestion Question{Case, {},     Reference.getName().str(),
+                        "",   Trials, Purpose};
   raw_string_ostream(Question.Signature) << *Reference.getFunctionType();
   unsigned Level = Options.OptLevel;
   Writer Out;

@@ -8,7 +8,7 @@
 
 namespace iselfuzz {
 
-enum class Rigor {
+enum class CompileMode {
   /// Reuses pass pipelines, and verifies at a few milestones only.
   Quick,
   /// Exactly what llc -verify-machineinstrs does, and explains failures.
@@ -19,7 +19,7 @@ struct CompileOptions {
   TargetSpec Target;
   unsigned OptLevel = 2;
   Selector Which = Selector::DAG;
-  Rigor Care = Rigor::Thorough;
+  CompileMode Mode = CompileMode::Thorough;
   /// Emit assembly text instead of an object file.
   bool Assembly = false;
   Probing Probes = Probing::None;

@@ -51,14 +51,15 @@ Expected<Toolchain> Toolchain::find(StringRef Llc) {
   return Found;
 }
 
-double compileSeconds(const TestCase &Case, Rigor Care) {
+double compileSeconds(const TestCase &Case, CompileMode Mode) {
   double Kilobytes = Case.Text.size() / 1000.0;
-  return Care == Rigor::Quick ? 0.5 + Kilobytes / 20 : 10 + Kilobytes / 2;
+  return Mode == CompileMode::Quick ? 0.5 + Kilobytes / 20 : 10 + Kilobytes / 2;
 }
 
-double Compiler::secondsFor(const TestCase &Case, Rigor Care) const {
-  return Patience ? *Patience * compileSeconds(Case, Rigor::Quick)
-                  : compileSeconds(Case, Care);
+double Compiler::secondsFor(const TestCase &Case, CompileMode Mode) const {
+  return TimeLimitFactor
+             ? *TimeLimitFactor * compileSeconds(Case, CompileMode::Quick)
+             : compileSeconds(Case, Mode);
 }
 
 static std::atomic<uint64_t> CodegenNanoseconds;
@@ -76,7 +77,7 @@ static Message encodeOptions(const CompileOptions &Options) {
   std::string Settings;
   for (int Setting :
        {static_cast<int>(Options.OptLevel), static_cast<int>(Options.Which),
-        static_cast<int>(Options.Care), static_cast<int>(Options.Assembly),
+        static_cast<int>(Options.Mode), static_cast<int>(Options.Assembly),
         static_cast<int>(Options.Probes)})
     Settings += std::to_string(Setting);
   return {encodeTarget(Options.Target), Settings};
@@ -93,7 +94,7 @@ decodeRequest(const Message &Request) {
           {.Target = Last.second,
            .OptLevel = static_cast<unsigned>(Digit(0)),
            .Which = static_cast<Selector>(Digit(1)),
-           .Care = static_cast<Rigor>(Digit(2)),
+           .Mode = static_cast<CompileMode>(Digit(2)),
            .Assembly = Digit(3) != 0,
            .Probes = static_cast<Probing>(Digit(4))}};
 }
@@ -130,7 +131,7 @@ static std::string explainInWorker(Worker &Host, const TestCase &Case,
                                    const CompileOptions &Options) {
   Expected<Message> Reply =
       Host.run(ExplainJob, encodeRequest(Case, encodeOptions(Options)),
-               compileSeconds(Case, Options.Care));
+               compileSeconds(Case, Options.Mode));
   if (Reply)
     return Reply->front();
   std::string Text;
@@ -181,7 +182,7 @@ Compiler::compileInWorker(ArrayRef<TestCase> Cases,
   }
   auto Batch = map_to_vector(Cases, [&](const TestCase &Case) {
     return Worker::Order{encodeRequest(Case, Shared),
-                         secondsFor(Case, Options.Care)};
+                         secondsFor(Case, Options.Mode)};
   });
   std::vector<CompileResult> Results;
   if (Error Failure =
@@ -190,7 +191,7 @@ Compiler::compileInWorker(ArrayRef<TestCase> Cases,
           }))
     return Failure;
   for (auto [Case, Result] : zip_equal(Cases, Results))
-    if (Options.Care == Rigor::Thorough && Result.Failure &&
+    if (Options.Mode == CompileMode::Thorough && Result.Failure &&
         canBeExplained(*Result.Failure))
       Result.Failure->Explanation.insert(0,
                                          explainInWorker(Host, Case, Options));
@@ -210,11 +211,11 @@ Compiler::compileWithLlc(const TestCase &Case, const CompileOptions &Options) {
   // The IRTranslator quotes the instruction that it fails on only if asked.
   Command.emplace_back("-pass-remarks-missed=gisel-irtranslator");
   // Its shared libraries take up address space that a worker does not need.
-  Budget Limits{(secondsFor(Case, Options.Care) + 1) * Tools.LlcSlowdown,
+  Budget Limits{(secondsFor(Case, Options.Mode) + 1) * Tools.LlcSlowdown,
                 2 * Worker::MemoryMiB};
   std::string Environment = "LLVM_DISABLE_SYMBOLIZATION=1";
   // A finding must stand with nothing of ours in the process.
-  auto Ran = Options.Care == Rigor::Quick
+  auto Ran = Options.Mode == CompileMode::Quick
                  ? QuickLlc.run(Command, Case.Text, Limits, Environment)
                  : runProgram(Command, Case.Text, Limits, Environment);
   if (Error Failure = checkLlcAnswer(Tools.Llc, Ran, Case, Options))

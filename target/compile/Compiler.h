@@ -51,11 +51,11 @@ public:
 
   const Toolchain Tools;
   /// If set, every compile gets this many times a quick compile's CPU time,
-  /// whatever its rigor.
-  std::optional<double> Patience;
+  /// whatever its mode.
+  std::optional<double> TimeLimitFactor;
 
 private:
-  double secondsFor(const TestCase &Case, Rigor Care) const;
+  double secondsFor(const TestCase &Case, CompileMode Mode) const;
   Expected<std::vector<CompileResult>>
   compileInWorker(ArrayRef<TestCase> Cases, const CompileOptions &Options);
   Expected<CompileResult> compileWithLlc(const TestCase &Case,
@@ -66,7 +66,7 @@ private:
 };
 
 /// The CPU time after which a compile of \p Case counts as a hang.
-double compileSeconds(const TestCase &Case, Rigor Care);
+double compileSeconds(const TestCase &Case, CompileMode Mode);
 
 /// The CPU time that the linked LLVM's passes have taken in all compiles that
 /// came to an end.

@@ -165,7 +165,7 @@ public:
   unsigned Runs = 0;
 
 private:
-  void schedule(ArrayRef<Pass *> Passes, Rigor Care, bool Observed);
+  void schedule(ArrayRef<Pass *> Passes, CompileMode Mode, bool Observed);
   Expected<std::unique_ptr<Module>> parse(const TestCase &Case);
   Expected<std::unique_ptr<Module>> load(const TestCase &Case);
 
@@ -251,13 +251,14 @@ Pipeline::Pipeline(std::string Key, const CompileOptions &Options,
     State.Result.Errors =
         "error: the target lacks this selector or file type\n";
   else
-    schedule(List.Passes, Options.Care, Observed);
+    schedule(List.Passes, Options.Mode, Observed);
   // The passes are those of -global-isel-abort=1, but they report and go on.
   TM->setGlobalISelAbort(GlobalISelAbortMode::Disable);
 }
 
 /// LLVM puts a verifier after each machine pass, which is how we know them.
-void Pipeline::schedule(ArrayRef<Pass *> Passes, Rigor Care, bool Observed) {
+void Pipeline::schedule(ArrayRef<Pass *> Passes, CompileMode Mode,
+                        bool Observed) {
   auto LastVerifier = find_if(reverse(Passes), isVerifier);
   StringRef Previous;
   std::unique_ptr<Checkpoint> Next;
@@ -275,7 +276,7 @@ void Pipeline::schedule(ArrayRef<Pass *> Passes, Rigor Care, bool Observed) {
     // Some backends declare that their later passes fail the verifier.
     bool MayVerify = !Selected || codeGenMachine(*TM)->isMachineVerifierClean();
     Selected |= Previous == "instruction-select" || Previous == "finalize-isel";
-    if (MayVerify && (Care == Rigor::Thorough || P == *LastVerifier ||
+    if (MayVerify && (Mode == CompileMode::Thorough || P == *LastVerifier ||
                       isMilestone(Previous)))
       Manager.add(P);
     else
@@ -410,7 +411,7 @@ Expected<PipelineResult> compileInProcess(const TestCase &Case,
                                           PassObserver Observer) {
   std::string Start = startFlag(Case);
   bool Observed = static_cast<bool>(Observer);
-  if (Options.Care == Rigor::Quick && canReusePipeline(Options.Target))
+  if (Options.Mode == CompileMode::Quick && canReusePipeline(Options.Target))
     return reusedPipeline(Options, Start, Observed)
         .run(Case, Options.Probes, Observer);
   return Pipeline("", Options, Start, Observed)

@@ -18,7 +18,7 @@ constexpr int64_t ProtocolVersion = 1;
 constexpr size_t MaxLineBytes = 256 << 20;
 /// A simulator that is lost this often, with no call returning, is broken.
 constexpr unsigned MaxLossesInARow = 3;
-constexpr double DefaultPatience = 30, MaxPatience = 3600;
+constexpr double DefaultReplySeconds = 30, MaxReplySeconds = 3600;
 
 namespace {
 class Simulator final : public Runner {
@@ -50,7 +50,7 @@ private:
   std::string LastLine;
   unsigned Losses = 0;
   /// The seconds to wait for an answer, beyond what a call is allowed.
-  double Patience = DefaultPatience;
+  double ReplySeconds = DefaultReplySeconds;
 };
 } // namespace
 
@@ -84,7 +84,7 @@ Error Simulator::lose(Clock::time_point Deadline) {
 
 Expected<json::Object> Simulator::exchange(const json::Value &Request,
                                            double Seconds) {
-  Clock::time_point Deadline = secondsFromNow(Patience + Seconds);
+  Clock::time_point Deadline = secondsFromNow(ReplySeconds + Seconds);
   LastLine.clear();
   if (Request.kind() != json::Value::Null &&
       !Process->send(formatv("{0}\n", Request).str(), Deadline))
@@ -117,9 +117,9 @@ Error Simulator::start() {
                           *Version, ProtocolVersion));
   if (const json::Value *Asked = Greeting->get("patience")) {
     double Seconds = Asked->getAsNumber().value_or(0);
-    if (Seconds <= 0 || Seconds > MaxPatience)
+    if (Seconds <= 0 || Seconds > MaxReplySeconds)
       return breach("must give 'patience' in seconds, up to an hour");
-    Patience = Seconds;
+    ReplySeconds = Seconds;
   }
   return Error::success();
 }

@@ -47,7 +47,7 @@ struct TargetSemantics {
 };
 
 /// What the programs that we make for a target may hold, in a profile's words.
-/// Repertoire.h gives them their meaning.
+/// ProgramFilter.h gives them their meaning.
 struct ProgramLimits {
   /// Types, operations, generic opcodes and groups of them.
   std::vector<std::string> LeaveOut;

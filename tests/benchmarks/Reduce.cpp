@@ -11,8 +11,8 @@
 #include "support/Random.h"
 #include "target/ir/IRText.h"
 #include "target/profile/TargetChoice.h"
-#include "triage/Signature.h"
 #include "triage/reduce/Search.h"
+#include "triage/signature/Signature.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -53,7 +53,7 @@ static FailingCase load(const Row &Known, StringRef Folder, Judge &Oracle) {
       .OptLevel = static_cast<unsigned>(Known.Level[1] - '0')};
   if (!Known.Input.empty())
     Failing.Seen.Difference = {.Input = Known.Input.str()};
-  Failing.Seen = Must(Failing.retry(Oracle, Rigor::Thorough));
+  Failing.Seen = Must(Failing.retry(Oracle, CompileMode::Thorough));
   return Failing;
 }
 
@@ -71,7 +71,7 @@ static std::optional<FailingCase> bury(const FailingCase &Original,
                  Random::deriveSeed(Seed, Try));
     FailingCase Next = Buried;
     Next.Case.Text = printIR(*M);
-    Next.Seen = Must(Next.retry(Oracle, Rigor::Thorough,
+    Next.Seen = Must(Next.retry(Oracle, CompileMode::Thorough,
                                 Original.Seen.Difference ? Inputs : 0));
     // The new code only stores, so a wrong result is the original's doing.
     if (Next.Seen.Result != Original.Seen.Result ||

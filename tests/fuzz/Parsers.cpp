@@ -11,9 +11,9 @@
 #include "target/patterns/Inference.h"
 #include "target/patterns/TableGen.h"
 #include "target/profile/Profile.h"
-#include "triage/KnownFailures.h"
 #include "triage/reduce/mir/MIRText.h"
 #include "triage/store/Finding.h"
+#include "triage/store/KnownFailures.h"
 #include "triage/store/RunRecord.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,11 +1,11 @@
 #include "triage/evidence/Driver.h"
 
 #include "oracles/judge/Comparison.h"
+#include "support/Escape.h"
 #include "support/Files.h"
 #include "target/exec/ProcessRunner.h"
 #include "target/exec/Wire.h"
 #include "target/ir/OlderIR.h"
-#include "triage/report/Escape.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
@@ -57,7 +57,7 @@ static Expected<CompileOptions> chooseCaller(const FailingCase &Failing,
       !hasDocumentedConvention(Callee))
     Choices.insert(Choices.begin(), {Failing.Which, Failing.OptLevel});
   for (auto [Which, Level] : Choices) {
-    CompileOptions Options{Failing.Target, Level, Which, Rigor::Quick};
+    CompileOptions Options{Failing.Target, Level, Which, CompileMode::Quick};
     if (isSoundCaller(Options, Callee, Try, Compile, **Machine))
       return Options;
   }

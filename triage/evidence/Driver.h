@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "triage/FailingCase.h"
+#include "triage/signature/FailingCase.h"
 
 namespace iselfuzz {
 

@@ -1,9 +1,9 @@
 #include "triage/evidence/Facts.h"
 
+#include "support/Escape.h"
 #include "support/compat/CodeGen.h"
 #include "target/ir/OlderIR.h"
 #include "target/profile/Backend.h"
-#include "triage/report/Escape.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCAsmInfo.h"
@@ -63,8 +63,9 @@ static void gatherMiscompile(Facts &Known, Subject &Tested, Selector Other,
     auto Case = expectedToOptional(Tested.caseFor(Which));
     if (!Case)
       return "";
-    auto Compiled = expectedToOptional(Oracle.Compile.compile(
-        *Case, {Failing.Target, Failing.OptLevel, Which, Rigor::Quick, true}));
+    auto Compiled = expectedToOptional(
+        Oracle.Compile.compile(*Case, {Failing.Target, Failing.OptLevel, Which,
+                                       CompileMode::Quick, true}));
     return Compiled ? withoutComments(Compiled->Output, Comment) : "";
   };
   Known.Assembly = Assemble(Failing.Which);
@@ -132,7 +133,7 @@ Facts gatherFacts(const Finding &Found, Judge &Oracle) {
   Selector Other =
       Failing.Which == Selector::DAG ? Selector::GlobalISel : Selector::DAG;
   Known.Other = expectedToOptional(
-      Oracle.judge(**Tested, Other, Failing.OptLevel, Rigor::Quick));
+      Oracle.judge(**Tested, Other, Failing.OptLevel, CompileMode::Quick));
   if (Known.isMiscompile())
     gatherMiscompile(Known, **Tested, Other,
                      Machine->getMCAsmInfo()->getCommentString(), Oracle);

@@ -1,6 +1,6 @@
 #include "triage/evidence/Documents.h"
 
-#include "triage/report/Escape.h"
+#include "support/Escape.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -2,11 +2,11 @@
 
 #include "triage/evidence/Documents.h"
 
+#include "support/Escape.h"
 #include "support/Files.h"
 #include "support/OwnBackend.h"
 #include "target/exec/Arena.h"
 #include "target/profile/Backend.h"
-#include "triage/report/Escape.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -184,7 +184,7 @@ Expected<std::string> reproduceScript(const Facts &Known) {
   Script.setList("flags", llcFlags(Failing.Case, Failing.options()));
   Script.setList("llc_choices", Choices);
   Script.set("llc_seconds", Twine(static_cast<unsigned>(compileSeconds(
-                                Failing.Case, Rigor::Thorough))));
+                                Failing.Case, CompileMode::Thorough))));
   Script.set("llc_kibibytes", Twine(2 * Worker::MemoryMiB * 1024));
 
   StringRef Body = "no-reproducer.sh";

@@ -13,7 +13,7 @@ static Expected<Message> legalizeJob(const Message &Request) {
   TestCase Case{Request[0] == "mir" ? CaseKind::MIR : CaseKind::IR, Request[1]};
   CompileOptions Options{decodeTarget(Request[2]),
                          static_cast<unsigned>(Request[3][0] - '0'),
-                         Selector::GlobalISel, Rigor::Quick};
+                         Selector::GlobalISel, CompileMode::Quick};
   Message Printed;
   auto Compiled =
       compileInProcess(Case, Options, [&](StringRef Pass, MachineFunction &MF) {
@@ -34,7 +34,7 @@ std::optional<FailingCase> legalTwinOf(const FailingCase &Failing,
       Host.run(LegalizeJob,
                {Case.extension().drop_front().str(), Case.Text,
                 encodeTarget(Failing.Target), std::to_string(Failing.OptLevel)},
-               compileSeconds(Case, Rigor::Quick)));
+               compileSeconds(Case, CompileMode::Quick)));
   if (!Printed || Printed->size() != 1)
     return std::nullopt;
   FailingCase Twin = Failing;

@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "triage/FailingCase.h"
+#include "triage/signature/FailingCase.h"
 
 namespace iselfuzz {
 
@@ -64,7 +64,7 @@ void simplifyConstants(MIRCase &Case, Picker &Pick);
 void dropLanes(MIRCase &Case, Picker &Pick);
 void simplifyScalarTypes(MIRCase &Case, Picker &Pick);
 
-// Circumstances.cpp
+// ConfigurationPasses.cpp
 void simplifyProcessor(FailingCase &Failing, Picker &Pick);
 void dropFeatures(FailingCase &Failing, Picker &Pick);
 void lowerLevel(FailingCase &Failing, Picker &Pick);

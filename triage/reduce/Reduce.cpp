@@ -2,7 +2,6 @@
 
 #include "oracles/inputs/InputText.h"
 #include "support/Breakdown.h"
-#include "triage/Signature.h"
 #include "triage/reduce/LegalTwin.h"
 #include "triage/reduce/LlvmReduce.h"
 #include "triage/reduce/Passes.h"
@@ -10,6 +9,7 @@
 #include "triage/reduce/Search.h"
 #include "triage/reduce/ir/IRCase.h"
 #include "triage/reduce/mir/MIRCase.h"
+#include "triage/signature/Signature.h"
 
 #include <functional>
 
@@ -123,7 +123,7 @@ static constexpr ReductionPass Rewrites[] = {
     {onMIR<simplifyConstants>},
 };
 
-static constexpr ReductionPass Circumstances[] = {
+static constexpr ReductionPass ConfigurationPasses[] = {
     {onFlags<dropFeatures>, Bulk}, {onFlags<simplifyProcessor>},
     {onFlags<lowerLevel>},         {onInput<shortenBuffers>},
     {onInput<zeroInput>, Bulk},    {onInput<simplifyArguments>},
@@ -207,7 +207,7 @@ Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
     }
     State.settleBlame();
     // Last, so that the program fails with the flags that it came with too.
-    runPasses(Circumstances, State, 0);
+    runPasses(ConfigurationPasses, State, 0);
     Done.Complete = !State.isCutShort();
     if (State.confirm())
       break;

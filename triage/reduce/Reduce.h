@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "triage/FailingCase.h"
+#include "triage/signature/FailingCase.h"
 
 namespace iselfuzz {
 
@@ -18,7 +18,7 @@ struct ReduceOptions {
 };
 
 struct Reduction {
-  /// Judged with Rigor::Thorough, unless it is the case that was given.
+  /// Judged with CompileMode::Thorough, unless it is the case that was given.
   FailingCase Best;
   /// False if the deadline or an interrupt cut it short.
   bool Complete = false;
@@ -35,7 +35,7 @@ Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
                            const ReduceOptions &Options = {});
 
 /// \p Failing with each of \p Operations, named as in shapeOf, replaced by a
-/// fresh input, and judged with Rigor::Quick. If that still fails, those
+/// fresh input, and judged with CompileMode::Quick. If that still fails, those
 /// operations are not the cause.
 /// Nothing if the case has none of them.
 std::optional<FailingCase> withoutOperations(const FailingCase &Failing,

@@ -1,7 +1,7 @@
 #include "triage/reduce/Scope.h"
 
 #include "target/profile/TargetChoice.h"
-#include "triage/Signature.h"
+#include "triage/signature/Signature.h"
 
 namespace iselfuzz {
 
@@ -9,7 +9,7 @@ namespace iselfuzz {
 static std::optional<std::string> blameFor(const FailingCase &Other,
                                            Judge &Oracle) {
   std::optional<Judgement> Seen =
-      expectedToOptional(Other.retry(Oracle, Rigor::Quick, 0));
+      expectedToOptional(Other.retry(Oracle, CompileMode::Quick, 0));
   if (!Seen || Seen->Result != Verdict::Miscompile)
     return std::nullopt;
   return Seen->Pass;

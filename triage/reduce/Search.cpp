@@ -1,7 +1,7 @@
 #include "triage/reduce/Search.h"
 
 #include "support/Interrupt.h"
-#include "triage/Signature.h"
+#include "triage/signature/Signature.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
@@ -79,7 +79,7 @@ bool Search::mustStop() const {
 }
 
 std::optional<FailingCase> Search::judge(const FailingCase &Candidate,
-                                         unsigned Inputs, Rigor Care) {
+                                         unsigned Inputs, CompileMode Mode) {
   InputPlan Plan{.Count = 0, .Strict = false};
   if (Candidate.Seen.Difference) {
     Plan.Count = Inputs;
@@ -90,7 +90,7 @@ std::optional<FailingCase> Search::judge(const FailingCase &Candidate,
   if (!Tested || (Plan.Given && (*Tested)->trials().Trials.empty()))
     return std::nullopt;
   std::optional<Judgement> Seen = expectedToOptional(
-      Oracle.judge(**Tested, Candidate.Which, Candidate.OptLevel, Care));
+      Oracle.judge(**Tested, Candidate.Which, Candidate.OptLevel, Mode));
   if (!Seen)
     return std::nullopt;
   TimeOuts += isTimeOut(*Seen);
@@ -114,9 +114,9 @@ Error Search::start() {
       return Tested.takeError();
     StaysDefined = hasDefinedInput(**Tested);
   }
-  for (Rigor Care : {Rigor::Quick, Rigor::Thorough})
-    if (std::optional<FailingCase> Judged = judge(Given, FreshInputs, Care)) {
-      StepRigor = Care;
+  for (CompileMode Mode : {CompileMode::Quick, CompileMode::Thorough})
+    if (std::optional<FailingCase> Judged = judge(Given, FreshInputs, Mode)) {
+      StepMode = Mode;
       // A stored input may have ceased to fit, or to fail.
       if (Judged->Seen.Executed > 1)
         Steps.push_back(std::move(*Judged));
@@ -128,7 +128,7 @@ Error Search::start() {
 
 std::optional<FailingCase> Search::test(const FailingCase &Candidate,
                                         unsigned Inputs) {
-  return judge(Candidate, Inputs, StepRigor);
+  return judge(Candidate, Inputs, StepMode);
 }
 
 bool Search::attempt(const FailingCase &Candidate, unsigned Inputs) {
@@ -159,7 +159,7 @@ void Search::settleBlame() {
   Plain.Seen.Difference.reset();
   Plain.Seen.Culprit.clear();
   std::optional<Judgement> Seen =
-      expectedToOptional(Plain.retry(Oracle, StepRigor, 4 * FreshInputs));
+      expectedToOptional(Plain.retry(Oracle, StepMode, 4 * FreshInputs));
   if (!Seen || !keepsCause(Plain, *Seen) || hasCauseOf(best(), *Seen))
     return;
   Plain.Seen = std::move(*Seen);
@@ -170,7 +170,8 @@ bool Search::confirm() {
   BlameIsSettled = false;
   size_t Reached = Steps.size();
   for (size_t Back = 1; Steps.size() > Confirmed; Back *= 2) {
-    if (std::optional<FailingCase> Judged = judge(best(), 0, Rigor::Thorough)) {
+    if (std::optional<FailingCase> Judged =
+            judge(best(), 0, CompileMode::Thorough)) {
       Steps.back() = std::move(*Judged);
       break;
     }
@@ -179,7 +180,7 @@ bool Search::confirm() {
   Confirmed = Steps.size();
   if (Confirmed == Reached)
     return true;
-  StepRigor = Rigor::Thorough;
+  StepMode = CompileMode::Thorough;
   Tried.clear();
   return false;
 }

@@ -23,7 +23,7 @@ public:
   Search(const FailingCase &Given, Judge &Oracle, const ReduceOptions &Options)
       : Oracle(Oracle), Options(Options), Steps{Given} {}
 
-  /// Finds the least rigor that shows the failure. An error if none does.
+  /// Finds the least mode that shows the failure. An error if none does.
   Error start();
 
   /// \p Candidate with its own judgement, if it fails as best() does. A
@@ -42,8 +42,8 @@ public:
   /// the program alone decides, and keeps later tests to it.
   void settleBlame();
 
-  /// Judges best() with Rigor::Thorough. If it does not hold, goes back to a
-  /// step that does and returns false; all later tests are then thorough.
+  /// Judges best() with CompileMode::Thorough. If it does not hold, goes back
+  /// to a step that does and returns false; all later tests are then thorough.
   bool confirm();
 
   const FailingCase &best() const { return Steps.back(); }
@@ -58,14 +58,14 @@ public:
 
 private:
   std::optional<FailingCase> judge(const FailingCase &Candidate,
-                                   unsigned Inputs, Rigor Care);
+                                   unsigned Inputs, CompileMode Mode);
 
   /// Each case that has been the best, from the given one on.
   std::vector<FailingCase> Steps;
   /// How many of Steps need no more confirming.
   size_t Confirmed = 1;
   DenseSet<uint64_t> Tried;
-  Rigor StepRigor = Rigor::Quick;
+  CompileMode StepMode = CompileMode::Quick;
   unsigned TimeOuts = 0;
   /// Whether the given case is no miscompile, and has a defined input.
   bool StaysDefined = false;

@@ -1,7 +1,7 @@
 #include "triage/reduce/StoredFinding.h"
 
 #include "support/Files.h"
-#include "triage/Evidence.h"
+#include "triage/evidence/Evidence.h"
 #include "triage/signature/Variant.h"
 
 #include "llvm/Support/FileSystem.h"

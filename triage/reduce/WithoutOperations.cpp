@@ -65,7 +65,7 @@ std::optional<FailingCase> withoutOperations(const FailingCase &Failing,
     if (!Next)
       continue;
     Cut = std::move(Next);
-    Expected<Judgement> Seen = Cut->retry(Oracle, Rigor::Quick);
+    Expected<Judgement> Seen = Cut->retry(Oracle, CompileMode::Quick);
     Cut->Seen = Seen ? std::move(*Seen)
                      : Judgement{.Result = Verdict::Inconclusive,
                                  .Reason = toString(Seen.takeError())};

@@ -1,8 +1,8 @@
 // The page is whole without its script, which only filters. No text from the
 // folder ever goes into the script.
 
+#include "support/Escape.h"
 #include "support/Files.h"
-#include "triage/report/Escape.h"
 #include "triage/report/Plots.h"
 
 #include "llvm/Support/FormatVariadic.h"

@@ -1,4 +1,4 @@
-#include "triage/report/Escape.h"
+#include "support/Escape.h"
 #include "triage/report/Report.h"
 
 #include "llvm/ADT/StringExtras.h"

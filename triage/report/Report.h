@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "triage/KnownFailures.h"
 #include "triage/store/CampaignFolder.h"
+#include "triage/store/KnownFailures.h"
 
 namespace iselfuzz {
 

@@ -2,8 +2,8 @@
 
 #include "oracles/judge/Shape.h"
 #include "target/ir/IRText.h"
-#include "triage/Signature.h"
-#include "triage/TypeNames.h"
+#include "triage/signature/Signature.h"
+#include "triage/signature/TypeNames.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"

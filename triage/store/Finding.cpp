@@ -1,7 +1,7 @@
 #include "triage/store/Finding.h"
 
-#include "triage/Signature.h"
-#include "triage/TypeNames.h"
+#include "triage/signature/Signature.h"
+#include "triage/signature/TypeNames.h"
 #include "triage/signature/Variant.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "triage/FailingCase.h"
+#include "triage/signature/FailingCase.h"
 
 #include <set>
 

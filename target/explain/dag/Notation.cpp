@@ -90,21 +90,21 @@ std::string treeText(SDValue Value, const SelectionDAG &DAG, unsigned Depth) {
 
 namespace {
 /// All that a pattern asks of one node.
-struct Shape {
+struct NodeConstraints {
   std::string Name = "?";
   std::optional<uint8_t> IntrinsicOperand;
   std::string Types, Label;
   std::vector<std::string> Conditions;
-  std::map<uint8_t, Shape> Operands;
+  std::map<uint8_t, NodeConstraints> Operands;
 
-  Shape &at(ArrayRef<uint8_t> Path) {
+  NodeConstraints &at(ArrayRef<uint8_t> Path) {
     return Path.empty() ? *this : Operands[Path[0]].at(Path.drop_front());
   }
   std::string text() const;
 };
 } // namespace
 
-std::string Shape::text() const {
+std::string NodeConstraints::text() const {
   std::string Head = Name + Types + Label;
   if (!Conditions.empty())
     Head += "{" + join(Conditions, ", ") + "}";
@@ -115,19 +115,19 @@ std::string Shape::text() const {
   return applied(Head, Texts);
 }
 
-static void nameIntrinsic(Shape &Root, const PatternCheck &Id) {
+static void nameIntrinsic(NodeConstraints &Root, const PatternCheck &Id) {
   if (Id.Path.empty() || Id.Value <= 0 || Id.Value >= Intrinsic::num_intrinsics)
     return;
-  Shape &Call = Root.at(ArrayRef(Id.Path).drop_back());
+  NodeConstraints &Call = Root.at(ArrayRef(Id.Path).drop_back());
   if (Call.IntrinsicOperand == Id.Path.back())
     Call.Name = Intrinsic::getBaseName(Id.Value);
 }
 
 std::string patternText(const TablePattern &Pattern, SelectionDAG &DAG) {
-  Shape Root;
+  NodeConstraints Root;
   char NextLabel = 'a';
   for (const PatternCheck &Check : Pattern.Checks) {
-    Shape &Node = Root.at(Check.Path);
+    NodeConstraints &Node = Root.at(Check.Path);
     if (std::string Name = wantedText(Check, DAG); !Name.empty())
       Node.Name = Name;
     switch (Check.What) {

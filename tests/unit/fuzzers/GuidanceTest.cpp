@@ -175,7 +175,7 @@ TEST(Schedule, ARerunTakesItsTimeOutsFromTheJournal) {
     for (unsigned Count = 0; Count < 40; ++Count)
       Rounds.report(Rounds.next().value(),
                     {{{.Traits = {makeTrait("im", "udiv", {"s256"})},
-                       .Teaches = Lesson(),
+                       .Teaches = Feedback(),
                        .TimedOut = TimedOut}}});
     cantFail(Rounds.save(/*Everything=*/false));
     return Rounds.position().Models;

@@ -21,7 +21,7 @@ protected:
     Question.Case = Case;
     Question.Name = "f";
     Question.Target = testTarget(TargetName);
-    Options = {Question.Target, 2, Selector::GlobalISel, Rigor::Quick};
+    Options = {Question.Target, 2, Selector::GlobalISel, CompileMode::Quick};
     std::string IR = Case.Text;
     if (Case.Kind == CaseKind::MIR)
       IR = must(liftCase(Case, Question.Target, Checker)).at(0).IR;

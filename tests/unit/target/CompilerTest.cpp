@@ -31,10 +31,10 @@ TEST(Compiler, ReusedPipelineEmitsWhatAFreshOneDoes) {
       for (unsigned Round = 0; Round < 3; ++Round) {
         SCOPED_TRACE(Name.str());
         TestCase Case = addConstant(Round % 2 ? "i32" : "i64", Round + 3);
-        CompileOptions Options{testTarget(Name), 2, Which, Rigor::Quick};
+        CompileOptions Options{testTarget(Name), 2, Which, CompileMode::Quick};
         CompileResult Reused = must(Linked.compile(Case, Options));
         ASSERT_FALSE(Reused.Failure) << Reused.Failure->Log;
-        Options.Care = Rigor::Thorough;
+        Options.Mode = CompileMode::Thorough;
         EXPECT_TRUE(Reused.Output ==
                     must(Linked.compile(Case, Options)).Output);
       }
@@ -66,7 +66,7 @@ TEST(Compiler, FastISelRunsAtAnyLevelAndOnlyOnRequest) {
   for (unsigned Level : {0, 2}) {
     auto Assembly = [&](Selector Which) {
       return must(Linked.compile(Case, {testTarget("x86_64"), Level, Which,
-                                        Rigor::Quick, /*Assembly=*/true}))
+                                        CompileMode::Quick, /*Assembly=*/true}))
           .Output;
     };
     EXPECT_THAT(Assembly(Selector::Fast), HasSubstr("imul"));
@@ -90,9 +90,9 @@ TEST(Compiler, OtherBackendsCompileOneModuleAfterAnother) {
   for (StringRef Name : {"avr", "hexagon", "lanai", "mips", "nvptx64", "s390x",
                          "sparc", "wasm32", "xcore"})
     for (unsigned Round = 0; Round < 4; ++Round) {
-      CompileResult Result = must(
-          Linked.compile(addConstant("i32", Round),
-                         {testTarget(Name), 2, Selector::DAG, Rigor::Quick}));
+      CompileResult Result = must(Linked.compile(
+          addConstant("i32", Round),
+          {testTarget(Name), 2, Selector::DAG, CompileMode::Quick}));
       ASSERT_FALSE(Result.Failure) << Name.str() << Result.Failure->Log;
     }
 }

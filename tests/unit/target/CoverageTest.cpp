@@ -40,7 +40,7 @@ struct Probed : testing::TestWithParam<Selector> {
   CompileResult compile(const TestCase &Case, Probing Probes) {
     return must(Linked.compile(Case, {.Target = testTarget("aarch64"),
                                       .Which = GetParam(),
-                                      .Care = Rigor::Quick,
+                                      .Mode = CompileMode::Quick,
                                       .Probes = Probes}));
   }
   Coverage selection(const TestCase &Case) {
@@ -103,7 +103,8 @@ TEST(Probes, ADeathHasTheSameStack) {
                                  "i64 %a)\n  ret i64 %r\n}\n"};
   Worker Host;
   Compiler Linked(Toolchain::linked(), Host);
-  CompileOptions Options{.Target = testTarget("aarch64"), .Care = Rigor::Quick};
+  CompileOptions Options{.Target = testTarget("aarch64"),
+                         .Mode = CompileMode::Quick};
   CompileResult Plain = must(Linked.compile(Foreign, Options));
   Options.Probes = Probing::Blocks;
   CompileResult WithProbes = must(Linked.compile(Foreign, Options));

@@ -119,7 +119,8 @@ TEST(LegalizerTrace, LetsALongLegalizationEnd) {
                           Type)};
     bool Legalized = false;
     PipelineResult Result = must(compileInProcess(
-        Case, {testTarget("aarch64"), 0, Selector::GlobalISel, Rigor::Quick},
+        Case,
+        {testTarget("aarch64"), 0, Selector::GlobalISel, CompileMode::Quick},
         [&](StringRef Pass, MachineFunction &) {
           Legalized |= Pass == "legalizer";
           return !Legalized;
@@ -151,7 +152,7 @@ TEST(Explainer, NamesTheCallThatSelectionDAGCannotSelect) {
   EXPECT_EQ(Explained.What, Kind::Selection);
   EXPECT_THAT(Explained.Explanation, HasSubstr("In the case: %sum = call i32"));
 
-  Options.Care = Rigor::Quick;
+  Options.Mode = CompileMode::Quick;
   CompileFailure Plain = failureOf(Case, Options);
   EXPECT_EQ(Plain.Message, Explained.Message);
   EXPECT_EQ(Plain.Explanation, "");

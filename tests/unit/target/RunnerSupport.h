@@ -14,7 +14,7 @@ namespace iselfuzz {
 
 inline std::string compileTestObject(const TargetSpec &Spec, StringRef Text) {
   return must(compileInProcess({CaseKind::IR, Text.str()},
-                               {.Target = Spec, .Care = Rigor::Quick}))
+                               {.Target = Spec, .Mode = CompileMode::Quick}))
       .Output;
 }
 

@@ -1,4 +1,4 @@
-#include "triage/Merge.h"
+#include "triage/store/Merge.h"
 #include "support/Files.h"
 #include "support/Random.h"
 #include "tests/unit/TestSupport.h"

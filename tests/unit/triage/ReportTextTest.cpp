@@ -1,8 +1,8 @@
 // The text that goes into reports, and the known failures that they read.
 
+#include "support/Escape.h"
 #include "support/Random.h"
 #include "tests/unit/TestSupport.h"
-#include "triage/report/Escape.h"
 #include "triage/report/Report.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,4 @@
-#include "triage/Signature.h"
+#include "triage/signature/Signature.h"
 #include "oracles/judge/Shape.h"
 #include "tests/unit/TestSupport.h"
 

@@ -31,8 +31,8 @@ struct Extent {
 };
 
 /// What the runs of one function share.
-struct Terrain {
-  Terrain(const Function &F, const TargetSemantics &Semantics);
+struct InputSpace {
+  InputSpace(const Function &F, const TargetSemantics &Semantics);
 
   const Function &F;
   const TargetSemantics &Semantics;
@@ -42,20 +42,20 @@ struct Terrain {
   int64_t Reach;
   uint64_t MaxSteps = 0;
   /// The memory that each pointer needed lately, by the order of their making.
-  SmallDenseMap<unsigned, Extent, 4> Shape;
+  SmallDenseMap<unsigned, Extent, 4> RecentExtents;
 };
 
 /// One input in the making.
-class Scout {
+class InputBuilder {
 public:
   enum class Buffers {
-    /// As in the terrain's shape, which is quick but may be too small.
+    /// As recent runs needed, which is quick but may be too small.
     Usual,
     Largest,
   };
 
-  Scout(Terrain &Land, ValueSource Values, Buffers Sizes)
-      : Land(Land), Values(std::move(Values)), Sizes(Sizes) {}
+  InputBuilder(InputSpace &Space, ValueSource Values, Buffers Sizes)
+      : Space(Space), Values(std::move(Values)), Sizes(Sizes) {}
 
   /// Call once. If the function returns, each buffer holds what was touched and
   /// a guard on either side.
@@ -71,7 +71,7 @@ private:
     /// Where its first pointer points. The extents count from here.
     uint64_t Anchor;
     Extent Held, Needed;
-    unsigned ShapeKey;
+    unsigned PointerIndex;
     /// The type of the pointers that may share it, if any may.
     Type *SharedAs = nullptr;
     bool IsShared = false;
@@ -92,18 +92,18 @@ private:
   RefValue drawValue(Type *Ty, AttributeSet Promises, const Demands &Asked);
   APInt drawPointer(PointerType *Ty, const Demands &Asked);
   std::optional<uint64_t> drawAlias(PointerType *Ty, const Demands &Asked,
-                                    unsigned ShapeKey);
-  Region &addRegion(unsigned ShapeKey, int64_t Size, uint64_t Skew,
+                                    unsigned PointerIndex);
+  Region &addRegion(unsigned PointerIndex, int64_t Size, uint64_t Skew,
                     StringRef Global = {});
   void hold(unsigned Index, Extent Wanted);
   Extent guarded(unsigned Index) const;
   void fillBeforeRead(unsigned Index, uint64_t Offset, Type *Ty, uint64_t Size);
   void touch(unsigned Index, uint64_t Offset, uint64_t Size);
   RefOutcome run(const InterpreterOptions &Options);
-  RefOutcome trimAndRun(const RefOutcome &Scouted);
-  void learnShape();
+  RefOutcome trimAndRun(const RefOutcome &FirstRun);
+  void recordExtents();
 
-  Terrain &Land;
+  InputSpace &Space;
   ValueSource Values;
   Buffers Sizes;
   CallInput Input;

@@ -1,7 +1,7 @@
-#include "triage/KnownFailures.h"
+#include "triage/store/KnownFailures.h"
 
+#include "support/Escape.h"
 #include "support/Files.h"
-#include "triage/report/Escape.h"
 #include "triage/signature/Variant.h"
 
 #include "llvm/ADT/StringExtras.h"

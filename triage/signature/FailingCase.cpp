@@ -1,4 +1,4 @@
-#include "triage/FailingCase.h"
+#include "triage/signature/FailingCase.h"
 
 #include "support/compat/JSON.h"
 #include "target/compile/CaseNote.h"
@@ -25,7 +25,7 @@ std::string FailingCase::fileText() const {
   return withNote(Case, Target, Function, Input);
 }
 
-Expected<Judgement> FailingCase::retry(Judge &Oracle, Rigor Care,
+Expected<Judgement> FailingCase::retry(Judge &Oracle, CompileMode Mode,
                                        unsigned Inputs) const {
   InputPlan Plan{.Count = Inputs, .Strict = false};
   if (Seen.Difference)
@@ -33,7 +33,7 @@ Expected<Judgement> FailingCase::retry(Judge &Oracle, Rigor Care,
   auto Tested = Oracle.prepare(Case, Function, Target, Plan);
   if (!Tested)
     return Tested.takeError();
-  return Oracle.judge(**Tested, Which, OptLevel, Care);
+  return Oracle.judge(**Tested, Which, OptLevel, Mode);
 }
 
 FailingCase recordJudgement(const Subject &Tested, StringRef Function,

@@ -1,4 +1,4 @@
-#include "oracles/inputs/Scout.h"
+#include "oracles/inputs/InputBuilder.h"
 
 #include "oracles/inputs/InputMemory.h"
 #include "support/compat/IR.h"
@@ -33,7 +33,7 @@ static uint64_t promisedSize(const Argument &Parameter) {
        Pointee ? Layout.getTypeAllocSize(Pointee).getKnownMinValue() : 0});
 }
 
-Terrain::Terrain(const Function &F, const TargetSemantics &Semantics)
+InputSpace::InputSpace(const Function &F, const TargetSemantics &Semantics)
     : F(F), Semantics(Semantics), Hints(collectHints(F)),
       Globals(declaredGlobals(*F.getParent())) {
   uint64_t Furthest = Hints.LargestOffset;
@@ -47,17 +47,17 @@ Terrain::Terrain(const Function &F, const TargetSemantics &Semantics)
 }
 
 /// Each buffer has a plot of the arena, four reaches long, to itself.
-static size_t plotCount(const Terrain &Land) {
-  return arena::BuffersSize / (4 * Land.Reach);
+static size_t plotCount(const InputSpace &Space) {
+  return arena::BuffersSize / (4 * Space.Reach);
 }
 
-Trial Scout::explore() {
+Trial InputBuilder::explore() {
   for (const GlobalVariable *Global :
-       ArrayRef(Land.Globals).take_front(plotCount(Land)))
+       ArrayRef(Space.Globals).take_front(plotCount(Space)))
     addRegion(PointersMade++,
-              std::min<uint64_t>(declaredSize(*Global), Land.Reach), 0,
+              std::min<uint64_t>(declaredSize(*Global), Space.Reach), 0,
               Global->getName());
-  for (const Argument &Parameter : Land.F.args())
+  for (const Argument &Parameter : Space.F.args())
     Input.Arguments.push_back(drawValue(
         Parameter.getType(), attributesOf(Parameter), demandsOf(Parameter)));
 
@@ -68,23 +68,23 @@ Trial Scout::explore() {
   };
   auto OnWrite = [this](unsigned Index, uint64_t Offset, Type *,
                         uint64_t Size) { touch(Index, Offset, Size); };
-  RefOutcome Outcome = run({Land.MaxSteps, OnRead, OnWrite});
+  RefOutcome Outcome = run({Space.MaxSteps, OnRead, OnWrite});
   if (Outcome.End == RefOutcome::Kind::Returned && !Regions.empty()) {
-    learnShape();
+    recordExtents();
     Outcome = trimAndRun(Outcome);
   }
   return {std::move(Input), std::move(Outcome)};
 }
 
-RefOutcome Scout::run(const InterpreterOptions &Options) {
-  RefOutcome Outcome = interpret(Land.F, Input, Land.Semantics, Options);
+RefOutcome InputBuilder::run(const InterpreterOptions &Options) {
+  RefOutcome Outcome = interpret(Space.F, Input, Space.Semantics, Options);
   Effort += Outcome.Steps;
   for (const Region &Each : Regions)
     Effort += Each.Held.size() / 256;
   return Outcome;
 }
 
-Scout::Demands Scout::demandsOf(const Argument &Parameter) const {
+InputBuilder::Demands InputBuilder::demandsOf(const Argument &Parameter) const {
   if (!Parameter.getType()->isPointerTy())
     return {.Place = {std::max(alignmentOf(Parameter), Align(16))}};
   uint64_t Size = promisedSize(Parameter);
@@ -92,23 +92,23 @@ Scout::Demands Scout::demandsOf(const Argument &Parameter) const {
   // One that points to memory of its own has an alignment that the target
   // picks.
   Align Promised = std::max(alignmentOf(Parameter), Align(IsOwn ? 64 : 1));
-  Placement Place = Land.Hints.Placements.lookup(&Parameter);
+  Placement Place = Space.Hints.Placements.lookup(&Parameter);
   if (Place.Modulus < Promised || !isAligned(Promised, Place.Residue))
     Place = {Promised};
   auto Has = [&](Attribute::AttrKind Kind) {
     return Parameter.hasAttribute(Kind);
   };
   return {.Place = Place,
-          .Size = static_cast<int64_t>(std::min<uint64_t>(Size, Land.Reach)),
+          .Size = static_cast<int64_t>(std::min<uint64_t>(Size, Space.Reach)),
           .MayBeStray = Size == 0 && !IsOwn && !Has(Attribute::NonNull),
           .MayAlias = !IsOwn && !Has(Attribute::NoAlias) &&
                       !Has(Attribute::Initializes) &&
                       !isDeadOnReturn(attributesOf(Parameter)),
-          .IsIdle = !Land.Hints.Followed.contains(&Parameter)};
+          .IsIdle = !Space.Hints.Followed.contains(&Parameter)};
 }
 
-RefValue Scout::drawValue(Type *Ty, AttributeSet Promises,
-                          const Demands &Asked) {
+RefValue InputBuilder::drawValue(Type *Ty, AttributeSet Promises,
+                                 const Demands &Asked) {
   RefValue Value = Values.draw(Ty, Promises);
   if (Ty->isIntOrIntVectorTy() || Ty->isFPOrFPVectorTy())
     return Value;
@@ -118,44 +118,45 @@ RefValue Scout::drawValue(Type *Ty, AttributeSet Promises,
   return Value;
 }
 
-APInt Scout::drawPointer(PointerType *Ty, const Demands &Asked) {
+APInt InputBuilder::drawPointer(PointerType *Ty, const Demands &Asked) {
   Random &Rng = Values.random();
-  unsigned Width = Land.F.getDataLayout().getPointerTypeSizeInBits(Ty);
-  unsigned ShapeKey = PointersMade++;
+  unsigned Width = Space.F.getDataLayout().getPointerTypeSizeInBits(Ty);
+  unsigned PointerIndex = PointersMade++;
   auto PointerTo = [&](uint64_t Address) {
     return APInt(64, Address).zextOrTrunc(Width);
   };
   // A list needs an end, whereas other oddities are the first thing to go.
   bool IsBold = !Values.isRepair();
-  if (Regions.size() >= plotCount(Land) ||
+  if (Regions.size() >= plotCount(Space) ||
       (Asked.IsLoaded &&
        (Regions.size() >= MostLoadedBuffers || Rng.chance(0.1))))
     return PointerTo(0);
   if (IsBold && Asked.MayBeStray &&
-      Rng.chance(Land.Hints.TouchesMemory && !Asked.IsIdle ? 0.06 : 0.5)) {
+      Rng.chance(Space.Hints.TouchesMemory && !Asked.IsIdle ? 0.06 : 0.5)) {
     // Only a pointer to nothing can have its high bits set.
     APInt Stray =
-        Rng.pickWeighted(integerRecipes()).Make({Rng, Land.Hints, Width});
+        Rng.pickWeighted(integerRecipes()).Make({Rng, Space.Hints, Width});
     Stray.clearLowBits(std::min<unsigned>(Log2(Asked.Place.Modulus), Width));
     return Rng.chance(0.3) ? PointerTo(0) : Stray;
   }
-  bool MayAlias = Asked.MayAlias && !Land.Hints.ForbidsAliasing;
+  bool MayAlias = Asked.MayAlias && !Space.Hints.ForbidsAliasing;
   if (IsBold && MayAlias && !Asked.IsLoaded && Rng.chance(0.2))
-    if (std::optional<uint64_t> Address = drawAlias(Ty, Asked, ShapeKey))
+    if (std::optional<uint64_t> Address = drawAlias(Ty, Asked, PointerIndex))
       return PointerTo(*Address);
 
   // No better aligned than promised, or code could get away with assuming so.
   uint64_t Skew = Asked.Place.Residue;
   if (IsBold && !Asked.IsLoaded && Rng.chance(0.4))
     Skew += Asked.Place.Modulus.value();
-  Region &Added = addRegion(ShapeKey, Asked.Size, Skew % Land.Reach);
+  Region &Added = addRegion(PointerIndex, Asked.Size, Skew % Space.Reach);
   Added.SharedAs = MayAlias ? Ty : nullptr;
   return PointerTo(Added.Anchor);
 }
 
 /// An address at or near that of an earlier argument.
-std::optional<uint64_t> Scout::drawAlias(PointerType *Ty, const Demands &Asked,
-                                         unsigned ShapeKey) {
+std::optional<uint64_t> InputBuilder::drawAlias(PointerType *Ty,
+                                                const Demands &Asked,
+                                                unsigned PointerIndex) {
   Random &Rng = Values.random();
   SmallVector<unsigned> Choices;
   for (auto [Index, Each] : enumerate(Regions))
@@ -172,27 +173,29 @@ std::optional<uint64_t> Scout::drawAlias(PointerType *Ty, const Demands &Asked,
   Extent Promised = Extent{0, Asked.Size}.shifted(Offset);
   Shared.IsShared = true;
   Shared.Needed = Shared.Needed.joined(Promised);
-  hold(Index, Shared.Held.joined(guarded(Index))
-                  .joined(Land.Shape.lookup(ShapeKey).shifted(Offset)));
+  hold(Index,
+       Shared.Held.joined(guarded(Index))
+           .joined(Space.RecentExtents.lookup(PointerIndex).shifted(Offset)));
   return Address;
 }
 
-Scout::Region &Scout::addRegion(unsigned ShapeKey, int64_t Size, uint64_t Skew,
-                                StringRef Global) {
+InputBuilder::Region &InputBuilder::addRegion(unsigned PointerIndex,
+                                              int64_t Size, uint64_t Skew,
+                                              StringRef Global) {
   unsigned Index = Regions.size();
-  uint64_t Anchor = arena::Buffers + (4 * Index + 2) * Land.Reach + Skew;
-  Regions.push_back({Anchor, {}, {0, Size}, ShapeKey});
+  uint64_t Anchor = arena::Buffers + (4 * Index + 2) * Space.Reach + Skew;
+  Regions.push_back({Anchor, {}, {0, Size}, PointerIndex});
   Input.Buffers.push_back({Anchor, {}, Global.str()});
 
-  Extent Wanted{Global.empty() ? -Land.Reach : 0, Land.Reach};
+  Extent Wanted{Global.empty() ? -Space.Reach : 0, Space.Reach};
   if (Sizes == Buffers::Usual)
-    Wanted = Land.Shape.lookup(ShapeKey);
+    Wanted = Space.RecentExtents.lookup(PointerIndex);
   hold(Index, Wanted.joined(guarded(Index)));
   return Regions.back();
 }
 
 /// Makes buffer \p Index cover \p Wanted, and keeps the bytes that stay.
-void Scout::hold(unsigned Index, Extent Wanted) {
+void InputBuilder::hold(unsigned Index, Extent Wanted) {
   Region &Known = Regions[Index];
   Buffer &Memory = Input.Buffers[Index];
   std::vector<uint8_t> Bytes(Wanted.size(), fillerOf(Index));
@@ -205,22 +208,22 @@ void Scout::hold(unsigned Index, Extent Wanted) {
   Known.Held = Wanted;
 }
 
-Extent Scout::guarded(unsigned Index) const {
+Extent InputBuilder::guarded(unsigned Index) const {
   Extent Needed = Regions[Index].Needed;
   // A global starts where its buffer does.
   bool IsGlobal = !Input.Buffers[Index].Global.empty();
   return {IsGlobal ? 0 : Needed.Low - Guard, Needed.High + Guard};
 }
 
-void Scout::fillBeforeRead(unsigned Index, uint64_t Offset, Type *Ty,
-                           uint64_t Size) {
+void InputBuilder::fillBeforeRead(unsigned Index, uint64_t Offset, Type *Ty,
+                                  uint64_t Size) {
   Regions[Index].Touched.resize(Regions[Index].Held.size());
   if (Regions[Index].Touched.find_first_unset_in(Offset, Offset + Size) < 0)
     return;
   std::vector<uint8_t> Bytes;
   if (Ty && isInputType(Ty))
     Bytes =
-        bytesOf(drawValue(Ty, {}, {.IsLoaded = true}), Land.F.getDataLayout());
+        bytesOf(drawValue(Ty, {}, {.IsLoaded = true}), Space.F.getDataLayout());
   while (Bytes.size() < Size)
     Bytes.push_back(Values.random().next());
   for (uint64_t Byte : seq(Size))
@@ -228,7 +231,7 @@ void Scout::fillBeforeRead(unsigned Index, uint64_t Offset, Type *Ty,
       Input.Buffers[Index].Bytes[Offset + Byte] = Bytes[Byte];
 }
 
-void Scout::touch(unsigned Index, uint64_t Offset, uint64_t Size) {
+void InputBuilder::touch(unsigned Index, uint64_t Offset, uint64_t Size) {
   Region &Known = Regions[Index];
   Known.Touched.resize(Known.Held.size());
   Known.Touched.set(Offset, Offset + Size);
@@ -236,36 +239,36 @@ void Scout::touch(unsigned Index, uint64_t Offset, uint64_t Size) {
       Extent{0, static_cast<int64_t>(Size)}.shifted(Known.Held.Low + Offset));
 }
 
-void Scout::learnShape() {
+void InputBuilder::recordExtents() {
   // One far access must not make all later buffers large.
   constexpr int64_t LargestKept = 2048;
   for (auto [Index, Known] : enumerate(Regions)) {
     if (Known.IsShared)
       continue;
-    Extent &Usual = Land.Shape[Known.ShapeKey];
+    Extent &Usual = Space.RecentExtents[Known.PointerIndex];
     Usual = Usual.joined(guarded(Index));
     if (Usual.size() > LargestKept)
       Usual = guarded(Index);
   }
 }
 
-RefOutcome Scout::trimAndRun(const RefOutcome &Scouted) {
+RefOutcome InputBuilder::trimAndRun(const RefOutcome &FirstRun) {
   SmallVector<Extent> Untrimmed;
   for (auto [Index, Known] : enumerate(Regions)) {
     Untrimmed.push_back(Known.Held);
     hold(Index, guarded(Index));
   }
-  RefOutcome Outcome = run({.MaxSteps = Land.MaxSteps});
+  RefOutcome Outcome = run({.MaxSteps = Space.MaxSteps});
   auto IsPoison = [](const Lane &Each) { return Each.Poison; };
   if (Outcome.End == RefOutcome::Kind::Returned &&
       count_if(Outcome.Result.Lanes, IsPoison) <=
-          count_if(Scouted.Result.Lanes, IsPoison))
+          count_if(FirstRun.Result.Lanes, IsPoison))
     return Outcome;
 
   // An inbounds pointer strayed beyond the bytes that are touched.
   for (auto [Index, Held] : enumerate(Untrimmed))
     hold(Index, Held);
-  return run({.MaxSteps = Land.MaxSteps});
+  return run({.MaxSteps = Space.MaxSteps});
 }
 
 } // namespace iselfuzz

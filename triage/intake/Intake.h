@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "triage/Ledger.h"
+#include "triage/intake/Ledger.h"
 #include "triage/reduce/Reduce.h"
 #include "triage/signature/Variant.h"
 
@@ -20,7 +20,7 @@ public:
   Intake(Ledger &Known, Clock::time_point Deadline, Verdicts Earlier)
       : Known(Known), Deadline(Deadline), Earlier(std::move(Earlier)) {}
 
-  /// \p Failing may have been judged with Rigor::Quick.
+  /// \p Failing may have been judged with CompileMode::Quick.
   Error admit(const FailingCase &Failing, StringRef Generator, Judge &Oracle);
 
   /// Reduces the worst unreduced finding. False if there is none.

@@ -1,4 +1,4 @@
-#include "triage/Evidence.h"
+#include "triage/evidence/Evidence.h"
 
 #include "support/Files.h"
 #include "support/OwnBackend.h"

@@ -1,4 +1,4 @@
-#include "triage/report/Escape.h"
+#include "support/Escape.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"

@@ -1,4 +1,4 @@
-#include "triage/TypeNames.h"
+#include "triage/signature/TypeNames.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"

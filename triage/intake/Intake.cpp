@@ -1,9 +1,9 @@
-#include "triage/Intake.h"
+#include "triage/intake/Intake.h"
 
 #include "oracles/judge/Shape.h"
 #include "support/Random.h"
-#include "triage/Evidence.h"
-#include "triage/Signature.h"
+#include "triage/evidence/Evidence.h"
+#include "triage/signature/Signature.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -141,7 +141,7 @@ void Intake::settleSignature(Finding &New, Judge &Oracle) {
 /// Judges \p Failing again in full, and says whether it still fails.
 static Expected<bool> confirm(FailingCase &Failing, Judge &Oracle) {
   if (Error Failure =
-          Failing.retry(Oracle, Rigor::Thorough).moveInto(Failing.Seen)) {
+          Failing.retry(Oracle, CompileMode::Thorough).moveInto(Failing.Seen)) {
     // A backend may die while it reads MIR that it read well a moment ago.
     if (Error Other =
             handleErrors(std::move(Failure), [](const WorkerDeath &) {}))
@@ -166,12 +166,12 @@ Expected<bool> Intake::examine(Finding &New, Judge &Oracle) {
 Expected<bool> Intake::examineTimeOut(Finding &New, Judge &Oracle) {
   constexpr double ToRuleOutSlowness = 3, ToReduce = 0.4;
   {
-    SaveAndRestore Patience(Oracle.Compile.Patience, {ToRuleOutSlowness});
+    SaveAndRestore Limit(Oracle.Compile.TimeLimitFactor, {ToRuleOutSlowness});
     Expected<bool> Stands = confirm(New.Original, Oracle);
     if (!Stands || !*Stands)
       return Stands;
     if (isTimeOut(New.Original.Seen))
-      Oracle.Compile.Patience = ToReduce;
+      Oracle.Compile.TimeLimitFactor = ToReduce;
     settleSignature(New, Oracle);
   }
   std::optional<Ledger::Summary> Same = Known.find(New.name());
@@ -179,9 +179,9 @@ Expected<bool> Intake::examineTimeOut(Finding &New, Judge &Oracle) {
     return true;
   FailingCase Best = New.best();
   Expected<bool> Stands = [&] {
-    SaveAndRestore Patience(Oracle.Compile.Patience);
+    SaveAndRestore Limit(Oracle.Compile.TimeLimitFactor);
     if (isSlight(Best, Oracle))
-      Oracle.Compile.Patience = ToRuleOutSlowness;
+      Oracle.Compile.TimeLimitFactor = ToRuleOutSlowness;
     return confirm(Best, Oracle);
   }();
   if (!Stands || (*Stands && isTimeOut(Best.Seen)))

@@ -1,4 +1,4 @@
-#include "triage/Families.h"
+#include "triage/signature/Families.h"
 
 #include "target/ops/Operation.h"
 

@@ -1,7 +1,7 @@
 // Each choice below takes the least or the greatest of what the copies of a
 // finding say, so that neither order nor repetition can matter.
 
-#include "triage/Merge.h"
+#include "triage/store/Merge.h"
 
 #include "support/Files.h"
 #include "triage/store/Generated.h"

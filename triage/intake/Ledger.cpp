@@ -1,6 +1,6 @@
-#include "triage/Ledger.h"
+#include "triage/intake/Ledger.h"
 
-#include "triage/TypeNames.h"
+#include "triage/signature/TypeNames.h"
 #include "triage/signature/Variant.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -1,4 +1,4 @@
-#include "triage/Replay.h"
+#include "triage/evidence/Replay.h"
 
 #include "oracles/judge/CaseFile.h"
 #include "support/Breakdown.h"
@@ -6,8 +6,8 @@
 #include "support/LLVMBuild.h"
 #include "target/profile/Backend.h"
 #include "target/profile/TargetChoice.h"
-#include "triage/Evidence.h"
-#include "triage/Signature.h"
+#include "triage/evidence/Evidence.h"
+#include "triage/signature/Signature.h"
 #include "triage/signature/Variant.h"
 #include "triage/store/CampaignFolder.h"
 
@@ -90,10 +90,10 @@ static Expected<FailingCase> rejudge(const FailingCase &Stored, Judge &Oracle) {
     return createStringError("this host cannot run code for " +
                              Stored.Target.label());
 
-  Expected<Judgement> Seen = Now.retry(Oracle, Rigor::Thorough);
+  Expected<Judgement> Seen = Now.retry(Oracle, CompileMode::Thorough);
   // That other inputs pass says nothing if the one that failed was left out.
   if (Seen && WasWrongCode && isClean(Seen->Result))
-    Seen = Now.retry(Oracle, Rigor::Quick, /*Inputs=*/0);
+    Seen = Now.retry(Oracle, CompileMode::Quick, /*Inputs=*/0);
   if (!Seen)
     return Seen.takeError();
   Now.Seen = std::move(*Seen);

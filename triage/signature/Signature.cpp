@@ -1,8 +1,8 @@
-#include "triage/Signature.h"
+#include "triage/signature/Signature.h"
 
 #include "oracles/judge/Shape.h"
-#include "triage/Families.h"
-#include "triage/TypeNames.h"
+#include "triage/signature/Families.h"
+#include "triage/signature/TypeNames.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
