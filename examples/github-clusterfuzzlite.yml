@@ -1,5 +1,5 @@
 # Fuzzes for an hour each week, with the build in .clusterfuzzlite/. Copy it to
-# .github/workflows/. See docs/oss-fuzz.md.
+# .github/workflows/. See docs/reference/oss-fuzz.md.
 name: ClusterFuzzLite
 
 on:

@@ -39,7 +39,7 @@ Expected<Grid> planGrid(const TargetSpec &Spec, ArrayRef<std::string> Opcodes) {
                 [&](const Operation &Row) { return Row.name() == Name; }))
       return createStringError("'" + Name +
                                "' is not an opcode that can be swept; "
-                               "docs/mir-generator.md lists them");
+                               "docs/reference/generators.md lists them");
   MIRTarget Target(Spec);
   SmallVector<LLT> Columns = columnTypes(Target);
   Grid Plan;

@@ -1,4 +1,4 @@
-# The submitter fills in each REPLACE_WITH value. See docs/oss-fuzz.md.
+# The submitter fills in each REPLACE_WITH value. See docs/reference/oss-fuzz.md.
 homepage: "REPLACE_WITH_REPOSITORY_URL"
 main_repo: "REPLACE_WITH_REPOSITORY_URL"
 primary_contact: "REPLACE_WITH_CONTACT_ADDRESS"

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures how soon a campaign finds each planted fault, and prints Markdown.
 
-Build `iselfuzz` and `iselfuzz-planted` first. docs/benchmarks.md has the method.
+Build `iselfuzz` and `iselfuzz-planted` first. docs/reference/benchmarks.md has the method.
 """
 
 import argparse

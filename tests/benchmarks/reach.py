@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Compares how much of the selectors each fuzzer reaches in equal CPU time.
 
-Build `iselfuzz` and `fuzzmutate-benchmark` first. docs/coverage.md has the method.
+Build `iselfuzz` and `fuzzmutate-benchmark` first. docs/reference/benchmarks.md has the method.
 """
 
 import argparse

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures how soon campaigns rediscover known bugs, and prints Markdown.
 
-docs/benchmarks.md has the method. A campaign that is in --out already is not run again.
+docs/reference/benchmarks.md has the method. A campaign that is in --out already is not run again.
 """
 
 import argparse

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures a campaign's speed, how it scales, and its memory over time.
 
-docs/benchmarks.md has the method.
+docs/reference/benchmarks.md has the method.
 """
 
 import argparse

@@ -141,7 +141,7 @@ void DriverWriter::layOutInput() {
   }
 }
 
-/// The stack is as the runner has it. See docs/runner.md.
+/// The stack is as the runner has it. See docs/internals/runner.md.
 void DriverWriter::call() {
   constexpr uint64_t Top = arena::Stack + arena::StackSize;
   constexpr uint64_t GarbageBytes = 8192, CallerFrame = 256;

@@ -44,7 +44,8 @@ std::vector<std::string> opcodesIn(StringRef Text) {
 }
 
 std::vector<std::string> documentedUnder(StringRef Heading) {
-  std::string Page = must(readTextFile(ISELFUZZ_DOCS "/mir-generator.md"));
+  std::string Page =
+      must(readTextFile(ISELFUZZ_DOCS "/reference/generators.md"));
   return opcodesIn(StringRef(Page).split(Heading).second.split("\n## ").first);
 }
 
