@@ -35,32 +35,32 @@ static void printText(StringRef File, const FailingCase &Checked) {
   outs() << formatv("{0}: @{1} {2} -O{3} {4}: {5}", printableLine(File),
                     printableLine(Checked.Function), Checked.Target.label(),
                     Checked.OptLevel, askedSelector(Checked),
-                    verdictName(Seen.Result));
-  if (Seen.Result == Verdict::Pass)
+                    verdictName(Seen.verdict()));
+  if (const Agreement *Agreed = Seen.agreement())
     outs() << formatv(" ({0} inputs), {1} of {2} blocks unreached",
-                      Seen.Executed, Seen.UnreachedBlocks, Seen.Blocks);
+                      Seen.Executed, Agreed->UnreachedBlocks, Agreed->Blocks);
   outs() << '\n';
   auto Row = [](StringRef Label, StringRef Text) {
     if (!Text.empty())
       outs() << formatv("  {0,-9} {1}\n", Label, printableText(Text));
   };
-  Row("reason:", Seen.Reason);
+  Row("reason:", Seen.reason());
   if (Seen.InFallback)
     Row("note:", "not FastISel's fault: SelectionDAG alone fails like this");
-  if (Seen.Difference) {
-    Row("input:", Seen.Difference->Input);
-    Row("expected:", Seen.Difference->Expected);
-    Row("actual:", Seen.Difference->Actual);
-    Row("pass:", Seen.Pass);
-    Row("culprit:", Seen.Culprit);
+  if (Seen.miscompile()) {
+    Row("input:", Seen.miscompile()->Input);
+    Row("expected:", Seen.miscompile()->Expected);
+    Row("actual:", Seen.miscompile()->Actual);
+    Row("pass:", Seen.blame().Pass);
+    Row("culprit:", Seen.blame().Culprit);
   }
-  if (!Seen.Failure)
+  if (!Seen.failure())
     return;
-  Row("pass:", Seen.Failure->Pass);
-  Row("culprit:", Seen.Failure->Subject);
-  if (Seen.Result == Verdict::Crash)
-    Row("stack:", join(ArrayRef(Seen.Failure->Frames).take_front(4), " < "));
-  for (StringRef Line : split(StringRef(Seen.Failure->Explanation), '\n'))
+  Row("pass:", Seen.failure()->Pass);
+  Row("culprit:", Seen.failure()->Subject);
+  if (Seen.verdict() == Verdict::Crash)
+    Row("stack:", join(ArrayRef(Seen.failure()->Frames).take_front(4), " < "));
+  for (StringRef Line : split(StringRef(Seen.failure()->Explanation), '\n'))
     if (!Line.empty())
       outs() << "  " << printableText(Line) << '\n';
 }
@@ -92,8 +92,8 @@ static Expected<ExitStatus> checkAll() {
   }
   for (const std::string &File : Files) {
     Note(Flags.checkFile(File, Oracle, [&](const FailingCase &Checked) {
-      Found |= isFinding(Checked.Seen.Result);
-      Clean |= isClean(Checked.Seen.Result);
+      Found |= isFinding(Checked.Seen.verdict());
+      Clean |= isClean(Checked.Seen.verdict());
       (Json ? printJson : printText)(File, Checked);
       outs().flush();
     }));

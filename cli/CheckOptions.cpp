@@ -113,12 +113,8 @@ Error CheckFlags::checkFunction(
   if (!Each.TooLarge.empty()) {
     for (unsigned Level : Pipelines.levels(2))
       for (Selector Which : Pipelines.selectors())
-        Report({Each.Case,
-                Each.Name,
-                Each.Target,
-                Which,
-                Level,
-                {.Result = Verdict::Inconclusive, .Reason = Each.TooLarge}});
+        Report({Each.Case, Each.Name, Each.Target, Which, Level,
+                notJudged(Obstacle::NoCase, Each.TooLarge)});
     return Error::success();
   }
   InputPlan Inputs{.Count = InputCount};

@@ -66,7 +66,8 @@ static Expected<ReduceOptions> readOptions() {
 static Expected<FailingCase> worstFailure(Judge &Oracle) {
   // Of MIR and its lifted twin, the user would rather have MIR back.
   auto Rank = [](const FailingCase &Checked) {
-    return std::pair(Checked.Seen.Result, Checked.Case.Kind != CaseKind::MIR);
+    return std::pair(Checked.Seen.verdict(),
+                     Checked.Case.Kind != CaseKind::MIR);
   };
   std::optional<FailingCase> Worst;
   if (Error Failure = Flags.validate(Oracle))
@@ -77,12 +78,12 @@ static Expected<FailingCase> worstFailure(Judge &Oracle) {
               Worst = Checked;
           }))
     return Failure;
-  if (Worst && isFinding(Worst->Seen.Result))
+  if (Worst && isFinding(Worst->Seen.verdict()))
     return std::move(*Worst);
-  if (Worst && Worst->Seen.Result == Verdict::Inconclusive)
+  if (Worst && Worst->Seen.verdict() == Verdict::Inconclusive)
     return createStringError(
         Path +
-        ": nothing to reduce: it is inconclusive: " + Worst->Seen.Reason);
+        ": nothing to reduce: it is inconclusive: " + Worst->Seen.reason());
   return createStringError(Path + ": nothing to reduce: it does not fail with "
                                   "this target, selector and level");
 }
@@ -148,9 +149,9 @@ static void tell(const FailingCase &Given, const Reduction &Done,
   OS << formatv("{0}: from {1} instructions to {2}{3}\n", printableLine(File),
                 Before, After, Done.Complete ? "" : ", and stopped early");
   Row("signature:", signatureOf(Best));
-  Row("reason:", Best.Seen.Reason);
+  Row("reason:", Best.Seen.reason());
   Row("command:", shellCommand(Llc));
-  if (const std::optional<Mismatch> &Difference = Best.Seen.Difference) {
+  if (const Miscompile *Difference = Best.Seen.miscompile()) {
     Row("input:", Difference->Input);
     Row("expected:", Difference->Expected);
     Row("actual:", Difference->Actual);

@@ -137,7 +137,7 @@ static Expected<CampaignPlan> makePlan() {
             findGenerator(Name).moveInto(Plan.Generators.emplace_back()))
       return Failure;
   Judge Probe;
-  if (Error Failure = Pipelines.narrow(Plan.Targets, Probe.Host))
+  if (Error Failure = Pipelines.narrow(Plan.Targets, Plan.Tools, Probe.Host))
     return Failure;
   if (Error Failure = narrowGenerators(Plan, Probe.Host))
     return Failure;

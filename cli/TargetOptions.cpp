@@ -24,7 +24,7 @@ TargetFlags::TargetFlags(Command &Owner)
       Features("mattr", cl::CommaSeparated, cl::value_desc("+a,-b,..."),
                cl::desc("As for llc; overrides the profile"), cl::sub(Owner),
                cl::cat(optionCategory())),
-      LlcOptions(LlcOptionFlag, cl::value_desc("-name[=value]"),
+      LlcOptions(StringRef(LlcOptionFlag), cl::value_desc("-name[=value]"),
                  cl::desc("Any other of llc's options for code generation; "
                           "they may also be given as they are"),
                  cl::sub(Owner), cl::cat(optionCategory())) {}
@@ -44,7 +44,8 @@ bool TargetFlags::anyGiven() const {
 }
 
 TargetOverrides TargetFlags::overrides() const {
-  TargetOverrides Flags{.Arch = Arch, .LlcOptions = LlcOptions};
+  TargetOverrides Flags{.Arch = Arch,
+                        .LlcOptions = {LlcOptions.begin(), LlcOptions.end()}};
   if (TripleName.getNumOccurrences())
     Flags.TripleName = TripleName;
   if (CPU.getNumOccurrences())

@@ -67,13 +67,13 @@ private:
 static Tally tallyOf(const Judgement &Seen, const Program &Made) {
   bool Executed = Seen.Executed > 0;
   return {.Tried = 1,
-          .Compiled = Seen.Compiled,
+          .Compiled = Seen.hasCode(),
           .Executed = Executed,
           .ExecutedOdd = Executed && Made.HasOddType,
           .PassesChecked = Seen.PassesChecked,
           .UnknownOpcodes = !Executed && !Seen.UnknownOpcode.empty(),
-          .OnlyCompiled = Seen.Result == Verdict::Compiled,
-          .Inconclusive = Seen.Result == Verdict::Inconclusive};
+          .OnlyCompiled = Seen.verdict() == Verdict::Compiled,
+          .Inconclusive = Seen.verdict() == Verdict::Inconclusive};
 }
 
 static void addToOutcome(Outcome &Result, const Judgement &Seen, bool Teaches) {
@@ -84,11 +84,11 @@ static void addToOutcome(Outcome &Result, const Judgement &Seen, bool Teaches) {
     Result.TimedOut = true;
     return;
   }
-  Result.IsFinding |= Seen.Result < Verdict::SelectionFailure;
-  Result.FailsToSelect |= Seen.Result == Verdict::SelectionFailure;
+  Result.IsFinding |= Seen.verdict() < Verdict::SelectionFailure;
+  Result.FailsToSelect |= Seen.verdict() == Verdict::SelectionFailure;
   if (Teaches)
-    Result.Teaches = {!Seen.Compiled || Seen.Result == Verdict::Miscompile,
-                      Seen.Compiled ? "" : Seen.Reason};
+    Result.Teaches = {!Seen.hasCode() || Seen.verdict() == Verdict::Miscompile,
+                      Seen.hasCode() ? "" : Seen.reason()};
 }
 
 Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
@@ -124,9 +124,9 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
       addToOutcome(Outcomes[Index], Seen, Which == Teacher);
       Seen.Reached = {};
       Counts[selectorName(Which).str()] += tallyOf(Seen, Made);
-      if (Seen.Result == Verdict::Inconclusive)
-        Why = Seen.Reason;
-      if (isFinding(Seen.Result))
+      if (Seen.verdict() == Verdict::Inconclusive)
+        Why = Seen.reason();
+      if (isFinding(Seen.verdict()))
         Failures.push_back(recordJudgement(*Tested, "f", Which, Next.OptLevel,
                                            std::move(Seen)));
     }

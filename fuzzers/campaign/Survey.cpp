@@ -1,8 +1,8 @@
 #include "fuzzers/campaign/Survey.h"
 
 #include "fuzzers/campaign/Corpus.h"
+#include "oracles/core/Subject.h"
 #include "oracles/judge/CaseFile.h"
-#include "oracles/judge/Subject.h"
 #include "support/Breakdown.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/coverage/SelectorBlocks.h"

@@ -32,12 +32,12 @@ static bool owesFailureToKnownShape(const FailingCase &Failing,
     return false;
   std::optional<FailingCase> Rest =
       withoutOperations(Failing, Suspects, Oracle);
-  return !Rest || Rest->Seen.Result != Failing.Seen.Result;
+  return !Rest || Rest->Seen.verdict() != Failing.Seen.verdict();
 }
 
 static bool isTolerated(const FailingCase &Failing, const EnginePlan &Plan,
                         Judge &Oracle) {
-  return !Plan.AbortOn.contains(Failing.Seen.Result) ||
+  return !Plan.AbortOn.contains(Failing.Seen.verdict()) ||
          Plan.Known.match(bugName(Failing)) ||
          (dependsOnShape(Failing.Seen) &&
           owesFailureToKnownShape(Failing, Plan.Known, Oracle));
@@ -54,11 +54,11 @@ static void describe(const FailingCase &Failing) {
         formatv("--target={0} -O{1} --selector={2}", Failing.Target.label(),
                 Failing.OptLevel, selectorName(Failing.Which))
             .str());
-  Print("reason", Seen.Reason);
-  if (Seen.Difference) {
-    Print("args", Seen.Difference->Input);
-    Print("expected", Seen.Difference->Expected);
-    Print("actual", Seen.Difference->Actual);
+  Print("reason", Seen.reason());
+  if (Seen.miscompile()) {
+    Print("args", Seen.miscompile()->Input);
+    Print("expected", Seen.miscompile()->Expected);
+    Print("actual", Seen.miscompile()->Actual);
   }
   Print("llc", shellCommand(Failing.llcCommand(
                    ("input" + Failing.Case.extension()).str())));
@@ -68,8 +68,8 @@ static void describe(const FailingCase &Failing) {
   errs() << "ASSERTION FAILED: "
          << printableLine(causeOf(Seen, Failing.Target, Failing.Which)) << '\n';
   // Where a time limit struck is chance.
-  if (Seen.Result == Verdict::Crash)
-    for (auto [Depth, Frame] : enumerate(Seen.Failure->Frames))
+  if (Seen.verdict() == Verdict::Crash)
+    for (auto [Depth, Frame] : enumerate(Seen.failure()->Frames))
       errs() << formatv("    #{0} 0x0 in {1}\n", Depth, printableLine(Frame));
 }
 
@@ -99,7 +99,7 @@ Error abortIfNew(FailingCase Suspect, const EnginePlan &Plan, Judge &Oracle) {
   Suspect.Seen = std::move(*Confirmed);
   if (isTolerated(Suspect, Plan, Oracle))
     return Error::success();
-  if (Suspect.Seen.Result == Verdict::Miscompile)
+  if (Suspect.Seen.verdict() == Verdict::Miscompile)
     abortOnMiscompile(Suspect);
   abortOnFailedCompile(Suspect);
 }

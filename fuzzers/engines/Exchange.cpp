@@ -106,11 +106,11 @@ void Exchange::count(const TargetSpec &Target, Selector Which,
                      const Judgement &Seen) {
   SharedTally &Shared = tallyOf(Target, Which);
   ++Shared.Tried;
-  Shared.Compiled += Seen.Compiled;
+  Shared.Compiled += Seen.hasCode();
   Shared.Executed += Seen.Executed > 0;
   Shared.PassesChecked += Seen.PassesChecked;
-  Shared.OnlyCompiled += Seen.Result == Verdict::Compiled;
-  Shared.Inconclusive += Seen.Result == Verdict::Inconclusive;
+  Shared.OnlyCompiled += Seen.verdict() == Verdict::Compiled;
+  Shared.Inconclusive += Seen.verdict() == Verdict::Inconclusive;
 }
 
 void Exchange::copyCountsTo(RunRecord &Run) const {
@@ -132,9 +132,10 @@ void Exchange::copyCountsTo(RunRecord &Run) const {
 
 /// A posted file has its record on the first line, and then the case.
 Error Exchange::post(const FailingCase &Failing) {
-  std::string Path = joinPath(
-      Inbox, formatv("{0}-{1:x-}.case", static_cast<int>(Failing.Seen.Result),
-                     xxh3_64bits(signatureOf(Failing))));
+  std::string Path =
+      joinPath(Inbox, formatv("{0}-{1:x-}.case",
+                              static_cast<int>(Failing.Seen.verdict()),
+                              xxh3_64bits(signatureOf(Failing))));
   if (sys::fs::exists(Path))
     return Error::success();
   return writeFile(

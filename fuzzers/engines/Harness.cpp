@@ -98,7 +98,7 @@ std::unique_ptr<Subject> Harness::admit(const EngineInput &Input) {
 /// A compile that dies reports no coverage, so its cause counts as reached.
 static void addSlots(const Judgement &Seen, const TargetSpec &Target,
                      Selector Which, std::vector<uint32_t> &Slots) {
-  if (Seen.Result == Verdict::SelectionFailure)
+  if (Seen.verdict() == Verdict::SelectionFailure)
     return Slots.push_back(NotSelectedSlot);
   uint64_t Backend = xxh3_64bits(Target.Name);
   auto Add = [&](uint64_t Reached) {
@@ -130,7 +130,7 @@ Expected<std::vector<uint32_t>> Harness::judge(StringRef Bytes) {
     addSlots(Seen, *Input.Target, Which, Slots);
     if (Run)
       Run->count(*Input.Target, Which, Seen);
-    if (!isFinding(Seen.Result))
+    if (!isFinding(Seen.verdict()))
       continue;
     FailingCase Failing =
         recordJudgement(*Tested, "f", Which, Input.OptLevel, std::move(Seen));

@@ -44,8 +44,9 @@ Expected<Judgement> CellJudge::judge(const TestCase &Case, CompileMode Mode) {
   Expected<Judgement> Found =
       Bench.judge(**Tested, Selector::GlobalISel, OptLevel, Mode);
   // A backend that declines the case gives no code either.
-  if (Found && Found->Result == Verdict::Inconclusive && !Found->Compiled)
-    Found->Result = Verdict::SelectionFailure;
+  if (Found && Found->verdict() == Verdict::Inconclusive && !Found->hasCode())
+    Found->Outcome = CompileFailure{.What = CompileFailure::Kind::Selection,
+                                    .Message = Found->reason()};
   return Found;
 }
 
@@ -55,9 +56,9 @@ static bool mentions(StringRef Instruction, StringRef Opcode) {
 
 /// The case's own instruction that a failure goes back to, or "".
 static StringRef originOf(const Judgement &Found) {
-  if (!Found.Failure)
+  if (!Found.failure())
     return "";
-  StringRef Explanation = Found.Failure->Explanation;
+  StringRef Explanation = Found.failure()->Explanation;
   return Explanation.split("In the case: ").second.split('\n').first;
 }
 
@@ -69,11 +70,11 @@ Expected<bool> CellJudge::isScaffoldingAtFault(const CellKey &Key,
   Expected<Judgement> Alone = judge(Built.Control, CompileMode::Quick);
   if (!Alone)
     return Alone.takeError();
-  return Alone->Result == Found.Result;
+  return Alone->verdict() == Found.verdict();
 }
 
 static CellStatus statusOf(const Judgement &Found, const CellCase &Built) {
-  switch (Found.Result) {
+  switch (Found.verdict()) {
   case Verdict::Miscompile:
     return CellStatus::WrongCode;
   case Verdict::Crash:
@@ -94,8 +95,8 @@ static CellStatus statusOf(const Judgement &Found, const CellCase &Built) {
 static Cell cellOf(const CellKey &Key, const CellCase &Built,
                    const Judgement &Found) {
   constexpr size_t MaxDetail = 300;
-  std::string Detail = Found.Reason;
-  if (const std::optional<Mismatch> &Wrong = Found.Difference)
+  std::string Detail = Found.reason();
+  if (const Miscompile *Wrong = Found.miscompile())
     Detail = "expected " + Wrong->Expected + ", got " + Wrong->Actual;
   return {Key, statusOf(Found, Built), Found.Executed,
           printableLine(StringRef(Detail).take_front(MaxDetail))};
@@ -106,9 +107,9 @@ Expected<Cell> CellJudge::tryCase(const CellKey &Key, const CellCase &Built) {
   if (!Found)
     return Found.takeError();
   bool NeedsNoInquiry =
-      !isFinding(Found->Result) ||
-      (Found->Result == Verdict::SelectionFailure &&
-       (Built.IsUnsupported || mentions(Found->Reason, Key.Opcode)));
+      !isFinding(Found->verdict()) ||
+      (Found->verdict() == Verdict::SelectionFailure &&
+       (Built.IsUnsupported || mentions(Found->reason(), Key.Opcode)));
   if (NeedsNoInquiry)
     return cellOf(Key, Built, *Found);
 
@@ -116,7 +117,7 @@ Expected<Cell> CellJudge::tryCase(const CellKey &Key, const CellCase &Built) {
   if (!Found)
     return Found.takeError();
   Cell Result = cellOf(Key, Built, *Found);
-  if (!isFinding(Found->Result))
+  if (!isFinding(Found->verdict()))
     return Result;
   Expected<bool> Innocent = isScaffoldingAtFault(Key, Built, *Found);
   if (!Innocent)

@@ -21,6 +21,18 @@ void DroppedInputs::note(const RefOutcome &Outcome) {
     Blocks.try_emplace(Block, Outcome.Reason);
 }
 
+void TrialSet::add(Trial Made) {
+  Inputs.push_back(std::move(Made.Input));
+  Expected.push_back(std::move(Made.Reference));
+}
+
+std::vector<Trial> TrialSet::trials(size_t First, size_t Count) const {
+  std::vector<Trial> Some;
+  for (size_t Index = First; Index < size() && Some.size() < Count; ++Index)
+    Some.push_back(trial(Index));
+  return Some;
+}
+
 namespace {
 
 /// Counts the parts of an outcome that can be compared, and those that cannot.
@@ -93,14 +105,11 @@ public:
     for (unsigned Attempt = 0; Found.size() < Count && isWorthGoingOn();
          ++Attempt)
       attempt(Attempt);
-    if (!Found.empty())
-      return {std::move(Found), "", std::move(Dropped)};
-    if (Vacuous)
-      return {{std::move(*Vacuous)}, "", std::move(Dropped)};
-    auto Commonest = max_element(Failures, less_second());
-    return {{},
-            Commonest == Failures.end() ? "" : Commonest->first,
-            std::move(Dropped)};
+    if (Found.empty() && Vacuous)
+      Found.add(std::move(*Vacuous));
+    if (Found.empty() && !Failures.empty())
+      Found.Reason = max_element(Failures, less_second())->first;
+    return std::move(Found);
   }
 
 private:
@@ -163,7 +172,7 @@ private:
     Space.MaxSteps = std::min(
         MostSteps, 200 + 4 * (LongestRun + Space.Hints.InstructionCount));
     LastDefined = std::move(Good.Drawn);
-    Found.push_back(std::move(Good.Made));
+    Found.add(std::move(Good.Made));
   }
 
   Candidate explore(const ValueSource &Values, InputBuilder::Buffers Sizes) {
@@ -192,7 +201,7 @@ private:
   }
 
   void noteFailure(const RefOutcome &Outcome) {
-    Dropped.note(Outcome);
+    Found.Dropped.note(Outcome);
     if (!Found.empty())
       return;
     bool IsUndefined = Outcome.End == RefOutcome::Kind::UndefinedBehavior;
@@ -205,12 +214,11 @@ private:
   uint64_t Seed;
   uint64_t MostSteps;
 
-  std::vector<Trial> Found;
+  TrialSet Found;
   std::unordered_set<size_t> Seen;
   /// Returns, but with nothing to compare. It can still show a fault or a loop.
   std::optional<Trial> Vacuous;
   std::map<std::string, unsigned> Failures;
-  DroppedInputs Dropped;
   std::vector<RefValue> LastDefined;
   /// Some functions never do better, so the others are measured against it.
   std::optional<double> BestShare;
@@ -230,7 +238,7 @@ TrialSet findTrials(const Function &F, const TargetSemantics &Semantics,
     if (!isInputType(Parameter.getType())) {
       std::string Reason = "no inputs can be made of type ";
       raw_string_ostream(Reason) << *Parameter.getType();
-      return {{}, Reason, DroppedInputs()};
+      return {.Reason = Reason, .Dropped = DroppedInputs()};
     }
   return TrialSearch(F, Semantics, Seed).find(Count);
 }

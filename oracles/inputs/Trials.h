@@ -25,9 +25,18 @@ struct DroppedInputs {
 };
 
 struct TrialSet {
+  void add(Trial Made);
+  bool empty() const { return Inputs.empty(); }
+  size_t size() const { return Inputs.size(); }
+  Trial trial(size_t Index) const { return {Inputs[Index], Expected[Index]}; }
+  /// Up to \p Count of them, from \p First on.
+  std::vector<Trial> trials(size_t First = 0, size_t Count = SIZE_MAX) const;
+
   /// Each has something to compare, if any input does. In all of them a
   /// declared global has the same address.
-  std::vector<Trial> Trials;
+  std::vector<CallInput> Inputs;
+  /// What the reference makes of each.
+  std::vector<RefOutcome> Expected;
   /// If there are none: the commonest reason, such as "undefined behaviour on
   /// every input: division by zero".
   std::string Reason;

@@ -1,68 +1,55 @@
 #include "oracles/judge/Judge.h"
 
-#include "oracles/judge/Missed.h"
+#include "oracles/execution/ExecutionOracle.h"
 #include "oracles/judge/Shape.h"
-#include "oracles/passes/PassOracle.h"
+#include "oracles/stages/StageOracle.h"
 #include "support/Breakdown.h"
 #include "target/compile/Refusal.h"
 #include "target/compile/SelectorSupport.h"
 
 namespace iselfuzz {
 
-static Judgement judgeFailure(CompileFailure Failure, bool IsRefusal) {
+/// In the order in which they are asked.
+static constexpr std::array OracleMakers{makeExecutionOracle, makeStageOracle};
+
+Judge::Judge(Toolchain Tools) : Compile(std::move(Tools), Host) {
+  for (auto Make : OracleMakers)
+    Oracles.push_back(Make(Compile));
+}
+
+static Judgement judgeFailure(const CompileFailure &Failure, bool IsRefusal) {
   using Kind = CompileFailure::Kind;
-  auto Finding = [&](Verdict Result) {
-    return Judgement{
-        .Result = Result, .Reason = Failure.Message, .Failure = Failure};
-  };
-  auto Excuse = [&](const char *Lead) {
-    return Judgement{.Result = Verdict::Inconclusive,
-                     .Reason = Lead + Failure.Message};
-  };
-  switch (IsRefusal ? Kind::Refused : Failure.What) {
-  case Kind::Crash:
-    return Finding(Verdict::Crash);
-  case Kind::Hang:
-    // The verifier is slow on huge functions, and is not under test.
-    if (Failure.Pass == "Verify generated machine code")
-      return Excuse("the verifier ran ");
-    return Finding(Verdict::Hang);
-  case Kind::Verifier:
-    return Finding(Verdict::Verifier);
-  case Kind::Selection:
-    return Finding(Verdict::SelectionFailure);
-  case Kind::Refused:
-    return Excuse("the backend declines the case: ");
-  case Kind::Unreadable:
-    return Excuse("the compiler cannot read the case: ");
-  }
-  llvm_unreachable("all kinds are handled");
+  if (IsRefusal || Failure.What == Kind::Refused)
+    return notJudged(Obstacle::Refused, Failure.Message);
+  if (Failure.What == Kind::Unreadable)
+    return notJudged(Obstacle::Unreadable, Failure.Message);
+  // The verifier is slow on huge functions, and is not under test.
+  if (Failure.What == Kind::Hang &&
+      Failure.Pass == "Verify generated machine code")
+    return notJudged(Obstacle::SlowVerifier, Failure.Message);
+  return {.Outcome = Failure};
 }
 
 Error Judge::checkCanRun(const TargetSpec &Target) {
-  return Target.isExecuted() ? Execute.runnerFor(Target).takeError()
-                             : Error::success();
+  for (Oracle &Each : make_pointee_range(Oracles))
+    if (Error Lack = Each.checkReady(Target))
+      return Lack;
+  return Error::success();
 }
 
-Expected<Judgement> Judge::judgeCode(Subject &Tested, StringRef Object,
-                                     const CompileOptions &Options) {
-  if (Options.Which == Selector::GlobalISel && !Tested.NotCallable.empty())
-    return Judgement{.Result = Verdict::Compiled,
-                     .Reason = "compiled and verified; not run: " +
-                               Tested.NotCallable};
-  if (!Options.Target.isExecuted())
-    return judgeWithoutRunning(Tested, Options, Compile.Tools, Host);
-  if (Tested.trials().Trials.empty())
-    return Judgement{.Result = Verdict::Inconclusive,
-                     .Dropped = Tested.trials().Dropped.Count,
-                     .Reason = Tested.trials().Reason};
-  Expected<Judgement> Found = Execute.execute(Tested, Object, Options);
-  if (Found && Found->Result == Verdict::Pass)
-    noteWhatWasMissed(*Found, *Tested.Reference, Tested.trials());
-  if (Found && Found->Result == Verdict::Miscompile)
-    if (Error Failure = blamePass(*Found, Tested, Options, Compile.Tools, Host))
-      return Failure;
-  return Found;
+Expected<Judgement> Judge::judgeCode(const CompiledCode &Code) {
+  Judgement SoFar =
+      notJudged(Obstacle::NotRun,
+                "not run: " + Code.Tested.whyNotRun(Code.Options.Which));
+  for (Oracle &Each : make_pointee_range(Oracles)) {
+    Expected<Judgement> Next = Each.judge(Code, std::move(SoFar));
+    if (!Next)
+      return Next;
+    SoFar = std::move(*Next);
+  }
+  if (SoFar.miscompile())
+    return excuseLibraryNames(std::move(SoFar), Code.Tested, Code.Options);
+  return SoFar;
 }
 
 Expected<Judgement> Judge::judgeResult(Subject &Tested, CompileResult Compiled,
@@ -71,24 +58,21 @@ Expected<Judgement> Judge::judgeResult(Subject &Tested, CompileResult Compiled,
       Compiled.Failure ? judgeFailure(*Compiled.Failure,
                                       isRefusal(*Compiled.Failure,
                                                 Options.Target, Compile.Tools))
-                       : judgeCode(Tested, Compiled.Output, Options);
-  if (Found && Found->Result == Verdict::Miscompile)
-    Found = excuseLibraryNames(std::move(*Found), Tested, Options);
+                       : judgeCode({Tested, Options, Compiled.Output});
   if (!Found)
     return Found;
   // FastISel leaves much to SelectionDAG, whose faults are not its own.
-  if (Options.Which == Selector::Fast && isFinding(Found->Result)) {
+  if (Options.Which == Selector::Fast && isFinding(Found->verdict())) {
     Expected<Judgement> Plain =
         judge(Tested, Selector::DAG, Options.OptLevel, Options.Mode);
     if (!Plain)
       return Plain;
-    Plain->InFallback = Plain->Result == Found->Result;
+    Plain->InFallback = Plain->verdict() == Found->verdict();
     if (Plain->InFallback)
       return Plain;
   }
-  Found->Compiled = !Compiled.Failure;
   Found->Reached = std::move(Compiled.Reached);
-  if (isFinding(Found->Result) && Tested.Reference) {
+  if (isFinding(Found->verdict()) && Tested.Reference) {
     Found->Shape =
         shapeOf(*Tested.Reference, Tested.Case.Kind == CaseKind::MIR &&
                                        Options.Which == Selector::GlobalISel);
@@ -108,7 +92,7 @@ Judge::judgeEach(ArrayRef<Subject *> Batch, Selector Which, unsigned OptLevel,
   if (!Lack)
     return Lack.takeError();
   if (!Lack->empty()) {
-    All.assign(All.size(), {.Result = Verdict::Inconclusive, .Reason = *Lack});
+    All.assign(All.size(), notJudged(Obstacle::NoSelector, *Lack));
     return All;
   }
   std::vector<TestCase> Cases;
@@ -118,8 +102,7 @@ Judge::judgeEach(ArrayRef<Subject *> Batch, Selector Which, unsigned OptLevel,
       Cases.push_back(std::move(*Case));
       Places.push_back(Index);
     } else {
-      All[Index] = {.Result = Verdict::Inconclusive,
-                    .Reason = toString(Case.takeError())};
+      All[Index] = notJudged(Obstacle::NoCase, toString(Case.takeError()));
     }
   }
   if (Error Broken = checkForBreakdown())
@@ -134,13 +117,13 @@ Judge::judgeEach(ArrayRef<Subject *> Batch, Selector Which, unsigned OptLevel,
   // The compiles that judging the code takes are not probed.
   Options.Probes = Probing::None;
 
-  SmallVector<Subject *> Runnable;
+  SmallVector<CompiledCode> Compiled;
   for (auto [Index, Result] : zip_equal(Places, *Results))
-    if (Options.Target.isExecuted() && !Result.Failure &&
-        !Batch[Index]->trials().Trials.empty())
-      Runnable.push_back(Batch[Index]);
-  if (Error Failure = Execute.compileCallers(Runnable, Options.Target))
-    return Failure;
+    if (!Result.Failure)
+      Compiled.push_back({*Batch[Index], Options, Result.Output});
+  for (Oracle &Each : make_pointee_range(Oracles))
+    if (Error Failure = Each.prepare(Compiled))
+      return Failure;
   for (auto [Index, Result] : zip_equal(Places, *Results))
     if (Error Failure = judgeResult(*Batch[Index], std::move(Result), Options)
                             .moveInto(All[Index]))

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "oracles/judge/Executor.h"
+#include "oracles/core/Oracle.h"
 
 namespace iselfuzz {
 
@@ -10,8 +10,7 @@ namespace iselfuzz {
 /// is about the input or the machine: what a compiler does is a Judgement.
 class Judge {
 public:
-  explicit Judge(Toolchain Tools = Toolchain::linked())
-      : Compile(std::move(Tools), Host), Execute(Compile) {}
+  explicit Judge(Toolchain Tools = Toolchain::linked());
 
   /// See Subject::create. One subject serves every level and selector.
   Expected<std::unique_ptr<Subject>> prepare(const TestCase &Case,
@@ -40,12 +39,11 @@ public:
 private:
   Expected<Judgement> judgeResult(Subject &Tested, CompileResult Compiled,
                                   const CompileOptions &Options);
-  Expected<Judgement> judgeCode(Subject &Tested, StringRef Object,
-                                const CompileOptions &Options);
+  Expected<Judgement> judgeCode(const CompiledCode &Code);
   Expected<Judgement> excuseLibraryNames(Judgement Found, Subject &Tested,
                                          const CompileOptions &Options);
 
-  Executor Execute;
+  std::vector<std::unique_ptr<Oracle>> Oracles;
 };
 
 } // namespace iselfuzz

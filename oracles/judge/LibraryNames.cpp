@@ -50,19 +50,19 @@ Expected<Judgement> Judge::excuseLibraryNames(Judgement Found, Subject &Tested,
     Function += Suffix;
   auto Renamed = prepare(
       {Tested.Case.Kind, withSuffix(Tested.Case.Text, Names, Suffix)}, Function,
-      Tested.Target, {.Count = 0, .Given = Found.Difference->Input});
+      Tested.Target, {.Count = 0, .Given = Found.miscompile()->Input});
   if (!Renamed)
     return Renamed.takeError();
   Expected<Judgement> Again =
       judge(**Renamed, Options.Which, Options.OptLevel, Options.Mode);
   if (!Again)
     return Again;
-  if (Again->Result == Verdict::Miscompile)
+  if (Again->miscompile())
     return Found;
-  return Judgement{.Result = Verdict::Inconclusive,
-                   .Reason = "LLVM takes @" + join(Names, " and @") +
-                             " for the runtime library's, so the case must "
-                             "not give it another meaning: rename it"};
+  return notJudged(Obstacle::LibraryName,
+                   "LLVM takes @" + join(Names, " and @") +
+                       " for the runtime library's, so the case must "
+                       "not give it another meaning: rename it");
 }
 
 } // namespace iselfuzz

@@ -3,13 +3,12 @@
 namespace iselfuzz {
 
 Error WholeFile::confirm(Judgement &Seen, Selector Which, unsigned OptLevel) {
-  if (!Seen.Failure)
+  if (!Seen.failure())
     return Error::success();
   auto Excuse = [&](StringRef Why) {
-    Seen = {.Result = Verdict::Inconclusive,
-            .Reason = (Why + " (" + verdictName(Seen.Result) + ": " +
-                       Seen.Reason + ")")
-                          .str()};
+    Seen = notJudged(Obstacle::Unconfirmed, Why + " (" +
+                                                verdictName(Seen.verdict()) +
+                                                ": " + Seen.reason() + ")");
     return Error::success();
   };
   if (Text.Kind == CaseKind::MIR && Which != Selector::GlobalISel)
@@ -17,7 +16,13 @@ Error WholeFile::confirm(Judgement &Seen, Selector Which, unsigned OptLevel) {
                   "was lifted from it");
   std::pair Key(Which, OptLevel);
   if (!Fails.contains(Key)) {
-    auto Compiled = Compile.compile(Text, {Target, OptLevel, Which});
+    // Assembly is what llc writes unless told otherwise. Huge fills, which
+    // tests of long branches have, take gigabytes only in an object.
+    auto Compiled =
+        Compile.compile(Text, {.Target = Target,
+                               .OptLevel = OptLevel,
+                               .Which = Which,
+                               .Assembly = Seen.verdict() == Verdict::Hang});
     if (!Compiled)
       return Compiled.takeError();
     Fails[Key] = Compiled->Failure.has_value();

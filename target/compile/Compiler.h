@@ -50,6 +50,7 @@ public:
   compileEach(ArrayRef<TestCase> Cases, const CompileOptions &Options);
 
   const Toolchain Tools;
+  Worker &Host;
   /// If set, every compile gets this many times a quick compile's CPU time,
   /// whatever its mode.
   std::optional<double> TimeLimitFactor;
@@ -61,7 +62,6 @@ private:
   Expected<CompileResult> compileWithLlc(const TestCase &Case,
                                          const CompileOptions &Options);
 
-  Worker &Host;
   ForkServer QuickLlc;
 };
 

@@ -111,7 +111,7 @@ static std::string flawOf(StringRef Output, const TestCase &Case,
     return "nothing";
   Triple Wanted(Options.Target.TripleName);
   // LLVM has no reader of symbols for these formats.
-  if (Wanted.isOSBinFormatSPIRV() || Wanted.isOSBinFormatDXContainer() ||
+  if (Wanted.isSPIRV() || Wanted.isOSBinFormatDXContainer() ||
       Wanted.isOSBinFormatGOFF())
     return "";
   SmallVector<StringRef> Functions = exportedFunctions(Case);

@@ -7,7 +7,7 @@
 // them with a donor. OUT gets them all as files, for `iselfuzz check`.
 
 #include "fuzzers/mutate/Mutator.h"
-#include "oracles/judge/Subject.h"
+#include "oracles/core/Subject.h"
 #include "support/Files.h"
 #include "support/Random.h"
 #include "target/profile/TargetChoice.h"

@@ -52,7 +52,7 @@ static FailingCase load(const Row &Known, StringRef Folder, Judge &Oracle) {
       .Which = selectorNamed(Known.Which).value_or(Selector::DAG),
       .OptLevel = static_cast<unsigned>(Known.Level[1] - '0')};
   if (!Known.Input.empty())
-    Failing.Seen.Difference = {.Input = Known.Input.str()};
+    Failing.Seen.Outcome = Miscompile{.Input = Known.Input.str()};
   Failing.Seen = Must(Failing.retry(Oracle, CompileMode::Thorough));
   return Failing;
 }
@@ -72,11 +72,11 @@ static std::optional<FailingCase> bury(const FailingCase &Original,
     FailingCase Next = Buried;
     Next.Case.Text = printIR(*M);
     Next.Seen = Must(Next.retry(Oracle, CompileMode::Thorough,
-                                Original.Seen.Difference ? Inputs : 0));
+                                Original.Seen.miscompile() ? Inputs : 0));
     // The new code only stores, so a wrong result is the original's doing.
-    if (Next.Seen.Result != Original.Seen.Result ||
-        (Next.Seen.Difference
-             ? StringRef(Next.Seen.Difference->Expected).starts_with("at ")
+    if (Next.Seen.verdict() != Original.Seen.verdict() ||
+        (Next.Seen.miscompile()
+             ? StringRef(Next.Seen.miscompile()->Expected).starts_with("at ")
              : !keepsCause(Original, Next.Seen)))
       continue;
     Buried = std::move(Next);
@@ -101,7 +101,7 @@ int main(int Argc, char **Argv) {
       continue;
     FailingCase Original = load(Known, sys::path::parent_path(Argv[1]), Oracle);
     std::optional<FailingCase> Buried;
-    if (isFinding(Original.Seen.Result))
+    if (isFinding(Original.Seen.verdict()))
       Buried = bury(Original, Seed, Oracle);
     if (!Buried) {
       outs() << Known.File << ": FAILED: does not fail, bare or buried\n";

@@ -1,6 +1,6 @@
 #include "triage/evidence/Driver.h"
 
-#include "oracles/judge/Comparison.h"
+#include "oracles/execution/Comparison.h"
 #include "support/Escape.h"
 #include "support/Files.h"
 #include "target/exec/ProcessRunner.h"
@@ -53,7 +53,7 @@ static Expected<CompileOptions> chooseCaller(const FailingCase &Failing,
     return Machine.takeError();
   SmallVector<std::pair<Selector, unsigned>> Choices{{Selector::DAG, 0},
                                                      {Selector::DAG, 2}};
-  if (Failing.Seen.Culprit == ConventionCulprit &&
+  if (Failing.Seen.blame().Culprit == ConventionCulprit &&
       !hasDocumentedConvention(Callee))
     Choices.insert(Choices.begin(), {Failing.Which, Failing.OptLevel});
   for (auto [Which, Level] : Choices) {

@@ -24,7 +24,7 @@ static FolderContents documentsOf(const Facts &Known) {
       {"summary.txt", summary(Known)},
       {"issue.md", issueDraft(Known)},
       {"compiler.log",
-       Failing.Seen.Failure ? compilerLog(*Failing.Seen.Failure) : ""},
+       Failing.Seen.failure() ? compilerLog(*Failing.Seen.failure()) : ""},
       {"wrong.s", Known.Assembly},
       {"other-selector.s", Known.OtherAssembly},
       {"wrong-mir.txt",

@@ -14,12 +14,12 @@ namespace iselfuzz {
 
 std::string Facts::claim() const {
   const Judgement &Seen = Failing.Seen;
-  std::string Reason = printableLine(Seen.Reason);
-  switch (Seen.Result) {
+  std::string Reason = printableLine(Seen.reason());
+  switch (Seen.verdict()) {
   case Verdict::Miscompile:
     return Failing.Target.isExecuted()
                ? "llc makes wrong code"
-               : "llc makes wrong MIR in " + printableLine(Seen.Pass);
+               : "llc makes wrong MIR in " + printableLine(Seen.blame().Pass);
   case Verdict::Crash:
     return "llc crashes: " + Reason;
   case Verdict::Hang:
@@ -69,15 +69,15 @@ static void gatherMiscompile(Facts &Known, Subject &Tested, Selector Other,
     return Compiled ? withoutComments(Compiled->Output, Comment) : "";
   };
   Known.Assembly = Assemble(Failing.Which);
-  if (Known.Other && Known.Other->Compiled)
+  if (Known.Other && Known.Other->hasCode())
     Known.OtherAssembly = Assemble(Other);
 
   const TrialSet &Trials = Tested.trials();
-  if (Trials.Trials.empty()) {
+  if (Trials.empty()) {
     Known.Obstacle = "the input has no defined result: " + Trials.Reason;
     return;
   }
-  const Trial &Try = Trials.Trials.front();
+  Trial Try = Trials.trial(0);
   if (Failing.Which == Selector::GlobalISel && Known.Tools.isLinked() &&
       Tested.NotCallable.empty())
     if (auto Report = expectedToOptional(
@@ -106,12 +106,12 @@ Facts gatherFacts(const Finding &Found, Judge &Oracle) {
   std::unique_ptr<TargetMachine> Machine = createTargetMachine(Failing.Target);
   Known.Backend = Machine->getTarget().getBackendName();
   Known.Verifies = codeGenMachine(*Machine)->isMachineVerifierClean() ||
-                   Failing.Seen.Result == Verdict::Verifier;
+                   Failing.Seen.verdict() == Verdict::Verifier;
 
   constexpr unsigned FewInputs = 4;
   InputPlan Inputs{.Count = FewInputs};
-  if (Failing.Seen.Difference)
-    Inputs = {.Count = 0, .Given = Failing.Seen.Difference->Input};
+  if (Failing.Seen.miscompile())
+    Inputs = {.Count = 0, .Given = Failing.Seen.miscompile()->Input};
   auto Tested =
       Oracle.prepare(Failing.Case, Failing.Function, Failing.Target, Inputs);
   if (!Tested) {

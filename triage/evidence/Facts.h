@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "oracles/passes/PassCheck.h"
+#include "oracles/stages/PassCheck.h"
 #include "triage/evidence/Driver.h"
 #include "triage/store/Finding.h"
 
@@ -34,7 +34,7 @@ struct Facts {
   std::string Obstacle;
 
   bool isMiscompile() const {
-    return Failing.Seen.Result == Verdict::Miscompile;
+    return Failing.Seen.verdict() == Verdict::Miscompile;
   }
   /// One line, such as "llc crashes: SIGSEGV".
   std::string claim() const;

@@ -27,14 +27,15 @@ static std::string otherOutcome(const Facts &Known) {
   if (!Known.Other)
     return "was not tried";
   const Judgement &Other = *Known.Other;
-  if (Other.Difference)
+  if (Other.miscompile())
     return formatv("is wrong{0}: it gives {1}, not {2}",
-                   Known.isMiscompile() ? " too" : "", Other.Difference->Actual,
-                   Other.Difference->Expected);
-  if (Other.Failure)
-    return formatv("fails ({0}): {1}", verdictName(Other.Result), Other.Reason);
-  if (!Other.Compiled)
-    return "was not tried: " + Other.Reason;
+                   Known.isMiscompile() ? " too" : "",
+                   Other.miscompile()->Actual, Other.miscompile()->Expected);
+  if (Other.failure())
+    return formatv("fails ({0}): {1}", verdictName(Other.verdict()),
+                   Other.reason());
+  if (!Other.hasCode())
+    return "was not tried: " + Other.reason();
   if (!Other.Executed)
     return "compiles it; that code was not run";
   return Known.isMiscompile() ? "gives the expected result"
@@ -53,16 +54,16 @@ static std::string formatRows(const Rows &All) {
 }
 
 static Rows outcomeRows(const Judgement &Seen) {
-  if (Seen.Difference)
-    return {{"input", Seen.Difference->Input},
-            {"expected", Seen.Difference->Expected},
-            {"actual", Seen.Difference->Actual},
-            {"pass", Seen.Pass},
-            {"culprit", Seen.Culprit}};
-  if (Seen.Failure)
-    return {{"message", Seen.Failure->Message},
-            {"pass", Seen.Failure->Pass},
-            {"culprit", Seen.Failure->Subject}};
+  if (Seen.miscompile())
+    return {{"input", Seen.miscompile()->Input},
+            {"expected", Seen.miscompile()->Expected},
+            {"actual", Seen.miscompile()->Actual},
+            {"pass", Seen.blame().Pass},
+            {"culprit", Seen.blame().Culprit}};
+  if (Seen.failure())
+    return {{"message", Seen.failure()->Message},
+            {"pass", Seen.failure()->Pass},
+            {"culprit", Seen.failure()->Subject}};
   return {};
 }
 
@@ -84,11 +85,11 @@ static std::string title(const Facts &Known) {
   const Judgement &Seen = Known.Failing.Seen;
   std::string Cause = StringRef(Known.Found.Signature).split(": ").second.str();
   if (Known.isMiscompile())
-    Cause = (Seen.Culprit.empty() ? Seen.Shape : Seen.Culprit) +
-            (Seen.Pass.empty() ? "" : " in " + Seen.Pass);
+    Cause = (Seen.blame().Culprit.empty() ? Seen.Shape : Seen.blame().Culprit) +
+            (Seen.blame().Pass.empty() ? "" : " in " + Seen.blame().Pass);
   return formatv("[{0}][{1}] {2}: {3}", Known.Backend,
                  selectorTitle(Known.Failing.Which),
-                 Leads[static_cast<int>(Seen.Result)],
+                 Leads[static_cast<int>(Seen.verdict())],
                  markdownCode(Cause.substr(0, MaxCause)));
 }
 
@@ -139,9 +140,9 @@ static std::string tellFailure(const Judgement &Seen,
                                const CompileFailure &Failure) {
   constexpr size_t MaxFrames = 12;
   std::string Text = section("It fails so:", formatRows(outcomeRows(Seen)));
-  if (Seen.Result == Verdict::Verifier)
+  if (Seen.verdict() == Verdict::Verifier)
     Text += section("The verifier's report:", Failure.Log);
-  else if (Seen.Result != Verdict::SelectionFailure)
+  else if (Seen.verdict() != Verdict::SelectionFailure)
     Text += section("The stack, innermost first:",
                     join(ArrayRef(Failure.Frames).take_front(MaxFrames), "\n"));
   return Text + section("How it comes about:", Failure.Explanation);
@@ -157,8 +158,8 @@ std::string issueDraft(const Facts &Known) {
   Text += markdownBlock(StringRef(Failing.Case.Text).ltrim('\n'),
                         Failing.Case.Kind == CaseKind::IR ? "llvm" : "yaml");
   Text += "\n" + markdownBlock(commandLine(Known), "sh");
-  Text += Failing.Seen.Failure
-              ? tellFailure(Failing.Seen, *Failing.Seen.Failure)
+  Text += Failing.Seen.failure()
+              ? tellFailure(Failing.Seen, *Failing.Seen.failure())
               : tellMiscompile(Known);
 
   Text += formatv("\n{0}{1} {2}.\n", otherSelector(Known),

@@ -65,7 +65,7 @@ void TestWriter::expectCompile() {
 /// Nobody knows the right code yet, so the test rejects the wrong one.
 void TestWriter::rejectAssembly() {
   run(" -asm-verbose=false | not FileCheck %s --check-prefix=WRONG");
-  if (const std::optional<Mismatch> &Seen = Known.Failing.Seen.Difference) {
+  if (const Miscompile *Seen = Known.Failing.Seen.miscompile()) {
     line("Input:    " + Seen->Input);
     line("Expected: " + Seen->Expected);
     line("Actual:   " + Seen->Actual);

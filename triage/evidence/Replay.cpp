@@ -56,8 +56,9 @@ Error Replayer::checkIntact(const Finding &Found, StringRef Folder,
 /// \p Target, but run in the way that this host has for it, if any. That of a
 /// profile which is not installed is taken on trust.
 static TargetSpec onThisHost(TargetSpec Target) {
-  if (auto Here = expectedToOptional(chooseTarget(
-          Target.Name, {Target.TripleName, Target.CPU, Target.Features}));
+  if (auto Here = expectedToOptional(
+          chooseTarget(Target.Name, {Target.TripleName, Target.CPU,
+                                     Target.Features, "", Target.LlcOptions}));
       Here && Target.isExecuted()) {
     Target.Runner = Here->ABI == Target.ABI ? Here->Runner : "";
     Target.Emulator = Here->Emulator;
@@ -79,7 +80,7 @@ static bool hasAssertions(const Toolchain &Tools) {
 static Expected<FailingCase> rejudge(const FailingCase &Stored, Judge &Oracle) {
   FailingCase Now = Stored;
   Now.Target = onThisHost(Stored.Target);
-  bool WasWrongCode = Stored.Seen.Result == Verdict::Miscompile;
+  bool WasWrongCode = Stored.Seen.verdict() == Verdict::Miscompile;
   if (Error CannotRun = Oracle.checkCanRun(Now.Target)) {
     if (WasWrongCode)
       return CannotRun;
@@ -92,29 +93,29 @@ static Expected<FailingCase> rejudge(const FailingCase &Stored, Judge &Oracle) {
 
   Expected<Judgement> Seen = Now.retry(Oracle, CompileMode::Thorough);
   // That other inputs pass says nothing if the one that failed was left out.
-  if (Seen && WasWrongCode && isClean(Seen->Result))
+  if (Seen && WasWrongCode && isClean(Seen->verdict()))
     Seen = Now.retry(Oracle, CompileMode::Quick, /*Inputs=*/0);
   if (!Seen)
     return Seen.takeError();
   Now.Seen = std::move(*Seen);
 
-  if (isFinding(Now.Seen.Result))
+  if (isFinding(Now.Seen.verdict()))
     return Now;
-  if (Stored.Seen.Failure && isAssertion(*Stored.Seen.Failure) &&
+  if (Stored.Seen.failure() && isAssertion(*Stored.Seen.failure()) &&
       !hasAssertions(Oracle.Compile.Tools))
     return createStringError("it failed an assertion, and this LLVM has none");
   // A case that did not compile need not be one that can be run.
-  if (!WasWrongCode && Now.Seen.Compiled) {
-    Now.Seen.Result = Verdict::Pass;
+  if (!WasWrongCode && Now.Seen.hasCode()) {
+    Now.Seen.Outcome = Agreement();
     return Now;
   }
   bool MIRIsRight = !Stored.Target.isExecuted() && Now.Seen.PassesChecked &&
                     Now.Seen.UnknownOpcode.empty();
-  if (Now.Seen.Result == Verdict::Pass ||
-      (Now.Seen.Result == Verdict::Compiled && MIRIsRight))
+  if (Now.Seen.verdict() == Verdict::Pass ||
+      (Now.Seen.verdict() == Verdict::Compiled && MIRIsRight))
     return Now;
-  if (!Now.Seen.Reason.empty())
-    return createStringError(Now.Seen.Reason);
+  if (!Now.Seen.reason().empty())
+    return createStringError(Now.Seen.reason());
   return createStringError(
       Oracle.Compile.Tools.isLinked()
           ? "the code is not run, and its MIR cannot be followed to the end"
@@ -126,7 +127,7 @@ Replayed Replayer::noteFailure(Finding &Found, FailingCase &Stored,
                                FailingCase Now) {
   std::string Name = bugName(Now);
   // Another kind of failure is another bug, which may be hiding this one.
-  if (Now.Seen.Result != Stored.Seen.Result)
+  if (Now.Seen.verdict() != Stored.Seen.verdict())
     return {.Reason = "it fails in another way: " + Name};
 
   bool WasFixed = Found.Status == FindingStatus::Fixed;
@@ -139,7 +140,7 @@ Replayed Replayer::noteFailure(Finding &Found, FailingCase &Stored,
     } else if (Name != bugName(Stored)) {
       Result.Reason = "it fails as " + Owner + " does";
       // The same wrong result cannot stay fixed, whoever is blamed for it.
-      if (WasFixed && Now.Seen.Result != Verdict::Miscompile)
+      if (WasFixed && Now.Seen.verdict() != Verdict::Miscompile)
         return {.Reason = Result.Reason};
     }
   }
@@ -153,8 +154,8 @@ static bool isSameBug(const Finding &Found, const FailingCase &Now) {
   auto Cause = [](const FailingCase &Failing) {
     return causeOf(Failing.Seen, Failing.Target, Failing.Which);
   };
-  return Now.Seen.Result == Found.Original.Seen.Result &&
-         (Now.Seen.Result == Verdict::Miscompile ||
+  return Now.Seen.verdict() == Found.Original.Seen.verdict() &&
+         (Now.Seen.verdict() == Verdict::Miscompile ||
           Found.Aliases.contains(bugName(Now)) ||
           Cause(Now) == Cause(Found.Original) ||
           Cause(Now) == Cause(Found.best()));
@@ -165,7 +166,7 @@ Replayed Replayer::judge(Finding &Found, Judge &Oracle) {
   Expected<FailingCase> Now = rejudge(Best, Oracle);
   if (!Now)
     return {.Reason = toString(Now.takeError())};
-  if (isFinding(Now->Seen.Result))
+  if (isFinding(Now->Seen.verdict()))
     return noteFailure(Found, Best, std::move(*Now));
 
   if (!Found.Reduced)
@@ -175,7 +176,8 @@ Replayed Replayer::judge(Finding &Found, Judge &Oracle) {
   if (!Whole)
     return {.Reason = Lead.str() + toString(Whole.takeError())};
   if (!isSameBug(Found, *Whole)) {
-    if (Found.verdict() == Verdict::Miscompile && isFinding(Whole->Seen.Result))
+    if (Found.verdict() == Verdict::Miscompile &&
+        isFinding(Whole->Seen.verdict()))
       return {.Reason = Lead.str() + "there is no code: " + bugName(*Whole)};
     return {.Status = FindingStatus::Fixed};
   }

@@ -107,7 +107,7 @@ static void describeFailure(const CompileFailure &Failure, Settings &Script) {
 }
 
 static void describeProgram(const Facts &Known, const Driver &Program,
-                            const Mismatch &Difference, Settings &Script) {
+                            const Miscompile &Difference, Settings &Script) {
   const TargetSpec &Target = Known.Failing.Target;
   const Triple Machine(Target.TripleName);
   std::vector<std::string> AssemblerFlags{"-triple=" + Target.TripleName},
@@ -188,12 +188,12 @@ Expected<std::string> reproduceScript(const Facts &Known) {
   Script.set("llc_kibibytes", Twine(2 * Worker::MemoryMiB * 1024));
 
   StringRef Body = "no-reproducer.sh";
-  if (Failing.Seen.Failure) {
+  if (Failing.Seen.failure()) {
     Body = "compile-failure.sh";
-    describeFailure(*Failing.Seen.Failure, Script);
-  } else if (Known.Program && Failing.Seen.Difference) {
+    describeFailure(*Failing.Seen.failure(), Script);
+  } else if (Known.Program && Failing.Seen.miscompile()) {
     Body = "wrong-code.sh";
-    describeProgram(Known, *Known.Program, *Failing.Seen.Difference, Script);
+    describeProgram(Known, *Known.Program, *Failing.Seen.miscompile(), Script);
   } else if (Known.Fault && Known.Obstacle.empty()) {
     Body = "wrong-mir.sh";
     Script.setList("print_flags", printFlags(*Known.Fault));
@@ -216,7 +216,7 @@ Expected<std::string> bisectScript(const Facts &Known) {
   Script.set("backend", Known.Backend);
   // An assertion would often hide the failure that was seen without it.
   Script.set("assertions",
-             isAssertion(Known.Failing.Seen.Reason) ? "ON" : "OFF");
+             isAssertion(Known.Failing.Seen.reason()) ? "ON" : "OFF");
   return Script.fill("bisect.sh");
 }
 

@@ -92,11 +92,11 @@ std::optional<FailingCase> Intake::beyondKnownCauses(const FailingCase &Failing,
 
   std::optional<FailingCase> Rest =
       withoutOperations(Failing, Suspects, Oracle);
-  if (Rest && Rest->Seen.Result == Failing.Seen.Result)
+  if (Rest && Rest->Seen.verdict() == Failing.Seen.verdict())
     return Rest;
   // That the code was not run without them shows nothing about wrong code.
-  if (!Rest || (Failing.Seen.Result == Verdict::Miscompile &&
-                !isClean(Rest->Seen.Result)))
+  if (!Rest || (Failing.Seen.verdict() == Verdict::Miscompile &&
+                !isClean(Rest->Seen.verdict())))
     return Failing;
   Known.count(Commonest.Name, Failing, /*Certain=*/false);
   return std::nullopt;
@@ -107,7 +107,7 @@ std::optional<FailingCase> Intake::beyondKnownCauses(const FailingCase &Failing,
 Expected<Reduction> Intake::shrink(const FailingCase &Failing, Judge &Oracle) {
   // There are hundreds of selection failures, and each names its instruction.
   unsigned SmallEnough =
-      Failing.Seen.Result == Verdict::SelectionFailure ? 8 : 4;
+      Failing.Seen.verdict() == Verdict::SelectionFailure ? 8 : 4;
   Expected<Reduction> Done =
       reduce(Failing, Oracle, {.Deadline = Deadline, .UseLlvmReduce = false});
   // Each step that keeps a time-out waits for its time limit.
@@ -150,7 +150,7 @@ static Expected<bool> confirm(FailingCase &Failing, Judge &Oracle) {
   }
   if (Failing.Seen.InFallback)
     Failing.Which = Selector::DAG;
-  return isFinding(Failing.Seen.Result) && !childrenAbandoned();
+  return isFinding(Failing.Seen.verdict()) && !childrenAbandoned();
 }
 
 /// Gives \p New its signature, unless it proves to be no finding.
@@ -237,7 +237,7 @@ Error Intake::admit(const FailingCase &Failing, StringRef Generator,
   if (!Stands || !*Stands)
     return Stands.takeError();
   // The full verifier may have caught the same bug sooner than the quick one.
-  if (!ByShape && Failing.Seen.Result == Verdict::Verifier)
+  if (!ByShape && Failing.Seen.verdict() == Verdict::Verifier)
     New.Aliases.insert(FirstName);
   if (ByShape || New.name() != FirstName) {
     std::lock_guard Guard(Lock);

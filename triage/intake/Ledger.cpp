@@ -61,7 +61,8 @@ std::vector<Ledger::Summary> Ledger::withCause(StringRef Cause) const {
 /// The types that the failure itself names, or else those of a tiny case.
 static std::set<std::string> typesAtFault(const FailingCase &Failing) {
   const Judgement &Seen = Failing.Seen;
-  std::set<std::string> Types = typesIn(Seen.Reason + "\n" + Seen.Culprit);
+  std::set<std::string> Types =
+      typesIn(Seen.reason() + "\n" + Seen.blame().Culprit);
   if (Types.empty() && countInstructions(Failing.Case) <= 3)
     return typesIn(Failing.Case.Text);
   return Types;

@@ -24,7 +24,7 @@ static void setTarget(FailingCase &Failing, StringRef CPU, StringRef Features,
   std::optional<TargetSpec> New =
       expectedToOptional(retarget(Old, CPU, Features, LlcOptions));
   if (!New ||
-      (Failing.Seen.Difference && Old.isExecuted() && !New->isExecuted()))
+      (Failing.Seen.miscompile() && Old.isExecuted() && !New->isExecuted()))
     return;
   for (const TargetSpec &Set : featureSets(Old))
     if (Set.CPU == New->CPU && Set.Features == New->Features)

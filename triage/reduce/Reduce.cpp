@@ -57,7 +57,7 @@ static std::optional<FailingCase> onFlags(const FailingCase &Failing,
 template <void Edit(CallInput &, Picker &)>
 static std::optional<FailingCase> onInput(const FailingCase &Failing,
                                           Picker &Pick, Search &State) {
-  if (!Failing.Seen.Difference)
+  if (!Failing.Seen.miscompile())
     return std::nullopt;
   auto Tested = expectedToOptional(State.Oracle.prepare(
       Failing.Case, Failing.Function, Failing.Target, {.Count = 0}));
@@ -65,12 +65,12 @@ static std::optional<FailingCase> onInput(const FailingCase &Failing,
     return std::nullopt;
   const Function &F = *(*Tested)->Reference;
   auto Input =
-      expectedToOptional(parseInput(Failing.Seen.Difference->Input, F));
+      expectedToOptional(parseInput(Failing.Seen.miscompile()->Input, F));
   if (!Input)
     return std::nullopt;
   Edit(*Input, Pick);
   FailingCase Edited = Failing;
-  Edited.Seen.Difference->Input = formatInput(*Input, F);
+  Edited.Seen.miscompile()->Input = formatInput(*Input, F);
   return Edited;
 }
 
@@ -170,9 +170,9 @@ static void shrinkProgram(Search &State) {
 /// See Judgement::Core. Empty if the legalized case does not show the fault.
 static std::string findCore(const FailingCase &Failing, Judge &Oracle,
                             Clock::time_point Deadline) {
-  if (!Failing.Seen.Difference || !dependsOnShape(Failing.Seen))
+  if (!Failing.Seen.miscompile() || !dependsOnShape(Failing.Seen))
     return "";
-  if (Failing.Seen.Pass != "instruction-select")
+  if (Failing.Seen.blame().Pass != "instruction-select")
     return Failing.Case.Kind == CaseKind::MIR ? tellingOpcodes(Failing.Case)
                                               : "";
   std::optional<FailingCase> Twin = legalTwinOf(Failing, Oracle.Host);
@@ -188,7 +188,7 @@ static std::string findCore(const FailingCase &Failing, Judge &Oracle,
 
 Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
                            const ReduceOptions &Options) {
-  if (!isFinding(Failing.Seen.Result))
+  if (!isFinding(Failing.Seen.verdict()))
     return createStringError("the case does not fail");
   Search State(Failing, Oracle, Options);
   if (State.mustStop())
@@ -217,7 +217,7 @@ Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
     std::string Core = findCore(Done.Best, Oracle, Options.Deadline);
     findScope(Done.Best, Oracle);
     Done.Complete = !State.isCutShort();
-    Done.Best.Seen.Core = Done.Complete ? Core : "";
+    Done.Best.Seen.miscompile()->Blamed.Core = Done.Complete ? Core : "";
   }
   if (Error Broken = checkForBreakdown())
     return Broken;

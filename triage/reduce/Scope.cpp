@@ -10,14 +10,14 @@ static std::optional<std::string> blameFor(const FailingCase &Other,
                                            Judge &Oracle) {
   std::optional<Judgement> Seen =
       expectedToOptional(Other.retry(Oracle, CompileMode::Quick, 0));
-  if (!Seen || Seen->Result != Verdict::Miscompile)
+  if (!Seen || Seen->verdict() != Verdict::Miscompile)
     return std::nullopt;
-  return Seen->Pass;
+  return Seen->blame().Pass;
 }
 
 static bool failsOnAnotherTarget(const FailingCase &Failing, Judge &Oracle) {
   // What the selector picks is each target's own doing.
-  if (Failing.Seen.Pass == "instruction-select")
+  if (Failing.Seen.blame().Pass == "instruction-select")
     return false;
   for (const Profile &Installed : expectedToOptional(installedProfiles())
                                       .value_or(std::vector<Profile>())) {
@@ -31,7 +31,8 @@ static bool failsOnAnotherTarget(const FailingCase &Failing, Judge &Oracle) {
     FailingCase Other = Failing;
     Other.Target = std::move(*Spec);
     if (std::optional<std::string> Pass = blameFor(Other, Oracle);
-        Pass && passOnAnyTarget(*Pass) == passOnAnyTarget(Failing.Seen.Pass))
+        Pass &&
+        passOnAnyTarget(*Pass) == passOnAnyTarget(Failing.Seen.blame().Pass))
       return true;
   }
   return false;
@@ -39,13 +40,15 @@ static bool failsOnAnotherTarget(const FailingCase &Failing, Judge &Oracle) {
 
 void findScope(FailingCase &Failing, Judge &Oracle) {
   // MIR is written for one target and one selector.
-  if (!Failing.Seen.Difference || Failing.Case.Kind != CaseKind::IR)
+  if (!Failing.Seen.miscompile() || Failing.Case.Kind != CaseKind::IR)
     return;
-  Failing.Seen.OnAnyTarget = failsOnAnotherTarget(Failing, Oracle);
+  Failing.Seen.miscompile()->Blamed.OnAnyTarget =
+      failsOnAnotherTarget(Failing, Oracle);
   // Only under GlobalISel can the IR passes be blamed.
   FailingCase Other = Failing;
   Other.Which = Selector::GlobalISel;
-  Failing.Seen.OnAnySelector = blameFor(Other, Oracle) == "ir-passes";
+  Failing.Seen.miscompile()->Blamed.OnAnySelector =
+      blameFor(Other, Oracle) == "ir-passes";
 }
 
 } // namespace iselfuzz

@@ -26,13 +26,13 @@ static StringRef blamedOpcode(const Judgement &Seen) {
 
 static bool keepsBlame(const Judgement &Earlier, const Judgement &Later) {
   // New parameters must not bring in a bug in the passing of parameters.
-  if (Earlier.Culprit == ConventionCulprit ||
-      Later.Culprit == ConventionCulprit)
-    return Earlier.Culprit == Later.Culprit;
+  if (Earlier.blame().Culprit == ConventionCulprit ||
+      Later.blame().Culprit == ConventionCulprit)
+    return Earlier.blame().Culprit == Later.blame().Culprit;
   auto Refines = [](StringRef Old, StringRef New) {
     return Old.empty() || Old == New;
   };
-  return Refines(Earlier.Pass, Later.Pass) &&
+  return Refines(Earlier.blame().Pass, Later.blame().Pass) &&
          Refines(blamedOpcode(Earlier), blamedOpcode(Later));
 }
 
@@ -43,16 +43,16 @@ static bool hasCauseOf(const FailingCase &Earlier, const Judgement &Later) {
 
 bool keepsCause(const FailingCase &Earlier, const Judgement &Later) {
   // MIR without a shape has no meaning, such as a G_FADD of s8.
-  if (Later.Result != Earlier.Seen.Result ||
+  if (Later.verdict() != Earlier.Seen.verdict() ||
       (Later.Shape.empty() && !Earlier.Seen.Shape.empty()))
     return false;
-  if (Later.Result == Verdict::Miscompile)
+  if (Later.verdict() == Verdict::Miscompile)
     return keepsBlame(Earlier.Seen, Later);
   return hasCauseOf(Earlier, Later);
 }
 
 static uint64_t fingerprint(const FailingCase &Failing, unsigned Inputs) {
-  const std::optional<Mismatch> &Difference = Failing.Seen.Difference;
+  const Miscompile *Difference = Failing.Seen.miscompile();
   // A DenseSet keeps the highest values for itself.
   return xxh3_64bits(formatv("{0} {1} {2} {3}\n{4}", Inputs, Failing.OptLevel,
                              Failing.Target.machineKey(),
@@ -64,8 +64,7 @@ static uint64_t fingerprint(const FailingCase &Failing, unsigned Inputs) {
 
 static bool hasDefinedInput(const Subject &Tested) {
   return Tested.Reference &&
-         !findTrials(*Tested.Reference, Tested.Target.Semantics, 1)
-              .Trials.empty();
+         !findTrials(*Tested.Reference, Tested.Target.Semantics, 1).empty();
 }
 
 bool Search::isCutShort() const {
@@ -81,13 +80,13 @@ bool Search::mustStop() const {
 std::optional<FailingCase> Search::judge(const FailingCase &Candidate,
                                          unsigned Inputs, CompileMode Mode) {
   InputPlan Plan{.Count = 0, .Strict = false};
-  if (Candidate.Seen.Difference) {
+  if (Candidate.Seen.miscompile()) {
     Plan.Count = Inputs;
-    Plan.Given = Candidate.Seen.Difference->Input;
+    Plan.Given = Candidate.Seen.miscompile()->Input;
   }
   auto Tested = expectedToOptional(Oracle.prepare(
       Candidate.Case, Candidate.Function, Candidate.Target, Plan));
-  if (!Tested || (Plan.Given && (*Tested)->trials().Trials.empty()))
+  if (!Tested || (Plan.Given && (*Tested)->trials().empty()))
     return std::nullopt;
   std::optional<Judgement> Seen = expectedToOptional(
       Oracle.judge(**Tested, Candidate.Which, Candidate.OptLevel, Mode));
@@ -104,7 +103,7 @@ std::optional<FailingCase> Search::judge(const FailingCase &Candidate,
 
 Error Search::start() {
   const FailingCase &Given = best();
-  if (Given.Seen.Difference) {
+  if (Given.Seen.miscompile()) {
     if (Error Failure = Oracle.checkCanRun(Given.Target))
       return Failure;
   } else {
@@ -132,7 +131,7 @@ std::optional<FailingCase> Search::test(const FailingCase &Candidate,
 }
 
 bool Search::attempt(const FailingCase &Candidate, unsigned Inputs) {
-  if (!best().Seen.Difference)
+  if (!best().Seen.miscompile())
     Inputs = 0;
   Tried.insert(fingerprint(best(), Inputs));
   if (!Tried.insert(fingerprint(Candidate, Inputs)).second)
@@ -152,12 +151,11 @@ void Search::adopt(FailingCase Judged) {
 
 void Search::settleBlame() {
   BlameIsSettled = true;
-  if (best().Seen.Pass.empty() || best().Seen.Culprit == ConventionCulprit ||
-      mustStop())
+  if (best().Seen.blame().Pass.empty() ||
+      best().Seen.blame().Culprit == ConventionCulprit || mustStop())
     return;
   FailingCase Plain = best();
-  Plain.Seen.Difference.reset();
-  Plain.Seen.Culprit.clear();
+  Plain.Seen.Outcome = Miscompile{.Blamed = {.Pass = best().Seen.blame().Pass}};
   std::optional<Judgement> Seen =
       expectedToOptional(Plain.retry(Oracle, StepMode, 4 * FreshInputs));
   if (!Seen || !keepsCause(Plain, *Seen) || hasCauseOf(best(), *Seen))

@@ -67,9 +67,9 @@ std::optional<FailingCase> withoutOperations(const FailingCase &Failing,
     Cut = std::move(Next);
     Expected<Judgement> Seen = Cut->retry(Oracle, CompileMode::Quick);
     Cut->Seen = Seen ? std::move(*Seen)
-                     : Judgement{.Result = Verdict::Inconclusive,
-                                 .Reason = toString(Seen.takeError())};
-    if (isClean(Cut->Seen.Result) || Cut->Seen.Result == Failing.Seen.Result)
+                     : notJudged(Obstacle::NoCase, toString(Seen.takeError()));
+    if (isClean(Cut->Seen.verdict()) ||
+        Cut->Seen.verdict() == Failing.Seen.verdict())
       break;
   }
   return Cut;

@@ -75,18 +75,19 @@ std::vector<Fact> ReportedFinding::facts() const {
       Facts.push_back({Label, clip(Text, 3000)});
   };
   const Judgement &Seen = Found.best().Seen;
-  Add("Message", Seen.Reason);
-  if (Seen.Difference) {
-    Add("Input", Seen.Difference->Input);
-    Add("Expected", Seen.Difference->Expected);
-    Add("Actual", Seen.Difference->Actual);
+  Add("Message", Seen.reason());
+  if (Seen.miscompile()) {
+    Add("Input", Seen.miscompile()->Input);
+    Add("Expected", Seen.miscompile()->Expected);
+    Add("Actual", Seen.miscompile()->Actual);
   }
-  Add("Pass", Seen.Failure ? Seen.Failure->Pass : Seen.Pass);
-  Add("Culprit", Seen.Failure ? Seen.Failure->Subject : Seen.Culprit);
-  if (Seen.Failure) {
-    if (Seen.Result == Verdict::Crash)
-      Add("Stack", join(ArrayRef(Seen.Failure->Frames).take_front(6), "\n"));
-    Add("Explanation", Seen.Failure->Explanation);
+  Add("Pass", Seen.failure() ? Seen.failure()->Pass : Seen.blame().Pass);
+  Add("Culprit",
+      Seen.failure() ? Seen.failure()->Subject : Seen.blame().Culprit);
+  if (Seen.failure()) {
+    if (Seen.verdict() == Verdict::Crash)
+      Add("Stack", join(ArrayRef(Seen.failure()->Frames).take_front(6), "\n"));
+    Add("Explanation", Seen.failure()->Explanation);
   }
   Add("Command", shellCommand(Found.best().llcCommand(Found.bestFile())));
   Add("Types", listOf(Found.Types));

@@ -10,7 +10,7 @@ namespace iselfuzz {
 std::vector<std::string> FailingCase::llcCommand(StringRef File) const {
   std::vector<std::string> Command{"llc"};
   append_range(Command, llcFlags(Case, options()));
-  if (Seen.Result == Verdict::Verifier)
+  if (Seen.verdict() == Verdict::Verifier)
     Command.emplace_back("-verify-machineinstrs");
   bool LooksLikeOption = File.starts_with("-") && File != "-";
   Command.insert(Command.end(),
@@ -20,16 +20,16 @@ std::vector<std::string> FailingCase::llcCommand(StringRef File) const {
 
 std::string FailingCase::fileText() const {
   std::optional<StringRef> Input;
-  if (Seen.Difference)
-    Input = Seen.Difference->Input;
+  if (Seen.miscompile())
+    Input = Seen.miscompile()->Input;
   return withNote(Case, Target, Function, Input);
 }
 
 Expected<Judgement> FailingCase::retry(Judge &Oracle, CompileMode Mode,
                                        unsigned Inputs) const {
   InputPlan Plan{.Count = Inputs, .Strict = false};
-  if (Seen.Difference)
-    Plan.Given = Seen.Difference->Input;
+  if (Seen.miscompile())
+    Plan.Given = Seen.miscompile()->Input;
   auto Tested = Oracle.prepare(Case, Function, Target, Plan);
   if (!Tested)
     return Tested.takeError();
@@ -68,40 +68,41 @@ unsigned countInstructions(const TestCase &Case) {
 }
 
 json::Object describeJudgement(const Judgement &Seen) {
-  json::Object Fields{{"verdict", verdictName(Seen.Result)},
+  json::Object Fields{{"verdict", verdictName(Seen.verdict())},
                       {"executed", Seen.Executed}};
   auto Add = [&](StringLiteral Key, const std::string &Text) {
     if (!Text.empty())
       Fields[Key] = json::isUTF8(Text) ? Text : json::fixUTF8(Text);
   };
-  Add("reason", Seen.Reason);
+  Add("reason", Seen.reason());
   if (Seen.Dropped)
     Fields["dropped"] = Seen.Dropped;
-  if (Seen.Blocks) {
-    Fields["blocks"] = Seen.Blocks;
-    Fields["unreached_blocks"] = Seen.UnreachedBlocks;
+  if (const Agreement *Agreed = Seen.agreement()) {
+    Fields["blocks"] = Agreed->Blocks;
+    Fields["unreached_blocks"] = Agreed->UnreachedBlocks;
   }
   Add("shape", Seen.Shape);
-  Add("pass", Seen.Failure ? Seen.Failure->Pass : Seen.Pass);
-  Add("culprit", Seen.Failure ? Seen.Failure->Subject : Seen.Culprit);
-  Add("core", Seen.Core);
-  if (Seen.OnAnyTarget)
+  Add("pass", Seen.failure() ? Seen.failure()->Pass : Seen.blame().Pass);
+  Add("culprit",
+      Seen.failure() ? Seen.failure()->Subject : Seen.blame().Culprit);
+  Add("core", Seen.blame().Core);
+  if (Seen.blame().OnAnyTarget)
     Fields["any_target"] = true;
-  if (Seen.OnAnySelector)
+  if (Seen.blame().OnAnySelector)
     Fields["any_selector"] = true;
   if (Seen.InFallback)
     Fields["in_fallback"] = true;
   Add("unknown_opcode", Seen.UnknownOpcode);
-  if (Seen.Difference) {
+  if (Seen.miscompile()) {
     Fields["args"] = "";
-    Add("args", Seen.Difference->Input);
-    Add("expected", Seen.Difference->Expected);
-    Add("actual", Seen.Difference->Actual);
+    Add("args", Seen.miscompile()->Input);
+    Add("expected", Seen.miscompile()->Expected);
+    Add("actual", Seen.miscompile()->Actual);
   }
-  if (Seen.Failure) {
-    Add("explanation", Seen.Failure->Explanation);
-    if (!Seen.Failure->Frames.empty())
-      Fields["frames"] = Seen.Failure->Frames;
+  if (Seen.failure()) {
+    Add("explanation", Seen.failure()->Explanation);
+    if (!Seen.failure()->Frames.empty())
+      Fields["frames"] = Seen.failure()->Frames;
   }
   return Fields;
 }
@@ -116,31 +117,31 @@ json::Value toJSON(const FailingCase &Failing) {
   return Fields;
 }
 
-static bool readJudgement(json::ObjectMapper &Fields, Judgement &Seen) {
-  if (!Fields.mapOptional("reason", Seen.Reason) ||
-      !Fields.mapOptional("shape", Seen.Shape) ||
+static bool readJudgement(json::ObjectMapper &Fields, Verdict Result,
+                          Judgement &Seen) {
+  if (!Fields.mapOptional("shape", Seen.Shape) ||
       !Fields.mapOptional("executed", Seen.Executed) ||
       !Fields.mapOptional("unknown_opcode", Seen.UnknownOpcode))
     return false;
-  if (Seen.Result == Verdict::Miscompile) {
-    Mismatch &Difference = Seen.Difference.emplace();
-    return Fields.map("args", Difference.Input) &&
-           Fields.map("expected", Difference.Expected) &&
-           Fields.map("actual", Difference.Actual) &&
-           Fields.mapOptional("pass", Seen.Pass) &&
-           Fields.mapOptional("culprit", Seen.Culprit) &&
-           Fields.mapOptional("core", Seen.Core) &&
-           Fields.mapOptional("any_target", Seen.OnAnyTarget) &&
-           Fields.mapOptional("any_selector", Seen.OnAnySelector);
+  if (Result == Verdict::Miscompile) {
+    auto &Wrong = Seen.Outcome.emplace<Miscompile>();
+    return Fields.map("args", Wrong.Input) &&
+           Fields.map("expected", Wrong.Expected) &&
+           Fields.map("actual", Wrong.Actual) &&
+           Fields.mapOptional("pass", Wrong.Blamed.Pass) &&
+           Fields.mapOptional("culprit", Wrong.Blamed.Culprit) &&
+           Fields.mapOptional("core", Wrong.Blamed.Core) &&
+           Fields.mapOptional("any_target", Wrong.Blamed.OnAnyTarget) &&
+           Fields.mapOptional("any_selector", Wrong.Blamed.OnAnySelector);
   }
   using Kind = CompileFailure::Kind;
-  CompileFailure &Failure = Seen.Failure.emplace();
-  Failure.Message = Seen.Reason;
-  Failure.What = Seen.Result == Verdict::Crash      ? Kind::Crash
-                 : Seen.Result == Verdict::Hang     ? Kind::Hang
-                 : Seen.Result == Verdict::Verifier ? Kind::Verifier
-                                                    : Kind::Selection;
-  return Fields.mapOptional("pass", Failure.Pass) &&
+  auto &Failure = Seen.Outcome.emplace<CompileFailure>();
+  Failure.What = Result == Verdict::Crash      ? Kind::Crash
+                 : Result == Verdict::Hang     ? Kind::Hang
+                 : Result == Verdict::Verifier ? Kind::Verifier
+                                               : Kind::Selection;
+  return Fields.mapOptional("reason", Failure.Message) &&
+         Fields.mapOptional("pass", Failure.Pass) &&
          Fields.mapOptional("culprit", Failure.Subject) &&
          Fields.mapOptional("explanation", Failure.Explanation) &&
          Fields.mapOptional("frames", Failure.Frames);
@@ -166,8 +167,7 @@ bool fromJSON(const json::Value &Stored, FailingCase &Failing,
   Failing.Case.Kind = Format == "ll" ? CaseKind::IR : CaseKind::MIR;
   Failing.Which = *KnownSelector;
   Failing.OptLevel = Opt[1] - '0';
-  Failing.Seen.Result = *KnownVerdict;
-  return readJudgement(Fields, Failing.Seen);
+  return readJudgement(Fields, *KnownVerdict, Failing.Seen);
 }
 
 } // namespace iselfuzz

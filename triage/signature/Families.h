@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "oracles/judge/Judgement.h"
+#include "oracles/core/Judgement.h"
 
 namespace iselfuzz {
 

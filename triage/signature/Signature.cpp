@@ -144,9 +144,9 @@ StringRef culpritWithoutTypes(const Judgement &Seen) {
   static const Regex Lead("^()(G_[A-Z0-9_]+( [A-Z][A-Za-z]+)?|COPY)");
   // A combine replaces several instructions, and the blame often falls on one
   // that only uses the result.
-  return StringRef(Seen.Pass).ends_with("combiner")
+  return StringRef(Seen.blame().Pass).ends_with("combiner")
              ? ""
-             : findGroup(Lead, Seen.Culprit);
+             : findGroup(Lead, Seen.blame().Culprit);
 }
 
 /// Whether the fault lies in code that all targets share.
@@ -157,13 +157,13 @@ static bool isInSharedCode(const Judgement &Seen) {
       "IRTranslator::",    "LegalizationArtifactCombiner::",
       "LegalizerHelper::", "SelectionDAG",
       "TargetLowering::",  "VectorLegalizer::"};
-  if (Seen.Result == Verdict::Miscompile) {
+  if (Seen.verdict() == Verdict::Miscompile) {
     StringRef Action = culpritWithoutTypes(Seen).split(' ').second;
     return !Action.empty() && Action != "Custom";
   }
-  if (Seen.Result != Verdict::Crash)
+  if (Seen.verdict() != Verdict::Crash)
     return false;
-  SmallVector<StringRef> Frames = tellingFrames(*Seen.Failure);
+  SmallVector<StringRef> Frames = tellingFrames(*Seen.failure());
   return !Frames.empty() && all_of(Frames, [](StringRef Frame) {
     return any_of(Shared,
                   [&](StringRef Start) { return Frame.starts_with(Start); });
@@ -182,8 +182,8 @@ static std::string loopCause(StringRef Cycle) {
 
 /// Whether the compiler died before either selector began.
 static bool isInIRPass(const Judgement &Seen) {
-  return Seen.Result == Verdict::Crash &&
-         Seen.Failure->Pass == "Module Verifier";
+  return Seen.verdict() == Verdict::Crash &&
+         Seen.failure()->Pass == "Module Verifier";
 }
 
 static StringRef blamedSelector(const Judgement &Seen, Selector Which) {
@@ -199,19 +199,20 @@ static std::string blamedTarget(const TargetSpec &Target, bool IsShared) {
 }
 
 static std::string describeCause(const Judgement &Seen) {
-  if (Seen.Result == Verdict::Miscompile) {
+  if (Seen.verdict() == Verdict::Miscompile) {
     StringRef Culprit = culpritWithoutTypes(Seen);
-    if (Seen.Culprit == ConventionCulprit)
-      return Seen.Culprit;
+    if (Seen.blame().Culprit == ConventionCulprit)
+      return Seen.blame().Culprit;
     if (Culprit.empty())
-      return Seen.Pass;
+      return Seen.blame().Pass;
     // The legalizer has one way for vectors and another for scalars.
     bool OnVector =
-        Culprit.contains(' ') && StringRef(Seen.Culprit).contains('<');
-    return formatv("{0} {1}{2}", Seen.Pass, Culprit, OnVector ? " vector" : "");
+        Culprit.contains(' ') && StringRef(Seen.blame().Culprit).contains('<');
+    return formatv("{0} {1}{2}", Seen.blame().Pass, Culprit,
+                   OnVector ? " vector" : "");
   }
-  const CompileFailure &Failure = *Seen.Failure;
-  switch (Seen.Result) {
+  const CompileFailure &Failure = *Seen.failure();
+  switch (Seen.verdict()) {
   case Verdict::Crash:
     return crashCause(Failure);
   case Verdict::Hang:
@@ -225,19 +226,19 @@ static std::string describeCause(const Judgement &Seen) {
 }
 
 bool isTimeOut(const Judgement &Seen) {
-  return Seen.Result == Verdict::Hang && Seen.Failure->Subject.empty();
+  return Seen.verdict() == Verdict::Hang && Seen.failure()->Subject.empty();
 }
 
 bool dependsOnShape(const Judgement &Seen) {
-  switch (Seen.Result) {
+  switch (Seen.verdict()) {
   case Verdict::Miscompile:
-    return Seen.Culprit != ConventionCulprit &&
+    return Seen.blame().Culprit != ConventionCulprit &&
            culpritWithoutTypes(Seen).empty();
   case Verdict::Hang:
     return isTimeOut(Seen);
   case Verdict::Crash:
     // The type legalizer says this of whichever node it has no case for.
-    return StringRef(Seen.Reason).contains("know how to");
+    return StringRef(Seen.reason()).contains("know how to");
   default:
     return false;
   }
@@ -245,16 +246,16 @@ bool dependsOnShape(const Judgement &Seen) {
 
 std::string causeOf(const Judgement &Seen, const TargetSpec &Target,
                     Selector Which) {
-  if (!isFinding(Seen.Result))
+  if (!isFinding(Seen.verdict()))
     return {};
   std::string Cause =
-      formatv("{0} {1} {2}: {3}", verdictName(Seen.Result),
+      formatv("{0} {1} {2}: {3}", verdictName(Seen.verdict()),
               blamedTarget(Target, isInSharedCode(Seen)),
               isInIRPass(Seen) ? "any" : blamedSelector(Seen, Which),
               describeCause(Seen));
   // A list of known failures holds nothing else.
   std::ranges::replace_if(Cause, [](char C) { return !isPrint(C); }, '?');
-  return withFamilyNames(StringRef(Cause).rtrim().str(), Seen.Result);
+  return withFamilyNames(StringRef(Cause).rtrim().str(), Seen.verdict());
 }
 
 std::string plainSignatureOf(const Judgement &Seen, const TargetSpec &Target,
@@ -263,11 +264,11 @@ std::string plainSignatureOf(const Judgement &Seen, const TargetSpec &Target,
   // The node that the type legalizer does not know is then one of its own
   // making.
   bool IsIncidental =
-      Seen.Result == Verdict::Crash &&
+      Seen.verdict() == Verdict::Crash &&
       (onlyMoves(Seen.Shape) || StringRef(Seen.Shape).starts_with("packed."));
-  if (isFinding(Seen.Result) && dependsOnShape(Seen))
+  if (isFinding(Seen.verdict()) && dependsOnShape(Seen))
     Signature += IsIncidental ? " [moves]" : " [" + Seen.Shape + "]";
-  return withFamilyNames(Signature, Seen.Result);
+  return withFamilyNames(Signature, Seen.verdict());
 }
 
 StringRef passOnAnyTarget(StringRef Pass) {
@@ -279,22 +280,24 @@ StringRef passOnAnyTarget(StringRef Pass) {
 
 std::string signatureOf(const Judgement &Seen, const TargetSpec &Target,
                         Selector Which) {
-  if (Seen.Result != Verdict::Miscompile)
+  if (Seen.verdict() != Verdict::Miscompile)
     return plainSignatureOf(Seen, Target, Which);
   Judgement Wide = Seen;
-  if (Seen.OnAnyTarget)
-    Wide.Pass = passOnAnyTarget(Seen.Pass);
-  if (Seen.OnAnySelector)
-    Wide.Pass = "ir-passes";
+  if (Seen.blame().OnAnyTarget)
+    Wide.miscompile()->Blamed.Pass = passOnAnyTarget(Seen.blame().Pass);
+  if (Seen.blame().OnAnySelector)
+    Wide.miscompile()->Blamed.Pass = "ir-passes";
   SmallVector<std::string> Words{
       "miscompile",
-      blamedTarget(Target, Seen.OnAnyTarget || isInSharedCode(Seen)),
-      (Seen.OnAnySelector ? "any" : blamedSelector(Seen, Which).str()) + ":",
+      blamedTarget(Target, Seen.blame().OnAnyTarget || isInSharedCode(Seen)),
+      (Seen.blame().OnAnySelector ? "any" : blamedSelector(Seen, Which).str()) +
+          ":",
       describeCause(Wide)};
   if (dependsOnShape(Seen))
-    Words.push_back(Seen.Core.empty() ? "[" + Seen.Shape + "]" : Seen.Core);
+    Words.push_back(Seen.blame().Core.empty() ? "[" + Seen.Shape + "]"
+                                              : Seen.blame().Core);
   erase(Words, "");
-  return withFamilyNames(join(Words, " "), Seen.Result);
+  return withFamilyNames(join(Words, " "), Seen.verdict());
 }
 
 } // namespace iselfuzz

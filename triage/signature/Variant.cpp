@@ -98,7 +98,7 @@ std::string variantOf(const FailingCase &Failing) {
   const Judgement &Seen = Failing.Seen;
   // The selector sees none of the case's own types, only legal instructions.
   bool NamesLegalOpcodes =
-      Seen.Pass == "instruction-select" && !Seen.Core.empty();
+      Seen.blame().Pass == "instruction-select" && !Seen.blame().Core.empty();
   return dependsOnShape(Seen) && !NamesLegalOpcodes
              ? variantOf(Failing.Case, Seen.Shape)
              : "";

@@ -103,7 +103,7 @@ std::string makeFindingId(StringRef Name, const FailingCase &Failing) {
   // The signature's second word names the target, or says that any will do.
   std::string Target = Name.split(' ').second.split(' ').first.str();
   std::ranges::replace_if(Target, [](char C) { return !isAlnum(C); }, '_');
-  return formatv("{0}-{1}-{2}-{3:x-10}", verdictName(Failing.Seen.Result),
+  return formatv("{0}-{1}-{2}-{3:x-10}", verdictName(Failing.Seen.verdict()),
                  Target, selectorName(Failing.Which), xxh3_64bits(Name) >> 24);
 }
 
@@ -164,8 +164,8 @@ json::Value toJSON(const Finding &Stored) {
                       {"count", Stored.count()},
                       {"case", Stored.bestFile()},
                       {"command", Best.llcCommand(Stored.bestFile())}};
-  if (Best.Seen.Difference)
-    Fields["args"] = Best.Seen.Difference->Input;
+  if (Best.Seen.miscompile())
+    Fields["args"] = Best.Seen.miscompile()->Input;
   for (const auto &[Key, Value] : Stored.UsersFields)
     Fields.try_emplace(Key, Value);
   return Fields;
@@ -219,7 +219,8 @@ void upgradeFromFormat1(Finding &Read) {
   std::string Variant = variantOf(Best.Case, Best.Seen.Shape);
   auto HasShape = [](StringRef Signature) { return Signature.ends_with("]"); };
   if (HasShape(Read.Signature) ||
-      (dependsOnShape(Best.Seen) && Best.Seen.Pass != "instruction-select"))
+      (dependsOnShape(Best.Seen) &&
+       Best.Seen.blame().Pass != "instruction-select"))
     Read.Variant = Variant;
   for (const std::string &Alias : std::exchange(Read.Aliases, {}))
     Read.Aliases.insert(bugName(Alias, HasShape(Alias) ? Variant : ""));

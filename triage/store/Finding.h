@@ -70,7 +70,7 @@ struct Finding {
   const FailingCase &best() const { return Reduced ? *Reduced : Original; }
   /// The name of best()'s file in the folder, such as "reduced.ll".
   std::string bestFile() const;
-  Verdict verdict() const { return best().Seen.Result; }
+  Verdict verdict() const { return best().Seen.verdict(); }
   uint64_t count() const;
   /// When it was first seen, in seconds since 1970.
   int64_t firstTime() const;

@@ -161,7 +161,7 @@ bool hasDefinedInput(const Function &F, const TargetSemantics &Semantics) {
   auto IsKnown = [](const Lane &Result) {
     return !Result.Poison && !Result.Unspecified.isAllOnes();
   };
-  return any_of(Found.Trials, [&](const Trial &Tried) {
+  return any_of(Found.trials(), [&](const Trial &Tried) {
     const auto &Lanes = Tried.Reference.Result.Lanes;
     return Lanes.empty() || any_of(Lanes, IsKnown);
   });
@@ -242,8 +242,8 @@ TEST(IRGenerator, BuryingKeepsWhatAFunctionReturns) {
     EXPECT_TRUE(F->hasParamAttribute(0, Attribute::SExt));
     EXPECT_GE(F->getInstructionCount(), Added + 6);
     TrialSet Found = findTrials(*F, Target.Semantics, 4);
-    Defined += !Found.Trials.empty();
-    for (const Trial &Tried : Found.Trials)
+    Defined += !Found.empty();
+    for (const Trial &Tried : Found.trials())
       EXPECT_EQ(Tried.Reference.Result.Lanes[0].Bits,
                 Tried.Input.Arguments[0].Lanes[0].Bits.abs());
   }

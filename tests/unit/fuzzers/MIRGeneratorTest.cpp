@@ -2,7 +2,7 @@
 #include "fuzzers/mir/Rules.h"
 #include "fuzzers/steering/Steering.h"
 #include "fuzzers/sweep/CellCase.h"
-#include "oracles/judge/Subject.h"
+#include "oracles/core/Subject.h"
 #include "oracles/lift/LiftCase.h"
 #include "support/Files.h"
 #include "tests/unit/TestSupport.h"

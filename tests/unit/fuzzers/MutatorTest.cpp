@@ -1,5 +1,5 @@
 #include "fuzzers/mutate/Mutator.h"
-#include "oracles/judge/Subject.h"
+#include "oracles/core/Subject.h"
 #include "support/Files.h"
 #include "support/Random.h"
 #include "tests/unit/TestSupport.h"

@@ -35,7 +35,7 @@ protected:
 
   std::vector<Trial> trials(const Function &F, unsigned Count,
                             uint64_t Seed = 0) {
-    return findTrials(F, Target.Semantics, Count, Seed).Trials;
+    return findTrials(F, Target.Semantics, Count, Seed).trials();
   }
 
   /// For how many of 20 seeds some trial among \p Count is \p Wanted.
@@ -338,7 +338,7 @@ TEST_F(InputsTest, SaysWhyThereAreNoTrials) {
     TrialSet Found = findTrials(
         define("declare void @g()\ndefine void @f(i8 %x) {" + Body.str() + "}"),
         Target.Semantics, 16);
-    EXPECT_TRUE(Found.Trials.empty());
+    EXPECT_TRUE(Found.empty());
     return Found.Reason;
   };
   EXPECT_THAT(ReasonFor("%q = udiv i8 %x, 0 ret void"),

@@ -1,4 +1,4 @@
-#include "oracles/passes/PassCheck.h"
+#include "oracles/stages/PassCheck.h"
 #include "oracles/lift/LiftCase.h"
 #include "target/ir/IRText.h"
 #include "tests/unit/TestSupport.h"
@@ -27,7 +27,8 @@ protected:
       IR = must(liftCase(Case, Question.Target, Checker)).at(0).IR;
     M = must(parseIR(IR, "case", Context, &Question.Target));
     Question.Trials =
-        findTrials(*M->getFunction("f"), Question.Target.Semantics, 32).Trials;
+        findTrials(*M->getFunction("f"), Question.Target.Semantics, 32)
+            .trials();
   }
   void load(StringRef TargetName, StringRef IR) {
     load(TargetName, TestCase{CaseKind::IR, IR.str()});
@@ -86,9 +87,9 @@ TEST_F(PassCheckTest, CatchesAFaultInTheLegalizerWithoutHardware) {
   ASSERT_TRUE(Report.Fault);
   EXPECT_EQ(Report.Fault->Pass, "legalizer");
   EXPECT_EQ(Report.Fault->Culprit, "G_ASHR s19");
-  EXPECT_EQ(Report.Fault->Expected,
+  EXPECT_EQ(Report.Fault->What.Expected,
             formatValue(Question.Trials[Report.Fault->Trial].Reference.Result));
-  EXPECT_NE(Report.Fault->Actual, Report.Fault->Expected);
+  EXPECT_NE(Report.Fault->What.Actual, Report.Fault->What.Expected);
   EXPECT_THAT(Report.Fault->Before, HasSubstr("G_ASHR"));
   EXPECT_THAT(Report.Fault->After, HasSubstr("G_LSHR"));
   EXPECT_NE(Report.LastRightPass, "");
@@ -117,7 +118,7 @@ TEST_F(PassCheckTest, ComparesMemory) {
       checkSabotaged(Pass, TargetOpcode::G_ADD, turnInto<TargetOpcode::G_SUB>);
   ASSERT_TRUE(Report.Fault);
   EXPECT_EQ(Report.Fault->Pass, Pass);
-  EXPECT_THAT(Report.Fault->Place, HasSubstr("buffer 0"));
+  EXPECT_THAT(Report.Fault->What.Actual, HasSubstr("buffer 0"));
   EXPECT_EQ(Report.Fault->Culprit, "G_ADD s32");
 }
 
@@ -132,7 +133,7 @@ TEST_F(PassCheckTest, BlamesAFlagOnlyOnceExecutionHasFailed) {
   ASSERT_TRUE(Report.Fault);
   EXPECT_EQ(Report.Fault->Pass, "legalizer");
   EXPECT_FALSE(Report.Fault->IsConcrete);
-  EXPECT_EQ(Report.Fault->Actual, "i32 poison");
+  EXPECT_EQ(Report.Fault->What.Actual, "i32 poison");
 }
 
 TEST_F(PassCheckTest, SparesAFlagThatAWidenedAddKeeps) {

@@ -29,11 +29,10 @@ FailingCase miscompile(StringRef Type, StringRef Body) {
   LLVMContext Context;
   return {.Case = {.Text = Text},
           .Target = Target,
-          .Seen = {.Result = Verdict::Miscompile,
+          .Seen = {.Outcome = Miscompile(),
                    .Shape = shapeOf(
                        *parseTestModule(Text, Context)->getFunction("f"),
-                       /*IsLifted=*/false),
-                   .Difference = Mismatch()}};
+                       /*IsLifted=*/false)}};
 }
 
 FailingCase binary(StringRef Opcode, StringRef Type) {
@@ -70,10 +69,11 @@ TEST(Variant, IsOneForManyOddWidths) {
 
 TEST(KnownFailures, TakesEverySignature) {
   FailingCase Shared = binary("add", "i8"), Odd = Shared;
-  Shared.Seen.OnAnyTarget = Shared.Seen.OnAnySelector = true;
+  Shared.Seen.miscompile()->Blamed.OnAnyTarget =
+      Shared.Seen.miscompile()->Blamed.OnAnySelector = true;
   Odd.Target.Name = "my board: 2";
-  Odd.Seen = {.Result = Verdict::Crash, .Failure = CompileFailure()};
-  Odd.Seen.Failure->Message = "Assertion `*I && \"a\tb \xC3\xA9\"' failed.";
+  Odd.Seen = {.Outcome = CompileFailure{
+                  .Message = "Assertion `*I && \"a\tb \xC3\xA9\"' failed."}};
   for (const std::string &Name : {bugName(Shared), bugName(Odd)})
     EXPECT_TRUE(
         must(KnownFailures::parse(

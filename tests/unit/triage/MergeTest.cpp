@@ -24,7 +24,7 @@ protected:
                  .Signature = "crash x86_64 dag: " + Cause.str()};
     Made.Original = {.Case = {.Text = Text.str()},
                      .Target = Target,
-                     .Seen = {.Result = Verdict::Crash}};
+                     .Seen = {.Outcome = CompileFailure()}};
     return Made;
   }
 

@@ -26,22 +26,21 @@ protected:
                   ->Generate({.Target = Target, .Seed = 4, .Count = Count},
                              Oracle.Host))) {
       auto Tested = must(Oracle.prepare(Made.Case, "f", Target, {.Count = 1}));
-      if (Tested->trials().Trials.empty() || countInstructions(Made.Case) > 30)
+      if (Tested->trials().empty() || countInstructions(Made.Case) > 30)
         continue;
       FailingCase &Failing = Cases.emplace_back(Made.Case, "f", Target);
       Failing.Which = Selector::GlobalISel;
-      Failing.Seen.Difference = {
-          .Input = formatInput(Tested->trials().Trials[0].Input,
-                               *Tested->Reference)};
+      Failing.Seen.Outcome = Miscompile{
+          .Input = formatInput(Tested->trials().Inputs[0], *Tested->Reference)};
     }
     return Cases;
   }
 
   /// Aborts unless the case is valid and its input fits.
   std::unique_ptr<Subject> prepare(const FailingCase &Failing) {
-    return must(
-        Oracle.prepare(Failing.Case, "f", Failing.Target,
-                       {.Count = 0, .Given = Failing.Seen.Difference->Input}));
+    return must(Oracle.prepare(
+        Failing.Case, "f", Failing.Target,
+        {.Count = 0, .Given = Failing.Seen.miscompile()->Input}));
   }
 
   /// Whether \p After gives every bit of the result and of memory that \p
@@ -49,17 +48,16 @@ protected:
   std::optional<bool> agrees(const FailingCase &Before,
                              const FailingCase &After) {
     std::unique_ptr<Subject> Old = prepare(Before), New = prepare(After);
-    if (New->trials().Trials.empty())
+    if (New->trials().empty())
       return std::nullopt;
-    const RefOutcome &Wanted = Old->trials().Trials[0].Reference;
-    const RefOutcome &Got = New->trials().Trials[0].Reference;
+    const RefOutcome &Wanted = Old->trials().Expected[0];
+    const RefOutcome &Got = New->trials().Expected[0];
     // The buffer of a global that is no longer used is gone.
     std::map<uint64_t, const RefBytes *> Had;
     for (auto [Given, Was] :
-         zip(Old->trials().Trials[0].Input.Buffers, Wanted.Buffers))
+         zip(Old->trials().Inputs[0].Buffers, Wanted.Buffers))
       Had[Given.Address] = &Was;
-    for (auto [Given, Is] :
-         zip(New->trials().Trials[0].Input.Buffers, Got.Buffers)) {
+    for (auto [Given, Is] : zip(New->trials().Inputs[0].Buffers, Got.Buffers)) {
       const RefBytes &Was = *Had.at(Given.Address);
       for (auto [WasByte, Mask, IsByte] : zip(Was.Bytes, Was.Defined, Is.Bytes))
         if ((WasByte ^ IsByte) & Mask)
@@ -111,7 +109,7 @@ protected:
         if (std::optional<bool> Same = agrees(Failing, Cut)) {
           ++Compared;
           EXPECT_TRUE(*Same) << Failing.Case.Text << Cut.Case.Text
-                             << Cut.Seen.Difference->Input;
+                             << Cut.Seen.miscompile()->Input;
         }
     EXPECT_GT(Compared, Count);
   }

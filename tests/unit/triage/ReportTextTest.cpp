@@ -86,7 +86,7 @@ TEST(Markdown, FitsGitHubsLimit) {
   for (size_t Index = 0; Index < 100; ++Index) {
     ReportedFinding &Each = Told.Findings.emplace_back();
     Each.Stands = Standing::New;
-    Each.Found.Original.Seen.Result = Verdict::Crash;
+    Each.Found.Original.Seen.Outcome = CompileFailure();
     Each.Found.Signature = std::string(Index ? 40000 : 2 << 20, 'a');
   }
   std::string Text = renderMarkdown(Told);

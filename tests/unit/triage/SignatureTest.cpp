@@ -12,13 +12,16 @@ std::string signatureFor(const Judgement &Seen, StringRef Target = "x86_64") {
   return signatureOf(Seen, testTarget(Target), Selector::GlobalISel);
 }
 
-Judgement failure(Verdict Kind, CompileFailure Failure) {
-  return {.Result = Kind, .Reason = Failure.Message, .Failure = Failure};
+using Kind = CompileFailure::Kind;
+
+Judgement failure(Kind What, CompileFailure Failure) {
+  Failure.What = What;
+  return {.Outcome = Failure};
 }
 
 std::string unselected(const std::string &Message) {
   std::string Whole =
-      signatureFor(failure(Verdict::SelectionFailure, {.Message = Message}));
+      signatureFor(failure(Kind::Selection, {.Message = Message}));
   return StringRef(Whole).split(": ").second.str();
 }
 
@@ -41,8 +44,8 @@ TEST(Signature, SelectionFailuresGoByOpcodeAndKindOfType) {
 
 TEST(Signature, ACrashNamesItsTargetOnlyIfItsFramesDo) {
   auto Crash = [](std::vector<std::string> Frames, StringRef Target) {
-    return signatureFor(failure(Verdict::Crash, {.Message = "bad lane 3",
-                                                 .Frames = std::move(Frames)}),
+    return signatureFor(failure(Kind::Crash, {.Message = "bad lane 3",
+                                              .Frames = std::move(Frames)}),
                         Target);
   };
   EXPECT_EQ(
@@ -62,7 +65,7 @@ TEST(Signature, AnAssertionGoesByItsOwnMessage) {
     CompileFailure Failure = readFailure({.Signal = SIGABRT, .Errors = Log});
     EXPECT_EQ(Failure.What, CompileFailure::Kind::Crash) << Log;
     Failure.Frames = {"cast", "MachineOperand::getImm", "Toy::select"};
-    std::string Whole = signatureFor(failure(Verdict::Crash, Failure));
+    std::string Whole = signatureFor(failure(Kind::Crash, Failure));
     return StringRef(Whole).split(": ").second.str();
   };
   auto Assert = [&](const std::string &Condition) {
@@ -82,7 +85,7 @@ TEST(Signature, AnAssertionGoesByItsOwnMessage) {
 
 TEST(Signature, ALoopGoesByItsRules) {
   auto Loop = [](const char *Cycle) {
-    return signatureFor(failure(Verdict::Hang, {.Subject = Cycle}));
+    return signatureFor(failure(Kind::Hang, {.Subject = Cycle}));
   };
   EXPECT_EQ(Loop("G_TRUNC Combine -> G_PHI MoreElements"),
             Loop("G_PHI MoreElements"));
@@ -90,20 +93,20 @@ TEST(Signature, ALoopGoesByItsRules) {
 }
 
 TEST(Signature, AMiscompileGoesByTheBestBlameThereIs) {
-  Judgement Seen{.Result = Verdict::Miscompile,
-                 .Shape = "add",
-                 .Pass = "instruction-select"};
+  Judgement Seen{.Outcome =
+                     Miscompile{.Blamed = {.Pass = "instruction-select"}},
+                 .Shape = "add"};
   EXPECT_EQ(signatureFor(Seen),
             "miscompile x86_64 gisel: instruction-select [add]");
-  Seen.Core = "G_UADDE G_UADDO";
+  Seen.miscompile()->Blamed.Core = "G_UADDE G_UADDO";
   EXPECT_EQ(signatureFor(Seen),
             "miscompile x86_64 gisel: instruction-select carry");
-  Seen = {.Result = Verdict::Miscompile,
-          .Pass = "legalizer",
-          .Culprit = "G_BITCAST Lower <4 x s3> s12"};
+  Seen = {.Outcome = Miscompile{
+              .Blamed = {.Pass = "legalizer",
+                         .Culprit = "G_BITCAST Lower <4 x s3> s12"}}};
   EXPECT_EQ(signatureFor(Seen),
             "miscompile any gisel: legalizer G_BITCAST Lower vector");
-  Seen.Culprit = "G_STORE Custom s32 p0";
+  Seen.miscompile()->Blamed.Culprit = "G_STORE Custom s32 p0";
   EXPECT_EQ(signatureFor(Seen),
             "miscompile x86_64 gisel: legalizer G_STORE Custom");
 }

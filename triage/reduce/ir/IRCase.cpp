@@ -25,7 +25,7 @@ std::unique_ptr<IRCase> IRCase::parse(const FailingCase &Failing) {
   Case->Entry = Case->M->getFunction(Failing.Function);
   if (!Case->Entry || Case->Entry->isDeclaration())
     return nullptr;
-  if (const std::optional<Mismatch> &Difference = Failing.Seen.Difference)
+  if (const Miscompile *Difference = Failing.Seen.miscompile())
     Case->Input =
         expectedToOptional(parseInput(Difference->Input, *Case->Entry));
   for (Instruction *I : Case->instructions())
@@ -123,7 +123,7 @@ std::optional<FailingCase> IRCase::finish() {
       const GlobalVariable *Global = M->getNamedGlobal(Memory.Global);
       return !Memory.Global.empty() && !(Global && Global->isDeclaration());
     });
-    Edited.Seen.Difference->Input = formatInput(*Input, *Entry);
+    Edited.Seen.miscompile()->Input = formatInput(*Input, *Entry);
   }
   return Edited;
 }
@@ -226,7 +226,7 @@ RefValue IRCase::valueOf(const Instruction &I) const {
   // A slice that ends at I, in a copy with a context of its own.
   FailingCase Now = Source;
   Now.Case.Text = printIR(*M);
-  Now.Seen.Difference->Input = formatInput(*Input, *Entry);
+  Now.Seen.miscompile()->Input = formatInput(*Input, *Entry);
   std::unique_ptr<IRCase> Slice = parse(Now);
   if (!Slice || !Slice->Input)
     return Found;

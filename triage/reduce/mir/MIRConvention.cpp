@@ -186,8 +186,8 @@ bool MIRCase::putOnConvention(FailingCase &Edited) {
                  Oracle.Host);
   if (!Frame)
     return false;
-  if (Edited.Seen.Difference)
-    Edited.Seen.Difference->Input = inputFor(Stub, Parameters);
+  if (Edited.Seen.miscompile())
+    Edited.Seen.miscompile()->Input = inputFor(Stub, Parameters);
 
   forgetOldFunction(Body);
   Body.Keys += Frame->StackArguments;

@@ -37,7 +37,7 @@ static StringMap<MIRResult> addProbes(MIRText &Body, LLVMContext &Context) {
 
 static MIRRun runWithProbes(const FailingCase &Source, Judge &Oracle) {
   std::optional<MIRText> Copy = MIRText::parse(Source.Case.Text);
-  if (!Source.Seen.Difference || !Copy)
+  if (!Source.Seen.miscompile() || !Copy)
     return {};
   if (Copy->IR.empty())
     Copy->IR = "define void @\"" + Source.Function + "\"() { ret void }\n";
@@ -45,10 +45,10 @@ static MIRRun runWithProbes(const FailingCase &Source, Judge &Oracle) {
   StringMap<MIRResult> Probes = addProbes(*Copy, Context);
   auto Tested = expectedToOptional(Oracle.prepare(
       {CaseKind::MIR, Copy->print()}, Source.Function, Source.Target,
-      {.Count = 0, .Given = Source.Seen.Difference->Input}));
-  if (!Tested || (*Tested)->trials().Trials.empty())
+      {.Count = 0, .Given = Source.Seen.miscompile()->Input}));
+  if (!Tested || (*Tested)->trials().empty())
     return {};
-  const Trial &Run = (*Tested)->trials().Trials.front();
+  Trial Run = (*Tested)->trials().trial(0);
   const DataLayout &Layout = (*Tested)->Reference->getDataLayout();
   MIRRun Found{.Buffers = Run.Input.Buffers};
   for (const auto &[Global, Memory] : Run.Reference.Globals) {
@@ -69,8 +69,8 @@ static MIRRun runWithProbes(const FailingCase &Source, Judge &Oracle) {
 
 const MIRRun &MIRProbe::run(const FailingCase &Failing, Judge &Oracle) {
   std::string Asked = Failing.Case.Text;
-  if (Failing.Seen.Difference)
-    Asked += Failing.Seen.Difference->Input;
+  if (Failing.Seen.miscompile())
+    Asked += Failing.Seen.miscompile()->Input;
   if (std::exchange(Question, Asked) != Asked)
     Answer = runWithProbes(Failing, Oracle);
   return Answer;

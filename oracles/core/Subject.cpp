@@ -1,4 +1,4 @@
-#include "oracles/judge/Subject.h"
+#include "oracles/core/Subject.h"
 
 #include "oracles/inputs/InputText.h"
 #include "oracles/lift/LiftCase.h"
@@ -106,7 +106,7 @@ Error Subject::takeGivenInput(const InputPlan &Inputs) {
   }
   RefOutcome Outcome = interpret(*Reference, *Input, Target.Semantics);
   if (Outcome.End == RefOutcome::Kind::Returned)
-    Trials.Trials.push_back({std::move(*Input), std::move(Outcome)});
+    Trials.add({std::move(*Input), std::move(Outcome)});
   else if (Outcome.End == RefOutcome::Kind::UndefinedBehavior)
     Trials.Reason = "undefined behaviour: " + Outcome.Reason;
   else
@@ -114,23 +114,34 @@ Error Subject::takeGivenInput(const InputPlan &Inputs) {
   return Error::success();
 }
 
+std::string Subject::whyNotRun(Selector Which) const {
+  if (Which == Selector::GlobalISel && !NotCallable.empty())
+    return NotCallable + "; MIR runs if all of it can be lifted, it tracks "
+                         "liveness and it keeps to C's calling convention";
+  if (Target.isExecuted())
+    return "";
+  return Target.WhyNotRun.empty() ? "there is no runner for " + Target.label()
+                                  : Target.WhyNotRun;
+}
+
 const TrialSet &Subject::trials() {
   if (unsigned Count = std::exchange(TrialsToFind, 0)) {
     TrialSet Found = findTrials(*Reference, Target.Semantics, Count, InputSeed);
-    Trials.Reason = std::move(Found.Reason);
-    Trials.Dropped = std::move(Found.Dropped);
-    append_range(Trials.Trials,
-                 make_range(std::make_move_iterator(Found.Trials.begin()),
-                            std::make_move_iterator(Found.Trials.end())));
+    // A given input goes first.
+    if (!Trials.empty()) {
+      Found.Inputs.insert(Found.Inputs.begin(), std::move(Trials.Inputs[0]));
+      Found.Expected.insert(Found.Expected.begin(),
+                            std::move(Trials.Expected[0]));
+    }
+    Trials = std::move(Found);
   }
   return Trials;
 }
 
 bool Subject::hasDefinedInput() const {
-  return !Trials.Trials.empty() ||
+  return !Trials.empty() ||
          (TrialsToFind &&
-          !findTrials(*Reference, Target.Semantics, 1, InputSeed)
-               .Trials.empty());
+          !findTrials(*Reference, Target.Semantics, 1, InputSeed).empty());
 }
 
 Expected<TestCase> Subject::caseFor(Selector Which) const {

@@ -1,7 +1,7 @@
-#include "oracles/passes/PassCheck.h"
+#include "oracles/stages/PassCheck.h"
 
-#include "oracles/passes/Culprit.h"
-#include "oracles/passes/FaultyStep.h"
+#include "oracles/stages/Culprit.h"
+#include "oracles/stages/FaultyStep.h"
 #include "target/mir/ParsedMIR.h"
 
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -103,8 +103,7 @@ Watcher::runAll(const MachineFunction &MF, const LiftOptions &Options) {
 
 void Watcher::accuse(StringRef Pass, unsigned Index, Difference What,
                      Filler Fill, bool IsConcrete) {
-  Found = {{Pass.str(), Index, std::move(What.Place), std::move(What.Expected),
-            std::move(What.Actual), IsConcrete, "", "", ""},
+  Found = {{Pass.str(), Index, std::move(What), IsConcrete, "", "", ""},
            Position,
            Fill};
 }

@@ -1,10 +1,10 @@
-// Turns a trial into a machine call, and holds the result to the reference.
+// Turns an input into a machine call, and holds the result to the reference.
 
 #pragma once
 
+#include "oracles/core/Judgement.h"
+#include "oracles/execution/Caller.h"
 #include "oracles/inputs/Trials.h"
-#include "oracles/judge/Caller.h"
-#include "oracles/judge/Judgement.h"
 #include "target/exec/Runner.h"
 
 namespace iselfuzz {
@@ -18,10 +18,12 @@ public:
 
   /// Reads back the result's frame, each buffer, and then each global of the
   /// reference that is among the symbols.
-  MachineCall callFor(const Trial &Try) const;
+  MachineCall callFor(const CallInput &Input,
+                      const RefOutcome &Reference) const;
   /// How \p Ran, the result of callFor, fails to refine the reference.
-  std::optional<Mismatch> compare(const Trial &Try,
-                                  const MachineResult &Ran) const;
+  std::optional<Miscompile> compare(const CallInput &Input,
+                                    const RefOutcome &Reference,
+                                    const MachineResult &Ran) const;
 
   /// Sends the arguments of \p Try, and its result, through the echo.
   MachineCall echoFor(const Trial &Try) const;
@@ -30,8 +32,8 @@ public:
 
 private:
   MachineCall callAt(StringRef Function, const CallInput &Input) const;
-  std::optional<Mismatch> compareResult(const RefValue &Wanted,
-                                        ArrayRef<uint8_t> Bytes) const;
+  std::optional<Miscompile> compareResult(const RefValue &Wanted,
+                                          ArrayRef<uint8_t> Bytes) const;
 
   const Function &Callee;
   const CallFrames Frames;

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "oracles/core/Judgement.h"
 #include "oracles/inputs/Trials.h"
 #include "support/Worker.h"
 #include "target/compile/Pipeline.h"
@@ -18,14 +19,19 @@ enum class PassCheckMode {
   Blame,
 };
 
+struct Difference {
+  /// Fault stands for undefined behaviour.
+  Symptom Shows = Symptom::WrongResult;
+  /// For memory, each starts with the place, such as "buffer 0, byte 4: ".
+  std::string Expected, Actual;
+};
+
 struct PassFault {
   /// As llc's flags spell it, or "ir-passes" for those before the IRTranslator.
   std::string Pass;
   /// An index into the trials.
   unsigned Trial = 0;
-  /// What differs: "result", "buffer 0, byte 4" or "@g, byte 4".
-  std::string Place;
-  std::string Expected, Actual;
+  Difference What;
   /// False if the pass only made the result poison or undefined.
   bool IsConcrete = true;
   /// The function on both sides of the pass. Before the IRTranslator it is IR.

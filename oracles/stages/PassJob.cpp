@@ -1,6 +1,6 @@
 // Carries a pass check to a worker, and its report back.
 
-#include "oracles/passes/PassCheck.h"
+#include "oracles/stages/PassCheck.h"
 
 #include "target/compile/Compiler.h"
 
@@ -86,8 +86,9 @@ static void carryReport(Archive &A, PassReport &Report) {
   if (!HasFault)
     return;
   PassFault &Fault = Report.Fault ? *Report.Fault : Report.Fault.emplace();
-  carry(A, Fault.Pass, Fault.Trial, Fault.Place, Fault.Expected, Fault.Actual,
-        Fault.IsConcrete, Fault.Before, Fault.After, Fault.Culprit);
+  carry(A, Fault.Pass, Fault.Trial, Fault.What.Shows, Fault.What.Expected,
+        Fault.What.Actual, Fault.IsConcrete, Fault.Before, Fault.After,
+        Fault.Culprit);
 }
 
 static Expected<Message> checkInWorker(const Message &Request) {

@@ -2,8 +2,8 @@
 
 #pragma once
 
+#include "oracles/core/Judgement.h"
 #include "oracles/inputs/Trials.h"
-#include "oracles/judge/Judgement.h"
 
 namespace iselfuzz {
 

@@ -1,4 +1,4 @@
-#include "oracles/judge/EmulatorCheck.h"
+#include "oracles/execution/EmulatorCheck.h"
 
 #include "support/Breakdown.h"
 

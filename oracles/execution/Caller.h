@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "oracles/judge/Frame.h"
+#include "oracles/execution/Frame.h"
 #include "target/exec/Arena.h"
 
 #include "llvm/IR/Module.h"

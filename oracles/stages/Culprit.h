@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "oracles/passes/Stage.h"
+#include "oracles/stages/Stage.h"
 
 #include "llvm/ADT/MapVector.h"
 

@@ -1,4 +1,4 @@
-#include "oracles/judge/Comparison.h"
+#include "oracles/execution/Comparison.h"
 
 #include "oracles/inputs/InputText.h"
 #include "support/compat/IR.h"
@@ -30,11 +30,12 @@ MachineCall Comparison::callAt(StringRef Function,
   return Call;
 }
 
-MachineCall Comparison::callFor(const Trial &Try) const {
-  MachineCall Call = callAt(Callee.getName(), Try.Input);
-  for (const Buffer &Memory : Try.Input.Buffers)
+MachineCall Comparison::callFor(const CallInput &Input,
+                                const RefOutcome &Reference) const {
+  MachineCall Call = callAt(Callee.getName(), Input);
+  for (const Buffer &Memory : Input.Buffers)
     Call.ReadAfter.push_back({Memory.Address, Memory.Bytes.size()});
-  for (const auto &[Name, Contents] : Try.Reference.Globals)
+  for (const auto &[Name, Contents] : Reference.Globals)
     if (uint64_t Address = Symbols.lookup(Name))
       Call.ReadAfter.push_back({Address, Contents.Bytes.size()});
   return Call;
@@ -52,7 +53,7 @@ static bool isExtended(const Lane &Wanted, const APInt &Carried,
          Wanted.Unspecified.isAllOnes() || Carried.isIntN(Wanted.width());
 }
 
-std::optional<Mismatch>
+std::optional<Miscompile>
 Comparison::compareResult(const RefValue &Wanted,
                           ArrayRef<uint8_t> Bytes) const {
   SmallVector<APInt> Carried = Frames.Result.unpack(Bytes);
@@ -66,8 +67,8 @@ Comparison::compareResult(const RefValue &Wanted,
   }
   if (Agrees && Extended)
     return std::nullopt;
-  Mismatch Found{.Expected = formatValue(Wanted),
-                 .Actual = formatValue(Actual)};
+  Miscompile Found{.Expected = formatValue(Wanted),
+                   .Actual = formatValue(Actual)};
   if (Agrees)
     Found.Actual +=
         " but not extended: 0x" + toString(Carried[0], 16, /*Signed=*/false);
@@ -75,7 +76,7 @@ Comparison::compareResult(const RefValue &Wanted,
 }
 
 /// Shows the span that differs, with ".." for a byte that may be anything.
-static std::optional<Mismatch>
+static std::optional<Miscompile>
 compareMemory(const RefBytes &Wanted, ArrayRef<uint8_t> Actual,
               function_ref<std::string(size_t)> Place) {
   constexpr size_t MaxShown = 32;
@@ -88,7 +89,8 @@ compareMemory(const RefBytes &Wanted, ArrayRef<uint8_t> Actual,
   if (First > Last || Actual.empty())
     return std::nullopt;
   std::string Start = "at " + Place(First) + ":";
-  Mismatch Found{.Expected = Start, .Actual = Start};
+  Miscompile Found{
+      .Expected = Start, .Actual = Start, .Shows = Symptom::WrongMemory};
   for (size_t I = First; I <= Last && I < First + MaxShown; ++I) {
     uint8_t Mask = Wanted.Defined[I];
     // Bits that are free are shown as they came out, so as not to stand out.
@@ -117,17 +119,17 @@ static std::string describeAddress(const Buffer &Memory, size_t Offset,
   return formatv("{0:x}", Address);
 }
 
-std::optional<Mismatch> Comparison::compare(const Trial &Try,
-                                            const MachineResult &Ran) const {
-  const RefOutcome &Reference = Try.Reference;
-  std::optional<Mismatch> Found;
+std::optional<Miscompile> Comparison::compare(const CallInput &Input,
+                                              const RefOutcome &Reference,
+                                              const MachineResult &Ran) const {
+  std::optional<Miscompile> Found;
   if (Ran.End == MachineResult::Ending::Returned) {
     auto Read = Ran.Read.begin();
     Found = compareResult(Reference.Result, *Read++);
-    for (auto [Before, After] : zip(Try.Input.Buffers, Reference.Buffers))
+    for (auto [Before, After] : zip(Input.Buffers, Reference.Buffers))
       if (!Found)
         Found = compareMemory(After, *Read++, [&](size_t Offset) {
-          return describeAddress(Before, Offset, Try.Input);
+          return describeAddress(Before, Offset, Input);
         });
     for (const auto &[Name, After] : Reference.Globals)
       if (!Found && Symbols.lookup(Name))
@@ -135,13 +137,13 @@ std::optional<Mismatch> Comparison::compare(const Trial &Try,
           return formatv("@{0} + {1}", Name, Offset).str();
         });
   } else {
+    bool Looped = Ran.End == MachineResult::Ending::Looped;
     Found = {.Expected = formatValue(Reference.Result),
-             .Actual = Ran.End == MachineResult::Ending::Looped
-                           ? "no return"
-                           : "fault: " + Ran.Reason};
+             .Actual = Looped ? "no return" : "fault: " + Ran.Reason,
+             .Shows = Looped ? Symptom::NoReturn : Symptom::Fault};
   }
   if (Found)
-    Found->Input = formatInput(Try.Input, Callee);
+    Found->Input = formatInput(Input, Callee);
   return Found;
 }
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "oracles/passes/Stage.h"
+#include "oracles/stages/Stage.h"
 
 namespace iselfuzz {
 

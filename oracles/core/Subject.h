@@ -33,6 +33,10 @@ public:
   /// case has its lifted twin. The error says why there is nothing to compile.
   Expected<TestCase> caseFor(Selector Which) const;
 
+  /// Why the code that \p Which makes cannot be run, and what would let it.
+  /// Empty if it can.
+  std::string whyNotRun(Selector Which) const;
+
   /// The trials, found on first use. Empty if there is no reference.
   const TrialSet &trials();
 
@@ -46,8 +50,8 @@ public:
   const Function *Reference = nullptr;
   /// If Case's own code cannot be called, why not.
   std::string NotCallable;
-  /// The object that calls it, or "" if that does not compile at -O0. Executor
-  /// fills it in.
+  /// The object that calls it, or "" if that does not compile at -O0. The
+  /// execution oracle fills it in.
   std::optional<std::string> Caller;
 
 private:

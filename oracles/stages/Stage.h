@@ -3,7 +3,7 @@
 #pragma once
 
 #include "oracles/lift/Boundary.h"
-#include "oracles/passes/PassCheck.h"
+#include "oracles/stages/PassCheck.h"
 
 namespace iselfuzz {
 
@@ -30,10 +30,6 @@ Trial withPadding(Trial Original);
 /// Gives the arguments of \p Run the types of \p F, and interprets it.
 RefOutcome runStage(const Function &F, Trial &Run,
                     const TargetSemantics &Semantics);
-
-struct Difference {
-  std::string Place, Expected, Actual;
-};
 
 /// The first bit that both outcomes define, and differently.
 std::optional<Difference> findConcreteDifference(const RefOutcome &Expected,

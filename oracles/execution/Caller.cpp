@@ -1,4 +1,4 @@
-#include "oracles/judge/Caller.h"
+#include "oracles/execution/Caller.h"
 
 #include "oracles/interp/Interpreter.h"
 

@@ -1,4 +1,4 @@
-#include "oracles/passes/Stage.h"
+#include "oracles/stages/Stage.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"
@@ -81,7 +81,8 @@ static bool haveOneShape(const RefValue &Left, const RefValue &Right) {
 
 static Difference resultDifference(const RefOutcome &Expected,
                                    const RefOutcome &Actual) {
-  return {"result", formatValue({Actual.Result.Ty, Expected.Result.Lanes}),
+  return {Symptom::WrongResult,
+          formatValue({Actual.Result.Ty, Expected.Result.Lanes}),
           formatValue(Actual.Result)};
 }
 
@@ -119,8 +120,9 @@ findInMemory(const RefOutcome &Expected, const RefOutcome &Plain,
       std::string Object = Index < Buffers
                                ? "buffer " + std::to_string(Index)
                                : "@" + Expected.Globals[Index - Buffers].first;
-      return Difference{formatv("{0}, byte {1}", Object, At),
-                        formatByte(*Right, At), formatByte(*Seen, At)};
+      std::string Place = formatv("{0}, byte {1}: ", Object, At);
+      return Difference{Symptom::WrongMemory, Place + formatByte(*Right, At),
+                        Place + formatByte(*Seen, At)};
     }
   }
   return std::nullopt;
@@ -156,7 +158,7 @@ std::optional<Difference> findLostDefinition(const RefOutcome &Expected,
                                              const RefOutcome &Plain,
                                              const RefOutcome &Flagged) {
   if (Flagged.End == RefOutcome::Kind::UndefinedBehavior)
-    return Difference{"result", "a return", "ub: " + Flagged.Reason};
+    return Difference{Symptom::Fault, "a return", "ub: " + Flagged.Reason};
   if (!returned(Plain) || !returned(Flagged) ||
       !haveOneShape(Expected.Result, Flagged.Result))
     return std::nullopt;

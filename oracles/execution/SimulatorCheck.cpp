@@ -1,4 +1,4 @@
-#include "oracles/judge/SimulatorCheck.h"
+#include "oracles/execution/SimulatorCheck.h"
 
 #include "target/exec/Arena.h"
 #include "target/profile/Backend.h"

@@ -1,4 +1,4 @@
-#include "oracles/judge/Frame.h"
+#include "oracles/execution/Frame.h"
 
 #include "support/Random.h"
 

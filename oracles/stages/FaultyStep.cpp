@@ -1,4 +1,4 @@
-#include "oracles/passes/FaultyStep.h"
+#include "oracles/stages/FaultyStep.h"
 
 #include "target/explain/LegalizerTrace.h"
 

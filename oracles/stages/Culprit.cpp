@@ -1,4 +1,4 @@
-#include "oracles/passes/Culprit.h"
+#include "oracles/stages/Culprit.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"

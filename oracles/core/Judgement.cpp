@@ -1,0 +1,65 @@
+#include "oracles/core/Judgement.h"
+
+namespace iselfuzz {
+
+static StringRef leadOf(Obstacle Why) {
+  switch (Why) {
+  case Obstacle::Refused:
+    return "the backend declines the case: ";
+  case Obstacle::Unreadable:
+    return "the compiler cannot read the case: ";
+  case Obstacle::SlowVerifier:
+    return "the verifier ran ";
+  case Obstacle::NotRun:
+    return "compiled and verified; ";
+  case Obstacle::UnclearConvention:
+    return "the selectors may pass these types differently";
+  default:
+    return "";
+  }
+}
+
+Verdict Judgement::verdict() const {
+  if (agreement())
+    return Verdict::Pass;
+  if (miscompile())
+    return Verdict::Miscompile;
+  if (!failure())
+    return stoppedBy(Obstacle::NotRun) ? Verdict::Compiled
+                                       : Verdict::Inconclusive;
+  switch (failure()->What) {
+  case CompileFailure::Kind::Hang:
+    return Verdict::Hang;
+  case CompileFailure::Kind::Verifier:
+    return Verdict::Verifier;
+  case CompileFailure::Kind::Selection:
+    return Verdict::SelectionFailure;
+  default:
+    return Verdict::Crash;
+  }
+}
+
+std::string Judgement::reason() const {
+  if (failure())
+    return failure()->Message;
+  if (miscompile())
+    return Executed ? "" : "seen in the MIR; the code was not run";
+  if (agreement())
+    return agreement()->NeededOwnCaller
+               ? leadOf(Obstacle::UnclearConvention).str()
+               : "";
+  const auto &[Why, Detail] = std::get<NotJudged>(Outcome);
+  return leadOf(Why).str() + Detail;
+}
+
+bool Judgement::hasCode() const {
+  const auto *Stopped = std::get_if<NotJudged>(&Outcome);
+  return Stopped ? Stopped->Why >= Obstacle::NotRun : !failure();
+}
+
+const Blame &Judgement::blame() const {
+  static const Blame Nobody;
+  return miscompile() ? miscompile()->Blamed : Nobody;
+}
+
+} // namespace iselfuzz

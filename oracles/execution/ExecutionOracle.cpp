@@ -1,0 +1,145 @@
+#include "oracles/execution/ExecutionOracle.h"
+
+#include "oracles/execution/Caller.h"
+#include "oracles/execution/EmulatorCheck.h"
+#include "oracles/execution/Missed.h"
+#include "oracles/execution/Session.h"
+#include "oracles/execution/SimulatorCheck.h"
+#include "support/Breakdown.h"
+#include "target/exec/ProcessRunner.h"
+#include "target/exec/Simulator.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <map>
+
+namespace iselfuzz {
+
+namespace {
+class ExecutionOracle : public Oracle {
+public:
+  using Oracle::Oracle;
+
+  Error checkReady(const TargetSpec &Target) override {
+    return Target.isExecuted() ? runnerFor(Target).takeError()
+                               : Error::success();
+  }
+  Error prepare(ArrayRef<CompiledCode> Batch) override;
+  Expected<Judgement> judge(const CompiledCode &Code, Judgement SoFar) override;
+
+private:
+  /// Starts the runner of \p Target if need be. The error names what it lacks.
+  Expected<Runner &> runnerFor(const TargetSpec &Target);
+  Expected<Judgement> run(const CompiledCode &Code, Runner &Machine);
+  Expected<Judgement> excuseMachine(Judgement Found, const CompiledCode &Code,
+                                    Runner &Machine);
+
+  std::map<std::string, std::unique_ptr<Runner>> Runners;
+  GlueCompiler Glue{Tools};
+};
+} // namespace
+
+Expected<Runner &> ExecutionOracle::runnerFor(const TargetSpec &Target) {
+  std::unique_ptr<Runner> &Known =
+      Runners[Target.Runner + ' ' + join(Target.Emulator, " ") +
+              join(Target.Simulator.Command, " ")];
+  if (Known)
+    return *Known;
+  Expected<std::unique_ptr<Runner>> Started =
+      Target.Simulator ? startSimulator(Target.Simulator)
+                       : startProcessRunner(Target);
+  if (!Started)
+    return Started.takeError();
+  if (Target.Simulator)
+    if (Error Failure = checkSimulator(Target, Tools, **Started))
+      return Failure;
+  Known = std::move(*Started);
+  return *Known;
+}
+
+/// Gives each subject its Caller, unless its values are too large to pass.
+Error ExecutionOracle::prepare(ArrayRef<CompiledCode> Batch) {
+  SmallVector<Subject *> Lacking;
+  SmallVector<std::unique_ptr<Module>> Callers;
+  for (const auto &[Tested, Options, Object] : Batch)
+    if (Tested.whyNotRun(Options.Which).empty() && !Tested.trials().empty() &&
+        !Tested.Caller && CallFrames(*Tested.Reference).fitArena()) {
+      Lacking.push_back(&Tested);
+      Callers.push_back(buildCaller(*Tested.Reference));
+    }
+  if (Lacking.empty())
+    return Error::success();
+  auto Objects = Glue.compileEach(
+      Callers, {Lacking[0]->Target, 0, Selector::DAG, CompileMode::Quick});
+  if (!Objects)
+    return Objects.takeError();
+  for (auto [Tested, Object] : zip_equal(Lacking, *Objects))
+    Tested->Caller = std::move(Object);
+  return Error::success();
+}
+
+Expected<Judgement> ExecutionOracle::run(const CompiledCode &Code,
+                                         Runner &Machine) {
+  Expected<Judgement> Seen = runSession(Code, Machine, Glue);
+  // A session takes what cannot be loaded or run for a fault of the case.
+  if (Seen)
+    if (Error Broken = checkForBreakdown())
+      return Broken;
+  return Seen;
+}
+
+/// \p Found, a miscompile, unless \p Machine may be what is wrong.
+Expected<Judgement> ExecutionOracle::excuseMachine(Judgement Found,
+                                                   const CompiledCode &Code,
+                                                   Runner &Machine) {
+  const CompileOptions &Options = Code.Options;
+  // A user's simulator may have gone bad since it started, or be unsteady.
+  if (Options.Target.Simulator) {
+    if (Error Failure = checkSimulator(Options.Target, Tools, Machine))
+      return Failure;
+    Expected<Judgement> Again = run(Code, Machine);
+    if (!Again)
+      return Again;
+    if (!Again->miscompile() ||
+        Again->miscompile()->Input != Found.miscompile()->Input)
+      return notJudged(Obstacle::UnsoundMachine,
+                       "the simulator does not repeat a wrong result");
+  }
+  Expected<std::string> Doubtful = findMisemulated(
+      cantFail(Code.Tested.caseFor(Options.Which)), Options, Tools, Machine);
+  if (!Doubtful)
+    return Doubtful.takeError();
+  if (!Doubtful->empty())
+    return notJudged(Obstacle::UnsoundMachine,
+                     "the emulator gets " + *Doubtful + " wrong");
+  return Found;
+}
+
+Expected<Judgement> ExecutionOracle::judge(const CompiledCode &Code,
+                                           Judgement SoFar) {
+  Subject &Tested = Code.Tested;
+  if (!Tested.whyNotRun(Code.Options.Which).empty())
+    return SoFar;
+  const TrialSet &Trials = Tested.trials();
+  if (Trials.empty())
+    return Judgement{.Outcome = NotJudged{Obstacle::NoInput, Trials.Reason},
+                     .Dropped = Trials.Dropped.Count};
+  Expected<Runner &> Machine = runnerFor(Tested.Target);
+  if (!Machine)
+    return Machine.takeError();
+  if (!Tested.Caller)
+    return notJudged(Obstacle::CannotCall,
+                     "the arguments or the result are too large to pass");
+  Expected<Judgement> Found = run(Code, *Machine);
+  if (Found && Found->miscompile())
+    return excuseMachine(std::move(*Found), Code, *Machine);
+  if (Found && Found->agreement())
+    noteWhatWasMissed(*Found, *Tested.Reference, Trials);
+  return Found;
+}
+
+std::unique_ptr<Oracle> makeExecutionOracle(Compiler &Tools) {
+  return std::make_unique<ExecutionOracle>(Tools);
+}
+
+} // namespace iselfuzz

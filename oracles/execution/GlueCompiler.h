@@ -1,0 +1,26 @@
+// Compiles the callers and echoes that surround a function under test.
+
+#pragma once
+
+#include "target/compile/Compiler.h"
+
+#include "llvm/IR/Module.h"
+
+namespace iselfuzz {
+
+class GlueCompiler {
+public:
+  explicit GlueCompiler(Compiler &Tools) : Tools(Tools) {}
+
+  /// Each of \p Glue as an object, or "" if it does not compile.
+  Expected<std::vector<std::string>>
+  compileEach(ArrayRef<std::unique_ptr<Module>> Glue,
+              const CompileOptions &Options);
+
+private:
+  Compiler &Tools;
+  /// Programs often share a signature, and so their caller.
+  StringMap<std::string> Compiled;
+};
+
+} // namespace iselfuzz

@@ -1,0 +1,137 @@
+#include "oracles/stages/StageOracle.h"
+
+#include "oracles/inputs/InputText.h"
+#include "oracles/stages/PassCheck.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace iselfuzz {
+
+/// \p NotRun, saying first what was \p Checked.
+static Judgement alsoChecked(Judgement NotRun, const std::string &Checked) {
+  std::get<NotJudged>(NotRun.Outcome).Detail.insert(0, Checked + "; ");
+  return NotRun;
+}
+
+static Judgement miscompile(const PassFault &Fault, const Trial &Failing,
+                            const Function &Reference) {
+  return {.Outcome = Miscompile{formatInput(Failing.Input, Reference),
+                                Fault.What.Expected,
+                                Fault.What.Actual,
+                                Fault.What.Shows,
+                                {.Pass = Fault.Pass, .Culprit = Fault.Culprit}},
+          .PassesChecked = true};
+}
+
+/// Legalization may multiply a function's steps by thousands. So the trials go
+/// in batches, each sized by the one before to fit a worker's time.
+static Expected<Judgement> detect(const CompiledCode &Code, Judgement NotRun,
+                                  Worker &Host) {
+  constexpr uint64_t StepsInBatch = 4'000'000, StepsInAll = 5 * StepsInBatch;
+  Subject &Tested = Code.Tested;
+  const TrialSet &Trials = Tested.trials();
+  if (Trials.empty())
+    return alsoChecked(std::move(NotRun),
+                       "the MIR could not be checked (" + Trials.Reason + ")");
+  size_t Next = 0, BatchSize = 16, Compared = 0;
+  uint64_t Steps = 0;
+  PassReport Report;
+  while (Next < Trials.size() && Report.Obstacle.empty() &&
+         Steps < StepsInAll) {
+    std::vector<Trial> Batch = Trials.trials(Next, BatchSize);
+    if (Error Failure =
+            checkPasses(Tested.Case, Code.Options, *Tested.Reference, Batch,
+                        PassCheckMode::Detect, Host)
+                .moveInto(Report)) {
+      if (!Failure.isA<WorkerDeath>())
+        return Failure;
+      std::string Death = toString(std::move(Failure));
+      if (Batch.size() == 1)
+        return notJudged(Obstacle::CheckerDied,
+                         "in the pass-by-pass check, " + Death);
+      BatchSize = 1;
+      continue;
+    }
+    if (Report.Fault)
+      return miscompile(*Report.Fault, Batch[Report.Fault->Trial],
+                        *Tested.Reference);
+    Next += Batch.size();
+    Compared += Report.Compared;
+    Steps += Report.Steps;
+    BatchSize = 1 + StepsInBatch * Batch.size() / (Report.Steps + 1);
+  }
+
+  std::string Checked = formatv("the MIR agreed on {0} of {1} inputs", Compared,
+                                Trials.size() + Trials.Dropped.Count);
+  if (Report.Obstacle.empty())
+    Checked += " up to the instruction selector";
+  else if (Report.LastRightPass.empty())
+    Checked = "the MIR could not be checked (" + Report.Obstacle + ")";
+  else
+    Checked += formatv(" up to {0}, and could not be checked further ({1})",
+                       Report.LastRightPass, Report.Obstacle);
+  NotRun.UnknownOpcode = Report.Obstacle;
+  NotRun.PassesChecked = Compared > 0;
+  return alsoChecked(std::move(NotRun), Checked);
+}
+
+/// Poison in the result does not explain wrong memory, nor the other way round,
+/// and neither explains why code faults.
+static bool mayExplain(const PassFault &Fault, Symptom Seen) {
+  return Fault.IsConcrete || Fault.What.Shows == Symptom::Fault ||
+         Fault.What.Shows ==
+             (Seen == Symptom::NoReturn ? Symptom::WrongResult : Seen);
+}
+
+/// \p Found is a miscompile that a run has shown. It stands without blame.
+static Expected<Judgement> blame(const CompiledCode &Code, Judgement Found,
+                                 Worker &Host) {
+  Subject &Tested = Code.Tested;
+  PassReport Report;
+  if (Error Failure = checkPasses(Tested.Case, Code.Options, *Tested.Reference,
+                                  Tested.trials().trial(Found.Executed - 1),
+                                  PassCheckMode::Blame, Host)
+                          .moveInto(Report)) {
+    if (!Failure.isA<WorkerDeath>())
+      return Failure;
+    consumeError(std::move(Failure));
+    return Found;
+  }
+  Found.UnknownOpcode = Report.Obstacle;
+  if (Report.Fault && !mayExplain(*Report.Fault, Found.miscompile()->Shows))
+    Report.Fault.reset();
+  Blame &Blamed = Found.miscompile()->Blamed;
+  if (Report.Fault) {
+    Blamed.Pass = Report.Fault->Pass;
+    if (Blamed.Culprit.empty())
+      Blamed.Culprit = Report.Fault->Culprit;
+  } else if (Report.isClean()) {
+    Blamed.Pass = "instruction-select";
+  }
+  return Found;
+}
+
+namespace {
+class StageOracle : public Oracle {
+public:
+  using Oracle::Oracle;
+
+  Expected<Judgement> judge(const CompiledCode &Code,
+                            Judgement SoFar) override {
+    if (Code.Options.Which != Selector::GlobalISel || !Tools.Tools.isLinked() ||
+        !Code.Tested.NotCallable.empty())
+      return SoFar;
+    if (SoFar.stoppedBy(Obstacle::NotRun))
+      return detect(Code, std::move(SoFar), Tools.Host);
+    if (SoFar.miscompile() && SoFar.Executed)
+      return blame(Code, std::move(SoFar), Tools.Host);
+    return SoFar;
+  }
+};
+} // namespace
+
+std::unique_ptr<Oracle> makeStageOracle(Compiler &Tools) {
+  return std::make_unique<StageOracle>(Tools);
+}
+
+} // namespace iselfuzz
