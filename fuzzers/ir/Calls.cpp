@@ -2,6 +2,7 @@
 
 #include "fuzzers/ir/FunctionSignature.h"
 #include "fuzzers/ir/Steps.h"
+#include "target/edit/IREdits.h"
 
 #include "llvm/TargetParser/Triple.h"
 
@@ -54,7 +55,6 @@ static Function *passInMemory(Draft &D, Argument &Parameter) {
   unsigned Index = Parameter.getArgNo();
   SmallVector<Value *, 16> Parameters(make_pointer_range(Old.args()));
   Parameters[Index] = Pointer.get();
-  Old.setAttributes(Old.getAttributes().removeParamAttributes(Context, Index));
   Function *New = replaceFunction(Old, Old.getReturnType(), Parameters);
   New->addParamAttrs(Index,
                      AttrBuilder(Context).addByValAttr(Array).addAlignmentAttr(

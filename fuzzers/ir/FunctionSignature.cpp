@@ -1,28 +1,9 @@
 #include "fuzzers/ir/FunctionSignature.h"
 
 #include "fuzzers/ir/Annotations.h"
+#include "target/edit/IREdits.h"
 
 namespace iselfuzz::irgen {
-
-Function *replaceFunction(Function &Old, Type *ResultTy,
-                          ArrayRef<Value *> Parameters) {
-  SmallVector<Type *, 16> ParameterTypes;
-  for (Value *Parameter : Parameters)
-    ParameterTypes.push_back(Parameter->getType());
-  Function *New =
-      Function::Create(FunctionType::get(ResultTy, ParameterTypes, false),
-                       Old.getLinkage(), Old.getAddressSpace());
-  Old.getParent()->getFunctionList().insert(Old.getIterator(), New);
-  New->copyAttributesFrom(&Old);
-  New->takeName(&Old);
-  New->splice(New->end(), &Old);
-  for (auto [Parameter, Real] : zip_equal(Parameters, New->args())) {
-    Parameter->replaceAllUsesWith(&Real);
-    Real.takeName(Parameter);
-  }
-  Old.eraseFromParent();
-  return New;
-}
 
 /// Several results travel as an array if they can, or as a struct.
 static Value *bundle(Draft &D, ArrayRef<Value *> Results) {

@@ -6,11 +6,6 @@
 
 namespace iselfuzz::irgen {
 
-/// Moves the body of \p Old, which has no uses, to a function that takes its
-/// place and its attributes, and has these \p Parameters.
-Function *replaceFunction(Function &Old, Type *ResultTy,
-                          ArrayRef<Value *> Parameters);
-
 /// Returns or stores every result that nothing uses, and puts a function with
 /// the draft's parameters in the place of its stand-in.
 Function *finishFunction(Draft &D);

@@ -2,6 +2,7 @@
 
 #include "support/compat/CodeGen.h"
 #include "support/compat/Triple.h"
+#include "target/edit/IREdits.h"
 #include "target/mir/LowLevelTypes.h"
 #include "target/mir/PrintMIR.h"
 #include "target/profile/Backend.h"
@@ -11,7 +12,6 @@
 #include "llvm/CodeGen/GlobalISel/Utils.h"
 #include "llvm/CodeGen/LowLevelTypeUtils.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
-#include "llvm/IR/IRBuilder.h"
 
 namespace iselfuzz {
 
@@ -45,22 +45,16 @@ LLT MIRTarget::offsetType(LLT Pointer) const {
                                 Pointer.getScalarType().getAddressSpace()));
 }
 
-/// The body is there because MIR needs a definition. It promises nothing.
-static Function &defineStub(Module &M, const MIRTarget &Target,
-                            FunctionType *Signature) {
+static Module &targeted(Module &M, const MIRTarget &Target) {
   M.setTargetTriple(tripleArgument(Target.Machine->getTargetTriple()));
   M.setDataLayout(Target.Layout);
-  Function *F = Function::Create(Signature, Function::ExternalLinkage, "f", M);
-  IRBuilder<> Stub(BasicBlock::Create(M.getContext(), "", F));
-  Type *Result = Signature->getReturnType();
-  Stub.CreateRet(Result->isVoidTy() ? nullptr : Constant::getNullValue(Result));
-  return *F;
+  return M;
 }
 
 CaseFunction::CaseFunction(MIRTarget &Target, FunctionType *Signature)
     : Target(Target), M("", Signature->getContext()),
       MachineModule(codeGenMachine(*Target.Machine)),
-      F(defineStub(M, Target, Signature)),
+      F(defineStub(targeted(M, Target), "f", Signature)),
       MF(MachineModule.getOrCreateMachineFunction(F)) {
   MachineBasicBlock *Entry = MF.CreateMachineBasicBlock();
   MF.push_back(Entry);

@@ -47,8 +47,9 @@ static std::vector<Row> rowsOf(StringRef Index) {
 static FailingCase load(const Row &Known, StringRef Folder, Judge &Oracle) {
   FailingCase Failing{
       .Case = {.Text = Must(readTextFile(joinPath(Folder, Known.File)))},
-      .Target = Must(chooseTarget(
-          "", {Known.TripleName.str(), Known.CPU.str(), Known.Features.str()})),
+      .Target = Must(chooseTarget("", {.TripleName = Known.TripleName.str(),
+                                       .CPU = Known.CPU.str(),
+                                       .Features = Known.Features.str()})),
       .Which = selectorNamed(Known.Which).value_or(Selector::DAG),
       .OptLevel = static_cast<unsigned>(Known.Level[1] - '0')};
   if (!Known.Input.empty())

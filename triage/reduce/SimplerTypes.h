@@ -5,9 +5,9 @@
 
 #include "support/LLVM.h"
 
-#include "llvm/ADT/APInt.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace iselfuzz {
 
@@ -31,23 +31,6 @@ inline SmallVector<unsigned> simplerWidths(unsigned Width) {
 /// Zero stands for a scalar.
 inline SmallVector<unsigned> simplerLaneCounts(unsigned Lanes) {
   return earlierIn({0, 2, 4, 8, 16, 32, 64, 3, 5}, Lanes, PowerOf2Ceil(Lanes));
-}
-
-/// The number that plays the part of \p Old at another width.
-inline APInt analogousInteger(const APInt &Old, unsigned Width) {
-  unsigned Before = Old.getBitWidth();
-  if (Width == Before)
-    return Old;
-  if (Old.isMinSignedValue())
-    return APInt::getSignedMinValue(Width);
-  if (Old.isMaxSignedValue())
-    return APInt::getSignedMaxValue(Width);
-  if (Old == Before - 1)
-    return APInt(Width, Width - 1);
-  // It may be a shift amount, which must stay in range.
-  if (Old.uge(Width) && Old.ult(Before))
-    return APInt(Width, Old.getZExtValue() * Width / Before);
-  return Old.sextOrTrunc(Width);
 }
 
 } // namespace iselfuzz

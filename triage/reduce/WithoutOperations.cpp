@@ -1,6 +1,7 @@
 // Takes the operations of a known bug out of a case, to see what else is wrong.
 
 #include "oracles/judge/Shape.h"
+#include "target/edit/IREdits.h"
 #include "triage/reduce/Reduce.h"
 #include "triage/reduce/ir/IRCase.h"
 #include "triage/reduce/mir/MIRCase.h"
@@ -25,7 +26,7 @@ static std::optional<FailingCase> cutFromIR(const FailingCase &Failing,
     else if (I->use_empty())
       I->eraseFromParent();
     else
-      IRCase::replace(*I, Constant::getNullValue(I->getType()));
+      replaceInstruction(*I, Constant::getNullValue(I->getType()));
   }
   return Doomed.empty() ? std::nullopt : Case->finish();
 }

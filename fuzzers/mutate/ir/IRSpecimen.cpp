@@ -1,7 +1,7 @@
 #include "fuzzers/mutate/ir/IRSpecimen.h"
 
 #include "fuzzers/ir/FunctionSignature.h"
-#include "support/compat/IR.h"
+#include "target/edit/IREdits.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -54,26 +54,13 @@ bool IRSpecimen::draft(function_ref<bool(Draft &)> Change) {
     if (!D.parameters().empty())
       F = appendParameters(D);
   }
-  sweep();
+  eraseUnused(M, [&](Value &Unused) {
+    auto *I = dyn_cast<Instruction>(&Unused);
+    return I ? I->getFunction() != F : &Unused == F;
+  });
   if (F->arg_size() > MaxParameters)
     changeSignature(F->getReturnType(), /*DropsUnused=*/true);
   return true;
-}
-
-void IRSpecimen::sweep() {
-  for (bool Swept = true; std::exchange(Swept, false);) {
-    for (BasicBlock &Block : reverse(*F))
-      for (Instruction &I : make_early_inc_range(reverse(Block)))
-        if (isInstructionTriviallyDead(&I)) {
-          I.eraseFromParent();
-          Swept = true;
-        }
-    for (GlobalValue *Global : to_vector(make_pointer_range(M.global_values())))
-      if (Global != F && Global->use_empty()) {
-        Global->eraseFromParent();
-        Swept = true;
-      }
-  }
 }
 
 static bool isPlain(const Instruction &I) {
@@ -144,20 +131,9 @@ Use *IRSpecimen::pickOperand(Type *Preferred) {
 }
 
 void IRSpecimen::changeSignature(Type *Result, bool DropsUnused) {
-  LLVMContext &Context = M.getContext();
-  AttributeList Old = F->getAttributes();
-  SmallVector<Value *, 16> Kept;
-  SmallVector<AttributeSet, 16> Attributes;
-  for (Argument &Parameter : F->args())
-    if (!DropsUnused || !Parameter.use_empty()) {
-      Kept.push_back(&Parameter);
-      Attributes.push_back(
-          attributesFitFor(Parameter.getType(), attributesOf(Parameter)));
-    }
+  SmallVector<Value *, 16> Kept(make_pointer_range(F->args()));
+  erase_if(Kept, [&](Value *Each) { return DropsUnused && Each->use_empty(); });
   F = replaceFunction(*F, Result, Kept);
-  F->setAttributes(AttributeList::get(
-      Context, Old.getFnAttrs(), attributesFitFor(Result, Old.getRetAttrs()),
-      Attributes));
 }
 
 /// \p Number in as many lanes as \p Shape has.

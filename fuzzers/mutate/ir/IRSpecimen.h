@@ -37,9 +37,6 @@ public:
   IRKnobs Knobs;
   /// Set by an edit whose mistakes the verifier might not see.
   bool NeedsReparsing = false;
-
-private:
-  void sweep();
 };
 
 /// Whether any value of its type may take the place of \p Operand, and is as

@@ -3,12 +3,12 @@
 #include "fuzzers/ir/Guards.h"
 #include "fuzzers/ir/Steps.h"
 #include "fuzzers/mutate/ir/IRSpecimen.h"
+#include "target/edit/IREdits.h"
 
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 namespace iselfuzz::iredit {
 
@@ -200,17 +200,12 @@ static bool foldBranch(IRSpecimen &S) {
       [](Instruction &I) { return isa<BranchInst, SwitchInst>(I); });
   if (!Branch)
     return false;
-  BasicBlock *From = Branch->getParent();
-  unsigned Taken = S.Rng.below(Branch->getNumSuccessors());
-  BasicBlock *To = Branch->getSuccessor(Taken);
-  if (isPotentiallyReachable(To, From))
+  BasicBlock *To =
+      Branch->getSuccessor(S.Rng.below(Branch->getNumSuccessors()));
+  if (isPotentiallyReachable(To, Branch->getParent()))
     return false;
   return S.draft([&](Draft &) {
-    for (unsigned Way : seq(Branch->getNumSuccessors()))
-      if (Way != Taken)
-        Branch->getSuccessor(Way)->removePredecessor(From);
-    ReplaceInstWithInst(Branch, BranchInst::Create(To));
-    EliminateUnreachableBlocks(*S.F);
+    branchOnlyTo(*Branch, To);
     for (BasicBlock &Block : make_early_inc_range(*S.F))
       MergeBlockIntoPredecessor(&Block);
     return true;

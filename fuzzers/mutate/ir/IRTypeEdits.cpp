@@ -2,7 +2,7 @@
 
 #include "fuzzers/ir/Guards.h"
 #include "fuzzers/mutate/ir/IRSpecimen.h"
-#include "triage/reduce/ir/Retyping.h"
+#include "target/edit/Retyping.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,14 +1,16 @@
 #include "fuzzers/mutate/ir/Sanitize.h"
 
 #include "support/compat/IR.h"
+#include "target/edit/IREdits.h"
 #include "target/ir/IRLimits.h"
 #include "target/ir/IRText.h"
 
-#include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+
+#include <functional>
 
 namespace iselfuzz {
 
@@ -33,17 +35,7 @@ static bool isUnderstood(Attribute Given) {
 
 /// For a function and for a call alike.
 template <typename Holder> static void keepUnderstood(Holder &Decorated) {
-  LLVMContext &Context = Decorated.getContext();
-  AttributeList All = Decorated.getAttributes();
-  for (unsigned Index : Decorated.getAttributes().indexes())
-    for (Attribute Given : All.getAttributes(Index))
-      if (!isUnderstood(Given))
-        All = Given.isStringAttribute()
-                  ? All.removeAttributeAtIndex(Context, Index,
-                                               Given.getKindAsString())
-                  : All.removeAttributeAtIndex(Context, Index,
-                                               Given.getKindAsEnum());
-  Decorated.setAttributes(All);
+  eraseAttributesIf(Decorated, std::not_fn(isUnderstood));
   if (Decorated.getCallingConv() != CallingConv::Fast)
     Decorated.setCallingConv(CallingConv::C);
 }

@@ -2,7 +2,7 @@
 
 #include "fuzzers/mir/Chooser.h"
 #include "fuzzers/mutate/mir/MIRSpecimen.h"
-#include "triage/reduce/SimplerTypes.h"
+#include "target/edit/Retyping.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,7 +14,7 @@ using Site = MIRSpecimen::Site;
 namespace {
 /// Changes a width or a number of lanes in each instruction that works lane by
 /// lane. Conversions join those to the rest, and vanish between two of them.
-struct Retyping {
+struct Conversion {
   MIRSpecimen &S;
   /// They differ either in their width or in their lanes.
   LLT Old, New;
@@ -42,7 +42,7 @@ static bool isLaneWise(const MIRInstruction &MI) {
                       ruleOf(MI));
 }
 
-bool Retyping::canConvert(const MIRInstruction &MI) const {
+bool Conversion::canConvert(const MIRInstruction &MI) const {
   if (!isLaneWise(MI) || !S.mayChange(MI))
     return false;
   // The result's comes first.
@@ -88,7 +88,7 @@ static std::optional<APInt> splatValue(const MIRSpecimen &S, StringRef Name) {
   return IsNegative ? -Magnitude : Magnitude;
 }
 
-std::string Retyping::convertOperand(Site &Where, const std::string &Name) {
+std::string Conversion::convertOperand(Site &Where, const std::string &Name) {
   if (auto Known = Converted.find(Name); Known != Converted.end())
     return Known->second;
   LLT Before = S.numberType(Name);
@@ -100,7 +100,7 @@ std::string Retyping::convertOperand(Site &Where, const std::string &Name) {
   return S.coerce(Where, Name, Ty);
 }
 
-void Retyping::convertInstruction(Site &Where) {
+void Conversion::convertInstruction(Site &Where) {
   MIRInstruction MI = S.at(Where);
   for (std::string &Operand : MI.Operands)
     Operand = convertOperand(Where, Operand);
@@ -133,9 +133,9 @@ bool type(MIRSpecimen &S) {
   LLT Drawn = drawType(S.Rng, S.Target.Pointers);
   bool KeepsWidth =
       widthOf(Old) == 1 || S.Rng.chance(Old.isVector() ? 0.5 : 0.2);
-  Retyping Change{S, Old,
-                  KeepsWidth ? withWidth(Drawn, widthOf(Old))
-                             : withWidth(Old, widthOf(Drawn))};
+  Conversion Change{S, Old,
+                    KeepsWidth ? withWidth(Drawn, widthOf(Old))
+                               : withWidth(Old, widthOf(Drawn))};
   if (!Change.canConvert(S.at(*Example)))
     return false;
   for (Site Where; Where.Block != S.Text.Blocks.size(); ++Where.Block)

@@ -2,7 +2,7 @@
 
 #include "oracles/inputs/InputMemory.h"
 #include "oracles/inputs/InputText.h"
-#include "support/compat/IR.h"
+#include "target/edit/IREdits.h"
 #include "target/exec/Arena.h"
 #include "target/ir/IRText.h"
 
@@ -82,36 +82,16 @@ std::vector<Instruction *> IRCase::instructions() const {
   return All;
 }
 
-SmallVector<Argument *> IRCase::parameters() const {
-  return to_vector_of<Argument *>(make_pointer_range(Entry->args()));
-}
-
-void IRCase::sweep() {
-  SmallPtrSet<Value *, 8> Kept(Spared.begin(), Spared.end());
-  Kept.insert(Entry);
-  for (bool Changed = true; std::exchange(Changed, false);) {
-    std::vector<Instruction *> All = instructions();
-    for (Instruction *I : reverse(All))
-      if (!Kept.contains(I) && isInstructionTriviallyDead(I)) {
-        I->eraseFromParent();
-        Changed = true;
-      }
-    SmallVector<GlobalValue *> Unused;
-    for (GlobalValue &Global : M->global_values()) {
-      Global.removeDeadConstantUsers();
-      if (Global.use_empty() && !Kept.contains(&Global))
-        Unused.push_back(&Global);
-    }
-    for (GlobalValue *Global : Unused)
-      Global->eraseFromParent();
-    Changed |= !Unused.empty();
-  }
+SmallVector<Value *> IRCase::parameters() const {
+  return to_vector_of<Value *>(make_pointer_range(Entry->args()));
 }
 
 std::optional<FailingCase> IRCase::finish() {
   if (verifyModule(*M))
     return std::nullopt;
-  sweep();
+  eraseUnused(*M, [&](Value &Unused) {
+    return &Unused == Entry || is_contained(Spared, &Unused);
+  });
   // The parser knows the attributes of intrinsics.
   for (Function &F : *M)
     if (F.isIntrinsic())
@@ -128,53 +108,25 @@ std::optional<FailingCase> IRCase::finish() {
   return Edited;
 }
 
-/// Moves the body of \p Old to a function with the parameters \p Kept, and then
-/// one of type \p Added if that is not null.
-static Function *rebuild(Function &Old, Type *Result, ArrayRef<Argument *> Kept,
-                         Type *Added = nullptr) {
-  LLVMContext &Context = Old.getContext();
-  AttributeList Attributes = Old.getAttributes();
-  SmallVector<Type *> Types;
-  SmallVector<AttributeSet> Sets;
-  for (const Argument *Parameter : Kept) {
-    Types.push_back(Parameter->getType());
-    Sets.push_back(attributesFitFor(
-        Types.back(), Attributes.getParamAttrs(Parameter->getArgNo())));
-  }
-  if (Added)
-    Types.push_back(Added);
-  Function *New =
-      Function::Create(FunctionType::get(Result, Types, Old.isVarArg()),
-                       Old.getLinkage(), Old.getAddressSpace());
-  Old.getParent()->getFunctionList().insert(Old.getIterator(), New);
-  New->copyAttributesFrom(&Old);
-  New->setAttributes(AttributeList::get(
-      Context, Attributes.getFnAttrs(),
-      Result == Old.getReturnType() ? Attributes.getRetAttrs() : AttributeSet(),
-      Sets));
-  New->splice(New->begin(), &Old);
-  for (auto [From, To] : zip(Kept, New->args())) {
-    From->replaceAllUsesWith(&To);
-    To.takeName(From);
-  }
-  New->takeName(&Old);
-  Old.replaceAllUsesWith(New);
-  Old.eraseFromParent();
-  return New;
-}
-
-void IRCase::changeSignature(Type *Result, ArrayRef<Argument *> Kept) {
+void IRCase::changeSignature(Type *Result, ArrayRef<Value *> Kept) {
   if (Input) {
     std::vector<RefValue> Arguments;
-    for (const Argument *Parameter : Kept)
-      Arguments.push_back(Input->Arguments[Parameter->getArgNo()]);
+    for (const Value *Parameter : Kept)
+      Arguments.push_back(
+          Input->Arguments[cast<Argument>(Parameter)->getArgNo()]);
     Input->Arguments = std::move(Arguments);
   }
-  Entry = rebuild(*Entry, Result, Kept);
+  if (Result != Entry->getReturnType())
+    Entry->setAttributes(Entry->getAttributes().removeAttributesAtIndex(
+        Context, AttributeList::ReturnIndex));
+  Entry = replaceFunction(*Entry, Result, Kept);
 }
 
 Argument *IRCase::addParameter(const RefValue &Given) {
-  Entry = rebuild(*Entry, Entry->getReturnType(), parameters(), Given.Ty);
+  unique_value Added(new Argument(Given.Ty));
+  SmallVector<Value *> Parameters = parameters();
+  Parameters.push_back(Added.get());
+  Entry = replaceFunction(*Entry, Entry->getReturnType(), Parameters);
   if (Input)
     Input->Arguments.push_back(Given);
   return Entry->getArg(Entry->arg_size() - 1);
@@ -240,11 +192,6 @@ RefValue IRCase::valueOf(const Instruction &I) const {
   return Found;
 }
 
-void IRCase::replace(Instruction &I, Value *Other) {
-  I.replaceAllUsesWith(Other);
-  I.eraseFromParent();
-}
-
 bool IRCase::canReplace(const Instruction &I, InputRoute Way) const {
   return I.getFunction() == Entry && !I.isTerminator() && !I.use_empty() &&
          isInputType(I.getType()) &&
@@ -271,21 +218,7 @@ void IRCase::replaceByInput(Instruction &I, InputRoute Way) {
     break;
   }
   New->takeName(&I);
-  replace(I, New);
-}
-
-Constant *constantOf(const RefValue &Given) {
-  Type *Scalar = Given.Ty->getScalarType();
-  if (!Scalar->isIntegerTy() && !Scalar->isFloatingPointTy())
-    return nullptr;
-  SmallVector<Constant *> Lanes;
-  for (const Lane &Each : Given.Lanes)
-    Lanes.push_back(
-        Scalar->isIntegerTy()
-            ? ConstantInt::get(Scalar, Each.Bits)
-            : ConstantFP::get(Scalar,
-                              APFloat(Scalar->getFltSemantics(), Each.Bits)));
-  return Given.Ty->isVectorTy() ? ConstantVector::get(Lanes) : Lanes[0];
+  replaceInstruction(I, New);
 }
 
 } // namespace iselfuzz

@@ -38,16 +38,14 @@ public:
   bool canReplace(const Instruction &I, InputRoute Way) const;
   /// Replaces \p I by a new input, which has the value that \p I had.
   void replaceByInput(Instruction &I, InputRoute Way);
-  /// Makes \p I's users use \p Other, and erases it.
-  static void replace(Instruction &I, Value *Other);
 
   Argument *addParameter(const RefValue &Given);
   /// A new parameter that points to a buffer with \p Bytes.
   Argument *addBuffer(std::vector<uint8_t> Bytes);
   /// Rebuilds the entry function with this result, and with only \p Kept of its
   /// parameters, in the types that they have now. Leaves its returns alone.
-  void changeSignature(Type *Result, ArrayRef<Argument *> Kept);
-  SmallVector<Argument *> parameters() const;
+  void changeSignature(Type *Result, ArrayRef<Value *> Kept);
+  SmallVector<Value *> parameters() const;
 
   /// Makes the entry function return as soon as it has run \p Last: the value
   /// of \p Last, or nothing.
@@ -63,15 +61,11 @@ public:
 
 private:
   explicit IRCase(const FailingCase &Source) : Source(Source) {}
-  void sweep();
   RefValue zeroOf(Type *Ty) const;
 
   const FailingCase &Source;
-  /// What was unused from the start may be what fails, so sweep() spares it.
+  /// What was unused from the start may be what fails, so finish() spares it.
   std::vector<WeakVH> Spared;
 };
-
-/// \p Given as a constant. Null for pointers and aggregates.
-Constant *constantOf(const RefValue &Given);
 
 } // namespace iselfuzz

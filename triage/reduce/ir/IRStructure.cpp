@@ -1,6 +1,7 @@
 // Passes that cut away whole parts of an IR case.
 
 #include "support/compat/IR.h"
+#include "target/edit/IREdits.h"
 #include "triage/reduce/Passes.h"
 #include "triage/reduce/ir/IRCase.h"
 
@@ -23,19 +24,9 @@ void dropEffects(IRCase &Case, Picker &Pick) {
 }
 
 void dropParameters(IRCase &Case, Picker &Pick) {
-  SmallVector<Argument *> Kept = Case.parameters();
-  erase_if(Kept, [&](Argument *Each) { return Each->use_empty() && Pick(); });
+  SmallVector<Value *> Kept = Case.parameters();
+  erase_if(Kept, [&](Value *Each) { return Each->use_empty() && Pick(); });
   Case.changeSignature(Case.Entry->getReturnType(), Kept);
-}
-
-static void branchOnlyTo(Instruction &Branch, BasicBlock *Taken) {
-  bool KeptEdge = false;
-  for (BasicBlock *Next : successors(&Branch))
-    if (Next != Taken || std::exchange(KeptEdge, true))
-      Next->removePredecessor(Branch.getParent(), /*KeepOneInputPHIs=*/true);
-  Function &F = *Branch.getFunction();
-  ReplaceInstWithInst(&Branch, BranchInst::Create(Taken));
-  EliminateUnreachableBlocks(F);
 }
 
 void foldBranches(IRCase &Case, Picker &Pick) {

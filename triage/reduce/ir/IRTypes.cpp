@@ -1,11 +1,33 @@
 // Passes that change one type for another throughout an IR function.
 
+#include "target/edit/Retyping.h"
 #include "triage/reduce/Passes.h"
 #include "triage/reduce/SimplerTypes.h"
 #include "triage/reduce/ir/IRCase.h"
-#include "triage/reduce/ir/Retyping.h"
 
 namespace iselfuzz {
+
+static RefValue convert(const RefValue &Old, const Retyping &Change) {
+  RefValue New{.Ty = Change.convert(Old.Ty)};
+  if (New.Ty == Old.Ty)
+    return Old;
+  if (auto *Struct = dyn_cast<StructType>(Old.Ty)) {
+    ArrayRef<Lane> Rest = Old.Lanes;
+    for (Type *Field : Struct->elements()) {
+      size_t Count = laneTypes(Field).size();
+      append_range(
+          New.Lanes,
+          convert({Field, to_vector<1>(Rest.take_front(Count))}, Change).Lanes);
+      Rest = Rest.drop_front(Count);
+    }
+    return New;
+  }
+  for (unsigned Index : Change.sourceLanes(Old.Lanes.size()))
+    New.Lanes.push_back(
+        Change.OldScalar ? Lane::exactly(Change.convert(Old.Lanes[Index].Bits))
+                         : Old.Lanes[Index]);
+  return New;
+}
 
 static void retype(IRCase &Case, const Retyping &Change) {
   Change.applyToBody(*Case.Entry);
@@ -13,7 +35,7 @@ static void retype(IRCase &Case, const Retyping &Change) {
                        Case.parameters());
   if (Case.Input)
     for (RefValue &Given : Case.Input->Arguments)
-      Given = Change.convert(Given);
+      Given = convert(Given, Change);
 }
 
 void dropLanes(IRCase &Case, Picker &Pick) {

@@ -1,5 +1,6 @@
 // Passes that put something simpler in the place of an IR value.
 
+#include "target/edit/IREdits.h"
 #include "triage/reduce/Passes.h"
 #include "triage/reduce/ir/IRCase.h"
 
@@ -51,7 +52,7 @@ void replaceByOperands(IRCase &Case, Picker &Pick) {
     for (Value *Source : sourcesOf(*I))
       if (Source != I && Source->getType() == I->getType() &&
           !I->isTerminator() && !isa<UndefValue, Function>(Source) && Pick())
-        return IRCase::replace(*I, Source);
+        return replaceInstruction(*I, Source);
 }
 
 static bool isNumeric(const Type *Ty) {
@@ -63,6 +64,19 @@ static Constant *one(Type *Ty) {
                                 : ConstantInt::get(Ty, 1);
 }
 
+/// \p Given, which is numeric, as a constant.
+static Constant *constantOf(const RefValue &Given) {
+  Type *Scalar = Given.Ty->getScalarType();
+  SmallVector<Constant *> Lanes;
+  for (const Lane &Each : Given.Lanes)
+    Lanes.push_back(
+        Scalar->isIntegerTy()
+            ? ConstantInt::get(Scalar, Each.Bits)
+            : ConstantFP::get(Scalar,
+                              APFloat(Scalar->getFltSemantics(), Each.Bits)));
+  return Given.Ty->isVectorTy() ? ConstantVector::get(Lanes) : Lanes[0];
+}
+
 void replaceByConstants(IRCase &Case, Picker &Pick) {
   for (Instruction *I : Case.instructions()) {
     Type *Ty = I->getType();
@@ -72,10 +86,10 @@ void replaceByConstants(IRCase &Case, Picker &Pick) {
     if (Case.Input && isNumeric(Ty) &&
         Case.canReplace(*I, InputRoute::Parameter)) {
       if (Pick())
-        return IRCase::replace(*I, constantOf(Case.valueOf(*I)));
+        return replaceInstruction(*I, constantOf(Case.valueOf(*I)));
     } else if (Pick()) {
-      return IRCase::replace(*I, isNumeric(Ty) ? one(Ty)
-                                               : Constant::getNullValue(Ty));
+      return replaceInstruction(*I, isNumeric(Ty) ? one(Ty)
+                                                  : Constant::getNullValue(Ty));
     }
   }
 }
@@ -117,20 +131,6 @@ void simplifyConstants(IRCase &Case, Picker &Pick) {
   }
 }
 
-template <typename Holder>
-static void dropAttributes(Holder &Of, Picker &Pick) {
-  AttributeList All = Of.getAttributes();
-  for (unsigned Index : All.indexes())
-    for (Attribute Each : All.getAttributes(Index)) {
-      if (!Pick())
-        continue;
-      if (Each.isStringAttribute())
-        Of.removeAttributeAtIndex(Index, Each.getKindAsString());
-      else
-        Of.removeAttributeAtIndex(Index, Each.getKindAsEnum());
-    }
-}
-
 template <typename Access> static void makePlain(Instruction &I, Picker &Pick) {
   if (auto *Its = dyn_cast<Access>(&I); Its && !Its->isSimple() && Pick()) {
     Its->setVolatile(false);
@@ -150,7 +150,7 @@ static void dropDecorations(Instruction &I, Picker &Pick) {
   makePlain<LoadInst>(I, Pick);
   makePlain<StoreInst>(I, Pick);
   if (auto *Call = dyn_cast<CallInst>(&I)) {
-    dropAttributes(*Call, Pick);
+    eraseAttributesIf(*Call, [&](Attribute) { return Pick(); });
     if (Call->isTailCall() && Pick())
       Call->setTailCall(false);
   }
@@ -162,7 +162,7 @@ void dropDecorations(IRCase &Case, Picker &Pick) {
     dropDecorations(*I, Pick);
   for (Function &F : *Case.M)
     if (!F.isIntrinsic())
-      dropAttributes(F, Pick);
+      eraseAttributesIf(F, [&](Attribute) { return Pick(); });
   if (Case.Entry->getCallingConv() != CallingConv::C && Pick())
     Case.Entry->setCallingConv(CallingConv::C);
   for (NamedMDNode &Node : make_early_inc_range(Case.M->named_metadata()))

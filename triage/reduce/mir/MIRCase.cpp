@@ -1,8 +1,8 @@
 #include "triage/reduce/mir/MIRCase.h"
 
 #include "oracles/inputs/InputText.h"
+#include "target/edit/Retyping.h"
 #include "target/profile/Backend.h"
-#include "triage/reduce/SimplerTypes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -1,5 +1,6 @@
 // Takes the calling convention off a MIR case, and puts a new one on.
 
+#include "target/edit/IREdits.h"
 #include "target/ir/IRText.h"
 #include "triage/reduce/mir/MIRCase.h"
 #include "triage/reduce/mir/MIRJobs.h"
@@ -108,24 +109,6 @@ Type *MIRCase::passedType(StringRef Name) {
   return Ty->getWithNewType(Ty->isIntOrIntVectorTy(32)
                                 ? Type::getFloatTy(Context)
                                 : Type::getDoubleTy(Context));
-}
-
-/// Puts a function whose body promises nothing in the place of \p Name.
-static Function &defineStub(Module &M, StringRef Name,
-                            FunctionType *Signature) {
-  Function *Stub =
-      Function::Create(Signature, Function::ExternalLinkage, "", M);
-  if (Function *Old = M.getFunction(Name)) {
-    Stub->addFnAttrs(
-        AttrBuilder(M.getContext(), Old->getAttributes().getFnAttrs()));
-    Old->replaceAllUsesWith(Stub);
-    Old->eraseFromParent();
-  }
-  Stub->setName(Name);
-  Type *Result = Signature->getReturnType();
-  IRBuilder<>(BasicBlock::Create(M.getContext(), "", Stub))
-      .CreateRet(Result->isVoidTy() ? nullptr : Constant::getNullValue(Result));
-  return *Stub;
 }
 
 /// The old IR function is gone, with its values, its blocks and its stack.

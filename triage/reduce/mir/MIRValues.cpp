@@ -1,5 +1,6 @@
 // Passes that put something simpler in the place of a MIR value or type.
 
+#include "target/edit/Retyping.h"
 #include "triage/reduce/Passes.h"
 #include "triage/reduce/SimplerTypes.h"
 #include "triage/reduce/mir/MIRCase.h"

@@ -1,14 +1,29 @@
-#include "triage/reduce/ir/Retyping.h"
+#include "target/edit/Retyping.h"
 
 #include "support/compat/IR.h"
-#include "triage/reduce/SimplerTypes.h"
-#include "triage/reduce/ir/IRCase.h"
+#include "target/edit/IREdits.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 namespace iselfuzz {
+
+APInt analogousInteger(const APInt &Old, unsigned Width) {
+  unsigned Before = Old.getBitWidth();
+  if (Width == Before)
+    return Old;
+  if (Old.isMinSignedValue())
+    return APInt::getSignedMinValue(Width);
+  if (Old.isMaxSignedValue())
+    return APInt::getSignedMaxValue(Width);
+  if (Old == Before - 1)
+    return APInt(Width, Width - 1);
+  // It may be a shift amount, which must stay in range.
+  if (Old.uge(Width) && Old.ult(Before))
+    return APInt(Width, Old.getZExtValue() * Width / Before);
+  return Old.sextOrTrunc(Width);
+}
 
 Type *Retyping::convert(Type *Ty) const {
   if (auto *Vector = dyn_cast<FixedVectorType>(Ty)) {
@@ -63,31 +78,10 @@ Constant *Retyping::convert(Constant *Old) const {
   if (auto *Integer = dyn_cast<ConstantInt>(Old))
     return ConstantInt::get(Ty, convert(Integer->getValue()));
   if (auto *Real = dyn_cast<ConstantFP>(Old))
-    return constantOf(
-        {Ty, {Lane::exactly(convert(Real->getValue().bitcastToAPInt()))}});
+    return ConstantFP::get(Ty,
+                           APFloat(Ty->getFltSemantics(),
+                                   convert(Real->getValue().bitcastToAPInt())));
   return Constant::getNullValue(Ty);
-}
-
-RefValue Retyping::convert(const RefValue &Old) const {
-  RefValue New{.Ty = convert(Old.Ty)};
-  if (New.Ty == Old.Ty)
-    return Old;
-  if (auto *Struct = dyn_cast<StructType>(Old.Ty)) {
-    ArrayRef<Lane> Rest = Old.Lanes;
-    for (Type *Field : Struct->elements()) {
-      size_t Count = laneTypes(Field).size();
-      append_range(
-          New.Lanes,
-          convert({Field, to_vector<1>(Rest.take_front(Count))}).Lanes);
-      Rest = Rest.drop_front(Count);
-    }
-    return New;
-  }
-  for (unsigned Index : sourceLanes(Old.Lanes.size()))
-    New.Lanes.push_back(OldScalar
-                            ? Lane::exactly(convert(Old.Lanes[Index].Bits))
-                            : Old.Lanes[Index]);
-  return New;
 }
 
 /// Whether \p Operand is a constant whose type is not ours to choose.
@@ -182,7 +176,7 @@ void Retyping::applyToBody(Function &F) const {
   }
   for (Instruction *I : Body)
     if (Value *Other = mend(*I))
-      IRCase::replace(*I, Other);
+      replaceInstruction(*I, Other);
 }
 
 SetVector<Type *> typesOf(const Function &F) {

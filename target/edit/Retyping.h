@@ -2,12 +2,15 @@
 
 #pragma once
 
-#include "oracles/interp/RefValue.h"
+#include "support/LLVM.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Instructions.h"
 
 namespace iselfuzz {
+
+/// The number that plays the part of \p Old at another width.
+APInt analogousInteger(const APInt &Old, unsigned Width);
 
 /// Changes either a scalar type or a number of lanes, wherever it occurs.
 struct Retyping {
@@ -22,13 +25,13 @@ struct Retyping {
   void applyToBody(Function &F) const;
 
   Type *convert(Type *Ty) const;
-  RefValue convert(const RefValue &Old) const;
-
-private:
+  /// The bits of an OldScalar as those of a NewScalar.
   APInt convert(const APInt &Bits) const;
-  Constant *convert(Constant *Old) const;
   /// Where in the old lanes each new one comes from.
   SmallVector<unsigned> sourceLanes(unsigned Count) const;
+
+private:
+  Constant *convert(Constant *Old) const;
   void convertOperands(Instruction &I) const;
   Value *mendShuffle(ShuffleVectorInst &Shuffle) const;
   Value *mend(Instruction &I) const;
