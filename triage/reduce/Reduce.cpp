@@ -217,7 +217,8 @@ Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
     std::string Core = findCore(Done.Best, Oracle, Options.Deadline);
     findScope(Done.Best, Oracle);
     Done.Complete = !State.isCutShort();
-    Done.Best.Seen.miscompile()->Blamed.Core = Done.Complete ? Core : "";
+    if (Miscompile *Wrong = Done.Best.Seen.miscompile())
+      Wrong->Blamed.Core = Done.Complete ? Core : "";
   }
   if (Error Broken = checkForBreakdown())
     return Broken;
