@@ -9,7 +9,8 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/libexec/iselfuzz DESTINATION libexec
   PATTERN fork-server.so)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/iselfuzz DESTINATION share
   COMPONENT program)
-install(FILES README.md LICENSE DESTINATION share/doc/iselfuzz COMPONENT program)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/iselfuzz
+  COMPONENT program)
 install(DIRECTORY docs examples DESTINATION share/doc/iselfuzz COMPONENT program)
 
 # Those that were built. Not their links: CPack would count each as a copy, and

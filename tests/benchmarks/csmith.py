@@ -67,7 +67,7 @@ def judge(iselfuzz: str, path: str, target: str, level: str, figures: Figures) -
     dag = results["dag"]
     if not reference["result"].removeprefix("i32 ").lstrip("-").isdigit():
         figures.unjudged["the checksum has unspecified bits"] += 1
-    elif dag["verdict"] in ("pass", "inconclusive") and dag["executed"] == 0:
+    elif dag["verdict"] in ("compiled", "inconclusive") and dag["executed"] == 0:
         figures.unjudged[dag["reason"]] += 1
     else:
         figures.judged += 1

@@ -42,10 +42,11 @@ def copy_clean_cases(iselfuzz: str, corpus: pathlib.Path, target: str, clean: pa
         [iselfuzz, "check", str(corpus), "--json", "--target", feature_sets, "-O0,1,2,3"],
         capture_output=True, text=True, check=False)
     judgements = [json.loads(line) for line in checked.stdout.splitlines()]
-    files = ({each["file"] for each in judgements if each["verdict"] == "pass"}
+    # A feature set that this host cannot run is only compiled.
+    files = ({each["file"] for each in judgements if each["verdict"] in ("pass", "compiled")}
              - {each["file"] for each in judgements if each["verdict"] == "miscompile"})
     if not files:
-        raise RuntimeError(f"{corpus} holds no case that passes on {target}\n{checked.stderr}")
+        raise RuntimeError(f"{corpus} holds no clean case for {target}\n{checked.stderr}")
     for number, file in enumerate(sorted(files)):
         shutil.copy(file, clean / f"{number}{pathlib.Path(file).suffix}")
     return len(files)

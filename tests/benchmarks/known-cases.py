@@ -35,12 +35,14 @@ def main() -> int:
     with options.index.open(encoding="utf-8") as table:
         rows = list(csv.DictReader(table, delimiter="\t"))
     for row in rows:
-        for column, wanted in [("fails", row["verdict"]), ("fine", "pass")]:
+        # Only code that ran shows that a miscompile is gone.
+        fine = ["pass"] if row["verdict"] == "miscompile" else ["pass", "compiled"]
+        for column, wanted in [("fails", [row["verdict"]]), ("fine", fine)]:
             for version in filter(str.isdigit, row[column].split(",")):
                 llc = [] if version == options.linked else ["--llc", "llc-" + version]
                 seen = verdicts(options.iselfuzz, options.index.parent / row["file"], row, llc)
                 total += 1
-                if seen == {wanted}:
+                if seen and seen <= set(wanted):
                     right += 1
                 else:
                     print(f"{row['file']} on LLVM {version}: {sorted(seen)}, not {wanted}")
