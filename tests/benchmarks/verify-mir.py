@@ -57,7 +57,8 @@ def main() -> int:
 
     profiles: dict[str, list[Record]] = {}
     for target in json_lines(options.iselfuzz, "targets", "--json"):
-        profiles.setdefault(target["name"], []).append(target)
+        if "gisel" in target.get("selectors", "gisel"):
+            profiles.setdefault(target["name"], []).append(target)
 
     failed = False
     for name, targets in profiles.items():
