@@ -42,8 +42,11 @@ Verdict Judgement::verdict() const {
 std::string Judgement::reason() const {
   if (failure())
     return failure()->Message;
+  if (miscompile() && Executed)
+    return "";
   if (miscompile())
-    return Executed ? "" : "seen in the MIR; the code was not run";
+    return blame().Pass.empty() ? "the code was not run"
+                                : "seen in the MIR; the code was not run";
   if (agreement())
     return agreement()->NeededOwnCaller
                ? leadOf(Obstacle::UnclearConvention).str()

@@ -4,6 +4,7 @@
 #include "oracles/lift/LiftCase.h"
 #include "target/ir/IRText.h"
 #include "target/ir/OlderIR.h"
+#include "target/profile/LlcOptions.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/InstIterator.h"
@@ -82,7 +83,10 @@ Subject::create(const TestCase &Case, StringRef Name, const TargetSpec &Target,
   Made->Reference = Made->IR->getFunction(Name);
   if (!Made->Reference || Made->Reference->isDeclaration())
     return createStringError("no function '" + Name + "' is defined");
+  Made->LooseFloats = looseFloatOption(Target, *Made->IR);
   Made->Trials.Reason = unmetAssumption(*Made->IR);
+  if (!Made->LooseFloats.empty())
+    Made->Trials.Reason = "no result is known under " + Made->LooseFloats;
   if (mayMisplaceQuad(*Made->IR, Tools.Major))
     Made->Trials.Reason = "the helpers take an fp128 as only LLVM 22 passes it";
   if (!Made->Trials.Reason.empty())
@@ -118,6 +122,9 @@ std::string Subject::whyNotRun(Selector Which) const {
   if (Which == Selector::GlobalISel && !NotCallable.empty())
     return NotCallable + "; MIR runs if all of it can be lifted, it tracks "
                          "liveness and it keeps to C's calling convention";
+  if (!LooseFloats.empty())
+    return LooseFloats + " allows results that the LangRef does not; the code "
+                         "would run without that option";
   if (Target.isExecuted())
     return "";
   return Target.WhyNotRun.empty() ? "there is no runner for " + Target.label()

@@ -62,6 +62,8 @@ private:
   std::unique_ptr<Module> IR;
   /// The text that IR was parsed from.
   std::string IRText;
+  /// See looseFloatOption.
+  std::string LooseFloats;
   unsigned LLVMVersion = 0;
   unsigned TrialsToFind = 0;
   uint64_t InputSeed = 0;

@@ -4,6 +4,7 @@
 #include "oracles/judge/Shape.h"
 #include "oracles/stages/StageOracle.h"
 #include "support/Breakdown.h"
+#include "target/compile/OptionCheck.h"
 #include "target/compile/Refusal.h"
 #include "target/compile/SelectorSupport.h"
 
@@ -17,17 +18,25 @@ Judge::Judge(Toolchain Tools) : Compile(std::move(Tools), Host) {
     Oracles.push_back(Make(Compile));
 }
 
-static Judgement judgeFailure(const CompileFailure &Failure, bool IsRefusal) {
+static Expected<Judgement> judgeFailure(const CompileFailure &Failure,
+                                        const CompileOptions &Options,
+                                        Compiler &Compile) {
   using Kind = CompileFailure::Kind;
-  if (IsRefusal || Failure.What == Kind::Refused)
+  if (Failure.What == Kind::Refused ||
+      isRefusal(Failure, Options.Target, Compile.Tools))
     return notJudged(Obstacle::Refused, Failure.Message);
+  Expected<std::string> Objection = objectionToOptions(Compile, Options);
+  if (!Objection)
+    return Objection.takeError();
+  if (!Objection->empty())
+    return notJudged(Obstacle::Refused, *Objection);
   if (Failure.What == Kind::Unreadable)
     return notJudged(Obstacle::Unreadable, Failure.Message);
   // The verifier is slow on huge functions, and is not under test.
   if (Failure.What == Kind::Hang &&
       Failure.Pass == "Verify generated machine code")
     return notJudged(Obstacle::SlowVerifier, Failure.Message);
-  return {.Outcome = Failure};
+  return Judgement{.Outcome = Failure};
 }
 
 Error Judge::checkCanRun(const TargetSpec &Target) {
@@ -55,9 +64,7 @@ Expected<Judgement> Judge::judgeCode(const CompiledCode &Code) {
 Expected<Judgement> Judge::judgeResult(Subject &Tested, CompileResult Compiled,
                                        const CompileOptions &Options) {
   Expected<Judgement> Found =
-      Compiled.Failure ? judgeFailure(*Compiled.Failure,
-                                      isRefusal(*Compiled.Failure,
-                                                Options.Target, Compile.Tools))
+      Compiled.Failure ? judgeFailure(*Compiled.Failure, Options, Compile)
                        : judgeCode({Tested, Options, Compiled.Output});
   if (!Found)
     return Found;

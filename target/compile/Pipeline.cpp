@@ -15,6 +15,7 @@
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/IR/BuiltinGCs.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -189,6 +190,10 @@ static void initializePasses() {
   initializeScalarOpts(Registry);
   initializeVectorization(Registry);
   initializeTransformUtils(Registry);
+  // A static link leaves out what only registers itself.
+  linkAllBuiltinGCs();
+  linkErlangGCPrinter();
+  linkOcamlGCPrinter();
 }
 
 /// TargetPassConfig takes these from the command line and from nowhere else.
