@@ -2,6 +2,7 @@
 
 #include "oracles/execution/ExecutionOracle.h"
 #include "oracles/judge/Shape.h"
+#include "oracles/object/EmptyCodeOracle.h"
 #include "oracles/stages/StageOracle.h"
 #include "support/Breakdown.h"
 #include "target/compile/OptionCheck.h"
@@ -11,7 +12,8 @@
 namespace iselfuzz {
 
 /// In the order in which they are asked.
-static constexpr std::array OracleMakers{makeExecutionOracle, makeStageOracle};
+static constexpr std::array OracleMakers{makeExecutionOracle, makeStageOracle,
+                                         makeEmptyCodeOracle};
 
 Judge::Judge(Toolchain Tools) : Compile(std::move(Tools), Host) {
   for (auto Make : OracleMakers)
