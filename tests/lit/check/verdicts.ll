@@ -7,7 +7,7 @@
 
 ; RUN: exits 0 iselfuzz check %s --target amdgcn -O0 --function sum --selector dag --json \
 ; RUN:   | FileCheck %s --check-prefix=JSON
-; JSON: {"cpu":"gfx900","executed":0,"features":"","file":"{{.*}}verdicts.ll","function":"sum","opt":"O0","selector":"dag","signature":"","target":"amdgcn","triple":"amdgcn-amd-amdhsa","verdict":"pass"}
+; JSON: {"cpu":"gfx900","executed":0,"features":"","file":"{{.*}}verdicts.ll","function":"sum","opt":"O0","reason":"{{[^"]+}}","selector":"dag","signature":"","target":"amdgcn","triple":"amdgcn-amd-amdhsa","verdict":"compiled"}
 
 ; RUN: env SPOIL=compute exits 1 %{spoilt} --args 'i32 7, i32 2' \
 ; RUN:   | FileCheck %s --check-prefixes=COMPUTE,NEXT
