@@ -130,7 +130,7 @@ Replayed Replayer::noteFailure(Finding &Found, FailingCase &Stored,
   if (Now.Seen.verdict() != Stored.Seen.verdict())
     return {.Reason = "it fails in another way: " + Name};
 
-  bool WasFixed = Found.Status == FindingStatus::Fixed;
+  bool WasFixed = Found.isFixed();
   Replayed Result{.Status =
                       WasFixed ? FindingStatus::Back : FindingStatus::Failing};
   if (!Found.names().contains(Name)) {
@@ -150,7 +150,7 @@ Replayed Replayer::noteFailure(Finding &Found, FailingCase &Stored,
 
 /// An unreduced case may well hold other bugs. Any wrong result counts though,
 /// as its cause cannot be told without reducing it again.
-static bool isSameBug(const Finding &Found, const FailingCase &Now) {
+static bool failsAsBefore(const Finding &Found, const FailingCase &Now) {
   auto Cause = [](const FailingCase &Failing) {
     return causeOf(Failing.Seen, Failing.Target, Failing.Which);
   };
@@ -175,11 +175,13 @@ Replayed Replayer::judge(Finding &Found, Judge &Oracle) {
   StringRef Lead = "the reduced case passes, but for the original, ";
   if (!Whole)
     return {.Reason = Lead.str() + toString(Whole.takeError())};
-  if (!isSameBug(Found, *Whole)) {
-    if (Found.verdict() == Verdict::Miscompile &&
-        isFinding(Whole->Seen.verdict()))
+  if (!failsAsBefore(Found, *Whole)) {
+    if (!isFinding(Whole->Seen.verdict()))
+      return {.Status = FindingStatus::Fixed};
+    if (Found.verdict() == Verdict::Miscompile)
       return {.Reason = Lead.str() + "there is no code: " + bugName(*Whole)};
-    return {.Status = FindingStatus::Fixed};
+    return {.Status = FindingStatus::Fixed,
+            .Reason = "the original fails in another way: " + bugName(*Whole)};
   }
   Replayed Result = noteFailure(Found, Found.Original, std::move(*Whole));
   if (Result.Status) {
@@ -219,7 +221,10 @@ Expected<Replayed> Replayer::replay(Finding &Found, StringRef Folder,
       if (Error Failure = writeEvidence(Found, Folder, Oracle))
         return Failure;
   }
-  if (Error Failure = saveFindingRecord(Folder, Found))
+  // A case's note holds the input on which it fails, which may be another now.
+  if (Error Failure = Found.best().fileText() == Before.best().fileText()
+                          ? saveFindingRecord(Folder, Found)
+                          : saveFinding(Folder, Found))
     return Failure;
   return Result;
 }

@@ -128,10 +128,9 @@ void Intake::settleSignature(Finding &New, Judge &Oracle) {
     New.Reduced = Done->Best;
     // Under this name, the next such case is known without being reduced.
     const auto &Best = Done->Best;
-    New.Aliases.insert(bugName(
-        plainSignatureOf(Best.Seen, Best.Target, Best.Which),
-        dependsOnShape(Best.Seen) ? variantOf(Best.Case, Best.Seen.Shape)
-                                  : ""));
+    New.Aliases.insert(
+        bugName(plainSignatureOf(Best.Seen, Best.Target, Best.Which),
+                dependsOnShape(Best.Seen) ? describeVariant(Best) : ""));
   } else if (Done && !childrenAbandoned()) {
     New.Original = std::move(Done->Best);
   }

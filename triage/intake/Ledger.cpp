@@ -2,6 +2,7 @@
 
 #include "triage/signature/TypeNames.h"
 #include "triage/signature/Variant.h"
+#include "triage/store/Join.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -14,7 +15,7 @@ Ledger::Ledger(const CampaignFolder &Folder, std::vector<Finding> Stored,
     : Folder(Folder), RunId(std::move(RunId)), Tools(std::move(Tools)) {
   for (Finding &Known : Stored) {
     index(Known);
-    if (!Known.Reduced && Known.Status != FindingStatus::Fixed)
+    if (!Known.Reduced && !Known.isFixed())
       Unreduced.emplace(Known.verdict(), Known.Id);
     ById.emplace(Known.Id, std::move(Known));
   }
@@ -30,14 +31,20 @@ void Ledger::index(const Finding &Known) {
   }
 }
 
-Finding *Ledger::lookup(StringRef Name) {
-  auto Id = IdByName.find(Name);
-  return Id == IdByName.end() ? nullptr : &ById.at(Id->second);
+Finding *Ledger::findSameBug(const Finding &New) {
+  // The owner of its own name comes first.
+  SmallVector<std::string> Names{New.name()};
+  append_range(Names, New.Aliases);
+  for (const std::string &Name : Names)
+    if (auto Id = IdByName.find(Name); Id != IdByName.end())
+      if (Finding &Known = ById.at(Id->second);
+          &Known != &New && isSameBug(Known, New))
+        return &Known;
+  return nullptr;
 }
 
 static Ledger::Summary summarize(const Finding &Known, StringRef Shape = "") {
-  return {Known.name(), Shape.str(), Known.count(),
-          Known.Status == FindingStatus::Fixed};
+  return {Known.name(), Shape.str(), Known.count(), Known.isFixed()};
 }
 
 std::optional<Ledger::Summary> Ledger::find(StringRef Name) const {
@@ -53,7 +60,7 @@ std::vector<Ledger::Summary> Ledger::withCause(StringRef Cause) const {
   std::vector<Summary> Found;
   for (const auto &[Shape, Name] : ShapesByCause.lookup(Cause))
     if (const Finding &Known = ById.at(IdByName.at(Name));
-        Known.Reduced && Known.Status != FindingStatus::Fixed)
+        Known.Reduced && !Known.isFixed())
       Found.push_back(summarize(Known, Shape));
   return Found;
 }
@@ -86,33 +93,33 @@ void Ledger::sight(Finding &Known, const FailingCase &Failing, bool Certain) {
 
 void Ledger::count(StringRef Name, const FailingCase &Failing, bool Certain) {
   std::lock_guard Guard(Lock);
-  if (Finding *Known = lookup(Name))
-    sight(*Known, Failing, Certain);
+  sight(ById.at(IdByName.at(Name)), Failing, Certain);
 }
 
 /// \p Duplicate has just been seen to fail.
 Expected<std::optional<Finding>> Ledger::absorb(Finding &Heir,
                                                 Finding Duplicate) {
-  // A fixed finding's cases pass, so they no longer show the bug.
-  bool TakesCases = Heir.Status == FindingStatus::Fixed ||
-                    (!Heir.Reduced && Duplicate.Reduced);
   // Unlike copies in two folders, these two have counted different programs.
   for (auto &[Run, Seen] : Duplicate.Sightings)
     if (auto Same = Heir.Sightings.find(Run); Same != Heir.Sightings.end())
       Seen.Count += Same->second.Count;
-  Heir.addHistory(Duplicate);
-  Heir.markFailing();
+  // It is the later of the two, whatever the clocks say.
+  Duplicate.CheckedTime =
+      std::max(Heir.CheckedTime, Heir.StatusTime * std::micro::den);
+  Duplicate.markFailing();
+  // A case that has its evidence is not changed for one that is only smaller.
+  auto [Joined, Winner] = joinFindings(
+      {{&Heir, /*IsPinned=*/Heir.Reduced || !Duplicate.Reduced}, {&Duplicate}});
+  Joined.Id = Heir.Id;
+  Heir = std::move(Joined);
   Heir.LLVMVersion = Tools.Version;
   Heir.LLVMRevision = Tools.Revision;
   index(Heir);
-  if (!TakesCases) {
+  if (Winner == 0) {
     if (Error Failure = Folder.saveRecord(Heir))
       return Failure;
     return std::nullopt;
   }
-  Heir.Original = std::move(Duplicate.Original);
-  Heir.Reduced = std::move(Duplicate.Reduced);
-  Heir.Generator = std::move(Duplicate.Generator);
   if (Heir.Reduced)
     Unreduced.erase({Heir.verdict(), Heir.Id});
   else
@@ -124,17 +131,17 @@ Expected<std::optional<Finding>> Ledger::absorb(Finding &Heir,
 
 Expected<std::optional<Finding>> Ledger::add(Finding New) {
   std::lock_guard Guard(Lock);
+  sight(New, New.best(), /*Certain=*/true);
+  Finding *Heir = findSameBug(New);
   std::erase_if(New.Aliases, [&](const std::string &Alias) {
     return Alias == New.name() || IdByName.contains(Alias);
   });
-  sight(New, New.best(), /*Certain=*/true);
-  if (Finding *Known = lookup(New.name()))
-    return absorb(*Known, std::move(New));
+  if (Heir)
+    return absorb(*Heir, std::move(New));
 
   SmallVector<Finding *> Variants;
   for (auto &[Id, Known] : ById)
-    if (Known.Signature == New.Signature &&
-        Known.Status != FindingStatus::Fixed)
+    if (Known.Signature == New.Signature && !Known.isFixed())
       Variants.push_back(&Known);
   if (Variants.size() >= MaxVariants) {
     sight(**max_element(Variants,
@@ -184,7 +191,7 @@ Expected<std::optional<Finding>> Ledger::setReduced(StringRef Id,
   Known.Reduced = std::move(Reduced);
   Known.nameAfterCase();
   Known.markFailing();
-  if (Finding *Heir = lookup(Known.name()); Heir && Heir != &Known) {
+  if (Finding *Heir = findSameBug(Known)) {
     for (auto &Indexed : IdByName)
       if (Indexed.second == Id)
         Indexed.second = Heir->Id;
@@ -222,7 +229,7 @@ std::map<Verdict, unsigned> Ledger::census() const {
   std::lock_guard Guard(Lock);
   std::map<Verdict, unsigned> Counts;
   for (const auto &[Id, Known] : ById)
-    if (Known.Status != FindingStatus::Fixed)
+    if (!Known.isFixed())
       ++Counts[Known.verdict()];
   return Counts;
 }

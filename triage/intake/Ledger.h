@@ -34,7 +34,7 @@ public:
   /// \p Certain one adds its types, or brings a fixed finding back.
   void count(StringRef Name, const FailingCase &Failing, bool Certain);
 
-  /// Stores \p New, or joins it to the finding that has its name by now.
+  /// Stores \p New, or joins it to the finding that is the same bug.
   /// Returns the finding whose case is new, if any.
   Expected<std::optional<Finding>> add(Finding New);
 
@@ -56,7 +56,7 @@ public:
   const CampaignFolder &Folder;
 
 private:
-  Finding *lookup(StringRef Name);
+  Finding *findSameBug(const Finding &New);
   void index(const Finding &Known);
   void sight(Finding &Known, const FailingCase &Failing, bool Certain);
   Expected<std::optional<Finding>> absorb(Finding &Heir, Finding Duplicate);

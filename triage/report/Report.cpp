@@ -194,7 +194,7 @@ static void fillMatrix(Report &Told) {
 /// another run saw in that very second came before it.
 static Standing standingOf(const Finding &Found, bool IsKnown, int64_t Since,
                            StringRef Opener) {
-  if (Found.Status == FindingStatus::Fixed)
+  if (Found.isFixed())
     return Standing::Fixed;
   if (IsKnown)
     return Standing::Known;

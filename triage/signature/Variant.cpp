@@ -2,6 +2,7 @@
 
 #include "oracles/judge/Shape.h"
 #include "target/ir/IRText.h"
+#include "target/profile/LlcOptions.h"
 #include "triage/signature/Signature.h"
 #include "triage/signature/TypeNames.h"
 
@@ -87,10 +88,14 @@ static std::set<std::string> wordsOfMIR(StringRef Text) {
   return Words;
 }
 
-std::string variantOf(const TestCase &Case, StringRef Shape) {
+std::string describeVariant(const FailingCase &Failing) {
+  const TestCase &Case = Failing.Case;
   std::set<std::string> Words = Case.Kind == CaseKind::IR
-                                    ? wordsOfIR(Case.Text, Shape)
+                                    ? wordsOfIR(Case.Text, Failing.Seen.Shape)
                                     : wordsOfMIR(Case.Text);
+  // Reduction drops the options that the failure can do without.
+  for (StringRef Option : Failing.Target.LlcOptions)
+    Words.insert("-" + optionName(Option).str());
   return Words.empty() ? "plain" : join(Words, " ");
 }
 
@@ -99,9 +104,8 @@ std::string variantOf(const FailingCase &Failing) {
   // The selector sees none of the case's own types, only legal instructions.
   bool NamesLegalOpcodes =
       Seen.blame().Pass == "instruction-select" && !Seen.blame().Core.empty();
-  return dependsOnShape(Seen) && !NamesLegalOpcodes
-             ? variantOf(Failing.Case, Seen.Shape)
-             : "";
+  return dependsOnShape(Seen) && !NamesLegalOpcodes ? describeVariant(Failing)
+                                                    : "";
 }
 
 std::string bugName(StringRef Signature, StringRef Variant) {

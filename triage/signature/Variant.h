@@ -20,9 +20,10 @@ struct TypedOperation {
 
 std::set<TypedOperation> typedOperationsOf(const Module &M);
 
-/// What \p Shape leaves out of \p Case: the types that it computes on, and the
-/// operations behind an oddity. Such as "fshr i8". Never empty.
-std::string variantOf(const TestCase &Case, StringRef Shape);
+/// What its shape leaves out of \p Failing: the types that it computes on, the
+/// operations behind an oddity, and llc's options. Such as "fshr i8". Never
+/// empty.
+std::string describeVariant(const FailingCase &Failing);
 
 /// The same, but empty if the signature of \p Failing names the cause.
 std::string variantOf(const FailingCase &Failing);

@@ -43,31 +43,18 @@ static int64_t nowAndAfter(int64_t Time) {
 }
 
 void Finding::markFailing() {
-  CheckedTime = nowAndAfter(CheckedTime);
-  if (Status == FindingStatus::Fixed) {
+  if (isFixed()) {
     Status = FindingStatus::Back;
     StatusTime = std::time(nullptr);
   }
+  CheckedTime = nowAndAfter(CheckedTime);
 }
 
 void Finding::markFixed() {
-  CheckedTime = nowAndAfter(CheckedTime);
-  if (std::exchange(Status, FindingStatus::Fixed) != FindingStatus::Fixed)
+  if (!isFixed())
     StatusTime = std::time(nullptr);
-}
-
-void Finding::addHistory(const Finding &Copy) {
-  Aliases.merge(Copy.names());
-  Aliases.erase(name());
-  Types.insert(Copy.Types.begin(), Copy.Types.end());
-  Targets.insert(Copy.Targets.begin(), Copy.Targets.end());
-  for (const auto &[Run, Seen] : Copy.Sightings) {
-    Sighting &Kept = Sightings.emplace(Run, Seen).first->second;
-    Kept = {std::max(Kept.Count, Seen.Count),
-            std::min(Kept.FirstTime, Seen.FirstTime)};
-  }
-  for (const auto &[Key, Value] : Copy.UsersFields)
-    UsersFields.try_emplace(Key, Value);
+  Status = FindingStatus::Fixed;
+  CheckedTime = nowAndAfter(CheckedTime);
 }
 
 std::string Finding::bestFile() const {
@@ -216,7 +203,7 @@ void upgradeFromFormat1(Finding &Read) {
 
   // A replay may have changed the judgement, so the signatures have to tell.
   const FailingCase &Best = Read.best();
-  std::string Variant = variantOf(Best.Case, Best.Seen.Shape);
+  std::string Variant = describeVariant(Best);
   auto HasShape = [](StringRef Signature) { return Signature.ends_with("]"); };
   if (HasShape(Read.Signature) ||
       (dependsOnShape(Best.Seen) &&

@@ -55,7 +55,7 @@ struct Finding {
 
   /// The signature with the variant. See bugName.
   std::string name() const;
-  /// That and the aliases. Two findings that share one are the same bug.
+  /// That and the aliases.
   std::set<std::string> names() const;
   /// Takes the name of best(). The old one becomes an alias.
   void nameAfterCase();
@@ -63,10 +63,8 @@ struct Finding {
   /// Notes that it fails at this moment. If it was fixed, it is back.
   void markFailing();
   void markFixed();
-  /// Takes in all that \p Copy, which is the same bug, knows beside its cases
-  /// and its status. Doing so twice changes nothing.
-  void addHistory(const Finding &Copy);
 
+  bool isFixed() const { return Status == FindingStatus::Fixed; }
   const FailingCase &best() const { return Reduced ? *Reduced : Original; }
   /// The name of best()'s file in the folder, such as "reduced.ll".
   std::string bestFile() const;

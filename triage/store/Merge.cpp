@@ -1,15 +1,12 @@
-// Each choice below takes the least or the greatest of what the copies of a
-// finding say, so that neither order nor repetition can matter.
-
 #include "triage/store/Merge.h"
 
 #include "support/Files.h"
 #include "triage/store/Generated.h"
+#include "triage/store/Join.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/VersionTuple.h"
 
 namespace iselfuzz {
 
@@ -50,110 +47,26 @@ static auto seniority(const Copy &Stored) {
   return std::tuple(First ? First : INT64_MAX, Id, Stored.Found.name());
 }
 
-/// The copies that share a name, directly or through others.
+/// The copies that are the same bug, directly or through others.
 /// The groups, and the copies in each, are in order of seniority.
 static std::vector<std::vector<Copy>> groupCopies(std::vector<Copy> Copies) {
   sort(Copies, [](const Copy &A, const Copy &B) {
     return seniority(A) < seniority(B);
   });
   IntEqClasses Classes(Copies.size());
-  StringMap<unsigned> FirstWith;
+  StringMap<SmallVector<unsigned>> Bearers;
   for (auto [Index, Stored] : enumerate(Copies))
-    for (const std::string &Name : Stored.Found.names())
-      Classes.join(Index, FirstWith.insert({Name, Index}).first->second);
+    for (const std::string &Name : Stored.Found.names()) {
+      for (unsigned Other : Bearers[Name])
+        if (isSameBug(Stored.Found, Copies[Other].Found))
+          Classes.join(Index, Other);
+      Bearers[Name].push_back(Index);
+    }
   Classes.compress();
   std::vector<std::vector<Copy>> Groups(Classes.getNumClasses());
   for (auto [Index, Stored] : enumerate(Copies))
     Groups[Classes[Index]].push_back(std::move(Stored));
   return Groups;
-}
-
-static bool isFixed(const Copy &Stored) {
-  return Stored.Found.Status == FindingStatus::Fixed;
-}
-
-/// Whether \p Fixed has seen the very cases of \p Failing pass since they last
-/// failed.
-static bool clears(const Finding &Fixed, const Finding &Failing) {
-  auto IsJudged = [&](const FailingCase &Its) {
-    return Its.Case.Text == Fixed.Original.Case.Text ||
-           Its.Case.Text == Fixed.best().Case.Text;
-  };
-  return IsJudged(Failing.Original) && IsJudged(Failing.best()) &&
-         std::pair(Failing.CheckedTime, Failing.Status) <
-             std::pair(Fixed.CheckedTime, Fixed.Status);
-}
-
-/// The copies that may still fail, or else the fixed ones.
-static SmallVector<const Copy *> currentCopies(ArrayRef<Copy> Group) {
-  SmallVector<const Copy *> Failing, Fixed;
-  for (const Copy &Stored : Group)
-    (isFixed(Stored) ? Fixed : Failing).push_back(&Stored);
-  erase_if(Failing, [&](const Copy *Stored) {
-    return any_of(Fixed, [&](const Copy *Other) {
-      return clears(Other->Found, Stored->Found);
-    });
-  });
-  return Failing.empty() ? Fixed : Failing;
-}
-
-/// \p FixTime is when any copy was last marked fixed, if one is.
-static bool failsSince(const Finding &Found, std::optional<int64_t> FixTime) {
-  return FixTime && Found.Status != FindingStatus::Fixed &&
-         Found.CheckedTime > *FixTime * std::micro::den;
-}
-
-/// The copy whose case and evidence are kept. The case of a finding that is
-/// back must be one that fails, however small another is.
-static const Copy &bestCopy(ArrayRef<const Copy *> Current,
-                            std::optional<int64_t> FixTime,
-                            const CampaignFolder &Out) {
-  auto Merit = [&](const Copy &Stored) {
-    const Finding &Found = Stored.Found;
-    VersionTuple Version;
-    std::ignore =
-        Version.tryParse(StringRef(Found.LLVMVersion).take_while([](char C) {
-          return StringRef("0123456789.").contains(C);
-        }));
-    json::Value TieBreak =
-        json::Array{Found.name(),    Found.Original,    Found.Reduced,
-                    Found.Generator, Found.LLVMVersion, Found.LLVMRevision};
-    return std::tuple(failsSince(Found, FixTime), Stored.Files.HasEdits,
-                      Found.Reduced.has_value(),
-                      -int64_t(countInstructions(Found.best().Case)),
-                      -std::ssize(Found.best().Case.Text),
-                      Stored.Files.Standard.size(), Version,
-                      formatv("{0}", TieBreak).str(), Stored.Home == &Out,
-                      Stored.Files.Standard);
-  };
-  return **max_element(Current, [&](const Copy *A, const Copy *B) {
-    return Merit(*A) < Merit(*B);
-  });
-}
-
-/// The joined finding, and the copy that has its files.
-static std::pair<Finding, const Copy *> join(ArrayRef<Copy> Group,
-                                             const CampaignFolder &Out) {
-  std::optional<int64_t> FixTime;
-  for (const Copy &Stored : make_filter_range(Group, isFixed))
-    FixTime = std::max(FixTime.value_or(0), Stored.Found.StatusTime);
-  SmallVector<const Copy *> Current = currentCopies(Group);
-  const Copy &Best = bestCopy(Current, FixTime, Out);
-  Finding Joined = Best.Found;
-  std::pair Latest(Joined.StatusTime, Joined.Status);
-  for (const Copy *Stored : Current) {
-    const Finding &Found = Stored->Found;
-    Joined.CheckedTime = std::max(Joined.CheckedTime, Found.CheckedTime);
-    Latest = std::max(Latest, {Found.StatusTime, Found.Status});
-    // A folder that never heard of the fix has met the bug since.
-    if (failsSince(Found, FixTime) && Found.StatusTime < *FixTime)
-      Latest = std::max(
-          Latest, {Found.CheckedTime / std::micro::den, FindingStatus::Back});
-  }
-  std::tie(Joined.StatusTime, Joined.Status) = Latest;
-  for (const Copy &Stored : Group)
-    Joined.addHistory(Stored.Found);
-  return {std::move(Joined), &Best};
 }
 
 /// The senior copy's, with an "x" for each other finding, damaged or not, that
@@ -179,19 +92,31 @@ static Error storeGroup(MutableArrayRef<Copy> Group,
     if (Error Failure = Inventory::take(Stored.Home->pathOf(Stored.Found))
                             .moveInto(Stored.Files))
       return Failure;
-  auto [Joined, Best] = join(Group, Out);
-
+  std::string Id = chooseId(Group, Out);
+  // Of two cases or files that are alike, the output's own has the place.
+  stable_sort(Group, [&](const Copy &A, const Copy &B) {
+    return std::forward_as_tuple(A.Home != &Out, A.Files.Users,
+                                 A.Files.Standard) <
+           std::forward_as_tuple(B.Home != &Out, B.Files.Users,
+                                 B.Files.Standard);
+  });
+  SmallVector<Rival> Rivals;
+  for (const Copy &Stored : Group)
+    Rivals.push_back(
+        {&Stored.Found, Stored.Files.HasEdits, Stored.Files.Standard.size()});
+  auto [Joined, Winner] = joinFindings(Rivals);
+  const Copy &Best = Group[Winner];
+  Joined.Id = Id;
+  std::string Folder = Out.pathOf(Joined);
   auto Occupant = [&] {
     return find_if(Group, [&](const Copy &Stored) {
-      return Stored.Home == &Out && Stored.Found.Id == Joined.Id;
+      return Stored.Home == &Out && Stored.Found.Id == Id;
     });
   };
-  Joined.Id = chooseId(Group, Out);
-  std::string Folder = Out.pathOf(Joined);
 
   // Network file systems cannot exchange two folders in one step.
   if (Copy *Old = Occupant();
-      Old != Group.end() && Old->Files.Standard != Best->Files.Standard) {
+      Old != Group.end() && Old->Files.Standard != Best.Files.Standard) {
     while (sys::fs::exists(Out.pathOf(Old->Found)))
       Old->Found.Id += AsideSuffix;
     Old->Files.Folder = Out.pathOf(Old->Found);
@@ -199,15 +124,10 @@ static Error storeGroup(MutableArrayRef<Copy> Group,
       return createFileError(Folder, Problem);
   }
   if (Occupant() == Group.end())
-    if (Error Failure = replicate(*Best, Folder))
+    if (Error Failure = replicate(Best, Folder))
       return Failure;
   if (Error Failure = Out.saveRecord(Joined))
     return Failure;
-  // Of two files with one name, the output's own keeps it.
-  sort(Group, [&](const Copy &A, const Copy &B) {
-    return std::pair(A.Home != &Out, A.Files.Users) <
-           std::pair(B.Home != &Out, B.Files.Users);
-  });
   for (const Copy &Stored : Group) {
     Error Failure = Stored.Home == &Out && Stored.Found.Id != Joined.Id
                         ? Out.retire(Stored.Found, Joined)

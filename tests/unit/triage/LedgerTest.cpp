@@ -11,6 +11,21 @@
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+#include <cstdio>
+#include <fcntl.h>
+#include <filesystem>
+
+/// Every change to a campaign folder ends in a rename, so these are the moments
+/// at which a kill can make a difference.
+static thread_local llvm::function_ref<void()> BeforeRename;
+
+extern "C" int rename(const char *From, const char *To) noexcept {
+  if (BeforeRename)
+    BeforeRename();
+  return renameat(AT_FDCWD, From, AT_FDCWD, To);
+}
 
 namespace iselfuzz {
 namespace {
@@ -29,7 +44,7 @@ FailingCase miscompile(StringRef Type, StringRef Body) {
   LLVMContext Context;
   return {.Case = {.Text = Text},
           .Target = Target,
-          .Seen = {.Outcome = Miscompile(),
+          .Seen = {.Outcome = Miscompile{.Expected = "i8 0", .Actual = "i8 1"},
                    .Shape = shapeOf(
                        *parseTestModule(Text, Context)->getFunction("f"),
                        /*IsLifted=*/false)}};
@@ -59,6 +74,9 @@ TEST(Variant, TellsApartBugsWithOneSignature) {
               miscompile("i256", "%r = sitofp i256 %x to float"));
   ExpectApart(binary("sub", "<1 x i8>"), binary("shl", "<1 x i8>"));
   ExpectApart(binary("add", "<2 x i65>"), binary("add", "<4 x i64>"));
+  FailingCase WithOption = binary("add", "i8");
+  WithOption.Target.LlcOptions = {"-code-model=large"};
+  ExpectApart(WithOption, binary("add", "i8"));
 }
 
 TEST(Variant, IsOneForManyOddWidths) {
@@ -151,8 +169,7 @@ TEST_F(LedgerTest, AKnownSignatureCoversOneBug) {
   EXPECT_EQ(Covers("miscompile * *: [add] *"), std::pair(true, true));
 }
 
-/// Three campaign folders, and a compiler whose bugs come and go. Each step
-/// ends as a kill would: counts may not have been flushed.
+/// Three campaign folders, and a compiler whose bugs come and go.
 class World {
 public:
   World(uint64_t Seed, std::string Root) : Rng(Seed), Root(std::move(Root)) {
@@ -160,20 +177,38 @@ public:
       open(Home);
   }
 
+  /// Half of the steps are killed at some rename: the folder, and what it has
+  /// been told, go back to how they were at that moment.
   void step() {
+    namespace fs = std::filesystem;
     unsigned Home = Rng.below(Homes);
-    switch (Rng.below(8)) {
-    case 0:
-      return replay(Home);
-    case 1:
-    case 2:
-      return merge(Rng.below(Homes), Home);
-    case 3:
+    uint64_t RenamesLeft = Rng.chance(0.5) ? Rng.below(12) : UINT64_MAX;
+    std::string Snapshot = joinPath(Root, "killed");
+    std::optional<Knowledge> AtKill;
+    auto Kill = [&] {
+      if (RenamesLeft-- != 0)
+        return;
+      fs::copy(pathOf(Home), Snapshot, fs::copy_options::recursive);
+      AtKill = Told[Home];
+    };
+    if (Rng.chance(0.15))
       return annotate(Home);
-    default:
-      return run(Home);
-    }
+    SaveAndRestore Hook(BeforeRename, function_ref<void()>(Kill));
+    if (Rng.chance(0.15))
+      replay(Home);
+    else if (Rng.chance(0.35))
+      merge(Rng.below(Homes), Home);
+    else
+      run(Home);
+    if (!AtKill)
+      return;
+    fs::remove_all(pathOf(Home));
+    fs::rename(Snapshot, pathOf(Home));
+    Told[Home] = *AtKill;
+    ++Kills;
   }
+
+  unsigned Kills = 0;
 
   void check() {
     for (unsigned Home = 0; Home < Homes; ++Home) {
@@ -182,32 +217,46 @@ public:
       std::set<std::string> Texts;
       for (const Finding &Found : Folder->loadFindings(failOnDamage)) {
         Stored.insert(bugOf(Found));
+        EXPECT_EQ(Found.best().Target.LlcOptions.empty(), bugOf(Found) != 5);
+        EXPECT_EQ(
+            must(readFile(joinPath(Folder->pathOf(Found), Found.bestFile()))),
+            Found.best().fileText());
         if (Found.Status != FindingStatus::Fixed)
           Open.insert(bugOf(Found));
         Inventory Held = must(Inventory::take(Folder->pathOf(Found)));
         for (const auto &[Name, Digest] : Held.Users)
           Texts.insert(must(readFile(joinPath(Held.Folder, Name))));
       }
-      for (auto [Bug, Time] : LastFailed[Home]) {
+      for (auto [Bug, Time] : Told[Home].LastFailed) {
         EXPECT_TRUE(Stored.contains(Bug)) << "lost " << Bug;
-        if (Time > LastPassed[Home][Bug])
+        if (Time > Told[Home].LastPassed[Bug])
           EXPECT_TRUE(Open.contains(Bug)) << "called fixed " << Bug;
       }
-      EXPECT_THAT(Texts, testing::IsSupersetOf(Notes[Home]));
+      EXPECT_THAT(Texts, testing::IsSupersetOf(Told[Home].Notes));
     }
   }
 
 private:
-  static constexpr unsigned Homes = 3, Bugs = 5;
+  static constexpr unsigned Homes = 3, Bugs = 6;
 
-  /// The first three share a signature, and so do the other two.
+  /// What a folder must know. Times are by bug.
+  struct Knowledge {
+    std::map<unsigned, unsigned> LastFailed, LastPassed;
+    std::set<std::string> Notes;
+  };
+
+  /// The first three share a signature, and so do the next two. The last is the
+  /// first with an option.
   static FailingCase reducedCase(unsigned Bug, unsigned Form) {
-    static constexpr StringLiteral Types[] = {"i8", "i35", "i256", "<1 x i8>",
-                                              "<1 x i8>"};
-    return miscompile(Types[Bug],
-                      formatv("%r{0} = {1} {2} %x, %y ; bug {3}", Form,
-                              Bug == 4 ? "shl" : "add", Types[Bug], Bug)
-                          .str());
+    static constexpr StringLiteral Types[] = {"i8",       "i35",      "i256",
+                                              "<1 x i8>", "<1 x i8>", "i8"};
+    FailingCase Made = miscompile(
+        Types[Bug], formatv("%r{0} = {1} {2} %x, %y ; bug {3}", Form,
+                            Bug == 4 ? "shl" : "add", Types[Bug], Bug)
+                        .str());
+    if (Bug == 5)
+      Made.Target.LlcOptions = {"-combiner-disabled"};
+    return Made;
   }
 
   /// Its name is no reduced case's.
@@ -233,30 +282,26 @@ private:
     auto Folder = open(Home);
     Ledger Known(*Folder, Folder->loadFindings(failOnDamage),
                  std::to_string(++Now), Toolchain());
-    auto Document = [&](const std::optional<Finding> &Found) {
-      if (!Found)
-        return;
-      LastFailed[Home][bugOf(*Found)] = Now;
-      cantFail(writeGenerated(Folder->pathOf(*Found),
-                              {{"issue.md", Found->best().Case.Text}},
-                              IfEdited::Stays));
+    auto Document = [&](unsigned Bug, const std::optional<Finding> &Found) {
+      Told[Home].LastFailed[Bug] = Now;
+      if (Found)
+        cantFail(writeGenerated(Folder->pathOf(*Found),
+                                {{"issue.md", Found->best().Case.Text}},
+                                IfEdited::Stays));
     };
     for (unsigned Count = Rng.below(3); Count--;) {
       unsigned Bug = Rng.below(Bugs), Form = Rng.below(2);
       std::optional<FailingCase> Reduced;
       if (Rng.chance(0.5))
         Reduced = reducedCase(Bug, Form);
-      LastFailed[Home][Bug] = Now;
-      Document(must(Known.add(findingOf(wholeCase(Bug, Form), Reduced))));
+      Document(Bug, must(Known.add(findingOf(wholeCase(Bug, Form), Reduced))));
     }
     while (Rng.chance(0.5))
-      if (std::optional<Finding> Next = Known.takeUnreduced()) {
-        LastFailed[Home][bugOf(*Next)] = Now;
-        Document(must(Known.setReduced(
-            Next->Id, reducedCase(bugOf(*Next), Rng.below(2)))));
-      }
-    if (Rng.chance(0.5))
-      cantFail(Known.flush());
+      if (std::optional<Finding> Next = Known.takeUnreduced())
+        Document(bugOf(*Next),
+                 must(Known.setReduced(
+                     Next->Id, reducedCase(bugOf(*Next), Rng.below(2)))));
+    cantFail(Known.flush());
   }
 
   /// On an LLVM that has some of the bugs.
@@ -267,17 +312,24 @@ private:
     for (Finding &Found : Folder->loadFindings(failOnDamage)) {
       bool Fails = (Present >> bugOf(Found)) & 1;
       Fails ? Found.markFailing() : Found.markFixed();
-      (Fails ? LastFailed : LastPassed)[Home][bugOf(Found)] = Now;
+      if (!Fails)
+        Told[Home].LastPassed[bugOf(Found)] = Now;
       cantFail(Folder->saveRecord(Found));
+      if (Fails)
+        Told[Home].LastFailed[bugOf(Found)] = Now;
     }
   }
 
+  /// A fix may arrive at any moment of a merge, and all else has by its end.
   void merge(unsigned From, unsigned Into) {
+    auto Tell = [&](auto Times) {
+      for (auto [Bug, Time] : Told[From].*Times)
+        (Told[Into].*Times)[Bug] = std::max((Told[Into].*Times)[Bug], Time);
+    };
+    Tell(&Knowledge::LastPassed);
     must(mergeFolders({pathOf(From)}, pathOf(Into), failOnDamage));
-    for (auto *Times : {LastFailed, LastPassed})
-      for (auto [Bug, Time] : Times[From])
-        Times[Into][Bug] = std::max(Times[Into][Bug], Time);
-    Notes[Into].insert(Notes[From].begin(), Notes[From].end());
+    Tell(&Knowledge::LastFailed);
+    Told[Into].Notes.merge(std::set(Told[From].Notes));
   }
 
   void annotate(unsigned Home) {
@@ -286,21 +338,20 @@ private:
       std::string Path = joinPath(Folder->pathOf(Found),
                                   Rng.chance(0.5) ? "issue.md" : "notes.tmp");
       if (auto Before = expectedToOptional(readFile(Path)))
-        Notes[Home].erase(*Before);
-      cantFail(
-          writeFile(Path, *Notes[Home].insert(std::to_string(++Now)).first));
+        Told[Home].Notes.erase(*Before);
+      cantFail(writeFile(
+          Path, *Told[Home].Notes.insert(std::to_string(++Now)).first));
     }
   }
 
   Random Rng;
   const std::string Root;
   unsigned Now = 1000;
-  /// What each folder has been told, by bug.
-  std::map<unsigned, unsigned> LastFailed[Homes], LastPassed[Homes];
-  std::set<std::string> Notes[Homes];
+  Knowledge Told[Homes];
 };
 
 TEST_F(LedgerTest, NoSequenceOfStepsLosesABugOrANote) {
+  unsigned Kills = 0;
   for (uint64_t Seed = 0; Seed < 12; ++Seed) {
     World Tested(Seed, joinPath(Root, Twine(Seed)));
     for (unsigned Step = 0; Step < 30; ++Step) {
@@ -308,7 +359,9 @@ TEST_F(LedgerTest, NoSequenceOfStepsLosesABugOrANote) {
       Tested.check();
       ASSERT_FALSE(HasFailure()) << "seed " << Seed << ", step " << Step;
     }
+    Kills += Tested.Kills;
   }
+  EXPECT_GT(Kills, 30U);
 }
 
 } // namespace

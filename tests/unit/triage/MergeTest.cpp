@@ -2,6 +2,7 @@
 #include "support/Files.h"
 #include "support/Random.h"
 #include "tests/unit/TestSupport.h"
+#include "triage/store/Join.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -99,16 +100,23 @@ private:
 
 /// The sets of names that \p Findings fall into, the slow way.
 std::multiset<Names> causesOf(ArrayRef<Finding> Findings) {
-  std::multiset<Names> Causes;
+  std::vector<std::vector<Finding>> Groups;
   for (const Finding &Each : Findings) {
-    Names Joined = Each.names();
-    std::erase_if(Causes, [&](const Names &Other) {
-      if (none_of(Other, [&](auto &Name) { return Joined.contains(Name); }))
+    std::vector<Finding> Joined{Each};
+    std::erase_if(Groups, [&](const std::vector<Finding> &Group) {
+      if (none_of(Group, [&](auto &Other) { return isSameBug(Each, Other); }))
         return false;
-      Joined.insert(Other.begin(), Other.end());
+      append_range(Joined, Group);
       return true;
     });
-    Causes.insert(Joined);
+    Groups.push_back(std::move(Joined));
+  }
+  std::multiset<Names> Causes;
+  for (const std::vector<Finding> &Group : Groups) {
+    Names All;
+    for (const Finding &Each : Group)
+      All.merge(Each.names());
+    Causes.insert(All);
   }
   return Causes;
 }
@@ -167,10 +175,29 @@ TEST_F(MergeTest, AFixHoldsUntilTheBugIsSeenAgain) {
   EXPECT_EQ(Back.Id, "id");
   EXPECT_EQ(Back.best().Case.Text, "; a larger case");
 
+  // A copy from before the fix does not bring back the case that passes.
+  EXPECT_EQ(load(merge({store(Back), store(Stale)})).at(0).best().Case.Text,
+            "; a larger case");
+
   // The fix was never tried on this case.
   Later.CheckedTime = 15 * std::micro::den;
   EXPECT_EQ(load(merge({store(Fixed), store(Later)})).at(0).Status,
-            FindingStatus::Failing);
+            FindingStatus::Back);
+
+  // Nor with these options.
+  Stale.Original.Target.LlcOptions = {"-combiner-disabled"};
+  Finding Open = load(merge({store(Fixed), store(Stale)})).at(0);
+  EXPECT_EQ(Open.Status, FindingStatus::Back);
+  EXPECT_EQ(Open.Original.Target.LlcOptions, Stale.Original.Target.LlcOptions);
+}
+
+TEST_F(MergeTest, ASharedAliasJoinsNothing) {
+  Finding One = makeFinding("one", "one", "; 1"),
+          Two = makeFinding("two", "two", "; 2");
+  One.Aliases = Two.Aliases = {"crash x86_64 dag: before reduction"};
+  EXPECT_EQ(load(merge({store(One), store(Two)})).size(), 2U);
+  Two.Aliases = {One.name()};
+  EXPECT_EQ(load(merge({store(One), store(Two)})).size(), 1U);
 }
 
 } // namespace
