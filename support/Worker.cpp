@@ -3,6 +3,7 @@
 #include "support/Backtrace.h"
 #include "support/Breakdown.h"
 #include "support/LLVMBuild.h"
+#include "support/LLVMOptions.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -23,13 +24,15 @@ static constexpr unsigned JobsPerProcess = 20'000;
 /// The exit status of a program whose shared libraries cannot be loaded.
 static constexpr int LoaderFailed = 127;
 
-static StringMap<Job::Handler> &jobTable() {
-  static StringMap<Job::Handler> Table;
+using Handler = std::function<Expected<std::string>(StringRef)>;
+
+static StringMap<Handler> &jobTable() {
+  static StringMap<Handler> Table;
   return Table;
 }
 
-Job::Job(StringRef Name, Handler Run) : Name(Name), Run(Run) {
-  jobTable()[Name] = Run;
+void registerJob(StringRef Name, Handler Answer) {
+  jobTable()[Name] = std::move(Answer);
 }
 
 char WorkerDeath::ID;
@@ -41,46 +44,30 @@ void WorkerDeath::log(raw_ostream &OS) const {
     OS << ": " << FirstLine;
 }
 
-/// A count of fields, then each field's size and bytes. \p Trailer holds what
-/// the worker itself needs, which is cheapest to take off at the end.
-static std::string encode(const Message &Fields,
-                          ArrayRef<std::string> Trailer) {
-  std::string Bytes;
-  auto AppendSize = [&](uint32_t Size) {
-    Bytes.append(reinterpret_cast<const char *>(&Size), sizeof(Size));
-  };
-  AppendSize(Fields.size() + Trailer.size());
-  for (ArrayRef<std::string> Part : {ArrayRef(Fields), Trailer})
-    for (const std::string &Field : Part) {
-      AppendSize(Field.size());
-      Bytes += Field;
-    }
-  return Bytes;
-}
+namespace {
+struct Question {
+  std::string JobName, Request;
+  double CpuSeconds;
+};
+struct Answer {
+  std::string Reply;
+  std::optional<std::string> Failure;
+};
+} // namespace
 
-static std::optional<Message>
-decode(function_ref<bool(MutableArrayRef<char>)> Read) {
-  uint32_t Size = 0;
-  auto ReadSize = [&] {
-    return Read({reinterpret_cast<char *>(&Size), sizeof(Size)});
-  };
-  if (!ReadSize())
+/// The bytes of \p Item, after their count.
+static std::string framed(const auto &Item) { return toBytes(toBytes(Item)); }
+
+template <typename T>
+static std::optional<T>
+readFramed(function_ref<bool(MutableArrayRef<char>)> Read) {
+  size_t Size = 0;
+  if (!Read({reinterpret_cast<char *>(&Size), sizeof(Size)}))
     return std::nullopt;
-  Message Fields(Size);
-  for (std::string &Field : Fields) {
-    if (!ReadSize())
-      return std::nullopt;
-    Field.resize(Size);
-    if (!Read({Field.data(), Field.size()}))
-      return std::nullopt;
-  }
-  return Fields;
-}
-
-static std::string takeLast(Message &Fields) {
-  std::string Last = std::move(Fields.back());
-  Fields.pop_back();
-  return Last;
+  std::string Bytes(Size, 0);
+  if (!Read({Bytes.data(), Size}))
+    return std::nullopt;
+  return fromBytes<T>(Bytes);
 }
 
 static Expected<std::unique_ptr<ChildProcess>> startWorker() {
@@ -108,7 +95,7 @@ static double scaled(double CpuSeconds) {
   return CpuSeconds * LLVMBuild::linked().slowdown();
 }
 
-Error Worker::send(const Job &Work, ArrayRef<Order> Batch) {
+Error Worker::send(StringRef JobName, ArrayRef<RawOrder> Batch) {
   if (Error Earlier = checkForBreakdown())
     return Earlier;
   if (!Process || JobsSent >= JobsPerProcess) {
@@ -116,13 +103,14 @@ Error Worker::send(const Job &Work, ArrayRef<Order> Batch) {
       return breakDown("cannot start a worker: " +
                        toString(std::move(Failure)));
     JobsSent = 0;
+    IsFresh = true;
   }
   JobsSent += Batch.size();
   std::string Bytes;
   Budget Whole;
   for (const auto &[Request, CpuSeconds] : Batch) {
     double Allowed = scaled(CpuSeconds);
-    Bytes += encode(Request, {Work.Name.str(), std::to_string(Allowed)});
+    Bytes += framed(Question{JobName.str(), Request, Allowed});
     Whole.CpuSeconds += Allowed;
   }
   // If the worker dies meanwhile, receive() tells on which order.
@@ -130,17 +118,23 @@ Error Worker::send(const Job &Work, ArrayRef<Order> Batch) {
   return Error::success();
 }
 
-Expected<Message> Worker::receive(double CpuSeconds) {
+Expected<std::string> Worker::receive(StringRef JobName,
+                                      ArrayRef<RawOrder> Sent) {
   Clock::time_point Deadline =
-      secondsFromNow(Budget{scaled(CpuSeconds)}.wallSeconds());
-  std::optional<Message> Reply = decode([&](MutableArrayRef<char> Bytes) {
+      secondsFromNow(Budget{scaled(Sent[0].CpuSeconds)}.wallSeconds());
+  auto Got = readFramed<Answer>([&](MutableArrayRef<char> Bytes) {
     return Process->receive(Bytes, Deadline);
   });
-  if (!Reply) {
+  if (!Got) {
     ProcessEnd End = Process->finish(Deadline);
     retire();
     if (Error Killed = checkNotKilled("a worker", End))
       return Killed;
+    if (End.ExitCode == NeedsNewWorker && !IsFresh) {
+      if (Error Failure = send(JobName, Sent))
+        return Failure;
+      return receive(JobName, Sent);
+    }
     if (End.ExitCode == LoaderFailed)
       return breakDown("cannot start a worker: " +
                        StringRef(End.Errors).trim());
@@ -148,25 +142,26 @@ Expected<Message> Worker::receive(double CpuSeconds) {
       return Earlier;
     return make_error<WorkerDeath>(std::move(End));
   }
-  if (std::string Failure = takeLast(*Reply); !Failure.empty())
-    return createStringError(Failure);
-  return std::move(*Reply);
+  IsFresh = false;
+  if (Got->Failure)
+    return createStringError(*Got->Failure);
+  return std::move(Got->Reply);
 }
 
-Expected<Message> Worker::run(const Job &Work, const Message &Request,
-                              double CpuSeconds) {
-  if (Error Failure = send(Work, Order{Request, CpuSeconds}))
+Expected<std::string> Worker::runRaw(StringRef JobName, const RawOrder &Only) {
+  if (Error Failure = send(JobName, Only))
     return Failure;
-  return receive(CpuSeconds);
+  return receive(JobName, Only);
 }
 
-Error Worker::runEach(const Job &Work, ArrayRef<Order> Batch,
-                      function_ref<Error(Expected<Message>)> Take) {
-  for (auto [Index, Next] : enumerate(Batch)) {
-    Error Failure = Index == 0 || !Process ? send(Work, Batch.drop_front(Index))
-                                           : Error::success();
+Error Worker::runEachRaw(StringRef JobName, ArrayRef<RawOrder> Batch,
+                         function_ref<Error(Expected<std::string>)> Take) {
+  for (ArrayRef<RawOrder> Rest = Batch; !Rest.empty();
+       Rest = Rest.drop_front()) {
+    bool IsSent = Process && Rest.size() < Batch.size();
+    Error Failure = IsSent ? Error::success() : send(JobName, Rest);
     if (!Failure)
-      Failure = Take(receive(Next.CpuSeconds));
+      Failure = Take(receive(JobName, Rest));
     if (Failure) {
       // Its replies to the rest must not pass for those to later requests.
       retire();
@@ -176,13 +171,12 @@ Error Worker::runEach(const Job &Work, ArrayRef<Order> Batch,
   return Error::success();
 }
 
-static std::string answer(Message Request) {
-  limitCpuTime(std::stod(takeLast(Request)));
-  Job::Handler Run = jobTable().lookup(takeLast(Request));
-  Expected<Message> Reply = Run(Request);
+static Answer answer(const Question &Asked) {
+  limitCpuTime(Asked.CpuSeconds);
+  Expected<std::string> Reply = jobTable().at(Asked.JobName)(Asked.Request);
   if (!Reply)
-    return encode({}, {toString(Reply.takeError())});
-  return encode(*Reply, {""});
+    return {.Failure = toString(Reply.takeError())};
+  return {.Reply = std::move(*Reply)};
 }
 
 void serveJobsIfWorker(int Argc, char **Argv) {
@@ -195,8 +189,8 @@ void serveJobsIfWorker(int Argc, char **Argv) {
   auto ReadRequest = [](MutableArrayRef<char> Bytes) {
     return fread(Bytes.data(), 1, Bytes.size(), stdin) == Bytes.size();
   };
-  while (std::optional<Message> Request = decode(ReadRequest)) {
-    std::string Reply = answer(std::move(*Request));
+  while (auto Asked = readFramed<Question>(ReadRequest)) {
+    std::string Reply = framed(answer(*Asked));
     // Warnings from this job must not pass for the last words of a later one.
     std::ignore = ftruncate(STDERR_FILENO, 0);
     if (fwrite(Reply.data(), 1, Reply.size(), Replies) != Reply.size() ||

@@ -1,5 +1,6 @@
 #include "fuzzers/mir/CaseFunction.h"
 
+#include "support/Codec.h"
 #include "support/compat/CodeGen.h"
 #include "support/compat/Triple.h"
 #include "target/edit/IREdits.h"
@@ -32,11 +33,11 @@ MIRTarget::MIRTarget(const TargetSpec &Spec)
       Pointers.push_back(pointer(Space.Number));
 }
 
-MIRTarget &MIRTarget::get(StringRef EncodedSpec) {
+MIRTarget &MIRTarget::get(const TargetSpec &Spec) {
   thread_local StringMap<std::unique_ptr<MIRTarget>> Known;
-  std::unique_ptr<MIRTarget> &Target = Known[EncodedSpec];
+  std::unique_ptr<MIRTarget> &Target = Known[toBytes(Spec)];
   if (!Target)
-    Target = std::make_unique<MIRTarget>(decodeTarget(EncodedSpec));
+    Target = std::make_unique<MIRTarget>(Spec);
   return *Target;
 }
 

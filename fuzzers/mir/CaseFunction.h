@@ -19,9 +19,9 @@ class MIRTarget {
 public:
   explicit MIRTarget(const TargetSpec &Spec);
 
-  /// The MIRTarget for an encoded TargetSpec. A worker keeps each one, since
-  /// setting a backend up costs more than many cases do.
-  static MIRTarget &get(StringRef EncodedSpec);
+  /// The MIRTarget for \p Spec. A worker keeps each one, since setting a
+  /// backend up costs more than many cases do.
+  static MIRTarget &get(const TargetSpec &Spec);
 
   LLT pointer(unsigned Space) const {
     return LLT::pointer(Space, Layout.getPointerSizeInBits(Space));

@@ -149,53 +149,32 @@ Expected<Program> ProgramDrawer::draw(uint64_t Seed) {
                                 : ", or its profile leaves out too much"));
 }
 
-/// Request: the target, the steering, the LLVM version, then a seed for each
-/// program. Reply: for each its text, its traits and whether it has odd types.
-static Expected<Message> drawPrograms(const Message &Request) {
+namespace {
+struct DrawRequest {
+  TargetSpec Target;
+  std::string EncodedSteering;
+  unsigned LLVMVersion;
+  /// One for each program.
+  std::vector<uint64_t> Seeds;
+};
+} // namespace
+
+static Expected<std::vector<Program>> drawPrograms(const DrawRequest &Request) {
   // However sure the model is, one program in so many ignores it.
   constexpr unsigned UnsteeredEvery = 16;
-  MIRTarget &Target = MIRTarget::get(Request[0]);
-  Steering Learnt = Steering::decode(Request[1]), Blank;
-  unsigned LLVMVersion = std::stoul(Request[2]);
-  ProgramDrawer Steered(Target, Learnt, LLVMVersion),
-      Unsteered(Target, Blank, LLVMVersion);
-  Message Reply;
-  for (const std::string &Field : drop_begin(Request, 3)) {
-    uint64_t Seed = std::stoull(Field);
-    Expected<Program> Drawn =
-        (Seed % UnsteeredEvery == 0 ? Unsteered : Steered).draw(Seed);
-    if (!Drawn)
-      return Drawn.takeError();
-    Reply.push_back(std::move(Drawn->Case.Text));
-    Reply.push_back(join(Drawn->Traits, "\n"));
-    Reply.emplace_back(Drawn->HasOddType ? "odd" : "");
+  MIRTarget &Target = MIRTarget::get(Request.Target);
+  Steering Learnt = Steering::decode(Request.EncodedSteering), Blank;
+  ProgramDrawer Steered(Target, Learnt, Request.LLVMVersion),
+      Unsteered(Target, Blank, Request.LLVMVersion);
+  std::vector<Program> Programs;
+  for (uint64_t Seed : Request.Seeds) {
+    ProgramDrawer &Drawer = Seed % UnsteeredEvery == 0 ? Unsteered : Steered;
+    if (Error Failure = Drawer.draw(Seed).moveInto(Programs.emplace_back()))
+      return Failure;
   }
-  return Reply;
+  return Programs;
 }
-
 static const Job DrawPrograms("generate-mir", drawPrograms);
-
-/// Adds a program for each of \p Seeds.
-static Error drawInWorker(const GeneratorRequest &Request,
-                          ArrayRef<uint64_t> Seeds, Worker &Host,
-                          std::vector<Program> &Programs) {
-  Message Fields = {encodeTarget(Request.Target),
-                    Request.Steer ? Request.Steer->encode() : "",
-                    std::to_string(Request.LLVMVersion)};
-  for (uint64_t Seed : Seeds)
-    Fields.push_back(std::to_string(Seed));
-  Expected<Message> Reply = Host.run(DrawPrograms, Fields, /*CpuSeconds=*/5);
-  if (!Reply)
-    return Reply.takeError();
-  for (size_t At = 0; At < Reply->size(); At += 3) {
-    Program &Drawn = Programs.emplace_back();
-    Drawn.Case = {CaseKind::MIR, std::move((*Reply)[At])};
-    for (StringRef Trait : split((*Reply)[At + 1], '\n'))
-      Drawn.Traits.emplace_back(Trait);
-    Drawn.HasOddType = !(*Reply)[At + 2].empty();
-  }
-  return Error::success();
-}
 
 Expected<std::vector<Program>> generateMIR(const GeneratorRequest &Request,
                                            Worker &Host) {
@@ -213,8 +192,14 @@ Expected<std::vector<Program>> generateMIR(const GeneratorRequest &Request,
   std::vector<uint64_t> Seeds(Request.Count);
   for (auto [Index, Seed] : enumerate(Seeds))
     Seed = Random::deriveSeed(Request.Seed, Index);
-  auto Draw = [&](ArrayRef<uint64_t> Batch) {
-    return drawInWorker(Request, Batch, Host, Programs);
+  std::string Steer = Request.Steer ? Request.Steer->encode() : "";
+  auto Draw = [&](ArrayRef<uint64_t> Batch) -> Error {
+    auto Drawn = Host.run(DrawPrograms,
+                          {Request.Target, Steer, Request.LLVMVersion, Batch},
+                          /*CpuSeconds=*/5);
+    if (Drawn)
+      std::ranges::move(*Drawn, std::back_inserter(Programs));
+    return Drawn.takeError();
   };
   if (Error Failure =
           runInBatches(ArrayRef(Seeds), ProgramsPerJob, Draw, [](uint64_t) {}))

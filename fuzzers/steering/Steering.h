@@ -44,7 +44,7 @@ public:
   /// What to multiply the odds of choosing \p Trait by, in [MinWeight, 1].
   double weight(StringRef Trait) const;
 
-  /// As one field of a worker's Message, and back.
+  /// As it is stored and sent to workers, and back.
   std::string encode() const;
   static Steering decode(StringRef Encoded);
 

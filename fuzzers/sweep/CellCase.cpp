@@ -136,25 +136,31 @@ static LegalizeAction askRules(const MachineFunction &MF, unsigned Opcode) {
   llvm_unreachable("a rule emits its own opcode");
 }
 
-/// Request: the target, the cell's three names, the scaffold, and whether to
-/// ask the rules. Reply: the case, its control, and what the rules said.
-static Expected<Message> buildCellJob(const Message &Request) {
-  MIRTarget &Target = MIRTarget::get(Request[0]);
-  CellKey Cell{Request[1], Request[2], Request[3]};
+namespace {
+struct CellRequest {
+  TargetSpec Spec;
+  CellKey Cell;
+  Scaffold Way;
+  bool AsksRules;
+};
+} // namespace
+
+static Expected<CellCase> buildCellJob(const CellRequest &Request) {
+  const auto &[Spec, Cell, Way, AsksRules] = Request;
+  MIRTarget &Target = MIRTarget::get(Spec);
   const Operation &Row = operationNamed(Cell.Opcode);
   TypedOpcode Tested = typedOpcodeOf(Target, Row, Cell);
   LLVMContext Context;
   Type *Pointer = PointerType::get(Context, 0);
 
-  Message Reply(3);
+  CellCase Reply{{CaseKind::MIR, ""}, {CaseKind::MIR, ""}};
   for (bool IsControl : {false, true}) {
     CaseFunction Case(Target, FunctionType::get(Type::getVoidTy(Context),
                                                 {Pointer, Pointer}, false));
     if (!Case.enter())
       return createStringError("GlobalISel does not support " +
                                Target.Spec.label());
-    CellBody Contents(Case, djbHash(Cell.label()),
-                      static_cast<Scaffold>(std::stoi(Request[4])));
+    CellBody Contents(Case, djbHash(Cell.label()), Way);
     if (IsControl) {
       for (LLT Ty : {Tested.Main, Tested.Other})
         if (Ty.isValid())
@@ -162,16 +168,15 @@ static Expected<Message> buildCellJob(const Message &Request) {
     } else {
       emitInstruction(Contents, Tested);
     }
-    if (!IsControl && !Request[5].empty()) {
+    if (!IsControl && AsksRules) {
       LegalizeAction Action = askRules(Case.Builder.getMF(), Row.Generic);
-      if (Action == LegalizeAction::Legal)
-        Reply[2] = "legal";
-      else if (!Row.isIn(Family::Artifact) &&
-               (Action == LegalizeAction::Unsupported ||
-                Action == LegalizeAction::NotFound))
-        Reply[2] = "unsupported";
+      Reply.IsLegal = Action == LegalizeAction::Legal;
+      Reply.IsUnsupported = !Row.isIn(Family::Artifact) &&
+                            (Action == LegalizeAction::Unsupported ||
+                             Action == LegalizeAction::NotFound);
     }
-    if (Error Failure = Contents.finish().moveInto(Reply[IsControl]))
+    TestCase &Built = IsControl ? Reply.Control : Reply.Case;
+    if (Error Failure = Contents.finish().moveInto(Built.Text))
       return Failure;
   }
   return Reply;
@@ -181,22 +186,13 @@ static const Job BuildCell("build-cell", buildCellJob);
 
 Expected<CellCase> buildCell(const TargetSpec &Spec, const CellKey &Cell,
                              Scaffold Way, Worker &Host) {
-  auto Build = [&](const char *AskRules) {
-    return Host.run(BuildCell,
-                    {encodeTarget(Spec), Cell.Opcode, Cell.Type, Cell.OtherType,
-                     std::to_string(static_cast<int>(Way)), AskRules},
-                    /*CpuSeconds=*/5);
+  auto Build = [&](bool AsksRules) {
+    return Host.run(BuildCell, {Spec, Cell, Way, AsksRules}, /*CpuSeconds=*/5);
   };
   // A rule's predicate may die on a type that it does not expect. The compile
   // will then show that.
-  Expected<Message> Reply = handleExpected(
-      Build("ask"), [&] { return Build(""); }, [](const WorkerDeath &) {});
-  if (!Reply)
-    return Reply.takeError();
-  return CellCase{{CaseKind::MIR, std::move((*Reply)[0])},
-                  {CaseKind::MIR, std::move((*Reply)[1])},
-                  (*Reply)[2] == "legal",
-                  (*Reply)[2] == "unsupported"};
+  return handleExpected(
+      Build(true), [&] { return Build(false); }, [](const WorkerDeath &) {});
 }
 
 } // namespace iselfuzz

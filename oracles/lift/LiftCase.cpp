@@ -87,18 +87,17 @@ static LiftedFunction liftOne(const MachineFunction &MF) {
   return describe(MF, Result, Hindrance);
 }
 
-static Expected<Message> liftInWorker(const Message &Request) {
-  auto Parsed = ParsedMIR::parse(Request[0], decodeTarget(Request[1]));
+static Expected<std::vector<LiftedFunction>>
+liftInWorker(const std::pair<std::string, TargetSpec> &Request) {
+  const auto &[Text, Spec] = Request;
+  auto Parsed = ParsedMIR::parse(Text, Spec);
   if (!Parsed)
     return Parsed.takeError();
-  Message Reply;
-  for (const MachineFunction *MF : (*Parsed)->Functions) {
-    LiftedFunction Result = liftOne(*MF);
-    Reply.insert(Reply.end(), {Result.Name, Result.IR, Result.Reason});
-  }
+  std::vector<LiftedFunction> Reply;
+  for (const MachineFunction *MF : (*Parsed)->Functions)
+    Reply.push_back(liftOne(*MF));
   return Reply;
 }
-
 static const Job LiftJob("lift-case", liftInWorker);
 
 /// The parser aborts on MIR that the verifier rejects.
@@ -112,14 +111,10 @@ static Error explainDeath(std::unique_ptr<WorkerDeath> Death) {
 Expected<std::vector<LiftedFunction>>
 liftCase(const TestCase &Case, const TargetSpec &Spec, Worker &Lifter) {
   constexpr double CpuSeconds = 20;
-  auto Reply = Lifter.run(LiftJob, {Case.Text, encodeTarget(Spec)}, CpuSeconds);
+  auto Reply = Lifter.run(LiftJob, {Case.Text, Spec}, CpuSeconds);
   if (!Reply)
     return handleErrors(Reply.takeError(), explainDeath);
-  std::vector<LiftedFunction> Functions;
-  for (ArrayRef<std::string> Rest = *Reply; !Rest.empty();
-       Rest = Rest.drop_front(3))
-    Functions.push_back({Rest[0], Rest[1], Rest[2], Rest[2].empty()});
-  return Functions;
+  return Reply;
 }
 
 } // namespace iselfuzz

@@ -7,7 +7,6 @@
 #include "target/coverage/SelectorBlocks.h"
 #include "target/profile/Backend.h"
 
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/VCSRevision.h"
@@ -66,74 +65,42 @@ static std::atomic<uint64_t> CodegenNanoseconds;
 
 double codegenSecondsUsed() { return CodegenNanoseconds / 1e9; }
 
-/// A request is the fields of a case, and then those of the options.
-static Message encodeRequest(const TestCase &Case, const Message &Options) {
-  Message Request{Case.Text, std::to_string(static_cast<int>(Case.Kind))};
-  append_range(Request, Options);
-  return Request;
-}
+namespace {
+struct CompileRequest {
+  TestCase Case;
+  CompileOptions Options;
+  /// For Probing::Blocks.
+  std::vector<std::string> BlockTables = {};
+};
+} // namespace
 
-static Message encodeOptions(const CompileOptions &Options) {
-  std::string Settings;
-  for (int Setting :
-       {static_cast<int>(Options.OptLevel), static_cast<int>(Options.Which),
-        static_cast<int>(Options.Mode), static_cast<int>(Options.Assembly),
-        static_cast<int>(Options.Probes)})
-    Settings += std::to_string(Setting);
-  return {encodeTarget(Options.Target), Settings};
-}
-
-static std::pair<TestCase, CompileOptions>
-decodeRequest(const Message &Request) {
-  // Requests come in long runs for one target.
-  static std::pair<std::string, TargetSpec> Last;
-  if (Last.first != Request[2])
-    Last = {Request[2], decodeTarget(Request[2])};
-  auto Digit = [&](unsigned Index) { return Request[3][Index] - '0'; };
-  return {{static_cast<CaseKind>(std::stoi(Request[1])), Request[0]},
-          {.Target = Last.second,
-           .OptLevel = static_cast<unsigned>(Digit(0)),
-           .Which = static_cast<Selector>(Digit(1)),
-           .Mode = static_cast<CompileMode>(Digit(2)),
-           .Assembly = Digit(3) != 0,
-           .Probes = static_cast<Probing>(Digit(4))}};
-}
-
-/// The tables of any blocks to probe follow the request's own fields.
-static Expected<Message> compileJob(const Message &Request) {
-  auto [Case, Options] = decodeRequest(Request);
+static Expected<PipelineResult> compileJob(const CompileRequest &Request) {
+  const auto &[Case, Options, BlockTables] = Request;
   if (Options.Probes == Probing::Blocks)
-    if (Error Failure = armBlockProbes(ArrayRef(Request).drop_front(4)))
+    if (Error Failure = armBlockProbes(BlockTables))
       return Failure;
   Expected<PipelineResult> Result = compileInProcess(Case, Options);
   if (!Result)
-    return Message{"", "error: <stdin>: " + toString(Result.takeError()), "",
-                   "0"};
+    return PipelineResult{.Errors = "error: <stdin>: " +
+                                    toString(Result.takeError())};
   if (Options.Probes == Probing::Blocks)
     append_range(Result->Reached, firedBlockProbes());
-  return Message{std::move(Result->Output), std::move(Result->Errors),
-                 encodeCoverage(Result->Reached),
-                 std::to_string(Result->Took.count())};
+  return Result;
 }
 static const Job CompileJob("compile", compileJob);
 
-static Expected<Message> explainJob(const Message &Request) {
-  auto [Case, Options] = decodeRequest(Request);
-  Expected<std::string> Text = explainInProcess(Case, Options);
-  if (!Text)
-    return Text.takeError();
-  return Message{std::move(*Text)};
+static Expected<std::string> explainJob(const CompileRequest &Request) {
+  return explainInProcess(Request.Case, Request.Options);
 }
 static const Job ExplainJob("explain", explainJob);
 
 /// A compile of its own, so that nothing in it can change a verdict.
 static std::string explainInWorker(Worker &Host, const TestCase &Case,
                                    const CompileOptions &Options) {
-  Expected<Message> Reply =
-      Host.run(ExplainJob, encodeRequest(Case, encodeOptions(Options)),
-               compileSeconds(Case, Options.Mode));
+  Expected<std::string> Reply =
+      Host.run(ExplainJob, {Case, Options}, compileSeconds(Case, Options.Mode));
   if (Reply)
-    return Reply->front();
+    return *Reply;
   std::string Text;
   consumeError(handleErrors(Reply.takeError(), [&](const WorkerDeath &Death) {
     Text = StringRef(Death.End.Errors).split(ExplanationNote).second;
@@ -151,7 +118,7 @@ static bool canBeExplained(const CompileFailure &Failure) {
          StringRef(Failure.Message).starts_with(LegalizerLoopNote);
 }
 
-static Expected<CompileResult> readReply(Expected<Message> Reply) {
+static Expected<CompileResult> readReply(Expected<PipelineResult> Reply) {
   if (!Reply) {
     CompileResult Died;
     if (Error Other =
@@ -161,32 +128,29 @@ static Expected<CompileResult> readReply(Expected<Message> Reply) {
       return Other;
     return Died;
   }
-  CodegenNanoseconds += std::stoull((*Reply)[3]);
-  CompileResult Result{.Reached = decodeCoverage((*Reply)[2])};
-  if (std::string &Errors = (*Reply)[1]; !Errors.empty())
-    Result.Failure = readFailure({.ExitCode = 1, .Errors = std::move(Errors)});
+  CodegenNanoseconds += Reply->Took.count();
+  CompileResult Result{.Reached = std::move(Reply->Reached)};
+  if (Reply->Errors.empty())
+    Result.Output = std::move(Reply->Output);
   else
-    Result.Output = std::move((*Reply)[0]);
+    Result.Failure = readFailure({.ExitCode = 1, .Errors = Reply->Errors});
   return Result;
 }
 
 Expected<std::vector<CompileResult>>
 Compiler::compileInWorker(ArrayRef<TestCase> Cases,
                           const CompileOptions &Options) {
-  Message Shared = encodeOptions(Options);
-  if (Options.Probes == Probing::Blocks) {
-    Expected<Message> Tables = selectorBlockTables(Options.Target);
-    if (!Tables)
-      return Tables.takeError();
-    append_range(Shared, *Tables);
-  }
-  auto Batch = map_to_vector(Cases, [&](const TestCase &Case) {
-    return Worker::Order{encodeRequest(Case, Shared),
-                         secondsFor(Case, Options.Mode)};
+  std::vector<std::string> Tables;
+  if (Options.Probes == Probing::Blocks)
+    if (Error Failure = selectorBlockTables(Options.Target).moveInto(Tables))
+      return Failure;
+  auto Batch = map_range(Cases, [&](const TestCase &Case) {
+    return Order<CompileRequest>{{Case, Options, Tables},
+                                 secondsFor(Case, Options.Mode)};
   });
   std::vector<CompileResult> Results;
   if (Error Failure =
-          Host.runEach(CompileJob, Batch, [&](Expected<Message> Reply) {
+          Host.runEach(CompileJob, Batch, [&](Expected<PipelineResult> Reply) {
             return readReply(std::move(Reply)).moveInto(Results.emplace_back());
           }))
     return Failure;

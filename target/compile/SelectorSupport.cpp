@@ -45,15 +45,10 @@ static bool hasParts(const TargetSpec &Target, Selector Which) {
                                                            nullptr)) != nullptr;
 }
 
-/// From the target and the selector to one field if it is there, or none.
-static Expected<Message> askBackend(const Message &Request) {
-  CompileOptions Options{.Target = decodeTarget(Request[0]),
-                         .Which = *selectorNamed(Request[1]),
-                         .Assembly = true};
-  bool Has = (Options.Which == Selector::DAG ||
-              hasParts(Options.Target, Options.Which)) &&
-             canBuildPipeline(Options);
-  return Message(Has);
+static Expected<bool> askBackend(const CompileOptions &Options) {
+  return (Options.Which == Selector::DAG ||
+          hasParts(Options.Target, Options.Which)) &&
+         canBuildPipeline(Options);
 }
 static const Job AskBackend("ask-for-selector", askBackend);
 
@@ -68,11 +63,11 @@ static Expected<bool> backendHas(const TargetSpec &Target, Selector Which,
   std::lock_guard Guard(Lock);
   if (auto Answer = Known.find(Key); Answer != Known.end())
     return Answer->second;
-  Expected<Message> Reply =
-      Host.run(AskBackend, {encodeTarget(Target), selectorName(Which).str()},
+  Expected<bool> Reply =
+      Host.run(AskBackend, {.Target = Target, .Which = Which, .Assembly = true},
                /*CpuSeconds=*/10);
   if (Reply)
-    return Known[Key] = !Reply->empty();
+    return Known[Key] = *Reply;
   if (!Reply.errorIsA<WorkerDeath>())
     return Reply.takeError();
   // Compiling will show that death as the finding that it is.

@@ -55,7 +55,7 @@ using Coverage = std::vector<Feature>;
 /// Adds \p More, which may be in any order, to \p Reached.
 void addCoverage(Coverage &Reached, ArrayRef<Feature> More);
 
-/// Coverage as one field of a worker's Message, and back.
+/// Coverage as it is stored, and back.
 std::string encodeCoverage(const Coverage &Reached);
 Coverage decodeCoverage(StringRef Encoded);
 

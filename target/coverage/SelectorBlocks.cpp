@@ -120,17 +120,18 @@ selectorBlocks(const TargetSpec &Target) {
   return Both;
 }
 
-Expected<Message> selectorBlockTables(const TargetSpec &Target) {
+Expected<std::vector<std::string>>
+selectorBlockTables(const TargetSpec &Target) {
   auto Both = selectorBlocks(Target);
   if (!Both)
     return Both.takeError();
-  return Message{(*Both)[0]->Table->Path, (*Both)[1]->Table->Path};
+  return std::vector{(*Both)[0]->Table->Path, (*Both)[1]->Table->Path};
 }
 
-static Expected<Message> armJob(const Message &TablePaths) {
-  if (Error Failure = armBlockProbes(TablePaths))
+static Expected<Done> armJob(const std::string &TablePath) {
+  if (Error Failure = armBlockProbes(TablePath))
     return Failure;
-  return Message{};
+  return Done();
 }
 static const Job ArmJob("arm-blocks", armJob);
 
@@ -141,7 +142,7 @@ Error checkBlockProbes(const TargetSpec &Target, Worker &Host) {
   const BlockTable &Shared = *Both->front()->Table;
   if (Shared.Sites.empty())
     return createStringError("this program is stripped of its symbols");
-  return Host.run(ArmJob, {Shared.Path}, /*CpuSeconds=*/10).takeError();
+  return Host.run(ArmJob, Shared.Path, /*CpuSeconds=*/10).takeError();
 }
 
 void retireBlocks(const Coverage &Reached) {

@@ -23,7 +23,8 @@ Expected<std::array<const SelectorBlocks *, 2>>
 selectorBlocks(const TargetSpec &Target);
 
 /// The paths of their tables, for armBlockProbes.
-Expected<Message> selectorBlockTables(const TargetSpec &Target);
+Expected<std::vector<std::string>>
+selectorBlockTables(const TargetSpec &Target);
 
 /// Says why Probing::Blocks cannot work here, if so.
 Error checkBlockProbes(const TargetSpec &Target, Worker &Host);

@@ -135,9 +135,15 @@ static std::string targetProperty(const std::string &Text, lltok::Kind Key) {
   return {};
 }
 
-/// From a name and the file's bytes to its text, triple and data layout.
-static Expected<Message> decodeFile(const Message &Request) {
-  StringRef Name = Request[0], Bytes = Request[1];
+namespace {
+struct FileRequest {
+  std::string Name, Contents;
+  std::optional<TargetSpec> Target = {};
+};
+} // namespace
+
+static Expected<IRFile> decodeFile(const FileRequest &Request) {
+  StringRef Name = Request.Name, Bytes = Request.Contents;
   Expected<std::string> Text = identify_magic(Bytes) == file_magic::bitcode
                                    ? disassemble(Bytes, Name)
                                    : normalizeText(Bytes);
@@ -148,17 +154,13 @@ static Expected<Message> decodeFile(const Message &Request) {
     return createStringError(Name + ": neither LLVM IR in UTF-8 nor bitcode");
   if (Error Failure = checkTextNesting(*Text, Name))
     return Failure;
-  return Message{*Text, targetProperty(*Text, lltok::kw_triple),
-                 targetProperty(*Text, lltok::kw_datalayout)};
+  return IRFile{*Text, targetProperty(*Text, lltok::kw_triple),
+                !targetProperty(*Text, lltok::kw_datalayout).empty()};
 }
 static const Job DecodeFile("decode-ir-file", decodeFile);
 
-/// Takes a name, a text, and a target or "".
-static Expected<Message> vetText(const Message &Request) {
-  StringRef Name = Request[0], Text = Request[1];
-  std::optional<TargetSpec> Target;
-  if (!Request[2].empty())
-    Target = decodeTarget(Request[2]);
+static Expected<Done> vetText(const FileRequest &Request) {
+  const auto &[Name, Text, Target] = Request;
   LLVMContext Context;
   auto M = parseIR(Text, Name, Context, Target ? &*Target : nullptr);
   if (!M)
@@ -167,7 +169,7 @@ static Expected<Message> vetText(const Message &Request) {
     return createStringError(Name + ": " + toString(std::move(Failure)));
   if (verifyModule(**M))
     return explainInvalid(M->get(), Text, Name);
-  return Message();
+  return Done();
 }
 static const Job VetText("vet-ir-text", vetText);
 
@@ -175,15 +177,15 @@ static std::string shownName(StringRef Path) {
   return Path == "-" ? "<stdin>" : Path.str();
 }
 
-/// The first field of \p Request is the file's name.
-static Expected<Message> runOnFile(const Job &Work, const Message &Request,
-                                   Worker &Reader) {
+template <typename Result>
+static Expected<Result> runOnFile(const Job<FileRequest, Result> &Work,
+                                  const FileRequest &Request, Worker &Reader) {
   constexpr double CpuSeconds = 20;
-  Expected<Message> Reply = Reader.run(Work, Request, CpuSeconds);
+  Expected<Result> Reply = Reader.run(Work, Request, CpuSeconds);
   if (Reply)
     return Reply;
   return handleErrors(Reply.takeError(), [&](const WorkerDeath &Death) {
-    return createStringError(Request[0] + ": unreadable: " + Death.message());
+    return createStringError(Request.Name + ": unreadable: " + Death.message());
   });
 }
 
@@ -191,25 +193,18 @@ Expected<IRFile> readIRFile(StringRef Path, Worker &Reader) {
   auto Bytes = readFile(Path == "-" ? "/dev/stdin" : Path, limits::FileBytes);
   if (!Bytes)
     return Bytes.takeError();
-  auto Reply =
-      runOnFile(DecodeFile, {shownName(Path), std::move(*Bytes)}, Reader);
-  if (!Reply)
-    return Reply.takeError();
-  return IRFile{std::move((*Reply)[0]), std::move((*Reply)[1]),
-                !(*Reply)[2].empty()};
+  return runOnFile(DecodeFile, {shownName(Path), std::move(*Bytes)}, Reader);
 }
 
 Expected<std::unique_ptr<Module>>
 parseUntrustedIR(StringRef Text, StringRef Path, LLVMContext &Context,
                  const TargetSpec *Target, Worker &Reader) {
-  std::string Name = shownName(Path);
-  if (Error Failure =
-          runOnFile(VetText,
-                    {Name, Text.str(), Target ? encodeTarget(*Target) : ""},
-                    Reader)
-              .takeError())
+  FileRequest Request{shownName(Path), Text.str()};
+  if (Target)
+    Request.Target = *Target;
+  if (Error Failure = runOnFile(VetText, Request, Reader).takeError())
     return Failure;
-  return parseIR(Text, Name, Context, Target);
+  return parseIR(Text, Request.Name, Context, Target);
 }
 
 } // namespace iselfuzz

@@ -1,9 +1,8 @@
 #include "target/profile/TargetSpec.h"
 
+#include "support/Codec.h"
 #include "support/LLVMOptions.h"
 #include "support/compat/JSON.h"
-
-#include "llvm/Support/FormatVariadic.h"
 
 namespace iselfuzz {
 
@@ -118,7 +117,7 @@ json::Value toJSON(const TargetSpec &Spec) {
                       {"runner", Spec.Runner},
                       {"emulator", Spec.Emulator},
                       {"emulator_doubts", Spec.EmulatorDoubts}};
-  // A spec goes with every job, so what is rarely set is left out.
+  // What is rarely set is left out.
   if (!Spec.LlcOptions.empty())
     Fields["llc_options"] = Spec.LlcOptions;
   if (!Spec.WhyNotRun.empty())
@@ -153,15 +152,12 @@ bool fromJSON(const json::Value &Stored, TargetSpec &Spec, json::Path Where) {
          Fields.mapOptional("emulator_doubts", Spec.EmulatorDoubts);
 }
 
-std::string encodeTarget(const TargetSpec &Spec) {
-  return formatv("{0}", toJSON(Spec));
-}
+void onArrival(const TargetSpec &Spec) { adoptLLVMOptions(Spec.LlcOptions); }
+
+std::string encodeTarget(const TargetSpec &Spec) { return toBytes(Spec); }
 
 TargetSpec decodeTarget(StringRef Encoded) {
-  TargetSpec Spec = cantFail(json::parse<TargetSpec>(Encoded));
-  // Every job that LLVM's options bear on starts here, in its worker.
-  adoptLLVMOptions(Spec.LlcOptions);
-  return Spec;
+  return fromBytes<TargetSpec>(Encoded);
 }
 
 } // namespace iselfuzz

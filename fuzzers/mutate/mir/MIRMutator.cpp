@@ -141,7 +141,7 @@ std::optional<Mutant> mutateMIR(const MutationTask &Task) {
       expectedToOptional(parseGeneric(Task.Parent, Task.Target));
   if (!Parent)
     return std::nullopt;
-  MIRTarget &Target = MIRTarget::get(encodeTarget(Task.Target));
+  MIRTarget &Target = MIRTarget::get(Task.Target);
   Random Rng(Task.Seed);
   std::optional<MIRSpecimen> Donor;
   if (std::optional<MIRText> Text = MIRText::parse(Task.Donor))

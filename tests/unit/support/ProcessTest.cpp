@@ -1,4 +1,5 @@
 #include "support/Files.h"
+#include "support/LLVMOptions.h"
 #include "support/Worker.h"
 #include "tests/unit/TestSupport.h"
 
@@ -8,8 +9,9 @@ namespace iselfuzz {
 namespace {
 
 using testing::HasSubstr;
+using Words = std::vector<std::string>;
 
-Expected<Message> misbehave(const Message &Request) {
+Expected<Words> misbehave(const Words &Request) {
   if (Request[0] == "crash")
     raise(SIGSEGV);
   for (volatile bool Spin = Request[0] == "spin"; Spin;) {
@@ -18,6 +20,8 @@ Expected<Message> misbehave(const Message &Request) {
     Hoard.emplace_back().reserve(64 << 20);
   if (Request[0] == "refuse")
     return createStringError("no");
+  if (Request[0] == "adopt")
+    adoptLLVMOptions(Request[1]);
   return Request;
 }
 const Job Misbehave("test-misbehave", misbehave);
@@ -31,7 +35,7 @@ ProcessEnd deathOf(Worker &Host, const char *How, double Seconds) {
 
 TEST(Worker, EachDeathCostsOneJob) {
   Worker Host;
-  const Message Bytes{"echo", "", std::string(1 << 20, '\0')};
+  const Words Bytes{"echo", "", std::string(1 << 20, '\0')};
   EXPECT_EQ(deathOf(Host, "crash", 10).Signal, SIGSEGV);
   EXPECT_TRUE(must(Host.run(Misbehave, Bytes, 10)) == Bytes);
   EXPECT_EQ(deathOf(Host, "spin", 0.05).Signal, SIGXCPU);
@@ -44,18 +48,30 @@ TEST(Worker, EachDeathCostsOneJob) {
 
 TEST(Worker, ABatchGoesOnAfterEachDeath) {
   // More than a socket holds, so the worker dies while it is being written to.
-  const Message Echo{"echo", std::string(1 << 20, 'x')};
-  const Worker::Order Batch[] = {{Echo, 10},       {{"crash"}, 10},
-                                 {Echo, 10},       {{"refuse"}, 10},
-                                 {{"spin"}, 0.05}, {Echo, 10}};
+  const Words Echo{"echo", std::string(1 << 20, 'x')};
+  const Order<Words> Batch[] = {{Echo, 10},       {{"crash"}, 10},  {Echo, 10},
+                                {{"refuse"}, 10}, {{"spin"}, 0.05}, {Echo, 10}};
   std::vector<std::string> Fates;
   Worker Host;
-  cantFail(Host.runEach(Misbehave, Batch, [&](Expected<Message> Reply) {
+  cantFail(Host.runEach(Misbehave, Batch, [&](Expected<Words> Reply) {
     Fates.push_back(Reply ? Reply->front() : toString(Reply.takeError()));
     return Error::success();
   }));
   EXPECT_THAT(Fates, testing::ElementsAre("echo", HasSubstr("SIGSEGV"), "echo",
                                           "no", HasSubstr("SIGXCPU"), "echo"));
+}
+
+TEST(Worker, OtherOptionsOfLLVMGetANewProcess) {
+  const Words First{"adopt", "-combiner-disabled"}, Second{"adopt", "-stats"};
+  Worker Host;
+  for (const Words &Request : {First, First, Second, First})
+    EXPECT_EQ(must(Host.run(Misbehave, Request, 10)), Request);
+  const Order<Words> Batch[] = {{Second, 10}, {First, 10}, {First, 10}};
+  std::vector<Words> Replies;
+  cantFail(Host.runEach(Misbehave, Batch, [&](Expected<Words> Reply) {
+    return std::move(Reply).moveInto(Replies.emplace_back());
+  }));
+  EXPECT_THAT(Replies, testing::ElementsAre(Second, First, First));
 }
 
 TEST(Process, ArgumentsAndInputStayText) {
