@@ -14,8 +14,7 @@ set(CMAKE_CXX_FLAGS_RELEASE -O2)
 
 include(cmake/LinkLLVM.cmake)
 include(cmake/Layers.cmake)
-include(cmake/Evidence.cmake)
-include(cmake/Runners.cmake)
+include(cmake/Architectures.cmake)
 
 # Each layer may include only those before it.
 add_layer(support iselfuzz-llvm)
@@ -51,11 +50,6 @@ target_link_options(fork-server PRIVATE -nostdlib++ -fno-sanitize=all)
 set_target_properties(fork-server PROPERTIES PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/iselfuzz)
 
-file(GLOB profiles CONFIGURE_DEPENDS target/profiles/*.yaml)
-file(COPY ${profiles} DESTINATION ${PROJECT_BINARY_DIR}/share/iselfuzz/profiles)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${profiles})
-
-copy_files(target/profiles/backends ${PROJECT_BINARY_DIR}/share/iselfuzz/backends)
 copy_files(corpus/seeds ${PROJECT_BINARY_DIR}/share/iselfuzz/seeds)
 copy_files(fuzzers/csmith/runtime ${PROJECT_BINARY_DIR}/share/iselfuzz/csmith)
 

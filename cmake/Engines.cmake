@@ -14,8 +14,7 @@ function(add_fuzz_target engine source runtime)
   set_target_properties(${name} PROPERTIES WITHOUT_OPENMP ON)
   use_project_settings(${name})
   add_dependencies(engines ${name})
-  foreach(profile IN LISTS profiles)
-    cmake_path(GET profile STEM target)
+  foreach(target IN LISTS profile_names)
     foreach(selector dag gisel)
       add_custom_command(TARGET ${name} POST_BUILD VERBATIM
         COMMAND ${CMAKE_COMMAND} -E create_symlink ${name}

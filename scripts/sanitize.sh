@@ -55,7 +55,7 @@ parsers() {
   fuzz known tests/fuzz/seeds/known.txt
   fuzz log "$stored"/findings/*/compiler.log
   fuzz mir corpus/seeds/*.mir
-  fuzz profile target/profiles/*.yaml target/example/toy.yaml
+  fuzz profile target/arch/*/*.yaml target/example/toy.yaml
   fuzz reached "$stored"/guidance/reached
   fuzz run "$stored"/runs/*.json
   fuzz simulator tests/fuzz/seeds/simulator.txt

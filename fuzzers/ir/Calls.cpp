@@ -2,16 +2,13 @@
 
 #include "fuzzers/ir/FunctionSignature.h"
 #include "fuzzers/ir/Steps.h"
+#include "target/arch/Architecture.h"
 #include "target/edit/IREdits.h"
-
-#include "llvm/TargetParser/Triple.h"
 
 namespace iselfuzz::irgen {
 
-/// Other backends refuse tailcc, or most musttail calls, by design.
 static bool guaranteesTailCalls(const Module &M) {
-  const auto &Target = Triple(M.getTargetTriple());
-  return Target.isX86() || Target.isAArch64();
+  return architectureOf(Triple(M.getTargetTriple())).GuaranteesTailCalls;
 }
 
 /// The LangRef forbids musttail if the result turns into an sret pointer.

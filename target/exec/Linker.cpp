@@ -1,12 +1,11 @@
 #include "target/exec/Linker.h"
 
 #include "support/compat/JITLink.h"
-#include "target/exec/ARMLinking.h"
+#include "target/arch/Architecture.h"
 #include "target/exec/Wire.h"
 
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/ExecutionEngine/JITLink/JITLink.h"
-#include "llvm/ExecutionEngine/JITLink/ppc64.h"
 #include "llvm/Object/ELFObjectFile.h"
 
 namespace iselfuzz {
@@ -34,6 +33,9 @@ struct Segment {
 /// and then waits for its undefined symbols, until all have been placed.
 class ImageLinker final : JITLinkMemoryManager {
 public:
+  explicit ImageLinker(const LinkCorrections &Corrections)
+      : Corrections(Corrections) {}
+
   void add(std::unique_ptr<LinkGraph> Graph);
   Expected<LinkedImage> finish(SymbolResolver Resolve);
 
@@ -55,6 +57,7 @@ private:
                                       SymbolResolver Resolve) const;
   void copyBlocks(LinkGraph &Graph);
 
+  const LinkCorrections &Corrections;
   Segment Code{wire::Code}, Data{wire::Data};
   StringMap<Linkage> Globals;
   std::vector<WaitingObject> Waiting;
@@ -105,57 +108,15 @@ static SmallVector<Block *> blocksInOrder(Section &S) {
   return Blocks;
 }
 
-/// The symbol that a stub or a GOT entry leads to.
-static Symbol &targetOf(Symbol &Entry) {
-  return Entry.getBlock().edges().begin()->getTarget();
-}
-
-/// Makes calls direct, as a static linker would. RISC-V's stubs clobber t3,
-/// which carries an argument under fastcc.
-static Error bypassStubs(LinkGraph &Graph) {
-  Section *Stubs = Graph.findSectionByName("$__STUBS");
-  if (!Stubs)
-    return Error::success();
-  for (Block *B : Graph.blocks())
-    for (Edge &E : B->edges())
-      if (E.getTarget().isDefined() &&
-          &E.getTarget().getBlock().getSection() == Stubs)
-        E.setTarget(targetOf(targetOf(E.getTarget())));
-  return Error::success();
-}
-
-/// Works around two of JITLink's mistakes on PowerPC.
-static Error correctPPCEdges(LinkGraph &Graph) {
-  for (Block *B : Graph.blocks())
-    for (Edge &E : B->edges()) {
-      // It would add a callee's offset in its section to the address of a stub.
-      if (E.getKind() == ppc64::RequestCallNoTOC && E.getTarget().isDefined() &&
-          !E.getTarget().isCallable())
-        E.setKind(ppc64::CallBranchDelta);
-      // It would clear the bits below an aligned offset, which are opcode.
-      if (E.getKind() == ppc64::TOCDelta16LODS) {
-        E.setKind(ppc64::TOCDelta16LO);
-        E.setAddend(E.getAddend() +
-                    support::endian::read16(&B->getContent()[E.getOffset()],
-                                            Graph.getEndianness()));
-      }
-    }
-  return Error::success();
-}
-
 class ImageLinker::Context final : public JITLinkContext {
 public:
   explicit Context(ImageLinker &Linker)
       : JITLinkContext(nullptr), Linker(Linker) {}
 
   JITLinkMemoryManager &getMemoryManager() override { return Linker; }
-  Error modifyPassConfig(LinkGraph &Graph, PassConfiguration &Passes) override {
-    if (Graph.getTargetTriple().isRISCV())
-      Passes.PostPrunePasses.emplace_back(bypassStubs);
-    if (Graph.getTargetTriple().isARM())
-      addARMPasses(Passes);
-    if (Graph.getTargetTriple().isPPC64())
-      Passes.PrePrunePasses.emplace_back(correctPPCEdges);
+  Error modifyPassConfig(LinkGraph &, PassConfiguration &Passes) override {
+    if (Linker.Corrections.AddPasses)
+      Linker.Corrections.AddPasses(Passes);
     return Error::success();
   }
   Error notifyResolved(LinkGraph &Graph) override {
@@ -205,7 +166,9 @@ Error ImageLinker::defineSymbols(LinkGraph &Graph) {
     if (!S->hasName())
       continue;
     StringRef Name = textOf(S->getName());
-    uint64_t Address = S->getAddress().getValue() | thumbBit(Graph, *S);
+    uint64_t Address = S->getAddress().getValue();
+    if (Corrections.PointerBits)
+      Address |= Corrections.PointerBits(*S);
     if (S->getScope() == Scope::Local) {
       Image.Symbols.try_emplace(Name, Address);
       continue;
@@ -284,28 +247,15 @@ static Error checkRunnable(MemoryBufferRef Bytes, Triple::ArchType Arch) {
 /// Nothing unwinds or debugs, and no other section refers to these.
 static void dropUnusedSections(LinkGraph &Graph) {
   for (Section *S : sectionsInOrder(Graph))
-    if (S->getName() == ".eh_frame" || S->getName().starts_with(".ARM.exidx") ||
-        S->getName().starts_with(".ARM.extab") ||
+    if (S->getName() == ".eh_frame" ||
         S->getMemLifetime() == orc::MemLifetime::NoAlloc)
       Graph.removeSection(*S);
 }
 
-/// On RISC-V, LLVM 16 passes a half to __extendhfsf2 as an integer, and later
-/// versions as a float. Only the former declares version 2.0 of the base ISA.
-static void adaptToOldHalfConvention(LinkGraph &Graph) {
-  Section *Attributes = Graph.findSectionByName(".riscv.attributes");
-  if (!Attributes || none_of(Attributes->blocks(), [](Block *B) {
-        StringRef Text(B->getContent().data(), B->getSize());
-        return Text.contains("rv32i2p0") || Text.contains("rv64i2p0");
-      }))
-    return;
-  for (Symbol *Callee : Graph.external_symbols())
-    if (textOf(Callee->getName()) == "__extendhfsf2")
-      Callee->setName(linkName(Graph, "__gnu_h2f_ieee"));
-}
-
 Expected<LinkedImage> linkImage(ArrayRef<StringRef> Objects,
                                 Triple::ArchType Arch, SymbolResolver Resolve) {
+  const LinkCorrections &Corrections =
+      architectureOf(Triple(Triple::getArchTypeName(Arch))).Linking;
   auto Names = std::make_shared<orc::SymbolStringPool>();
   std::vector<std::unique_ptr<WritableMemoryBuffer>> AlignedCopies;
   std::vector<std::unique_ptr<LinkGraph>> Graphs;
@@ -315,15 +265,14 @@ Expected<LinkedImage> linkImage(ArrayRef<StringRef> Objects,
     copy(Object, Bytes.getBufferStart());
     if (Error Failure = checkRunnable(Bytes, Arch))
       return Failure;
-    auto Graph = Arch == Triple::arm ? readARMObject(Bytes, Names)
-                                     : readLinkGraph(Bytes, Names);
+    auto Graph = Corrections.Read ? Corrections.Read(Bytes, Names)
+                                  : readLinkGraph(Bytes, Names);
     if (!Graph)
       return Graph.takeError();
     Graphs.push_back(std::move(*Graph));
-    adaptToOldHalfConvention(*Graphs.back());
     dropUnusedSections(*Graphs.back());
   }
-  ImageLinker Linker;
+  ImageLinker Linker(Corrections);
   for (std::unique_ptr<LinkGraph> &Graph : Graphs)
     Linker.add(std::move(Graph));
   return Linker.finish(Resolve);

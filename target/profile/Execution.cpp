@@ -1,5 +1,6 @@
 #include "target/profile/Execution.h"
 
+#include "target/arch/Architecture.h"
 #include "target/profile/LlcOptions.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -49,15 +50,6 @@ static bool sharesRuntime(const Triple &Wanted, const Triple &Built) {
            Built.getEnvironment() == Triple::GNU));
 }
 
-/// Whether \p ABI only names what the runners of \p Machine follow anyway.
-static bool isUsualABI(StringRef ABI, const Triple &Machine) {
-  if (Machine.isPPC64())
-    return ABI == "elfv2";
-  if (Machine.isARM())
-    return ABI == "aapcs" || ABI == "aapcs-linux";
-  return Machine.isAArch64() && ABI == "aapcs";
-}
-
 static Expected<const Profile::Convention &>
 chooseConvention(const TargetSpec &Spec, const Profile &Source,
                  const MCSubtargetInfo &Processor) {
@@ -71,7 +63,8 @@ chooseConvention(const TargetSpec &Spec, const Profile &Source,
   const Profile::Convention *Unmet = nullptr;
   for (const Profile::Convention &Each : Source.Conventions) {
     if (!Spec.ABI.empty() && Spec.ABI != Each.ABI &&
-        !(Each.ABI.empty() && isUsualABI(Spec.ABI, Wanted)))
+        !(Each.ABI.empty() &&
+          is_contained(architectureOf(Wanted).UsualABIs, Spec.ABI)))
       continue;
     if (meetsNeeds(Processor, Each.Needs))
       return Each;
@@ -85,16 +78,12 @@ chooseConvention(const TargetSpec &Spec, const Profile &Source,
 
 /// Refuses the options under which code needs what no runner gives it.
 static Error checkOptionsAllowRunning(const TargetSpec &Spec) {
-  Triple Machine(Spec.TripleName);
+  const Architecture &Arch = architectureOf(Triple(Spec.TripleName));
   for (StringRef Option : Spec.LlcOptions) {
     StringRef Name = optionName(Option), Value = Option.split('=').second;
-    StringRef Need;
-    if (Name == "float-abi" && Value == "soft" && Machine.isARM())
-      Need = "helpers that take floats in integer registers";
-    else if (Name == "relocation-model" && Value.contains("rwpi"))
-      Need = "a static base register";
-    else if (Name == "force-streaming" && isTrue(Value) && Machine.isAArch64())
-      Need = "streaming mode";
+    StringRef Need = Name == "relocation-model" && Value.contains("rwpi")
+                         ? "a static base register"
+                         : Arch.NeedUnderOption(Name, Value);
     if (!Need.empty())
       return createStringError(Option + " needs " + Need +
                                "; the code would run without that option");
@@ -106,12 +95,11 @@ static Error checkOptionsAllowRunning(const TargetSpec &Spec) {
 /// rely on. 0 if any will do.
 static unsigned promisedVectorBits(const TargetSpec &Spec,
                                    const MCSubtargetInfo &Processor) {
-  const Triple &Machine = Processor.getTargetTriple();
-  if (!(Machine.isRISCV() && hasFeature(Processor, "zve32x")) &&
-      !(Machine.isAArch64() && hasFeature(Processor, "sve")))
+  const VectorLengths &Vectors =
+      architectureOf(Processor.getTargetTriple()).Vectors;
+  if (!hasFeature(Processor, Vectors.Feature))
     return 0;
-  std::string Stem =
-      Machine.isRISCV() ? "riscv-v-vector-bits-" : "aarch64-sve-vector-bits-";
+  std::string Stem = Vectors.OptionStem.str();
   auto Bound = [&](const char *Which) {
     // A minimum of -1 stands for what the features promise.
     unsigned Bits = 0;
@@ -129,15 +117,16 @@ static unsigned promisedVectorBits(const TargetSpec &Spec,
 static Error setVectorBits(std::vector<std::string> &Emulator, unsigned Bits,
                            const Triple &Machine) {
   auto Flag = find(Emulator, "-cpu");
-  unsigned Longest = Machine.isRISCV() ? 1024 : 2048;
+  const VectorLengths &Vectors = architectureOf(Machine).Vectors;
   if (Flag == Emulator.end() || ++Flag == Emulator.end() || Bits < 128 ||
-      Bits > Longest || !isPowerOf2_32(Bits))
+      Bits > Vectors.Longest || !isPowerOf2_32(Bits))
     return createStringError("the options promise vectors of " + Twine(Bits) +
                              " bits; QEMU has the powers of two from 128 to " +
-                             Twine(Longest));
+                             Twine(Vectors.Longest));
   // Of two values for one property, the last counts.
-  *Flag += Machine.isRISCV() ? ",vlen=" + utostr(Bits)
-                             : ",sve-default-vector-length=" + utostr(Bits / 8);
+  *Flag +=
+      ("," + Vectors.QemuProperty + "=" + Twine(Bits / Vectors.BitsPerQemuUnit))
+          .str();
   return Error::success();
 }
 

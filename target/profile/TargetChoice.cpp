@@ -1,6 +1,7 @@
 #include "target/profile/TargetChoice.h"
 
 #include "support/OwnBackend.h"
+#include "target/arch/Architecture.h"
 #include "target/profile/Backend.h"
 #include "target/profile/Execution.h"
 #include "target/profile/LlcOptions.h"
@@ -10,7 +11,6 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Regex.h"
 #include "llvm/TargetParser/Host.h"
 
 #include <set>
@@ -120,13 +120,10 @@ static Error useHostProcessor(TargetSpec &Spec) {
   return Error::success();
 }
 
-/// The RISC-V backend only warns of an ABI that it does not know.
 static Error checkABIName(const TargetSpec &Spec) {
   Triple Machine(Spec.TripleName);
   StringRef ABI = optionValue(Spec.LlcOptions, "target-abi").value_or("");
-  if (ABI.empty() || !Machine.isRISCV() ||
-      Regex(Machine.isArch64Bit() ? "^lp64[fde]?$" : "^ilp32[fde]?$")
-          .match(ABI))
+  if (ABI.empty() || architectureOf(Machine).KnowsABI(ABI, Machine))
     return Error::success();
   return createStringError("unknown ABI '" + ABI + "' for " + Spec.TripleName);
 }

@@ -2,7 +2,9 @@
 // no C library, so it builds for any architecture without a sysroot.
 
 #include "target/exec/Wire.h"
-#include "target/runner/Machine.h"
+#include "target/runner/Entry.h"
+
+#include <stddef.h>
 
 namespace iselfuzz::runner {
 
@@ -25,10 +27,20 @@ constexpr unsigned long WithInfo = 4, WithRestorer = 0x0400'0000,
 /// No kernel has larger pages.
 constexpr size_t PageSize = 64 << 10;
 
+constexpr uintptr_t StackTop = arena::Stack + arena::StackSize;
+/// Some ABIs let a function write to its caller's frame.
+constexpr uintptr_t CallerFrame = 256;
+
 enum ExitStatus { Finished, NoMemory, BadRequest };
 
+static long callKernel(long Number, long A = 0, long B = 0, long C = 0,
+                       long D = 0, long E = 0) {
+  long Words[] = {Number, A, B, C, D, E, 0};
+  return enter(systemCall, Words);
+}
+
 [[noreturn]] static void quit(ExitStatus Status) {
-  systemCall(SystemCalls.Exit, Status);
+  callKernel(SystemCalls.Exit, Status);
   __builtin_trap();
 }
 
@@ -42,7 +54,7 @@ static uint8_t *at(uintptr_t Address) {
 
 /// Maps zeros at \p Address, or anywhere if that is 0.
 static uint8_t *map(uintptr_t Address, size_t Size, Protection Access) {
-  uintptr_t Mapped = systemCall(SystemCalls.Map, Address, Size, Access,
+  uintptr_t Mapped = callKernel(SystemCalls.Map, Address, Size, Access,
                                 MapPrivateZeros | (Address ? MapFixed : 0), -1);
   if (Mapped > -uintptr_t(4096))
     quit(NoMemory);
@@ -50,7 +62,7 @@ static uint8_t *map(uintptr_t Address, size_t Size, Protection Access) {
 }
 
 static void protect(uintptr_t Address, size_t Size, Protection Access) {
-  if (Size && systemCall(SystemCalls.Protect, Address, Size, Access) != 0)
+  if (Size && callKernel(SystemCalls.Protect, Address, Size, Access) != 0)
     quit(NoMemory);
 }
 
@@ -59,7 +71,7 @@ static size_t transfer(long Call, int File, uint8_t *Bytes, size_t Least,
                        size_t Most) {
   size_t Done = 0;
   while (Done < Least) {
-    long Count = systemCall(Call, File, asArgument(Bytes + Done), Most - Done);
+    long Count = callKernel(Call, File, asArgument(Bytes + Done), Most - Done);
     if (Count <= 0)
       quit(Finished);
     Done += Count;
@@ -70,7 +82,7 @@ static size_t transfer(long Call, int File, uint8_t *Bytes, size_t Least,
 /// Zero stops the timer.
 static void setCpuTimer(uint32_t Seconds, uint32_t Microseconds) {
   unsigned long Timer[] = {0, 0, Seconds, Microseconds};
-  systemCall(SystemCalls.SetTimer, ProfileTimer, asArgument(Timer));
+  callKernel(SystemCalls.SetTimer, ProfileTimer, asArgument(Timer));
 }
 
 namespace {
@@ -144,19 +156,6 @@ private:
   size_t Used = 0;
 };
 
-/// The same in every run. No byte is zero, and no word is a valid address.
-struct GarbagePattern {
-  alignas(64) uint8_t Bytes[8 << 10];
-
-  constexpr GarbagePattern() : Bytes() {
-    uint32_t State = 1;
-    for (uint8_t &Byte : Bytes) {
-      State = State * 1664525 + 1013904223;
-      Byte = 1 + (State >> 16) % 254;
-    }
-  }
-};
-
 /// What the calls of one request share.
 struct Job {
   uint32_t Seconds, Microseconds, Entry, DataSize;
@@ -166,6 +165,8 @@ struct Job {
 /// Lives on the runner's own stack, far from where stray stores tend to land.
 class Server {
 public:
+  Server() { enter(prepareMachine, &Call); }
+
   void serveRequest();
 
 private:
@@ -177,15 +178,13 @@ private:
   uint8_t *Request = map(0, wire::MaxMessageSize, ReadWrite);
   Reply Out;
   size_t CodeSize = 0;
-  unsigned Registers = prepareMachine();
+  Invocation Call{arena::Arguments, arena::Result, 0, StackTop - CallerFrame,
+                  0};
 };
 } // namespace
 
-static constexpr GarbagePattern Garbage;
-
-// The only variables. Both are set before each call, so that a stray store
-// cannot harm a later one.
-uintptr_t RunnerStack;
+// The only variable. It is set before each call, as is the entry code's, so
+// that a stray store cannot harm a later one.
 static Reply *volatile PendingReply;
 
 Reader Server::receive() {
@@ -214,21 +213,19 @@ void Server::loadCode(Blob Code) {
   protect(Start, wholePages(Touched), ReadWrite);
   __builtin_memcpy(at(Start), Code.Bytes, Code.Size);
   __builtin_memset(at(Start) + Code.Size, 0, Touched - Code.Size);
-  flushInstructions(at(Start), Touched);
+  uintptr_t Written[] = {Start, Start + Touched};
+  enter(flushInstructions, Written);
   protect(Start, Kept, ReadExecute);
   protect(Start + Kept, wholePages(Touched) - Kept, NoAccess);
   CodeSize = Code.Size;
 }
 
 void Server::invoke(const Job &Work) {
-  constexpr uintptr_t Top = arena::Stack + arena::StackSize;
-  // Some ABIs let a function write to its caller's frame.
-  constexpr uintptr_t CallerFrame = 256;
-  __builtin_memcpy(at(Top - sizeof(Garbage)), &Garbage, sizeof(Garbage));
+  __builtin_memcpy(at(StackTop - sizeof(Garbage)), Garbage, sizeof(Garbage));
+  Call.Entry = Work.Entry;
   PendingReply = &Out;
   setCpuTimer(Work.Seconds, Work.Microseconds);
-  callWithGarbage(arena::Arguments, arena::Result, Work.Entry,
-                  Top - CallerFrame, &Garbage, Registers);
+  enter(callWithGarbage, &Call);
   setCpuTimer(0, 0);
 }
 
@@ -303,7 +300,7 @@ struct SignalInfo {
 /// Reports how the call ended, and exits: nothing else is sure to undo all that
 /// wild code may have done.
 static void onSignal(int Number, const SignalInfo *Info) {
-  if (Number == Illegal && isDeliberateTrap(Info->Address))
+  if (Number == Illegal && enter(isDeliberateTrap, Info->Address))
     Number = Trap;
   PendingReply->ending(Number);
   PendingReply->send();
@@ -317,7 +314,7 @@ static void catchSignals() {
     int Flags;
     size_t Size;
   } Stack{map(0, StackSize, ReadWrite), 0, StackSize};
-  systemCall(SystemCalls.SignalStack, asArgument(&Stack));
+  callKernel(SystemCalls.SignalStack, asArgument(&Stack));
 
   // The mask and, on some architectures, a restorer come last, so all ones
   // block every signal in either layout. x86-64 insists on a restorer, though
@@ -330,7 +327,7 @@ static void catchSignals() {
   static constexpr Signal Caught[] = {Illegal, Trap,    Bus,     Arithmetic,
                                       Segment, BadCall, CpuTimer};
   for (Signal Number : Caught)
-    systemCall(SystemCalls.SignalAction, Number, asArgument(&Action), 0,
+    callKernel(SystemCalls.SignalAction, Number, asArgument(&Action), 0,
                MaskSize);
 }
 

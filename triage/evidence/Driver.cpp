@@ -9,7 +9,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace iselfuzz {
@@ -116,7 +115,6 @@ void DriverWriter::put(uint64_t Address, const std::string &Label,
 }
 
 void DriverWriter::layOutInput() {
-  Steps += "  prepare\n";
   for (const wire::Area &Area : wire::WritableAreas)
     if (Area.Start != wire::Data.Start)
       Steps += formatv("  map {0:x}, {1:x}\n", Area.Start, Area.Size);
@@ -146,7 +144,7 @@ void DriverWriter::call() {
   constexpr uint64_t Top = arena::Stack + arena::StackSize;
   constexpr uint64_t GarbageBytes = 8192, CallerFrame = 256;
   Steps +=
-      formatv("  put {0:x}, garbage, {1}\n", Top - GarbageBytes, GarbageBytes);
+      formatv("  put {0:x}, Garbage, {1}\n", Top - GarbageBytes, GarbageBytes);
   Steps += formatv("  invoke {0}, {1:x}, {2:x}, {3:x}\n", CallerName,
                    arena::Arguments, arena::Result, Top - CallerFrame);
 }
@@ -221,28 +219,18 @@ void DriverWriter::showMemory() {
   }
 }
 
-/// The template of one architecture, or else that which its family shares.
-static std::string macrosFor(const Triple &Machine) {
-  std::string Own =
-      ("driver-" + Triple::getArchTypeName(Machine.getArch()) + ".s").str();
-  if (sys::fs::exists(templatePath(Own)))
-    return Own;
-  return ("driver-" + Triple::getArchTypePrefix(Machine.getArch()) + ".s")
-      .str();
-}
-
 Expected<Driver> buildDriver(const FailingCase &Failing, const Function &Callee,
                              const Trial &Try, Compiler &Compile) {
   Driver Made;
   Made.Start = formatv("  .set .Lpointer_size, {0}\n\n",
                        Callee.getDataLayout().getPointerSize());
-  for (const std::string &Name :
-       {std::string("driver.s"),
-        macrosFor(Triple(Failing.Target.TripleName))}) {
+  const std::string Parts[] = {"driver.s", "common.s",
+                               Failing.Target.Runner + ".entry.s"};
+  for (const std::string &Name : Parts) {
     Expected<std::string> Macros = readFile(templatePath(Name));
     if (!Macros)
       return Macros.takeError();
-    Made.Start += *Macros;
+    Made.Start += *Macros + "\n";
   }
   if (Error Failure = chooseCaller(Failing, Callee, Try, Compile)
                           .moveInto(Made.CallerOptions))
@@ -252,7 +240,7 @@ Expected<Driver> buildDriver(const FailingCase &Failing, const Function &Callee,
   if (Error Failure =
           printIRFor(OldestLlc, *Writer.Caller).moveInto(Made.Caller))
     return Failure;
-  Made.Start += "\n" + Writer.Data +
+  Made.Start += "  .section .rodata\n" + Writer.Data +
                 "\n  .text\n  .globl iselfuzz_start\niselfuzz_start:\n" +
                 Writer.Steps;
   Made.Expected = "# kind, value, the bits that count, the bits of which a NaN "

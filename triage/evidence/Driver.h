@@ -29,7 +29,7 @@ struct Driver {
 Expected<Driver> buildDriver(const FailingCase &Failing, const Function &Callee,
                              const Trial &Try, Compiler &Compile);
 
-/// The installed path of a file of triage/evidence/templates/.
+/// The installed path of a part of reproducers, such as a file of templates/.
 std::string templatePath(const Twine &Name);
 
 } // namespace iselfuzz

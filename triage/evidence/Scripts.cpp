@@ -106,27 +106,30 @@ static void describeFailure(const CompileFailure &Failure, Settings &Script) {
   Script.setList("wanted_patterns", Patterns);
 }
 
+/// One of the lists that add_runner stores for the runner of \p Target.
+static std::vector<std::string> runnerFlags(const TargetSpec &Target,
+                                            StringRef Extension) {
+  std::string List =
+      expectedToOptional(readFile(templatePath(Target.Runner + Extension)))
+          .value_or("");
+  SmallVector<StringRef> Flags;
+  SplitString(List, Flags, ";\n");
+  return {Flags.begin(), Flags.end()};
+}
+
 static void describeProgram(const Facts &Known, const Driver &Program,
                             const Miscompile &Difference, Settings &Script) {
   const TargetSpec &Target = Known.Failing.Target;
   const Triple Machine(Target.TripleName);
-  std::vector<std::string> AssemblerFlags{"-triple=" + Target.TripleName},
-      HelperFlags;
-  // An object's ABI must be that of the others, whatever its instructions are.
-  if (Machine.isRISCV())
-    AssemblerFlags.insert(AssemblerFlags.end(),
-                          {"-mattr=+d", "-target-abi=" + Target.ABI});
-  if (auto Flags =
-          expectedToOptional(readFile(templatePath(Target.Runner + ".flags"))))
-    for (StringRef Flag : split(StringRef(*Flags).trim(), ';'))
-      HelperFlags.push_back(Flag.str());
+  std::vector<std::string> AssemblerFlags = runnerFlags(Target, ".mc-flags");
+  AssemblerFlags.insert(AssemblerFlags.begin(), "-triple=" + Target.TripleName);
 
   Script.set("input", printableLine(Difference.Input));
   Script.set("traps",
              StringRef(Difference.Actual).contains("SIGTRAP") ? "yes" : "");
   Script.setList("caller_flags", llcFlags({}, Program.CallerOptions));
   Script.setList("assembler_flags", AssemblerFlags);
-  Script.setList("helper_flags", HelperFlags);
+  Script.setList("helper_flags", runnerFlags(Target, ".flags"));
   Script.set("local_symbol", Program.LocalSymbol);
   Script.set("image_base", "0x" + utohexstr(arena::Image));
   Script.set("tools_version", Twine(LLVM_VERSION_MAJOR));

@@ -1,6 +1,5 @@
-#include "target/exec/ARMLinking.h"
-
 #include "support/compat/JITLink.h"
+#include "target/arch/Architecture.h"
 
 #include "llvm/ExecutionEngine/JITLink/aarch32.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -9,9 +8,8 @@ namespace iselfuzz {
 
 using namespace jitlink;
 
-uint64_t thumbBit(const LinkGraph &Graph, const Symbol &S) {
-  return Graph.getTargetTriple().isARM() &&
-         (S.getTargetFlags() & aarch32::ThumbSymbol);
+static uint64_t thumbBit(const Symbol &S) {
+  return (S.getTargetFlags() & aarch32::ThumbSymbol) != 0;
 }
 
 /// JITLink leaves the Thumb bit out of a function's address, and takes the
@@ -29,7 +27,7 @@ static Error correctAddresses(LinkGraph &Graph) {
         [[fallthrough]];
       case Data_Pointer32:
       case Data_Delta32:
-        E.setAddend(E.getAddend() | thumbBit(Graph, E.getTarget()));
+        E.setAddend(E.getAddend() | thumbBit(E.getTarget()));
         break;
       default:
         break;
@@ -81,9 +79,8 @@ static Error restoreCalls(LinkGraph &Graph) {
   return Error::success();
 }
 
-Expected<std::unique_ptr<LinkGraph>>
-readARMObject(WritableMemoryBuffer &Object,
-              std::shared_ptr<orc::SymbolStringPool> Names) {
+static LinkCorrections::GraphOrError
+readObject(WritableMemoryBuffer &Object, LinkCorrections::NamePool Names) {
   auto Calls = turnCallsIntoBranches(Object);
   if (!Calls)
     return Calls.takeError();
@@ -94,12 +91,30 @@ readARMObject(WritableMemoryBuffer &Object,
     for (Edge &E : to_vector(B->edges()))
       if (Calls->contains(B->getContent().data() + E.getOffset()))
         B->addEdge(Edge::KeepAlive, E.getOffset(), E.getTarget(), 0);
+  // Nothing unwinds.
+  for (Section *S : to_vector(make_pointer_range((*Graph)->sections())))
+    if (S->getName().starts_with(".ARM.exidx") ||
+        S->getName().starts_with(".ARM.extab"))
+      (*Graph)->removeSection(*S);
   return Graph;
 }
 
-void addARMPasses(PassConfiguration &Passes) {
+static void addPasses(PassConfiguration &Passes) {
   Passes.PrePrunePasses.emplace_back(correctAddresses);
   Passes.PostFixupPasses.emplace_back(restoreCalls);
 }
+
+static StringRef needUnderOption(StringRef Name, StringRef Value) {
+  if (Name == "float-abi" && Value == "soft")
+    return "helpers that take floats in integer registers";
+  return "";
+}
+
+extern constexpr Architecture ARMArchitecture{
+    .Matches = &Triple::isARM,
+    .UsualABIs = {"aapcs", "aapcs-linux"},
+    .NeedUnderOption = needUnderOption,
+    .Linking = {
+        .Read = readObject, .AddPasses = addPasses, .PointerBits = thumbBit}};
 
 } // namespace iselfuzz

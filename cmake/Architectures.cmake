@@ -1,0 +1,79 @@
+# Takes in each folder of target/arch/. docs/internals/runner.md says what one may hold.
+
+set(arch_folder ${PROJECT_SOURCE_DIR}/target/arch)
+set(runner_folder ${PROJECT_SOURCE_DIR}/target/runner)
+set(share_folder ${PROJECT_BINARY_DIR}/share/iselfuzz)
+
+file(GLOB profiles CONFIGURE_DEPENDS ${arch_folder}/*/*.yaml)
+foreach(profile IN LISTS profiles)
+  if(profile MATCHES "([^/]+)/backend.yaml$")
+    configure_file(${profile} ${share_folder}/backends/${CMAKE_MATCH_1}.yaml COPYONLY)
+  else()
+    cmake_path(GET profile STEM name)
+    configure_file(${profile} ${share_folder}/profiles/${name}.yaml COPYONLY)
+    list(APPEND profile_names ${name})
+  endif()
+endforeach()
+
+# Each file NAME.cpp defines NAMEArchitecture.
+file(GLOB architectures CONFIGURE_DEPENDS ${arch_folder}/*/*.cpp)
+list(TRANSFORM architectures REPLACE "^.*/(.*)\\.cpp$" "\\1Architecture")
+list(JOIN architectures , architectures)
+set_source_files_properties(${arch_folder}/Architecture.cpp PROPERTIES
+  COMPILE_DEFINITIONS ISELFUZZ_ARCHITECTURES=${architectures})
+
+# What findings' reproducers are made from.
+set(evidence_folder ${share_folder}/evidence)
+copy_files(triage/evidence/templates ${evidence_folder})
+configure_file(${arch_folder}/common.s ${evidence_folder}/ COPYONLY)
+file(GLOB runtime_folders CONFIGURE_DEPENDS ${arch_folder}/*/runtime)
+foreach(folder ${runner_folder}/runtime ${runtime_folders})
+  copy_files(${folder} ${evidence_folder}/runtime)
+endforeach()
+
+add_custom_target(runners)
+# The entry code does not keep a frame pointer.
+set_source_files_properties(${runner_folder}/Main.cpp PROPERTIES
+  COMPILE_OPTIONS "-fomit-frame-pointer;-mno-stackrealign")
+
+# Cross-compiles libexec/iselfuzz/runner-NAME, with the entry code in the file
+# `entry` of the caller's folder. Clang's flags follow it, and then, after
+# LLVM_MC, any that llvm-mc needs to make a reproducer's object of the same ABI.
+# A runner is freestanding, so the host's clang and lld are all that it takes.
+function(add_runner name entry)
+  cmake_parse_arguments(PARSE_ARGV 2 given "" "" LLVM_MC)
+  set(flags ${given_UNPARSED_ARGUMENTS} -fforce-enable-int128)
+  set(entry ${CMAKE_CURRENT_LIST_DIR}/${entry})
+  set(runner runner-${name})
+  add_custom_command(OUTPUT ${runner}-start.o VERBATIM
+    COMMAND ${CMAKE_CXX_COMPILER} ${given_UNPARSED_ARGUMENTS} -fno-pic
+      -Qunused-arguments -I${PROJECT_SOURCE_DIR} "-DENTRY_CODE=\"${entry}\""
+      -c ${runner_folder}/Start.S -o ${runner}-start.o
+    DEPENDS ${runner_folder}/Start.S ${arch_folder}/common.s ${entry})
+  file(GLOB helpers CONFIGURE_DEPENDS
+    ${runner_folder}/runtime/*.cpp ${CMAKE_CURRENT_LIST_DIR}/runtime/*.cpp)
+  add_executable(${runner} ${runner_folder}/Main.cpp ${runner}-start.o ${helpers})
+  target_include_directories(${runner} PRIVATE
+    ${PROJECT_SOURCE_DIR} ${runner_folder}/runtime)
+  # Vector instructions are slow under QEMU. The last flags undo what CXXFLAGS
+  # may hold for the host.
+  target_compile_options(${runner} PRIVATE ${flags} -O2 -Wall -Wextra -Werror
+    -ffreestanding -nostdlibinc -fno-exceptions -fno-rtti -fno-pic
+    -fno-vectorize -fno-slp-vectorize -fvisibility=hidden -fno-stack-protector
+    -fno-sanitize=all)
+  # Below the arena, and within a direct call's reach of its image.
+  target_link_options(${runner} PRIVATE ${flags} -nostdlib -static -fuse-ld=lld
+    LINKER:--image-base=0x3000000 -fno-sanitize=all)
+  set_target_properties(${runner} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/iselfuzz)
+  add_dependencies(runners ${runner})
+
+  configure_file(${entry} ${evidence_folder}/${name}.entry.s COPYONLY)
+  file(CONFIGURE OUTPUT ${evidence_folder}/${name}.flags CONTENT "${flags}")
+  file(CONFIGURE OUTPUT ${evidence_folder}/${name}.mc-flags CONTENT "${given_LLVM_MC}")
+endfunction()
+
+file(GLOB runner_lists CONFIGURE_DEPENDS ${arch_folder}/*/runners.cmake)
+foreach(runner_list IN LISTS runner_lists)
+  include(${runner_list})
+endforeach()

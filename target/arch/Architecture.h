@@ -1,0 +1,68 @@
+// What iselfuzz must know of an architecture that neither LLVM nor a profile
+// tells. A file NAME.cpp in its folder defines the constant NAMEArchitecture,
+// and the build finds it.
+
+#pragma once
+
+#include "support/LLVM.h"
+
+#include "llvm/TargetParser/Triple.h"
+
+namespace llvm {
+class WritableMemoryBuffer;
+namespace jitlink {
+class LinkGraph;
+class Symbol;
+struct PassConfiguration;
+} // namespace jitlink
+namespace orc {
+class SymbolStringPool;
+} // namespace orc
+} // namespace llvm
+
+namespace iselfuzz {
+
+/// Vector registers whose length is the processor's choice.
+struct VectorLengths {
+  /// The feature that brings them, or "" if there are none.
+  StringRef Feature;
+  /// With "min" or "max" after it, llc's option that promises a length.
+  StringRef OptionStem;
+  /// The most bits that QEMU has, and the property of its -cpu that sets them.
+  unsigned Longest = 0;
+  StringRef QemuProperty;
+  unsigned BitsPerQemuUnit = 1;
+};
+
+/// What JITLink lacks or gets wrong. Each may be null.
+struct LinkCorrections {
+  using GraphOrError = Expected<std::unique_ptr<jitlink::LinkGraph>>;
+  using NamePool = std::shared_ptr<orc::SymbolStringPool>;
+
+  /// In place of readLinkGraph. May change the bytes of the object.
+  GraphOrError (*Read)(WritableMemoryBuffer &Object, NamePool Names) = nullptr;
+  void (*AddPasses)(jitlink::PassConfiguration &Passes) = nullptr;
+  /// The bits that a pointer to a symbol has beside its address.
+  uint64_t (*PointerBits)(const jitlink::Symbol &S) = nullptr;
+};
+
+struct Architecture {
+  bool (Triple::*Matches)() const = nullptr;
+  /// The values of -target-abi that only name what its runners follow anyway.
+  std::array<StringRef, 2> UsualABIs = {};
+  /// For a backend that only warns of an ABI that it does not know.
+  bool (*KnowsABI)(StringRef ABI, const Triple &Machine) =
+      [](StringRef, const Triple &) { return true; };
+  /// What code needs under an option of llc that no runner gives it, or "".
+  StringRef (*NeedUnderOption)(StringRef Name, StringRef Value) =
+      [](StringRef, StringRef) { return StringRef(); };
+  /// Other backends refuse tailcc, or most musttail calls, by design.
+  bool GuaranteesTailCalls = false;
+  VectorLengths Vectors = {};
+  LinkCorrections Linking = {};
+};
+
+/// One with the defaults, if no folder has a file for \p Machine.
+const Architecture &architectureOf(const Triple &Machine);
+
+} // namespace iselfuzz

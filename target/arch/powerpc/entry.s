@@ -1,0 +1,101 @@
+# 64-bit ELFv2, in either byte order. The processor must have VSX.
+
+.abiversion 2
+system_calls read=3, write=4, mmap=90, mprotect=125, setitimer=104, rt_sigaction=173, sigaltstack=185, exit_group=234
+
+.macro load register, value
+  lis \register, (\value)@ha
+  addi \register, \register, (\value)@l
+.endm
+
+.macro call_with function, address
+  load 2, .TOC.
+  load 3, \address
+  clrrdi 1, 1, 4
+  stdu 1, -32(1)
+  bl \function
+  nop
+.endm
+
+systemCall:
+  ld 0, 0(3)
+  .irp n, 8,7,6,5,4,3
+    ld \n, 8*\n-16(3)
+  .endr
+  sc
+  bnslr
+  neg 3, 3
+  blr
+
+prepareMachine:
+  blr
+
+callWithGarbage:
+  load 9, Saved
+  mflr 0
+  std 1, 0(9)
+  std 0, 8(9)
+  ld 1, 24(3)
+  ld 12, 16(3)
+  ld 4, 8(3)
+  ld 3, 0(3)
+  mtctr 12
+  # A stack protector reads its canary from 0x7010 bytes below register 13.
+  load 13, Garbage+0x7010
+  xxlxor 0, 0, 0
+  mtfsf 255, 0
+  # Linux starts AltiVec in non-Java mode, which flushes denormals.
+  vxor 0, 0, 0
+  mtvscr 0
+
+  load 7, Garbage
+  .set .Lindex, 0
+  .rept 64
+    li 9, 16*.Lindex
+    lxvd2x .Lindex, 7, 9
+    .set .Lindex, .Lindex + 1
+  .endr
+  .irp n, 0,2,5,6,8,9,10,11,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31,7
+    ld \n, 3072+8*\n(7)
+  .endr
+  mtcr 5
+  mtxer 6
+  bctrl
+
+  load 2, .TOC.
+  load 9, Saved
+  ld 1, 0(9)
+  ld 0, 8(9)
+  mtlr 0
+  blr
+
+copyBytes:
+  ld 5, 16(3)
+  ld 4, 8(3)
+  ld 3, 0(3)
+1:
+  addic. 5, 5, -1
+  lbzx 6, 4, 5
+  stbx 6, 3, 5
+  bne 1b
+  blr
+
+# No cache has lines of less than 32 bytes.
+flushInstructions:
+  ld 4, 8(3)
+  ld 3, 0(3)
+1:
+  dcbst 0, 3
+  sync
+  icbi 0, 3
+  addi 3, 3, 32
+  cmpld 3, 4
+  blt 1b
+  sync
+  isync
+  blr
+
+# The instruction `trap` raises SIGTRAP itself.
+isDeliberateTrap:
+  li 3, 0
+  blr

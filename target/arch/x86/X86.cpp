@@ -1,0 +1,8 @@
+#include "target/arch/Architecture.h"
+
+namespace iselfuzz {
+
+extern constexpr Architecture X86Architecture{.Matches = &Triple::isX86,
+                                              .GuaranteesTailCalls = true};
+
+} // namespace iselfuzz
