@@ -1,7 +1,7 @@
 // iselfuzz gen
 
 #include "cli/TargetOptions.h"
-#include "fuzzers/Generator.h"
+#include "fuzzers/registry/Generators.h"
 #include "support/Files.h"
 #include "support/Worker.h"
 

@@ -3,6 +3,7 @@
 #include "cli/CheckOptions.h"
 #include "fuzzers/campaign/Campaign.h"
 #include "fuzzers/engines/EngineRun.h"
+#include "fuzzers/registry/Generators.h"
 #include "support/Escape.h"
 #include "support/Interrupt.h"
 #include "target/compile/SelectorSupport.h"

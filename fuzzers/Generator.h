@@ -1,4 +1,5 @@
-// Where cases come from.
+// Where cases come from. A generator is one file that defines a Generator, and
+// an entry in fuzzers/registry/Generators.cpp.
 
 #pragma once
 
@@ -35,8 +36,8 @@ struct GeneratorRequest {
   std::optional<size_t> Style;
 };
 
-/// A generator is a function. The same request gives the same programs, and a
-/// larger count only adds to them. Work that calls target code goes to \p Host.
+/// The same request gives the same programs, and a larger count only adds to
+/// them. Work that calls target code goes to \p Host.
 struct Generator {
   StringLiteral Name;
   Expected<std::vector<Program>> (*Generate)(const GeneratorRequest &Request,
@@ -49,8 +50,5 @@ struct Generator {
   /// The usual share of each style of program that it can be asked for.
   std::vector<double> (*StyleWeights)() = [] { return std::vector{1.0}; };
 };
-
-/// The generator that --gen calls \p Name.
-Expected<const Generator *> findGenerator(StringRef Name);
 
 } // namespace iselfuzz

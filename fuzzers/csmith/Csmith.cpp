@@ -1,5 +1,7 @@
-#include "fuzzers/csmith/Csmith.h"
+// Programs of Csmith, as the IR that clang makes of them. Both tools run as
+// children of this process.
 
+#include "fuzzers/Generator.h"
 #include "fuzzers/steering/Traits.h"
 #include "oracles/judge/CaseFile.h"
 #include "support/Files.h"
@@ -168,8 +170,8 @@ static Expected<Program> drawProgram(const Tools &With,
                  traitsOf(**M, Target.FeatureSet)};
 }
 
-Expected<std::vector<Program>> generateCsmith(const GeneratorRequest &Request,
-                                              Worker &) {
+static Expected<std::vector<Program>>
+generateCsmith(const GeneratorRequest &Request, Worker &) {
   // Either tool fails on a rare program, and a broken one fails on all.
   constexpr unsigned Draws = 4;
   Expected<Tools> With = Tools::find();
@@ -194,5 +196,8 @@ Expected<std::vector<Program>> generateCsmith(const GeneratorRequest &Request,
   }
   return Programs;
 }
+
+extern constexpr Generator CsmithGenerator{
+    .Name = "csmith", .Generate = generateCsmith, .Cost = 100};
 
 } // namespace iselfuzz

@@ -118,4 +118,24 @@ std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
   return Programs;
 }
 
+static Expected<std::vector<Program>>
+generateIR(const GeneratorRequest &Request, Worker &) {
+  std::vector<Program> Programs = generateIRPrograms(Request);
+  if (Programs.size() < Request.Count)
+    return createStringError("cannot generate IR for " +
+                             Request.Target.label() +
+                             ": its profile leaves out too much");
+  return Programs;
+}
+
+static std::vector<double> styleWeights() {
+  auto Weights = map_range(irStyles(), std::mem_fn(&IRStyle::Weight));
+  return {Weights.begin(), Weights.end()};
+}
+
+extern constexpr Generator IRGenerator{.Name = "ir",
+                                       .Generate = generateIR,
+                                       .Mutates = CaseKind::IR,
+                                       .StyleWeights = styleWeights};
+
 } // namespace iselfuzz

@@ -1,6 +1,7 @@
-#include "fuzzers/mir/MIRGenerator.h"
+// Generates generic MIR. See docs/internals/generators.md.
 
 #include "fuzzers/Batches.h"
+#include "fuzzers/Generator.h"
 #include "fuzzers/mir/RandomBody.h"
 #include "target/compile/SelectorSupport.h"
 
@@ -176,8 +177,10 @@ static Expected<std::vector<Program>> drawPrograms(const DrawRequest &Request) {
 }
 static const Job DrawPrograms("generate-mir", drawPrograms);
 
-Expected<std::vector<Program>> generateMIR(const GeneratorRequest &Request,
-                                           Worker &Host) {
+/// A program on which the target's call lowering dies is left out, so there may
+/// be fewer than were asked for.
+static Expected<std::vector<Program>>
+generateMIR(const GeneratorRequest &Request, Worker &Host) {
   constexpr unsigned ProgramsPerJob = 256;
   Expected<std::string> Lack =
       whyNoSelector(Request.Target, Selector::GlobalISel, Host);
@@ -206,5 +209,8 @@ Expected<std::vector<Program>> generateMIR(const GeneratorRequest &Request,
     return Failure;
   return Programs;
 }
+
+extern constexpr Generator MIRGenerator{
+    .Name = "mir", .Generate = generateMIR, .Mutates = CaseKind::MIR};
 
 } // namespace iselfuzz

@@ -2,6 +2,7 @@
 
 #include "fuzzers/Batches.h"
 #include "fuzzers/mutate/Task.h"
+#include "fuzzers/registry/Generators.h"
 #include "support/Worker.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -3,6 +3,7 @@
 #include "fuzzers/campaign/Pool.h"
 #include "fuzzers/campaign/Reached.h"
 #include "fuzzers/campaign/Schedule.h"
+#include "fuzzers/registry/Generators.h"
 #include "fuzzers/steering/Steering.h"
 #include "support/Files.h"
 #include "tests/unit/TestSupport.h"

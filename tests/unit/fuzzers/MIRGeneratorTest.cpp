@@ -1,5 +1,5 @@
-#include "fuzzers/mir/MIRGenerator.h"
 #include "fuzzers/mir/Rules.h"
+#include "fuzzers/registry/Generators.h"
 #include "fuzzers/steering/Steering.h"
 #include "fuzzers/sweep/CellCase.h"
 #include "oracles/core/Subject.h"
@@ -19,15 +19,18 @@ using testing::UnorderedElementsAreArray;
 
 class MIRGenerator : public testing::Test {
 protected:
+  std::vector<Program> programs(const GeneratorRequest &Request) {
+    return must(must(findGenerator("mir"))->Generate(Request, Host));
+  }
+
   std::vector<std::string> generate(StringRef Target, uint64_t Seed,
                                     unsigned Count,
                                     const Steering *Steer = nullptr) {
     std::vector<std::string> Texts;
-    for (Program &Made : must(generateMIR({.Target = testTarget(Target),
-                                           .Seed = Seed,
-                                           .Count = Count,
-                                           .Steer = Steer},
-                                          Host)))
+    for (Program &Made : programs({.Target = testTarget(Target),
+                                   .Seed = Seed,
+                                   .Count = Count,
+                                   .Steer = Steer}))
       Texts.push_back(std::move(Made.Case.Text));
     EXPECT_EQ(Texts.size(), Count);
     return Texts;
@@ -99,8 +102,8 @@ TEST_F(MIRGenerator, SteeringTurnsAnOpcodeDownButNotOff) {
   constexpr unsigned Count = 2000;
   StringRef Culprit = "G_SHUFFLE_VECTOR";
   Steering Model;
-  for (const Program &Made : must(generateMIR(
-           {.Target = testTarget("aarch64"), .Seed = 3, .Count = Count}, Host)))
+  for (const Program &Made :
+       programs({.Target = testTarget("aarch64"), .Seed = 3, .Count = Count}))
     Model.record(Made.Traits, StringRef(Made.Case.Text).contains(Culprit));
   auto CountCulprits = [&](const Steering *Steer) {
     return count_if(generate("aarch64", 4, Count, Steer),

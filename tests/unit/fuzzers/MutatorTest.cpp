@@ -1,4 +1,5 @@
 #include "fuzzers/mutate/Mutator.h"
+#include "fuzzers/registry/Generators.h"
 #include "oracles/core/Subject.h"
 #include "support/Files.h"
 #include "support/Random.h"

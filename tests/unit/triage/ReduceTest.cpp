@@ -1,5 +1,5 @@
 #include "triage/reduce/Reduce.h"
-#include "fuzzers/Generator.h"
+#include "fuzzers/registry/Generators.h"
 #include "oracles/inputs/InputText.h"
 #include "oracles/judge/Shape.h"
 #include "tests/unit/TestSupport.h"

@@ -1,0 +1,22 @@
+#include "fuzzers/registry/Generators.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace iselfuzz {
+
+extern const Generator IRGenerator, MIRGenerator, CsmithGenerator;
+static constexpr const Generator *Generators[] = {&IRGenerator, &MIRGenerator,
+                                                  &CsmithGenerator};
+
+Expected<const Generator *> findGenerator(StringRef Name) {
+  SmallVector<StringRef> Names;
+  for (const Generator *Known : Generators) {
+    if (Known->Name == Name)
+      return Known;
+    Names.push_back(Known->Name);
+  }
+  return createStringError("unknown generator '" + Name +
+                           "'; the generators are " + join(Names, ", "));
+}
+
+} // namespace iselfuzz
