@@ -68,6 +68,7 @@ Subject::create(const TestCase &Case, StringRef Name, const TargetSpec &Target,
       return Lifted.takeError();
     if (!Lifted->Executable)
       Made->NotCallable = Lifted->Reason;
+    Made->Unfit = std::move(Lifted->Unfit);
     Made->IRText = std::move(Lifted->IR);
     if (Made->IRText.empty()) {
       Made->Trials.Reason = Lifted->Reason;

@@ -4,6 +4,7 @@
 
 #include "oracles/inputs/Trials.h"
 #include "target/compile/Compiler.h"
+#include "target/mir/Fitness.h"
 
 #include "llvm/IR/Module.h"
 
@@ -50,6 +51,8 @@ public:
   const Function *Reference = nullptr;
   /// If Case's own code cannot be called, why not.
   std::string NotCallable;
+  /// For a MIR case that may itself make GlobalISel's pipeline fail.
+  std::optional<Unfitness> Unfit;
   /// The object that calls it, or "" if that does not compile at -O0. The
   /// execution oracle fills it in.
   std::optional<std::string> Caller;

@@ -65,6 +65,10 @@ Expected<Judgement> Judge::judgeCode(const CompiledCode &Code) {
 
 Expected<Judgement> Judge::judgeResult(Subject &Tested, CompileResult Compiled,
                                        const CompileOptions &Options) {
+  if (Compiled.Failure && Options.Which == Selector::GlobalISel &&
+      Tested.Unfit && Tested.Unfit->mayCause(*Compiled.Failure))
+    return notJudged(Obstacle::NoCase,
+                     "the MIR is not fit to compile: " + Tested.Unfit->Reason);
   Expected<Judgement> Found =
       Compiled.Failure ? judgeFailure(*Compiled.Failure, Options, Compile)
                        : judgeCode({Tested, Options, Compiled.Output});

@@ -3,9 +3,9 @@
 #include "oracles/lift/Boundary.h"
 #include "target/compile/CompileFailure.h"
 #include "target/ir/IRText.h"
+#include "target/mir/OperandRules.h"
 #include "target/mir/ParsedMIR.h"
 
-#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 namespace iselfuzz {
@@ -28,20 +28,13 @@ static std::unique_ptr<Module> globalsOf(const MachineFunction &MF) {
                      [](const GlobalValue *G) { return !isa<Function>(G); });
 }
 
-/// Why \p MF cannot be run although it keeps to the calling convention, or "".
-static std::string checkCompilable(const MachineFunction &MF) {
-  return MF.getRegInfo().tracksLiveness() ? "" : "it lacks tracksRegLiveness";
-}
-
 static LiftedFunction describe(const MachineFunction &MF,
                                const LiftResult &Result,
-                               std::string Hindrance) {
+                               const std::string &Hindrance) {
   std::string Name = MF.getName().str();
   if (!Result.Lifted)
     return {Name, "", "cannot lift " + Result.Obstacle};
-  if (Hindrance.empty())
-    Hindrance = checkCompilable(MF);
-  return {Name, printAs(*Result.Lifted, MF), Hindrance, Hindrance.empty()};
+  return {Name, printAs(*Result.Lifted, MF), Hindrance};
 }
 
 /// With the signature of the IR function, if the returns agree with it.
@@ -87,6 +80,24 @@ static LiftedFunction liftOne(const MachineFunction &MF) {
   return describe(MF, Result, Hindrance);
 }
 
+static LiftedFunction liftIfFit(const MachineFunction &MF) {
+  std::optional<Unfitness> Unfit = findUnfitness(MF);
+  // The rows count on what these rules say of operands.
+  auto IsMalformed = [](const MachineBasicBlock &Block) {
+    return any_of(Block, [](const MachineInstr &MI) {
+      return !unmetOperandRule(MI).empty();
+    });
+  };
+  LiftedFunction Result = Unfit && any_of(MF, IsMalformed)
+                              ? LiftedFunction{MF.getName().str(), "", ""}
+                              : liftOne(MF);
+  if (Unfit && Result.Reason.empty())
+    Result.Reason = Unfit->Reason;
+  Result.Executable = Result.Reason.empty();
+  Result.Unfit = std::move(Unfit);
+  return Result;
+}
+
 static Expected<std::vector<LiftedFunction>>
 liftInWorker(const std::pair<std::string, TargetSpec> &Request) {
   const auto &[Text, Spec] = Request;
@@ -95,7 +106,7 @@ liftInWorker(const std::pair<std::string, TargetSpec> &Request) {
     return Parsed.takeError();
   std::vector<LiftedFunction> Reply;
   for (const MachineFunction *MF : (*Parsed)->Functions)
-    Reply.push_back(liftOne(*MF));
+    Reply.push_back(liftIfFit(*MF));
   return Reply;
 }
 static const Job LiftJob("lift-case", liftInWorker);

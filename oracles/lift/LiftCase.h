@@ -4,6 +4,7 @@
 
 #include "support/Worker.h"
 #include "target/TestCase.h"
+#include "target/mir/Fitness.h"
 #include "target/profile/TargetSpec.h"
 
 namespace iselfuzz {
@@ -16,6 +17,8 @@ struct LiftedFunction {
   std::string Reason;
   /// Whether the compiled MIR can be called as if it had the IR's signature.
   bool Executable = false;
+  /// Set if a failure to compile may be the function's own fault.
+  std::optional<Unfitness> Unfit = {};
 };
 
 /// One result for each machine function of \p Case. A function has the
