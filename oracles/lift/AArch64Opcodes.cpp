@@ -2,6 +2,8 @@
 
 #include "oracles/lift/Lifter.h"
 
+#include "llvm/CodeGen/GlobalISel/Utils.h"
+
 namespace iselfuzz {
 
 /// Lane I of the result is lane Choose(I, Lanes) of the two operands in a row.
@@ -48,6 +50,8 @@ static uint64_t number(Lifter &L, unsigned Index) {
 
 static Value *extractWindow(Lifter &L) {
   unsigned Bytes = L.B.sizeOf(L.type(0)) / 8, First = number(L, 3) % Bytes;
+  if (L.isSource() && number(L, 3) >= Bytes)
+    return L.failOn("past its first operand");
   Type *Ty = FixedVectorType::get(L.B.getInt8Ty(), Bytes);
   Value *Low = L.B.reinterpret(L.bits(1), Ty);
   return L.B.CreateShuffleVector(Low, L.B.reinterpret(L.bits(2), Ty),
@@ -72,6 +76,8 @@ template <unsigned Bits> static Value *reverseWithin(Lifter &L) {
 template <Instruction::BinaryOps Op> static Value *shiftRight(Lifter &L) {
   Value *V = L.integer(1);
   uint64_t Amount = number(L, 2), Width = V->getType()->getScalarSizeInBits();
+  if (L.isSource() && (Amount == 0 || Amount > Width))
+    return L.failOn("by an amount that it cannot encode");
   if (Amount >= Width && Op == Instruction::LShr)
     return L.B.constant(V, 0);
   return L.B.CreateBinOp(Op, V, L.B.constant(V, std::min(Amount, Width - 1)));
@@ -138,22 +144,47 @@ static Value *loadExclusive(Lifter &L) {
   return L.load(L.typed(2), L.type(0), Lifter::Extension::Zero);
 }
 
-/// With one thread it succeeds.
+/// It may fail and store nothing, but passes make it only in a loop that tries
+/// until it succeeds.
 static Value *storeExclusive(Lifter &L) {
   Value *V = L.integer(2);
   L.store(V, L.typed(3));
   return Constant::getNullValue(L.type(0));
 }
 
+static bool hasTargetFlags(const MachineOperand &Operand, StringRef Names) {
+  std::string Printed;
+  raw_string_ostream OS(Printed);
+  MachineOperand::printTargetFlags(OS, Operand);
+  return StringRef(Printed).trim() == ("target-flags(" + Names + ")").str();
+}
+
+/// Only the two halves of one symbol's address make a whole that we know.
+static Value *addLow(Lifter &L) {
+  const MachineOperand &Low = L.MI->getOperand(2);
+  const MachineInstr *Page = getDefIgnoringCopies(L.reg(1), L.MF.getRegInfo());
+  if (!Page || operationName(*Page) != "ADRP")
+    return L.failOn("of something other than an ADRP");
+  const MachineOperand &High = Page->getOperand(1);
+  if (!High.isGlobal() || !Low.isGlobal() ||
+      High.getGlobal() != Low.getGlobal() ||
+      High.getOffset() != Low.getOffset() ||
+      !hasTargetFlags(High, "aarch64-page") ||
+      !hasTargetFlags(Low, "aarch64-pageoff, aarch64-nc"))
+    return L.failOn("whose ADRP is not of its page");
+  L.ignore(1);
+  return L.symbol(Low);
+}
+
 ArrayRef<OpcodeMeaning> aarch64Opcodes() {
   static const OpcodeMeaning Rows[] = {
       // The page, to which G_ADD_LOW adds the rest of the same symbol.
       {"ADRP", [](Lifter &L) { return L.B.unknown(L.type(0)); }},
-      {"G_ADD_LOW", [](Lifter &L) { return L.symbol(L.MI->getOperand(2)); }},
+      {"G_ADD_LOW", addLow},
       {"llvm.aarch64.ldxr", loadExclusive},
       {"llvm.aarch64.ldaxr", loadExclusive},
-      {"llvm.aarch64.stxr", storeExclusive},
-      {"llvm.aarch64.stlxr", storeExclusive},
+      {"llvm.aarch64.stxr", onlyAfterPasses<storeExclusive>},
+      {"llvm.aarch64.stlxr", onlyAfterPasses<storeExclusive>},
       {"llvm.aarch64.clrex", [](Lifter &) -> Value * { return nullptr; }},
       {"G_DUP", duplicateScalar},
       {"G_DUPLANE8", duplicateLane},

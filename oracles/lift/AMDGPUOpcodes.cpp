@@ -34,6 +34,11 @@ static Value *enterRegion(Lifter &L) {
   return Enters;
 }
 
+static Value *endRegion(Lifter &L) {
+  L.ignore(1);
+  return nullptr;
+}
+
 static Value *skipRegion(Lifter &L) {
   L.BranchCondition = L.B.CreateNot(threadBit(L, 1));
   L.BranchTarget = L.MI->getOperand(2).getMBB();
@@ -166,7 +171,7 @@ ArrayRef<OpcodeMeaning> amdgpuOpcodes() {
       {"llvm.amdgcn.else", enterRegion},
       {"llvm.amdgcn.if.break", leaveLoopIf},
       {"llvm.amdgcn.loop", [](Lifter &L) { return threadBit(L, 2); }},
-      {"llvm.amdgcn.end.cf", [](Lifter &) -> Value * { return nullptr; }},
+      {"llvm.amdgcn.end.cf", endRegion},
       {"SI_IF", skipRegion},
       {"SI_ELSE", skipRegion},
       {"SI_LOOP", repeatLoop},
@@ -191,16 +196,16 @@ ArrayRef<OpcodeMeaning> amdgpuOpcodes() {
       {"llvm.amdgcn.mul.u24", multiply24<false, 0>},
       {"llvm.amdgcn.mulhi.i24", multiply24<true, 32>},
       {"llvm.amdgcn.mulhi.u24", multiply24<false, 32>},
-      {"G_AMDGPU_S_MUL_I64_I32", multiply32<true>},
-      {"G_AMDGPU_S_MUL_U64_U32", multiply32<false>},
+      {"G_AMDGPU_S_MUL_I64_I32", onlyAfterPasses<multiply32<true>>},
+      {"G_AMDGPU_S_MUL_U64_U32", onlyAfterPasses<multiply32<false>>},
       {"G_AMDGPU_MAD_I64_I32", multiplyAdd<true>},
       {"G_AMDGPU_MAD_U64_U32", multiplyAdd<false>},
-      {"G_AMDGPU_RCP_IFLAG", reciprocal<1>},
-      {"llvm.amdgcn.rcp", reciprocal<2>},
-      {"llvm.amdgcn.fmad.ftz", multiplyThenAdd},
-      {"G_AMDGPU_ATOMIC_CMPXCHG", compareExchange},
-      {"SI_PC_ADD_REL_OFFSET", relativeAddress},
-      {"SI_PC_ADD_REL_OFFSET64", relativeAddress},
+      {"G_AMDGPU_RCP_IFLAG", onlyAfterPasses<reciprocal<1>>},
+      {"llvm.amdgcn.rcp", onlyAfterPasses<reciprocal<2>>},
+      {"llvm.amdgcn.fmad.ftz", onlyAfterPasses<multiplyThenAdd>},
+      {"G_AMDGPU_ATOMIC_CMPXCHG", onlyAfterPasses<compareExchange>},
+      {"SI_PC_ADD_REL_OFFSET", onlyAfterPasses<relativeAddress>},
+      {"SI_PC_ADD_REL_OFFSET64", onlyAfterPasses<relativeAddress>},
   };
   return Rows;
 }

@@ -63,6 +63,10 @@ public:
   /// narrower.
   Value *zeroExtend(Value *V, Type *Ty);
   Value *anyExtend(Value *V, Type *Ty);
+  /// Poison unless \p V is the extension of the result.
+  Value *truncateExactly(Value *V, Type *Ty, bool Signed) {
+    return CreateTrunc(V, Ty, "", !Signed, Signed);
+  }
   /// Extends each lane from its low \p Bits.
   Value *extendInPlace(Value *V, unsigned Bits, bool Signed);
 

@@ -132,12 +132,17 @@ Value *Rewinder::operandFor(Value *Result) {
   case TargetOpcode::G_BITCAST:
   case TargetOpcode::G_ASSERT_ALIGN:
     return Result;
+  case TargetOpcode::G_SEXT:
+  case TargetOpcode::G_ZEXT:
+    // The signature promises an extension, which a case's body may not make.
+    if (L.isSource())
+      return B.truncateExactly(Lanes(), L.type(1),
+                               L.MI->getOpcode() == TargetOpcode::G_SEXT);
+    [[fallthrough]];
   case TargetOpcode::G_PTRTOINT:
   case TargetOpcode::G_INTTOPTR:
   case TargetOpcode::G_TRUNC:
   case TargetOpcode::G_ANYEXT:
-  case TargetOpcode::G_SEXT:
-  case TargetOpcode::G_ZEXT:
     return B.anyExtend(Lanes(), B.integerType(L.type(1)));
   case TargetOpcode::G_ASSERT_SEXT:
     return B.extendInPlace(Lanes(), L.immediate(2), true);

@@ -239,8 +239,8 @@ template <bool Signed> static Value *assertExtended(Lifter &L) {
   if (!L.Options.HonoursFlags)
     return L.bits(1);
   Value *V = L.integer(1);
-  Value *Narrow = L.B.CreateTrunc(
-      V, V->getType()->getWithNewBitWidth(L.immediate(2)), "", !Signed, Signed);
+  Value *Narrow = L.B.truncateExactly(
+      V, V->getType()->getWithNewBitWidth(L.immediate(2)), Signed);
   return L.B.CreateIntCast(Narrow, V->getType(), Signed);
 }
 

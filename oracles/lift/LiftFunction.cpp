@@ -130,6 +130,8 @@ void FunctionLifter::liftInstruction(const MachineInstr &MI) {
   if (MI.isPHI()) {
     if (MI.getFlags() && L.isSource())
       L.failOn("with flags");
+    if (any_of(MI.all_uses(), std::mem_fn(&MachineOperand::getSubReg)))
+      L.failOn("of a subregister");
     Phis.emplace_back(&MI, B.CreatePHI(L.type(0), MI.getNumOperands() / 2));
     L.set(0, Phis.back().second);
   } else if (MI.getOpcode() == TargetOpcode::G_BR) {

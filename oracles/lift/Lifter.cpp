@@ -130,10 +130,21 @@ void Lifter::liftWith(const OpcodeMeaning &Meaning) {
   BasicBlock &Block = *B.GetInsertBlock();
   size_t SizeBefore = Fast.any() ? Block.size() : 0;
 
+  for (const MachineOperand &Operand : MI->implicit_operands())
+    if (Operand.isReg() && Operand.isDef() && Operand.getReg().isPhysical() &&
+        !MI->readsRegister(Operand.getReg(),
+                           MF.getSubtarget().getRegisterInfo()))
+      Registers.forget(Operand.getReg());
+  Read.clear();
   B.setFastMathFlags(Fast);
   if (Value *Result = Meaning.Lift(*this))
     set(0, Result);
   B.clearFastMathFlags();
+
+  for (const MachineOperand &Operand : MI->explicit_uses())
+    if (Operand.isReg() && Operand.getReg().isVirtual() &&
+        !is_contained(Read, Operand.getReg()))
+      failOn("with an operand that has no known meaning");
 
   // To drop a flag would promise more than the source does.
   bool DroppedFast = Fast.any() && none_of(drop_begin(Block, SizeBefore),
@@ -174,6 +185,11 @@ Value *Lifter::flagged(Value *V) {
 }
 
 Value *Lifter::readPhysical(MCRegister Reg, Type *Ty) {
+  // RISC-V reads a NaN from half a double, and PowerPC rounds it.
+  if (Value *Whole = Registers.holderOf(Reg);
+      isSource() && isa_and_present<Argument>(Whole) &&
+      Whole->getType()->isFloatingPointTy() && B.sizeOf(Ty) < B.sizeOf(Whole))
+    fail("a read of a part of a floating-point argument");
   if (Value *Held = Registers.read(B, Reg, Ty))
     return Held;
   // Such as the work-item's number, which a function hands on to its callees.
@@ -187,6 +203,7 @@ Value *Lifter::readPhysical(MCRegister Reg, Type *Ty) {
 }
 
 Value *Lifter::valueOf(Register Reg) {
+  Read.push_back(Reg);
   if (Value *Known = Values.lookup(Reg))
     return Known;
   if (Reg.isPhysical())

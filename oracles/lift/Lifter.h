@@ -75,6 +75,8 @@ public:
   }
   Value *real(unsigned Index);
   Type *realType(unsigned Index);
+  /// A row must read each register operand, or say that it does not matter.
+  void ignore(unsigned Index) { Read.push_back(reg(Index)); }
   void set(unsigned Index, Value *V) { define(reg(Index), V); }
 
   /// Between i1 and the target's booleans of any width.
@@ -121,6 +123,15 @@ private:
   DenseMap<int, Value *> FrameObjects;
   /// The current instruction's flags that the IR does not carry yet.
   uint32_t PendingFlags = 0;
+  /// The registers that the current instruction's row has looked at.
+  SmallVector<Register> Read;
 };
+
+/// For a \p Row that gives one of several allowed outcomes, or assumes operands
+/// such as passes make. That will do for their output, but not for a case.
+template <Value *(*Row)(Lifter &)> Value *onlyAfterPasses(Lifter &L) {
+  return L.isSource() ? L.failOn("in a case, as its result is not fixed")
+                      : Row(L);
+}
 
 } // namespace iselfuzz

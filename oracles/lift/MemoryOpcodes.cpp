@@ -6,9 +6,11 @@
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
+#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Target/TargetMachine.h"
 
 namespace iselfuzz {
 
@@ -117,6 +119,15 @@ static bool claimsOtherSpace(Lifter &L, const MachineMemOperand &Memory,
   return Address->getType() != L.B.getPtrTy(Memory.getAddrSpace());
 }
 
+/// Such a load may be hoisted to where the reference does not make it, and so
+/// cannot see that its pointer is bad.
+static bool invitesSpeculation(Lifter &L, const MachineMemOperand &Memory,
+                               Value *Address) {
+  return Memory.isInvariant() && Memory.isDereferenceable() &&
+         !L.MI->getParent()->isEntryBlock() &&
+         !isa<GlobalVariable, AllocaInst>(getUnderlyingObject(Address));
+}
+
 /// Passes believe the case's memory operands, so \p Access promises the same of
 /// \p Addresses, and the interpreter sees if that is untrue.
 static void promise(Lifter &L, Instruction *Access,
@@ -127,6 +138,8 @@ static void promise(Lifter &L, Instruction *Access,
   for (auto [Memory, Address] : zip(L.MI->memoperands(), Addresses)) {
     if (claimsOtherSpace(L, *Memory, Address))
       L.failOn("whose memory operand has another address space");
+    if (invitesSpeculation(L, *Memory, Address))
+      L.failOn("that is invariant and dereferenceable, after a branch");
     if (claimsInvariance(L, *Memory, Address))
       Access->setMetadata(LLVMContext::MD_invariant_load,
                           MDNode::get(L.B.getContext(), {}));
@@ -184,14 +197,32 @@ template <Extension Kind> static Value *load(Lifter &L) {
   return L.load(L.typed(1), L.type(0), Kind);
 }
 
+static bool hasImmutableArgument(const MachineFrameInfo &Frame) {
+  return any_of(seq(Frame.getObjectIndexBegin(), 0),
+                [&](int Index) { return Frame.isImmutableObjectIndex(Index); });
+}
+
 static Value *store(Lifter &L) {
-  Value *V = L.typed(0);
-  L.store(V, L.typed(1));
+  Value *V = L.typed(0), *Address = L.typed(1);
+  if (L.isSource() && getUnderlyingObject(Address) == L.StackArguments &&
+      hasImmutableArgument(L.MF.getFrameInfo()))
+    return L.failOn("to stack arguments that are immutable");
+  L.store(V, Address);
   return nullptr;
+}
+
+/// The verifier compares the sizes for plain loads and stores alone.
+static void checkFitsRegister(Lifter &L, unsigned Index) {
+  if (L.isSource() && L.MI->hasOneMemOperand() &&
+      L.MI->memoperands()[0]->getMemoryType().isValid() &&
+      L.MI->memoperands()[0]->getMemoryType().getSizeInBytes() >
+          divideCeil(L.B.sizeOf(L.type(Index)), 8))
+    L.failOn("of more memory than its register holds");
 }
 
 /// Writes the new address to operand \p Updated, and returns the one to access.
 static Value *indexedAddress(Lifter &L, unsigned Updated) {
+  checkFitsRegister(L, 1 - Updated);
   Value *Base = L.typed(2), *Moved = L.B.CreatePtrAdd(Base, L.integer(3));
   L.set(Updated, Moved);
   return L.immediate(4) ? Moved : Base;
@@ -211,6 +242,9 @@ template <AtomicRMWInst::BinOp Op> static Value *readModifyWrite(Lifter &L) {
   Type *Stored = accessType(L, L.type(0));
   if (!Stored)
     return nullptr;
+  checkFitsRegister(L, 0);
+  if (AtomicRMWInst::isFPOperation(Op) && Stored != L.type(0))
+    return L.failOn("with another size in memory");
   const MachineMemOperand &Memory = *L.MI->memoperands()[0];
   Value *Operand = AtomicRMWInst::isFPOperation(Op)
                        ? L.real(2)
@@ -228,8 +262,13 @@ static Value *compareExchange(Lifter &L) {
     return nullptr;
   const MachineMemOperand &Memory = *L.MI->memoperands()[0];
   unsigned Results = L.MI->getNumExplicitDefs();
-  // Nothing says whether success depends on the bits that memory lacks.
-  if (Results == 2 && Stored != L.type(0) && L.isSource())
+  checkFitsRegister(L, 0);
+  // Success may depend on the bits that memory lacks. Nothing says how for the
+  // flag, and some targets compare whole registers.
+  const TargetLowering &Lowering = *L.MF.getSubtarget().getTargetLowering();
+  if (L.isSource() && Stored != L.type(0) &&
+      (Results == 2 ||
+       Lowering.getExtendForAtomicCmpSwapArg() != ISD::ANY_EXTEND))
     return L.failOn("with another size in memory");
   Value *Expected = L.B.resize(L.bits(Results + 1), Stored);
   Value *New = L.B.resize(L.bits(Results + 2), Stored);
@@ -324,7 +363,9 @@ static Value *restoreStack(Lifter &L) {
 }
 
 static Value *fence(Lifter &L) {
-  L.B.CreateFence(AtomicOrdering(L.immediate(0)), L.immediate(1));
+  // A target's own scopes are numbers that the lifted module has no name for.
+  L.B.CreateFence(AtomicOrdering(L.immediate(0)),
+                  std::min<uint64_t>(L.immediate(1), SyncScope::System));
   return nullptr;
 }
 
@@ -334,7 +375,31 @@ static Value *trap(Lifter &L) {
 }
 
 static Value *symbol(Lifter &L) { return L.symbol(L.MI->getOperand(1)); }
-static Value *nothing(Lifter &) { return nullptr; }
+
+static Value *globalAddress(Lifter &L) {
+  const MachineOperand &Global = L.MI->getOperand(1);
+  const TargetMachine &Machine = L.MF.getTarget();
+  // The IRTranslator gives it neither, and selectors may drop them. AArch64's
+  // combiner folds offsets into addresses that need no table.
+  bool MayHaveOffset = Machine.getTargetTriple().isAArch64() &&
+                       Global.isGlobal() &&
+                       Machine.shouldAssumeDSOLocal(Global.getGlobal());
+  if (L.isSource() &&
+      (Global.getTargetFlags() || (Global.getOffset() && !MayHaveOffset)))
+    return L.failOn("with an offset or target flags");
+  return symbol(L);
+}
+
+static Value *poolAddress(Lifter &L) {
+  if (L.isSource() && L.MI->getOperand(1).getOffset())
+    return L.failOn("with an offset");
+  return symbol(L);
+}
+
+static Value *prefetch(Lifter &L) {
+  L.ignore(0);
+  return nullptr;
+}
 
 static Value *lifetime(Lifter &L) {
   return L.isSource() ? L.fail(operationName(*L.MI)) : nullptr;
@@ -345,8 +410,8 @@ ArrayRef<OpcodeMeaning> memoryOpcodes() {
   static const OpcodeMeaning Rows[] = {
       {"G_FRAME_INDEX",
        [](Lifter &L) { return L.frameObject(L.MI->getOperand(1).getIndex()); }},
-      {"G_GLOBAL_VALUE", symbol},
-      {"G_CONSTANT_POOL", symbol},
+      {"G_GLOBAL_VALUE", globalAddress},
+      {"G_CONSTANT_POOL", poolAddress},
       // G_BRJT names the table again.
       {"G_JUMP_TABLE", [](Lifter &L) { return L.B.unknown(L.type(0)); }},
       {"G_PTR_ADD", addToPointer},
@@ -399,7 +464,7 @@ ArrayRef<OpcodeMeaning> memoryOpcodes() {
       {"G_STACKSAVE",
        [](Lifter &L) -> Value * { return L.B.CreateStackSave(); }},
       {"G_STACKRESTORE", restoreStack},
-      {"G_PREFETCH", nothing},
+      {"G_PREFETCH", prefetch},
       {"LIFETIME_START", lifetime},
       {"LIFETIME_END", lifetime},
       {"G_TRAP", trap},

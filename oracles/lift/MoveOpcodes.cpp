@@ -10,6 +10,9 @@ static Value *same(Lifter &L) { return L.bits(1); }
 
 static Value *copy(Lifter &L) {
   Register To = L.reg(0), From = L.reg(1);
+  // Such as the stack pointer, or a register that is always zero.
+  if (To.isPhysical() && L.isSource() && L.MF.getRegInfo().isReserved(To))
+    return L.failOn("to a reserved register");
   if (To.isPhysical())
     return L.bits(1);
   // Targets copy special registers that nothing uses, and we have no value for.

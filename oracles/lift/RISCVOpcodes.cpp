@@ -27,9 +27,14 @@ template <Intrinsic::ID ID> static Value *countZeros(Lifter &L) {
   return fromWord(L, L.B.intrinsic(ID, {word(L, 1), L.B.getFalse()}));
 }
 
-/// In 64 bits, where the least word over -1 does not overflow.
+/// A case gets no more than the generic division promises. Passes get the
+/// machine's answers: in 64 bits the least word over -1 does not overflow.
 template <Instruction::BinaryOps Op> static Value *divide(Lifter &L) {
   BitBuilder &B = L.B;
+  if (L.isSource()) {
+    Value *Dividend = word(L, 1);
+    return fromWord(L, B.CreateBinOp(Op, Dividend, word(L, 2)));
+  }
   bool Signed = Op == Instruction::SDiv;
   Value *Left = B.extendInPlace(L.integer(1), 32, Signed);
   Value *Right = B.extendInPlace(L.integer(2), 32, Signed);

@@ -14,6 +14,13 @@ void RegisterFile::forget(MCRegister Reg) {
            [&](const auto &Old) { return TRI->regsOverlap(Old.first, Reg); });
 }
 
+Value *RegisterFile::holderOf(MCRegister Reg) const {
+  for (auto [Holder, V] : Held)
+    if (TRI->regsOverlap(Holder, Reg))
+      return V;
+  return nullptr;
+}
+
 Value *RegisterFile::read(BitBuilder &B, MCRegister Reg, Type *Ty) const {
   unsigned Size = B.sizeOf(Ty);
   Value *Pieced = nullptr;

@@ -25,6 +25,8 @@ public:
   /// \p Reg as a \p Ty, with open bits where only a part of it is known. Null
   /// if no part is.
   Value *read(BitBuilder &B, MCRegister Reg, Type *Ty) const;
+  /// A value that lies in \p Reg or overlaps it, or null.
+  Value *holderOf(MCRegister Reg) const;
 
 private:
   const TargetRegisterInfo *TRI;
