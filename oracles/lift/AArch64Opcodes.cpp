@@ -176,8 +176,8 @@ static Value *addLow(Lifter &L) {
   return L.symbol(Low);
 }
 
-ArrayRef<OpcodeMeaning> aarch64Opcodes() {
-  static const OpcodeMeaning Rows[] = {
+ArrayRef<TargetMeaning> aarch64Opcodes() {
+  static const TargetMeaning Rows[] = {
       // The page, to which G_ADD_LOW adds the rest of the same symbol.
       {"ADRP", [](Lifter &L) { return L.B.unknown(L.type(0)); }},
       {"G_ADD_LOW", addLow},

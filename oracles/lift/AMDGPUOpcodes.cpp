@@ -164,9 +164,9 @@ static Value *relativeAddress(Lifter &L) {
                           L.type(0)->getPointerAddressSpace());
 }
 
-ArrayRef<OpcodeMeaning> amdgpuOpcodes() {
+ArrayRef<TargetMeaning> amdgpuOpcodes() {
   using I = Instruction;
-  static const OpcodeMeaning Rows[] = {
+  static const TargetMeaning Rows[] = {
       {"llvm.amdgcn.if", enterRegion},
       {"llvm.amdgcn.else", enterRegion},
       {"llvm.amdgcn.if.break", leaveLoopIf},

@@ -3,7 +3,6 @@
 #include "support/compat/CodeGen.h"
 #include "support/compat/IR.h"
 
-#include "llvm/ADT/StringMap.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -13,28 +12,31 @@
 
 namespace iselfuzz {
 
-using MeaningIndex = StringMap<const OpcodeMeaning *>;
-
-static MeaningIndex indexWith(ArrayRef<OpcodeMeaning> OfTarget) {
-  MeaningIndex Index;
-  for (ArrayRef<OpcodeMeaning> Table :
-       {integerOpcodes(), floatOpcodes(), moveOpcodes(), memoryOpcodes(),
-        OfTarget})
-    for (const OpcodeMeaning &Row : Table)
-      Index[Row.Name] = &Row;
-  return Index;
+static ArrayRef<TargetMeaning> rowsOf(const Triple &Machine) {
+  if (Machine.isAArch64())
+    return aarch64Opcodes();
+  if (Machine.isRISCV())
+    return riscvOpcodes();
+  return Machine.isAMDGCN() ? amdgpuOpcodes() : ArrayRef<TargetMeaning>();
 }
 
-static const MeaningIndex &meaningsFor(const Triple &Machine) {
-  static const MeaningIndex Generic = indexWith({}),
-                            AArch64 = indexWith(aarch64Opcodes()),
-                            RISCV = indexWith(riscvOpcodes()),
-                            AMDGPU = indexWith(amdgpuOpcodes());
-  if (Machine.isAArch64())
-    return AArch64;
-  if (Machine.isRISCV())
-    return RISCV;
-  return Machine.isAMDGCN() ? AMDGPU : Generic;
+/// Null if no row has one.
+static Meaning meaningOf(const MachineInstr &MI) {
+  static const auto Generic = [] {
+    DenseMap<unsigned, Meaning> Index;
+    for (ArrayRef<OpcodeMeaning> Table :
+         {integerOpcodes(), floatOpcodes(), moveOpcodes(), memoryOpcodes()})
+      for (auto [Opcode, Lift] : Table)
+        Index[Opcode] = Lift;
+    return Index;
+  }();
+  if (Meaning Lift = Generic.lookup(MI.getOpcode()))
+    return Lift;
+  StringRef Wanted = operationName(MI);
+  for (auto [Name, Lift] : rowsOf(MI.getMF()->getTarget().getTargetTriple()))
+    if (Name == Wanted)
+      return Lift;
+  return nullptr;
 }
 
 StringRef operationName(const MachineInstr &MI) {
@@ -95,15 +97,13 @@ void Lifter::lift(const MachineInstr &Next) {
     return;
   if (MI->isCall())
     return liftCall(*this);
-  StringRef Name = operationName(*MI);
-  const OpcodeMeaning *Meaning =
-      meaningsFor(MF.getTarget().getTargetTriple()).lookup(Name);
-  if (!Meaning)
-    fail(Name);
+  Meaning Row = meaningOf(*MI);
+  if (!Row)
+    fail(operationName(*MI));
   else if (StringRef Unfit = checkOperands(*MI); !Unfit.empty())
     failOn(Unfit);
   else
-    liftWith(*Meaning);
+    liftWith(Row);
 }
 
 static constexpr uint32_t IntegerFlags =
@@ -123,13 +123,14 @@ static FastMathFlags fastMathFlagsOf(const MachineInstr &MI) {
   return Flags;
 }
 
-void Lifter::liftWith(const OpcodeMeaning &Meaning) {
+void Lifter::liftWith(Meaning Row) {
   FastMathFlags Fast =
       Options.HonoursFlags ? fastMathFlagsOf(*MI) : FastMathFlags();
   PendingFlags = Options.HonoursFlags ? MI->getFlags() & IntegerFlags : 0;
   BasicBlock &Block = *B.GetInsertBlock();
   size_t SizeBefore = Fast.any() ? Block.size() : 0;
 
+  // An implicit definition clobbers what the register held.
   for (const MachineOperand &Operand : MI->implicit_operands())
     if (Operand.isReg() && Operand.isDef() && Operand.getReg().isPhysical() &&
         !MI->readsRegister(Operand.getReg(),
@@ -137,7 +138,7 @@ void Lifter::liftWith(const OpcodeMeaning &Meaning) {
       Registers.forget(Operand.getReg());
   Read.clear();
   B.setFastMathFlags(Fast);
-  if (Value *Result = Meaning.Lift(*this))
+  if (Value *Result = Row(*this))
     set(0, Result);
   B.clearFastMathFlags();
 

@@ -11,21 +11,30 @@ namespace iselfuzz {
 
 class Lifter;
 
-/// What an opcode or a target's intrinsic means.
+/// Lifts the current instruction. Returns the value of operand 0, or null if it
+/// is no result or is set already. Any type of the right size will do.
+using Meaning = Value *(*)(Lifter &);
+
+/// The row of a target-independent opcode.
 struct OpcodeMeaning {
+  unsigned Opcode;
+  Meaning Lift;
+};
+
+/// The row of a target's own opcode or intrinsic. It goes by name, since LLVM
+/// does not install the headers that number a target's opcodes.
+struct TargetMeaning {
   StringRef Name;
-  /// Returns the value of operand 0, or null if it is no result or is set
-  /// already. Any type of the right size will do.
-  Value *(*Lift)(Lifter &);
+  Meaning Lift;
 };
 
 ArrayRef<OpcodeMeaning> integerOpcodes();
 ArrayRef<OpcodeMeaning> floatOpcodes();
 ArrayRef<OpcodeMeaning> moveOpcodes();
 ArrayRef<OpcodeMeaning> memoryOpcodes();
-ArrayRef<OpcodeMeaning> aarch64Opcodes();
-ArrayRef<OpcodeMeaning> riscvOpcodes();
-ArrayRef<OpcodeMeaning> amdgpuOpcodes();
+ArrayRef<TargetMeaning> aarch64Opcodes();
+ArrayRef<TargetMeaning> riscvOpcodes();
+ArrayRef<TargetMeaning> amdgpuOpcodes();
 
 /// Lifts the current instruction, which calls a function or a runtime helper.
 void liftCall(Lifter &L);
@@ -116,7 +125,7 @@ public:
   Value *BranchCondition = nullptr;
 
 private:
-  void liftWith(const OpcodeMeaning &Meaning);
+  void liftWith(Meaning Row);
 
   std::string Obstacle;
   DenseMap<Register, Value *> Values;
@@ -129,7 +138,7 @@ private:
 
 /// For a \p Row that gives one of several allowed outcomes, or assumes operands
 /// such as passes make. That will do for their output, but not for a case.
-template <Value *(*Row)(Lifter &)> Value *onlyAfterPasses(Lifter &L) {
+template <Meaning Row> Value *onlyAfterPasses(Lifter &L) {
   return L.isSource() ? L.failOn("in a case, as its result is not fixed")
                       : Row(L);
 }

@@ -64,8 +64,8 @@ static Value *classify(Lifter &L) {
   return Class;
 }
 
-ArrayRef<OpcodeMeaning> riscvOpcodes() {
-  static const OpcodeMeaning Rows[] = {
+ArrayRef<TargetMeaning> riscvOpcodes() {
+  static const TargetMeaning Rows[] = {
       {"G_SLLW", shift<Instruction::Shl>},
       {"G_SRLW", shift<Instruction::LShr>},
       {"G_SRAW", shift<Instruction::AShr>},
