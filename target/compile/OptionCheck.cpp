@@ -52,6 +52,12 @@ Error checkLlcOptions(const Toolchain &Tools, const TargetSpec &Target,
                       Worker &Host) {
   Compiler Compile(Tools, Host);
   Expected<std::string> Objection = objectionToOptions(Compile, {Target});
+  // An option may be meant for one selector, or for -O0.
+  for (Selector Which : {Selector::Fast, Selector::GlobalISel})
+    if (Objection && !Objection->empty())
+      if (auto Other = objectionToOptions(Compile, {Target, 0, Which});
+          !Other || Other->empty())
+        Objection = std::move(Other);
   if (!Objection || Objection->empty())
     return Objection.takeError();
   return createStringError(
