@@ -91,7 +91,7 @@ std::vector<std::string> Supervisor::targetsNotTested() const {
     if (auto Row = Run.Tallies.find(Name); Row != Run.Tallies.end())
       for (const Tally &More : make_second_range(Row->second))
         Counts += More;
-    bool IsRun = all_of(Sets, std::mem_fn(&TargetSpec::isExecuted));
+    bool IsRun = any_of(Sets, std::mem_fn(&TargetSpec::isExecuted));
     if (Counts.Inconclusive < TooManyForChance ||
         (IsRun ? Counts.Executed : Counts.Compiled) > 0)
       continue;

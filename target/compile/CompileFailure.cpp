@@ -63,6 +63,7 @@ struct Complaint {
 static constexpr Complaint Complaints[] = {
     {"Cannot select", Kind::Selection, ""},
     {"Instruction selection failed", Kind::Selection, ""},
+    {"FastISel ", Kind::Selection, ""},
     {"instruction is not legal", Kind::Selection, ""},
     {"unable to translate", Kind::Selection, "IRTranslator"},
     {"unable to lower", Kind::Selection, "IRTranslator"},
