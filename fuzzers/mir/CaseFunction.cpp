@@ -4,15 +4,11 @@
 #include "support/compat/CodeGen.h"
 #include "support/compat/Triple.h"
 #include "target/edit/IREdits.h"
-#include "target/mir/LowLevelTypes.h"
-#include "target/mir/PrintMIR.h"
+#include "target/edit/MIREdits.h"
 #include "target/profile/Backend.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/CodeGen/GlobalISel/CallLowering.h"
-#include "llvm/CodeGen/GlobalISel/Utils.h"
 #include "llvm/CodeGen/LowLevelTypeUtils.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 namespace iselfuzz {
 
@@ -61,43 +57,24 @@ CaseFunction::CaseFunction(MIRTarget &Target, FunctionType *Signature)
   MF.push_back(Entry);
   Builder.setMF(MF);
   Builder.setMBB(*Entry);
-  Lowering.Fn = &F;
-  Lowering.MF = &MF;
 }
 
 bool CaseFunction::enter() {
-  const CallLowering *Calls = MF.getSubtarget().getCallLowering();
-  if (!Calls || Calls->fallBackToDAGISel(MF) ||
-      !Calls->checkReturnTypeForCallConv(MF))
-    return false;
-  Lowering.CanLowerReturn = true;
   for (const Argument &Parameter : F.args())
     Parameters.push_back(MF.getRegInfo().createGenericVirtualRegister(
         getLLTForType(*Parameter.getType(), Target.Layout)));
-  SmallVector<ArrayRef<Register>> Parts;
-  for (const Register &Parameter : Parameters)
-    Parts.emplace_back(Parameter);
-  bool Lowered = Calls->lowerFormalArguments(Builder, F, Parts, Lowering);
+  bool Lowered = lowerEntry(Builder, Parameters);
   Builder.setMBB(MF.front());
   return Lowered;
 }
 
 bool CaseFunction::leave(Register Result) {
-  const Value *Returned = cast<ReturnInst>(F.front().back()).getReturnValue();
-  if (!MF.getSubtarget().getCallLowering()->lowerReturn(
-          Builder, Returned, Returned ? ArrayRef(Result) : ArrayRef<Register>(),
-          Lowering, Register()))
+  if (!lowerExit(Builder,
+                 F.getReturnType()->isVoidTy() ? ArrayRef<Register>() : Result))
     return false;
-  eraseDeadCode();
+  eraseDeadCode(MF);
   MF.getRegInfo().freezeReservedRegs();
   return true;
-}
-
-void CaseFunction::eraseDeadCode() {
-  for (MachineBasicBlock &Block : reverse(MF))
-    for (MachineInstr &MI : make_early_inc_range(reverse(Block)))
-      if (isTriviallyDead(MI, MF.getRegInfo()))
-        MI.eraseFromParent();
 }
 
 bool CaseFunction::passesVerifier() const { return passesMachineVerifier(MF); }
@@ -112,7 +89,8 @@ bool CaseFunction::hasOddType() const {
 }
 
 std::string CaseFunction::print(MIRStart Start) const {
-  return printMIRCase(MF, Start == MIRStart::BeforeLegalizer);
+  return printMIRCase(MF,
+                      {.BeforeLegalizer = Start == MIRStart::BeforeLegalizer});
 }
 
 } // namespace iselfuzz

@@ -6,7 +6,6 @@
 
 #include "target/profile/ProgramFilter.h"
 
-#include "llvm/CodeGen/FunctionLoweringInfo.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/IR/Module.h"
@@ -66,12 +65,9 @@ public:
   SmallVector<Register> Parameters;
 
 private:
-  void eraseDeadCode();
-
   MachineModuleInfo MachineModule;
   Function &F;
   MachineFunction &MF;
-  FunctionLoweringInfo Lowering;
 };
 
 } // namespace iselfuzz

@@ -1,5 +1,7 @@
 #include "target/mir/PrintMIR.h"
 
+#include "target/ir/IRText.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MIRPrinter.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -10,16 +12,25 @@
 
 namespace iselfuzz {
 
-/// Whether the parser works \p Key out for itself.
-static bool isDerived(StringRef Key) {
-  static constexpr StringLiteral Derived[] = {
-      "alignment",   "noPhis",    "isSSA",     "noVRegs",
-      "hasFakeUses", "registers", "frameInfo", "liveins"};
-  return is_contained(Derived, Key);
+static constexpr StringLiteral StartMark = "# iselfuzz: start-before=legalizer";
+
+MIRForm MIRForm::of(StringRef Text) {
+  return {Text.contains(StartMark), Text.contains("\nmachineFunctionInfo:"),
+          Text.contains("\nframeInfo:")};
 }
 
-/// LLVM prints "%1:_(s8), %2:_ = G_UDIVREM", where its parser wants both types.
-static std::string withEveryResultTyped(StringRef Line) {
+/// Whether the parser works \p Key out for itself, or \p Form leaves it out.
+static bool isNeedless(StringRef Key, const MIRForm &Form) {
+  static constexpr StringLiteral Derived[] = {
+      "alignment",   "noPhis",    "isSSA",  "noVRegs",
+      "hasFakeUses", "registers", "liveins"};
+  return is_contained(Derived, Key) ||
+         (Key == "legalized" && Form.BeforeLegalizer) ||
+         (Key == "machineFunctionInfo" && !Form.HasFunctionInfo) ||
+         (Key == "frameInfo" && !Form.HasFrameInfo);
+}
+
+std::string withEveryResultTyped(StringRef Line) {
   auto [Results, Rest] = Line.split(":_ = ");
   if (Rest.empty())
     return Line.str();
@@ -28,7 +39,8 @@ static std::string withEveryResultTyped(StringRef Line) {
 }
 
 /// Copies a YAML document without its needless keys and all that they hold.
-static void printNeeded(raw_ostream &OS, StringRef Document) {
+static void printNeeded(raw_ostream &OS, StringRef Document,
+                        const MIRForm &Form) {
   auto [Header, Body] = Document.split("body:");
   // The default, which is printed all the same and which LLVM 16 cannot read.
   Header.consume_back("machineFunctionInfo:\n  amxProgModel:    None\n");
@@ -38,7 +50,7 @@ static void printNeeded(raw_ostream &OS, StringRef Document) {
     if (Indent > SkipBelow)
       continue;
     auto [Key, Value] = Line.ltrim().split(':');
-    bool Skip = Indent == 0 && (isDerived(Key) || Value.trim() == "{}");
+    bool Skip = Indent == 0 && (isNeedless(Key, Form) || Value.trim() == "{}");
     SkipBelow = Skip ? Indent : StringRef::npos;
     if (!Skip)
       OS << Line << '\n';
@@ -49,14 +61,13 @@ static void printNeeded(raw_ostream &OS, StringRef Document) {
       OS << (Line == "|" ? " " : "") << withEveryResultTyped(Line) << '\n';
 }
 
-std::string printMIRCase(const MachineFunction &MF, bool BeforeLegalizer) {
+std::string printMIRCase(const MachineFunction &MF, const MIRForm &Form) {
   std::string Text;
   raw_string_ostream OS(Text);
-  if (BeforeLegalizer)
-    OS << "# iselfuzz: start-before=legalizer\n";
+  if (Form.BeforeLegalizer)
+    OS << StartMark << '\n';
 
-  std::string IR;
-  raw_string_ostream(IR) << *MF.getFunction().getParent();
+  std::string IR = printIR(Form.IR ? *Form.IR : *MF.getFunction().getParent());
   OS << "--- |\n";
   for (StringRef Line : split(IR, '\n'))
     if (!Line.empty())
@@ -74,10 +85,7 @@ std::string printMIRCase(const MachineFunction &MF, bool BeforeLegalizer) {
 #else
   printMIR(DocumentOS, MF);
 #endif
-  if (size_t At = Document.find("\nlegalized:");
-      BeforeLegalizer && At != StringRef::npos)
-    Document.erase(At, Document.find('\n', At + 1) - At);
-  printNeeded(OS, Document);
+  printNeeded(OS, Document, Form);
   return Text;
 }
 

@@ -18,7 +18,7 @@ static Expected<Message> legalizeJob(const Message &Request) {
   auto Compiled =
       compileInProcess(Case, Options, [&](StringRef Pass, MachineFunction &MF) {
         if (Pass == "legalizer")
-          Printed.push_back(printMIRCase(MF, /*BeforeLegalizer=*/true));
+          Printed.push_back(printMIRCase(MF, {.BeforeLegalizer = true}));
         return Pass != "legalizer";
       });
   if (!Compiled)

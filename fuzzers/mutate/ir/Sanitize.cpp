@@ -73,6 +73,37 @@ static Error sanitize(Instruction &I, const TargetSemantics &Semantics) {
   return Error::success();
 }
 
+Error sanitize(Function &Entry, const TargetSpec &Target) {
+  Module &M = *Entry.getParent();
+  if (!M.getModuleInlineAsm().empty())
+    return createStringError("it has inline assembly");
+  if (GlobalValue *Namesake = M.getNamedValue("f"); Namesake != &Entry) {
+    if (Namesake)
+      Namesake->setName("f.other");
+    Entry.setName("f");
+  }
+  Entry.setLinkage(GlobalValue::ExternalLinkage);
+  Entry.setComdat(nullptr);
+  M.setSourceFileName("");
+  // A name that the context has seen before would grow a suffix each time.
+  for (StructType *Named : M.getIdentifiedStructTypes())
+    Named->setName("");
+  while (!M.named_metadata_empty())
+    M.eraseNamedMetadata(&*M.named_metadata_begin());
+  for (Function &F : M) {
+    if (F.isIntrinsic())
+      continue;
+    keepUnderstood(F);
+    F.clearMetadata();
+    // Code starts with these bytes.
+    F.setPrologueData(nullptr);
+    for (Instruction &I : instructions(F))
+      if (Error Failure = sanitize(I, Target.Semantics))
+        return Failure;
+  }
+  return Error::success();
+}
+
 /// "f" if there is one, or else the first function that no other calls.
 static Function *findEntry(Module &M) {
   if (Function *F = M.getFunction("f");
@@ -99,36 +130,11 @@ parseSanitized(StringRef Text, LLVMContext &Context, const TargetSpec &Target) {
     return Failure;
   if (verifyModule(*M))
     return createStringError("invalid IR");
-  if (!M->getModuleInlineAsm().empty())
-    return createStringError("it has inline assembly");
   Function *Entry = findEntry(*M);
   if (!Entry)
     return createStringError("it defines no function");
-
-  if (GlobalValue *Namesake = M->getNamedValue("f"); Namesake != Entry) {
-    if (Namesake)
-      Namesake->setName("f.other");
-    Entry->setName("f");
-  }
-  Entry->setLinkage(GlobalValue::ExternalLinkage);
-  Entry->setComdat(nullptr);
-  M->setSourceFileName("");
-  // A name that the context has seen before would grow a suffix each time.
-  for (StructType *Named : M->getIdentifiedStructTypes())
-    Named->setName("");
-  while (!M->named_metadata_empty())
-    M->eraseNamedMetadata(&*M->named_metadata_begin());
-  for (Function &F : *M) {
-    if (F.isIntrinsic())
-      continue;
-    keepUnderstood(F);
-    F.clearMetadata();
-    // Code starts with these bytes.
-    F.setPrologueData(nullptr);
-    for (Instruction &I : instructions(F))
-      if (Error Failure = sanitize(I, Target.Semantics))
-        return Failure;
-  }
+  if (Error Failure = sanitize(*Entry, Target))
+    return Failure;
   return M;
 }
 

@@ -8,10 +8,13 @@
 
 namespace iselfuzz {
 
-/// Parses and verifies \p Text, which may be anything, for \p Target. Leaves a
-/// function "f" that nothing calls, and only those attributes, metadata and
-/// calling conventions that the judge understands on every target. What is of
-/// another target, such as its intrinsics, is an error. Call it in a worker.
+/// Renames \p Entry to "f", and leaves its module only those attributes,
+/// metadata and calling conventions that the judge understands on every target.
+/// What is of another target, such as its intrinsics, is an error.
+Error sanitize(Function &Entry, const TargetSpec &Target);
+
+/// Parses, verifies and sanitizes \p Text, which may be anything, for
+/// \p Target. Nothing calls its function "f". Call it in a worker.
 Expected<std::unique_ptr<Module>>
 parseSanitized(StringRef Text, LLVMContext &Context, const TargetSpec &Target);
 

@@ -1,69 +1,52 @@
 // Edits of one detail of one instruction.
 
 #include "fuzzers/ir/Constants.h"
-#include "fuzzers/mir/Rules.h"
 #include "fuzzers/mutate/mir/MIRSpecimen.h"
+#include "support/compat/CodeGen.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/LowLevelTypeUtils.h"
-#include "llvm/MC/MCInstrInfo.h"
-#include "llvm/Target/TargetMachine.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
 
 namespace iselfuzz::miredit {
 
-using Site = MIRSpecimen::Site;
+using namespace TargetOpcode;
 
-static std::string drawFloatText(LLT Ty, Random &Rng) {
-  LLVMContext Context;
-  std::string Text;
-  raw_string_ostream OS(Text);
-  ConstantFP::get(Context, irgen::pickFloat(getFltSemanticForLLT(Ty), Rng))
-      ->print(OS);
-  return Text;
-}
-
-static std::string drawConstant(MIRSpecimen &S, Site &Where, LLT Ty) {
-  TypeRule Typing = ruleOf(S.at(Where));
-  unsigned Width = widthOf(Ty);
+static Register drawConstant(MIRSpecimen &S, const MachineOperand &For) {
+  const MachineInstr &MI = *For.getParent();
+  TypeRule Typing = ruleOf(MI);
+  LLT Ty = S.typeOf(For.getReg());
   if (is_contained({TypeRule::Float, TypeRule::FloatCompare}, Typing) &&
       canBeFloat(Ty)) {
-    LLT Lane = Ty.getScalarType();
-    return S.splat(
-        Where, Ty,
-        S.add(Where, "G_FCONSTANT", Lane, {drawFloatText(Lane, S.Rng)}));
+    const fltSemantics &Format = getFltSemanticForLLT(Ty.getScalarType());
+    return S.B.buildFConstant(Ty, irgen::pickFloat(Format, S.Rng)).getReg(0);
   }
-  APInt Lane = irgen::pickInteger(Width, S.Rng);
-  if (Where.Operand == 1 && Typing == TypeRule::Shift) {
-    LLT Shifted = S.typeOf(S.at(Where).Operands[0]);
+  APInt Lane = irgen::pickInteger(widthOf(Ty), S.Rng);
+  if (positionOf(For) == 1 && Typing == TypeRule::Shift) {
+    LLT Shifted = S.typeOf(MI.getOperand(1).getReg());
     Lane = APInt(64, irgen::pickShiftAmount(widthOf(Shifted), S.Rng))
-               .zextOrTrunc(Width);
+               .zextOrTrunc(widthOf(Ty));
   } else if (Typing == TypeRule::Divide && Lane.isZero()) {
     Lane = 1;
   }
-  return S.constant(Where, Ty, Lane);
+  return S.B.buildConstant(Ty, Lane).getReg(0);
 }
 
 /// The width of a sign extension, or a lane of a shuffle.
 static bool changeImmediate(MIRSpecimen &S) {
-  auto Where = S.pickInstruction([&](const MIRInstruction &MI) {
-    return is_contained({TypeRule::SignExtendInReg, TypeRule::Shuffle},
-                        ruleOf(MI)) &&
-           S.mayChange(MI) && S.numberType(MI.Operands[0]).isValid();
+  MachineInstr *MI = S.pickInstruction([&](MachineInstr &MI) {
+    return is_contained({G_SEXT_INREG, G_SHUFFLE_VECTOR}, MI.getOpcode()) &&
+           S.mayChange(MI) && S.areNumbers(sourcesOf(MI));
   });
-  if (!Where)
+  if (!MI)
     return false;
-  MIRInstruction &MI = S.at(*Where);
-  LLT Ty = S.typeOf(MI.Operands[0]);
-  std::string &Last = MI.Operands.back();
-  if (ruleOf(MI) == TypeRule::SignExtendInReg) {
-    Last = utostr(irgen::pickShiftAmount(widthOf(Ty), S.Rng));
+  LLT Ty = S.typeOf(MI->getOperand(1).getReg());
+  if (MI->getOpcode() == G_SEXT_INREG) {
+    MI->getOperand(2).setImm(irgen::pickShiftAmount(widthOf(Ty), S.Rng));
     return true;
   }
-  SmallVector<StringRef> Mask;
-  StringRef(Last).split('(').second.drop_back().split(Mask, ", ");
-  std::string Lane = utostr(S.Rng.below(2 * lanesOf(Ty)));
-  Mask[S.Rng.below(Mask.size())] = Lane;
-  Last = "shufflemask(" + join(Mask, ", ") + ")";
+  SmallVector<int> Mask(MI->getOperand(3).getShuffleMask());
+  Mask[S.Rng.below(Mask.size())] = S.Rng.below(2 * lanesOf(Ty));
+  setShuffleMask(*MI, Mask);
   return true;
 }
 
@@ -71,123 +54,109 @@ bool constant(MIRSpecimen &S) {
   if (S.Rng.chance(0.4) && changeImmediate(S))
     return true;
   bool ReplacesVariable = S.Rng.chance(0.25);
-  auto Where = S.pickOperand([&](const MIRInstruction &MI, unsigned Operand) {
-    const std::string &Name = MI.Operands[Operand];
-    if (!S.mayChange(MI) || !S.numberType(Name).isValid())
+  MachineOperand *Old = S.pickOperand([&](MachineOperand &Operand) {
+    const MachineInstr &MI = *Operand.getParent();
+    if (!S.mayChange(MI))
       return false;
-    if (Operand == 1 &&
+    if (positionOf(Operand) == 1 &&
         is_contained({TypeRule::Shift, TypeRule::Divide}, ruleOf(MI)))
-      return S.numberType(MI.Operands[0]).isValid();
-    return S.isFree(MI, Operand) && (S.definitionOf(Name)->isConstant() ||
-                                     (ReplacesVariable && Operand != 0));
+      return S.areNumbers(sourcesOf(MI));
+    return S.isFree(Operand) &&
+           (isConstant(*S.MRI.getVRegDef(Operand.getReg())) ||
+            (ReplacesVariable && positionOf(Operand) != 0));
   });
-  if (!Where)
+  if (!Old)
     return false;
-  std::string New =
-      drawConstant(S, *Where, S.typeOf(S.at(*Where).Operands[Where->Operand]));
-  S.at(*Where).Operands[Where->Operand] = New;
+  Old->setReg(drawConstant(S, *Old));
   return S.commit();
 }
 
 /// The other opcodes that take the same operands by the same rule.
-static std::vector<Operation> siblingsOf(const MIRSpecimen &S,
-                                         const MIRInstruction &MI) {
-  const Operation &Old = operationNamed(MI.Opcode);
-  auto FormOf = [&](const Operation &Row) {
-    const MCInstrDesc &Form =
-        S.Target.Machine->getMCInstrInfo()->get(Row.Generic);
-    return std::pair(Form.getNumDefs(), Form.getNumOperands());
-  };
+static std::vector<Operation> siblingsOf(MIRSpecimen &S,
+                                         const MachineInstr &MI) {
+  TypeRule Typing = ruleOf(MI);
   std::vector<Operation> Siblings;
   for (const Operation &Row : genericOperations())
-    if (Row.Rule == Old.Rule && Row.Generic != Old.Generic &&
-        FormOf(Row) == FormOf(Old) && Row.Since <= std::max(S.LLVMVersion, 16U))
+    if (const MCInstrDesc &Form = S.B.getTII().get(Row.Generic);
+        Row.Rule == Typing && Row.Generic != MI.getOpcode() &&
+        Form.getNumDefs() == MI.getDesc().getNumDefs() &&
+        Form.getNumOperands() == MI.getDesc().getNumOperands() &&
+        Row.Since <= std::max(S.LLVMVersion, 16U))
       Siblings.push_back(Row);
   return Siblings;
 }
 
-static bool changePredicate(MIRInstruction &Compare, Random &Rng) {
-  bool IsReal = Compare.Opcode == "G_FCMP";
-  auto Predicate = CmpInst::Predicate(
-      IsReal ? Rng.between(CmpInst::FCMP_OEQ, CmpInst::FCMP_UNE)
-             : Rng.between(CmpInst::ICMP_EQ, CmpInst::ICMP_SLE));
-  Compare.Flags.clear();
-  Compare.Operands[0] = ((IsReal ? "floatpred(" : "intpred(") +
-                         CmpInst::getPredicateName(Predicate) + ")")
-                            .str();
-  return true;
-}
-
 bool opcode(MIRSpecimen &S) {
-  auto Where = S.pickInstruction([&](const MIRInstruction &MI) {
+  MachineInstr *MI = S.pickInstruction([&](MachineInstr &MI) {
     return S.mayChange(MI) && ruleOf(MI) != TypeRule::None &&
            ruleOf(MI) != TypeRule::Assert &&
-           (!MI.isArtifact() || ruleOf(MI) == TypeRule::Extend);
+           (!isArtifact(MI) || ruleOf(MI) == TypeRule::Extend);
   });
-  if (!Where)
+  if (!MI)
     return false;
-  MIRInstruction &MI = S.at(*Where);
-  if (is_contained({TypeRule::Compare, TypeRule::FloatCompare}, ruleOf(MI)))
-    return changePredicate(MI, S.Rng);
-  std::vector<Operation> Siblings = siblingsOf(S, MI);
-  if (Siblings.empty())
+  if (MI->getOpcode() == G_ICMP)
+    MI->getOperand(1).setPredicate(
+        S.Rng.between(CmpInst::ICMP_EQ, CmpInst::ICMP_SLE));
+  else if (MI->getOpcode() == G_FCMP)
+    MI->getOperand(1).setPredicate(
+        S.Rng.between(CmpInst::FCMP_OEQ, CmpInst::FCMP_UNE));
+  else if (std::vector<Operation> Siblings = siblingsOf(S, *MI);
+           !Siblings.empty())
+    MI->setDesc(S.B.getTII().get(S.Rng.pickWeighted(Siblings).Generic));
+  else
     return false;
-  MI.Opcode = S.Rng.pickWeighted(Siblings).name();
-  MI.Flags.clear();
+  MI->setFlags(0);
   return S.commit();
 }
 
 bool operand(MIRSpecimen &S) {
-  auto Where = S.pickFreeOperand();
-  if (!Where)
+  MachineOperand *Old = S.pickFreeOperand();
+  if (!Old)
     return false;
-  std::string &Old = S.at(*Where).Operands[Where->Operand];
-  std::vector<std::string> Others = S.numbersBefore(*Where);
-  erase_if(Others, [&](const std::string &Other) {
-    return Other == Old || S.typeOf(Other) != S.typeOf(Old);
-  });
+  SmallVector<Register> Others = S.knownNumbers(S.typeOf(Old->getReg()));
+  llvm::erase(Others, Old->getReg());
   if (Others.empty())
     return false;
-  Old = S.Rng.pick(Others);
+  Old->setReg(S.Rng.pick(Others));
   return S.commit();
 }
 
 /// The flags that \p MI may have, each of which can only make poison.
-static SmallVector<StringRef, 3> flagsFor(const MIRInstruction &MI,
-                                          unsigned LLVMVersion) {
-  static constexpr struct {
-    StringLiteral Flag, Opcodes;
-    unsigned Since;
-  } Table[] = {{"nsw ", "G_ADD G_SUB G_MUL G_SHL", 0},
-               {"nuw ", "G_ADD G_SUB G_MUL G_SHL", 0},
-               {"exact ", "G_LSHR G_ASHR G_SDIV G_UDIV", 0},
-               {"nnan ", "G_FADD G_FSUB G_FMUL G_FMINNUM G_FMAXNUM G_FCMP", 0},
-               {"ninf ", "G_FADD G_FSUB G_FMUL G_FMINNUM G_FMAXNUM G_FCMP", 0},
-               {"disjoint ", "G_OR", 19},
-               {"nneg ", "G_ZEXT G_UITOFP", 19},
-               {"samesign ", "G_ICMP", 22}};
-  SmallVector<StringRef, 3> Flags;
-  for (const auto &[Flag, Opcodes, Since] : Table)
-    if (Since <= LLVMVersion && is_contained(split(Opcodes, ' '), MI.Opcode))
-      Flags.push_back(Flag);
-  return Flags;
+static SmallVector<uint32_t, 2> flagsFor(const MachineInstr &MI,
+                                         unsigned LLVMVersion) {
+  auto IsOneOf = [&](std::initializer_list<unsigned> Opcodes) {
+    return is_contained(Opcodes, MI.getOpcode());
+  };
+  if (IsOneOf({G_ADD, G_SUB, G_MUL, G_SHL}))
+    return {MachineInstr::NoSWrap, MachineInstr::NoUWrap};
+  if (IsOneOf({G_LSHR, G_ASHR, G_SDIV, G_UDIV}))
+    return {MachineInstr::IsExact};
+  if (IsOneOf({G_FADD, G_FSUB, G_FMUL, G_FMINNUM, G_FMAXNUM, G_FCMP}))
+    return {MachineInstr::FmNoNans, MachineInstr::FmNoInfs};
+  if (IsOneOf({G_OR}) && LLVMVersion >= 19)
+    return {MachineInstr::Disjoint};
+  if (IsOneOf({G_ZEXT, G_UITOFP}) && LLVMVersion >= 19)
+    return {MachineInstr::NonNeg};
+  if (IsOneOf({G_ICMP}) && LLVMVersion >= 22)
+    return {SameSignFlag};
+  return {};
 }
 
 bool flag(MIRSpecimen &S) {
   bool OfAccess = S.Rng.chance(0.15);
-  auto Where = S.pickInstruction([&](const MIRInstruction &MI) {
-    return OfAccess ? StringRef(MI.Memory).starts_with("(load (") ||
-                          StringRef(MI.Memory).starts_with("(store (")
-                    : S.mayChange(MI) && !flagsFor(MI, S.LLVMVersion).empty();
+  MachineInstr *MI = S.pickInstruction([&](MachineInstr &MI) {
+    return OfAccess
+               ? MI.hasOneMemOperand() && !MI.memoperands()[0]->isAtomic() &&
+                     is_contained({MachineMemOperand::MOLoad,
+                                   MachineMemOperand::MOStore},
+                                  MI.memoperands()[0]->getFlags())
+               : S.mayChange(MI) && !flagsFor(MI, S.LLVMVersion).empty();
   });
-  if (!Where)
-    return false;
-  MIRInstruction &MI = S.at(*Where);
-  if (OfAccess)
-    MI.Memory.insert(1, "volatile ");
-  else
-    MI.Flags = MI.Flags.empty() ? S.Rng.pick(flagsFor(MI, S.LLVMVersion)) : "";
-  return true;
+  if (MI && OfAccess)
+    toggleVolatile(*MI);
+  else if (MI)
+    MI->setFlags(MI->getFlags() ? 0 : S.Rng.pick(flagsFor(*MI, S.LLVMVersion)));
+  return MI;
 }
 
 } // namespace iselfuzz::miredit

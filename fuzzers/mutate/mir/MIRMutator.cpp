@@ -1,15 +1,15 @@
-// Mutates MIR, as text. LLVM's parser only gets to see the results.
+// Mutates MIR.
 
 #include "fuzzers/mutate/Edit.h"
 #include "fuzzers/mutate/ir/Sanitize.h"
 #include "fuzzers/mutate/mir/MIRSpecimen.h"
 #include "fuzzers/steering/Traits.h"
 #include "support/compat/CodeGen.h"
-#include "target/ir/IRText.h"
-#include "target/mir/ParsedMIR.h"
+#include "target/ir/IRLimits.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Verifier.h"
 
 namespace iselfuzz {
 
@@ -24,58 +24,42 @@ static constexpr Edit<MIRSpecimen>
                {"address-space", 1.5, Growth::Grows, miredit::addressSpace},
                {"insert", 18, Growth::Grows, miredit::insert}};
 
-static StringRef valueOf(const MIRText &Text, StringRef Key) {
-  for (StringRef Line : split(Text.Keys, '\n'))
-    if (auto [Name, Value] = Line.split(':'); Name == Key)
-      return Value.split(" #").first.trim().trim("'\"");
-  return {};
-}
-
-/// \p IR with \p Name as "f", its only definition.
-static Expected<std::string> sanitizeStub(StringRef IR, StringRef Name,
+/// Mutants are not legal, so a case goes back to before the legalizer.
+static Expected<EditableMIR> parseGeneric(StringRef Case,
                                           const TargetSpec &Target) {
-  LLVMContext Context;
-  std::string Alone = IR.str();
-  if (IR.count("define ") > 1) {
-    auto Whole = parseIR(IR, "", Context, &Target);
-    if (!Whole)
-      return Whole.takeError();
-    for (Function &Other : **Whole)
-      if (Other.getName() != Name)
-        Other.deleteBody();
-    Alone = printIR(**Whole);
-  }
-  auto M = parseSanitized(Alone, Context, Target);
-  if (!M)
-    return M.takeError();
+  Expected<EditableMIR> Code = EditableMIR::parse(Case, Target);
+  if (!Code)
+    return Code;
+  MachineFunction &MF = Code->MF;
+  if (hasProperty(MF, MachineProperty::Selected))
+    return createStringError("it is past instruction selection");
+  if (hasProperty(MF, MachineProperty::RegBankSelected))
+    for (const MachineInstr *MI : instructionsOf(MF))
+      for (Register Result : resultsOf(*MI))
+        if (MF.getRegInfo().getType(Result).isValid())
+          MF.getRegInfo().setRegClassOrRegBank(Result, nullptr);
+  MF.getProperties()
+      .reset(MachineProperty::Legalized)
+      .reset(MachineProperty::RegBankSelected)
+      .reset(MachineProperty::FailsVerification);
+
+  Function &Stub = MF.getFunction();
+  Module &M = *Stub.getParent();
+  if (Error Failure = checkModuleLimits(M))
+    return Failure;
+  forgetIR(MF);
+  StripDebugInfo(M);
+  for (Function &Other : M)
+    if (&Other != &Stub)
+      Other.deleteBody();
   // An edit may change the bits that the caller would take on trust.
   for (Attribute::AttrKind Kind : {Attribute::SExt, Attribute::ZExt})
-    (*M)->getFunction("f")->removeRetAttr(Kind);
-  return printIR(**M);
-}
-
-/// Mutants are not legal, so a case goes back to before the legalizer.
-static Expected<MIRText> parseGeneric(StringRef Case,
-                                      const TargetSpec &Target) {
-  std::optional<MIRText> Text = MIRText::parse(Case);
-  if (!Text)
-    return createStringError("it is not one machine function without bundles");
-  if (valueOf(*Text, "selected") == "true")
-    return createStringError("it is past instruction selection");
-  if (valueOf(*Text, "regBankSelected") == "true")
-    for (MIRInstruction *MI : Text->instructions())
-      for (MIRResult &Result : MI->Results)
-        if (!Result.TypeName.empty())
-          Result.Class = "_";
-  if (!Text->IR.empty())
-    if (Error Failure = sanitizeStub(Text->IR, valueOf(*Text, "name"), Target)
-                            .moveInto(Text->IR))
-      return Failure;
-  for (StringRef Key : {"name", "legalized", "regBankSelected", "failedISel",
-                        "failsVerification", "callSites"})
-    Text->dropKey(Key);
-  Text->Keys = "name:            f\n" + Text->Keys;
-  return std::move(*Text);
+    Stub.removeRetAttr(Kind);
+  if (Error Failure = sanitize(Stub, Target))
+    return Failure;
+  if (verifyModule(M))
+    return createStringError("invalid IR");
+  return Code;
 }
 
 /// The trait of \p MI as the generator names it, or "" if it has no type.
@@ -96,28 +80,19 @@ static std::string traitOf(const MachineInstr &MI, StringRef FeatureSet) {
                  Types[GoesByResult ? 0 : MI.getNumDefs()], Types[0]);
 }
 
-/// \p Text as a program, if the machine verifier has nothing against it.
-static Expected<Program> vet(const MIRText &Text, const TargetSpec &Target) {
-  Program Vetted{{CaseKind::MIR, Text.print()}, {}};
-  // The parser aborts on invalid MIR, unless selection is said to have failed.
-  std::string Marked = Vetted.Case.Text;
-  Marked.insert(Marked.find("\nbody: |\n"), "\nfailedISel: true");
-  auto Parsed = ParsedMIR::parse(Marked, Target);
-  if (!Parsed)
-    return Parsed.takeError();
-  // A stray line among the keys may have become a part of its name.
-  if ((*Parsed)->Functions.size() != 1 ||
-      (*Parsed)->Functions.front()->getName() != "f")
-    return createStringError("it is not one machine function");
-  MachineFunction &MF = *(*Parsed)->Functions.front();
-  MF.getProperties().reset(MachineProperty::FailedISel);
-  if (!passesMachineVerifier(MF) || !MF.getRegInfo().isSSA())
+/// \p Code as a program, if the machine verifier has nothing against it.
+static Expected<Program> vet(EditableMIR &Code, const TargetSpec &Target) {
+  const MachineFunction &MF = Code.MF;
+  if (!passesMachineVerifier(MF))
     return createStringError("the machine verifier rejects it");
   if (std::string What = ProgramFilter(Target.Limits).excess(MF); !What.empty())
     return createStringError("the profile leaves out " + What);
 
+  Program Vetted{{CaseKind::MIR, Code.print()}, {}};
   for (const MachineBasicBlock &Block : MF)
     for (const MachineInstr &MI : Block) {
+      if (MI.isBundled())
+        return createStringError("it has bundles");
       if (!MI.isPreISelOpcode())
         continue;
       if (isTargetSpecificOpcode(MI.getOpcode()))
@@ -137,18 +112,21 @@ static Expected<Program> vet(const MIRText &Text, const TargetSpec &Target) {
 }
 
 std::optional<Mutant> mutateMIR(const MutationTask &Task) {
-  std::optional<MIRText> Parent =
-      expectedToOptional(parseGeneric(Task.Parent, Task.Target));
-  if (!Parent)
-    return std::nullopt;
   MIRTarget &Target = MIRTarget::get(Task.Target);
   Random Rng(Task.Seed);
   std::optional<MIRSpecimen> Donor;
-  if (std::optional<MIRText> Text = MIRText::parse(Task.Donor))
-    Donor.emplace(std::move(*Text), nullptr, Target, Task.LLVMVersion, Rng);
+  std::optional<EditableMIR> Given =
+      Task.Donor.empty()
+          ? std::nullopt
+          : expectedToOptional(EditableMIR::parse(Task.Donor, Task.Target));
+  if (Given)
+    Donor.emplace(Given->MF, nullptr, Target, Task.LLVMVersion, Rng);
   bool IsTooLong = Task.Shrinks || Task.Parent.size() > Task.MaxBytes;
   for (unsigned Attempt = 0; Attempt != MutationAttempts; ++Attempt) {
-    MIRSpecimen Subject(*Parent, Donor ? &*Donor : nullptr, Target,
+    auto Code = expectedToOptional(parseGeneric(Task.Parent, Task.Target));
+    if (!Code)
+      return std::nullopt;
+    MIRSpecimen Subject(Code->MF, Donor ? &*Donor : nullptr, Target,
                         Task.LLVMVersion, Rng);
     unsigned MaxSize = std::max(Subject.size(), MaxMutantSize);
     std::vector<std::string> Applied = applyEdits<MIRSpecimen>(
@@ -156,8 +134,7 @@ std::optional<Mutant> mutateMIR(const MutationTask &Task) {
         IsTooLong, Rng);
     if (Applied.empty() || Subject.size() > MaxSize)
       continue;
-    std::optional<Program> Made =
-        expectedToOptional(vet(Subject.Text, Task.Target));
+    std::optional<Program> Made = expectedToOptional(vet(*Code, Task.Target));
     if (Made && Made->Case.Text.size() <= Task.MaxBytes &&
         Made->Case.Text != Task.Parent)
       return Mutant{std::move(*Made), std::move(Applied)};
@@ -166,7 +143,7 @@ std::optional<Mutant> mutateMIR(const MutationTask &Task) {
 }
 
 Expected<Program> adoptMIR(StringRef Text, const TargetSpec &Target) {
-  Expected<MIRText> Parsed = parseGeneric(Text, Target);
+  Expected<EditableMIR> Parsed = parseGeneric(Text, Target);
   if (!Parsed)
     return Parsed.takeError();
   return vet(*Parsed, Target);

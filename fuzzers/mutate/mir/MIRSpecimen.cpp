@@ -1,37 +1,22 @@
 #include "fuzzers/mutate/mir/MIRSpecimen.h"
 
-#include "fuzzers/mir/Rules.h"
-
-#include "llvm/ADT/StringExtras.h"
+#include <algorithm>
 
 namespace iselfuzz {
 
-using Site = MIRSpecimen::Site;
+using namespace TargetOpcode;
 
-TypeRule ruleOf(const MIRInstruction &MI) {
-  return operationNamed(MI.Opcode).Rule;
-}
-
-/// Invalid for a scalable vector, and for a type that is too large to edit.
-static LLT parseType(StringRef Name, const MIRTarget &Target) {
-  unsigned Lanes = 1, Number = 0;
-  if (Name.consume_front("<") &&
-      (Name.consumeInteger(10, Lanes) || !Name.consume_front(" x ") ||
-       !Name.consume_back(">")))
-    return LLT();
-  if (Name.empty() || Name.drop_front().getAsInteger(10, Number) ||
-      Lanes == 0 || Lanes > MaxTypeBits || Number > MaxTypeBits)
-    return LLT();
-  if (Name[0] == 'p')
-    return vectorOf(Lanes, Target.pointer(Number));
-  return Number == 0 ? LLT() : vectorOf(Lanes, LLT::scalar(Number));
-}
-
-MIRSpecimen::MIRSpecimen(MIRText Text, const MIRSpecimen *Donor,
+MIRSpecimen::MIRSpecimen(MachineFunction &MF, const MIRSpecimen *Donor,
                          MIRTarget &Target, unsigned LLVMVersion, Random &Rng)
-    : Text(std::move(Text)), Donor(Donor), Target(Target),
+    : MF(MF), MRI(MF.getRegInfo()), B(MF), Donor(Donor), Target(Target),
       LLVMVersion(std::min<unsigned>(LLVMVersion, LLVM_VERSION_MAJOR)),
       Rng(Rng) {
+  // A loop must end, and a jump table needs its range check.
+  for (const MachineBasicBlock &Block : MF)
+    BranchesMatter |= MF.getJumpTableInfo() ||
+                      any_of(Block.successors(), [&](const auto *Next) {
+                        return Next->getNumber() <= Block.getNumber();
+                      });
   survey();
 }
 
@@ -39,262 +24,189 @@ MIRSpecimen::MIRSpecimen(MIRText Text, const MIRSpecimen *Donor,
 
 unsigned MIRSpecimen::size() const {
   unsigned Operations = 0, Artifacts = 0;
-  for (const MIRBlock &Block : Text.Blocks)
-    for (const MIRInstruction &MI : Block.Instructions)
-      ++(MI.isArtifact() ? Artifacts : Operations);
+  for (const MachineInstr *MI : instructionsOf(MF))
+    ++(isArtifact(*MI) ? Artifacts : Operations);
   return Operations + Artifacts / 3;
 }
 
-LLT MIRSpecimen::numberType(StringRef Name) const {
-  LLT Ty = typeOf(Name);
-  return Ty.isValid() && !Ty.isPointerOrPointerVector() ? Ty : LLT();
+bool MIRSpecimen::isNumber(Register Reg) const {
+  LLT Ty = typeOf(Reg);
+  return Ty.isValid() && !Ty.isPointerOrPointerVector() &&
+         !Ty.isScalableVector() &&
+         std::max(lanesOf(Ty), widthOf(Ty)) <= MaxTypeBits &&
+         !MRI.getRegClassOrRegBank(Reg) && !MRI.def_empty(Reg);
 }
 
-const MIRInstruction *MIRSpecimen::definitionOf(StringRef Name) const {
-  return const_cast<MIRText &>(Text).definitionOf(Name);
+bool MIRSpecimen::areNumbers(ArrayRef<Register> Registers) const {
+  return all_of(Registers, [&](Register Reg) { return isNumber(Reg); });
 }
 
-bool MIRSpecimen::isPinned(const MIRInstruction &MI) const {
-  return any_of(MI.Results, [&](const MIRResult &Result) {
-    return Pinned.contains(Result.Name);
+bool MIRSpecimen::isPinned(const MachineInstr &MI) const {
+  return any_of(resultsOf(MI), [&](Register Result) {
+    return Pinned.contains(Result) || typeOf(Result).isPointerOrPointerVector();
   });
 }
 
-bool MIRSpecimen::isConstrained(const MIRInstruction &MI,
-                                unsigned Operand) const {
+bool MIRSpecimen::isConstrained(const MachineOperand &Operand) const {
   using enum TypeRule;
+  const MachineInstr &MI = *Operand.getParent();
   TypeRule Typing = ruleOf(MI);
-  bool IsLast = Operand + 1 == MI.Operands.size();
+  bool IsFirst = positionOf(Operand) == 0;
+  bool IsLast = Operand.getOperandNo() + 1 == MI.getNumExplicitOperands();
   if (Typing == Store || Typing == IndexedStore)
-    return Operand != 0;
-  if (Typing == AtomicInteger || Typing == AtomicFloat ||
-      Typing == CompareExchange)
-    return Operand == 0;
+    return !IsFirst;
+  if (is_contained({AtomicInteger, AtomicFloat, CompareExchange}, Typing))
+    return IsFirst;
   // A mask makes good whatever it is given.
   if (isPinned(MI))
-    return MI.Opcode != "G_AND" || IsLast;
+    return MI.getOpcode() != G_AND || IsLast;
   if (is_contained({Shift, Divide, FixedPoint, BitField}, Typing))
-    return Operand != 0;
+    return !IsFirst;
   if (Typing == ExtractElement || Typing == InsertElement)
     return IsLast;
   if (Typing == Select)
-    return Operand == 0 && typeOf(MI.Operands[0]).isValid() &&
-           widthOf(typeOf(MI.Operands[0])) != 1;
-  if (MI.Opcode == "G_BRCOND")
-    return BranchesMatter || typeOf(MI.Operands[0]) != LLT::scalar(1);
-  return !MI.Memory.empty() || Typing == Assert || Typing == JumpTable ||
-         (Typing == None && MI.Opcode != "COPY" && MI.Opcode != "G_INTRINSIC");
+    return IsFirst && widthOf(typeOf(Operand.getReg())) != 1;
+  if (MI.getOpcode() == G_BRCOND)
+    return BranchesMatter || typeOf(Operand.getReg()) != LLT::scalar(1);
+  return !MI.memoperands_empty() || Typing == Assert || Typing == JumpTable ||
+         (Typing == None && !MI.isCopy() && MI.getOpcode() != G_INTRINSIC);
 }
 
 void MIRSpecimen::survey() {
-  Types.clear();
   Pinned.clear();
-  StringSet<> Passed;
-  for (const MIRBlock &Block : Text.Blocks) {
-    Passed.insert(Block.name());
-    for (const MIRInstruction &MI : Block.Instructions) {
-      // A loop must end, and a jump table needs its range check.
-      BranchesMatter |=
-          MI.Opcode == "G_BRJT" ||
-          (MI.isBranch() && !MI.Operands.empty() &&
-           Passed.contains(MIRBlock::blockNamedBy(MI.Operands.back())));
-      for (const MIRResult &Result : MI.Results) {
-        if (!Result.isVirtual())
-          continue;
-        LLT Ty = parseType(Result.TypeName, Target);
-        Types[Result.Name] = Result.Class == "_" ? Ty : LLT();
-        if (Ty.isValid() && Ty.isPointerOrPointerVector())
-          Pinned.insert(Result.Name);
-      }
-    }
-  }
-  std::vector<MIRInstruction *> All = Text.instructions();
+  std::vector<MachineInstr *> All = instructionsOf(MF);
   for (bool Grown = true; std::exchange(Grown, false);)
-    for (const MIRInstruction *MI : reverse(All))
-      for (auto [Index, Operand] : enumerate(MI->Operands))
-        if (Types.contains(Operand) && isConstrained(*MI, Index))
-          Grown |= Pinned.insert(Operand).second;
+    for (const MachineInstr *MI : reverse(All))
+      for (const MachineOperand &Operand : MI->all_uses())
+        if (Operand.getReg().isVirtual() && isConstrained(Operand))
+          Grown |= Pinned.insert(Operand.getReg()).second;
 }
 
 /// Any generic instruction may become a library call, so none may come between
 /// a physical register's copy and the entry, call or return that it belongs to.
-static void keepCopiesAtBoundaries(MIRBlock &Block) {
-  auto IsBoundary = [](const MIRInstruction &MI) {
-    return MI.isPhi() || MI.isBranch() ||
-           (!MI.isGeneric() && MI.Opcode != "COPY");
+static void keepCopiesAtBoundaries(MachineBasicBlock &Block) {
+  auto IsBoundary = [](const MachineInstr *MI) {
+    return MI->isPHI() || MI->isTerminator() ||
+           (!MI->isPreISelOpcode() && !MI->isCopy());
   };
-  auto Rank = [](const MIRInstruction &MI) {
-    if (MI.Opcode != "COPY" || MI.Results.empty() || MI.Operands.empty())
-      return 1;
-    if (!MI.Results[0].isVirtual())
-      return 2;
-    return StringRef(MI.Operands[0]).contains('$') ? 0 : 1;
+  auto Rank = [](const MachineInstr *MI) {
+    if (copiesIn(*MI))
+      return 0;
+    return MI->isCopy() && MI->getOperand(0).getReg().isPhysical() ? 2 : 1;
   };
-  std::vector<MIRInstruction> &All = Block.Instructions;
-  for (auto First = All.begin(); First != All.end();) {
-    auto Last = std::find_if(First, All.end(), IsBoundary);
+  auto All = to_vector(make_pointer_range(Block));
+  for (auto *First = All.begin(); First != All.end();) {
+    auto *Last = std::find_if(First, All.end(), IsBoundary);
     std::ranges::stable_sort(First, Last, {}, Rank);
     First = std::find_if_not(Last, All.end(), IsBoundary);
   }
+  for (MachineInstr *MI : All)
+    Block.splice(Block.end(), &Block, MI);
 }
 
 bool MIRSpecimen::commit() {
-  Text.sweep();
-  for_each(Text.Blocks, keepCopiesAtBoundaries);
+  eraseDeadCode(MF);
+  for_each(MF, keepCopiesAtBoundaries);
   survey();
   return true;
 }
 
-bool MIRSpecimen::mayChange(const MIRInstruction &MI) const {
-  return MI.isGeneric() && !MI.Results.empty() && !isPinned(MI) &&
-         all_of(MI.Results, [&](const MIRResult &Result) {
-           return numberType(Result.Name).isValid();
-         });
+bool MIRSpecimen::mayChange(const MachineInstr &MI) const {
+  return MI.isPreISelOpcode() && MI.getNumExplicitDefs() &&
+         areNumbers(resultsOf(MI)) && !isPinned(MI);
 }
 
-bool MIRSpecimen::isFree(const MIRInstruction &MI, unsigned Operand) const {
-  return numberType(MI.Operands[Operand]).isValid() && !MI.isPhi() &&
-         !isConstrained(MI, Operand);
+bool MIRSpecimen::isFree(const MachineOperand &Operand) const {
+  return isNumber(Operand.getReg()) && !Operand.getParent()->isPHI() &&
+         !isConstrained(Operand);
 }
 
 //===-- Picking -------------------------------------------------------------//
 
-std::optional<Site> MIRSpecimen::pickInstruction(
-    function_ref<bool(const MIRInstruction &)> Wanted) {
-  SmallVector<Site, 64> Choices;
-  for (auto [Number, Block] : enumerate(Text.Blocks))
-    for (auto [Index, MI] : enumerate(Block.Instructions))
-      if (Wanted(MI))
-        Choices.push_back({unsigned(Number), unsigned(Index)});
-  return Choices.empty() ? std::nullopt : std::optional(Rng.pick(Choices));
+MachineInstr *
+MIRSpecimen::pickInstruction(function_ref<bool(MachineInstr &)> Wanted) {
+  std::vector<MachineInstr *> Choices = instructionsOf(MF);
+  erase_if(Choices, [&](MachineInstr *MI) { return !Wanted(*MI); });
+  if (Choices.empty())
+    return nullptr;
+  MachineInstr *Picked = Rng.pick(Choices);
+  B.setInstr(*Picked);
+  return Picked;
 }
 
 /// The instruction comes first, or long lists of lanes would get most edits.
-std::optional<Site> MIRSpecimen::pickOperand(
-    function_ref<bool(const MIRInstruction &, unsigned)> Wanted) {
-  auto WantedOf = [&](const MIRInstruction &MI) {
-    SmallVector<unsigned, 4> Operands;
-    for (unsigned Operand : seq(MI.Operands.size()))
-      if (Wanted(MI, Operand))
-        Operands.push_back(Operand);
+MachineOperand *
+MIRSpecimen::pickOperand(function_ref<bool(MachineOperand &)> Wanted) {
+  auto WantedOf = [&](MachineInstr &MI) {
+    SmallVector<MachineOperand *> Operands;
+    for (MachineOperand &Operand : MI.explicit_uses())
+      if (Operand.isReg() && Wanted(Operand))
+        Operands.push_back(&Operand);
     return Operands;
   };
-  std::optional<Site> Where = pickInstruction(
-      [&](const MIRInstruction &MI) { return !WantedOf(MI).empty(); });
-  if (Where)
-    Where->Operand = Rng.pick(WantedOf(at(*Where)));
-  return Where;
+  MachineInstr *User =
+      pickInstruction([&](MachineInstr &MI) { return !WantedOf(MI).empty(); });
+  return User ? Rng.pick(WantedOf(*User)) : nullptr;
 }
 
-std::optional<Site> MIRSpecimen::pickFreeOperand(LLT Preferred) {
-  auto IsFree = [&](const MIRInstruction &MI, unsigned Operand) {
-    return isFree(MI, Operand);
-  };
+MachineOperand *MIRSpecimen::pickFreeOperand(LLT Preferred) {
   if (Preferred.isValid())
-    if (auto Where = pickOperand([&](const MIRInstruction &MI, unsigned Index) {
-          return typeOf(MI.Operands[Index]) == Preferred && IsFree(MI, Index);
+    if (MachineOperand *Fitting = pickOperand([&](MachineOperand &Operand) {
+          return typeOf(Operand.getReg()) == Preferred && isFree(Operand);
         }))
-      return Where;
-  return pickOperand(IsFree);
+      return Fitting;
+  return pickOperand([&](MachineOperand &Operand) { return isFree(Operand); });
 }
 
-std::vector<std::string> MIRSpecimen::numbersBefore(Site Where) const {
-  std::vector<std::string> Names;
-  auto Gather = [&](ArrayRef<MIRInstruction> Earlier) {
-    for (const MIRInstruction &MI : Earlier)
-      for (const MIRResult &Result : MI.Results)
-        if (numberType(Result.Name).isValid() && !MI.isConstant())
-          Names.push_back(Result.Name);
+SmallVector<Register> MIRSpecimen::knownNumbers(LLT Ty) {
+  SmallVector<Register> Known;
+  auto Gather = [&](const MachineInstr &MI) {
+    for (Register Result : resultsOf(MI))
+      if (isNumber(Result) && !isConstant(MI) &&
+          (!Ty.isValid() || typeOf(Result) == Ty))
+        Known.push_back(Result);
   };
-  if (Where.Block != 0)
-    Gather(Text.Blocks.front().Instructions);
-  Gather(
-      ArrayRef(Text.Blocks[Where.Block].Instructions).take_front(Where.Index));
-  return Names;
+  if (!B.getMBB().isEntryBlock())
+    for_each(MF.front(), Gather);
+  std::for_each(B.getMBB().begin(), B.getInsertPt(), Gather);
+  return Known;
 }
 
 //===-- Building ------------------------------------------------------------//
 
-MIRResult MIRSpecimen::newRegister(LLT Ty) {
-  for (unsigned Number = Types.size();; ++Number)
-    if (std::string Name = (TemporaryPrefix + Twine(Number)).str();
-        Types.try_emplace(Name, Ty).second)
-      return {Name, "_", typeName(Ty)};
-}
-
-void MIRSpecimen::add(Site &Where, MIRInstruction MI) {
-  std::vector<MIRInstruction> &All = Text.Blocks[Where.Block].Instructions;
-  All.insert(All.begin() + Where.Index++, std::move(MI));
-}
-
-std::string MIRSpecimen::add(Site &Where, StringRef Opcode, LLT Ty,
-                             std::vector<std::string> Operands) {
-  MIRResult Result = newRegister(Ty);
-  add(Where, {.Results = {Result},
-              .Opcode = Opcode.str(),
-              .Operands = std::move(Operands)});
-  return Result.Name;
-}
-
-std::string MIRSpecimen::splat(Site &Where, LLT Ty, const std::string &Lane) {
-  return Ty.isVector() ? add(Where, "G_BUILD_VECTOR", Ty,
-                             std::vector<std::string>(lanesOf(Ty), Lane))
-                       : Lane;
-}
-
-std::string MIRSpecimen::constant(Site &Where, LLT Ty, const APInt &Lane) {
-  return splat(
-      Where, Ty,
-      add(Where, "G_CONSTANT", Ty.getScalarType(), {constantText(Lane)}));
-}
-
-/// What \p Number is a conversion or a splat of, or "".
-static std::string sourceOf(const MIRSpecimen &S, StringRef Number) {
-  const MIRInstruction *MI = S.definitionOf(Number);
-  return MI && MI->isArtifact() && MI->Results.size() == 1 &&
-                 !MI->Operands.empty() && all_equal(MI->Operands) &&
-                 S.numberType(MI->Operands[0]).isValid()
-             ? MI->Operands[0]
-             : "";
-}
-
-std::string MIRSpecimen::coerce(Site &Where, std::string Number, LLT Ty) {
+Register MIRSpecimen::coerce(Register Number, LLT Ty) {
   // Or conversions of conversions would pile up over the generations.
   while (typeOf(Number) != Ty && Rng.chance(0.85)) {
-    std::string Source = sourceOf(*this, Number);
-    if (Source.empty())
+    const MachineInstr &MI = *MRI.getVRegDef(Number);
+    SmallVector<Register> Sources = sourcesOf(MI);
+    if (!isArtifact(MI) || MI.getNumExplicitDefs() != 1 || Sources.empty() ||
+        !all_equal(Sources) || !isNumber(Sources[0]))
       break;
-    Number = std::move(Source);
+    Number = Sources[0];
   }
-  return convert(Where, Number, Ty);
+  return convert(Number, Ty);
 }
 
-std::string MIRSpecimen::convert(Site &Where, std::string Number, LLT Ty) {
+Register MIRSpecimen::convert(Register Number, LLT Ty) {
   LLT From = typeOf(Number);
   if (From == Ty)
     return Number;
   if (lanesOf(From) == lanesOf(Ty))
-    return add(Where,
-               widthOf(Ty) < widthOf(From) ? "G_TRUNC"
-                                           : Rng.pick({"G_ZEXT", "G_SEXT"}),
-               Ty, {Number});
+    return B.buildExtOrTrunc(Rng.pick({G_ZEXT, G_SEXT}), Ty, Number).getReg(0);
   if (bitsOf(From) == bitsOf(Ty))
-    return add(Where, "G_BITCAST", Ty, {Number});
+    return B.buildBitcast(Ty, Number).getReg(0);
   if (!From.isVector())
-    return splat(Where, Ty, convert(Where, Number, Ty.getScalarType()));
+    return B.buildSplatBuildVector(Ty, convert(Number, Ty.getScalarType()))
+        .getReg(0);
 
-  MIRInstruction Unmerge{.Opcode = "G_UNMERGE_VALUES", .Operands = {Number}};
-  while (Unmerge.Results.size() != lanesOf(From))
-    Unmerge.Results.push_back(newRegister(From.getScalarType()));
-  add(Where, Unmerge);
+  SmallVector<Register> Lanes,
+      Pieces = resultsOf(*B.buildUnmerge(From.getScalarType(), Number));
   if (!Ty.isVector())
-    return convert(Where, Rng.pick(Unmerge.Results).Name, Ty);
-  std::vector<std::string> Lanes;
+    return convert(Rng.pick(Pieces), Ty);
   for (unsigned Lane : seq(lanesOf(Ty)))
-    Lanes.push_back(Unmerge.Results[Lane % lanesOf(From)].Name);
+    Lanes.push_back(Pieces[Lane % Pieces.size()]);
   return convert(
-      Where, add(Where, "G_BUILD_VECTOR", withWidth(Ty, widthOf(From)), Lanes),
-      Ty);
+      B.buildBuildVector(withWidth(Ty, widthOf(From)), Lanes).getReg(0), Ty);
 }
 
 } // namespace iselfuzz

@@ -6,84 +6,72 @@
 #pragma once
 
 #include "fuzzers/mir/Rules.h"
-#include "triage/reduce/mir/MIRText.h"
-
-#include "llvm/ADT/StringSet.h"
+#include "target/edit/MIREdits.h"
 
 namespace iselfuzz {
 
 class MIRSpecimen {
 public:
   /// \p Donor may be null.
-  MIRSpecimen(MIRText Text, const MIRSpecimen *Donor, MIRTarget &Target,
+  MIRSpecimen(MachineFunction &MF, const MIRSpecimen *Donor, MIRTarget &Target,
               unsigned LLVMVersion, Random &Rng);
-
-  /// An instruction, or one of its operands.
-  struct Site {
-    unsigned Block = 0, Index = 0, Operand = 0;
-  };
-  MIRInstruction &at(Site Where) {
-    return Text.Blocks[Where.Block].Instructions[Where.Index];
-  }
 
   /// Leaves out what only moves bits, of which one operation may need dozens.
   unsigned size() const;
 
-  /// The type of \p Name if it is a register of integers or reals, with neither
-  /// class nor bank. Else invalid.
-  LLT numberType(StringRef Name) const;
-  LLT typeOf(StringRef Name) const { return Types.lookup(Name); }
-  const MIRInstruction *definitionOf(StringRef Name) const;
+  /// Whether \p Reg holds integers or reals, and has neither class nor bank.
+  bool isNumber(Register Reg) const;
+  bool areNumbers(ArrayRef<Register> Registers) const;
+  LLT typeOf(Register Reg) const { return MRI.getType(Reg); }
 
   /// Whether \p MI computes numbers, and any others would do.
-  bool mayChange(const MIRInstruction &MI) const;
-  /// Whether any number of its type may be that operand of \p MI.
-  bool isFree(const MIRInstruction &MI, unsigned Operand) const;
+  bool mayChange(const MachineInstr &MI) const;
+  /// Whether any number of its type may take the place of \p Operand.
+  bool isFree(const MachineOperand &Operand) const;
 
-  std::optional<Site>
-  pickInstruction(function_ref<bool(const MIRInstruction &)> Wanted);
-  std::optional<Site>
-  pickOperand(function_ref<bool(const MIRInstruction &, unsigned)> Wanted);
+  // These give null if nothing is wanted, and else move B before their pick.
+
+  MachineInstr *pickInstruction(function_ref<bool(MachineInstr &)> Wanted);
+  /// A use of a register.
+  MachineOperand *pickOperand(function_ref<bool(MachineOperand &)> Wanted);
   /// Of type \p Preferred if it can be.
-  std::optional<Site> pickFreeOperand(LLT Preferred = LLT());
-  /// The numbers that are known before \p Where.
-  std::vector<std::string> numbersBefore(Site Where) const;
+  MachineOperand *pickFreeOperand(LLT Preferred = LLT());
 
-  // These add instructions before Where, which stays with its own.
-
-  MIRResult newRegister(LLT Ty);
-  void add(Site &Where, MIRInstruction MI);
-  std::string add(Site &Where, StringRef Opcode, LLT Ty,
-                  std::vector<std::string> Operands);
-  /// \p Lane, a scalar, in every lane of \p Ty.
-  std::string splat(Site &Where, LLT Ty, const std::string &Lane);
-  std::string constant(Site &Where, LLT Ty, const APInt &Lane);
+  /// The variables that are known where B is: all, or those of type \p Ty.
+  SmallVector<Register> knownNumbers(LLT Ty = LLT());
   /// \p Number as a number of type \p Ty that depends on it.
-  std::string coerce(Site &Where, std::string Number, LLT Ty);
+  Register coerce(Register Number, LLT Ty);
 
   /// Ends an edit: sweeps, and surveys the function anew. Returns true.
   bool commit();
 
-  MIRText Text;
+  MachineFunction &MF;
+  MachineRegisterInfo &MRI;
+  MachineIRBuilder B;
   const MIRSpecimen *Donor;
   MIRTarget &Target;
   const unsigned LLVMVersion;
   Random &Rng;
 
 private:
-  bool isConstrained(const MIRInstruction &MI, unsigned Operand) const;
-  bool isPinned(const MIRInstruction &MI) const;
+  bool isConstrained(const MachineOperand &Operand) const;
+  bool isPinned(const MachineInstr &MI) const;
   void survey();
-  std::string convert(Site &Where, std::string Number, LLT Ty);
+  Register convert(Register Number, LLT Ty);
 
-  StringMap<LLT> Types;
   /// What an address, a divisor, a bound or the end of a loop depends on.
-  StringSet<> Pinned;
+  DenseSet<Register> Pinned;
   bool BranchesMatter = false;
 };
 
-/// The rule of the generator for \p MI.
-TypeRule ruleOf(const MIRInstruction &MI);
+inline TypeRule ruleOf(const MachineInstr &MI) {
+  return operationOf(MI.getOpcode()).Rule;
+}
+
+/// The place of \p Use among the operands that are no results.
+inline unsigned positionOf(const MachineOperand &Use) {
+  return Use.getOperandNo() - Use.getParent()->getNumExplicitDefs();
+}
 
 /// The edits. See docs/mutators.md.
 namespace miredit {
