@@ -54,7 +54,6 @@ parsers() {
   fuzz journal "$stored"/guidance/*.journal
   fuzz known tests/fuzz/seeds/known.txt
   fuzz log "$stored"/findings/*/compiler.log
-  fuzz mir corpus/seeds/*.mir
   fuzz profile target/arch/*/*.yaml target/example/toy.yaml
   fuzz reached "$stored"/guidance/reached
   fuzz run "$stored"/runs/*.json

@@ -5,60 +5,36 @@
 #include "fuzzers/registry/Generators.h"
 #include "support/Worker.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace iselfuzz {
-
-//===-- Programs in messages ------------------------------------------------//
-
-static constexpr size_t FieldsPerMutant = 4, FieldsPerRecipe = 4;
-
-/// The name of the generator that makes such cases.
-static std::string nameOf(CaseKind Kind) {
-  return Kind == CaseKind::IR ? "ir" : "mir";
-}
-
-static void append(Message &Reply, Mutant Made) {
-  Reply.push_back(std::move(Made.Case.Text));
-  Reply.push_back(join(Made.Traits, "\n"));
-  Reply.emplace_back(Made.HasOddType ? "odd" : "");
-  Reply.push_back(join(Made.Edits, "\n"));
-}
-
-static std::vector<std::string> linesOf(StringRef Text) {
-  SmallVector<StringRef> Lines;
-  Text.split(Lines, '\n', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
-  return {Lines.begin(), Lines.end()};
-}
-
-static Mutant decodeMutant(CaseKind Kind, ArrayRef<std::string> Fields) {
-  return {{{Kind, Fields[0]}, linesOf(Fields[1]), !Fields[2].empty()},
-          linesOf(Fields[3])};
-}
 
 //===-- Mutating ------------------------------------------------------------//
 
-/// Request: the target, the size bound, the LLVM version and whether to shrink,
-/// then each recipe's kind, parent, donor and seed. Reply: for each a mutant,
-/// whose text is empty if there is none.
-static Expected<Message> mutateInWorker(const Message &Request) {
-  TargetSpec Target = decodeTarget(Request[0]);
-  MutationTask Task{.Target = Target,
-                    .MaxBytes = std::stoull(Request[1]),
-                    .LLVMVersion = unsigned(std::stoul(Request[2])),
-                    .Shrinks = !Request[3].empty()};
-  Message Reply;
-  for (auto Rest = ArrayRef(Request).drop_front(4); !Rest.empty();
-       Rest = Rest.drop_front(FieldsPerRecipe)) {
-    Task.Parent = Rest[1];
-    Task.Donor = Rest[2];
-    Task.Seed = std::stoull(Rest[3]);
-    bool IsIR = Rest[0] == nameOf(CaseKind::IR);
-    append(Reply, (IsIR ? mutateIR(Task) : mutateMIR(Task)).value_or(Mutant()));
-  }
-  return Reply;
+static auto carriedFields(Mutant &Made) {
+  return std::tie(static_cast<Program &>(Made), Made.Edits);
 }
 
+namespace {
+/// The MutationTasks of one job.
+struct TaskBatch {
+  TargetSpec Target;
+  size_t MaxBytes = 0;
+  unsigned LLVMVersion = 0;
+  bool Shrinks = false;
+  /// The parent, the donor and the seed of each.
+  std::vector<std::tuple<TestCase, std::string, uint64_t>> Recipes;
+};
+} // namespace
+
+static Expected<std::vector<Mutant>> mutateInWorker(const TaskBatch &Batch) {
+  std::vector<Mutant> Mutants;
+  for (const auto &[Parent, Donor, Seed] : Batch.Recipes) {
+    MutationTask Task{Batch.Target,   Parent.Text,       Donor,        Seed,
+                      Batch.MaxBytes, Batch.LLVMVersion, Batch.Shrinks};
+    auto Mutate = Parent.Kind == CaseKind::IR ? mutateIR : mutateMIR;
+    Mutants.push_back(Mutate(Task).value_or(Mutant()));
+  }
+  return Mutants;
+}
 static const Job MutateJob("mutate", mutateInWorker);
 
 /// Adds a mutant for each of \p Recipes, with an empty text where there is
@@ -66,22 +42,15 @@ static const Job MutateJob("mutate", mutateInWorker);
 static Error addMutants(ArrayRef<Mutation> Recipes,
                         const MutationRequest &Request, bool Shrinks,
                         Worker &Host, std::vector<Mutant> &Mutants) {
-  Message Fields = {
-      encodeTarget(Request.Target), std::to_string(Request.MaxBytes),
-      std::to_string(Request.LLVMVersion), Shrinks ? "shrink" : ""};
-  for (const auto &[Parent, Seed, Donor] : Recipes) {
-    Fields.push_back(nameOf(Parent->Kind));
-    Fields.push_back(Parent->Text);
-    Fields.push_back(Donor && Donor->Kind == Parent->Kind ? Donor->Text : "");
-    Fields.push_back(std::to_string(Seed));
-  }
-  Expected<Message> Reply = Host.run(MutateJob, Fields, /*CpuSeconds=*/5);
+  TaskBatch Batch{
+      Request.Target, Request.MaxBytes, Request.LLVMVersion, Shrinks, {}};
+  for (const auto &[Parent, Seed, Donor] : Recipes)
+    Batch.Recipes.emplace_back(
+        *Parent, Donor && Donor->Kind == Parent->Kind ? Donor->Text : "", Seed);
+  auto Reply = Host.run(MutateJob, Batch, /*CpuSeconds=*/5);
   if (!Reply)
     return Reply.takeError();
-  for (auto [Index, Recipe] : enumerate(Recipes))
-    Mutants.push_back(
-        decodeMutant(Recipe.Parent->Kind,
-                     ArrayRef(*Reply).drop_front(Index * FieldsPerMutant)));
+  append_range(Mutants, *Reply);
   return Error::success();
 }
 
@@ -90,7 +59,8 @@ static Expected<Program> freshProgram(CaseKind Kind, uint64_t Seed,
                                       const MutationRequest &Request,
                                       Worker &Host) {
   constexpr unsigned Draws = 32;
-  const Generator &Source = *cantFail(findGenerator(nameOf(Kind)));
+  const Generator &Source =
+      *cantFail(findGenerator(Kind == CaseKind::IR ? "ir" : "mir"));
   std::optional<Program> Shortest;
   for (unsigned Draw = 0; Draw != Draws; ++Draw) {
     auto Drawn = Source.Generate({.Target = Request.Target,
@@ -153,29 +123,16 @@ std::optional<Program> shrinkCase(const TestCase &Parent, uint64_t Seed,
 
 //===-- Adopting ------------------------------------------------------------//
 
-/// From the target, the kind and the text to the program.
-static Expected<Message> adoptInWorker(const Message &Request) {
-  TargetSpec Target = decodeTarget(Request[0]);
-  Expected<Program> Adopted = Request[1] == nameOf(CaseKind::IR)
-                                  ? adoptIR(Request[2], Target)
-                                  : adoptMIR(Request[2], Target);
-  if (!Adopted)
-    return Adopted.takeError();
-  Message Reply;
-  append(Reply, {std::move(*Adopted), {}});
-  return Reply;
+static Expected<Program>
+adoptInWorker(const std::pair<TestCase, TargetSpec> &Request) {
+  const auto &[Case, Target] = Request;
+  return (Case.Kind == CaseKind::IR ? adoptIR : adoptMIR)(Case.Text, Target);
 }
-
 static const Job AdoptJob("adopt", adoptInWorker);
 
 Expected<Program> adoptCase(const TestCase &Case, const TargetSpec &Target,
                             Worker &Host) {
-  Expected<Message> Reply =
-      Host.run(AdoptJob, {encodeTarget(Target), nameOf(Case.Kind), Case.Text},
-               /*CpuSeconds=*/5);
-  if (!Reply)
-    return Reply.takeError();
-  return Program(decodeMutant(Case.Kind, *Reply));
+  return Host.run(AdoptJob, {Case, Target}, /*CpuSeconds=*/5);
 }
 
 TestCase caseFromBytes(StringRef Bytes) {

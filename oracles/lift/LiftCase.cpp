@@ -38,13 +38,14 @@ static LiftedFunction describe(const MachineFunction &MF,
 }
 
 /// With the signature of the IR function, if the returns agree with it.
-static std::optional<LiftedFunction> liftAsDeclared(const MachineFunction &MF,
-                                                    Module &Into) {
+static std::optional<LiftedFunction>
+liftAsDeclared(const MachineFunction &MF, Module &Into,
+               const LiftOptions &Options) {
   const Function &Declared = MF.getFunction();
   std::unique_ptr<Convention> Rules = Convention::of(Declared, MF);
   if (!Rules || !checkReturns(MF, *Rules).empty())
     return std::nullopt;
-  LiftResult Result = liftFunction(MF, *Rules, Into);
+  LiftResult Result = liftFunction(MF, *Rules, Into, Options);
   if (Result.Lifted) {
     Result.Lifted->setCallingConv(Declared.getCallingConv());
     // What the stub says of its own body, such as noreturn, would be untrue.
@@ -59,7 +60,8 @@ static std::optional<LiftedFunction> liftAsDeclared(const MachineFunction &MF,
   return describe(MF, Result, "");
 }
 
-static LiftedFunction liftOne(const MachineFunction &MF) {
+static LiftedFunction liftOne(const MachineFunction &MF,
+                              const LiftOptions &Options) {
   std::unique_ptr<Module> Into = globalsOf(MF);
   const Function &Declared = MF.getFunction();
   InferredBoundary Inferred(MF, *Into);
@@ -67,20 +69,21 @@ static LiftedFunction liftOne(const MachineFunction &MF) {
   bool IsDummy = Declared.getReturnType()->isVoidTy() && Declared.arg_empty();
   std::optional<LiftedFunction> AsDeclared;
   if (!IsDummy || !Inferred.hasResults())
-    AsDeclared = liftAsDeclared(MF, *Into);
+    AsDeclared = liftAsDeclared(MF, *Into, Options);
   if (AsDeclared && !AsDeclared->IR.empty())
     return *AsDeclared;
 
   std::string Hindrance = Inferred.fitToConvention();
   if (Hindrance.empty() && Declared.getCallingConv() != CallingConv::C)
     Hindrance = "its calling convention is not C's";
-  LiftResult Result = liftFunction(MF, Inferred, *Into);
+  LiftResult Result = liftFunction(MF, Inferred, *Into, Options);
   if (!Result.Lifted && AsDeclared)
     return *AsDeclared;
   return describe(MF, Result, Hindrance);
 }
 
-static LiftedFunction liftIfFit(const MachineFunction &MF) {
+LiftedFunction liftInProcess(const MachineFunction &MF,
+                             const LiftOptions &Options) {
   std::optional<Unfitness> Unfit = findUnfitness(MF);
   // The rows count on what these rules say of operands.
   auto IsMalformed = [](const MachineBasicBlock &Block) {
@@ -90,7 +93,7 @@ static LiftedFunction liftIfFit(const MachineFunction &MF) {
   };
   LiftedFunction Result = Unfit && any_of(MF, IsMalformed)
                               ? LiftedFunction{MF.getName().str(), "", ""}
-                              : liftOne(MF);
+                              : liftOne(MF, Options);
   if (Unfit && Result.Reason.empty())
     Result.Reason = Unfit->Reason;
   Result.Executable = Result.Reason.empty();
@@ -106,7 +109,7 @@ liftInWorker(const std::pair<std::string, TargetSpec> &Request) {
     return Parsed.takeError();
   std::vector<LiftedFunction> Reply;
   for (const MachineFunction *MF : (*Parsed)->Functions)
-    Reply.push_back(liftIfFit(*MF));
+    Reply.push_back(liftInProcess(*MF, {}));
   return Reply;
 }
 static const Job LiftJob("lift-case", liftInWorker);

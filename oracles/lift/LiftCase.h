@@ -7,7 +7,13 @@
 #include "target/mir/Fitness.h"
 #include "target/profile/TargetSpec.h"
 
+namespace llvm {
+class MachineFunction;
+} // namespace llvm
+
 namespace iselfuzz {
+
+struct LiftOptions;
 
 struct LiftedFunction {
   std::string Name;
@@ -27,5 +33,9 @@ struct LiftedFunction {
 /// Malformed MIR is an error.
 Expected<std::vector<LiftedFunction>>
 liftCase(const TestCase &Case, const TargetSpec &Spec, Worker &Lifter);
+
+/// The same for one function, in a worker.
+LiftedFunction liftInProcess(const MachineFunction &MF,
+                             const LiftOptions &Options);
 
 } // namespace iselfuzz

@@ -11,7 +11,6 @@
 #include "target/patterns/Inference.h"
 #include "target/patterns/TableGen.h"
 #include "target/profile/Profile.h"
-#include "triage/reduce/mir/MIRText.h"
 #include "triage/store/Finding.h"
 #include "triage/store/KnownFailures.h"
 #include "triage/store/RunRecord.h"
@@ -57,13 +56,6 @@ static void fuzzArguments(StringRef Bytes) {
   std::string Text = formatInput(*Input, F);
   Input = expectedToOptional(parseInput(Text, F));
   require(Input && formatInput(*Input, F) == Text, "an input has changed");
-}
-
-static void fuzzMIR(StringRef Bytes) {
-  if (std::optional<MIRText> Text = MIRText::parse(Bytes)) {
-    Text->sweep();
-    Text->print();
-  }
 }
 
 static void fuzzKnownFailures(StringRef Bytes) {
@@ -119,7 +111,6 @@ static constexpr struct {
     {"journal", fuzzFile<Journal::open>},
     {"known", fuzzKnownFailures},
     {"log", fuzzLog},
-    {"mir", fuzzMIR},
     {"profile", fuzzFile<readProfile>},
     {"reached", [](StringRef Bytes) { ReachedSet::decode(Bytes); }},
     {"run", fuzzRecord<RunRecord>},

@@ -1,22 +1,20 @@
 #include "triage/reduce/LegalTwin.h"
 
 #include "target/compile/Pipeline.h"
-#include "target/mir/PrintMIR.h"
-#include "triage/reduce/mir/MIRText.h"
+#include "target/edit/MIREdits.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+#include <set>
 
 namespace iselfuzz {
 
-static Expected<Message> legalizeJob(const Message &Request) {
-  TestCase Case{Request[0] == "mir" ? CaseKind::MIR : CaseKind::IR, Request[1]};
-  CompileOptions Options{decodeTarget(Request[2]),
-                         static_cast<unsigned>(Request[3][0] - '0'),
-                         Selector::GlobalISel, CompileMode::Quick};
-  Message Printed;
-  auto Compiled =
-      compileInProcess(Case, Options, [&](StringRef Pass, MachineFunction &MF) {
+static Expected<std::vector<std::string>>
+legalizeInWorker(const std::pair<TestCase, CompileOptions> &Request) {
+  std::vector<std::string> Printed;
+  auto Compiled = compileInProcess(
+      Request.first, Request.second, [&](StringRef Pass, MachineFunction &MF) {
         if (Pass == "legalizer")
           Printed.push_back(printMIRCase(MF, {.BeforeLegalizer = true}));
         return Pass != "legalizer";
@@ -25,16 +23,15 @@ static Expected<Message> legalizeJob(const Message &Request) {
     return Compiled.takeError();
   return Printed;
 }
-static const Job LegalizeJob("legalize", legalizeJob);
+static const Job LegalizeJob("legalize", legalizeInWorker);
 
 std::optional<FailingCase> legalTwinOf(const FailingCase &Failing,
                                        Worker &Host) {
-  const TestCase &Case = Failing.Case;
-  std::optional<Message> Printed = expectedToOptional(
-      Host.run(LegalizeJob,
-               {Case.extension().drop_front().str(), Case.Text,
-                encodeTarget(Failing.Target), std::to_string(Failing.OptLevel)},
-               compileSeconds(Case, CompileMode::Quick)));
+  CompileOptions Options{Failing.Target, Failing.OptLevel, Selector::GlobalISel,
+                         CompileMode::Quick};
+  auto Printed = expectedToOptional(
+      Host.run(LegalizeJob, {Failing.Case, Options},
+               compileSeconds(Failing.Case, CompileMode::Quick)));
   if (!Printed || Printed->size() != 1)
     return std::nullopt;
   FailingCase Twin = Failing;
@@ -42,20 +39,32 @@ std::optional<FailingCase> legalTwinOf(const FailingCase &Failing,
   return Twin;
 }
 
-std::string tellingOpcodes(const TestCase &Case) {
-  static constexpr StringLiteral Accesses[] = {"G_LOAD", "G_STORE", "G_PTR_ADD",
-                                               "G_FRAME_INDEX"};
-  std::optional<MIRText> Body = MIRText::parse(Case.Text);
-  if (!Body)
-    return "";
+static Expected<std::string>
+opcodesInWorker(const std::pair<std::string, TargetSpec> &Request) {
+  using namespace TargetOpcode;
+  auto Code = EditableMIR::parse(Request.first, Request.second);
+  if (!Code)
+    return Code.takeError();
+  const TargetInstrInfo &Names = *Code->MF.getSubtarget().getInstrInfo();
   std::set<StringRef> Computing, Accessing;
-  for (const MIRInstruction *MI : Body->instructions())
-    if (MI->isGeneric() && !MI->isArtifact())
-      (is_contained(Accesses, MI->Opcode) ? Accessing : Computing)
-          .insert(MI->Opcode);
+  for (const MachineInstr *MI : instructionsOf(Code->MF))
+    if (MI->isPreISelOpcode() && !isArtifact(*MI))
+      (is_contained({G_LOAD, G_STORE, G_PTR_ADD, G_FRAME_INDEX},
+                    MI->getOpcode())
+           ? Accessing
+           : Computing)
+          .insert(Names.getName(MI->getOpcode()));
   if (Computing.empty() && Accessing.empty())
     return "artifacts";
   return join(Computing.empty() ? Accessing : Computing, " ");
+}
+static const Job OpcodesJob("telling-opcodes", opcodesInWorker);
+
+std::string tellingOpcodes(const FailingCase &Failing, Worker &Host) {
+  return expectedToOptional(Host.run(OpcodesJob,
+                                     {Failing.Case.Text, Failing.Target},
+                                     /*CpuSeconds=*/5))
+      .value_or("");
 }
 
 } // namespace iselfuzz

@@ -4,7 +4,7 @@
 #include "support/LLVMBuild.h"
 #include "target/profile/LlcOptions.h"
 #include "triage/reduce/ir/IRCase.h"
-#include "triage/reduce/mir/MIRText.h"
+#include "triage/reduce/mir/MIRJobs.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringMap.h"
@@ -104,24 +104,12 @@ public:
   }
 
 private:
-  /// \p Text in our own form, with what still fits of the current input.
-  std::optional<FailingCase> candidateFor(StringRef Text) const {
-    if (Current.Case.Kind == CaseKind::IR)
-      return IRCase::withText(Current, Text);
-    // Only the body: the rest has lost its comments, and gained keys that an
-    // older llc cannot read.
-    std::optional<MIRText> Old = MIRText::parse(Current.Case.Text),
-                           New = MIRText::parse(Text);
-    if (!Old || !New)
-      return std::nullopt;
-    Old->Blocks = std::move(New->Blocks);
-    FailingCase Candidate = Current;
-    Candidate.Case.Text = Old->print();
-    return Candidate;
-  }
-
   bool examine(StringRef Text) {
-    std::optional<FailingCase> Judged = candidateFor(Text);
+    // In our own form, with what still fits of the current input.
+    std::optional<FailingCase> Judged =
+        Current.Case.Kind == CaseKind::IR
+            ? IRCase::withText(Current, Text)
+            : withMIR(Current, Text, State.Oracle.Host);
     if (Judged)
       Judged = State.test(*Judged, FreshInputs);
     if (!Judged)

@@ -8,10 +8,8 @@
 #include "triage/reduce/Scope.h"
 #include "triage/reduce/Search.h"
 #include "triage/reduce/ir/IRCase.h"
-#include "triage/reduce/mir/MIRCase.h"
+#include "triage/reduce/mir/MIRJobs.h"
 #include "triage/signature/Signature.h"
-
-#include <functional>
 
 namespace iselfuzz {
 
@@ -29,21 +27,10 @@ static std::optional<FailingCase> onIR(const FailingCase &Failing, Picker &Pick,
   return Pick.End ? Case->finish() : std::nullopt;
 }
 
-/// Passing a new type may take more instructions than an edit has saved, so the
-/// new weight must be \p Better than the old. One that may stay the same is for
-/// edits that near an end in another way.
-template <void Edit(MIRCase &, Picker &), typename Better = std::less_equal<>>
+template <MIRPass Edit>
 static std::optional<FailingCase> onMIR(const FailingCase &Failing,
                                         Picker &Pick, Search &State) {
-  std::unique_ptr<MIRCase> Case =
-      MIRCase::parse(Failing, State.Oracle, State.Probe);
-  if (!Case)
-    return std::nullopt;
-  Edit(*Case, Pick);
-  std::optional<FailingCase> Edited = Pick.End ? Case->finish() : std::nullopt;
-  if (Edited && !Better()(weightOf(Edited->Case), weightOf(Failing.Case)))
-    return std::nullopt;
-  return Edited;
+  return editMIR(Edit, Failing, Pick, State.Oracle.Host);
 }
 
 template <void Edit(FailingCase &, Picker &)>
@@ -86,20 +73,14 @@ constexpr bool Bulk = true;
 /// These keep the values of what they leave. They run first, and on the failing
 /// input alone, so that a large case's other bugs stay asleep.
 static constexpr ReductionPass Cuts[] = {
-    {onIR<dropEffects>, Bulk},
-    {onIR<dropParameters>, Bulk},
-    {onIR<foldBranches>},
-    {onIR<mergeBlocks>, Bulk},
-    {onIR<inlineCalls>},
-    {onIR<returnEarly>},
+    {onIR<dropEffects>, Bulk},    {onIR<dropParameters>, Bulk},
+    {onIR<foldBranches>},         {onIR<mergeBlocks>, Bulk},
+    {onIR<inlineCalls>},          {onIR<returnEarly>},
     {onIR<replaceByParameters>},
 
-    {onMIR<dropEffects>, Bulk},
-    {onMIR<foldBranches>},
-    {onMIR<mergeBlocks>},
-    {onMIR<returnEarly, std::less<>>},
-    {onMIR<replaceByParameters, std::less<>>},
-    {onMIR<dropParameters>},
+    {onMIR<dropEffects>, Bulk},   {onMIR<foldBranches>},
+    {onMIR<mergeBlocks>},         {onMIR<returnEarly>},
+    {onMIR<replaceByParameters>}, {onMIR<dropParameters>},
 };
 
 /// After these, a miscompile may need a new input.
@@ -173,8 +154,9 @@ static std::string findCore(const FailingCase &Failing, Judge &Oracle,
   if (!Failing.Seen.miscompile() || !dependsOnShape(Failing.Seen))
     return "";
   if (Failing.Seen.blame().Pass != "instruction-select")
-    return Failing.Case.Kind == CaseKind::MIR ? tellingOpcodes(Failing.Case)
-                                              : "";
+    return Failing.Case.Kind == CaseKind::MIR
+               ? tellingOpcodes(Failing, Oracle.Host)
+               : "";
   std::optional<FailingCase> Twin = legalTwinOf(Failing, Oracle.Host);
   if (!Twin)
     return "";
@@ -183,7 +165,7 @@ static std::string findCore(const FailingCase &Failing, Judge &Oracle,
   if (errorToBool(State.start()))
     return "";
   shrinkProgram(State);
-  return tellingOpcodes(State.best().Case);
+  return tellingOpcodes(State.best(), Oracle.Host);
 }
 
 Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "triage/reduce/Reduce.h"
-#include "triage/reduce/mir/MIRProbe.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -54,7 +53,6 @@ public:
 
   Judge &Oracle;
   const ReduceOptions &Options;
-  MIRProbe Probe;
 
 private:
   std::optional<FailingCase> judge(const FailingCase &Candidate,

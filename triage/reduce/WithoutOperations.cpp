@@ -4,7 +4,6 @@
 #include "target/edit/IREdits.h"
 #include "triage/reduce/Reduce.h"
 #include "triage/reduce/ir/IRCase.h"
-#include "triage/reduce/mir/MIRCase.h"
 #include "triage/reduce/mir/MIRJobs.h"
 
 namespace iselfuzz {
@@ -31,28 +30,6 @@ static std::optional<FailingCase> cutFromIR(const FailingCase &Failing,
   return Doomed.empty() ? std::nullopt : Case->finish();
 }
 
-static std::optional<FailingCase> cutFromMIR(const FailingCase &Failing,
-                                             ArrayRef<StringRef> Operations,
-                                             InputRoute Way, Judge &Oracle) {
-  MIRProbe Probe;
-  std::unique_ptr<MIRCase> Case = MIRCase::parse(Failing, Oracle, Probe);
-  if (!Case)
-    return std::nullopt;
-  std::vector<std::string> Opcodes =
-      opcodesLiftedTo(Operations, Failing.Case, Failing.Target, Oracle.Host);
-  std::vector<std::string> Doomed;
-  for (const MIRInstruction *MI : Case->Body.instructions())
-    if (!MI->Results.empty() && MI->isGeneric() && !MI->isConstant() &&
-        is_contained(Opcodes, MI->Opcode))
-      Doomed.push_back(MI->Results[0].Name);
-  for (const std::string &Name : Doomed)
-    if (Way == InputRoute::Parameter && Case->isOpen())
-      Case->cut(Name);
-    else // Registers soon run out, and there may be nothing to load from.
-      Case->makeConstant(Name);
-  return Doomed.empty() ? std::nullopt : Case->finish();
-}
-
 std::optional<FailingCase> withoutOperations(const FailingCase &Failing,
                                              ArrayRef<StringRef> Operations,
                                              Judge &Oracle) {
@@ -62,7 +39,8 @@ std::optional<FailingCase> withoutOperations(const FailingCase &Failing,
     std::optional<FailingCase> Next =
         Failing.Case.Kind == CaseKind::IR
             ? cutFromIR(Failing, Operations, Way)
-            : cutFromMIR(Failing, Operations, Way, Oracle);
+            : cutFromMIR(Failing, Operations, Way == InputRoute::Parameter,
+                         Oracle.Host);
     if (!Next)
       continue;
     Cut = std::move(Next);

@@ -2,10 +2,11 @@
 #include "fuzzers/registry/Generators.h"
 #include "oracles/inputs/InputText.h"
 #include "oracles/judge/Shape.h"
+#include "target/edit/MIREdits.h"
 #include "tests/unit/TestSupport.h"
 #include "triage/reduce/Passes.h"
 #include "triage/reduce/ir/IRCase.h"
-#include "triage/reduce/mir/MIRCase.h"
+#include "triage/reduce/mir/MIRJobs.h"
 
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/ScopedPrinter.h"
@@ -71,41 +72,43 @@ protected:
     });
   }
 
-  auto open(const FailingCase &Failing, IRCase *) {
-    return IRCase::parse(Failing);
+  std::optional<FailingCase> edit(void (*Pass)(IRCase &, Picker &),
+                                  const FailingCase &Failing, Picker &Pick) {
+    std::unique_ptr<IRCase> Edited = IRCase::parse(Failing);
+    Pass(*Edited, Pick);
+    return Edited->finish();
   }
-  auto open(const FailingCase &Failing, MIRCase *) {
-    return MIRCase::parse(Failing, Oracle, Probe);
+  std::optional<FailingCase> edit(MIRPass *Pass, const FailingCase &Failing,
+                                  Picker &Pick) {
+    return editMIR(Pass, Failing, Pick, Oracle.Host);
   }
 
   /// What each edit of \p Pass makes of \p Failing, where that is valid.
   template <typename Case>
   std::vector<FailingCase> edits(const FailingCase &Failing,
-                                 void (*Pass)(Case &, Picker &),
-                                 bool (*Wanted)(Case &) = nullptr) {
+                                 void (*Pass)(Case &, Picker &)) {
+    Picker None;
+    edit(Pass, Failing, None);
     std::vector<FailingCase> Made;
-    for (unsigned Index = 0;; ++Index) {
-      std::unique_ptr<Case> Edited =
-          open(Failing, static_cast<Case *>(nullptr));
-      if (Wanted && !Wanted(*Edited))
-        return Made;
+    for (unsigned Index : seq(None.Count)) {
       Picker Pick{Index, Index + 1};
-      Pass(*Edited, Pick);
-      if (Pick.Count <= Index)
-        return Made;
-      if (std::optional<FailingCase> Done = Edited->finish())
+      if (std::optional<FailingCase> Done = edit(Pass, Failing, Pick))
         Made.push_back(std::move(*Done));
+      // A worker that has died has counted nothing.
+      EXPECT_GT(Pick.Count, Index) << Failing.Case.Text;
     }
+    return Made;
   }
 
   /// Expects the edits of \p Pass to keep what is computed.
   template <typename Case>
   void expectKeepsValues(StringRef Generator, unsigned Count,
                          void (*Pass)(Case &, Picker &),
-                         bool (*Wanted)(Case &)) {
+                         bool (*Wanted)(const FailingCase &)) {
     unsigned Compared = 0;
     for (const FailingCase &Failing : generate(Generator, Count))
-      for (const FailingCase &Cut : edits(Failing, Pass, Wanted))
+      for (const FailingCase &Cut :
+           Wanted(Failing) ? edits(Failing, Pass) : std::vector<FailingCase>())
         if (std::optional<bool> Same = agrees(Failing, Cut)) {
           ++Compared;
           EXPECT_TRUE(*Same) << Failing.Case.Text << Cut.Case.Text
@@ -115,28 +118,33 @@ protected:
   }
 
   Judge Oracle;
-  MIRProbe Probe;
 };
 
 // A value in a loop is many values, and an atomic operation has an effect too.
 TEST_P(ReduceTest, ParametersGetTheValuesThatTheyReplaceInIR) {
-  expectKeepsValues<IRCase>("ir", 60, replaceByParameters, [](IRCase &Case) {
-    return Case.Entry->size() == 1 &&
-           none_of(Case.instructions(), [](const Instruction *I) {
-             return isa<AllocaInst>(I) ||
-                    (I->mayWriteToMemory() && !isa<StoreInst>(I));
-           });
-  });
+  expectKeepsValues<IRCase>(
+      "ir", 60, replaceByParameters, [](const FailingCase &Failing) {
+        std::unique_ptr<IRCase> Case = IRCase::parse(Failing);
+        return Case->Entry->size() == 1 &&
+               none_of(Case->instructions(), [](const Instruction *I) {
+                 return isa<AllocaInst>(I) ||
+                        (I->mayWriteToMemory() && !isa<StoreInst>(I));
+               });
+      });
 }
 
 TEST_P(ReduceTest, ParametersGetTheValuesThatTheyReplaceInMIR) {
-  expectKeepsValues<MIRCase>("mir", 10, replaceByParameters, [](MIRCase &Case) {
-    return Case.Body.Blocks.size() == 1 &&
-           all_of(Case.Body.instructions(), [](const MIRInstruction *MI) {
-             return MI->Results.empty() ||
-                    (MI->isPure() && MI->Opcode != "G_FRAME_INDEX");
-           });
-  });
+  expectKeepsValues<MIRCase>(
+      "mir", 10, replaceByParameters, [](const FailingCase &Failing) {
+        EditableMIR Code =
+            must(EditableMIR::parse(Failing.Case.Text, Failing.Target));
+        return Code.MF.size() == 1 &&
+               all_of(Code.MF.front(), [](const MachineInstr &MI) {
+                 return !MI.getNumExplicitDefs() || MI.isCopy() ||
+                        (isPure(MI) &&
+                         MI.getOpcode() != TargetOpcode::G_FRAME_INDEX);
+               });
+      });
 }
 
 // These edits run in the campaign's own process, so none may crash.
@@ -157,13 +165,36 @@ TEST_P(ReduceTest, EveryEditOfIRLeavesACaseThatItsInputFits) {
   EXPECT_GT(Edits, 10 * Cases.size());
 }
 
-TEST_P(ReduceTest, MIRKeepsItsMeaningThroughItsText) {
+TEST_P(ReduceTest, EveryPassOverMIRMakesValidCases) {
+  std::vector<FailingCase> Cases = generate("mir", 16);
+  for (auto [Index, Pass] : enumerate(std::array<MIRPass *, 10>{
+           dropEffects, dropParameters, foldBranches, returnEarly,
+           replaceByParameters, replaceByOperands, replaceByConstants,
+           simplifyConstants, dropLanes, simplifyScalarTypes})) {
+    unsigned Edits = 0;
+    for (const FailingCase &Failing : Cases)
+      for (const FailingCase &Edited : edits(Failing, Pass)) {
+        ++Edits;
+        must(Oracle.prepare(Edited.Case, "f", Edited.Target, {.Count = 0}));
+      }
+    EXPECT_GT(Edits, 0U) << "pass " << Index;
+  }
+}
+
+TEST_P(ReduceTest, MIRKeepsItsMeaningUnderANewConvention) {
+  for (const FailingCase &Failing : generate("mir", 20))
+    for (const FailingCase &Same : edits<MIRCase>(Failing, dropParameters))
+      EXPECT_EQ(agrees(Failing, Same), true)
+          << Failing.Case.Text << Same.Case.Text;
+}
+
+TEST_P(ReduceTest, EqualMIRPrintsAlike) {
   for (const FailingCase &Failing : generate("mir", 20)) {
-    FailingCase Printed = Failing;
-    Printed.Case.Text = MIRText::parse(Failing.Case.Text).value().print();
-    EXPECT_EQ(agrees(Failing, Printed), true) << Printed.Case.Text;
-    EXPECT_EQ(MIRText::parse(Printed.Case.Text).value().print(),
-              Printed.Case.Text);
+    auto Reprint = [&](StringRef Text) {
+      return withMIR(Failing, Text, Oracle.Host).value().Case.Text;
+    };
+    std::string Once = Reprint(Failing.Case.Text);
+    EXPECT_EQ(Reprint(Once), Once);
   }
 }
 

@@ -1,144 +1,82 @@
 #include "triage/reduce/mir/MIRJobs.h"
 
 #include "oracles/judge/Shape.h"
-#include "oracles/lift/Boundary.h"
-#include "oracles/lift/LiftFunction.h"
-#include "support/compat/CodeGen.h"
-#include "target/ir/IRText.h"
-#include "target/mir/ParsedMIR.h"
+#include "oracles/lift/LiftCase.h"
+#include "oracles/lift/Lifter.h"
+#include "triage/reduce/mir/MIRCase.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/CodeGen/FunctionLoweringInfo.h"
-#include "llvm/CodeGen/GlobalISel/CallLowering.h"
-#include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
-#include "llvm/CodeGen/LowLevelTypeUtils.h"
-#include "llvm/CodeGen/MachineFrameInfo.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Target/TargetMachine.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 namespace iselfuzz {
 
 static constexpr double JobSeconds = 5;
 
-/// Fills the two blocks of \p MF with its entry and its exit.
-static bool lowerBothEnds(MachineFunction &MF, StringRef ParameterNames,
-                          StringRef ResultNames) {
-  const Function &F = MF.getFunction();
-  StringMap<Register> Named;
-  auto RegistersFor = [&](StringRef Names, ArrayRef<Type *> Types) {
-    SmallVector<Register> Registers;
-    for (auto [Name, Ty] : zip(to_vector(split(Names, ' ')), Types)) {
-      Register &Reg = Named[Name];
-      if (!Reg)
-        Reg = MF.getRegInfo().createGenericVirtualRegister(
-            getLLTForType(*Ty, MF.getDataLayout()), Name.drop_front());
-      Registers.push_back(Reg);
-    }
-    return Registers;
-  };
-  const CallLowering *Calls = MF.getSubtarget().getCallLowering();
-  if (!Calls || Calls->fallBackToDAGISel(MF) ||
-      !Calls->checkReturnTypeForCallConv(MF))
-    return false;
-  FunctionLoweringInfo Lowering;
-  Lowering.Fn = &F;
-  Lowering.MF = &MF;
-  Lowering.CanLowerReturn = true;
-
-  MachineIRBuilder Builder(MF.front(), MF.front().end());
-  SmallVector<Register> Parameters =
-      RegistersFor(ParameterNames, F.getFunctionType()->params());
-  if (!Calls->lowerFormalArguments(
-          Builder, F, to_vector_of<ArrayRef<Register>>(Parameters), Lowering))
-    return false;
-
-  Builder.setMBB(MF.back());
-  Type *Result = F.getReturnType();
-  if (Result->isVoidTy())
-    return Calls->lowerReturn(Builder, nullptr, {}, Lowering, Register());
-  return Calls->lowerReturn(Builder, Constant::getNullValue(Result),
-                            RegistersFor(ResultNames, Result->isStructTy()
-                                                          ? Result->subtypes()
-                                                          : ArrayRef(Result)),
-                            Lowering, Register());
+static MIRSource sourceOf(const FailingCase &Failing) {
+  const Miscompile *Wrong = Failing.Seen.miscompile();
+  return {Failing.Target, Failing.Case.Text,
+          Wrong ? std::optional(Wrong->Input) : std::nullopt};
 }
 
-static std::string printFixedStack(const MachineFrameInfo &Frame) {
-  std::string Key = Frame.getNumFixedObjects() ? "fixedStack:\n" : "";
-  for (int Index : seq(Frame.getObjectIndexBegin(), 0))
-    Key += formatv("  - {{ id: {0}, offset: {1}, size: {2}, alignment: {3}, "
-                   "isImmutable: {4} }\n",
-                   Index - Frame.getObjectIndexBegin(),
-                   Frame.getObjectOffset(Index), Frame.getObjectSize(Index),
-                   Frame.getObjectAlign(Index).value(),
-                   Frame.isImmutableObjectIndex(Index));
-  return Key;
+static std::optional<FailingCase> withEdits(FailingCase Failing,
+                                            Expected<EditedMIR> Edited) {
+  if (errorToBool(Edited.takeError()) || Edited->Text.empty())
+    return std::nullopt;
+  Failing.Case.Text = std::move(Edited->Text);
+  if (Miscompile *Wrong = Failing.Seen.miscompile(); Wrong && Edited->Input)
+    Wrong->Input = std::move(*Edited->Input);
+  return Failing;
 }
 
-static Expected<Message> frameJob(const Message &Request) {
-  TargetSpec Target = decodeTarget(Request[0]);
-  LLVMContext Context;
-  auto M = parseIR(Request[1], "", Context, &Target);
-  if (!M)
-    return M.takeError();
-  MachineModuleInfo Machine(codeGenMachine(residentTargetMachine(Target)));
-  MachineFunction &MF =
-      Machine.getOrCreateMachineFunction(*(*M)->getFunction(Request[2]));
-  MF.push_back(MF.CreateMachineBasicBlock());
-  MF.push_back(MF.CreateMachineBasicBlock());
-  if (!lowerBothEnds(MF, Request[3], Request[4]) ||
-      MF.getFrameInfo().getObjectIndexEnd() > 0)
-    return createStringError("cannot pass these values without a frame");
+/// A worker knows a pass by its place here.
+static constexpr MIRPass *Passes[] = {
+    dropEffects,        dropParameters,    foldBranches,
+    mergeBlocks,        returnEarly,       replaceByParameters,
+    dropDecorations,    repeatFirstPiece,  replaceByOperands,
+    replaceByConstants, simplifyConstants, dropLanes,
+    simplifyScalarTypes};
 
-  MachineRegisterInfo &Registers = MF.getRegInfo();
-  for (unsigned Index : seq(Registers.getNumVirtRegs()))
-    if (Register Reg = Register::index2VirtReg(Index);
-        Registers.getVRegName(Reg).empty())
-      Registers.insertVRegByName(
-          (TemporaryPrefix.drop_front() + "frame" + Twine(Index)).str(), Reg);
-  Message Reply;
-  for (const MachineBasicBlock &Block : MF) {
-    raw_string_ostream OS(Reply.emplace_back());
-    for (const MachineInstr &MI : Block)
-      MI.print(OS, /*IsStandalone=*/false);
-  }
-  Reply.push_back(printFixedStack(MF.getFrameInfo()));
-  return Reply;
+/// The reply has the number of edits that the pass offers.
+static Expected<std::pair<EditedMIR, unsigned>>
+editInWorker(const std::tuple<MIRSource, unsigned, Picker> &Request) {
+  auto [Source, Index, Pick] = Request;
+  auto Code = EditableMIR::parse(Source.Text, Source.Target);
+  if (!Code)
+    return Code.takeError();
+  MIRCase Case(Source, std::move(*Code));
+  MIRPass *Pass = Passes[Index];
+  Pass(Case, Pick);
+  EditedMIR Edited = Pick.End ? Case.finish() : EditedMIR();
+  // Passing a new type may take more instructions than an edit has saved. The
+  // two passes that only save instructions must save some, or they never end.
+  bool MustGain =
+      is_contained<MIRPass *>({returnEarly, replaceByParameters}, Pass);
+  if (MustGain ? Case.NewWeight >= Case.OldWeight
+               : Case.NewWeight > Case.OldWeight)
+    Edited = {};
+  return std::pair(Edited, Pick.Count);
 }
-static const Job FrameJob("lower-frame", frameJob);
+static const Job EditJob("edit-mir", editInWorker);
 
-static std::vector<MIRInstruction> parseLines(StringRef Text) {
-  std::vector<MIRInstruction> Lines;
-  for (StringRef Line : split(Text, '\n'))
-    if (!Line.empty())
-      Lines.push_back(MIRInstruction::parse(Line));
-  return Lines;
-}
-
-std::optional<MIRFrame> lowerFrame(StringRef IR, StringRef Name,
-                                   ArrayRef<std::string> Parameters,
-                                   ArrayRef<std::string> Results,
-                                   const TargetSpec &Target, Worker &Host) {
-  std::optional<Message> Reply =
-      expectedToOptional(Host.run(FrameJob,
-                                  {encodeTarget(Target), IR.str(), Name.str(),
-                                   join(Parameters, " "), join(Results, " ")},
-                                  JobSeconds));
+std::optional<FailingCase> editMIR(MIRPass *Pass, const FailingCase &Failing,
+                                   Picker &Pick, Worker &Host) {
+  if (Failing.Case.Kind != CaseKind::MIR)
+    return std::nullopt;
+  auto Reply = expectedToOptional(
+      Host.run(EditJob, {sourceOf(Failing), find(Passes, Pass) - Passes, Pick},
+               JobSeconds));
   if (!Reply)
     return std::nullopt;
-  return MIRFrame{parseLines((*Reply)[0]), parseLines((*Reply)[1]),
-                  (*Reply)[2]};
+  Pick.Count = Reply->second;
+  return withEdits(Failing, Reply->first);
 }
 
-static Expected<Message> opcodesJob(const Message &Request) {
-  auto Parsed = ParsedMIR::parse(Request[1], decodeTarget(Request[0]));
-  if (!Parsed)
-    return Parsed.takeError();
-  ArrayRef<std::string> Operations = ArrayRef(Request).drop_front(2);
-  Message Opcodes;
+static Expected<EditedMIR> cutInWorker(
+    const std::tuple<MIRSource, std::vector<std::string>, bool> &Request) {
+  const auto &[Source, Operations, ToParameters] = Request;
+  auto Code = EditableMIR::parse(Source.Text, Source.Target);
+  if (!Code)
+    return Code.takeError();
+  DenseSet<StringRef> Opcodes;
   SmallPtrSet<const Instruction *, 32> Seen;
   // What is new since the last result is this instruction's, but for the code
   // of stores, which have no result.
@@ -146,27 +84,52 @@ static Expected<Message> opcodesJob(const Message &Request) {
     for (const Instruction &I : *B.GetInsertBlock())
       if (Seen.insert(&I).second && !isa<StoreInst>(I) &&
           is_contained(Operations, operationName(I)))
-        Opcodes.push_back(operationName(MI).str());
+        Opcodes.insert(operationName(MI));
   };
-  for (const MachineFunction *MF : (*Parsed)->Functions) {
-    std::unique_ptr<Module> Into = CloneModule(*(*Parsed)->IR);
-    std::unique_ptr<Boundary> Edge = Convention::of(MF->getFunction(), *MF);
-    if (!Edge || MF->getFunction().arg_empty())
-      Edge = std::make_unique<InferredBoundary>(*MF, *Into);
-    liftFunction(*MF, *Edge, *Into, {.OnResult = Note});
-  }
-  return Opcodes;
-}
-static const Job OpcodesJob("opcodes-lifted-to", opcodesJob);
+  liftInProcess(Code->MF, {.OnResult = Note});
 
-std::vector<std::string> opcodesLiftedTo(ArrayRef<StringRef> Operations,
-                                         const TestCase &Case,
-                                         const TargetSpec &Target,
-                                         Worker &Host) {
-  Message Request{encodeTarget(Target), Case.Text};
-  Request.insert(Request.end(), Operations.begin(), Operations.end());
-  return expectedToOptional(Host.run(OpcodesJob, Request, JobSeconds))
-      .value_or(Message());
+  MIRCase Case(Source, std::move(*Code));
+  std::vector<MachineInstr *> Doomed = instructionsOf(Case.MF);
+  erase_if(Doomed, [&](const MachineInstr *MI) {
+    return !MI->isPreISelOpcode() || !MI->getNumExplicitDefs() ||
+           isConstant(*MI) || !Opcodes.contains(operationName(*MI));
+  });
+  for (MachineInstr *MI : Doomed)
+    if (ToParameters && Case.isOpen())
+      Case.cut(*MI);
+    else
+      Case.makeConstant(*MI);
+  return Doomed.empty() ? EditedMIR() : Case.finish();
+}
+static const Job CutJob("cut-from-mir", cutInWorker);
+
+std::optional<FailingCase> cutFromMIR(const FailingCase &Failing,
+                                      ArrayRef<StringRef> Operations,
+                                      bool ToParameters, Worker &Host) {
+  std::vector<std::string> Names(Operations.begin(), Operations.end());
+  return withEdits(
+      Failing,
+      Host.run(CutJob, {sourceOf(Failing), Names, ToParameters}, JobSeconds));
+}
+
+static Expected<EditedMIR>
+reprintInWorker(const std::pair<MIRSource, std::string> &Request) {
+  const auto &[Model, Text] = Request;
+  auto Code = EditableMIR::parse(Text, Model.Target);
+  if (!Code)
+    return Code.takeError();
+  Code->Form = MIRForm::of(Model.Text);
+  return EditedMIR{.Text = Code->print()};
+}
+static const Job ReprintJob("reprint-mir", reprintInWorker);
+
+std::optional<FailingCase> withMIR(const FailingCase &Failing, StringRef Text,
+                                   Worker &Host) {
+  std::string Readable;
+  for (StringRef Line : split(Text, '\n'))
+    Readable += withEveryResultTyped(Line) + '\n';
+  return withEdits(
+      Failing, Host.run(ReprintJob, {sourceOf(Failing), Readable}, JobSeconds));
 }
 
 } // namespace iselfuzz

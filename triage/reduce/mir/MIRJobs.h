@@ -1,36 +1,27 @@
-// What reducing MIR must ask of the target's own code, in a worker.
+// Has a worker edit a MIR case, since parsing and editing MIR call target code.
+// Each function gives nothing if the result is no valid case.
 
 #pragma once
 
-#include "support/Worker.h"
-#include "target/TestCase.h"
-#include "target/profile/TargetSpec.h"
-#include "triage/reduce/mir/MIRText.h"
+#include "triage/reduce/Passes.h"
 
 namespace iselfuzz {
 
-/// The calling convention around a function's body.
-struct MIRFrame {
-  /// From physical registers to the parameters, and from the results to the
-  /// end.
-  std::vector<MIRInstruction> Entry, Exit;
-  /// The `fixedStack` key that Entry needs, or "".
-  std::string StackArguments;
-};
+using MIRPass = void(MIRCase &, Picker &);
 
-/// How the function \p Name of the module \p IR receives the registers
-/// \p Parameters and returns \p Results. Nothing if that takes more memory
-/// than the arguments' slots, or if the target cannot do it.
-std::optional<MIRFrame> lowerFrame(StringRef IR, StringRef Name,
-                                   ArrayRef<std::string> Parameters,
-                                   ArrayRef<std::string> Results,
-                                   const TargetSpec &Target, Worker &Host);
+/// What \p Pass makes of \p Failing, unless that is larger.
+std::optional<FailingCase> editMIR(MIRPass *Pass, const FailingCase &Failing,
+                                   Picker &Pick, Worker &Host);
 
-/// The opcodes of \p Case that are lifted to one of \p Operations, which are
-/// named as in shapeOf.
-std::vector<std::string> opcodesLiftedTo(ArrayRef<StringRef> Operations,
-                                         const TestCase &Case,
-                                         const TargetSpec &Target,
-                                         Worker &Host);
+/// \p Failing with parameters, or else with constants, in place of the opcodes
+/// that are lifted to one of \p Operations, which are named as in shapeOf.
+/// Nothing if it has none.
+std::optional<FailingCase> cutFromMIR(const FailingCase &Failing,
+                                      ArrayRef<StringRef> Operations,
+                                      bool ToParameters, Worker &Host);
+
+/// \p Failing with the MIR \p Text, as LLVM has printed it, in its own form.
+std::optional<FailingCase> withMIR(const FailingCase &Failing, StringRef Text,
+                                   Worker &Host);
 
 } // namespace iselfuzz

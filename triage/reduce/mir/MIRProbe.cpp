@@ -1,78 +1,74 @@
 #include "triage/reduce/mir/MIRProbe.h"
 
-#include "triage/reduce/mir/MIRText.h"
-
-#include "llvm/Support/FormatVariadic.h"
+#include "oracles/inputs/InputText.h"
+#include "oracles/lift/LiftCase.h"
+#include "oracles/lift/LiftFunction.h"
+#include "target/ir/IRText.h"
 
 namespace iselfuzz {
 
-/// Makes \p Body store each register in a global. Returns them by the globals'
+/// Makes \p MF store each register in a global. Returns them by the globals'
 /// names.
-static StringMap<MIRResult> addProbes(MIRText &Body, LLVMContext &Context) {
-  StringMap<MIRResult> Probes;
-  for (MIRBlock &Block : Body.Blocks) {
-    std::vector<MIRInstruction> Stores;
-    for (const MIRInstruction &MI : Block.Instructions)
-      for (const MIRResult &Result : MI.Results) {
-        Type *Ty = typeNamed(Result.TypeName, Context);
-        if (!Ty)
-          continue;
-        std::string Global = formatv("probe{0}", Probes.size());
-        Probes[Global] = Result;
-        Body.IR += formatv("@{0} = global {1} zeroinitializer\n", Global, *Ty);
-        Stores.push_back(MIRInstruction::parse(
-            formatv("%{0}:_(p0) = G_GLOBAL_VALUE @{0}", Global).str()));
-        Stores.push_back(MIRInstruction::parse(
-            formatv("G_STORE {0}, %{1} :: (store ({2}), align 1)", Result.Name,
-                    Global, Result.TypeName)
-                .str()));
-      }
-    auto End = find_if(Block.Instructions, [](const MIRInstruction &MI) {
-      return MI.isBranch() || MI.isReturn();
-    });
-    Block.Instructions.insert(End, Stores.begin(), Stores.end());
-  }
+static StringMap<Register> addProbes(MachineFunction &MF) {
+  Module &M = *MF.getFunction().getParent();
+  LLT Pointer = LLT::pointer(0, M.getDataLayout().getPointerSizeInBits());
+  StringMap<Register> Probes;
+  for (MachineInstr *MI : instructionsOf(MF))
+    for (Register Result : resultsOf(*MI)) {
+      LLT Ty = MF.getRegInfo().getType(Result);
+      if (!Ty.isValid() || Ty.isScalableVector())
+        continue;
+      Type *Stored = BitBuilder::typeOf(Ty, M.getContext());
+      auto *Global =
+          new GlobalVariable(M, Stored, false, GlobalValue::ExternalLinkage,
+                             Constant::getNullValue(Stored), "probe");
+      Probes[Global->getName()] = Result;
+      MachineIRBuilder B(*MI->getParent(),
+                         MI->getParent()->getFirstTerminator());
+      B.buildStore(Result, B.buildGlobalValue(Pointer, Global),
+                   MachinePointerInfo(), Align(1));
+    }
   return Probes;
 }
 
-static MIRRun runWithProbes(const FailingCase &Source, Judge &Oracle) {
-  std::optional<MIRText> Copy = MIRText::parse(Source.Case.Text);
-  if (!Source.Seen.miscompile() || !Copy)
+static MIRRun runWithProbes(const MIRSource &Source, StringRef InputText) {
+  auto Copy =
+      expectedToOptional(EditableMIR::parse(Source.Text, Source.Target));
+  if (!Copy)
     return {};
-  if (Copy->IR.empty())
-    Copy->IR = "define void @\"" + Source.Function + "\"() { ret void }\n";
+  MachineFunction &MF = Copy->MF;
+  StringMap<Register> Probes = addProbes(MF);
   LLVMContext Context;
-  StringMap<MIRResult> Probes = addProbes(*Copy, Context);
-  auto Tested = expectedToOptional(Oracle.prepare(
-      {CaseKind::MIR, Copy->print()}, Source.Function, Source.Target,
-      {.Count = 0, .Given = Source.Seen.miscompile()->Input}));
-  if (!Tested || (*Tested)->trials().empty())
+  auto M = expectedToOptional(
+      parseIR(liftInProcess(MF, {}).IR, "", Context, &Source.Target));
+  const Function *F = M ? (*M)->getFunction(MF.getName()) : nullptr;
+  auto Input = F ? expectedToOptional(parseInput(InputText, *F)) : std::nullopt;
+  if (!Input)
     return {};
-  Trial Run = (*Tested)->trials().trial(0);
-  const DataLayout &Layout = (*Tested)->Reference->getDataLayout();
-  MIRRun Found{.Buffers = Run.Input.Buffers};
-  for (const auto &[Global, Memory] : Run.Reference.Globals) {
-    auto Probe = Probes.find(Global);
-    if (Probe == Probes.end())
+  MIRRun Found{.Buffers = Input->Buffers};
+  for (const auto &[Global, Memory] :
+       interpret(*F, *Input, Source.Target.Semantics).Globals) {
+    Register Reg = Probes.lookup(Global);
+    if (!Reg)
       continue;
     APInt Bits(8 * Memory.Bytes.size(), 0);
     for (auto [Index, Byte] : enumerate(Memory.Bytes))
       Bits.insertBits(Byte, 8 * Index, 8);
-    Type *Ty = typeNamed(Probe->second.TypeName, Context);
-    unsigned Width = Layout.getTypeSizeInBits(Ty->getScalarType());
-    for (unsigned Lane : seq<unsigned>(laneTypes(Ty).size()))
-      Found.Registers[Probe->second.Name].push_back(
-          Bits.extractBits(Width, Lane * Width));
+    LLT Ty = MF.getRegInfo().getType(Reg);
+    for (unsigned Lane : seq(lanesOf(Ty)))
+      Found.Registers[Reg].push_back(
+          Bits.extractBits(widthOf(Ty), Lane * widthOf(Ty)));
   }
   return Found;
 }
 
-const MIRRun &MIRProbe::run(const FailingCase &Failing, Judge &Oracle) {
-  std::string Asked = Failing.Case.Text;
-  if (Failing.Seen.miscompile())
-    Asked += Failing.Seen.miscompile()->Input;
+const MIRRun &probe(const MIRSource &Source) {
+  static thread_local std::string Question;
+  static thread_local MIRRun Answer;
+  std::string Asked =
+      Source.Target.machineKey() + Source.Text + Source.Input.value_or("none");
   if (std::exchange(Question, Asked) != Asked)
-    Answer = runWithProbes(Failing, Oracle);
+    Answer = Source.Input ? runWithProbes(Source, *Source.Input) : MIRRun();
   return Answer;
 }
 

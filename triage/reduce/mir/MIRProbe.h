@@ -2,27 +2,20 @@
 
 #pragma once
 
-#include "triage/signature/FailingCase.h"
-
-#include "llvm/ADT/StringMap.h"
+#include "oracles/interp/Interpreter.h"
+#include "triage/reduce/mir/MIRCase.h"
 
 namespace iselfuzz {
 
 struct MIRRun {
-  /// The lanes that each register had last. Empty if there is no failing input.
-  StringMap<SmallVector<APInt, 1>> Registers;
+  /// The lanes that each register had last, by the numbers that the parser
+  /// gives. Empty if there is no failing input.
+  DenseMap<Register, SmallVector<APInt, 1>> Registers;
   /// Those of the input.
   std::vector<Buffer> Buffers;
 };
 
 /// Remembers its last answer, since many edits start from one case.
-class MIRProbe {
-public:
-  const MIRRun &run(const FailingCase &Failing, Judge &Oracle);
-
-private:
-  std::string Question;
-  MIRRun Answer;
-};
+const MIRRun &probe(const MIRSource &Source);
 
 } // namespace iselfuzz

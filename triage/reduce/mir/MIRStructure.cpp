@@ -3,124 +3,112 @@
 #include "triage/reduce/Passes.h"
 #include "triage/reduce/mir/MIRCase.h"
 
-#include <functional>
-#include <set>
+#include "llvm/ADT/DepthFirstIterator.h"
 
 namespace iselfuzz {
 
-static bool isEffect(const MIRInstruction &MI, const MIRText &Body) {
-  return MI.isGeneric() && !MI.isBranch() && MI.Opcode != MIRCase::Parameter &&
-         none_of(MI.Results, [&](const MIRResult &Result) {
-           return Body.isUsed(Result.Name);
-         });
-}
-
 /// Drops the roots that keep all else alive: stores and results.
 void dropEffects(MIRCase &Case, Picker &Pick) {
-  for (MIRInstruction *MI : Case.Body.instructions()) {
-    if (isEffect(*MI, Case.Body) && Pick())
-      MI->Opcode.clear();
-    if (MI->Opcode == MIRCase::Return)
-      erase_if(MI->Operands, [&](const std::string &) { return Pick(); });
+  auto IsUnused = [&](Register Result) { return Case.MRI.use_empty(Result); };
+  for (MachineInstr *MI : instructionsOf(Case.MF)) {
+    if (MI->getOpcode() == MIRCase::Return) {
+      for (unsigned Index : reverse(seq(MI->getNumOperands())))
+        if (Pick())
+          MI->removeOperand(Index);
+    } else if (MI->isPreISelOpcode() && !MI->isBranch() &&
+               all_of(resultsOf(*MI), IsUnused) && Pick()) {
+      MI->eraseFromParent();
+    }
   }
-  Case.Body.eraseIf([](const MIRInstruction &MI) { return MI.Opcode.empty(); });
 }
 
-/// No edit but those of MIRCase::finish, which drops what is unused.
+/// No edit but those of MIRCase, which drops what is unused.
 void dropParameters(MIRCase &, Picker &Pick) { Pick(); }
 
-/// Drops the blocks that cannot be reached, and what phis took from edges that
-/// are gone.
-static void dropUnreachable(MIRText &Body) {
-  std::set<std::string> Reached{Body.Blocks.front().name()};
-  std::set<std::pair<std::string, std::string>> Edges;
-  for (bool Grown = true; std::exchange(Grown, false);)
-    for (const MIRBlock &Block : Body.Blocks)
-      if (Reached.contains(Block.name()))
-        for (const std::string &Next : Body.successorsOf(Block)) {
-          Edges.emplace(Block.name(), Next);
-          Grown |= Reached.insert(Next).second;
+/// Takes away the branches of \p Block, and its edges but for that to \p Kept.
+static void unlink(MachineBasicBlock &Block, MachineBasicBlock *Kept) {
+  Block.erase(Block.getFirstTerminator(), Block.end());
+  for (MachineBasicBlock *Next : to_vector(Block.successors())) {
+    if (Next == Kept)
+      continue;
+    Block.removeSuccessor(Next, /*NormalizeSuccProbs=*/true);
+    for (MachineInstr &Phi : Next->phis())
+      for (unsigned From = Phi.getNumOperands() - 1; From != 0; From -= 2)
+        if (Phi.getOperand(From).getMBB() == &Block) {
+          Phi.removeOperand(From);
+          Phi.removeOperand(From - 1);
         }
-  erase_if(Body.Blocks,
-           [&](MIRBlock &Block) { return !Reached.contains(Block.name()); });
-  for (MIRBlock &Block : Body.Blocks)
-    for (MIRInstruction &MI : Block.Instructions)
-      for (size_t End = MI.isPhi() ? MI.Operands.size() : 0; End >= 2; End -= 2)
-        if (auto From = MI.Operands.begin() + End - 1;
-            !Edges.contains({MIRBlock::blockNamedBy(*From), Block.name()}))
-          MI.Operands.erase(From - 1, From + 1);
+  }
+}
+
+static void dropUnreachable(MachineFunction &MF) {
+  auto Reached = to_vector(depth_first(&MF));
+  auto Doomed = to_vector(make_pointer_range(MF));
+  erase_if(Doomed, [&](auto *Block) { return is_contained(Reached, Block); });
+  for (MachineBasicBlock *Block : Doomed)
+    unlink(*Block, nullptr);
+  for (MachineBasicBlock *Block : Doomed) {
+    Block->clear();
+    Block->eraseFromParent();
+  }
 }
 
 void foldBranches(MIRCase &Case, Picker &Pick) {
-  for (MIRBlock &Block : Case.Body.Blocks) {
-    std::vector<std::string> Successors = Case.Body.successorsOf(Block);
-    for (const std::string &Next : Successors)
-      if (Successors.size() > 1 && Next != Block.name() && Pick()) {
-        erase_if(Block.Instructions, std::mem_fn(&MIRInstruction::isBranch));
-        Block.Instructions.push_back({.Opcode = "G_BR", .Operands = {Next}});
-        Block.Successors.clear();
-        return dropUnreachable(Case.Body);
+  for (MachineBasicBlock &Block : Case.MF)
+    for (MachineBasicBlock *Next : Block.successors())
+      if (Block.succ_size() > 1 && Next != &Block && Pick()) {
+        unlink(Block, Next);
+        Case.B.setMBB(Block);
+        Case.B.buildBr(*Next);
+        return dropUnreachable(Case.MF);
       }
-  }
 }
 
 /// Appends \p Next, which only \p Block leads to, to \p Block.
-static void absorb(MIRText &Body, MIRBlock &Block, MIRBlock &Next) {
-  std::vector<std::string> After = Body.successorsOf(Next);
-  std::string Kept = Block.name(), Gone = Next.name();
-  for (const MIRInstruction &MI : Next.Instructions)
-    if (MI.isPhi())
-      Body.replaceUses(MI.Results[0].Name, MI.Operands[0]);
-  erase_if(Block.Instructions, std::mem_fn(&MIRInstruction::isBranch));
-  erase_if(Next.Instructions, std::mem_fn(&MIRInstruction::isPhi));
-  append_range(Block.Instructions, Next.Instructions);
-  // It may have fallen through, which it cannot do from its new place.
-  if (!After.empty() &&
-      (Block.Instructions.empty() || !Block.Instructions.back().isBarrier()))
-    Block.Instructions.push_back(
-        {.Opcode = "G_BR", .Operands = {After.back()}});
-  Block.Successors = Next.Successors;
-  Body.Blocks.erase(Body.Blocks.begin() + (&Next - Body.Blocks.data()));
-  for (MIRInstruction *MI : Body.instructions())
-    for (std::string &Operand : MI->Operands)
-      if (MIRBlock::blockNamedBy(Operand) == Gone)
-        Operand = Kept;
+static void absorb(MIRCase &Case, MachineBasicBlock &Block,
+                   MachineBasicBlock &Next) {
+  for (MachineInstr &Phi : make_early_inc_range(Next.phis())) {
+    replaceUses(Case.MRI, Phi.getOperand(0).getReg(),
+                Phi.getOperand(1).getReg());
+    Phi.eraseFromParent();
+  }
+  // It cannot fall through from its new place.
+  if (!Next.succ_empty() && (Next.empty() || !Next.back().isBarrier())) {
+    Case.B.setMBB(Next);
+    Case.B.buildBr(*Next.getNextNode());
+  }
+  unlink(Block, nullptr);
+  Block.splice(Block.end(), &Next, Next.begin(), Next.end());
+  Block.transferSuccessorsAndUpdatePHIs(&Next);
+  Next.eraseFromParent();
 }
 
 void mergeBlocks(MIRCase &Case, Picker &Pick) {
-  MIRText &Body = Case.Body;
-  for (MIRBlock &Next : drop_begin(Body.Blocks)) {
-    SmallVector<MIRBlock *> Before;
-    for (MIRBlock &Block : Body.Blocks)
-      if (is_contained(Body.successorsOf(Block), Next.name()))
-        Before.push_back(&Block);
-    if (Before.size() == 1 && Before[0] != &Next &&
-        Body.successorsOf(*Before[0]).size() == 1 && Pick())
-      return absorb(Body, *Before[0], Next);
-  }
+  for (MachineBasicBlock &Next : drop_begin(Case.MF))
+    if (MachineBasicBlock *Block = Next.getSinglePredecessor();
+        Block && Block != &Next && Block->succ_size() == 1 && Pick())
+      return absorb(Case, *Block, Next);
 }
 
 /// The first value that is wrong needs the fewest instructions.
 void returnEarly(MIRCase &Case, Picker &Pick) {
-  MIRBlock &Entry = Case.Body.Blocks.front();
-  for (auto [Index, MI] : enumerate(Entry.Instructions))
-    for (const MIRResult &Result : MI.Results)
-      if (Case.canCut(MI) && !MI.isConstant() && Pick()) {
-        MIRInstruction Return{.Opcode = MIRCase::Return.str(),
-                              .Operands = {Result.Name}};
-        Entry.Instructions.resize(Index + 1);
-        Entry.Instructions.push_back(std::move(Return));
-        Entry.Successors.clear();
-        return Case.Body.Blocks.resize(1);
+  MachineBasicBlock &Entry = Case.MF.front();
+  for (MachineInstr &MI : Entry)
+    for (Register Result : resultsOf(MI))
+      if (Case.canCut(MI) && !isConstant(MI) && Pick()) {
+        Entry.erase(std::next(MI.getIterator()), Entry.end());
+        unlink(Entry, nullptr);
+        Case.addReturn(Entry, Result);
+        return dropUnreachable(Case.MF);
       }
 }
 
 /// Last to first: the later the value, the more goes with it.
 void replaceByParameters(MIRCase &Case, Picker &Pick) {
-  std::vector<MIRInstruction *> All = Case.Body.instructions();
-  for (MIRInstruction *MI : reverse(All))
+  std::vector<MachineInstr *> All = instructionsOf(Case.MF);
+  for (MachineInstr *MI : reverse(All))
     if (Case.canCut(*MI) && Pick())
-      return Case.cut(MI->Results[0].Name);
+      return Case.cut(*MI);
 }
 
 } // namespace iselfuzz

@@ -5,230 +5,144 @@
 #include "triage/reduce/SimplerTypes.h"
 #include "triage/reduce/mir/MIRCase.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
-
-#include <algorithm>
-#include <functional>
+#include "llvm/ADT/SetVector.h"
 
 namespace iselfuzz {
 
+using namespace TargetOpcode;
+
 void dropDecorations(MIRCase &Case, Picker &Pick) {
-  for (MIRInstruction *MI : Case.Body.instructions()) {
-    if (!MI->Flags.empty() && Pick())
-      MI->Flags.clear();
-    if (size_t Volatile = MI->Memory.find("volatile ");
-        Volatile != std::string::npos && Pick())
-      MI->Memory.erase(Volatile, StringRef("volatile ").size());
+  for (MachineInstr *MI : instructionsOf(Case.MF)) {
+    if (MI->getFlags() && Pick())
+      MI->setFlags(0);
+    if (!MI->memoperands_empty() && MI->memoperands()[0]->isVolatile() &&
+        Pick())
+      toggleVolatile(*MI);
   }
 }
 
 /// Makes a value of copies of one piece, so that the other pieces can go.
 void repeatFirstPiece(MIRCase &Case, Picker &Pick) {
-  for (MIRInstruction *MI : Case.Body.instructions())
-    if (MI->isArtifact() && !all_equal(MI->Operands) && Pick())
-      std::ranges::fill(drop_begin(MI->Operands), MI->Operands[0]);
-}
-
-/// The operands of \p MI and theirs, so that a pair of casts can go at once.
-static std::vector<std::string> sourcesOf(const MIRInstruction &MI,
-                                          MIRText &Body) {
-  std::vector<std::string> Sources = MI.Operands;
-  for (const std::string &Operand : MI.Operands)
-    if (const MIRInstruction *Inner = Body.definitionOf(Operand))
-      append_range(Sources, Inner->Operands);
-  return Sources;
+  for (MachineInstr *MI : instructionsOf(Case.MF))
+    if (auto Pieces = sourcesOf(*MI);
+        isArtifact(*MI) && !all_equal(Pieces) && Pick())
+      for (MachineOperand &Piece : MI->all_uses())
+        Piece.setReg(Pieces[0]);
 }
 
 void replaceByOperands(MIRCase &Case, Picker &Pick) {
-  MIRText &Body = Case.Body;
-  for (MIRInstruction *MI : Body.instructions())
-    for (const MIRResult &Result : MI->Results)
+  MachineRegisterInfo &MRI = Case.MRI;
+  for (MachineInstr *MI : instructionsOf(Case.MF)) {
+    // With the operands of its operands, a pair of casts can go at once.
+    SmallVector<Register> Sources = sourcesOf(*MI);
+    for (Register Operand : sourcesOf(*MI))
+      if (Operand.isVirtual() && !MRI.def_empty(Operand))
+        append_range(Sources, sourcesOf(*MRI.getVRegDef(Operand)));
+    for (Register Result : resultsOf(*MI))
       // What a phi takes need not be there on every path.
-      if (!Result.TypeName.empty() && Body.isUsed(Result.Name) && !MI->isPhi())
-        for (const std::string &Source : sourcesOf(*MI, Body))
-          if (Body.typeOf(Source) == Result.TypeName && Pick())
-            return Body.replaceUses(Result.Name, Source);
-}
-
-/// Nothing unless \p MI is a G_CONSTANT.
-static std::optional<APInt> constantOf(const MIRInstruction &MI) {
-  if (MI.Opcode != "G_CONSTANT")
-    return std::nullopt;
-  auto [TypeName, Digits] = StringRef(MI.Operands[0]).split(' ');
-  if (Digits == "true" || Digits == "false")
-    return APInt(1, Digits == "true");
-  unsigned Width = 0;
-  APInt Number;
-  bool IsNegative = Digits.consume_front("-");
-  if (!to_integer(TypeName.drop_front(), Width) ||
-      Digits.getAsInteger(10, Number))
-    return std::nullopt;
-  return IsNegative ? -Number.zextOrTrunc(Width) : Number.zextOrTrunc(Width);
+      if (LLT Ty = MRI.getType(Result);
+          Ty.isValid() && !MRI.use_empty(Result) && !MI->isPHI())
+        for (Register Source : Sources)
+          if (MRI.getType(Source) == Ty && Source != Result && Pick())
+            return replaceUses(MRI, Result, Source);
+  }
 }
 
 void replaceByConstants(MIRCase &Case, Picker &Pick) {
-  for (const MIRInstruction *MI : Case.Body.instructions())
+  for (MachineInstr *MI : instructionsOf(Case.MF))
     // A pointer that is a constant leads to no buffer.
-    if (MI->isPure() && !MI->isConstant() && MI->Opcode != "COPY" &&
-        MI->Opcode != MIRCase::Parameter &&
-        !StringRef(MI->Results[0].TypeName).contains('p') && Pick())
-      return Case.makeConstant(MI->Results[0].Name);
+    if (isPure(*MI) && !isConstant(*MI))
+      if (LLT Ty = Case.MRI.getType(MI->getOperand(0).getReg());
+          !Ty.isPointerOrPointerVector() && !Ty.isScalableVector() && Pick())
+        return Case.makeConstant(*MI);
+}
+
+static const APInt &valueOf(const MachineInstr &Constant) {
+  return Constant.getOperand(1).getCImm()->getValue();
+}
+
+static void setValue(MachineInstr &Constant, const APInt &Number) {
+  MachineOperand &Operand = Constant.getOperand(1);
+  Operand.setCImm(ConstantInt::get(Operand.getCImm()->getContext(), Number));
 }
 
 void simplifyConstants(MIRCase &Case, Picker &Pick) {
-  for (MIRInstruction *MI : Case.Body.instructions())
-    if (std::optional<APInt> Now = constantOf(*MI);
-        Now && Now->ugt(1) && Pick())
-      MI->Operands[0] = constantText(APInt(Now->getBitWidth(), 1));
+  for (MachineInstr *MI : instructionsOf(Case.MF))
+    if (MI->getOpcode() == G_CONSTANT && valueOf(*MI).ugt(1) && Pick())
+      setValue(*MI, APInt(valueOf(*MI).getBitWidth(), 1));
 }
 
-namespace {
-/// "<4 x s8>" has four lanes of "s8", and a scalar has none.
-struct TypeName {
-  unsigned Lanes = 0;
-  std::string Scalar;
-
-  explicit TypeName(StringRef Name) {
-    if (Name.consume_front("<"))
-      Name.consumeInteger(10, Lanes);
-    Scalar = Name.ltrim(" x").rtrim('>');
+/// Fits the operands of \p MI to its new types.
+static void mend(MachineInstr &MI, MachineRegisterInfo &MRI) {
+  SmallVector<Register> Results = resultsOf(MI), Sources = sourcesOf(MI);
+  if (MI.getOpcode() == G_CONSTANT)
+    setValue(MI,
+             analogousInteger(valueOf(MI), widthOf(MRI.getType(Results[0]))));
+  if (Results.empty() || Sources.empty())
+    return;
+  LLT To = MRI.getType(Results[0]), From = MRI.getType(Sources[0]);
+  if (MI.getOpcode() == G_BUILD_VECTOR) {
+    while (MI.getNumOperands() > 1 + lanesOf(To))
+      MI.removeOperand(MI.getNumOperands() - 1);
+    while (MI.getNumOperands() < 1 + lanesOf(To))
+      MI.addOperand(MachineOperand::CreateReg(Sources[0], /*isDef=*/false));
+  } else if (MI.getOpcode() == G_UNMERGE_VALUES && From.getScalarType() == To) {
+    for (; Results.size() > lanesOf(From); Results.pop_back()) {
+      replaceUses(MRI, Results.back(), Results[0]);
+      MI.removeOperand(Results.size() - 1);
+    }
+  } else if (MI.getOpcode() == G_SHUFFLE_VECTOR) {
+    ArrayRef<int> Old = MI.getOperand(3).getShuffleMask();
+    SmallVector<int> Mask;
+    for (unsigned Lane : seq(lanesOf(To)))
+      Mask.push_back(Old[Lane % Old.size()] % int(2 * lanesOf(From)));
+    setShuffleMask(MI, Mask);
   }
-  std::string str() const {
-    return Lanes ? formatv("<{0} x {1}>", Lanes, Scalar) : Scalar;
-  }
-  /// Zero for a pointer.
-  unsigned width() const {
-    unsigned Width = 0;
-    return Scalar.starts_with("s") && to_integer(Scalar.substr(1), Width)
-               ? Width
-               : 0;
-  }
-  unsigned bits() const { return width() * std::max(Lanes, 1U); }
-};
-} // namespace
-
-/// Changes the types of all registers and accesses.
-static void changeTypes(MIRText &Body, function_ref<void(TypeName &)> Change) {
-  auto Changed = [&](StringRef Old) {
-    TypeName New(Old);
-    Change(New);
-    return New.str();
-  };
-  for (MIRInstruction *MI : Body.instructions()) {
-    for (MIRResult &Result : MI->Results)
-      Result.TypeName = Changed(Result.TypeName);
-    // As in "(load (s32), align 1)".
-    size_t Open = MI->Memory.rfind(" (", MI->Memory.find(')'));
-    if (Open == std::string::npos)
-      continue;
-    StringRef Old = StringRef(MI->Memory).substr(Open + 2).split(')').first;
-    MI->Memory.replace(Open + 2, Old.size(), Changed(Old));
-  }
+  // A cast that no longer changes the type.
+  if (isArtifact(MI) && MI.getNumOperands() == 2 && From == To)
+    replaceUses(MRI, Results[0], Sources[0]);
 }
 
-/// Whether the types of \p MI can be right. The verifier has the last word, but
-/// a worker dies of each mistake that it finds.
-static bool isPlausible(const MIRInstruction &MI, MIRText &Body) {
-  if (MI.Results.empty() || MI.Operands.empty())
-    return true;
-  TypeName To(MI.Results[0].TypeName), From(Body.typeOf(MI.Operands[0]));
-  if (!To.width() || !From.width())
-    return true;
-  if (MI.Opcode == "G_TRUNC" || MI.Opcode == "G_FPTRUNC")
-    return To.width() < From.width();
-  if (StringRef(MI.Opcode).ends_with("EXT"))
-    return To.width() > From.width();
-  if (is_contained({"G_MERGE_VALUES", "G_UNMERGE_VALUES", "G_BUILD_VECTOR",
-                    "G_CONCAT_VECTORS", "G_BITCAST"},
-                   MI.Opcode))
-    return To.bits() * MI.Results.size() == From.bits() * MI.Operands.size();
-  return true;
+/// Changes the types of all registers and accesses. See retyped.
+static void retype(MIRCase &Case, LLT Old, LLT New) {
+  for (MachineInstr *MI : instructionsOf(Case.MF)) {
+    for (Register Result : resultsOf(*MI))
+      Case.MRI.setType(Result, retyped(Case.MRI.getType(Result), Old, New));
+    for (MachineMemOperand *Memory : MI->memoperands())
+      if (LLT Ty = Memory->getMemoryType(); Ty.isValid())
+        Memory->setType(retyped(Ty, Old, New));
+  }
+  for (MachineInstr *MI : instructionsOf(Case.MF))
+    mend(*MI, Case.MRI);
 }
 
-/// Bypasses the casts that no longer change the type, and judges the rest.
-static void finishRetyping(MIRCase &Case) {
-  MIRText &Body = Case.Body;
-  for (MIRInstruction *MI : Body.instructions())
-    if (MI->isArtifact() && MI->Results.size() == 1 &&
-        MI->Operands.size() == 1 &&
-        Body.typeOf(MI->Operands[0]) == MI->Results[0].TypeName)
-      Body.replaceUses(MI->Results[0].Name, MI->Operands[0]);
-  Body.sweep();
-  Case.Spoiled = !all_of(Body.instructions(), [&](const MIRInstruction *MI) {
-    return isPlausible(*MI, Body);
-  });
-}
-
-/// What \p Aspect says of each type, without repeats and zeros.
-template <typename Getter>
-static SmallVector<unsigned> survey(MIRCase &Case, Getter Aspect) {
-  SmallVector<unsigned> Found;
-  for (const MIRInstruction *MI : Case.Body.instructions())
-    for (const MIRResult &Result : MI->Results)
-      if (unsigned Number = std::invoke(Aspect, TypeName(Result.TypeName));
-          Case.isOpen() && Number && !is_contained(Found, Number))
-        Found.push_back(Number);
+/// What \p Aspect says of each type that may change, without repeats.
+static SetVector<unsigned> survey(MIRCase &Case, unsigned Aspect(LLT)) {
+  SetVector<unsigned> Found;
+  if (Case.isOpen())
+    for (const MachineInstr *MI : instructionsOf(Case.MF))
+      for (Register Result : resultsOf(*MI))
+        Found.insert(Aspect(Case.MRI.getType(Result)));
   return Found;
 }
 
 void simplifyScalarTypes(MIRCase &Case, Picker &Pick) {
-  for (unsigned Old : survey(Case, &TypeName::width))
-    for (unsigned New : simplerWidths(Old)) {
-      if (!Pick())
-        continue;
-      for (MIRInstruction *MI : Case.Body.instructions())
-        if (std::optional<APInt> Number = constantOf(*MI);
-            Number && TypeName(MI->Results[0].TypeName).width() == Old)
-          MI->Operands[0] = constantText(analogousInteger(*Number, New));
-      changeTypes(Case.Body, [&](TypeName &Ty) {
-        if (Ty.width() == Old)
-          Ty.Scalar = "s" + utostr(New);
-      });
-      return finishRetyping(Case);
-    }
-}
-
-/// Fits an instruction that lists or names lanes to its new types.
-static void mendLanes(MIRInstruction &MI, MIRText &Body) {
-  if (MI.Results.empty() || MI.Operands.empty())
-    return;
-  unsigned To = TypeName(MI.Results[0].TypeName).Lanes;
-  unsigned From = TypeName(Body.typeOf(MI.Operands[0])).Lanes;
-  if (MI.Opcode == "G_BUILD_VECTOR") {
-    MI.Operands.resize(std::max(To, 1U), std::string(MI.Operands[0]));
-  } else if (MI.Opcode == "G_UNMERGE_VALUES" &&
-             TypeName(Body.typeOf(MI.Operands[0])).Scalar ==
-                 MI.Results[0].TypeName) {
-    for (; MI.Results.size() > std::max(From, 1U); MI.Results.pop_back())
-      Body.replaceUses(MI.Results.back().Name, MI.Results[0].Name);
-  } else if (MI.Opcode == "G_SHUFFLE_VECTOR" && To && From) {
-    SmallVector<StringRef> Old(
-        split(StringRef(MI.Operands[2]).split('(').second.drop_back(), ", "));
-    SmallVector<std::string> Mask;
-    for (unsigned Lane : seq(To)) {
-      unsigned Source = 0;
-      Mask.push_back(to_integer(Old[Lane % Old.size()], Source)
-                         ? utostr(Source % (2 * From))
-                         : "undef");
-    }
-    MI.Operands[2] = "shufflemask(" + join(Mask, ", ") + ")";
-  }
+  auto Width = [](LLT Ty) {
+    return Ty.isPointerOrPointerVector() ? 1 : widthOf(Ty);
+  };
+  for (unsigned Old : survey(Case, Width))
+    for (unsigned New : simplerWidths(Old))
+      if (Pick())
+        return retype(Case, LLT::scalar(Old), LLT::scalar(New));
 }
 
 void dropLanes(MIRCase &Case, Picker &Pick) {
-  for (unsigned Old : survey(Case, &TypeName::Lanes))
-    for (unsigned New : simplerLaneCounts(Old)) {
-      if (!Pick())
-        continue;
-      changeTypes(Case.Body, [&](TypeName &Ty) {
-        if (Ty.Lanes == Old)
-          Ty.Lanes = New;
-      });
-      for (MIRInstruction *MI : Case.Body.instructions())
-        mendLanes(*MI, Case.Body);
-      return finishRetyping(Case);
-    }
+  const LLT Any = LLT::scalar(8);
+  for (unsigned Old : survey(Case, lanesOf))
+    for (unsigned New : simplerLaneCounts(Old))
+      if (Old > 1 && Pick())
+        return retype(Case, vectorOf(Old, Any),
+                      vectorOf(std::max(New, 1U), Any));
 }
 
 } // namespace iselfuzz
