@@ -5,7 +5,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/FunctionLoweringInfo.h"
 #include "llvm/CodeGen/GlobalISel/CallLowering.h"
-#include "llvm/CodeGen/GlobalISel/Utils.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 
@@ -116,13 +115,24 @@ void toggleVolatile(MachineInstr &Access) {
 }
 
 void eraseDeadCode(MachineFunction &MF) {
-  for (bool Erased = true; std::exchange(Erased, false);)
-    for (MachineBasicBlock &Block : reverse(MF))
-      for (MachineInstr &MI : make_early_inc_range(reverse(Block)))
-        if (isTriviallyDead(MI, MF.getRegInfo())) {
-          MI.eraseFromParent();
-          Erased = true;
-        }
+  // From the effects backwards, so that a dead cycle of phis goes too.
+  DenseSet<Register> Live;
+  auto IsDead = [&](const MachineInstr &MI) {
+    return (isPure(MI) || MI.isCopy() || MI.isImplicitDef()) &&
+           none_of(MI.all_defs(), [&](const MachineOperand &Result) {
+             return Result.getReg().isPhysical() ||
+                    Live.contains(Result.getReg());
+           });
+  };
+  std::vector<MachineInstr *> All = instructionsOf(MF);
+  for (bool Grown = true; std::exchange(Grown, false);)
+    for (const MachineInstr *MI : reverse(All))
+      if (!IsDead(*MI))
+        for (const MachineOperand &Use : MI->all_uses())
+          Grown |= Live.insert(Use.getReg()).second;
+  for (MachineInstr *MI : All)
+    if (IsDead(*MI))
+      MI->eraseFromParent();
 }
 
 MachineInstr &

@@ -33,7 +33,6 @@ void mergeBlocks(IRCase &Case, Picker &Pick);
 void returnEarly(IRCase &Case, Picker &Pick);
 void storeEarly(IRCase &Case, Picker &Pick);
 void inlineCalls(IRCase &Case, Picker &Pick);
-void dropDefinitions(IRCase &Case, Picker &Pick);
 
 // ir/IRValues.cpp
 void replaceByParameters(IRCase &Case, Picker &Pick);

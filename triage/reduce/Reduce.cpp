@@ -86,7 +86,6 @@ static constexpr ReductionPass Cuts[] = {
 /// After these, a miscompile may need a new input.
 static constexpr ReductionPass Rewrites[] = {
     {onIR<dropDecorations>, Bulk},
-    {onIR<dropDefinitions>, Bulk},
     {onIR<replaceByOperands>},
     {onIR<storeEarly>},
     {onIR<dropLanes>},

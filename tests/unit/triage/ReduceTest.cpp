@@ -154,9 +154,9 @@ TEST_P(ReduceTest, EveryEditOfIRLeavesACaseThatItsInputFits) {
   unsigned Edits = 0;
   for (Pass Each : std::initializer_list<Pass>{
            dropEffects, dropParameters, foldBranches, mergeBlocks, returnEarly,
-           storeEarly, inlineCalls, dropDefinitions, replaceByIndirectInputs,
-           replaceByOperands, replaceByConstants, simplifyConstants,
-           dropDecorations, dropLanes, simplifyScalarTypes})
+           storeEarly, inlineCalls, replaceByIndirectInputs, replaceByOperands,
+           replaceByConstants, simplifyConstants, dropDecorations, dropLanes,
+           simplifyScalarTypes})
     for (const FailingCase &Failing : Cases)
       for (const FailingCase &Edited : edits(Failing, Each)) {
         ++Edits;

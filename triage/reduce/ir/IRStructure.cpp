@@ -91,23 +91,4 @@ void inlineCalls(IRCase &Case, Picker &Pick) {
   }
 }
 
-/// Drops unused globals, and makes declarations of the other functions.
-void dropDefinitions(IRCase &Case, Picker &Pick) {
-  SmallVector<GlobalValue *> Doomed;
-  for (GlobalValue &Global : Case.M->global_values()) {
-    auto *F = dyn_cast<Function>(&Global);
-    if (F == Case.Entry)
-      continue;
-    if (Global.use_empty()) {
-      if (Pick())
-        Doomed.push_back(&Global);
-    } else if (F && !F->isDeclaration() && Pick()) {
-      F->deleteBody();
-      F->setComdat(nullptr);
-    }
-  }
-  for (GlobalValue *Global : Doomed)
-    Global->eraseFromParent();
-}
-
 } // namespace iselfuzz

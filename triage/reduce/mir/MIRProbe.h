@@ -10,7 +10,7 @@ namespace iselfuzz {
 struct MIRRun {
   /// The lanes that each register had last, by the numbers that the parser
   /// gives. Empty if there is no failing input.
-  DenseMap<Register, SmallVector<APInt, 1>> Registers;
+  DenseMap<Register, SmallVector<APInt, 1>> Registers{0};
   /// Those of the input.
   std::vector<Buffer> Buffers;
 };
