@@ -77,8 +77,9 @@ void MIRSpecimen::survey() {
   std::vector<MachineInstr *> All = instructionsOf(MF);
   for (bool Grown = true; std::exchange(Grown, false);)
     for (const MachineInstr *MI : reverse(All))
-      for (const MachineOperand &Operand : MI->all_uses())
-        if (Operand.getReg().isVirtual() && isConstrained(Operand))
+      for (const MachineOperand &Operand : MI->explicit_uses())
+        if (Operand.isReg() && Operand.getReg().isVirtual() &&
+            isConstrained(Operand))
           Grown |= Pinned.insert(Operand.getReg()).second;
 }
 

@@ -11,6 +11,7 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/ScopedPrinter.h"
 
+#include <array>
 #include <map>
 
 namespace iselfuzz {
@@ -167,10 +168,10 @@ TEST_P(ReduceTest, EveryEditOfIRLeavesACaseThatItsInputFits) {
 
 TEST_P(ReduceTest, EveryPassOverMIRMakesValidCases) {
   std::vector<FailingCase> Cases = generate("mir", 16);
-  for (auto [Index, Pass] : enumerate(std::array<MIRPass *, 10>{
-           dropEffects, dropParameters, foldBranches, returnEarly,
-           replaceByParameters, replaceByOperands, replaceByConstants,
-           simplifyConstants, dropLanes, simplifyScalarTypes})) {
+  for (auto [Index, Pass] : enumerate(std::array<MIRPass *, 9>{
+           dropEffects, dropParameters, returnEarly, replaceByParameters,
+           replaceByOperands, replaceByConstants, simplifyConstants, dropLanes,
+           simplifyScalarTypes})) {
     unsigned Edits = 0;
     for (const FailingCase &Failing : Cases)
       for (const FailingCase &Edited : edits(Failing, Pass)) {
@@ -179,6 +180,23 @@ TEST_P(ReduceTest, EveryPassOverMIRMakesValidCases) {
       }
     EXPECT_GT(Edits, 0U) << "pass " << Index;
   }
+}
+
+TEST_P(ReduceTest, BranchesOfMIRFoldAndItsBlocksMerge) {
+  unsigned Folded = 0, Merged = 0;
+  for (const FailingCase &Failing : generate("mir", 80))
+    for (const FailingCase &Straight : edits<MIRCase>(Failing, foldBranches)) {
+      ++Folded;
+      if (prepare(Straight)->trials().empty())
+        continue;
+      for (const FailingCase &Joined : edits<MIRCase>(Straight, mergeBlocks)) {
+        ++Merged;
+        EXPECT_EQ(agrees(Straight, Joined), true)
+            << Straight.Case.Text << Joined.Case.Text;
+      }
+    }
+  EXPECT_GT(Folded, 0U);
+  EXPECT_GT(Merged, 0U);
 }
 
 TEST_P(ReduceTest, MIRKeepsItsMeaningUnderANewConvention) {
