@@ -1,8 +1,7 @@
 #include "support/Codec.h"
 #include "tests/unit/TestSupport.h"
 
-namespace iselfuzz {
-namespace {
+namespace iselfuzz::codectest {
 
 enum class Colour : uint8_t { Red, Green };
 
@@ -36,10 +35,10 @@ struct Partial {
   int Kept = 0;
   const char *LeftBehind = nullptr;
 };
-auto carriedFields(Partial &Item) { return std::tie(Item.Kept); }
+static auto carriedFields(Partial &Item) { return std::tie(Item.Kept); }
 
-std::vector<int> Arrived;
-void onArrival(const Partial &Item) { Arrived.push_back(Item.Kept); }
+static std::vector<int> Arrived;
+static void onArrival(const Partial &Item) { Arrived.push_back(Item.Kept); }
 
 TEST(Codec, ATypeChoosesWhatTravelsAndHearsOfItsArrival) {
   auto Got = fromBytes<std::vector<Partial>>(
@@ -48,5 +47,4 @@ TEST(Codec, ATypeChoosesWhatTravelsAndHearsOfItsArrival) {
   EXPECT_EQ(Got.back().LeftBehind, nullptr);
 }
 
-} // namespace
-} // namespace iselfuzz
+} // namespace iselfuzz::codectest
