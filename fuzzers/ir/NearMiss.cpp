@@ -11,10 +11,11 @@ namespace iselfuzz::irgen {
 /// An operand of \p Target that may be any number of its type, or null.
 static Use *pickFreeOperand(Draft &D, Instruction &Target) {
   auto *Call = dyn_cast<IntrinsicInst>(&Target);
-  if (Target.mayReadOrWriteMemory() || isa<PHINode, GetElementPtrInst>(Target))
+  unsigned Count = Call ? Call->arg_size() : Target.getNumOperands();
+  if (!Count || Target.mayReadOrWriteMemory() ||
+      isa<PHINode, GetElementPtrInst>(Target))
     return nullptr;
-  unsigned Index =
-      D.Rng.below(Call ? Call->arg_size() : Target.getNumOperands());
+  unsigned Index = D.Rng.below(Count);
   Use &Operand = Target.getOperandUse(Index);
   if (!Numbers.admits(Operand->getType()) || isa<PoisonValue>(Operand) ||
       (Call && Call->paramHasAttr(Index, Attribute::ImmArg)))
