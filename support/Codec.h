@@ -15,14 +15,16 @@
 #include "llvm/ADT/APInt.h"
 
 #include <chrono>
+#include <cstdlib>
 #include <optional>
 #include <tuple>
 
 namespace iselfuzz {
 namespace codec {
 
+/// Stands for any initializer. It is never evaluated.
 struct AnyField {
-  template <typename T> operator T() const &&;
+  template <typename T> operator T() const && { std::abort(); }
 };
 
 /// The most initializers that the aggregate \p T takes.

@@ -11,9 +11,6 @@
 
 namespace iselfuzz {
 
-/// A job's request or reply: any number of byte strings.
-using Message = std::vector<std::string>;
-
 /// The reply of a job that has nothing to say but that it succeeded.
 struct Done {};
 

@@ -64,10 +64,10 @@ static std::string numberingOf(StringRef Target) {
 std::string ReachedSet::encode() const {
   std::string Encoded;
   for (const auto &[Target, Features] : ByTarget) {
-    std::string Bytes = encodeCoverage({Features.begin(), Features.end()});
-    Encoded +=
-        formatv("{0} {1} {2}\n", numberingOf(Target), Bytes.size(), Target);
-    Encoded += Bytes;
+    const Coverage Listed(Features.begin(), Features.end());
+    size_t Bytes = Listed.size() * sizeof(Feature);
+    Encoded += formatv("{0} {1} {2}\n", numberingOf(Target), Bytes, Target);
+    Encoded.append(reinterpret_cast<const char *>(Listed.data()), Bytes);
   }
   return Encoded;
 }
@@ -79,9 +79,10 @@ std::optional<ReachedSet> ReachedSet::decode(StringRef Encoded) {
     auto [Numbering, Target] = Line.split(' ');
     size_t Bytes = 0;
     if (Target.consumeInteger(10, Bytes) || !Target.consume_front(" ") ||
-        Bytes > Rest.size())
+        Bytes > Rest.size() || Bytes % sizeof(Feature) != 0)
       return std::nullopt;
-    Coverage Features = decodeCoverage(Rest.take_front(Bytes));
+    Coverage Features(Bytes / sizeof(Feature));
+    copy(Rest.take_front(Bytes), reinterpret_cast<char *>(Features.data()));
     if (any_of(Features,
                [](Feature Each) { return kindOf(Each) > FeatureKind::Block; }))
       return std::nullopt;

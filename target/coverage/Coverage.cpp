@@ -10,15 +10,4 @@ void addCoverage(Coverage &Reached, ArrayRef<Feature> More) {
   Reached.erase(unique(Reached), Reached.end());
 }
 
-std::string encodeCoverage(const Coverage &Reached) {
-  return {reinterpret_cast<const char *>(Reached.data()),
-          Reached.size() * sizeof(Feature)};
-}
-
-Coverage decodeCoverage(StringRef Encoded) {
-  Coverage Reached(Encoded.size() / sizeof(Feature));
-  copy(Encoded, reinterpret_cast<char *>(Reached.data()));
-  return Reached;
-}
-
 } // namespace iselfuzz

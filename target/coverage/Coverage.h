@@ -6,7 +6,6 @@
 #include "support/LLVM.h"
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 namespace iselfuzz {
@@ -54,9 +53,5 @@ using Coverage = std::vector<Feature>;
 
 /// Adds \p More, which may be in any order, to \p Reached.
 void addCoverage(Coverage &Reached, ArrayRef<Feature> More);
-
-/// Coverage as it is stored, and back.
-std::string encodeCoverage(const Coverage &Reached);
-Coverage decodeCoverage(StringRef Encoded);
 
 } // namespace iselfuzz

@@ -1,6 +1,5 @@
 #include "target/profile/TargetSpec.h"
 
-#include "support/Codec.h"
 #include "support/LLVMOptions.h"
 #include "support/compat/JSON.h"
 
@@ -153,11 +152,5 @@ bool fromJSON(const json::Value &Stored, TargetSpec &Spec, json::Path Where) {
 }
 
 void onArrival(const TargetSpec &Spec) { adoptLLVMOptions(Spec.LlcOptions); }
-
-std::string encodeTarget(const TargetSpec &Spec) { return toBytes(Spec); }
-
-TargetSpec decodeTarget(StringRef Encoded) {
-  return fromBytes<TargetSpec>(Encoded);
-}
 
 } // namespace iselfuzz

@@ -118,8 +118,4 @@ bool fromJSON(const json::Value &Stored, TargetSpec &Spec, json::Path Where);
 /// Gives the worker that \p Spec arrives in the spec's options for llc.
 void onArrival(const TargetSpec &Spec);
 
-/// A TargetSpec as one field of a worker's Message, and back.
-std::string encodeTarget(const TargetSpec &Spec);
-TargetSpec decodeTarget(StringRef Encoded);
-
 } // namespace iselfuzz

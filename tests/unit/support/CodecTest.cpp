@@ -1,7 +1,8 @@
 #include "support/Codec.h"
 #include "tests/unit/TestSupport.h"
 
-namespace iselfuzz::codectest {
+namespace iselfuzz {
+namespace {
 
 enum class Colour : uint8_t { Red, Green };
 
@@ -35,10 +36,10 @@ struct Partial {
   int Kept = 0;
   const char *LeftBehind = nullptr;
 };
-static auto carriedFields(Partial &Item) { return std::tie(Item.Kept); }
+auto carriedFields(Partial &Item) { return std::tie(Item.Kept); }
 
-static std::vector<int> Arrived;
-static void onArrival(const Partial &Item) { Arrived.push_back(Item.Kept); }
+std::vector<int> Arrived;
+void onArrival(const Partial &Item) { Arrived.push_back(Item.Kept); }
 
 TEST(Codec, ATypeChoosesWhatTravelsAndHearsOfItsArrival) {
   auto Got = fromBytes<std::vector<Partial>>(
@@ -47,4 +48,5 @@ TEST(Codec, ATypeChoosesWhatTravelsAndHearsOfItsArrival) {
   EXPECT_EQ(Got.back().LeftBehind, nullptr);
 }
 
-} // namespace iselfuzz::codectest
+} // namespace
+} // namespace iselfuzz
