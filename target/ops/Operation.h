@@ -5,6 +5,7 @@
 
 #include "support/LLVM.h"
 
+#include "llvm/CodeGen/TargetOpcodes.h"
 #include "llvm/IR/Intrinsics.h"
 
 #include <vector>
@@ -143,6 +144,13 @@ ArrayRef<Exclusion> exclusions();
 /// none, an empty row, which has no rule and is in no family.
 const Operation &operationOf(unsigned GenericOpcode);
 const Operation &operationOf(IROpcode Opcode);
+/// An enumerator of IR would otherwise pass for a generic opcode's number.
+template <typename Enum>
+  requires(std::is_enum_v<Enum> &&
+           !std::is_same_v<Enum, decltype(TargetOpcode::G_ADD)>)
+const Operation &operationOf(Enum Opcode) {
+  return operationOf(IROpcode(Opcode));
+}
 /// The same for text from outside, such as "G_ADD", "add" or "llvm.ctlz".
 const Operation &operationNamed(StringRef Name);
 
