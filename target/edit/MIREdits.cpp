@@ -178,30 +178,34 @@ void forgetIR(MachineFunction &MF) {
     MF.getFrameInfo().clearObjectAllocation(Index);
 }
 
-static FunctionLoweringInfo &describe(FunctionLoweringInfo &&Info,
-                                      MachineFunction &MF) {
-  Info.Fn = &MF.getFunction();
-  Info.MF = &MF;
-  Info.CanLowerReturn = true;
-  return Info;
-}
+namespace {
+struct ReturnsInRegisters : FunctionLoweringInfo {
+  explicit ReturnsInRegisters(MachineFunction &Of) {
+    Fn = &Of.getFunction();
+    MF = &Of;
+    CanLowerReturn = true;
+  }
+};
+} // namespace
 
 bool lowerEntry(MachineIRBuilder &B, ArrayRef<Register> Parameters) {
   MachineFunction &MF = B.getMF();
+  ReturnsInRegisters Info(MF);
   const CallLowering *Calls = MF.getSubtarget().getCallLowering();
   return Calls && !Calls->fallBackToDAGISel(MF) &&
          Calls->checkReturnTypeForCallConv(MF) &&
          Calls->lowerFormalArguments(
              B, MF.getFunction(), to_vector_of<ArrayRef<Register>>(Parameters),
-             describe({}, MF));
+             Info);
 }
 
 bool lowerExit(MachineIRBuilder &B, ArrayRef<Register> Results) {
   MachineFunction &MF = B.getMF();
+  ReturnsInRegisters Info(MF);
   Type *Ty = MF.getFunction().getReturnType();
   return MF.getSubtarget().getCallLowering()->lowerReturn(
-      B, Ty->isVoidTy() ? nullptr : Constant::getNullValue(Ty), Results,
-      describe({}, MF), Register());
+      B, Ty->isVoidTy() ? nullptr : Constant::getNullValue(Ty), Results, Info,
+      Register());
 }
 
 } // namespace iselfuzz
