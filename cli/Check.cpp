@@ -51,15 +51,13 @@ static void printText(StringRef File, const FailingCase &Checked) {
     Row("input:", Seen.miscompile()->Input);
     Row("expected:", Seen.miscompile()->Expected);
     Row("actual:", Seen.miscompile()->Actual);
-    Row("pass:", Seen.blame().Pass);
-    Row("culprit:", Seen.blame().Culprit);
   }
+  Row("pass:", Seen.blame().Pass);
+  Row("culprit:", Seen.culprit());
+  if (Seen.verdict() == Verdict::Crash)
+    Row("stack:", join(ArrayRef(Seen.blame().Frames).take_front(4), " < "));
   if (!Seen.failure())
     return;
-  Row("pass:", Seen.failure()->Pass);
-  Row("culprit:", Seen.failure()->Subject);
-  if (Seen.verdict() == Verdict::Crash)
-    Row("stack:", join(ArrayRef(Seen.failure()->Frames).take_front(4), " < "));
   for (StringRef Line : split(StringRef(Seen.failure()->Explanation), '\n'))
     if (!Line.empty())
       outs() << "  " << printableText(Line) << '\n';

@@ -3,7 +3,7 @@
 #include "target/compile/OptionCheck.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/profile/LlcOptions.h"
-#include "triage/signature/Signature.h"
+#include "triage/signature/Cause.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"
@@ -196,7 +196,7 @@ json::Object describeChecked(StringRef File, const FailingCase &Checked) {
   if (!Checked.Target.LlcOptions.empty())
     Line["llc_options"] = Checked.Target.LlcOptions;
   Line["opt"] = "O" + std::to_string(Checked.OptLevel);
-  Line["signature"] = json::fixUTF8(signatureOf(Checked));
+  Line["signature"] = signatureOf(Checked);
   return Line;
 }
 

@@ -7,7 +7,7 @@
 #include "support/Files.h"
 #include "support/Interrupt.h"
 #include "triage/reduce/StoredFinding.h"
-#include "triage/signature/Signature.h"
+#include "triage/signature/Cause.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -148,7 +148,7 @@ static void tell(const FailingCase &Given, const Reduction &Done,
   };
   OS << formatv("{0}: from {1} instructions to {2}{3}\n", printableLine(File),
                 Before, After, Done.Complete ? "" : ", and stopped early");
-  Row("signature:", signatureOf(Best));
+  Row("signature:", signatureOf(Best).str());
   Row("reason:", Best.Seen.reason());
   Row("command:", shellCommand(Llc));
   if (const Miscompile *Difference = Best.Seen.miscompile()) {

@@ -118,7 +118,8 @@ static void print(const Entry &Each, const Replayed &Result, bool IsKnown) {
   const Finding &Found = Each.Found;
   if (!Json) {
     outs() << formatv("{0}{1}: {2}\n    {3}\n", outcomeName(Result),
-                      IsKnown ? " (known)" : "", printableLine(Found.name()),
+                      IsKnown ? " (known)" : "",
+                      printableLine(Found.Name.str()),
                       printableLine(Each.Folder));
     if (!Result.NewAlias.empty())
       outs() << "    now also: " << printableLine(Result.NewAlias) << '\n';
@@ -126,14 +127,12 @@ static void print(const Entry &Each, const Replayed &Result, bool IsKnown) {
       outs() << "    " << printableLine(Result.Reason) << '\n';
     return;
   }
-  json::Object Line{{"id", printableLine(Found.Id)},
-                    {"path", printableLine(Each.Folder)},
-                    {"verdict", verdictName(Found.verdict())},
-                    {"signature", Found.Signature},
-                    {"variant", Found.Variant},
-                    {"outcome", outcomeName(Result)},
-                    {"status", statusName(Found.Status)},
-                    {"known", IsKnown}};
+  json::Object Line =
+      describeFinding(Found, {{"id", printableLine(Found.Id)},
+                              {"path", printableLine(Each.Folder)},
+                              {"outcome", outcomeName(Result)},
+                              {"status", statusName(Found.Status)},
+                              {"known", IsKnown}});
   if (!Result.NewAlias.empty())
     Line["alias"] = printableLine(Result.NewAlias);
   if (!Result.Reason.empty())

@@ -122,17 +122,14 @@ static Error writeOutput(const std::string &Path, StringRef Text) {
 static void printJson(const Report &Told, StringRef Page) {
   json::Array Findings;
   for (const ReportedFinding &Each : Told.Findings)
-    Findings.push_back(
-        json::Object{{"id", printableText(Each.Found.Id)},
-                     {"verdict", verdictName(Each.Found.verdict())},
-                     {"signature", Each.Found.Signature},
-                     {"variant", Each.Found.Variant},
+    Findings.push_back(describeFinding(
+        Each.Found, {{"id", printableText(Each.Found.Id)},
                      {"target", Each.target()},
                      {"selector", Each.selector()},
                      {"path", printableText(Each.Folder)},
                      {"count", Each.Found.count()},
                      {"status", standingName(Each.Stands)},
-                     {"reduced", Each.Found.Reduced.has_value()}});
+                     {"reduced", Each.Found.Reduced.has_value()}}));
   json::Object Summary{
       {"since", Told.Since},
       {"html", printableText(Page)},
@@ -151,7 +148,7 @@ static void printText(const Report &Told, StringRef Page) {
   for (const ReportedFinding &Each : Told.Findings)
     if (Each.isNews() && ++News <= MaxListed)
       outs() << formatv("{0,-4} {1}\n", standingName(Each.Stands),
-                        printableLine(Each.Found.name()));
+                        printableLine(Each.Found.Name.str()));
   if (News > MaxListed)
     outs() << formatv("... and {0} more\n", News - MaxListed);
   for (const std::string &Cause : Told.Errors)

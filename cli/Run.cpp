@@ -210,19 +210,16 @@ static void printJson(const CampaignResult &Result,
                       const CampaignFolder &Folder) {
   json::Array Findings;
   for (const Finding &Found : Result.Findings)
-    Findings.push_back(
-        json::Object{{"id", Found.Id},
-                     {"verdict", verdictName(Found.verdict())},
-                     {"signature", Found.Signature},
-                     {"variant", Found.Variant},
-                     {"target", Found.best().Target.Name},
-                     {"selector", selectorName(Found.best().Which)},
-                     {"path", json::fixUTF8(Folder.pathOf(Found))},
-                     {"count", Found.count()},
-                     {"status", statusName(Found.Status)},
-                     {"new", isNew(Found, Result.Run)},
-                     {"reduced", Found.Reduced.has_value()},
-                     {"instructions", countInstructions(Found.best().Case)}});
+    Findings.push_back(describeFinding(
+        Found, {{"id", Found.Id},
+                {"target", Found.best().Target.Name},
+                {"selector", selectorName(Found.best().Which)},
+                {"path", json::fixUTF8(Folder.pathOf(Found))},
+                {"count", Found.count()},
+                {"status", statusName(Found.Status)},
+                {"new", isNew(Found, Result.Run)},
+                {"reduced", Found.Reduced.has_value()},
+                {"instructions", countInstructions(Found.best().Case)}}));
   json::Object Compiled, Executed;
   for (Selector Which : AllSelectors) {
     if (!is_contained(DefaultSelectors, Which) &&
@@ -255,7 +252,7 @@ static void printText(const CampaignResult &Result,
         ++SelectionFailures > MaxSelectionFailures)
       continue;
     outs() << formatv("{0}\n    {1} (seen {2}x{3}{4})\n",
-                      printableLine(Found.name()),
+                      printableLine(Found.Name.str()),
                       printableLine(Folder.pathOf(Found)), Found.count(),
                       isNew(Found, Result.Run)              ? ", new"
                       : Found.Status == FindingStatus::Back ? ", back"

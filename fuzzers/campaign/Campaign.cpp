@@ -7,7 +7,7 @@
 #include "support/Interrupt.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/coverage/SelectorBlocks.h"
-#include "triage/signature/Signature.h"
+#include "triage/signature/Cause.h"
 
 #include "llvm/Support/xxhash.h"
 

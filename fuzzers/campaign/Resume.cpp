@@ -7,8 +7,8 @@ namespace iselfuzz {
 json::Value resumeState(const SchedulePosition &Position,
                         const Intake::Verdicts &Examined) {
   json::Object Cases;
-  for (const auto &[Case, Signature] : Examined)
-    Cases[Case] = Signature;
+  for (const auto &[Case, Name] : Examined)
+    Cases[Case] = Name;
   return json::Object{{"schedule", Position}, {"examined", std::move(Cases)}};
 }
 

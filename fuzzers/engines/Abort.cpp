@@ -2,7 +2,6 @@
 
 #include "support/Escape.h"
 #include "triage/reduce/Reduce.h"
-#include "triage/signature/Signature.h"
 #include "triage/signature/Variant.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -17,17 +16,14 @@ namespace iselfuzz {
 /// entries for its cause, and does not fail so without them.
 static bool owesFailureToKnownShape(const FailingCase &Failing,
                                     const KnownFailures &Known, Judge &Oracle) {
-  std::string Cause = causeOf(Failing.Seen, Failing.Target, Failing.Which);
   SmallVector<StringRef> Present = to_vector(split(Failing.Seen.Shape, ' '));
+  auto IsPresent = [&](StringRef Word) { return is_contained(Present, Word); };
   SmallVector<StringRef> Suspects;
-  for (const KnownFailures::Entry &Listed : Known.entries()) {
-    auto [ListedCause, Shape] = withoutVariant(Listed.Pattern).rsplit(" [");
-    auto Words = split(Shape.rtrim(']'), ' ');
-    if (KnownFailures::Entry{.Pattern = ListedCause.str()}.matches(Cause) &&
-        all_of(Words,
-               [&](StringRef Word) { return is_contained(Present, Word); }))
-      append_range(Suspects, Words);
-  }
+  for (const KnownFailures::Entry &Listed : Known.entries())
+    for (const Signature &Glob : Listed.Globs)
+      if (Glob.Shape && fits(causeOf(Failing), Glob.causeAlone()) &&
+          all_of(split(*Glob.Shape, ' '), IsPresent))
+        append_range(Suspects, split(*Glob.Shape, ' '));
   if (Suspects.empty())
     return false;
   std::optional<FailingCase> Rest =
@@ -49,7 +45,7 @@ static void describe(const FailingCase &Failing) {
       errs() << formatv("  {0,-10} {1}\n", Label, printableLine(Text));
   };
   const Judgement &Seen = Failing.Seen;
-  errs() << "iselfuzz: " << printableLine(signatureOf(Failing)) << '\n';
+  errs() << "iselfuzz: " << printableLine(signatureOf(Failing).str()) << '\n';
   Print("flags",
         formatv("--target={0} -O{1} --selector={2}", Failing.Target.label(),
                 Failing.OptLevel, selectorName(Failing.Which))
@@ -65,11 +61,11 @@ static void describe(const FailingCase &Failing) {
 
   // ClusterFuzz groups findings by a line of this form and the two frames after
   // it. The worker's frames come first, so that they count before ours.
-  errs() << "ASSERTION FAILED: "
-         << printableLine(causeOf(Seen, Failing.Target, Failing.Which)) << '\n';
+  errs() << "ASSERTION FAILED: " << printableLine(causeOf(Failing).str())
+         << '\n';
   // Where a time limit struck is chance.
   if (Seen.verdict() == Verdict::Crash)
-    for (auto [Depth, Frame] : enumerate(Seen.failure()->Frames))
+    for (auto [Depth, Frame] : enumerate(Seen.blame().Frames))
       errs() << formatv("    #{0} 0x0 in {1}\n", Depth, printableLine(Frame));
 }
 

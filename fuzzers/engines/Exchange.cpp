@@ -1,7 +1,7 @@
 #include "fuzzers/engines/Exchange.h"
 
 #include "support/Files.h"
-#include "triage/signature/Signature.h"
+#include "triage/signature/Cause.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
@@ -135,7 +135,7 @@ Error Exchange::post(const FailingCase &Failing) {
   std::string Path =
       joinPath(Inbox, formatv("{0}-{1:x-}.case",
                               static_cast<int>(Failing.Seen.verdict()),
-                              xxh3_64bits(signatureOf(Failing))));
+                              xxh3_64bits(signatureOf(Failing).str())));
   if (sys::fs::exists(Path))
     return Error::success();
   return writeFile(

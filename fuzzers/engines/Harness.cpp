@@ -5,7 +5,7 @@
 #include "support/Breakdown.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/coverage/SelectorBlocks.h"
-#include "triage/signature/Signature.h"
+#include "triage/signature/Cause.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/WithColor.h"
@@ -106,7 +106,7 @@ static void addSlots(const Judgement &Seen, const TargetSpec &Target,
   };
   for (Feature Reached : Seen.Reached)
     Add(Reached);
-  Add(xxh3_64bits(causeOf(Seen, Target, Which)));
+  Add(xxh3_64bits(causeOf(Seen, Target, Which).str()));
 }
 
 Expected<std::vector<uint32_t>> Harness::judge(StringRef Bytes) {

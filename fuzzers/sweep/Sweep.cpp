@@ -50,23 +50,11 @@ Expected<Judgement> CellJudge::judge(const TestCase &Case, CompileMode Mode) {
   return Found;
 }
 
-static bool mentions(StringRef Instruction, StringRef Opcode) {
-  return is_contained(split(Instruction, ' '), Opcode);
-}
-
-/// The case's own instruction that a failure goes back to, or "".
-static StringRef originOf(const Judgement &Found) {
-  if (!Found.failure())
-    return "";
-  StringRef Explanation = Found.failure()->Explanation;
-  return Explanation.split("In the case: ").second.split('\n').first;
-}
-
 Expected<bool> CellJudge::isScaffoldingAtFault(const CellKey &Key,
                                                const CellCase &Built,
                                                const Judgement &Found) {
-  if (StringRef Origin = originOf(Found); !Origin.empty())
-    return !mentions(Origin, Key.Opcode);
+  if (Found.failure() && !Found.failure()->Origin.empty())
+    return !is_contained(split(Found.failure()->Origin, ' '), Key.Opcode);
   Expected<Judgement> Alone = judge(Built.Control, CompileMode::Quick);
   if (!Alone)
     return Alone.takeError();
@@ -109,7 +97,10 @@ Expected<Cell> CellJudge::tryCase(const CellKey &Key, const CellCase &Built) {
   bool NeedsNoInquiry =
       !isFinding(Found->verdict()) ||
       (Found->verdict() == Verdict::SelectionFailure &&
-       (Built.IsUnsupported || mentions(Found->reason(), Key.Opcode)));
+       (Built.IsUnsupported ||
+        any_of(Found->blame().Steps, [&](const BlamedStep &Step) {
+          return Step.Opcode == Key.Opcode;
+        })));
   if (NeedsNoInquiry)
     return cellOf(Key, Built, *Found);
 

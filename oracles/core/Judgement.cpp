@@ -62,7 +62,16 @@ bool Judgement::hasCode() const {
 
 const Blame &Judgement::blame() const {
   static const Blame Nobody;
+  if (failure())
+    return failure()->Blamed;
   return miscompile() ? miscompile()->Blamed : Nobody;
+}
+
+std::string Judgement::culprit() const {
+  if (failure() && !failure()->loops())
+    return failure()->Instruction;
+  return blame().IsConvention ? ConventionCulprit.str()
+                              : printSteps(blame().Steps);
 }
 
 } // namespace iselfuzz

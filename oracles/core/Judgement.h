@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include "oracles/core/Blame.h"
 #include "target/compile/CompileFailure.h"
 #include "target/coverage/Coverage.h"
 
@@ -58,6 +57,9 @@ struct Agreement {
 };
 
 enum class Symptom { WrongResult, WrongMemory, Fault, NoReturn };
+
+/// The culprit if the selectors pass a function's values differently.
+inline constexpr StringLiteral ConventionCulprit = "calling convention";
 
 /// The code and the reference differ on an input.
 struct Miscompile {
@@ -123,8 +125,10 @@ struct Judgement {
   /// The compiler's message, or why nothing or not all was compared.
   std::string reason() const;
   bool hasCode() const;
-  /// Empty unless it is a miscompile.
+  /// Empty unless it is a finding.
   const Blame &blame() const;
+  /// What the blamed pass got wrong, for people. May be empty.
+  std::string culprit() const;
 
   /// Each is null unless it is the outcome.
   Agreement *agreement() { return std::get_if<Agreement>(&Outcome); }

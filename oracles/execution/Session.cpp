@@ -128,7 +128,7 @@ Expected<Judgement> Session::excuseConvention(Judgement Found,
   if (*Mixed == Echo::Right && !passesPadding(Callee))
     return Found;
   if (*Mixed == Echo::Wrong)
-    Found.miscompile()->Blamed.Culprit = ConventionCulprit;
+    Found.miscompile()->Blamed.IsConvention = true;
   if (hasDocumentedConvention(Callee))
     return Found;
 

@@ -36,7 +36,7 @@ static Expected<Judgement> judgeFailure(const CompileFailure &Failure,
     return notJudged(Obstacle::Unreadable, Failure.Message);
   // The verifier is slow on huge functions, and is not under test.
   if (Failure.What == Kind::Hang &&
-      Failure.Pass == "Verify generated machine code")
+      Failure.Blamed.stage() == Blame::Stage::Verifier)
     return notJudged(Obstacle::SlowVerifier, Failure.Message);
   return Judgement{.Outcome = Failure};
 }

@@ -4,12 +4,13 @@
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace iselfuzz {
 
 static TracedRegister describe(const MachineInstr &MI) {
   TracedRegister Traced;
-  Traced.Operation = operationName(MI);
+  Traced.Operation.Opcode = operationName(MI);
   Traced.IsArtifact =
       isa<GMergeLikeInstr, GUnmerge, GImplicitDef>(MI) ||
       is_contained({TargetOpcode::COPY, TargetOpcode::G_ANYEXT,
@@ -24,7 +25,7 @@ static TracedRegister describe(const MachineInstr &MI) {
       continue;
     if (LLT Ty = MI.getMF()->getRegInfo().getType(Operand.getReg());
         Ty.isValid() && Types.insert(Ty))
-      raw_string_ostream(Traced.Operation) << ' ' << Ty;
+      Traced.Operation.Types.push_back(formatv("{0}", Ty));
     if (Operand.isUse())
       Traced.Operands.push_back(Operand.getReg());
   }
@@ -94,21 +95,24 @@ static bool livesOn(const TracedRegister &Gone, const RegisterTrace &After) {
 
 /// The only operation among \p Suspects that is no artifact, or \p Otherwise if
 /// they all are.
-static std::string onlyOperation(ArrayRef<const TracedRegister *> Suspects,
-                                 StringRef Otherwise) {
-  SmallSetVector<StringRef, 4> Operations;
-  for (const TracedRegister *Suspect : Suspects)
-    if (!Suspect->IsArtifact)
-      Operations.insert(Suspect->Operation);
-  if (Operations.empty())
-    return Otherwise.str();
-  return Operations.size() == 1 ? Operations[0].str() : "";
+static const BlamedStep *
+onlyOperation(ArrayRef<const TracedRegister *> Suspects,
+              const BlamedStep *Otherwise) {
+  const BlamedStep *Only = nullptr;
+  for (const TracedRegister *Suspect : Suspects) {
+    if (Suspect->IsArtifact)
+      continue;
+    if (Only && *Only != Suspect->Operation)
+      return nullptr;
+    Only = &Suspect->Operation;
+  }
+  return Only ? Only : Otherwise;
 }
 
-std::string findCulprit(const RegisterTrace &Before, const RegisterTrace &After,
-                        bool PoisonCounts) {
+const BlamedStep *findCulprit(const RegisterTrace &Before,
+                              const RegisterTrace &After, bool PoisonCounts) {
   if (After.empty())
-    return "";
+    return nullptr;
   SetVector<const TracedRegister *> Suspects;
   for (const auto &[Reg, Old] : Before) {
     const auto *New = After.find(Reg);
@@ -123,12 +127,12 @@ std::string findCulprit(const RegisterTrace &Before, const RegisterTrace &After,
             Gone != Before.end() && !After.contains(Operand) &&
             !livesOn(Gone->second, After))
           Suspects.insert(&Gone->second);
-    return onlyOperation(Suspects.getArrayRef(), Old.Operation);
+    return onlyOperation(Suspects.getArrayRef(), &Old.Operation);
   }
   for (const auto &[Reg, Old] : Before)
     if (!After.contains(Reg) && !livesOn(Old, After))
       Suspects.insert(&Old);
-  return onlyOperation(Suspects.getArrayRef(), "");
+  return onlyOperation(Suspects.getArrayRef(), nullptr);
 }
 
 } // namespace iselfuzz

@@ -11,7 +11,7 @@ namespace iselfuzz {
 
 struct TracedRegister {
   /// The opcode and types of the instruction that writes it.
-  std::string Operation;
+  BlamedStep Operation;
   /// Whether that only moves bits about, or is a constant.
   bool IsArtifact = false;
   /// Whether it is a vector of odd lanes, which a pass must unpack to use.
@@ -29,10 +29,10 @@ RegisterTrace traceRegisters(const MachineFunction &MF,
                              const PassQuestion &Question, Trial Run,
                              LiftOptions Options);
 
-/// The operation of \p Before that gives another value in \p After, or "" if
+/// The operation of \p Before that gives another value in \p After, or null if
 /// that is not clear. With \p PoisonCounts, to give no value is to give
 /// another.
-std::string findCulprit(const RegisterTrace &Before, const RegisterTrace &After,
-                        bool PoisonCounts);
+const BlamedStep *findCulprit(const RegisterTrace &Before,
+                              const RegisterTrace &After, bool PoisonCounts);
 
 } // namespace iselfuzz

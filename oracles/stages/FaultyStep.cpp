@@ -22,7 +22,7 @@ static std::optional<bool> passes(const MachineFunction &MF,
 /// Compiles as far as the legalizer's end, and shows each of its steps.
 static void watchSteps(const PassQuestion &Question, ObservedCompile Compile,
                        StepWatch::Viewer View) {
-  auto Own = [&](StringRef Done, const MachineFunction &MF) {
+  auto Own = [&](const BlamedStep &Done, const MachineFunction &MF) {
     if (MF.getName() == Question.Name)
       View(Done, MF);
   };
@@ -33,13 +33,14 @@ static void watchSteps(const PassQuestion &Question, ObservedCompile Compile,
                }).takeError());
 }
 
-std::string findFaultyStep(const PassQuestion &Question, Trial Run,
-                           const LiftOptions &Options,
-                           ObservedCompile Compile) {
-  std::vector<std::string> Steps;
-  watchSteps(Question, Compile, [&](StringRef Done, const MachineFunction &) {
-    Steps.push_back(Done.str());
-  });
+std::optional<BlamedStep> findFaultyStep(const PassQuestion &Question,
+                                         Trial Run, const LiftOptions &Options,
+                                         ObservedCompile Compile) {
+  std::vector<BlamedStep> Steps;
+  watchSteps(Question, Compile,
+             [&](const BlamedStep &Done, const MachineFunction &) {
+               Steps.push_back(Done);
+             });
   // A compile costs less than a run after each of hundreds of steps: bisect.
   size_t Low = 0, FirstWrong = Steps.size();
   while (Low < FirstWrong) {
@@ -48,20 +49,22 @@ std::string findFaultyStep(const PassQuestion &Question, Trial Run,
     constexpr size_t MaxSkipped = 16;
     size_t Middle = (Low + FirstWrong) / 2, Index = 0, Judged = Middle;
     std::optional<bool> Right;
-    watchSteps(Question, Compile, [&](StringRef, const MachineFunction &MF) {
-      if (!Right && Index >= Middle && Index <= Middle + MaxSkipped &&
-          Index < FirstWrong) {
-        Right = passes(MF, Question, Run, Options);
-        Judged = Index;
-      }
-      ++Index;
-    });
+    watchSteps(Question, Compile,
+               [&](const BlamedStep &, const MachineFunction &MF) {
+                 if (!Right && Index >= Middle &&
+                     Index <= Middle + MaxSkipped && Index < FirstWrong) {
+                   Right = passes(MF, Question, Run, Options);
+                   Judged = Index;
+                 }
+                 ++Index;
+               });
     if (Right.value_or(false))
       Low = Judged + 1;
     else
       FirstWrong = Middle;
   }
-  return FirstWrong < Steps.size() ? Steps[FirstWrong] : "";
+  return FirstWrong < Steps.size() ? std::optional(Steps[FirstWrong])
+                                   : std::nullopt;
 }
 
 } // namespace iselfuzz

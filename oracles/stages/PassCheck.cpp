@@ -9,7 +9,6 @@
 namespace iselfuzz {
 
 static constexpr StringLiteral Translator = "irtranslator";
-static constexpr StringLiteral InstructionSelector = "instruction-select";
 
 namespace {
 
@@ -103,9 +102,7 @@ Watcher::runAll(const MachineFunction &MF, const LiftOptions &Options) {
 
 void Watcher::accuse(StringRef Pass, unsigned Index, Difference What,
                      Filler Fill, bool IsConcrete) {
-  Found = {{Pass.str(), Index, std::move(What), IsConcrete, "", "", ""},
-           Position,
-           Fill};
+  Found = {{{Pass.str()}, Index, std::move(What), IsConcrete}, Position, Fill};
 }
 
 void Watcher::judge(StringRef Pass, const MachineFunction &MF) {
@@ -155,7 +152,7 @@ void Watcher::judge(StringRef Pass, const MachineFunction &MF) {
 bool Watcher::observe(StringRef Pass, const MachineFunction &MF) {
   if (IsDone || MF.getName() != Question.Name)
     return !IsDone;
-  IsDone = Pass == InstructionSelector;
+  IsDone = Pass == SelectorPassName;
   if (IsDone)
     return false;
   if (!Stages)
@@ -221,24 +218,25 @@ static Expected<PassFault> explain(const Sighting &Seen,
       raw_string_ostream(Fault.Before) << MF.getFunction();
       if (wasWrongAsIR(MF.getFunction(), Run, Question.Target.Semantics,
                        Fault.IsConcrete)) {
-        Fault.Pass = "ir-passes";
+        Fault.Blamed.Pass = IRPassesName;
         Fault.After = std::exchange(Fault.Before, Question.Case.Text);
       }
       return false;
     }
     RegisterTrace After = traceRegisters(
         MF, Question, Run, {Side::Compiled, Seen.Fill, !Fault.IsConcrete, {}});
-    Fault.Culprit = findCulprit(Before, After, !Fault.IsConcrete);
+    if (const BlamedStep *Culprit =
+            findCulprit(Before, After, !Fault.IsConcrete))
+      Fault.Blamed.Steps = {*Culprit};
     return false;
   });
   if (!Compiled)
     return Compiled.takeError();
-  if (Fault.Pass == "legalizer")
-    if (std::string Step = findFaultyStep(
+  if (Fault.Blamed.Pass == "legalizer")
+    if (std::optional<BlamedStep> Step = findFaultyStep(
             Question, Run, {Side::Compiled, Seen.Fill, !Fault.IsConcrete, {}},
-            Compile);
-        !Step.empty())
-      Fault.Culprit = std::move(Step);
+            Compile))
+      Fault.Blamed.Steps = {*Step};
   return Fault;
 }
 
@@ -255,7 +253,7 @@ Expected<PassReport> checkPassesInProcess(const PassQuestion &Question,
       return Compiled.takeError();
     Report = Watch.Report;
     Found = Watch.Found;
-    if (!Watch.IsDone && Compiled->FailedPass != InstructionSelector)
+    if (!Watch.IsDone && Compiled->FailedPass != SelectorPassName)
       Report.Obstacle = Compiled->FailedPass.empty()
                             ? "the function was not compiled"
                             : "a failure in " + Compiled->FailedPass;

@@ -27,8 +27,8 @@ struct Difference {
 };
 
 struct PassFault {
-  /// As llc's flags spell it, or "ir-passes" for those before the IRTranslator.
-  std::string Pass;
+  /// The pass, and its step if a single kind of instruction can be at fault.
+  Blame Blamed;
   /// An index into the trials.
   unsigned Trial = 0;
   Difference What;
@@ -36,10 +36,6 @@ struct PassFault {
   bool IsConcrete = true;
   /// The function on both sides of the pass. Before the IRTranslator it is IR.
   std::string Before, After;
-  /// The instruction that the pass got wrong, such as "G_CTLZ s35", or the
-  /// legalizer's step, such as "G_CTLZ WidenScalar s35 s35". Empty unless a
-  /// single kind of instruction can be at fault.
-  std::string Culprit;
 };
 
 struct PassReport {

@@ -16,10 +16,8 @@ static Judgement alsoChecked(Judgement NotRun, const std::string &Checked) {
 static Judgement miscompile(const PassFault &Fault, const Trial &Failing,
                             const Function &Reference) {
   return {.Outcome = Miscompile{formatInput(Failing.Input, Reference),
-                                Fault.What.Expected,
-                                Fault.What.Actual,
-                                Fault.What.Shows,
-                                {.Pass = Fault.Pass, .Culprit = Fault.Culprit}},
+                                Fault.What.Expected, Fault.What.Actual,
+                                Fault.What.Shows, Fault.Blamed},
           .PassesChecked = true};
 }
 
@@ -102,11 +100,11 @@ static Expected<Judgement> blame(const CompiledCode &Code, Judgement Found,
     Report.Fault.reset();
   Blame &Blamed = Found.miscompile()->Blamed;
   if (Report.Fault) {
-    Blamed.Pass = Report.Fault->Pass;
-    if (Blamed.Culprit.empty())
-      Blamed.Culprit = Report.Fault->Culprit;
+    Blamed.Pass = Report.Fault->Blamed.Pass;
+    if (!Blamed.IsConvention)
+      Blamed.Steps = Report.Fault->Blamed.Steps;
   } else if (Report.isClean()) {
-    Blamed.Pass = "instruction-select";
+    Blamed.Pass = SelectorPassName;
   }
   return Found;
 }

@@ -1,16 +1,21 @@
 #include "target/compile/CompileFailure.h"
 
 #include "support/Backtrace.h"
+#include "target/ir/TypeNames.h"
 #include "target/mir/ParsedMIR.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Regex.h"
 
 #include <csignal>
 
 namespace iselfuzz {
 
 using Kind = CompileFailure::Kind;
+using Ending = CompileFailure::Ending;
+
+static constexpr StringLiteral UnreachableLead = "unreachable: ";
 
 /// The rest of the first line of \p Log that holds \p Mark.
 static StringRef lineAfter(StringRef Log, StringRef Mark) {
@@ -70,21 +75,71 @@ static constexpr Complaint Complaints[] = {
     {"unable to legalize", Kind::Selection, "Legalizer"},
     {"unable to map", Kind::Selection, "RegBankSelect"},
     {"cannot select", Kind::Selection, "InstructionSelect"},
-    {LegalizerLoopNote, Kind::Hang, "Legalizer"},
     {"VReg", Kind::Verifier, "InstructionSelect"}};
 
-static void readFatalError(CompileFailure &Failure, StringRef Message) {
-  Failure.What = Kind::Crash;
+/// Of an IR or machine instruction or a DAG node.
+static std::string opcodeOf(StringRef Instruction) {
+  static const Regex Intrinsic("(@|%)(llvm\\.[a-z0-9_.]+)");
+  static const Regex Machine("(^|[ \t])([A-Z][A-Za-z0-9_:]+)");
+  SmallVector<StringRef> Groups;
+  StringRef Rest = Instruction.contains(" = ") ? Instruction.split(" = ").second
+                                               : Instruction;
+  bool IsDAGNode = Instruction.starts_with("t");
+  if (Intrinsic.match(Instruction, &Groups) ||
+      (!IsDAGNode && Machine.match(Rest, &Groups)))
+    return Groups[2].str();
+  return Rest.substr(0, Rest.find_first_of(" <[")).rtrim(':').str();
+}
+
+/// What the assertion's author wrote in quotes, or else its condition.
+static std::string wordsOfAssertion(StringRef Message) {
+  Message.consume_back("' failed.");
+  StringRef Condition = Message.substr(strlen("Assertion `"));
+  std::string Words;
+  // Adjacent literals make one.
+  bool IsQuoted = false;
+  for (StringRef Part : split(Condition.substr(Condition.rfind("&& \"")), '"'))
+    if (std::exchange(IsQuoted, !IsQuoted))
+      Words += Part;
+  return Words.empty() ? Condition.str() : Words;
+}
+
+/// Sets the message, and what follows from it and from the instruction.
+static void setMessage(CompileFailure &Failure, StringRef Message) {
+  auto [Lead, Quoted] =
+      Failure.What == Kind::Selection
+          ? Message.split(": ")
+          : std::pair(StringRef(), StringRef(Failure.Instruction));
+  Failure.Gist = Failure.How == Ending::Assertion
+                     ? wordsOfAssertion(Message)
+                     : (Lead.empty() ? Message : Lead).str();
+  Failure.Message =
+      (Failure.How == Ending::Unreachable ? UnreachableLead.str() : "") +
+      Message.str();
+  if (Quoted.empty())
+    return;
+  auto [Operands, Memory] = Quoted.split(" :: ");
+  BlamedStep Step{opcodeOf(Quoted), "", typesIn(Operands), typesIn(Memory)};
+  if (Lead.contains("translate")) // It quotes IR.
+    Step = {.Opcode = Step.Opcode, .OtherTypes = typesIn(Quoted)};
+  else if (Lead.contains("lower")) // It quotes a function's type.
+    Step = {.OtherTypes = typesIn(Quoted)};
+  Failure.Blamed.Steps = {Step};
+}
+
+CompileFailure readFatalError(StringRef Message, StringRef Pass) {
+  CompileFailure Failure{.How = Ending::FatalError, .Blamed = {Pass.str()}};
+  Message = Message.split('\n').first.trim().split(" (in function: ").first;
   for (const Complaint &Known : Complaints)
     if (Message.starts_with(Known.Start)) {
       Failure.What = Known.What;
-      if (Failure.Pass.empty())
-        Failure.Pass = Known.Pass;
+      if (Pass.empty())
+        Failure.Blamed.Pass = Known.Pass;
     }
-  if (Failure.What == Kind::Hang || Failure.What == Kind::Verifier)
-    Failure.Subject = Message.split(": ").second;
-  Failure.Message =
-      Failure.What == Kind::Verifier ? Message.split(": ").first : Message;
+  if (Failure.What == Kind::Verifier)
+    std::tie(Message, Failure.Instruction) = Message.split(": ");
+  setMessage(Failure, Message);
+  return Failure;
 }
 
 /// Without assertions LLVM names a node by its address, which differs from run
@@ -110,28 +165,28 @@ static std::string numberNodes(StringRef Dump) {
 }
 
 /// SelectionDAG lists the node's operands on the lines below.
-static void readNodeDump(CompileFailure &Failure) {
-  StringRef Log = Failure.Log;
+static void readNodeDump(CompileFailure &Failure, StringRef Log) {
   size_t Start = Log.find("Cannot select: ");
   size_t End = Log.find("In function: ", Start);
   if (End == StringRef::npos)
     return;
   std::string Dump = numberNodes(Log.slice(Start, End));
   auto [Node, Operands] = StringRef(Dump).split('\n');
-  Failure.Message = Node.rtrim();
+  setMessage(Failure, Node.rtrim());
   if (!Operands.empty())
     Failure.Explanation = ("The node's operands:\n" + Operands).str();
 }
 
 /// The verifier dumps the function under a banner that names the pass before.
-static void readVerifierReport(CompileFailure &Failure) {
-  StringRef Log = Failure.Log;
-  Failure.What = Kind::Verifier;
-  Failure.Message = lineAfter(Log, "*** Bad machine code:").rtrim("* ");
-  Failure.Pass = lineAfter(Log, "# After ");
-  StringRef First =
+static CompileFailure readVerifierReport(StringRef Log) {
+  StringRef Report =
       Log.split("*** Bad machine code:").second.split("*** Bad").first;
-  Failure.Subject = lineAfter(First, "- instruction:");
+  CompileFailure Failure{.What = Kind::Verifier,
+                         .Instruction =
+                             lineAfter(Report, "- instruction:").str(),
+                         .Blamed = {lineAfter(Log, "# After ").str()}};
+  setMessage(Failure, Report.split('\n').first.trim().rtrim("* "));
+  return Failure;
 }
 
 /// What glibc or libstdc++ says of it, without the file, line and function.
@@ -146,58 +201,73 @@ static StringRef unreachableMessage(StringRef Log) {
   return Before.substr(Before.rfind('\n') + 1);
 }
 
-static void readCause(CompileFailure &Failure, const ProcessEnd &End) {
-  StringRef Log = Failure.Log;
-  StringRef Fatal = lineAfter(Log, "LLVM ERROR:");
+static CompileFailure readCause(const ProcessEnd &End) {
+  StringRef Log = End.Errors, Fatal = lineAfter(Log, "LLVM ERROR:");
   // Where llc reports an error and goes on, what follows is no second failure.
   StringRef Refusal = lineAfter(Log.split("LLVM ERROR:").first, "error:");
-  auto Set = [&](Kind What, const Twine &Message) {
-    Failure.What = What;
-    Failure.Message = Message.str();
+  auto Make = [&](Kind What, StringRef Message, Ending How = Ending::Report) {
+    CompileFailure Failure{
+        .What = What, .How = How, .Blamed = {runningPass(Log).str()}};
+    setMessage(Failure, Message);
+    return Failure;
   };
   if (Log.contains("hard rss limit exhausted"))
-    return Set(Kind::Hang, "out of memory");
+    return Make(Kind::Hang, "out of memory");
   if (StringRef Fault = lineAfter(Log, "SUMMARY: AddressSanitizer:");
       !Fault.empty())
-    return Set(Kind::Crash, Fault.split(' ').first);
+    return Make(Kind::Crash, Fault.split(' ').first);
   if (StringRef Fault = lineAfter(Log, ": runtime error:"); !Fault.empty())
-    return Set(Kind::Crash, Fault);
+    return Make(Kind::Crash, Fault);
   // Ahead of a refusal, for its text may hold "error:" too.
   if (StringRef Assertion = failedAssertion(Log);
       !Assertion.empty() &&
       !Log.take_front(Log.find(Assertion)).contains("error:"))
-    return Set(Kind::Crash, Assertion);
-  if (Refusal.contains("<stdin>"))
-    return Set(Kind::Unreadable, Refusal);
+    return Make(Kind::Crash, Assertion, Ending::Assertion);
   if (!Refusal.empty())
-    return Set(Kind::Refused, Refusal);
+    return Make(Refusal.contains("<stdin>") ? Kind::Unreadable : Kind::Refused,
+                Refusal);
   if (Log.contains("*** Bad machine code:"))
-    return readVerifierReport(Failure);
+    return readVerifierReport(Log);
   if (Fatal.contains("out of memory") || Log.contains("std::bad_alloc"))
-    return Set(Kind::Hang, "out of memory");
+    return Make(Kind::Hang, "out of memory");
   if (!Fatal.empty())
-    return readFatalError(Failure, Fatal.split(" (in function: ").first);
+    return readFatalError(Fatal, runningPass(Log));
   if (End.Signal == SIGXCPU)
-    return Set(Kind::Hang, "out of time");
+    return Make(Kind::Hang, "out of time");
   if (Log.contains("UNREACHABLE executed"))
-    return Set(Kind::Crash, "unreachable: " + unreachableMessage(Log));
-  Set(Kind::Crash, End.describe());
+    return Make(Kind::Crash, unreachableMessage(Log), Ending::Unreachable);
+  return Make(Kind::Crash, End.describe(),
+              End.Signal ? Ending::Signal : Ending::Exit);
 }
 
 CompileFailure readFailure(const ProcessEnd &End) {
-  if (size_t Stop = End.Errors.find(GoingOnNote); Stop != std::string::npos)
-    return readFailure({.ExitCode = 1, .Errors = End.Errors.substr(0, Stop)});
-  CompileFailure Failure{.Pass = runningPass(End.Errors).str(),
-                         .Frames = tellingFrames(End.Errors),
-                         .Log = End.Errors};
-  readCause(Failure, End);
+  StringRef Log = End.Errors;
+  CompileFailure Failure = readCause(End);
+  Failure.Blamed.Frames = tellingFrames(Log);
+  Failure.Log = Log;
   if (Failure.What == Kind::Selection)
-    readNodeDump(Failure);
+    readNodeDump(Failure, Log);
   // The MIR parser runs the verifier on its input, with no banner.
-  if (StringRef(End.Errors).contains(ReadingCaseNote) ||
-      (Failure.What == Kind::Verifier && Failure.Pass.empty() &&
-       !StringRef(End.Errors).contains("Running pass")))
+  if (Log.contains(ReadingCaseNote) ||
+      (Failure.What == Kind::Verifier && Failure.Blamed.Pass.empty() &&
+       !Log.contains("Running pass")))
     Failure.What = Kind::Unreadable;
+  return Failure;
+}
+
+CompileFailure restoreFailure(Kind What, StringRef Message, StringRef Culprit) {
+  CompileFailure Failure{What};
+  if (What == Kind::Hang)
+    Failure.Blamed.Steps = parseSteps(Culprit);
+  else if (What == Kind::Verifier)
+    Failure.Instruction = Culprit;
+  else
+    Failure.How = Message.starts_with("Assertion ")        ? Ending::Assertion
+                  : Message.consume_front(UnreachableLead) ? Ending::Unreachable
+                  : Message.starts_with("SIG")             ? Ending::Signal
+                  : Message.starts_with("exit status")     ? Ending::Exit
+                                                           : Ending::FatalError;
+  setMessage(Failure, Message);
   return Failure;
 }
 

@@ -81,60 +81,56 @@ static Expected<PipelineResult> compileJob(const CompileRequest &Request) {
       return Failure;
   Expected<PipelineResult> Result = compileInProcess(Case, Options);
   if (!Result)
-    return PipelineResult{.Errors = "error: <stdin>: " +
-                                    toString(Result.takeError())};
+    return PipelineResult{
+        .Failure = {{.What = CompileFailure::Kind::Unreadable,
+                     .Message = "<stdin>: " + toString(Result.takeError())}}};
   if (Options.Probes == Probing::Blocks)
     append_range(Result->Reached, firedBlockProbes());
   return Result;
 }
 static const Job CompileJob("compile", compileJob);
 
-static Expected<std::string> explainJob(const CompileRequest &Request) {
+static Expected<CompileFailure> explainJob(const CompileRequest &Request) {
   return explainInProcess(Request.Case, Request.Options);
 }
 static const Job ExplainJob("explain", explainJob);
 
 /// A compile of its own, so that nothing in it can change a verdict.
-static std::string explainInWorker(Worker &Host, const TestCase &Case,
-                                   const CompileOptions &Options) {
-  Expected<std::string> Reply =
-      Host.run(ExplainJob, {Case, Options}, compileSeconds(Case, Options.Mode));
-  if (Reply)
-    return *Reply;
-  std::string Text;
-  consumeError(handleErrors(Reply.takeError(), [&](const WorkerDeath &Death) {
-    Text = StringRef(Death.End.Errors).split(ExplanationNote).second;
-  }));
-  return Text;
+static void explain(CompileFailure &Failure, const CompileRequest &Request,
+                    Worker &Host) {
+  std::optional<CompileFailure> Told;
+  consumeError(handleErrors(
+      Host.run(ExplainJob, Request,
+               compileSeconds(Request.Case, Request.Options.Mode))
+          .moveInto(Told),
+      [&](const WorkerDeath &Death) { Told = failureBeforeDeath(Death.End); }));
+  if (!Told)
+    return;
+  Failure.Explanation.insert(0, Told->Explanation);
+  Failure.Origin = Told->Origin;
 }
 
 static bool canBeExplained(const CompileFailure &Failure) {
   // With assertions, a register without a class is a crash.
   bool MayLackClass =
       Failure.What == CompileFailure::Kind::Verifier
-          ? Failure.Pass == "InstructionSelect"
-          : StringRef(Failure.Message).contains("Register class not set");
+          ? Failure.Blamed.stage() == Blame::Stage::Selector
+          : StringRef(Failure.Gist).contains("Register class not set");
   return Failure.What == CompileFailure::Kind::Selection || MayLackClass ||
-         StringRef(Failure.Message).starts_with(LegalizerLoopNote);
+         Failure.loops();
 }
 
-static Expected<CompileResult> readReply(Expected<PipelineResult> Reply) {
-  if (!Reply) {
-    CompileResult Died;
-    if (Error Other =
-            handleErrors(Reply.takeError(), [&](const WorkerDeath &Death) {
-              Died.Failure = readFailure(Death.End);
-            }))
-      return Other;
-    return Died;
-  }
+static Error readReply(Expected<PipelineResult> Reply, CompileResult &Result) {
+  if (!Reply)
+    return handleErrors(Reply.takeError(), [&](const WorkerDeath &Death) {
+      Result.Failure = failureBeforeDeath(Death.End);
+      if (!Result.Failure)
+        Result.Failure = readFailure(Death.End);
+    });
   CodegenNanoseconds += Reply->Took.count();
-  CompileResult Result{.Reached = std::move(Reply->Reached)};
-  if (Reply->Errors.empty())
-    Result.Output = std::move(Reply->Output);
-  else
-    Result.Failure = readFailure({.ExitCode = 1, .Errors = Reply->Errors});
-  return Result;
+  Result = {Reply->Failure ? "" : std::move(Reply->Output),
+            std::move(Reply->Failure), std::move(Reply->Reached)};
+  return Error::success();
 }
 
 Expected<std::vector<CompileResult>>
@@ -151,14 +147,13 @@ Compiler::compileInWorker(ArrayRef<TestCase> Cases,
   std::vector<CompileResult> Results;
   if (Error Failure =
           Host.runEach(CompileJob, Batch, [&](Expected<PipelineResult> Reply) {
-            return readReply(std::move(Reply)).moveInto(Results.emplace_back());
+            return readReply(std::move(Reply), Results.emplace_back());
           }))
     return Failure;
   for (auto [Case, Result] : zip_equal(Cases, Results))
     if (Options.Mode == CompileMode::Thorough && Result.Failure &&
         canBeExplained(*Result.Failure))
-      Result.Failure->Explanation.insert(0,
-                                         explainInWorker(Host, Case, Options));
+      explain(*Result.Failure, {Case, Options}, Host);
   return Results;
 }
 

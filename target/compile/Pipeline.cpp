@@ -1,15 +1,16 @@
 #include "target/compile/Pipeline.h"
 
+#include "support/Codec.h"
 #include "support/LLVMOptions.h"
 #include "support/compat/CodeGen.h"
 #include "support/compat/Triple.h"
-#include "target/compile/CompileFailure.h"
 #include "target/coverage/SelectionProbe.h"
 #include "target/explain/Explainer.h"
 #include "target/explain/Guard.h"
 #include "target/mir/ParsedMIR.h"
 #include "target/profile/Backend.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/CodeGen/CommandFlags.h"
@@ -40,6 +41,20 @@ namespace iselfuzz {
 static cl::opt<bool> DisableSimplifyLibCalls("disable-simplify-libcalls",
                                              cl::Hidden);
 
+/// Starts a line of standard error that holds an encoded failure.
+static constexpr StringLiteral FailureMark = "\x01iselfuzz-failure ";
+
+static void leaveForDeath(const CompileFailure &Failure) {
+  errs() << FailureMark.str() + toHex(toBytes(Failure)) + "\n";
+}
+
+std::optional<CompileFailure> failureBeforeDeath(const ProcessEnd &End) {
+  StringRef Rest = StringRef(End.Errors).rsplit(FailureMark).second;
+  if (!Rest.contains('\n'))
+    return std::nullopt;
+  return fromBytes<CompileFailure>(fromHex(Rest.split('\n').first));
+}
+
 static StringRef passFlagName(const Pass &P) {
   const PassInfo *Info = Pass::lookupPassInfo(P.getPassID());
   return Info ? Info->getPassArgument() : P.getPassName();
@@ -57,17 +72,14 @@ struct CompileState {
   /// What GlobalISel said when it gave up on the function at hand.
   std::string Complaint;
 
-  /// The passes go on after an error, and may die of it. So the error is
-  /// printed too, to be among the worker's last words.
-  void addError(const std::string &Text, bool StopsLlc) {
-    Result.Errors += Text;
-    errs() << Text;
-    if (StopsLlc)
-      errs() << GoingOnNote;
+  /// The passes go on after a failure and may die of it, which is no second
+  /// one.
+  void fail(CompileFailure Failure) {
+    if (!Result.Failure)
+      leaveForDeath(Result.Failure.emplace(std::move(Failure)));
   }
 };
 
-/// Words diagnostics as llc does, so that one reader serves both.
 struct DiagnosticCollector : DiagnosticHandler {
   explicit DiagnosticCollector(CompileState &State) : State(State) {}
 
@@ -88,7 +100,8 @@ struct DiagnosticCollector : DiagnosticHandler {
       raw_string_ostream OS(Text);
       DiagnosticPrinterRawOStream Printer(OS);
       Info.print(Printer);
-      State.addError("error: " + Text + "\n", /*StopsLlc=*/false);
+      State.fail({.What = CompileFailure::Kind::Refused,
+                  .Message = StringRef(Text).split('\n').first.trim().str()});
     }
     return true;
   }
@@ -111,12 +124,8 @@ public:
   }
 
   bool runOnMachineFunction(MachineFunction &MF) override {
-    bool Failed = hasProperty(MF, MachineProperty::FailedISel);
-    if (const StepChain &Cycle = State.Trace->cycle(); !Cycle.empty()) {
-      Failed = true;
-      State.Complaint = LegalizerLoopNote.str() +
-                        cycleName(Cycle, *MF.getSubtarget().getInstrInfo());
-    }
+    bool Failed = hasProperty(MF, MachineProperty::FailedISel) ||
+                  !State.Trace->cycle().empty();
     if (Failed && State.Result.FailedPass.empty())
       reportFailure(MF);
     State.Trace->reset();
@@ -132,12 +141,20 @@ public:
 private:
   void reportFailure(const MachineFunction &MF) {
     State.Result.FailedPass = After;
-    State.addError(
+    CompileFailure Failure =
+        readFatalError(State.Complaint.empty() ? "Instruction selection failed"
+                                               : State.Complaint,
+                       Title);
+    if (const StepChain &Cycle = State.Trace->cycle(); !Cycle.empty()) {
+      auto Steps = blameCycle(Cycle, *MF.getSubtarget().getInstrInfo());
+      Failure = {.What = CompileFailure::Kind::Hang,
+                 .Message = "the legalizer loops: " + printSteps(Steps),
+                 .Blamed = {Title.str(), Steps}};
+    }
+    Failure.Log =
         formatv("LLVM ERROR: {0}\nRunning pass '{1}' on function '@{2}'\n",
-                State.Complaint.empty() ? "Instruction selection failed"
-                                        : StringRef(State.Complaint).rtrim(),
-                Title, MF.getName()),
-        /*StopsLlc=*/true);
+                Failure.Message, Title, MF.getName());
+    State.fail(std::move(Failure));
   }
 
   static char ID;
@@ -158,9 +175,9 @@ public:
            bool Observed);
   Expected<PipelineResult> run(const TestCase &Case, Probing Probes,
                                PassObserver Observer);
-  Expected<std::string> explain(const TestCase &Case);
+  Expected<CompileFailure> explain(const TestCase &Case);
 
-  bool isBuilt() const { return State.Result.Errors.empty(); }
+  bool isBuilt() const { return !State.Result.Failure; }
 
   const std::string Key;
   unsigned Runs = 0;
@@ -253,8 +270,9 @@ Pipeline::Pipeline(std::string Key, const CompileOptions &Options,
                               AsText ? CodeGenFileType::AssemblyFile
                                      : CodeGenFileType::ObjectFile,
                               /*DisableVerify=*/false, Functions))
-    State.Result.Errors =
-        "error: the target lacks this selector or file type\n";
+    State.Result.Failure = {.What = CompileFailure::Kind::Refused,
+                            .Message =
+                                "the target lacks this selector or file type"};
   else
     schedule(List.Passes, Options.Mode, Observed);
   // The passes are those of -global-isel-abort=1, but they report and go on.
@@ -361,11 +379,11 @@ static void explainAndExit(void *Witness, const char *Message, bool) {
     abort();
   auto &Teller = *static_cast<Explainer *>(Witness);
   Teller.explainDeath(Message);
-  errs() << ExplanationNote << Teller.text();
+  leaveForDeath({.Explanation = Teller.text(), .Origin = Teller.origin()});
   _exit(1);
 }
 
-Expected<std::string> Pipeline::explain(const TestCase &Case) {
+Expected<CompileFailure> Pipeline::explain(const TestCase &Case) {
   Expected<std::unique_ptr<Module>> M = load(Case);
   if (!M)
     return M.takeError();
@@ -376,7 +394,8 @@ Expected<std::string> Pipeline::explain(const TestCase &Case) {
   if (!guarded([&] { return Manager.run(**M); }))
     explainAndExit(&Witness, "", false);
   State = {};
-  return Witness.text();
+  return CompileFailure{.Explanation = Witness.text(),
+                        .Origin = Witness.origin()};
 }
 
 /// Scheduling the passes takes longer than running them on a small function.
@@ -423,8 +442,8 @@ Expected<PipelineResult> compileInProcess(const TestCase &Case,
       .run(Case, Options.Probes, Observer);
 }
 
-Expected<std::string> explainInProcess(const TestCase &Case,
-                                       const CompileOptions &Options) {
+Expected<CompileFailure> explainInProcess(const TestCase &Case,
+                                          const CompileOptions &Options) {
   return Pipeline("", Options, startFlag(Case), /*Observed=*/false)
       .explain(Case);
 }

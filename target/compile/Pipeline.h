@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "target/compile/CompileFailure.h"
 #include "target/compile/CompileOptions.h"
 
 #include <chrono>
@@ -19,8 +20,8 @@ using PassObserver = function_ref<bool(StringRef Pass, MachineFunction &MF)>;
 struct PipelineResult {
   /// The object file or the assembly. Worthless if a function was given up.
   std::string Output;
-  /// What llc would print before it failed, or "" if it would not fail.
-  std::string Errors;
+  /// The first thing that llc would fail with.
+  std::optional<CompileFailure> Failure;
   /// The pass that gave up on a function, if any.
   std::string FailedPass;
   /// The selection features, if the options ask for any probes.
@@ -39,11 +40,12 @@ Expected<PipelineResult> compileInProcess(const TestCase &Case,
                                           PassObserver Observer = {});
 
 /// Compiles \p Case to say how it fails to select, or how the legalizer loops.
-/// Returns "" if it does neither. A fatal error ends the process, and the last
-/// that it prints is ExplanationNote and the explanation.
-Expected<std::string> explainInProcess(const TestCase &Case,
-                                       const CompileOptions &Options);
+/// Sets only the explanation and the origin, and neither if there is nothing to
+/// say. A fatal error ends the process: see failureBeforeDeath.
+Expected<CompileFailure> explainInProcess(const TestCase &Case,
+                                          const CompileOptions &Options);
 
-inline constexpr StringLiteral ExplanationNote = "Explanation:\n";
+/// What either of those two had found by the time that its process died.
+std::optional<CompileFailure> failureBeforeDeath(const ProcessEnd &End);
 
 } // namespace iselfuzz

@@ -25,7 +25,7 @@ static constexpr StringLiteral RefusalPhrases[] = {
 bool isRefusal(const CompileFailure &Failure, const TargetSpec &Target,
                const Toolchain &Tools) {
   StringRef Message = Failure.Message;
-  if (!StringRef(Failure.Log).contains("LLVM ERROR: " + Failure.Message))
+  if (Failure.How != CompileFailure::Ending::FatalError)
     return false;
   auto Says = [&](StringRef Part) {
     return Message.contains_insensitive(Part);
@@ -36,7 +36,8 @@ bool isRefusal(const CompileFailure &Failure, const TargetSpec &Target,
     return false;
   // reportFatalUsageError exits without a stack. From an external llc, a stack
   // may be missing for other reasons.
-  if (Tools.isLinked() && Failure.Frames.empty() && Failure.Pass.empty())
+  if (Tools.isLinked() && Failure.Blamed.Frames.empty() &&
+      Failure.Blamed.Pass.empty())
     return true;
   // Whether a scalable vector is supported is the legalizer's own business.
   return any_of(RefusalPhrases, Says) && !Says("scalable");

@@ -75,6 +75,7 @@ std::vector<const Explainer::Note *> Explainer::notesUpTo(const Note *Last) {
 }
 
 void Explainer::writeOrigin(StringRef Origin) {
+  CaseLine = Origin;
   if (!Origin.empty())
     OS << "In the case: " << Origin << '\n';
 }
@@ -180,8 +181,9 @@ void Explainer::explainRemark(const DiagnosticInfoOptimizationBase &Remark) {
   const Function &F = Remark.getFunction();
 
   if (StringRef(Remark.getMsg()).starts_with("unable to lower")) {
-    OS << "In the case: the signature of @" << F.getName() << ", "
-       << *F.getFunctionType() << '\n';
+    writeOrigin(
+        formatv("the signature of @{0}, {1}", F.getName(), *F.getFunctionType())
+            .str());
     OS << "The target's CallLowering cannot take this signature.\n";
     return;
   }

@@ -43,6 +43,8 @@ public:
 
   /// Whole lines, or "" if nothing failed.
   const std::string &text() const { return Text; }
+  /// The line of the case that the failure goes back to, if known.
+  const std::string &origin() const { return CaseLine; }
 
 private:
   /// A step in words, which outlive the step and its instruction.
@@ -77,7 +79,7 @@ private:
   DenseMap<const LegalizerStep *, const Note *> NoteOfStep;
   /// Addresses are used again, so an instruction is known by its opcode too.
   DenseMap<std::pair<const MachineInstr *, unsigned>, const Note *> LastNote;
-  std::string Text;
+  std::string Text, CaseLine;
   raw_string_ostream OS{Text};
 };
 

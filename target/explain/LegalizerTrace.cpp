@@ -5,11 +5,11 @@
 
 #include "target/explain/LegalizerTrace.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/LegalizerHelper.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace iselfuzz {
 
@@ -54,29 +54,23 @@ LegalizeActionStep ruleFor(const MachineInstr &MI, const LegalizerInfo &Rules) {
   return Rules.getAction(MI, MI.getMF()->getRegInfo());
 }
 
-static std::string stepName(const LegalizerStep &Step,
+static BlamedStep blameStep(const LegalizerStep &Step,
                             const MCInstrInfo &Opcodes) {
-  std::string Name;
-  raw_string_ostream OS(Name);
-  OS << Opcodes.getName(Step.Opcode) << ' ';
-  if (Step.Rule)
-    OS << Step.Rule->Action;
-  else
-    OS << "Combine";
-  return Name;
+  return {Opcodes.getName(Step.Opcode).str(),
+          Step.Rule ? formatv("{0}", Step.Rule->Action).str() : "Combine"};
 }
 
-std::string cycleName(ArrayRef<const LegalizerStep *> Cycle,
-                      const MCInstrInfo &Opcodes) {
-  std::vector<std::string> Names;
+std::vector<BlamedStep> blameCycle(ArrayRef<const LegalizerStep *> Cycle,
+                                   const MCInstrInfo &Opcodes) {
+  std::vector<BlamedStep> Steps;
   for (const LegalizerStep *Step : Cycle)
-    Names.push_back(stepName(*Step, Opcodes));
-  std::vector<std::string> First = Names;
-  for (size_t Turn = 1; Turn < Names.size(); ++Turn) {
-    std::ranges::rotate(Names, Names.begin() + 1);
-    First = std::min(First, Names);
+    Steps.push_back(blameStep(*Step, Opcodes));
+  std::vector<BlamedStep> First = Steps;
+  for (size_t Turn = 1; Turn < Steps.size(); ++Turn) {
+    std::ranges::rotate(Steps, Steps.begin() + 1);
+    First = std::min(First, Steps);
   }
-  return join(First, " -> ");
+  return First;
 }
 
 static uint64_t totalBits(const MachineInstr &MI) {
@@ -134,17 +128,8 @@ StepWatch::StepWatch(Viewer View) : View(View) { ActiveWatch = this; }
 StepWatch::~StepWatch() { ActiveWatch = nullptr; }
 
 void StepWatch::flush(const MachineFunction &MF) {
-  if (!Unshown.empty())
-    View(std::exchange(Unshown, {}), MF);
-}
-
-static std::string describeStep(const LegalizerStep &Step,
-                                const MachineInstr &MI) {
-  std::string Text = stepName(Step, *MI.getMF()->getSubtarget().getInstrInfo());
-  for (LLT Type : queryTypes(MI))
-    if (Type.isValid())
-      raw_string_ostream(Text) << ' ' << Type;
-  return Text;
+  if (Unshown)
+    View(*std::exchange(Unshown, {}), MF);
 }
 
 LegalizerTrace::LegalizerTrace(Listener *Audience) : Audience(Audience) {
@@ -173,10 +158,13 @@ void LegalizerTrace::follow(MachineInstr &MI,
   if (Audience)
     Audience->noteStep(Step, MI);
   // Only now has the legalizer erased what the previous step left dead.
-  std::string Description;
+  BlamedStep Done;
   if (ActiveWatch) {
     ActiveWatch->flush(*MI.getMF());
-    Description = describeStep(Step, MI);
+    Done = blameStep(Step, *MI.getMF()->getSubtarget().getInstrInfo());
+    for (LLT Type : queryTypes(MI))
+      if (Type.isValid())
+        Done.Types.push_back(formatv("{0}", Type));
   }
 
   Changed = false;
@@ -188,7 +176,7 @@ void LegalizerTrace::follow(MachineInstr &MI,
   if (Rule)
     RuledRegisters = MRI.getNumVirtRegs();
   if (ActiveWatch)
-    ActiveWatch->Unshown = std::move(Description);
+    ActiveWatch->Unshown = std::move(Done);
   // If MI is gone, createdInstr overwrites this when its address is used again.
   MadeBy[&MI] = &Step;
   const LegalizerStep *Previous = previousTurn(Step);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "support/LLVM.h"
+#include "target/explain/Blame.h"
 
 #include "llvm/CodeGen/GlobalISel/GISelChangeObserver.h"
 #include "llvm/CodeGen/GlobalISel/LegalizerInfo.h"
@@ -38,17 +38,17 @@ SmallVector<LLT, 4> queryTypes(const MachineInstr &MI);
 /// What \p Rules choose for generic instruction \p MI.
 LegalizeActionStep ruleFor(const MachineInstr &MI, const LegalizerInfo &Rules);
 
-/// Such as "G_ADD WidenScalar -> G_TRUNC Combine": free of types, and the same
-/// from wherever the cycle is entered.
-std::string cycleName(ArrayRef<const LegalizerStep *> Cycle,
-                      const MCInstrInfo &Opcodes);
+/// Free of types, and the same from wherever the cycle is entered.
+std::vector<BlamedStep> blameCycle(ArrayRef<const LegalizerStep *> Cycle,
+                                   const MCInstrInfo &Opcodes);
 
 /// Shows the function between each two steps that change it, in each
 /// legalization that is traced on this thread for as long as it lives.
 class StepWatch {
 public:
-  /// \p Done is the latest step, such as "G_STORE WidenScalar s24 p0".
-  using Viewer = function_ref<void(StringRef Done, const MachineFunction &MF)>;
+  /// \p Done is the latest step.
+  using Viewer =
+      function_ref<void(const BlamedStep &Done, const MachineFunction &MF)>;
 
   explicit StepWatch(Viewer View);
   StepWatch(const StepWatch &) = delete;
@@ -61,7 +61,7 @@ public:
 private:
   friend class LegalizerTrace;
   Viewer View;
-  std::string Unshown;
+  std::optional<BlamedStep> Unshown;
 };
 
 /// Sees each legalization on this thread for as long as it lives.

@@ -12,7 +12,7 @@
 #include "target/ir/IRText.h"
 #include "target/profile/TargetChoice.h"
 #include "triage/reduce/Search.h"
-#include "triage/signature/Signature.h"
+#include "triage/signature/Cause.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -118,12 +118,13 @@ int main(int Argc, char **Argv) {
                      countInstructions(Original.Case) + Slack &&
                  keepsCause(Original, Best.Seen) &&
                  signatureOf(Best) == signatureOf(Bare);
-    outs() << formatv(
-        "{0,-32} {1} -> {2} (bare: {3}) {4,5:f1} s  {5}\n", Known.File,
-        countInstructions(Buried->Case), countInstructions(Best.Case),
-        countInstructions(Original.Case), Times.back(), signatureOf(Best));
+    outs() << formatv("{0,-32} {1} -> {2} (bare: {3}) {4,5:f1} s  {5}\n",
+                      Known.File, countInstructions(Buried->Case),
+                      countInstructions(Best.Case),
+                      countInstructions(Original.Case), Times.back(),
+                      signatureOf(Best).str());
     if (!Holds)
-      outs() << "FAILED; wanted " << signatureOf(Bare) << '\n'
+      outs() << "FAILED; wanted " << signatureOf(Bare).str() << '\n'
              << Best.Case.Text;
     outs().flush();
     AllHold &= Holds;

@@ -52,8 +52,7 @@ static Expected<CompileOptions> chooseCaller(const FailingCase &Failing,
     return Machine.takeError();
   SmallVector<std::pair<Selector, unsigned>> Choices{{Selector::DAG, 0},
                                                      {Selector::DAG, 2}};
-  if (Failing.Seen.blame().Culprit == ConventionCulprit &&
-      !hasDocumentedConvention(Callee))
+  if (Failing.Seen.blame().IsConvention && !hasDocumentedConvention(Callee))
     Choices.insert(Choices.begin(), {Failing.Which, Failing.OptLevel});
   for (auto [Which, Level] : Choices) {
     CompileOptions Options{Failing.Target, Level, Which, CompileMode::Quick};

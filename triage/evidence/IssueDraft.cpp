@@ -54,21 +54,18 @@ static std::string formatRows(const Rows &All) {
 }
 
 static Rows outcomeRows(const Judgement &Seen) {
-  if (Seen.miscompile())
-    return {{"input", Seen.miscompile()->Input},
-            {"expected", Seen.miscompile()->Expected},
-            {"actual", Seen.miscompile()->Actual},
-            {"pass", Seen.blame().Pass},
-            {"culprit", Seen.blame().Culprit}};
-  if (Seen.failure())
-    return {{"message", Seen.failure()->Message},
-            {"pass", Seen.failure()->Pass},
-            {"culprit", Seen.failure()->Subject}};
-  return {};
+  Rows All{{"message", Seen.reason()}};
+  if (const Miscompile *Wrong = Seen.miscompile())
+    All = {{"input", Wrong->Input},
+           {"expected", Wrong->Expected},
+           {"actual", Wrong->Actual}};
+  All.insert(All.end(),
+             {{"pass", Seen.blame().Pass}, {"culprit", Seen.culprit()}});
+  return All;
 }
 
 std::string summary(const Facts &Known) {
-  return formatRows({{"signature", Known.Found.name()},
+  return formatRows({{"signature", Known.Found.Name.str()},
                      {"command", commandLine(Known)},
                      {"function", Known.Failing.Function}}) +
          formatRows(outcomeRows(Known.Failing.Seen)) +
@@ -83,9 +80,9 @@ static std::string title(const Facts &Known) {
   static constexpr StringLiteral Leads[] = {"Miscompile", "Crash", "Hang",
                                             "Bad machine code", "Failure"};
   const Judgement &Seen = Known.Failing.Seen;
-  std::string Cause = StringRef(Known.Found.Signature).split(": ").second.str();
+  std::string Cause = Known.Found.Name.withoutVariant().tail();
   if (Known.isMiscompile())
-    Cause = (Seen.blame().Culprit.empty() ? Seen.Shape : Seen.blame().Culprit) +
+    Cause = (Seen.culprit().empty() ? Seen.Shape : Seen.culprit()) +
             (Seen.blame().Pass.empty() ? "" : " in " + Seen.blame().Pass);
   return formatv("[{0}][{1}] {2}: {3}", Known.Backend,
                  selectorTitle(Known.Failing.Which),
@@ -125,7 +122,7 @@ static std::string tellMiscompile(const Facts &Known) {
                  "an interpreter, before and after the pass:"),
       formatRows(outcomeRows(Failing.Seen)));
   if (Known.Fault) {
-    std::string Pass = markdownCode(Known.Fault->Pass);
+    std::string Pass = markdownCode(Known.Fault->Blamed.Pass);
     Text += section("Before " + Pass + ":", Known.Fault->Before);
     Text += section("After " + Pass +
                         (Known.Fault->IsConcrete
@@ -143,8 +140,9 @@ static std::string tellFailure(const Judgement &Seen,
   if (Seen.verdict() == Verdict::Verifier)
     Text += section("The verifier's report:", Failure.Log);
   else if (Seen.verdict() != Verdict::SelectionFailure)
-    Text += section("The stack, innermost first:",
-                    join(ArrayRef(Failure.Frames).take_front(MaxFrames), "\n"));
+    Text += section(
+        "The stack, innermost first:",
+        join(ArrayRef(Failure.Blamed.Frames).take_front(MaxFrames), "\n"));
   return Text + section("How it comes about:", Failure.Explanation);
 }
 

@@ -7,7 +7,6 @@
 #include "target/profile/Backend.h"
 #include "target/profile/TargetChoice.h"
 #include "triage/evidence/Evidence.h"
-#include "triage/signature/Signature.h"
 #include "triage/signature/Variant.h"
 #include "triage/store/CampaignFolder.h"
 
@@ -17,13 +16,13 @@ namespace iselfuzz {
 
 Replayer::Replayer(ArrayRef<Finding> All) {
   for (const Finding &Found : All) {
-    IdByName[Found.name()] = Found.Id;
-    for (const std::string &Alias : Found.Aliases)
+    IdByName[Found.Name] = Found.Id;
+    for (const Signature &Alias : Found.Aliases)
       IdByName.try_emplace(Alias, Found.Id);
   }
 }
 
-std::string Replayer::claim(const std::string &Name, const Finding &Found) {
+std::string Replayer::claim(const Signature &Name, const Finding &Found) {
   std::lock_guard Guard(Lock);
   return IdByName.try_emplace(Name, Found.Id).first->second;
 }
@@ -101,7 +100,8 @@ static Expected<FailingCase> rejudge(const FailingCase &Stored, Judge &Oracle) {
 
   if (isFinding(Now.Seen.verdict()))
     return Now;
-  if (Stored.Seen.failure() && isAssertion(*Stored.Seen.failure()) &&
+  if (Stored.Seen.failure() &&
+      Stored.Seen.failure()->How == CompileFailure::Ending::Assertion &&
       !hasAssertions(Oracle.Compile.Tools))
     return createStringError("it failed an assertion, and this LLVM has none");
   // A case that did not compile need not be one that can be run.
@@ -125,10 +125,10 @@ static Expected<FailingCase> rejudge(const FailingCase &Stored, Judge &Oracle) {
 /// \p Now is how \p Stored, a case of \p Found, fails today.
 Replayed Replayer::noteFailure(Finding &Found, FailingCase &Stored,
                                FailingCase Now) {
-  std::string Name = bugName(Now);
+  Signature Name = bugName(Now);
   // Another kind of failure is another bug, which may be hiding this one.
   if (Now.Seen.verdict() != Stored.Seen.verdict())
-    return {.Reason = "it fails in another way: " + Name};
+    return {.Reason = "it fails in another way: " + Name.str()};
 
   bool WasFixed = Found.isFixed();
   Replayed Result{.Status =
@@ -136,7 +136,8 @@ Replayed Replayer::noteFailure(Finding &Found, FailingCase &Stored,
   if (!Found.names().contains(Name)) {
     std::string Owner = claim(Name, Found);
     if (Owner == Found.Id) {
-      Found.Aliases.insert(Result.NewAlias = Name);
+      Found.Aliases.insert(Name);
+      Result.NewAlias = Name.str();
     } else if (Name != bugName(Stored)) {
       Result.Reason = "it fails as " + Owner + " does";
       // The same wrong result cannot stay fixed, whoever is blamed for it.
@@ -151,14 +152,11 @@ Replayed Replayer::noteFailure(Finding &Found, FailingCase &Stored,
 /// An unreduced case may well hold other bugs. Any wrong result counts though,
 /// as its cause cannot be told without reducing it again.
 static bool failsAsBefore(const Finding &Found, const FailingCase &Now) {
-  auto Cause = [](const FailingCase &Failing) {
-    return causeOf(Failing.Seen, Failing.Target, Failing.Which);
-  };
   return Now.Seen.verdict() == Found.Original.Seen.verdict() &&
          (Now.Seen.verdict() == Verdict::Miscompile ||
           Found.Aliases.contains(bugName(Now)) ||
-          Cause(Now) == Cause(Found.Original) ||
-          Cause(Now) == Cause(Found.best()));
+          causeOf(Now) == causeOf(Found.Original) ||
+          causeOf(Now) == causeOf(Found.best()));
 }
 
 Replayed Replayer::judge(Finding &Found, Judge &Oracle) {
@@ -179,9 +177,11 @@ Replayed Replayer::judge(Finding &Found, Judge &Oracle) {
     if (!isFinding(Whole->Seen.verdict()))
       return {.Status = FindingStatus::Fixed};
     if (Found.verdict() == Verdict::Miscompile)
-      return {.Reason = Lead.str() + "there is no code: " + bugName(*Whole)};
+      return {.Reason =
+                  Lead.str() + "there is no code: " + bugName(*Whole).str()};
     return {.Status = FindingStatus::Fixed,
-            .Reason = "the original fails in another way: " + bugName(*Whole)};
+            .Reason =
+                "the original fails in another way: " + bugName(*Whole).str()};
   }
   Replayed Result = noteFailure(Found, Found.Original, std::move(*Whole));
   if (Result.Status) {

@@ -34,10 +34,10 @@ private:
   Replayed judge(Finding &Found, Judge &Oracle);
   Replayed noteFailure(Finding &Found, FailingCase &Stored, FailingCase Now);
   /// The id of the finding that has \p Name: \p Found, if none had it.
-  std::string claim(const std::string &Name, const Finding &Found);
+  std::string claim(const Signature &Name, const Finding &Found);
 
   std::mutex Lock;
-  StringMap<std::string> IdByName;
+  std::map<Signature, std::string> IdByName;
 };
 
 } // namespace iselfuzz

@@ -63,58 +63,37 @@ static std::string patternFor(StringRef Message) {
 
 /// The complaint and the opcode. The rest of an instruction is printed
 /// differently by each version.
-static std::string selectionPattern(StringRef Message) {
-  static const Regex Opcodes[] = {
-      Regex("(G_[A-Z0-9_]+)"), Regex("(llvm\\.[a-z_.]+)"),
-      Regex("^t[0-9]+: [^ ]+ = ([A-Za-z0-9_:]+)"), Regex("^([a-z]+)(:|$)")};
-  auto [Complaint, Instruction] = Message.split(": ");
-  SmallVector<StringRef> Groups;
-  std::string Pattern = patternFor(Complaint);
+static std::string selectionPattern(const CompileFailure &Failure) {
+  ArrayRef<BlamedStep> Steps = Failure.Blamed.Steps;
+  if (Steps.empty() || Steps[0].Opcode.empty())
+    return patternFor(Failure.Gist);
   // Without remarks, llc names only the kind of an IR instruction.
-  if (Complaint.contains("translate"))
-    Instruction = Instruction.split(':').first;
-  for (const Regex &Opcode : Opcodes)
-    if (Opcode.match(Instruction, &Groups))
-      return Pattern + ":.*" + Regex::escape(Groups[1]);
-  return Pattern;
-}
-
-static bool isAssertion(StringRef Message) {
-  return Message.starts_with("Assertion ") ||
-         Message.starts_with("unreachable: ");
+  if (Failure.Blamed.stage() == Blame::Stage::Translator)
+    return patternFor(StringRef(Failure.Message).split(": '").first);
+  return patternFor(Failure.Gist) + ":.*" + patternFor(Steps[0].Opcode);
 }
 
 static void describeFailure(const CompileFailure &Failure, Settings &Script) {
-  using Kind = CompileFailure::Kind;
-  StringRef Message = Failure.Message, Ending = "error";
+  using enum CompileFailure::Kind;
+  using enum CompileFailure::Ending;
   std::vector<std::string> Patterns;
-  if (Failure.What == Kind::Hang ||
-      (Failure.What == Kind::Crash && Message.starts_with("SIG"))) {
-    Ending = Failure.What == Kind::Hang ? "exhaustion" : "signal";
-    if (!Failure.Pass.empty())
-      Patterns.push_back("Running pass '" + patternFor(Failure.Pass));
-  } else if (Failure.What == Kind::Selection) {
-    Patterns.push_back("LLVM ERROR: " + selectionPattern(Message));
-  } else if (isAssertion(Message)) {
-    Ending = "signal";
-    Message.consume_front("unreachable: ");
-    Patterns.push_back(patternFor(Message));
-  } else if (!Message.starts_with("exit status")) {
-    Patterns.push_back("(LLVM ERROR|Bad machine code): " + patternFor(Message));
+  if (Failure.What == Hang || Failure.How == Signal) {
+    if (!Failure.Blamed.Pass.empty())
+      Patterns.push_back("Running pass '" + patternFor(Failure.Blamed.Pass));
+  } else if (Failure.What == Selection) {
+    Patterns.push_back("LLVM ERROR: " + selectionPattern(Failure));
+  } else if (Failure.needsAssertions()) {
+    Patterns.push_back(
+        patternFor(Failure.How == Assertion ? Failure.Message : Failure.Gist));
+  } else if (Failure.How != Exit) {
+    Patterns.push_back("(LLVM ERROR|Bad machine code): " +
+                       patternFor(Failure.Message));
   }
-  Script.set("wanted_ending", Ending);
+  bool Dies = Failure.How == Signal || Failure.needsAssertions();
+  Script.set("wanted_ending", Failure.What == Hang ? "exhaustion"
+                              : Dies               ? "signal"
+                                                   : "error");
   Script.setList("wanted_patterns", Patterns);
-}
-
-/// One of the lists that add_runner stores for the runner of \p Target.
-static std::vector<std::string> runnerFlags(const TargetSpec &Target,
-                                            StringRef Extension) {
-  std::string List =
-      expectedToOptional(readFile(templatePath(Target.Runner + Extension)))
-          .value_or("");
-  SmallVector<StringRef> Flags;
-  SplitString(List, Flags, ";\n");
-  return {Flags.begin(), Flags.end()};
 }
 
 static void describeProgram(const Facts &Known, const Driver &Program,
@@ -142,7 +121,7 @@ static void describeProgram(const Facts &Known, const Driver &Program,
 }
 
 static bool isFaultOfIR(const PassFault &Fault) {
-  return Fault.Pass == "ir-passes";
+  return Fault.Blamed.stage() == Blame::Stage::IR;
 }
 
 std::string wrongMIR(const PassFault &Fault) {
@@ -153,8 +132,8 @@ std::string wrongMIR(const PassFault &Fault) {
 static std::vector<std::string> printFlags(const PassFault &Fault) {
   if (isFaultOfIR(Fault))
     return {"-stop-before=irtranslator", "-o", "-"};
-  return {"-print-before=" + Fault.Pass, "-print-after=" + Fault.Pass,
-          "-filetype=null"};
+  return {"-print-before=" + Fault.Blamed.Pass,
+          "-print-after=" + Fault.Blamed.Pass, "-filetype=null"};
 }
 
 static Expected<std::string> replayScript(const Facts &Known) {
@@ -218,8 +197,9 @@ Expected<std::string> bisectScript(const Facts &Known) {
   Settings Script;
   Script.set("backend", Known.Backend);
   // An assertion would often hide the failure that was seen without it.
+  const CompileFailure *Failure = Known.Failing.Seen.failure();
   Script.set("assertions",
-             isAssertion(Known.Failing.Seen.reason()) ? "ON" : "OFF");
+             Failure && Failure->needsAssertions() ? "ON" : "OFF");
   return Script.fill("bisect.sh");
 }
 

@@ -3,7 +3,6 @@
 #include "oracles/judge/Shape.h"
 #include "support/Random.h"
 #include "triage/evidence/Evidence.h"
-#include "triage/signature/Signature.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -43,7 +42,7 @@ Intake::Rarities Intake::countOperations(const FailingCase &Failing,
       Oracle.prepare(Failing.Case, Failing.Function, Failing.Target));
   if (!Tested || !(*Tested)->Reference)
     return {};
-  std::string Cause = causeOf(Failing.Seen, Failing.Target, Failing.Which);
+  std::string Cause = causeOf(Failing).str();
   Rarities Least;
   std::lock_guard Guard(Lock);
   for (const TypedOperation &Each :
@@ -63,8 +62,7 @@ std::optional<FailingCase> Intake::beyondKnownCauses(const FailingCase &Failing,
                                                      uint64_t Hash,
                                                      Judge &Oracle) {
   SmallVector<StringRef> Suspects;
-  std::vector<Ledger::Summary> Likely =
-      Known.withCause(causeOf(Failing.Seen, Failing.Target, Failing.Which));
+  std::vector<Ledger::Summary> Likely = Known.withCause(causeOf(Failing));
   erase_if(Likely, [&](const Ledger::Summary &Other) {
     return onlyMoves(Other.Shape) ||
            !all_of(wordsOf(Other.Shape), [&](StringRef Word) {
@@ -127,10 +125,9 @@ void Intake::settleSignature(Finding &New, Judge &Oracle) {
   if (Done && Done->Complete) {
     New.Reduced = Done->Best;
     // Under this name, the next such case is known without being reduced.
-    const auto &Best = Done->Best;
-    New.Aliases.insert(
-        bugName(plainSignatureOf(Best.Seen, Best.Target, Best.Which),
-                dependsOnShape(Best.Seen) ? describeVariant(Best) : ""));
+    Signature Plain = plainSignatureOf(Done->Best);
+    Plain.Variant = Plain.Shape ? variantOf(Done->Best) : "";
+    New.Aliases.insert(Plain);
   } else if (Done && !childrenAbandoned()) {
     New.Original = std::move(Done->Best);
   }
@@ -173,7 +170,7 @@ Expected<bool> Intake::examineTimeOut(Finding &New, Judge &Oracle) {
       Oracle.Compile.TimeLimitFactor = ToReduce;
     settleSignature(New, Oracle);
   }
-  std::optional<Ledger::Summary> Same = Known.find(New.name());
+  std::optional<Ledger::Summary> Same = Known.find(New.Name);
   if (!isTimeOut(New.Original.Seen) || (Same && !Same->Fixed))
     return true;
   FailingCase Best = New.best();
@@ -206,7 +203,7 @@ static bool isTelling(const FailingCase &Failing) {
 
 Error Intake::admit(const FailingCase &Failing, StringRef Generator,
                     Judge &Oracle) {
-  auto CountIfKnown = [&](StringRef Name, const FailingCase &Sighted) {
+  auto CountIfKnown = [&](const Signature &Name, const FailingCase &Sighted) {
     std::optional<Ledger::Summary> Found = Known.find(Name);
     if (!Found || Found->Fixed)
       return false;
@@ -215,10 +212,10 @@ Error Intake::admit(const FailingCase &Failing, StringRef Generator,
   };
   bool ByShape = dependsOnShape(Failing.Seen);
   Rarities Counts = ByShape ? countOperations(Failing, Oracle) : Rarities();
-  std::string FirstName = bugName(Failing);
+  Signature FirstName = bugName(Failing);
   if (isTelling(Failing) && CountIfKnown(FirstName, Failing))
     return Error::success();
-  uint64_t Hash = xxh3_64bits(FirstName + Failing.Case.Text);
+  uint64_t Hash = xxh3_64bits(FirstName.str() + Failing.Case.Text);
   std::string CaseKey = utohexstr(Hash);
   if (auto Before = Earlier.find(CaseKey);
       Before != Earlier.end() && CountIfKnown(Before->second, Failing))
@@ -238,9 +235,9 @@ Error Intake::admit(const FailingCase &Failing, StringRef Generator,
   // The full verifier may have caught the same bug sooner than the quick one.
   if (!ByShape && Failing.Seen.verdict() == Verdict::Verifier)
     New.Aliases.insert(FirstName);
-  if (ByShape || New.name() != FirstName) {
+  if (ByShape || New.Name != FirstName) {
     std::lock_guard Guard(Lock);
-    Examined[CaseKey] = New.name();
+    Examined[CaseKey] = New.Name;
   }
   return document(Known.add(std::move(New)), Oracle);
 }

@@ -14,7 +14,7 @@ namespace iselfuzz {
 class Intake {
 public:
   /// The name that each examined case ended with, by the case's hash.
-  using Verdicts = std::map<std::string, std::string>;
+  using Verdicts = std::map<std::string, Signature>;
 
   /// Reductions stop at \p Deadline. \p Earlier spares examining a case twice.
   Intake(Ledger &Known, Clock::time_point Deadline, Verdicts Earlier)

@@ -1,7 +1,6 @@
 #include "triage/intake/Ledger.h"
 
-#include "triage/signature/TypeNames.h"
-#include "triage/signature/Variant.h"
+#include "target/ir/TypeNames.h"
 #include "triage/store/Join.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -22,21 +21,20 @@ Ledger::Ledger(const CampaignFolder &Folder, std::vector<Finding> Stored,
 }
 
 void Ledger::index(const Finding &Known) {
-  IdByName[Known.name()] = Known.Id;
-  for (const std::string &Name : Known.names()) {
-    IdByName.try_emplace(Name, Known.Id);
-    if (auto [Cause, Shape] = withoutVariant(Name).rsplit(" [");
-        Shape.consume_back("]") && !Shape.empty())
-      ShapesByCause[Cause].emplace(Shape, Name);
+  IdByName[Known.Name.str()] = Known.Id;
+  for (const Signature &Name : Known.names()) {
+    IdByName.try_emplace(Name.str(), Known.Id);
+    if (Name.Shape && !Name.Shape->empty())
+      NamesByCause[Name.causeAlone().str()].insert(Name);
   }
 }
 
 Finding *Ledger::findSameBug(const Finding &New) {
   // The owner of its own name comes first.
-  SmallVector<std::string> Names{New.name()};
+  std::vector<Signature> Names{New.Name};
   append_range(Names, New.Aliases);
-  for (const std::string &Name : Names)
-    if (auto Id = IdByName.find(Name); Id != IdByName.end())
+  for (const Signature &Name : Names)
+    if (auto Id = IdByName.find(Name.str()); Id != IdByName.end())
       if (Finding &Known = ById.at(Id->second);
           &Known != &New && isSameBug(Known, New))
         return &Known;
@@ -44,35 +42,37 @@ Finding *Ledger::findSameBug(const Finding &New) {
 }
 
 static Ledger::Summary summarize(const Finding &Known, StringRef Shape = "") {
-  return {Known.name(), Shape.str(), Known.count(), Known.isFixed()};
+  return {Known.Name, Shape.str(), Known.count(), Known.isFixed()};
 }
 
-std::optional<Ledger::Summary> Ledger::find(StringRef Name) const {
+std::optional<Ledger::Summary> Ledger::find(const Signature &Name) const {
   std::lock_guard Guard(Lock);
-  auto Id = IdByName.find(Name);
+  auto Id = IdByName.find(Name.str());
   if (Id == IdByName.end())
     return std::nullopt;
   return summarize(ById.at(Id->second));
 }
 
-std::vector<Ledger::Summary> Ledger::withCause(StringRef Cause) const {
+std::vector<Ledger::Summary> Ledger::withCause(const Signature &Cause) const {
   std::lock_guard Guard(Lock);
   std::vector<Summary> Found;
-  for (const auto &[Shape, Name] : ShapesByCause.lookup(Cause))
-    if (const Finding &Known = ById.at(IdByName.at(Name));
+  for (const Signature &Name : NamesByCause.lookup(Cause.str()))
+    if (const Finding &Known = ById.at(IdByName.at(Name.str()));
         Known.Reduced && !Known.isFixed())
-      Found.push_back(summarize(Known, Shape));
+      Found.push_back(summarize(Known, *Name.Shape));
   return Found;
 }
 
 /// The types that the failure itself names, or else those of a tiny case.
 static std::set<std::string> typesAtFault(const FailingCase &Failing) {
-  const Judgement &Seen = Failing.Seen;
-  std::set<std::string> Types =
-      typesIn(Seen.reason() + "\n" + Seen.blame().Culprit);
-  if (Types.empty() && countInstructions(Failing.Case) <= 3)
-    return typesIn(Failing.Case.Text);
-  return Types;
+  std::vector<std::string> Types;
+  for (const BlamedStep &Step : Failing.Seen.blame().Steps)
+    append_range(Types, concat<const std::string>(Step.Types, Step.OtherTypes));
+  auto IsPointer = [](StringRef Type) { return Type.starts_with("p"); };
+  if (all_of(Types, IsPointer) && countInstructions(Failing.Case) <= 3)
+    Types = typesIn(Failing.Case.Text);
+  erase_if(Types, IsPointer);
+  return {Types.begin(), Types.end()};
 }
 
 void Ledger::sight(Finding &Known, const FailingCase &Failing, bool Certain) {
@@ -91,9 +91,10 @@ void Ledger::sight(Finding &Known, const FailingCase &Failing, bool Certain) {
   Known.markFailing();
 }
 
-void Ledger::count(StringRef Name, const FailingCase &Failing, bool Certain) {
+void Ledger::count(const Signature &Name, const FailingCase &Failing,
+                   bool Certain) {
   std::lock_guard Guard(Lock);
-  sight(ById.at(IdByName.at(Name)), Failing, Certain);
+  sight(ById.at(IdByName.at(Name.str())), Failing, Certain);
 }
 
 /// \p Duplicate has just been seen to fail.
@@ -133,15 +134,16 @@ Expected<std::optional<Finding>> Ledger::add(Finding New) {
   std::lock_guard Guard(Lock);
   sight(New, New.best(), /*Certain=*/true);
   Finding *Heir = findSameBug(New);
-  std::erase_if(New.Aliases, [&](const std::string &Alias) {
-    return Alias == New.name() || IdByName.contains(Alias);
+  std::erase_if(New.Aliases, [&](const Signature &Alias) {
+    return Alias == New.Name || IdByName.contains(Alias.str());
   });
   if (Heir)
     return absorb(*Heir, std::move(New));
 
   SmallVector<Finding *> Variants;
   for (auto &[Id, Known] : ById)
-    if (Known.Signature == New.Signature && !Known.isFixed())
+    if (Known.Name.withoutVariant() == New.Name.withoutVariant() &&
+        !Known.isFixed())
       Variants.push_back(&Known);
   if (Variants.size() >= MaxVariants) {
     sight(**max_element(Variants,
@@ -153,7 +155,7 @@ Expected<std::optional<Finding>> Ledger::add(Finding New) {
     return std::nullopt;
   }
 
-  New.Id = makeFindingId(New.name(), New.best());
+  New.Id = makeFindingId(New);
   // What is left of a damaged finding is its owner's to look at.
   while (ById.contains(New.Id) || sys::fs::exists(Folder.pathOf(New)))
     New.Id += "x";

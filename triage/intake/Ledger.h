@@ -20,19 +20,20 @@ public:
 
   /// What a name alone tells of a finding.
   struct Summary {
-    std::string Name, Shape;
+    Signature Name;
+    std::string Shape;
     uint64_t Count = 0;
     bool Fixed = false;
   };
   /// The finding that has \p Name as its own or as an alias. See bugName.
-  std::optional<Summary> find(StringRef Name) const;
+  std::optional<Summary> find(const Signature &Name) const;
   /// The findings that are still failing and have \p Cause, once for each shape
   /// that they were seen with. See causeOf.
-  std::vector<Summary> withCause(StringRef Cause) const;
+  std::vector<Summary> withCause(const Signature &Cause) const;
 
   /// Counts \p Failing as one more sighting of the finding \p Name. Only a
   /// \p Certain one adds its types, or brings a fixed finding back.
-  void count(StringRef Name, const FailingCase &Failing, bool Certain);
+  void count(const Signature &Name, const FailingCase &Failing, bool Certain);
 
   /// Stores \p New, or joins it to the finding that is the same bug.
   /// Returns the finding whose case is new, if any.
@@ -67,8 +68,8 @@ private:
   mutable std::mutex Lock;
   std::map<std::string, Finding, std::less<>> ById;
   StringMap<std::string> IdByName;
-  /// Each shape with the names that hold it.
-  StringMap<std::set<std::pair<std::string, std::string>>> ShapesByCause;
+  /// The names that have a shape.
+  StringMap<std::set<Signature>> NamesByCause;
   std::set<std::pair<Verdict, std::string>> Unreduced;
   std::set<std::string> Unsaved;
 };

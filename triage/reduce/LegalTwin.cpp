@@ -3,7 +3,6 @@
 #include "target/compile/Pipeline.h"
 #include "target/edit/MIREdits.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
 #include <set>
@@ -39,7 +38,7 @@ std::optional<FailingCase> legalTwinOf(const FailingCase &Failing,
   return Twin;
 }
 
-static Expected<std::string>
+static Expected<std::vector<std::string>>
 opcodesInWorker(const std::pair<std::string, TargetSpec> &Request) {
   using namespace TargetOpcode;
   auto Code = EditableMIR::parse(Request.first, Request.second);
@@ -54,17 +53,19 @@ opcodesInWorker(const std::pair<std::string, TargetSpec> &Request) {
            ? Accessing
            : Computing)
           .insert(Names.getName(MI->getOpcode()));
-  if (Computing.empty() && Accessing.empty())
-    return "artifacts";
-  return join(Computing.empty() ? Accessing : Computing, " ");
+  if (Computing.empty())
+    Computing =
+        Accessing.empty() ? std::set<StringRef>{"artifacts"} : Accessing;
+  return std::vector<std::string>(Computing.begin(), Computing.end());
 }
 static const Job OpcodesJob("telling-opcodes", opcodesInWorker);
 
-std::string tellingOpcodes(const FailingCase &Failing, Worker &Host) {
+std::vector<std::string> tellingOpcodes(const FailingCase &Failing,
+                                        Worker &Host) {
   return expectedToOptional(Host.run(OpcodesJob,
                                      {Failing.Case.Text, Failing.Target},
                                      /*CpuSeconds=*/5))
-      .value_or("");
+      .value_or(std::vector<std::string>());
 }
 
 } // namespace iselfuzz

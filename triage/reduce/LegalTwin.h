@@ -12,9 +12,9 @@ namespace iselfuzz {
 std::optional<FailingCase> legalTwinOf(const FailingCase &Failing,
                                        Worker &Host);
 
-/// The telling opcodes of the MIR in \p Failing, sorted, such as "G_ICMP
-/// G_SELECT". Memory accesses count only if nothing computes, and what only
-/// moves bits is called "artifacts".
-std::string tellingOpcodes(const FailingCase &Failing, Worker &Host);
+/// The telling opcodes of the MIR in \p Failing, sorted. Memory accesses count
+/// only if nothing computes, and what only moves bits is called "artifacts".
+std::vector<std::string> tellingOpcodes(const FailingCase &Failing,
+                                        Worker &Host);
 
 } // namespace iselfuzz

@@ -9,7 +9,7 @@
 #include "triage/reduce/Search.h"
 #include "triage/reduce/ir/IRCase.h"
 #include "triage/reduce/mir/MIRJobs.h"
-#include "triage/signature/Signature.h"
+#include "triage/signature/Cause.h"
 
 namespace iselfuzz {
 
@@ -147,22 +147,23 @@ static void shrinkProgram(Search &State) {
   } while (runPasses(Rewrites, State, FreshInputs));
 }
 
-/// See Judgement::Core. Empty if the legalized case does not show the fault.
-static std::string findCore(const FailingCase &Failing, Judge &Oracle,
-                            Clock::time_point Deadline) {
+/// See Blame::Core. Empty if the legalized case does not show the fault.
+static std::vector<std::string> findCore(const FailingCase &Failing,
+                                         Judge &Oracle,
+                                         Clock::time_point Deadline) {
   if (!Failing.Seen.miscompile() || !dependsOnShape(Failing.Seen))
-    return "";
-  if (Failing.Seen.blame().Pass != "instruction-select")
+    return {};
+  if (Failing.Seen.blame().stage() != Blame::Stage::Selector)
     return Failing.Case.Kind == CaseKind::MIR
                ? tellingOpcodes(Failing, Oracle.Host)
-               : "";
+               : std::vector<std::string>();
   std::optional<FailingCase> Twin = legalTwinOf(Failing, Oracle.Host);
   if (!Twin)
-    return "";
+    return {};
   ReduceOptions Options{.Deadline = Deadline, .UseLlvmReduce = false};
   Search State(*Twin, Oracle, Options);
   if (errorToBool(State.start()))
-    return "";
+    return {};
   shrinkProgram(State);
   return tellingOpcodes(State.best(), Oracle.Host);
 }
@@ -195,11 +196,12 @@ Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
   }
   Done.Best = State.best();
   if (Done.Complete) {
-    std::string Core = findCore(Done.Best, Oracle, Options.Deadline);
+    std::vector<std::string> Core =
+        findCore(Done.Best, Oracle, Options.Deadline);
     findScope(Done.Best, Oracle);
     Done.Complete = !State.isCutShort();
     if (Miscompile *Wrong = Done.Best.Seen.miscompile())
-      Wrong->Blamed.Core = Done.Complete ? Core : "";
+      Wrong->Blamed.Core = Done.Complete ? Core : std::vector<std::string>();
   }
   if (Error Broken = checkForBreakdown())
     return Broken;

@@ -1,23 +1,21 @@
 #include "triage/reduce/Scope.h"
 
 #include "target/profile/TargetChoice.h"
-#include "triage/signature/Signature.h"
 
 namespace iselfuzz {
 
-/// The pass at fault, or nothing if \p Other is not miscompiled.
-static std::optional<std::string> blameFor(const FailingCase &Other,
-                                           Judge &Oracle) {
+/// Nothing if \p Other is not miscompiled.
+static std::optional<Blame> blameFor(const FailingCase &Other, Judge &Oracle) {
   std::optional<Judgement> Seen =
       expectedToOptional(Other.retry(Oracle, CompileMode::Quick, 0));
   if (!Seen || Seen->verdict() != Verdict::Miscompile)
     return std::nullopt;
-  return Seen->blame().Pass;
+  return Seen->blame();
 }
 
 static bool failsOnAnotherTarget(const FailingCase &Failing, Judge &Oracle) {
   // What the selector picks is each target's own doing.
-  if (Failing.Seen.blame().Pass == "instruction-select")
+  if (Failing.Seen.blame().stage() == Blame::Stage::Selector)
     return false;
   for (const Profile &Installed : expectedToOptional(installedProfiles())
                                       .value_or(std::vector<Profile>())) {
@@ -30,9 +28,9 @@ static bool failsOnAnotherTarget(const FailingCase &Failing, Judge &Oracle) {
       continue;
     FailingCase Other = Failing;
     Other.Target = std::move(*Spec);
-    if (std::optional<std::string> Pass = blameFor(Other, Oracle);
-        Pass &&
-        passOnAnyTarget(*Pass) == passOnAnyTarget(Failing.Seen.blame().Pass))
+    if (std::optional<Blame> There = blameFor(Other, Oracle);
+        There &&
+        There->passOnAnyTarget() == Failing.Seen.blame().passOnAnyTarget())
       return true;
   }
   return false;
@@ -48,7 +46,7 @@ void findScope(FailingCase &Failing, Judge &Oracle) {
   FailingCase Other = Failing;
   Other.Which = Selector::GlobalISel;
   Failing.Seen.miscompile()->Blamed.OnAnySelector =
-      blameFor(Other, Oracle) == "ir-passes";
+      blameFor(Other, Oracle).value_or(Blame()).stage() == Blame::Stage::IR;
 }
 
 } // namespace iselfuzz

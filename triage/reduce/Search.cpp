@@ -1,7 +1,7 @@
 #include "triage/reduce/Search.h"
 
 #include "support/Interrupt.h"
-#include "triage/signature/Signature.h"
+#include "triage/signature/Cause.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
@@ -10,7 +10,7 @@ namespace iselfuzz {
 
 /// The step or the opcode that \p Seen blames, or "". An opcode that only moves
 /// bits is named when the true culprit is out of sight, so it does not count.
-static StringRef blamedOpcode(const Judgement &Seen) {
+static std::string blamedOpcode(const Judgement &Seen) {
   static constexpr StringLiteral Movers[] = {"COPY",
                                              "G_ANYEXT",
                                              "G_SEXT",
@@ -20,15 +20,14 @@ static StringRef blamedOpcode(const Judgement &Seen) {
                                              "G_UNMERGE_VALUES",
                                              "G_BUILD_VECTOR",
                                              "G_CONCAT_VECTORS"};
-  StringRef Opcode = culpritWithoutTypes(Seen);
-  return is_contained(Movers, Opcode) ? "" : Opcode;
+  const BlamedStep *Step = Seen.blame().reliableStep();
+  return !Step || is_contained(Movers, Step->rule()) ? "" : Step->rule();
 }
 
 static bool keepsBlame(const Judgement &Earlier, const Judgement &Later) {
   // New parameters must not bring in a bug in the passing of parameters.
-  if (Earlier.blame().Culprit == ConventionCulprit ||
-      Later.blame().Culprit == ConventionCulprit)
-    return Earlier.blame().Culprit == Later.blame().Culprit;
+  if (Earlier.blame().IsConvention || Later.blame().IsConvention)
+    return Earlier.blame().IsConvention == Later.blame().IsConvention;
   auto Refines = [](StringRef Old, StringRef New) {
     return Old.empty() || Old == New;
   };
@@ -37,8 +36,7 @@ static bool keepsBlame(const Judgement &Earlier, const Judgement &Later) {
 }
 
 static bool hasCauseOf(const FailingCase &Earlier, const Judgement &Later) {
-  return causeOf(Later, Earlier.Target, Earlier.Which) ==
-         causeOf(Earlier.Seen, Earlier.Target, Earlier.Which);
+  return causeOf(Later, Earlier.Target, Earlier.Which) == causeOf(Earlier);
 }
 
 bool keepsCause(const FailingCase &Earlier, const Judgement &Later) {
@@ -122,7 +120,7 @@ Error Search::start() {
       return Error::success();
     }
   return createStringError("the case no longer fails with " +
-                           causeOf(Given.Seen, Given.Target, Given.Which));
+                           causeOf(Given).str());
 }
 
 std::optional<FailingCase> Search::test(const FailingCase &Candidate,
@@ -151,8 +149,8 @@ void Search::adopt(FailingCase Judged) {
 
 void Search::settleBlame() {
   BlameIsSettled = true;
-  if (best().Seen.blame().Pass.empty() ||
-      best().Seen.blame().Culprit == ConventionCulprit || mustStop())
+  if (!best().Seen.miscompile() || best().Seen.blame().Pass.empty() ||
+      best().Seen.blame().IsConvention || mustStop())
     return;
   FailingCase Plain = best();
   Plain.Seen.Outcome = Miscompile{.Blamed = {.Pass = best().Seen.blame().Pass}};

@@ -40,7 +40,7 @@ Error StoredFinding::keep(const FailingCase &Best) {
   return saveFinding(Folder, Found);
 }
 
-std::string StoredFinding::otherWith(const std::string &BugName) const {
+std::string StoredFinding::otherWith(const Signature &BugName) const {
   if (Campaign)
     for (const Finding &Other : Campaign->loadFindings(consumeError))
       if (Other.Id != Name && Other.names().contains(BugName))
@@ -53,8 +53,8 @@ Expected<std::string> StoredFinding::settle(const Reduction &Done,
   // Stopped before the first step: a campaign should still take it up.
   if (!Done.Complete && !Found.Reduced)
     return "";
-  std::string BugName = bugName(Done.Best);
-  bool IsNew = Done.Complete && BugName != Found.name();
+  Signature BugName = bugName(Done.Best);
+  bool IsNew = Done.Complete && BugName != Found.Name;
   std::string Other = IsNew ? otherWith(BugName) : "";
   Found.Reduced = Done.Best;
   if (IsNew && Other.empty())

@@ -25,7 +25,7 @@ public:
 
 private:
   StoredFinding() = default;
-  std::string otherWith(const std::string &BugName) const;
+  std::string otherWith(const Signature &BugName) const;
 
   std::string Folder, Name;
   std::unique_ptr<CampaignFolder> Campaign;

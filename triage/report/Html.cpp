@@ -61,7 +61,7 @@ static std::string renderFinding(const ReportedFinding &Each,
       countInstructions(Found.best().Case), Found.count(),
       escapeHTML(Each.caseText()));
   std::vector<Fact> Facts = Each.facts();
-  Facts.push_back({"Signature", Found.name()});
+  Facts.push_back({"Signature", Found.Name.str()});
   for (const Fact &Told : Facts)
     Text += formatv("<dt>{0}<dd>{1}", Told.Label, escapeHTML(Told.Text));
   return Text + "<dt>Files<dd class=files>" + renderFiles(Each, PagePath) +

@@ -39,7 +39,7 @@ static std::string describeCase(const ReportedFinding &Each) {
   return formatv(
       "\n{0} ({1}{2})\n\n<details><summary>Case and command</summary>"
       "\n\n{3}\n\n{4}\n{5}\n</details>\n",
-      "#### " + markdownCode(Each.Found.name()), standingName(Each.Stands),
+      "#### " + markdownCode(Each.Found.Name.str()), standingName(Each.Stands),
       Each.Found.Reduced ? "" : ", unreduced",
       markdownCode("findings/" + Each.Found.Id),
       markdownBlock(Each.caseText(), IsIR ? "llvm" : "yaml"),
@@ -47,8 +47,9 @@ static std::string describeCase(const ReportedFinding &Each) {
 }
 
 static std::string describeRow(const ReportedFinding &Each) {
-  return formatv("| {0} | {1} | {2} |\n", markdownCodeCell(Each.Found.name()),
-                 Each.Found.count(), markdownCodeCell(Each.Found.Id));
+  return formatv("| {0} | {1} | {2} |\n",
+                 markdownCodeCell(Each.Found.Name.str()), Each.Found.count(),
+                 markdownCodeCell(Each.Found.Id));
 }
 
 static std::string matrixHead(const Report &Told) {

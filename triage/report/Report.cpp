@@ -50,12 +50,6 @@ static std::string clip(StringRef Text, size_t MaxBytes) {
                  Text.size() - MaxBytes);
 }
 
-std::string ReportedFinding::cause() const {
-  std::string Name = Found.name();
-  StringRef Cause = StringRef(Name).split(':').second.trim();
-  return Cause.empty() ? Name : Cause.str();
-}
-
 std::string ReportedFinding::caseText() const {
   return clip(Found.best().Case.Text, 8000);
 }
@@ -81,14 +75,12 @@ std::vector<Fact> ReportedFinding::facts() const {
     Add("Expected", Seen.miscompile()->Expected);
     Add("Actual", Seen.miscompile()->Actual);
   }
-  Add("Pass", Seen.failure() ? Seen.failure()->Pass : Seen.blame().Pass);
-  Add("Culprit",
-      Seen.failure() ? Seen.failure()->Subject : Seen.blame().Culprit);
-  if (Seen.failure()) {
-    if (Seen.verdict() == Verdict::Crash)
-      Add("Stack", join(ArrayRef(Seen.failure()->Frames).take_front(6), "\n"));
+  Add("Pass", Seen.blame().Pass);
+  Add("Culprit", Seen.culprit());
+  if (Seen.verdict() == Verdict::Crash)
+    Add("Stack", join(ArrayRef(Seen.blame().Frames).take_front(6), "\n"));
+  if (Seen.failure())
     Add("Explanation", Seen.failure()->Explanation);
-  }
   Add("Command", shellCommand(Found.best().llcCommand(Found.bestFile())));
   Add("Types", listOf(Found.Types));
   Add("Seen on", listOf(Found.Targets));

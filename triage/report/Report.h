@@ -13,11 +13,6 @@ enum class Standing { New, Back, Failing, Known, Fixed };
 /// "new", "back", "failing", "known" or "fixed".
 StringRef standingName(Standing Which);
 
-/// The verdicts that findings have, worst first.
-inline constexpr Verdict FindingVerdicts[] = {
-    Verdict::Miscompile, Verdict::Crash, Verdict::Hang, Verdict::Verifier,
-    Verdict::SelectionFailure};
-
 /// Such as "1 crash" or "2 crashes".
 std::string countOf(size_t Count, Verdict Which);
 
@@ -38,8 +33,10 @@ struct ReportedFinding {
   bool isNews() const { return Stands <= Standing::Back; }
   StringRef target() const { return Found.best().Target.Name; }
   StringRef selector() const { return selectorName(Found.best().Which); }
-  /// The name without its verdict, target and selector.
-  std::string cause() const;
+  /// The name without its verdict, target and selector, if that leaves any.
+  std::string cause() const {
+    return Found.Name.tail().empty() ? Found.Name.str() : Found.Name.tail();
+  }
   /// These two cut what is too long to read: the folder has it whole.
   std::string caseText() const;
   std::vector<Fact> facts() const;

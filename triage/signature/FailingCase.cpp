@@ -82,10 +82,9 @@ json::Object describeJudgement(const Judgement &Seen) {
     Fields["unreached_blocks"] = Agreed->UnreachedBlocks;
   }
   Add("shape", Seen.Shape);
-  Add("pass", Seen.failure() ? Seen.failure()->Pass : Seen.blame().Pass);
-  Add("culprit",
-      Seen.failure() ? Seen.failure()->Subject : Seen.blame().Culprit);
-  Add("core", Seen.blame().Core);
+  Add("pass", Seen.blame().Pass);
+  Add("culprit", Seen.culprit());
+  Add("core", join(Seen.blame().Core, " "));
   if (Seen.blame().OnAnyTarget)
     Fields["any_target"] = true;
   if (Seen.blame().OnAnySelector)
@@ -99,11 +98,10 @@ json::Object describeJudgement(const Judgement &Seen) {
     Add("expected", Seen.miscompile()->Expected);
     Add("actual", Seen.miscompile()->Actual);
   }
-  if (Seen.failure()) {
+  if (Seen.failure())
     Add("explanation", Seen.failure()->Explanation);
-    if (!Seen.failure()->Frames.empty())
-      Fields["frames"] = Seen.failure()->Frames;
-  }
+  if (!Seen.blame().Frames.empty())
+    Fields["frames"] = Seen.blame().Frames;
   return Fields;
 }
 
@@ -119,32 +117,38 @@ json::Value toJSON(const FailingCase &Failing) {
 
 static bool readJudgement(json::ObjectMapper &Fields, Verdict Result,
                           Judgement &Seen) {
+  std::string Reason, Culprit, Core;
   if (!Fields.mapOptional("shape", Seen.Shape) ||
       !Fields.mapOptional("executed", Seen.Executed) ||
-      !Fields.mapOptional("unknown_opcode", Seen.UnknownOpcode))
+      !Fields.mapOptional("unknown_opcode", Seen.UnknownOpcode) ||
+      !Fields.mapOptional("reason", Reason) ||
+      !Fields.mapOptional("culprit", Culprit) ||
+      !Fields.mapOptional("core", Core))
     return false;
   if (Result == Verdict::Miscompile) {
     auto &Wrong = Seen.Outcome.emplace<Miscompile>();
+    Wrong.Blamed.IsConvention = Culprit == ConventionCulprit;
+    Wrong.Blamed.Steps = parseSteps(Wrong.Blamed.IsConvention ? "" : Culprit);
+    if (!Core.empty())
+      for (StringRef Opcode : split(Core, ' '))
+        Wrong.Blamed.Core.push_back(Opcode.str());
     return Fields.map("args", Wrong.Input) &&
            Fields.map("expected", Wrong.Expected) &&
            Fields.map("actual", Wrong.Actual) &&
            Fields.mapOptional("pass", Wrong.Blamed.Pass) &&
-           Fields.mapOptional("culprit", Wrong.Blamed.Culprit) &&
-           Fields.mapOptional("core", Wrong.Blamed.Core) &&
            Fields.mapOptional("any_target", Wrong.Blamed.OnAnyTarget) &&
            Fields.mapOptional("any_selector", Wrong.Blamed.OnAnySelector);
   }
   using Kind = CompileFailure::Kind;
-  auto &Failure = Seen.Outcome.emplace<CompileFailure>();
-  Failure.What = Result == Verdict::Crash      ? Kind::Crash
-                 : Result == Verdict::Hang     ? Kind::Hang
-                 : Result == Verdict::Verifier ? Kind::Verifier
-                                               : Kind::Selection;
-  return Fields.mapOptional("reason", Failure.Message) &&
-         Fields.mapOptional("pass", Failure.Pass) &&
-         Fields.mapOptional("culprit", Failure.Subject) &&
+  auto &Failure = Seen.Outcome.emplace<CompileFailure>(
+      restoreFailure(Result == Verdict::Crash      ? Kind::Crash
+                     : Result == Verdict::Hang     ? Kind::Hang
+                     : Result == Verdict::Verifier ? Kind::Verifier
+                                                   : Kind::Selection,
+                     Reason, Culprit));
+  return Fields.mapOptional("pass", Failure.Blamed.Pass) &&
          Fields.mapOptional("explanation", Failure.Explanation) &&
-         Fields.mapOptional("frames", Failure.Frames);
+         Fields.mapOptional("frames", Failure.Blamed.Frames);
 }
 
 bool fromJSON(const json::Value &Stored, FailingCase &Failing,

@@ -7,79 +7,65 @@
 
 namespace iselfuzz {
 
-namespace {
-struct Renaming {
-  Verdict Kind;
-  Regex Members;
-  StringRef Name;
-};
-} // namespace
-
-/// A pattern for the generic opcode of any of \p Members.
-static std::string anyOpcode(auto Members) {
-  return "(" + join(map_range(Members, std::mem_fn(&Operation::name)), "|") +
-         ")";
-}
-
-/// A pattern for the name in a shape of any of \p Members.
-static std::string anyIR(auto Members) {
-  SmallVector<std::string> Names;
-  for (const Operation &Op : Members) {
-    StringRef Name = Op.IR.name();
-    Name.consume_front("llvm.");
-    Names.push_back(Regex::escape(Name));
-  }
-  return "(" + join(Names, "|") + ")";
-}
-
-std::string withFamilyNames(std::string Cause, Verdict Kind) {
+std::string familyOfOpcode(StringRef Opcode, Verdict Kind) {
   using enum Verdict;
-  static const std::string Carries = anyOpcode(operationsIn(Family::CarryOut));
-  auto FixedPointDivisions = make_filter_range(
-      operationsIn(Family::Division),
-      [](const Operation &Op) { return Op.Rule == TypeRule::FixedPoint; });
-  // No name may match its own pattern.
-  static const Renaming Renamings[] = {
-      {Miscompile,
-       {"(" + Carries + " )*" + anyOpcode(operationsIn(Family::CarryIn)) +
-        "( " + Carries + ")*"},
-       "carry"},
-      {Miscompile,
-       {anyOpcode(operationsIn(Family::SaturatingConversion))},
-       "G_FPTOI_SAT"},
-      {Miscompile,
-       {anyOpcode(operationsIn(Family::AbsoluteDifference))},
-       "G_ABD"},
-      {Miscompile, {"_ZERO_UNDEF"}, ""},
-      {Miscompile,
-       {"\\[" + anyIR(operationsWith(TypeRule::IntegerToFloat)) + "\\]"},
-       "[itofp]"},
-      {Crash,
-       {"TargetLowering::softenSetCCOperands"},
+  static constexpr std::tuple<Verdict, unsigned, const char *> Names[] = {
+      {Miscompile, Family::CarryIn, "carry"},
+      {Miscompile, Family::SaturatingConversion, "G_FPTOI_SAT"},
+      {Miscompile, Family::AbsoluteDifference, "G_ABD"},
+      {Hang, Family::Access, "access"},
+      {Verifier, Family::IntegerCast, "cast"}};
+  const Operation &Op = operationNamed(Opcode);
+  for (auto [For, Members, Name] : Names)
+    if (For == Kind && Op.isIn(Members))
+      return Name;
+  if (Kind == Hang && Op.Rule == TypeRule::Count)
+    return "bit-count";
+  if (Kind == Miscompile)
+    Opcode.consume_back("_ZERO_UNDEF");
+  return Opcode.str();
+}
+
+std::string familyOfShape(StringRef Shape, Verdict Kind) {
+  if (Kind == Verdict::Miscompile &&
+      operationNamed(Shape).Rule == TypeRule::IntegerToFloat)
+    return "itofp";
+  StringRef Scalar = Shape;
+  Scalar.consume_front("vector ");
+  const Operation &Op = operationNamed("llvm." + Scalar.str());
+  if (Kind == Verdict::Crash && Op.Rule == TypeRule::FloatToLong)
+    return "to-long";
+  bool Divides = Op.Rule == TypeRule::FixedPoint && Op.isIn(Family::Division);
+  return Kind == Verdict::Crash && Divides ? "div.fix" : Shape.str();
+}
+
+std::string familyOfCore(ArrayRef<std::string> Opcodes) {
+  auto IsIn = [](unsigned Members) {
+    return [=](StringRef Name) { return operationNamed(Name).isIn(Members); };
+  };
+  SmallVector<std::string> Names;
+  while (!Opcodes.empty()) {
+    ArrayRef<std::string> Chain = Opcodes.take_while(IsIn(Family::CarryOut));
+    bool Carries = any_of(Chain, IsIn(Family::CarryIn));
+    Names.push_back(Carries ? "carry"
+                            : familyOfOpcode(Opcodes[0], Verdict::Miscompile));
+    Opcodes = Opcodes.drop_front(Carries ? Chain.size() : 1);
+  }
+  return join(Names, " ");
+}
+
+std::string familyOfFunction(std::string Name, bool Last) {
+  static const std::pair<Regex, StringRef> Families[] = {
+      {{"TargetLowering::softenSetCCOperands"},
        "DAGTypeLegalizer::SoftenFloat"},
-      {Crash, {"SoftenFloat[A-Za-z_]+"}, "SoftenFloat"},
-      {Crash,
-       {"ArtifactValueFinder::tryCombine[A-Za-z]+"},
-       "ArtifactValueFinder"},
-      {Crash, {"_[SU](DIV|REM) "}, "_DIV "},
-      {Crash,
-       {"\\[(vector )?" + anyIR(FixedPointDivisions) + "\\]"},
-       "[div.fix]"},
-      {Crash,
-       {"\\[(vector )?" + anyIR(operationsWith(TypeRule::FloatToLong)) + "\\]"},
-       "[to-long]"},
-      {Crash, {"SelectionDAG::getMem(cpy|move|set)"}, "SelectionDAG::getMem"},
-      {Crash, {"::getInstrPartialMappingIdxs"}, "::getInstrMapping"},
-      {Hang,
-       {"^hang [^ ]+ gisel: [A-Za-z0-9]+(Pre|Post)(LegalizerCombiner)"},
-       "hang any gisel: \\1\\2"},
-      {Hang, {anyOpcode(operationsWith(TypeRule::Count))}, "bit-count"},
-      {Hang, {anyOpcode(operationsIn(Family::Access))}, "access"},
-      {Verifier, {anyOpcode(operationsIn(Family::IntegerCast)) + "$"}, "cast"}};
-  for (const Renaming &Each : Renamings)
-    while (Each.Kind == Kind && Each.Members.match(Cause))
-      Cause = Each.Members.sub(Each.Name, Cause);
-  return Cause;
+      {{"SoftenFloat[A-Za-z_]+"}, "SoftenFloat"},
+      {{"ArtifactValueFinder::tryCombine[A-Za-z]+"}, "ArtifactValueFinder"},
+      {{"SelectionDAG::getMem(cpy|move|set)"}, "SelectionDAG::getMem"},
+      {{"::getInstrPartialMappingIdxs"}, "::getInstrMapping"}};
+  static const Regex Division("_[SU](DIV|REM)$");
+  for (const auto &[Members, Shared] : Families)
+    Name = Members.sub(Shared, Name);
+  return Last ? Name : Division.sub("_DIV", Name);
 }
 
 } // namespace iselfuzz

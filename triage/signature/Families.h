@@ -1,5 +1,5 @@
-// One name for the operations that LLVM handles in one place, so that a bug
-// there has one signature.
+// One name for the things that LLVM handles in one place, so that a bug there
+// has one signature. What is in no family keeps its own name.
 
 #pragma once
 
@@ -7,8 +7,12 @@
 
 namespace iselfuzz {
 
-/// \p Cause, of a finding with verdict \p Kind, with the names of families in
-/// place of their members.
-std::string withFamilyNames(std::string Cause, Verdict Kind);
+/// Which operations are alike depends on the \p Kind of the finding.
+std::string familyOfOpcode(StringRef Opcode, Verdict Kind);
+std::string familyOfShape(StringRef Shape, Verdict Kind);
+/// For a miscompile's sorted opcodes. A chain of carries is one operation.
+std::string familyOfCore(ArrayRef<std::string> Opcodes);
+/// For a function on a crash's stack, which may be the \p Last that is named.
+std::string familyOfFunction(std::string Name, bool Last);
 
 } // namespace iselfuzz

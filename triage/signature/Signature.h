@@ -1,42 +1,50 @@
-// One line that is equal for failures of one cause. See docs/findings.md.
+// One line that is equal for failures of one cause:
+//
+//   VERDICT TARGET SELECTOR: CAUSE [SHAPE] {VARIANT}
 
 #pragma once
 
-#include "triage/signature/FailingCase.h"
+#include "oracles/core/Judgement.h"
+
+#include "llvm/Support/JSON.h"
 
 namespace iselfuzz {
 
-/// Such as "selection-failure x86_64 gisel: unable to legalize G_LOAD odd".
-/// Empty if \p Seen is no finding.
-std::string signatureOf(const Judgement &Seen, const TargetSpec &Target,
-                        Selector Which);
+/// The verdicts that findings have, worst first.
+inline constexpr Verdict FindingVerdicts[] = {
+    Verdict::Miscompile, Verdict::Crash, Verdict::Hang, Verdict::Verifier,
+    Verdict::SelectionFailure};
 
-inline std::string signatureOf(const FailingCase &Failing) {
-  return signatureOf(Failing.Seen, Failing.Target, Failing.Which);
-}
+struct Signature {
+  /// If it is no finding's, the signature prints as "".
+  Verdict Kind = Verdict::Inconclusive;
+  /// Either may be "any".
+  std::string Target, Which;
+  /// Such as "unable to legalize G_LOAD odd". May be empty.
+  std::string Cause;
+  /// The program's shape, where the cause tells too little. See shapeOf.
+  std::optional<std::string> Shape;
+  /// What tells apart bugs that have all the rest in common. See variantOf.
+  std::string Variant;
 
-/// The signature that the case has before reduction finds its core and scope.
-std::string plainSignatureOf(const Judgement &Seen, const TargetSpec &Target,
-                             Selector Which);
+  std::string str() const;
+  /// What str() has after the colon.
+  std::string tail() const;
+  static std::optional<Signature> parse(StringRef Text);
+  /// The same for the text after the verdict.
+  static std::optional<Signature> parse(Verdict Kind, StringRef Rest);
 
-/// The plain signature without the program's shape: what reduction must keep.
-std::string causeOf(const Judgement &Seen, const TargetSpec &Target,
-                    Selector Which);
+  Signature withoutVariant() const {
+    return {Kind, Target, Which, Cause, Shape};
+  }
+  Signature causeAlone() const { return {Kind, Target, Which, Cause}; }
 
-/// Whether the compiler's own words tell too little, so that the signature
-/// holds the program's shape and is settled only after reduction.
-bool dependsOnShape(const Judgement &Seen);
+  /// By the text, since a cause may end as if it had a shape.
+  bool operator==(const Signature &Other) const { return str() == Other.str(); }
+  bool operator<(const Signature &Other) const { return str() < Other.str(); }
+};
 
-/// \p Pass without the target that a combiner is named after.
-StringRef passOnAnyTarget(StringRef Pass);
-
-/// A miscompile's culprit, such as "G_SEXT_INREG" or "G_STORE WidenScalar".
-/// Empty unless it can be relied on.
-StringRef culpritWithoutTypes(const Judgement &Seen);
-
-bool isAssertion(const CompileFailure &Failure);
-
-/// Whether the compiler ran until it was killed, which takes seconds.
-bool isTimeOut(const Judgement &Seen);
+inline json::Value toJSON(const Signature &Name) { return Name.str(); }
+bool fromJSON(const json::Value &Stored, Signature &Name, json::Path Where);
 
 } // namespace iselfuzz

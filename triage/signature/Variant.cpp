@@ -2,9 +2,8 @@
 
 #include "oracles/judge/Shape.h"
 #include "target/ir/IRText.h"
+#include "target/ir/TypeNames.h"
 #include "target/profile/LlcOptions.h"
-#include "triage/signature/Signature.h"
-#include "triage/signature/TypeNames.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -88,7 +87,7 @@ static std::set<std::string> wordsOfMIR(StringRef Text) {
   return Words;
 }
 
-std::string describeVariant(const FailingCase &Failing) {
+std::string variantOf(const FailingCase &Failing) {
   const TestCase &Case = Failing.Case;
   std::set<std::string> Words = Case.Kind == CaseKind::IR
                                     ? wordsOfIR(Case.Text, Failing.Seen.Shape)
@@ -99,26 +98,13 @@ std::string describeVariant(const FailingCase &Failing) {
   return Words.empty() ? "plain" : join(Words, " ");
 }
 
-std::string variantOf(const FailingCase &Failing) {
-  const Judgement &Seen = Failing.Seen;
+Signature bugName(const FailingCase &Failing) {
+  Signature Name = signatureOf(Failing);
   // The selector sees none of the case's own types, only legal instructions.
-  bool NamesLegalOpcodes =
-      Seen.blame().Pass == "instruction-select" && !Seen.blame().Core.empty();
-  return dependsOnShape(Seen) && !NamesLegalOpcodes ? describeVariant(Failing)
-                                                    : "";
-}
-
-std::string bugName(StringRef Signature, StringRef Variant) {
-  return Variant.empty() ? Signature.str()
-                         : (Signature + " {" + Variant + "}").str();
-}
-
-std::string bugName(const FailingCase &Failing) {
-  return bugName(signatureOf(Failing), variantOf(Failing));
-}
-
-StringRef withoutVariant(StringRef Name) {
-  return Name.ends_with("}") ? Name.rsplit(" {").first : Name;
+  if (Name.Shape || (dependsOnShape(Failing.Seen) &&
+                     Failing.Seen.blame().stage() != Blame::Stage::Selector))
+    Name.Variant = variantOf(Failing);
+  return Name;
 }
 
 } // namespace iselfuzz

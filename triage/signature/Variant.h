@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "triage/signature/FailingCase.h"
+#include "triage/signature/Cause.h"
 
 namespace iselfuzz {
 
@@ -23,14 +23,10 @@ std::set<TypedOperation> typedOperationsOf(const Module &M);
 /// What its shape leaves out of \p Failing: the types that it computes on, the
 /// operations behind an oddity, and llc's options. Such as "fshr i8". Never
 /// empty.
-std::string describeVariant(const FailingCase &Failing);
-
-/// The same, but empty if the signature of \p Failing names the cause.
 std::string variantOf(const FailingCase &Failing);
 
-/// "SIGNATURE {VARIANT}". Two failures are one bug if their names are equal.
-std::string bugName(StringRef Signature, StringRef Variant);
-std::string bugName(const FailingCase &Failing);
-StringRef withoutVariant(StringRef Name);
+/// The signature, with a variant unless it names the cause. Two failures are
+/// one bug if their names are equal.
+Signature bugName(const FailingCase &Failing);
 
 } // namespace iselfuzz

@@ -1,7 +1,6 @@
 #include "triage/store/Finding.h"
 
-#include "triage/signature/Signature.h"
-#include "triage/signature/TypeNames.h"
+#include "target/ir/TypeNames.h"
 #include "triage/signature/Variant.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -19,20 +18,17 @@ StringRef statusName(FindingStatus Status) {
   return StatusNames[static_cast<int>(Status)];
 }
 
-std::string Finding::name() const { return bugName(Signature, Variant); }
-
-std::set<std::string> Finding::names() const {
-  std::set<std::string> All = Aliases;
-  All.insert(name());
+std::set<Signature> Finding::names() const {
+  std::set<Signature> All = Aliases;
+  All.insert(Name);
   return All;
 }
 
 void Finding::nameAfterCase() {
-  if (!Signature.empty())
-    Aliases.insert(name());
-  Signature = signatureOf(best());
-  Variant = variantOf(best());
-  Aliases.erase(name());
+  if (isFinding(Name.Kind))
+    Aliases.insert(Name);
+  Name = bugName(best());
+  Aliases.erase(Name);
 }
 
 /// Another machine's clock may have been ahead when it stored \p Time.
@@ -86,12 +82,12 @@ bool Finding::isOlderThan(const Finding &Other) const {
   return Age(*this) < Age(Other);
 }
 
-std::string makeFindingId(StringRef Name, const FailingCase &Failing) {
-  // The signature's second word names the target, or says that any will do.
-  std::string Target = Name.split(' ').second.split(' ').first.str();
+std::string makeFindingId(const Finding &New) {
+  std::string Target = New.Name.Target;
   std::ranges::replace_if(Target, [](char C) { return !isAlnum(C); }, '_');
-  return formatv("{0}-{1}-{2}-{3:x-10}", verdictName(Failing.Seen.verdict()),
-                 Target, selectorName(Failing.Which), xxh3_64bits(Name) >> 24);
+  return formatv("{0}-{1}-{2}-{3:x-10}", verdictName(New.verdict()), Target,
+                 selectorName(New.best().Which),
+                 xxh3_64bits(New.Name.str()) >> 24);
 }
 
 static auto rankOf(const Finding &Ranked) {
@@ -103,7 +99,7 @@ static auto rankOf(const Finding &Ranked) {
       Best.Which == Selector::DAG || (Best.OptLevel == 0 && Best.Which == AtO0);
   return std::tuple(Ranked.verdict(), !IsDefault,
                     !all_of(typesIn(Best.Case.Text), isNativeType),
-                    Ranked.name());
+                    Ranked.Name.str());
 }
 
 void rankFindings(std::vector<Finding> &Findings) {
@@ -126,14 +122,19 @@ static bool fromJSON(const json::Value &Stored, Sighting &Seen,
          Fields.map("first_time", Seen.FirstTime);
 }
 
+json::Object describeFinding(const Finding &Found, json::Object Others) {
+  Others["verdict"] = verdictName(Found.verdict());
+  Others["signature"] = Found.Name.withoutVariant();
+  Others["variant"] = Found.Name.Variant;
+  return Others;
+}
+
 json::Value toJSON(const Finding &Stored) {
   const FailingCase &Best = Stored.best();
   json::Object Sightings;
   for (const auto &[Run, Seen] : Stored.Sightings)
     Sightings[Run] = toJSON(Seen);
   json::Object Fields{{"id", Stored.Id},
-                      {"signature", Stored.Signature},
-                      {"variant", Stored.Variant},
                       {"aliases", json::Array(Stored.Aliases)},
                       {"original", Stored.Original},
                       {"reduced", Stored.Reduced},
@@ -147,7 +148,6 @@ json::Value toJSON(const Finding &Stored) {
                       {"status_time", Stored.StatusTime},
                       {"checked_time", Stored.CheckedTime},
                       // These follow from the rest, and are here for readers.
-                      {"verdict", verdictName(Stored.verdict())},
                       {"count", Stored.count()},
                       {"case", Stored.bestFile()},
                       {"command", Best.llcCommand(Stored.bestFile())}};
@@ -155,21 +155,21 @@ json::Value toJSON(const Finding &Stored) {
     Fields["args"] = Best.Seen.miscompile()->Input;
   for (const auto &[Key, Value] : Stored.UsersFields)
     Fields.try_emplace(Key, Value);
-  return Fields;
+  return describeFinding(Stored, std::move(Fields));
 }
 
 bool fromJSON(const json::Value &Stored, Finding &Read, json::Path Where) {
   json::ObjectMapper Fields(Stored, Where);
-  auto MapSet = [&](StringLiteral Key, std::set<std::string> &Set) {
-    std::vector<std::string> List;
+  auto MapSet = [&]<typename T>(StringLiteral Key, std::set<T> &Set) {
+    std::vector<T> List;
     bool Good = Fields.map(Key, List);
     Set.insert(List.begin(), List.end());
     return Good;
   };
-  std::string Status;
+  std::string Status, Variant;
   if (!Fields || !Fields.map("id", Read.Id) ||
-      !Fields.map("signature", Read.Signature) ||
-      !Fields.mapOptional("variant", Read.Variant) ||
+      !Fields.map("signature", Read.Name) ||
+      !Fields.mapOptional("variant", Variant) ||
       !Fields.mapOptional("checked_time", Read.CheckedTime) ||
       !MapSet("aliases", Read.Aliases) ||
       !Fields.map("original", Read.Original) ||
@@ -188,6 +188,8 @@ bool fromJSON(const json::Value &Stored, Finding &Read, json::Path Where) {
     return false;
   }
   Read.Status = static_cast<FindingStatus>(Name - StatusNames);
+  if (!Variant.empty())
+    Read.Name.Variant = Variant;
   json::Value Ours = Read;
   for (const auto &[Key, Value] : *Stored.getAsObject())
     if (Key != "format" && Key != "args" && !Ours.getAsObject()->get(Key))
@@ -202,15 +204,15 @@ void upgradeFromFormat1(Finding &Read) {
   Read.CheckedTime = Latest * std::micro::den;
 
   // A replay may have changed the judgement, so the signatures have to tell.
-  const FailingCase &Best = Read.best();
-  std::string Variant = describeVariant(Best);
-  auto HasShape = [](StringRef Signature) { return Signature.ends_with("]"); };
-  if (HasShape(Read.Signature) ||
-      (dependsOnShape(Best.Seen) &&
-       Best.Seen.blame().Pass != "instruction-select"))
-    Read.Variant = Variant;
-  for (const std::string &Alias : std::exchange(Read.Aliases, {}))
-    Read.Aliases.insert(bugName(Alias, HasShape(Alias) ? Variant : ""));
+  const Judgement &Seen = Read.best().Seen;
+  std::string Variant = variantOf(Read.best());
+  if (Read.Name.Shape ||
+      (dependsOnShape(Seen) && Seen.blame().stage() != Blame::Stage::Selector))
+    Read.Name.Variant = Variant;
+  for (Signature Alias : std::exchange(Read.Aliases, {})) {
+    Alias.Variant = Alias.Shape ? Variant : "";
+    Read.Aliases.insert(Alias);
+  }
 }
 
 } // namespace iselfuzz

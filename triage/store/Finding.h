@@ -3,6 +3,7 @@
 #pragma once
 
 #include "triage/signature/FailingCase.h"
+#include "triage/signature/Signature.h"
 
 #include <set>
 
@@ -26,11 +27,10 @@ struct Sighting {
 struct Finding {
   /// The folder's name. It comes from the first name and never changes.
   std::string Id;
-  std::string Signature;
-  /// Tells it from other findings with that signature. See variantOf.
-  std::string Variant;
+  /// See bugName.
+  Signature Name;
   /// Other names that it has had: before reduction, or on another LLVM.
-  std::set<std::string> Aliases;
+  std::set<Signature> Aliases;
 
   FailingCase Original;
   std::optional<FailingCase> Reduced;
@@ -53,10 +53,8 @@ struct Finding {
   /// What a user has added to the record.
   json::Object UsersFields;
 
-  /// The signature with the variant. See bugName.
-  std::string name() const;
-  /// That and the aliases.
-  std::set<std::string> names() const;
+  /// The name and the aliases.
+  std::set<Signature> names() const;
   /// Takes the name of best(). The old one becomes an alias.
   void nameAfterCase();
 
@@ -76,10 +74,13 @@ struct Finding {
 };
 
 /// Such as "miscompile-x86_64-gisel-3fa9c2d1".
-std::string makeFindingId(StringRef Name, const FailingCase &Failing);
+std::string makeFindingId(const Finding &New);
 
 /// Sorts worst first: by verdict, then the default selector, then native types.
 void rankFindings(std::vector<Finding> &Findings);
+
+/// The fields "verdict", "signature" and "variant", and \p Others.
+json::Object describeFinding(const Finding &Found, json::Object Others);
 
 json::Value toJSON(const Finding &Stored);
 /// Leaves the cases' texts empty.

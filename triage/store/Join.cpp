@@ -9,8 +9,8 @@
 namespace iselfuzz {
 
 bool isSameBug(const Finding &A, const Finding &B) {
-  return A.name() == B.name() || A.Aliases.contains(B.name()) ||
-         B.Aliases.contains(A.name());
+  return A.Name == B.Name || A.Aliases.contains(B.Name) ||
+         B.Aliases.contains(A.Name);
 }
 
 static bool isSameCompile(const FailingCase &A, const FailingCase &B) {
@@ -42,7 +42,7 @@ static auto meritOf(const Rival &Each, int64_t Change) {
   std::ignore = Version.tryParse(Found.LLVMVersion.substr(
       0, Found.LLVMVersion.find_first_not_of("0123456789.")));
   json::Value TieBreak =
-      json::Array{Found.name(),    Found.Original,    Found.Reduced,
+      json::Array{Found.Name,      Found.Original,    Found.Reduced,
                   Found.Generator, Found.LLVMVersion, Found.LLVMRevision};
   return std::tuple(Freshness, Each.IsPinned, Found.Reduced.has_value(),
                     -int64_t(countInstructions(Found.best().Case)),
@@ -53,7 +53,7 @@ static auto meritOf(const Rival &Each, int64_t Change) {
 /// Doing this twice changes nothing.
 static void addHistory(Finding &Heir, const Finding &Other) {
   Heir.Aliases.merge(Other.names());
-  Heir.Aliases.erase(Heir.name());
+  Heir.Aliases.erase(Heir.Name);
   Heir.Types.insert(Other.Types.begin(), Other.Types.end());
   Heir.Targets.insert(Other.Targets.begin(), Other.Targets.end());
   for (const auto &[Run, Seen] : Other.Sightings) {

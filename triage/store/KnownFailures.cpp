@@ -2,7 +2,6 @@
 
 #include "support/Escape.h"
 #include "support/Files.h"
-#include "triage/signature/Variant.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -25,66 +24,42 @@ static bool matchesGlob(StringRef Glob, StringRef Text) {
   return true;
 }
 
-namespace {
-/// Of a signature or a pattern. A "*" never reaches from one into the next.
-struct SignatureParts {
-  StringRef Result, Target, Which, Cause;
-
-  explicit SignatureParts(StringRef Signature) {
-    auto [Head, Tail] = Signature.split(':');
-    std::tie(Result, Head) = Head.trim().split(' ');
-    std::tie(Target, Which) = Head.rsplit(' ');
-    Target = Target.trim();
-    Cause = Tail.trim();
-  }
-};
-} // namespace
-
-static bool matchesPattern(StringRef Pattern, StringRef Signature) {
-  SignatureParts Wanted(Pattern), Given(Signature);
-  return matchesGlob(Wanted.Result, Given.Result) &&
-         matchesGlob(Wanted.Target, Given.Target) &&
-         matchesGlob(Wanted.Which, Given.Which) &&
-         matchesGlob(Wanted.Cause, Given.Cause);
+bool fits(const Signature &Name, const Signature &Glob) {
+  return Name.Kind == Glob.Kind && matchesGlob(Glob.Target, Name.Target) &&
+         matchesGlob(Glob.Which, Name.Which) &&
+         matchesGlob(Glob.tail(), Name.tail());
 }
 
-bool KnownFailures::Entry::matches(StringRef Name) const {
-  return matchesPattern(Pattern, Name) ||
-         matchesPattern(Pattern, withoutVariant(Name));
-}
-
-static bool isOldestWith(StringRef Signature, const Finding &Found,
+static bool isOldestWith(const Signature &Plain, const Finding &Found,
                          ArrayRef<Finding> All) {
   return none_of(All, [&](const Finding &Other) {
     return Other.isOlderThan(Found) &&
-           is_contained(map_range(Other.names(), withoutVariant), Signature);
+           any_of(Other.names(), [&](const Signature &Name) {
+             return Name.withoutVariant() == Plain;
+           });
   });
 }
 
 bool KnownFailures::Entry::matches(const Finding &Found,
                                    ArrayRef<Finding> All) const {
-  return any_of(Found.names(), [&](StringRef Name) {
-    return matchesPattern(Pattern, Name) ||
-           (matches(Name) && isOldestWith(withoutVariant(Name), Found, All));
-  });
-}
-
-template <typename... Ts>
-static const KnownFailures::Entry *
-firstMatch(ArrayRef<KnownFailures::Entry> Entries, const Ts &...Sought) {
-  for (const KnownFailures::Entry &Each : Entries)
-    if (Each.matches(Sought...))
-      return &Each;
-  return nullptr;
+  for (const Signature &Name : Found.names())
+    for (const Signature &Glob : Globs)
+      if (fits(Name, Glob) || (fits(Name.withoutVariant(), Glob) &&
+                               isOldestWith(Name.withoutVariant(), Found, All)))
+        return true;
+  return false;
 }
 
 const KnownFailures::Entry *KnownFailures::match(const Finding &Found,
                                                  ArrayRef<Finding> All) const {
-  return firstMatch(Entries, Found, All);
+  for (const Entry &Each : Entries)
+    if (Each.matches(Found, All))
+      return &Each;
+  return nullptr;
 }
 
-const KnownFailures::Entry *KnownFailures::match(StringRef Name) const {
-  return firstMatch(Entries, Name);
+const KnownFailures::Entry *KnownFailures::match(const Signature &Name) const {
+  return match({.Name = Name}, {});
 }
 
 static std::string quote(StringRef Text) {
@@ -99,26 +74,29 @@ static Error checkWord(StringRef What, StringRef Glob,
                            join(Words, ", ") + " or *");
 }
 
-static Error checkPattern(StringRef Pattern) {
+static Error parsePattern(StringRef Pattern, std::vector<Signature> &Globs) {
   // No signature holds one, and a pasted no-break space cannot be seen.
   if (const char *Odd = find_if_not(Pattern, isPrint); Odd != Pattern.end())
     return createStringError(
         "the signature holds a character that is not printable ASCII, after " +
         quote(StringRef(Pattern.begin(), Odd - Pattern.begin())));
-  SignatureParts Parts(Pattern);
-  if (!Pattern.contains(':') || Parts.Target.empty() || Parts.Which.empty() ||
-      Parts.Target.contains(' '))
+  auto [Word, Rest] = Pattern.split(' ');
+  std::optional<Signature> Glob = Signature::parse(Verdict::Miscompile, Rest);
+  if (!Glob || Glob->Target.contains(' '))
     return createStringError("a signature is 'VERDICT TARGET SELECTOR: CAUSE', "
                              "such as 'crash * gisel: *'");
   SmallVector<StringRef> Verdicts;
-  for (StringRef Name : VerdictNames)
-    if (isFinding(*verdictNamed(Name)))
-      Verdicts.push_back(Name);
-  if (Error Failure = checkWord("verdict", Parts.Result, Verdicts))
+  for (Verdict Kind : FindingVerdicts) {
+    Verdicts.push_back(verdictName(Kind));
+    Glob->Kind = Kind;
+    if (matchesGlob(Word, verdictName(Kind)))
+      Globs.push_back(*Glob);
+  }
+  if (Error Failure = checkWord("verdict", Word, Verdicts))
     return Failure;
   SmallVector<StringRef> Selectors(map_range(AllSelectors, selectorName));
   Selectors.push_back("any");
-  return checkWord("selector", Parts.Which, Selectors);
+  return checkWord("selector", Glob->Which, Selectors);
 }
 
 /// Takes in any line after the format's.
@@ -126,7 +104,7 @@ static Error addField(StringRef Key, StringRef Value, unsigned Line,
                       std::vector<KnownFailures::Entry> &Entries) {
   if (Key == "signature") {
     Entries.push_back({.Pattern = Value.str(), .Line = Line});
-    return checkPattern(Value);
+    return parsePattern(Value, Entries.back().Globs);
   }
   if (Key != "reason" && Key != "link")
     return createStringError(

@@ -6,6 +6,10 @@
 
 namespace iselfuzz {
 
+/// Whether \p Name fits \p Glob, whose "*" stands for any text within the
+/// target, the selector or the tail.
+bool fits(const Signature &Name, const Signature &Glob);
+
 /// Default-constructed, it knows of none.
 class KnownFailures {
 public:
@@ -15,9 +19,9 @@ public:
     /// At least one of these is set. A link starts with http:// or https://.
     std::string Reason, Link;
     unsigned Line = 0;
+    /// The pattern, parsed, once for each verdict that it stands for.
+    std::vector<Signature> Globs;
 
-    /// Whether it matches \p Name, with or without its variant.
-    bool matches(StringRef Name) const;
     /// By its name or an alias. A pattern that leaves out the variant means one
     /// bug: the oldest among \p All with that signature.
     bool matches(const Finding &Found, ArrayRef<Finding> All) const;
@@ -29,7 +33,8 @@ public:
 
   /// The first entry that matches, or null.
   const Entry *match(const Finding &Found, ArrayRef<Finding> All) const;
-  const Entry *match(StringRef Name) const;
+  /// The same for \p Name, with or without its variant.
+  const Entry *match(const Signature &Name) const;
 
   ArrayRef<Entry> entries() const { return Entries; }
 

@@ -44,7 +44,7 @@ static auto seniority(const Copy &Stored) {
   while (Id.consume_back(AsideSuffix)) {
   }
   int64_t First = Stored.Found.firstTime();
-  return std::tuple(First ? First : INT64_MAX, Id, Stored.Found.name());
+  return std::tuple(First ? First : INT64_MAX, Id, Stored.Found.Name.str());
 }
 
 /// The copies that are the same bug, directly or through others.
@@ -54,9 +54,9 @@ static std::vector<std::vector<Copy>> groupCopies(std::vector<Copy> Copies) {
     return seniority(A) < seniority(B);
   });
   IntEqClasses Classes(Copies.size());
-  StringMap<SmallVector<unsigned>> Bearers;
+  std::map<Signature, SmallVector<unsigned>> Bearers;
   for (auto [Index, Stored] : enumerate(Copies))
-    for (const std::string &Name : Stored.Found.names()) {
+    for (const Signature &Name : Stored.Found.names()) {
       for (unsigned Other : Bearers[Name])
         if (isSameBug(Stored.Found, Copies[Other].Found))
           Classes.join(Index, Other);

@@ -85,8 +85,8 @@ TEST_F(PassCheckTest, CatchesAFaultInTheLegalizerWithoutHardware) {
   PassReport Report = checkSabotaged("legalizer", TargetOpcode::G_ASHR,
                                      turnInto<TargetOpcode::G_LSHR>);
   ASSERT_TRUE(Report.Fault);
-  EXPECT_EQ(Report.Fault->Pass, "legalizer");
-  EXPECT_EQ(Report.Fault->Culprit, "G_ASHR s19");
+  EXPECT_EQ(Report.Fault->Blamed.Pass, "legalizer");
+  EXPECT_EQ(printSteps(Report.Fault->Blamed.Steps), "G_ASHR s19");
   EXPECT_EQ(Report.Fault->What.Expected,
             formatValue(Question.Trials[Report.Fault->Trial].Reference.Result));
   EXPECT_NE(Report.Fault->What.Actual, Report.Fault->What.Expected);
@@ -101,7 +101,7 @@ TEST_F(PassCheckTest, FillsOpenBitsWithHostileValues) {
   PassReport Report = checkSabotaged("irtranslator", TargetOpcode::G_ZEXT,
                                      turnInto<TargetOpcode::G_ANYEXT>);
   ASSERT_TRUE(Report.Fault);
-  EXPECT_EQ(Report.Fault->Pass, "irtranslator");
+  EXPECT_EQ(Report.Fault->Blamed.Pass, "irtranslator");
 }
 
 TEST_F(PassCheckTest, ComparesMemory) {
@@ -117,9 +117,9 @@ TEST_F(PassCheckTest, ComparesMemory) {
   PassReport Report =
       checkSabotaged(Pass, TargetOpcode::G_ADD, turnInto<TargetOpcode::G_SUB>);
   ASSERT_TRUE(Report.Fault);
-  EXPECT_EQ(Report.Fault->Pass, Pass);
+  EXPECT_EQ(Report.Fault->Blamed.Pass, Pass);
   EXPECT_THAT(Report.Fault->What.Actual, HasSubstr("buffer 0"));
-  EXPECT_EQ(Report.Fault->Culprit, "G_ADD s32");
+  EXPECT_EQ(printSteps(Report.Fault->Blamed.Steps), "G_ADD s32");
 }
 
 TEST_F(PassCheckTest, BlamesAFlagOnlyOnceExecutionHasFailed) {
@@ -131,7 +131,7 @@ TEST_F(PassCheckTest, BlamesAFlagOnlyOnceExecutionHasFailed) {
   PassReport Report = checkSabotaged("legalizer", TargetOpcode::G_ADD, Promise,
                                      PassCheckMode::Blame);
   ASSERT_TRUE(Report.Fault);
-  EXPECT_EQ(Report.Fault->Pass, "legalizer");
+  EXPECT_EQ(Report.Fault->Blamed.Pass, "legalizer");
   EXPECT_FALSE(Report.Fault->IsConcrete);
   EXPECT_EQ(Report.Fault->What.Actual, "i32 poison");
 }
@@ -144,7 +144,7 @@ TEST_F(PassCheckTest, SparesAFlagThatAWidenedAddKeeps) {
       checkSabotaged("regbankselect", TargetOpcode::G_ADD,
                      turnInto<TargetOpcode::G_SUB>, PassCheckMode::Blame);
   ASSERT_TRUE(Report.Fault);
-  EXPECT_EQ(Report.Fault->Pass, "regbankselect");
+  EXPECT_EQ(Report.Fault->Blamed.Pass, "regbankselect");
 }
 
 TEST_F(PassCheckTest, NamesThePassOfKnownMiscompiles) {
@@ -166,7 +166,7 @@ TEST_F(PassCheckTest, NamesThePassOfKnownMiscompiles) {
   PassReport Report = check(PassCheckMode::Blame);
   if (LLVM_VERSION_MAJOR == 22) {
     ASSERT_TRUE(Report.Fault);
-    EXPECT_EQ(Report.Fault->Pass, "aarch64-prelegalizer-combiner");
+    EXPECT_EQ(Report.Fault->Blamed.Pass, "aarch64-prelegalizer-combiner");
   }
 }
 

@@ -74,16 +74,6 @@ TEST(Compiler, FastISelRunsAtAnyLevelAndOnlyOnRequest) {
   }
 }
 
-TEST(Compiler, DeathAfterAFailureIsNoSecondFailure) {
-  CompileFailure Failure = readFailure(
-      {.Signal = SIGSEGV,
-       .Errors = ("LLVM ERROR: unable to legalize instruction: G_ADD\n" +
-                  GoingOnNote + "*** Bad machine code: Later ***\n")
-                     .str()});
-  EXPECT_EQ(Failure.What, Kind::Selection);
-  EXPECT_EQ(Failure.Message, "unable to legalize instruction: G_ADD");
-}
-
 TEST(Compiler, OtherBackendsCompileOneModuleAfterAnother) {
   Worker Host;
   Compiler Linked(Toolchain::linked(), Host);
@@ -97,9 +87,9 @@ TEST(Compiler, OtherBackendsCompileOneModuleAfterAnother) {
     }
 }
 
-TEST(Compiler, GlobalISelFailureNeverFallsBack) {
-  // The IRTranslator declines callbr.
-  TestCase Case{CaseKind::IR, R"(
+/// The IRTranslator declines callbr.
+TestCase untranslatable() {
+  return {CaseKind::IR, R"(
     define void @f() {
       callbr void asm "", "!i"() to label %on [label %off]
     on:
@@ -107,10 +97,35 @@ TEST(Compiler, GlobalISelFailureNeverFallsBack) {
     off:
       ret void
     })"};
+}
+
+Expected<Done> failAndDie(const CompileOptions &Options) {
+  cantFail(compileInProcess(untranslatable(), Options));
+  report_fatal_error("later");
+}
+const Job FailAndDie("fail-and-die", failAndDie);
+
+TEST(Compiler, AFailureOutlastsALaterDeath) {
   Worker Host;
-  CompileResult Result = must(
-      Compiler(Toolchain::linked(), Host)
-          .compile(Case, {testTarget("aarch64"), 2, Selector::GlobalISel}));
+  std::optional<CompileFailure> Failure;
+  handleAllErrors(
+      Host.run(FailAndDie, {testTarget("aarch64"), 2, Selector::GlobalISel}, 10)
+          .takeError(),
+      [&](const WorkerDeath &Death) {
+        Failure = failureBeforeDeath(Death.End);
+      });
+  ASSERT_TRUE(Failure);
+  EXPECT_EQ(Failure->What, Kind::Selection);
+  EXPECT_EQ(Failure->Blamed.stage(), Blame::Stage::Translator);
+  EXPECT_EQ(printSteps(Failure->Blamed.Steps), "callbr");
+}
+
+TEST(Compiler, GlobalISelFailureNeverFallsBack) {
+  Worker Host;
+  CompileResult Result =
+      must(Compiler(Toolchain::linked(), Host)
+               .compile(untranslatable(),
+                        {testTarget("aarch64"), 2, Selector::GlobalISel}));
   ASSERT_TRUE(Result.Failure);
   EXPECT_EQ(Result.Failure->What, Kind::Selection);
   EXPECT_THAT(Result.Failure->Message, HasSubstr("unable to translate"));
@@ -143,8 +158,9 @@ TEST(CompileFailure, NamesThePassThatTheVerifierFollowed) {
                  "LLVM ERROR: Found 1 machine code errors.\n"});
   EXPECT_EQ(Failure.What, Kind::Verifier);
   EXPECT_EQ(Failure.Message, "Bad operand");
-  EXPECT_EQ(Failure.Pass, "Some Pass");
-  EXPECT_EQ(Failure.Subject, "$k0 = KMOV $k1");
+  EXPECT_EQ(Failure.Blamed.Pass, "Some Pass");
+  EXPECT_EQ(Failure.Instruction, "$k0 = KMOV $k1");
+  EXPECT_EQ(printSteps(Failure.Blamed.Steps), "KMOV");
 }
 
 } // namespace

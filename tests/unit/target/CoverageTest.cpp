@@ -109,8 +109,8 @@ TEST(Probes, ADeathHasTheSameStack) {
   Options.Probes = Probing::Blocks;
   CompileResult WithProbes = must(Linked.compile(Foreign, Options));
   ASSERT_TRUE(Plain.Failure && WithProbes.Failure);
-  EXPECT_THAT(Plain.Failure->Frames, Not(IsEmpty()));
-  EXPECT_EQ(WithProbes.Failure->Frames, Plain.Failure->Frames);
+  EXPECT_THAT(Plain.Failure->Blamed.Frames, Not(IsEmpty()));
+  EXPECT_EQ(WithProbes.Failure->Blamed.Frames, Plain.Failure->Blamed.Frames);
   EXPECT_EQ(WithProbes.Failure->Message, Plain.Failure->Message);
 }
 

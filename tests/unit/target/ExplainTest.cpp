@@ -66,7 +66,8 @@ body: |
                                                    Builder, nullptr)
                     .FailedOn;
   EXPECT_EQ(Failed, !Trace.cycle().empty());
-  return cycleName(Trace.cycle(), *MF.getSubtarget().getInstrInfo());
+  return printSteps(
+      blameCycle(Trace.cycle(), *MF.getSubtarget().getInstrInfo()));
 }
 
 std::pair<unsigned, LLT> oneBitMore(const LegalityQuery &Query) {
@@ -125,7 +126,7 @@ TEST(LegalizerTrace, LetsALongLegalizationEnd) {
           Legalized |= Pass == "legalizer";
           return !Legalized;
         }));
-    EXPECT_TRUE(Legalized) << Result.Errors;
+    EXPECT_TRUE(Legalized) << Result.Failure.value_or(CompileFailure()).Message;
   }
 }
 
@@ -151,6 +152,7 @@ TEST(Explainer, NamesTheCallThatSelectionDAGCannotSelect) {
   CompileFailure Explained = failureOf(Case, Options);
   EXPECT_EQ(Explained.What, Kind::Selection);
   EXPECT_THAT(Explained.Explanation, HasSubstr("In the case: %sum = call i32"));
+  EXPECT_THAT(Explained.Origin, testing::StartsWith("%sum = call i32"));
 
   Options.Mode = CompileMode::Quick;
   CompileFailure Plain = failureOf(Case, Options);
@@ -182,7 +184,7 @@ body: |
   CompileFailure Failure =
       failureOf(Case, {testTarget("aarch64"), 2, Selector::GlobalISel});
   EXPECT_EQ(Failure.What, Kind::Verifier) << Failure.Log;
-  EXPECT_EQ(Failure.Pass, "InstructionSelect");
+  EXPECT_EQ(Failure.Blamed.Pass, "InstructionSelect");
 }
 
 } // namespace

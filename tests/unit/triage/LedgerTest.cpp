@@ -3,7 +3,7 @@
 #include "support/Files.h"
 #include "support/Random.h"
 #include "tests/unit/TestSupport.h"
-#include "triage/signature/Signature.h"
+#include "triage/signature/Cause.h"
 #include "triage/signature/Variant.h"
 #include "triage/store/Generated.h"
 #include "triage/store/KnownFailures.h"
@@ -68,7 +68,7 @@ TEST(Variant, TellsApartBugsWithOneSignature) {
   auto ExpectApart = [](const FailingCase &A, const FailingCase &B) {
     EXPECT_EQ(signatureOf(A), signatureOf(B));
     EXPECT_NE(bugName(A), bugName(B));
-    EXPECT_EQ(withoutVariant(bugName(A)), signatureOf(A));
+    EXPECT_EQ(bugName(A).withoutVariant(), signatureOf(A));
   };
   ExpectApart(miscompile("i32", "%r = sitofp i32 %x to bfloat"),
               miscompile("i256", "%r = sitofp i256 %x to float"));
@@ -80,7 +80,7 @@ TEST(Variant, TellsApartBugsWithOneSignature) {
 }
 
 TEST(Variant, IsOneForManyOddWidths) {
-  EXPECT_EQ(bugName(binary("add", "i35")),
+  EXPECT_EQ(bugName(binary("add", "i35")).str(),
             "miscompile x86_64 dag: [add] {odd}");
   EXPECT_EQ(bugName(binary("add", "i7")), bugName(binary("add", "i96")));
 }
@@ -92,12 +92,12 @@ TEST(KnownFailures, TakesEverySignature) {
   Odd.Target.Name = "my board: 2";
   Odd.Seen = {.Outcome = CompileFailure{
                   .Message = "Assertion `*I && \"a\tb \xC3\xA9\"' failed."}};
-  for (const std::string &Name : {bugName(Shared), bugName(Odd)})
-    EXPECT_TRUE(
-        must(KnownFailures::parse(
-                 "format: 1\nsignature: " + Name + "\nreason: r", "known"))
-            .match(Name))
-        << Name;
+  for (const Signature &Name : {bugName(Shared), bugName(Odd)})
+    EXPECT_TRUE(must(KnownFailures::parse(
+                         "format: 1\nsignature: " + Name.str() + "\nreason: r",
+                         "known"))
+                    .match(Name))
+        << Name.str();
 }
 
 class LedgerTest : public testing::Test {
@@ -163,9 +163,9 @@ TEST_F(LedgerTest, AKnownSignatureCoversOneBug) {
     return std::pair<bool, bool>(Known.match(First, {First, Second}),
                                  Known.match(Second, {First, Second}));
   };
-  EXPECT_EQ(Covers(First.Signature), std::pair(true, false));
+  EXPECT_EQ(Covers(First.Name.withoutVariant().str()), std::pair(true, false));
   EXPECT_EQ(Covers("miscompile * *: [add]"), std::pair(true, false));
-  EXPECT_EQ(Covers(Second.name()), std::pair(false, true));
+  EXPECT_EQ(Covers(Second.Name.str()), std::pair(false, true));
   EXPECT_EQ(Covers("miscompile * *: [add] *"), std::pair(true, true));
 }
 

@@ -9,10 +9,14 @@
 namespace iselfuzz {
 namespace {
 
-using Names = std::set<std::string>;
+using Names = std::set<Signature>;
 
 void failOnDamage(Error Damage) {
   ADD_FAILURE() << toString(std::move(Damage));
+}
+
+Signature crashOf(StringRef Cause) {
+  return {Verdict::Crash, "x86_64", "dag", Cause.str()};
 }
 
 class MergeTest : public testing::Test {
@@ -21,8 +25,7 @@ protected:
   ~MergeTest() override { std::ignore = sys::fs::remove_directories(Root); }
 
   Finding makeFinding(StringRef Id, StringRef Cause, StringRef Text) {
-    Finding Made{.Id = Id.str(),
-                 .Signature = "crash x86_64 dag: " + Cause.str()};
+    Finding Made{.Id = Id.str(), .Name = crashOf(Cause)};
     Made.Original = {.Case = {.Text = Text.str()},
                      .Target = Target,
                      .Seen = {.Outcome = CompileFailure()}};
@@ -75,7 +78,7 @@ protected:
       std::string Cause = Below(12);
       Finding Made = makeFinding(Id, Cause, "; " + Below(12));
       if (Rng.chance(0.4))
-        Made.Aliases.insert("crash x86_64 dag: " + Below(12));
+        Made.Aliases.insert(crashOf(Below(12)));
       if (Rng.chance(0.5))
         Made.Reduced = makeFinding("", "", ";" + Below(3)).Original;
       Made.Types.insert("i" + Below(9));
@@ -135,7 +138,7 @@ TEST_F(MergeTest, IsTheUnionInAnyOrderAndAnyNumberOfTimes) {
         EXPECT_EQ(must(readFile(Path + "/findings/" + Joined.Id + "/issue.md")),
                   Joined.best().Case.Text);
         for (const Finding &Part : All) {
-          if (!Joined.names().contains(Part.Signature))
+          if (!Joined.names().contains(Part.Name))
             continue;
           EXPECT_THAT(Joined.Types, testing::IsSupersetOf(Part.Types));
           EXPECT_GE(Joined.count(), Part.count());
@@ -194,9 +197,9 @@ TEST_F(MergeTest, AFixHoldsUntilTheBugIsSeenAgain) {
 TEST_F(MergeTest, ASharedAliasJoinsNothing) {
   Finding One = makeFinding("one", "one", "; 1"),
           Two = makeFinding("two", "two", "; 2");
-  One.Aliases = Two.Aliases = {"crash x86_64 dag: before reduction"};
+  One.Aliases = Two.Aliases = {crashOf("before reduction")};
   EXPECT_EQ(load(merge({store(One), store(Two)})).size(), 2U);
-  Two.Aliases = {One.name()};
+  Two.Aliases = {One.Name};
   EXPECT_EQ(load(merge({store(One), store(Two)})).size(), 1U);
 }
 

@@ -87,12 +87,17 @@ TEST(Markdown, FitsGitHubsLimit) {
     ReportedFinding &Each = Told.Findings.emplace_back();
     Each.Stands = Standing::New;
     Each.Found.Original.Seen.Outcome = CompileFailure();
-    Each.Found.Signature = std::string(Index ? 40000 : 2 << 20, 'a');
+    Each.Found.Name = {.Kind = Verdict::Crash,
+                       .Cause = std::string(Index ? 40000 : 2 << 20, 'a')};
   }
   std::string Text = renderMarkdown(Told);
   EXPECT_LT(Text.size(), 1U << 20);
   EXPECT_EQ(StringRef(Text).count("</details>"), 19U);
   EXPECT_THAT(Text, HasSubstr("more are in the HTML report"));
+}
+
+Signature named(const std::string &Text) {
+  return Signature::parse(Text).value();
 }
 
 Expected<KnownFailures> parseKnown(const Twine &Entries) {
@@ -115,9 +120,10 @@ TEST(KnownFailures, StarsMatchAsARegularExpressionDoes) {
     KnownFailures Known =
         must(parseKnown("signature: crash * dag: " + Pattern + "\nreason: r"));
     bool Wanted = Regex("^" + Expression + "$").match(Cause);
-    ASSERT_EQ(Known.match("crash x86_64 dag: " + Cause) != nullptr, Wanted)
+    ASSERT_EQ(Known.match(named("crash x86_64 dag: " + Cause)) != nullptr,
+              Wanted)
         << Pattern << " on " << Cause;
-    ASSERT_EQ(Known.match("crash x86_64 gisel: dag: " + Cause), nullptr);
+    ASSERT_EQ(Known.match(named("crash x86_64 gisel: dag: " + Cause)), nullptr);
     Matches += Wanted;
   }
   EXPECT_GT(Matches, 100U);
@@ -127,14 +133,14 @@ TEST(KnownFailures, ReadsWhatEditorsSave) {
   EXPECT_TRUE(must(KnownFailures::parse("", "known")).entries().empty());
   KnownFailures Known =
       must(parseKnown("\tsignature: crash * dag: a \r\n  reason:r"));
-  EXPECT_NE(Known.match("crash x86_64 dag: a"), nullptr);
+  EXPECT_NE(Known.match(named("crash x86_64 dag: a")), nullptr);
 }
 
 TEST(KnownFailures, MatchesAnAlias) {
   KnownFailures Known = must(parseKnown("signature: hang * *: old\nreason: r"));
-  Finding Found{.Signature = "hang x86_64 gisel: new"};
+  Finding Found{.Name = named("hang x86_64 gisel: new")};
   EXPECT_EQ(Known.match(Found, {}), nullptr);
-  Found.Aliases.insert("hang x86_64 gisel: old");
+  Found.Aliases.insert(named("hang x86_64 gisel: old"));
   EXPECT_NE(Known.match(Found, {}), nullptr);
 }
 

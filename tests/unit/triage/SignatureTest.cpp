@@ -1,6 +1,6 @@
-#include "triage/signature/Signature.h"
 #include "oracles/judge/Shape.h"
 #include "tests/unit/TestSupport.h"
+#include "triage/signature/Cause.h"
 
 #include <algorithm>
 #include <csignal>
@@ -8,21 +8,55 @@
 namespace iselfuzz {
 namespace {
 
-std::string signatureFor(const Judgement &Seen, StringRef Target = "x86_64") {
-  return signatureOf(Seen, testTarget(Target), Selector::GlobalISel);
-}
-
 using Kind = CompileFailure::Kind;
 
-Judgement failure(Kind What, CompileFailure Failure) {
-  Failure.What = What;
-  return {.Outcome = Failure};
+Signature named(const std::string &Text) {
+  return Signature::parse(Text).value();
+}
+
+/// Also checks that the signature, and the case, come back whole from storage.
+std::string signatureFor(const Judgement &Seen, StringRef Target = "x86_64") {
+  FailingCase Failing{.Target = testTarget(Target),
+                      .Which = Selector::GlobalISel,
+                      .Seen = Seen},
+      Stored;
+  Signature Name = signatureOf(Failing), Read;
+  json::Path::Root Where;
+  EXPECT_TRUE(fromJSON(toJSON(Failing), Stored, Where));
+  EXPECT_EQ(toJSON(Stored), toJSON(Failing));
+  EXPECT_EQ(signatureOf(Stored).str(), Name.str());
+  EXPECT_TRUE(fromJSON(toJSON(Name), Read, Where));
+  EXPECT_EQ(std::tie(Read.Target, Read.Which, Read.Cause, Read.Shape),
+            std::tie(Name.Target, Name.Which, Name.Cause, Name.Shape));
+  return Name.str();
+}
+
+std::string causeFor(const CompileFailure &Failure, StringRef Shape = "") {
+  return named(signatureFor({.Outcome = Failure, .Shape = Shape.str()})).tail();
+}
+
+CompileFailure crash(StringRef Message, std::vector<std::string> Frames) {
+  CompileFailure Failure = readFatalError(Message, "");
+  Failure.Blamed.Frames = std::move(Frames);
+  return Failure;
 }
 
 std::string unselected(const std::string &Message) {
-  std::string Whole =
-      signatureFor(failure(Kind::Selection, {.Message = Message}));
-  return StringRef(Whole).split(": ").second.str();
+  return causeFor(readFatalError(Message, ""));
+}
+
+TEST(Signature, IsReadAsItIsPrinted) {
+  for (const char *Text :
+       {"miscompile any dag:", "miscompile any dag: [] {plain}",
+        "miscompile any any: G_ADD {odd}", "crash my board dag: a: [b] c {d}",
+        "hang x86_64 gisel: Legalizer [vector mul] {-code-model i8}"})
+    EXPECT_EQ(named(Text).str(), Text);
+  EXPECT_EQ(named("crash any dag: a [b c] {d}").Shape, "b c");
+  EXPECT_EQ(named("crash any dag: a [b c] {d}").Variant, "d");
+  EXPECT_EQ(named("crash any dag: no such type {i8}").Variant, "");
+  for (const char *Text :
+       {"", "crash dag: a", "pass any dag:", "crash any dag"})
+    EXPECT_FALSE(Signature::parse(Text)) << Text;
 }
 
 TEST(Signature, SelectionFailuresGoByOpcodeAndKindOfType) {
@@ -40,13 +74,15 @@ TEST(Signature, SelectionFailuresGoByOpcodeAndKindOfType) {
             "cannot select addrspacecast vector");
   EXPECT_EQ(unselected("unable to translate instruction: ret: '  ret i8 0'"),
             "unable to translate ret");
+  EXPECT_EQ(unselected("unable to lower arguments: void (i7)"),
+            "unable to lower arguments");
+  EXPECT_EQ(unselected("Cannot select: intrinsic %llvm.aarch64.crc32b"),
+            "cannot select llvm.aarchN.crcNb");
 }
 
 TEST(Signature, ACrashNamesItsTargetOnlyIfItsFramesDo) {
   auto Crash = [](std::vector<std::string> Frames, StringRef Target) {
-    return signatureFor(failure(Kind::Crash, {.Message = "bad lane 3",
-                                              .Frames = std::move(Frames)}),
-                        Target);
+    return signatureFor({crash("bad lane 3", std::move(Frames))}, Target);
   };
   EXPECT_EQ(
       Crash({"APInt::trunc", "LegalizerHelper::lower", "LegalizerHelper::step"},
@@ -64,9 +100,8 @@ TEST(Signature, AnAssertionGoesByItsOwnMessage) {
   auto Cause = [](const std::string &Log) {
     CompileFailure Failure = readFailure({.Signal = SIGABRT, .Errors = Log});
     EXPECT_EQ(Failure.What, CompileFailure::Kind::Crash) << Log;
-    Failure.Frames = {"cast", "MachineOperand::getImm", "Toy::select"};
-    std::string Whole = signatureFor(failure(Kind::Crash, Failure));
-    return StringRef(Whole).split(": ").second.str();
+    Failure.Blamed.Frames = {"cast", "MachineOperand::getImm", "Toy::select"};
+    return causeFor(Failure);
   };
   auto Assert = [&](const std::string &Condition) {
     return Cause("llc: /src/Toy.cpp:12: void f(): Assertion `" + Condition +
@@ -85,30 +120,59 @@ TEST(Signature, AnAssertionGoesByItsOwnMessage) {
 
 TEST(Signature, ALoopGoesByItsRules) {
   auto Loop = [](const char *Cycle) {
-    return signatureFor(failure(Kind::Hang, {.Subject = Cycle}));
+    return causeFor(
+        {.What = Kind::Hang, .Blamed = {.Steps = parseSteps(Cycle)}});
   };
   EXPECT_EQ(Loop("G_TRUNC Combine -> G_PHI MoreElements"),
-            Loop("G_PHI MoreElements"));
-  EXPECT_NE(Loop("G_PHI WidenScalar"), Loop("G_PHI MoreElements"));
+            "G_PHI MoreElements");
+  EXPECT_EQ(Loop("G_STORE Lower -> G_CTPOP Lower"),
+            "bit-count Lower, access Lower");
+  EXPECT_EQ(Loop("G_TRUNC Combine"), "G_TRUNC Combine");
+}
+
+std::string miscompiled(Blame Blamed, StringRef Shape = "add") {
+  return signatureFor({.Outcome = Miscompile{.Expected = "0",
+                                             .Actual = "1",
+                                             .Blamed = std::move(Blamed)},
+                       .Shape = Shape.str()});
 }
 
 TEST(Signature, AMiscompileGoesByTheBestBlameThereIs) {
-  Judgement Seen{.Outcome =
-                     Miscompile{.Blamed = {.Pass = "instruction-select"}},
-                 .Shape = "add"};
-  EXPECT_EQ(signatureFor(Seen),
+  EXPECT_EQ(miscompiled({"instruction-select"}),
             "miscompile x86_64 gisel: instruction-select [add]");
-  Seen.miscompile()->Blamed.Core = "G_UADDE G_UADDO";
-  EXPECT_EQ(signatureFor(Seen),
-            "miscompile x86_64 gisel: instruction-select carry");
-  Seen = {.Outcome = Miscompile{
-              .Blamed = {.Pass = "legalizer",
-                         .Culprit = "G_BITCAST Lower <4 x s3> s12"}}};
-  EXPECT_EQ(signatureFor(Seen),
-            "miscompile any gisel: legalizer G_BITCAST Lower vector");
-  Seen.miscompile()->Blamed.Culprit = "G_STORE Custom s32 p0";
-  EXPECT_EQ(signatureFor(Seen),
+  EXPECT_EQ(miscompiled({.Pass = "instruction-select",
+                         .Core = {"G_ABDS", "G_UADDE", "G_UADDO"}}),
+            LLVM_VERSION_MAJOR >= 22
+                ? "miscompile x86_64 gisel: instruction-select G_ABD carry"
+                : "miscompile x86_64 gisel: instruction-select G_ABDS carry");
+  EXPECT_EQ(
+      miscompiled({"legalizer", parseSteps("G_BITCAST Lower <4 x s3> s12")}),
+      "miscompile any gisel: legalizer G_BITCAST Lower vector");
+  EXPECT_EQ(miscompiled({"legalizer", parseSteps("G_STORE Custom s32 p0")}),
             "miscompile x86_64 gisel: legalizer G_STORE Custom");
+  EXPECT_EQ(miscompiled({.Pass = "x86-prelegalizer-combiner",
+                         .Steps = parseSteps("G_ADD s8"),
+                         .OnAnyTarget = true}),
+            "miscompile any gisel: prelegalizer-combiner [add]");
+  EXPECT_EQ(miscompiled({.Pass = "irtranslator", .IsConvention = true}),
+            "miscompile x86_64 gisel: calling convention");
+}
+
+TEST(Signature, NamesAFamilyForItsMembers) {
+  EXPECT_EQ(miscompiled({}, "uitofp"), "miscompile x86_64 gisel: [itofp]");
+  EXPECT_EQ(causeFor(crash("Do not know how to", {}), "vector sdiv.fix.sat"),
+            "Do not know how to [div.fix]");
+  EXPECT_EQ(causeFor(crash("no", {"Expand_UREM", "SoftenFloatRes_FADD"})),
+            "no in Expand_DIV < SoftenFloat");
+  EXPECT_EQ(
+      causeFor(restoreFailure(Kind::Verifier, "Bad", "%1:_(s8) = G_ZEXT %0")),
+      "Bad after  cast");
+  EXPECT_EQ(
+      signatureFor(
+          {.Outcome = CompileFailure{.What = Kind::Hang,
+                                     .Blamed = {"X86PreLegalizerCombiner"}},
+           .Shape = "or"}),
+      "hang any gisel: PreLegalizerCombiner [or]");
 }
 
 TEST(Shape, NamesWhatTellsMost) {

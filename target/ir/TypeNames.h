@@ -4,19 +4,19 @@
 
 #include "support/LLVM.h"
 
-#include <set>
 #include <string>
+#include <vector>
 
 namespace iselfuzz {
 
-/// The integer, floating-point and vector types that \p Text mentions.
-std::set<std::string> typesIn(StringRef Text);
+/// The types of IR, MIR and SelectionDAG in \p Text, in its order.
+std::vector<std::string> typesIn(StringRef Text);
 
 /// Whether a machine has such a type: not i35, s96 or <3 x float>.
 bool isNativeType(StringRef Type);
 
-/// The most unusual kind among the types of \p Instruction: "pointer-vector",
+/// The most unusual kind among \p Types: "pointer-vector",
 /// "vector", "odd", "wide", a floating-point type, "scalar" or "pointer".
-std::string kindOfTypes(StringRef Instruction);
+std::string kindOfTypes(ArrayRef<std::string> Types);
 
 } // namespace iselfuzz

@@ -1,35 +1,23 @@
-#include "triage/signature/TypeNames.h"
+#include "target/ir/TypeNames.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
+#include <set>
+
 namespace iselfuzz {
 
-/// Each match of \p Pattern's second group in \p Text.
-static SmallVector<StringRef> findAll(const Regex &Pattern, StringRef Text) {
-  SmallVector<StringRef> Found, Groups;
-  while (Pattern.match(Text, &Groups)) {
-    Found.push_back(Groups[2]);
-    Text = Text.substr(Groups[2].end() - Text.begin());
-  }
-  return Found;
-}
-
-/// The types of IR, MIR and SelectionDAG, in the order of \p Text.
-static SmallVector<StringRef> typeList(StringRef Text) {
+std::vector<std::string> typesIn(StringRef Text) {
   static const Regex Type("(^|[ (:,{[])(<[0-9]+ x "
                           "[a-z]+[0-9]*|(v[0-9]+|nxv[0-9]+)?(i|s|p|f|bf)[0-9]+|"
                           "half|bfloat|float|double|fp128)([ ),>]|$)");
-  return findAll(Type, Text);
-}
-
-std::set<std::string> typesIn(StringRef Text) {
-  std::set<std::string> Types;
+  std::vector<std::string> Types;
+  SmallVector<StringRef> Groups;
   for (StringRef Line : split(Text, '\n'))
-    if (!Line.contains("target datalayout"))
-      for (StringRef Type : typeList(Line))
-        if (Type[0] != 'p')
-          Types.insert((Type + (Type[0] == '<' ? ">" : "")).str());
+    while (!Line.contains("target datalayout") && Type.match(Line, &Groups)) {
+      Types.push_back((Groups[2] + (Groups[2][0] == '<' ? ">" : "")).str());
+      Line = Line.substr(Groups[2].end() - Line.begin());
+    }
   return Types;
 }
 
@@ -73,9 +61,9 @@ static std::string kindOfType(StringRef Type) {
   return Parts.Width <= 64 ? "scalar" : "wide";
 }
 
-std::string kindOfTypes(StringRef Instruction) {
+std::string kindOfTypes(ArrayRef<std::string> Types) {
   std::set<std::string> Kinds;
-  for (StringRef Type : typeList(Instruction))
+  for (StringRef Type : Types)
     Kinds.insert(kindOfType(Type));
   for (const char *Kind : {"pointer-vector", "vector", "odd", "wide"})
     if (Kinds.contains(Kind))

@@ -1,0 +1,71 @@
+#include "target/explain/Blame.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace iselfuzz {
+
+std::string BlamedStep::rule() const {
+  return Action.empty() ? Opcode : Opcode + " " + Action;
+}
+
+std::string printSteps(ArrayRef<BlamedStep> Steps) {
+  std::string Text;
+  for (const BlamedStep &Step : Steps) {
+    Text += (Text.empty() ? "" : " -> ") + Step.rule();
+    for (const std::string &Type : Step.Types)
+      Text += " " + Type;
+  }
+  return Text;
+}
+
+std::vector<BlamedStep> parseSteps(StringRef Stored) {
+  std::vector<BlamedStep> Steps;
+  for (StringRef Rest : split(Stored, " -> ")) {
+    if (!Rest.empty())
+      Steps.push_back({Rest.split(' ').first.str()});
+    for (Rest = Rest.split(' ').second; !Rest.empty();) {
+      // Only a vector type has spaces.
+      StringRef Word =
+          Rest.substr(0, Rest.find(' ', Rest[0] == '<' ? Rest.find('>') : 0));
+      if (isUpper(Rest[0]))
+        Steps.back().Action = Word;
+      else
+        Steps.back().Types.push_back(Word.str());
+      Rest = Rest.substr(Word.size() + 1);
+    }
+  }
+  return Steps;
+}
+
+Blame::Stage Blame::stage() const {
+  if (Pass == IRPassesName || Pass == "Module Verifier")
+    return Stage::IR;
+  if (Pass == "irtranslator" || Pass == "IRTranslator")
+    return Stage::Translator;
+  if (StringRef(Pass).ends_with_insensitive("combiner"))
+    return Stage::Combiner;
+  if (Pass == SelectorPassName || Pass == "InstructionSelect")
+    return Stage::Selector;
+  return Pass == "Verify generated machine code" ? Stage::Verifier
+                                                 : Stage::Other;
+}
+
+StringRef Blame::passOnAnyTarget() const {
+  for (StringRef Shared : {"prelegalizer-combiner", "postlegalizer-combiner",
+                           "PreLegalizerCombiner", "PostLegalizerCombiner"})
+    if (StringRef(Pass).ends_with(Shared))
+      return Shared;
+  return Pass;
+}
+
+const BlamedStep *Blame::reliableStep() const {
+  // A combine replaces several instructions, and the blame often falls on one
+  // that only uses the result.
+  if (Steps.empty() || stage() == Stage::Combiner)
+    return nullptr;
+  const BlamedStep &Step = Steps.front();
+  return Step.Opcode.starts_with("G_") || Step.Opcode == "COPY" ? &Step
+                                                                : nullptr;
+}
+
+} // namespace iselfuzz

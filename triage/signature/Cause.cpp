@@ -1,0 +1,211 @@
+#include "triage/signature/Cause.h"
+
+#include "oracles/judge/Shape.h"
+#include "target/ir/TypeNames.h"
+#include "triage/signature/Families.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace iselfuzz {
+
+static constexpr StringLiteral Any = "any";
+
+/// \p Text with N in place of each number and address.
+static std::string withoutNumbers(StringRef Text) {
+  std::string Plain;
+  while (!Text.empty()) {
+    if (!isDigit(Text[0])) {
+      Plain += Text[0];
+      Text = Text.drop_front();
+      continue;
+    }
+    Text = Text.drop_while(Text.consume_front("0x") ? isHexDigit : isDigit);
+    Plain += 'N';
+  }
+  return Plain;
+}
+
+static std::string selectionCause(const CompileFailure &Failure) {
+  constexpr size_t MaxIROpcode = 40;
+  StringRef Lead = Failure.Gist;
+  Lead.consume_back(" instruction");
+  ArrayRef<BlamedStep> Steps = Failure.Blamed.Steps;
+  if (Steps.empty() || Steps[0].Opcode.empty())
+    return withoutNumbers(Lead);
+  std::string Opcode = Steps[0].Opcode;
+  if (Opcode.starts_with("llvm."))
+    Opcode = withoutNumbers(Opcode);
+  if (Failure.Blamed.stage() == Blame::Stage::Translator)
+    Opcode = Opcode.substr(0, MaxIROpcode);
+  return formatv("{0} {1} {2}", Lead.lower(), Opcode,
+                 kindOfTypes(Steps[0].Types));
+}
+
+static bool startsWithAny(StringRef Frame, ArrayRef<StringLiteral> Starts) {
+  return any_of(Starts,
+                [&](StringRef Start) { return Frame.starts_with(Start); });
+}
+
+// How the names of LLVM's functions start.
+// clang-format off
+/// These are on the way to all kinds of crashes.
+static constexpr StringLiteral Commonplace[] = {
+    "std::", "SmallVector", "APInt::", "APFloat::", "detail::", "EVT::",
+    "MVT::", "LLT::", "Type::", "DenseMap", "Folding", "SDNode::", "iselfuzz::",
+    "__wrap_", "operator", "SelectionDAG::getNode", "MachineRegisterInfo::",
+    "TargetLowering::makeLibCall", "getDefIgnoringCopies",
+    "getDefSrcRegIgnoringCopies"};
+/// Accessors and builders, which assert on behalf of their callers.
+static constexpr StringLiteral Checkers[] = {
+    "ArrayRef", "cast", "CastInfo", "CSEMIRBuilder::", "details::", "dyn_cast",
+    "GenericMachineInstr::", "ilist_", "isa", "KnownBits::", "MachineInstr::",
+    "MachineIRBuilder::", "MachineOperand::", "Register::", "SDValue::",
+    "SelectionDAG::getConstant", "TypeSize::"};
+/// Code that all targets share.
+static constexpr StringLiteral Shared[] = {
+    "CallLowering::", "CombinerHelper::", "DAGCombiner::", "DAGTypeLegalizer::",
+    "IRTranslator::", "LegalizationArtifactCombiner::", "LegalizerHelper::",
+    "SelectionDAG", "TargetLowering::", "VectorLegalizer::"};
+// clang-format on
+
+static void nameCrash(const CompileFailure &Failure, Signature &Name) {
+  bool Asserts = Failure.How == CompileFailure::Ending::Assertion;
+  // The innermost two that tell one crash from another.
+  SmallVector<StringRef> Frames;
+  for (StringRef Frame : Failure.Blamed.Frames)
+    if (Frames.size() < 2 && !is_contained(Frames, Frame) &&
+        !(Asserts && startsWithAny(Frame, Checkers)) &&
+        !startsWithAny(Frame, Commonplace))
+      Frames.push_back(Frame);
+
+  std::string Words = Asserts ? "assertion \"" + Failure.Gist + '"'
+                              : withoutNumbers(Failure.Message);
+  Name.Cause = Words.substr(0, 120);
+  if (Frames.empty() && !Failure.Blamed.Pass.empty())
+    Name.Cause += " in " + Failure.Blamed.Pass;
+  bool IsShared = !Frames.empty();
+  for (auto [Depth, Frame] : enumerate(Frames)) {
+    Name.Cause += (Depth ? " < " : " in ") +
+                  familyOfFunction(Frame.str(), Frame == Frames.back());
+    IsShared &= startsWithAny(Frame, Shared);
+  }
+  if (IsShared)
+    Name.Target = Any;
+  // Neither selector had begun.
+  if (Failure.Blamed.stage() == Blame::Stage::IR)
+    Name.Which = Any;
+}
+
+static std::string familyOfRule(const BlamedStep &Step, Verdict Kind) {
+  return BlamedStep{familyOfOpcode(Step.Opcode, Kind), Step.Action}.rule();
+}
+
+static void nameHang(const Blame &Blamed, Signature &Name) {
+  // Which artifacts are combined on the way varies with the types.
+  std::set<BlamedStep> Rules(Blamed.Steps.begin(), Blamed.Steps.end());
+  std::erase_if(Rules, [](auto &Step) { return Step.Action == "Combine"; });
+  for (const BlamedStep &Step : Rules)
+    Name.Cause +=
+        (Name.Cause.empty() ? "" : ", ") + familyOfRule(Step, Verdict::Hang);
+  if (Rules.empty())
+    Name.Cause = Blamed.Steps.empty() ? Blamed.passOnAnyTarget().str()
+                                      : printSteps(Blamed.Steps);
+  if (Blamed.passOnAnyTarget() != Blamed.Pass)
+    Name.Target = Any;
+}
+
+static void nameMiscompile(const Blame &Blamed, Signature &Name) {
+  Name.Cause = Blamed.IsConvention ? ConventionCulprit.str() : Blamed.Pass;
+  const BlamedStep *Step = Blamed.reliableStep();
+  if (!Step)
+    return;
+  Name.Cause += " " + familyOfRule(*Step, Verdict::Miscompile);
+  if (Step->Action.empty())
+    return;
+  // The legalizer has one way for vectors and another for scalars.
+  if (any_of(Step->Types, [](StringRef Ty) { return Ty.starts_with("<"); }))
+    Name.Cause += " vector";
+  if (Step->Action != "Custom")
+    Name.Target = Any;
+}
+
+static std::string verifierCause(const CompileFailure &Failure) {
+  ArrayRef<BlamedStep> Steps = Failure.Blamed.Steps;
+  return formatv(
+      "{0} after {1} {2}", withoutNumbers(Failure.Message), Failure.Blamed.Pass,
+      Steps.empty()
+          ? ""
+          : withoutNumbers(familyOfOpcode(Steps[0].Opcode, Verdict::Verifier)));
+}
+
+bool isTimeOut(const Judgement &Seen) {
+  return Seen.verdict() == Verdict::Hang && !Seen.failure()->loops();
+}
+
+bool dependsOnShape(const Judgement &Seen) {
+  if (Seen.miscompile())
+    return !Seen.blame().IsConvention && !Seen.blame().reliableStep();
+  // The type legalizer says this of whichever node it has no case for.
+  return isTimeOut(Seen) ||
+         (Seen.verdict() == Verdict::Crash &&
+          StringRef(Seen.failure()->Message).contains("know how to"));
+}
+
+Signature causeOf(const Judgement &Seen, const TargetSpec &Target,
+                  Selector Which) {
+  Signature Name{Seen.verdict(), Target.Name,
+                 selectorName(Seen.InFallback ? Selector::DAG : Which).str()};
+  if (Name.Kind == Verdict::Miscompile)
+    nameMiscompile(Seen.blame(), Name);
+  else if (Name.Kind == Verdict::Crash)
+    nameCrash(*Seen.failure(), Name);
+  else if (Name.Kind == Verdict::Hang)
+    nameHang(Seen.blame(), Name);
+  else if (Name.Kind == Verdict::Verifier)
+    Name.Cause = verifierCause(*Seen.failure());
+  else if (Name.Kind == Verdict::SelectionFailure)
+    Name.Cause = selectionCause(*Seen.failure());
+  // A list of known failures is printable, and has one word for a target.
+  std::ranges::replace_if(
+      Name.Target, [](char C) { return !isPrint(C) || C == ' ' || C == ':'; },
+      '_');
+  std::ranges::replace_if(Name.Cause, [](char C) { return !isPrint(C); }, '?');
+  Name.Cause = StringRef(Name.Cause).rtrim().str();
+  return Name;
+}
+
+Signature plainSignatureOf(const FailingCase &Failing) {
+  Signature Name = causeOf(Failing);
+  StringRef Shape = Failing.Seen.Shape;
+  // The node that the type legalizer does not know is then one of its own
+  // making.
+  bool IsIncidental = Name.Kind == Verdict::Crash &&
+                      (onlyMoves(Shape) || Shape.starts_with("packed."));
+  if (dependsOnShape(Failing.Seen))
+    Name.Shape = IsIncidental ? "moves" : familyOfShape(Shape, Name.Kind);
+  return Name;
+}
+
+Signature signatureOf(const FailingCase &Failing) {
+  Signature Name = plainSignatureOf(Failing);
+  if (!Failing.Seen.miscompile())
+    return Name;
+  Blame Wide = Failing.Seen.blame();
+  if (Wide.OnAnyTarget) {
+    Name.Target = Any;
+    Wide.Pass = Wide.passOnAnyTarget().str();
+  }
+  if (Wide.OnAnySelector) {
+    Name.Which = Any;
+    Wide.Pass = IRPassesName;
+  }
+  nameMiscompile(Wide, Name);
+  if (Name.Shape && !Wide.Core.empty()) {
+    Name.Shape.reset();
+    Name.Cause += (Name.Cause.empty() ? "" : " ") + familyOfCore(Wide.Core);
+  }
+  return Name;
+}
+
+} // namespace iselfuzz
