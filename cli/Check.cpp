@@ -67,8 +67,8 @@ static Expected<ExitStatus> checkAll() {
   auto Tools = Flags.Llc.toolchain();
   if (!Tools)
     return Tools.takeError();
-  Judge Oracle(std::move(*Tools));
-  if (Error Failure = Flags.validate(Oracle))
+  Judge TheJudge(std::move(*Tools));
+  if (Error Failure = Flags.validate(TheJudge))
     return Failure;
 
   bool Found = false, Clean = false, BadInput = false;
@@ -89,7 +89,7 @@ static Expected<ExitStatus> checkAll() {
       Note(createStringError(Path + ": holds no .ll, .bc or .mir file"));
   }
   for (const std::string &File : Files) {
-    Note(Flags.checkFile(File, Oracle, [&](const FailingCase &Checked) {
+    Note(Flags.checkFile(File, TheJudge, [&](const FailingCase &Checked) {
       Found |= isFinding(Checked.Seen.verdict());
       Clean |= isClean(Checked.Seen.verdict());
       (Json ? printJson : printText)(File, Checked);

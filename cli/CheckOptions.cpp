@@ -85,7 +85,7 @@ CheckFlags::CheckFlags(Command &Owner)
                  cl::desc("How many inputs to look for (default: 1024)"),
                  cl::sub(Owner), cl::cat(optionCategory())) {}
 
-Error CheckFlags::validate(Judge &Oracle) const {
+Error CheckFlags::validate(Judge &TheJudge) const {
   if (InputCount == 0)
     return createStringError("--inputs must be at least 1");
   if (!Targets.namesTarget())
@@ -95,12 +95,12 @@ Error CheckFlags::validate(Judge &Oracle) const {
     return Specs.takeError();
   for (const TargetSpec &Spec : *Specs) {
     if (Error Failure =
-            checkLlcOptions(Oracle.Compile.Tools, Spec, Oracle.Host))
+            checkLlcOptions(TheJudge.Compile.Tools, Spec, TheJudge.Host))
       return Failure;
-    if (Error Failure = Oracle.checkCanRun(Spec))
+    if (Error Failure = TheJudge.checkCanRun(Spec))
       return Failure;
   }
-  auto Lacks = keepTestable(*Specs, Pipelines.selectors(), Oracle.Host);
+  auto Lacks = keepTestable(*Specs, Pipelines.selectors(), TheJudge.Host);
   if (!Lacks)
     return Lacks.takeError();
   return Specs->empty() ? createStringError(join(*Lacks, "; "))
@@ -109,7 +109,7 @@ Error CheckFlags::validate(Judge &Oracle) const {
 
 Error CheckFlags::checkFunction(
     const FunctionCase &Each, const CaseNote &Note, WholeFile &Source,
-    Judge &Oracle, function_ref<void(const FailingCase &)> Report) const {
+    Judge &TheJudge, function_ref<void(const FailingCase &)> Report) const {
   if (!Each.TooLarge.empty()) {
     for (unsigned Level : Pipelines.levels(2))
       for (Selector Which : Pipelines.selectors())
@@ -122,12 +122,12 @@ Error CheckFlags::checkFunction(
     Inputs = {.Count = 0, .Given = Arguments};
   else if (Note.Input && Note.Function == Each.Name)
     Inputs = {.Count = InputCount, .Given = Note.Input, .Strict = false};
-  auto Tested = Oracle.prepare(Each.Case, Each.Name, Each.Target, Inputs);
+  auto Tested = TheJudge.prepare(Each.Case, Each.Name, Each.Target, Inputs);
   if (!Tested)
     return Tested.takeError();
   for (unsigned Level : Pipelines.levels(2))
     for (Selector Which : Pipelines.selectors()) {
-      auto Seen = Oracle.judge(**Tested, Which, Level, CompileMode::Thorough);
+      auto Seen = TheJudge.judge(**Tested, Which, Level, CompileMode::Thorough);
       if (!Seen)
         return Seen.takeError();
       if (Error Failure = Source.confirm(*Seen, Which, Level))
@@ -139,9 +139,9 @@ Error CheckFlags::checkFunction(
 }
 
 Error CheckFlags::checkFile(
-    StringRef Path, Judge &Oracle,
+    StringRef Path, Judge &TheJudge,
     function_ref<void(const FailingCase &)> Report) const {
-  Expected<CaseFile> File = CaseFile::read(Path, Oracle.Host);
+  Expected<CaseFile> File = CaseFile::read(Path, TheJudge.Host);
   if (!File)
     return File.takeError();
   Expected<CaseNote> Note = CaseNote::read(File->Whole.Text);
@@ -156,11 +156,11 @@ Error CheckFlags::checkFile(
   Error Failures = Error::success();
   for (const TargetSpec &Spec : *Specs) {
     if (Error Failure =
-            checkLlcOptions(Oracle.Compile.Tools, Spec, Oracle.Host))
+            checkLlcOptions(TheJudge.Compile.Tools, Spec, TheJudge.Host))
       return joinErrors(std::move(Failures),
                         createFileError(Path, std::move(Failure)));
     auto Functions =
-        File->functions(Spec, !Targets.namesFeatureSet(), Oracle.Host);
+        File->functions(Spec, !Targets.namesFeatureSet(), TheJudge.Host);
     if (!Functions)
       return joinErrors(std::move(Failures), Functions.takeError());
     erase_if(*Functions, [&](const FunctionCase &Each) {
@@ -174,9 +174,9 @@ Error CheckFlags::checkFile(
     TargetSpec AsGiven = Spec;
     if (!Targets.namesProfile())
       AsGiven.ABI = optionValue(Spec.LlcOptions, "target-abi").value_or("");
-    WholeFile Source(File->Whole, AsGiven, Oracle.Compile);
+    WholeFile Source(File->Whole, AsGiven, TheJudge.Compile);
     for (const FunctionCase &Each : *Functions)
-      if (Error Failure = checkFunction(Each, *Note, Source, Oracle, Report))
+      if (Error Failure = checkFunction(Each, *Note, Source, TheJudge, Report))
         Failures =
             joinErrors(std::move(Failures),
                        createStringError(Path + ": @" + Each.Name + ": " +

@@ -46,17 +46,17 @@ public:
 
   /// Judges each function of the file \p Path on each target, level and
   /// selector that was asked for. \p Report gets them all, failing or not.
-  Error checkFile(StringRef Path, Judge &Oracle,
+  Error checkFile(StringRef Path, Judge &TheJudge,
                   function_ref<void(const FailingCase &)> Report) const;
 
   /// Finds the mistakes in the flags that no file could mend.
-  Error validate(Judge &Oracle) const;
+  Error validate(Judge &TheJudge) const;
 
   LlcFlag Llc;
 
 private:
   Error checkFunction(const FunctionCase &Each, const CaseNote &Note,
-                      WholeFile &Source, Judge &Oracle,
+                      WholeFile &Source, Judge &TheJudge,
                       function_ref<void(const FailingCase &)> Report) const;
 
   TargetFlags Targets;

@@ -63,17 +63,17 @@ static Expected<ReduceOptions> readOptions() {
   return Options;
 }
 
-static Expected<FailingCase> worstFailure(Judge &Oracle) {
+static Expected<FailingCase> worstFailure(Judge &TheJudge) {
   // Of MIR and its lifted twin, the user would rather have MIR back.
   auto Rank = [](const FailingCase &Checked) {
     return std::pair(Checked.Seen.verdict(),
                      Checked.Case.Kind != CaseKind::MIR);
   };
   std::optional<FailingCase> Worst;
-  if (Error Failure = Flags.validate(Oracle))
+  if (Error Failure = Flags.validate(TheJudge))
     return Failure;
   if (Error Failure =
-          Flags.checkFile(Path, Oracle, [&](const FailingCase &Checked) {
+          Flags.checkFile(Path, TheJudge, [&](const FailingCase &Checked) {
             if (!Worst || Rank(Checked) < Rank(*Worst))
               Worst = Checked;
           }))
@@ -160,7 +160,7 @@ static void tell(const FailingCase &Given, const Reduction &Done,
 
 /// Keeps the best case in \p Output and in \p Stored, where those are given.
 static Error reduceInto(const FailingCase &Given, StringRef Output,
-                        StoredFinding *Stored, Judge &Oracle,
+                        StoredFinding *Stored, Judge &TheJudge,
                         ReduceOptions Options) {
   bool ToFile = !Output.empty() && !isStream(Output);
   auto Write = [&](const FailingCase &Best) {
@@ -176,14 +176,14 @@ static Error reduceInto(const FailingCase &Given, StringRef Output,
   catchInterrupts();
   if (Error Failure = Write(Given))
     return Failure;
-  Expected<Reduction> Done = reduce(Given, Oracle, Options);
+  Expected<Reduction> Done = reduce(Given, TheJudge, Options);
   if (!Done)
     return createFileError(Path, Done.takeError());
   if (!Done->Trouble.empty())
     printWarning(Done->Trouble);
 
   if (Stored) {
-    Expected<std::string> Twin = Stored->settle(*Done, Oracle);
+    Expected<std::string> Twin = Stored->settle(*Done, TheJudge);
     if (!Twin)
       return Twin.takeError();
     if (!Twin->empty())
@@ -194,11 +194,11 @@ static Error reduceInto(const FailingCase &Given, StringRef Output,
                           : Write(Done->Best))
     return Failure;
   tell(Given, *Done, Output.empty() ? Stored->bestPath() : Output.str(),
-       Oracle.Compile.Tools);
+       TheJudge.Compile.Tools);
   return Error::success();
 }
 
-static Error reduceFinding(Judge &Oracle, const ReduceOptions &Options) {
+static Error reduceFinding(Judge &TheJudge, const ReduceOptions &Options) {
   Expected<StoredFinding> Stored = StoredFinding::open(Path);
   if (!Stored)
     return Stored.takeError();
@@ -212,12 +212,12 @@ static Error reduceFinding(Judge &Oracle, const ReduceOptions &Options) {
   if (sys::fs::exists(Out) && isStoredIn(joinPath(Path, "../.."), Out))
     return createStringError(Out + ": would overwrite what the campaign "
                                    "stores; name another file with -o");
-  return reduceInto(FailingCase(Stored->best()), Out, &*Stored, Oracle,
+  return reduceInto(FailingCase(Stored->best()), Out, &*Stored, TheJudge,
                     Options);
 }
 
-static Error reduceFile(Judge &Oracle, const ReduceOptions &Options) {
-  Expected<FailingCase> Given = worstFailure(Oracle);
+static Error reduceFile(Judge &TheJudge, const ReduceOptions &Options) {
+  Expected<FailingCase> Given = worstFailure(TheJudge);
   if (!Given)
     return Given.takeError();
   SmallString<128> Output(Out);
@@ -229,7 +229,7 @@ static Error reduceFile(Judge &Oracle, const ReduceOptions &Options) {
   }
   if (Error Failure = refuseOverwriting(Output, {Path}))
     return Failure;
-  return reduceInto(*Given, Output, nullptr, Oracle, Options);
+  return reduceInto(*Given, Output, nullptr, TheJudge, Options);
 }
 
 static Expected<ExitStatus> reduceAndTell() {
@@ -239,10 +239,10 @@ static Expected<ExitStatus> reduceAndTell() {
   auto Tools = Flags.Llc.toolchain();
   if (!Tools)
     return Tools.takeError();
-  Judge Oracle(std::move(*Tools));
+  Judge TheJudge(std::move(*Tools));
   if (Error Failure = sys::fs::is_directory(Path)
-                          ? reduceFinding(Oracle, *Options)
-                          : reduceFile(Oracle, *Options))
+                          ? reduceFinding(TheJudge, *Options)
+                          : reduceFile(TheJudge, *Options))
     return Failure;
   return ExitStatus::NothingFound;
 }

@@ -93,14 +93,14 @@ static Error replayChosen(Selection &Work, const Toolchain &Tools,
   Error Failures = Error::success();
 #pragma omp parallel num_threads(Threads)
   {
-    Judge Oracle(Tools);
+    Judge TheJudge(Tools);
     for (size_t I = Next++; I < Work.Chosen.size(); I = Next++) {
       auto &[Found, Folder, Result] = Work.Chosen[I];
-      if (Error Damage = Replayer::checkIntact(Found, Folder, Oracle)) {
+      if (Error Damage = Replayer::checkIntact(Found, Folder, TheJudge)) {
 #pragma omp critical
         Work.skip(std::move(Damage));
       } else if (Error Failure =
-                     Shared.replay(Found, Folder, Oracle).moveInto(Result)) {
+                     Shared.replay(Found, Folder, TheJudge).moveInto(Result)) {
         Next = Work.Chosen.size();
 #pragma omp critical
         Failures = joinErrors(std::move(Failures), std::move(Failure));

@@ -53,9 +53,10 @@ private:
   Error saveResumeState(RunRecord &Now, bool IsLast) override;
 
   Error work();
-  Error play(const Round &Next, Judge &Oracle);
-  Error judgeBatch(ArrayRef<Program> Programs, const Round &Next, Judge &Oracle,
-                   RoundReport &Report, std::vector<FailingCase> &Failures);
+  Error play(const Round &Next, Judge &TheJudge);
+  Error judgeBatch(ArrayRef<Program> Programs, const Round &Next,
+                   Judge &TheJudge, RoundReport &Report,
+                   std::vector<FailingCase> &Failures);
 
   const Clock::time_point WindDown = windDownTime();
   Clock::time_point LastFullySaved = Start;
@@ -92,7 +93,7 @@ static void addToOutcome(Outcome &Result, const Judgement &Seen, bool Teaches) {
 }
 
 Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
-                           Judge &Oracle, RoundReport &Report,
+                           Judge &TheJudge, RoundReport &Report,
                            std::vector<FailingCase> &Failures) {
   std::vector<std::unique_ptr<Subject>> Owned;
   SmallVector<Subject *> Subjects;
@@ -100,7 +101,7 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
   std::vector<Outcome> Outcomes;
   for (auto [Index, Made] : enumerate(Programs)) {
     Outcomes.push_back({.Case = Made.Case, .Traits = Made.Traits});
-    if (auto Tested = expectedToOptional(Oracle.prepare(
+    if (auto Tested = expectedToOptional(TheJudge.prepare(
             Made.Case, "f", *Next.Target, inputsFor(Made.Case, Next)))) {
       Subjects.push_back(Owned.emplace_back(std::move(*Tested)).get());
       Places.push_back(Index);
@@ -114,8 +115,8 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
   for (Selector Which : Plan.Selectors) {
     if (!listsSelector(*Next.Target, Which))
       continue;
-    auto All = Oracle.judgeEach(Subjects, Which, Next.OptLevel,
-                                CompileMode::Quick, Rounds.probes());
+    auto All = TheJudge.judgeEach(Subjects, Which, Next.OptLevel,
+                                  CompileMode::Quick, Rounds.probes());
     if (!All)
       return All.takeError();
     for (auto [Index, Tested, Seen] : zip_equal(Places, Subjects, *All)) {
@@ -145,9 +146,9 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
   return Error::success();
 }
 
-Error Campaign::play(const Round &Next, Judge &Oracle) {
+Error Campaign::play(const Round &Next, Judge &TheJudge) {
   Clock::time_point Begun = Clock::now();
-  auto Programs = programsOf(Next, Plan.Tools.Major, Oracle.Host);
+  auto Programs = programsOf(Next, Plan.Tools.Major, TheJudge.Host);
   if (!Programs)
     return Programs.takeError();
   if (!Plan.ProgramFolder.empty())
@@ -158,7 +159,7 @@ Error Campaign::play(const Round &Next, Judge &Oracle) {
   for (ArrayRef Rest(*Programs); !Rest.empty() && !childrenAbandoned();) {
     ArrayRef Batch = Rest.take_front(BatchSize);
     Rest = Rest.drop_front(Batch.size());
-    if (Error Failure = judgeBatch(Batch, Next, Oracle, Report, Failures))
+    if (Error Failure = judgeBatch(Batch, Next, TheJudge, Report, Failures))
       return Failure;
   }
   Report.Seconds = secondsSince(Begun);
@@ -166,13 +167,13 @@ Error Campaign::play(const Round &Next, Judge &Oracle) {
   Rounds.report(Next, std::move(Report));
   for (const FailingCase &Failing : Failures)
     if (!childrenAbandoned())
-      if (Error Failure = Triage.admit(Failing, Next.origin(), Oracle))
+      if (Error Failure = Triage.admit(Failing, Next.origin(), TheJudge))
         return Failure;
   return Error::success();
 }
 
 Error Campaign::work() {
-  Judge Oracle(Plan.Tools);
+  Judge TheJudge(Plan.Tools);
   double SecondsReducing = 0;
   bool RoundsLeft = true;
   while (!isStopping()) {
@@ -180,7 +181,7 @@ Error Campaign::work() {
     double Elapsed = secondsSince(Start);
     if (!RoundsLeft || SecondsReducing < ReductionShare * Elapsed ||
         (Plan.Seconds && Elapsed > FinalStretch * *Plan.Seconds)) {
-      Expected<bool> Reduced = Triage.reduceNext(Oracle);
+      Expected<bool> Reduced = Triage.reduceNext(TheJudge);
       if (!Reduced)
         return Reduced.takeError();
       SecondsReducing += secondsSince(Before);
@@ -192,7 +193,7 @@ Error Campaign::work() {
     std::optional<Round> Next = Rounds.next();
     RoundsLeft = Next.has_value();
     if (Next)
-      if (Error Failure = play(*Next, Oracle))
+      if (Error Failure = play(*Next, TheJudge))
         return Failure;
   }
   return Error::success();

@@ -15,7 +15,8 @@ namespace iselfuzz {
 /// time to reduce. So a case counts as listed if it has the operations of the
 /// entries for its cause, and does not fail so without them.
 static bool owesFailureToKnownShape(const FailingCase &Failing,
-                                    const KnownFailures &Known, Judge &Oracle) {
+                                    const KnownFailures &Known,
+                                    Judge &TheJudge) {
   SmallVector<StringRef> Present = to_vector(split(Failing.Seen.Shape, ' '));
   auto IsPresent = [&](StringRef Word) { return is_contained(Present, Word); };
   SmallVector<StringRef> Suspects;
@@ -27,16 +28,16 @@ static bool owesFailureToKnownShape(const FailingCase &Failing,
   if (Suspects.empty())
     return false;
   std::optional<FailingCase> Rest =
-      withoutOperations(Failing, Suspects, Oracle);
+      withoutOperations(Failing, Suspects, TheJudge);
   return !Rest || Rest->Seen.verdict() != Failing.Seen.verdict();
 }
 
 static bool isTolerated(const FailingCase &Failing, const EnginePlan &Plan,
-                        Judge &Oracle) {
+                        Judge &TheJudge) {
   return !Plan.AbortOn.contains(Failing.Seen.verdict()) ||
          Plan.Known.match(bugName(Failing)) ||
          (dependsOnShape(Failing.Seen) &&
-          owesFailureToKnownShape(Failing, Plan.Known, Oracle));
+          owesFailureToKnownShape(Failing, Plan.Known, TheJudge));
 }
 
 static void describe(const FailingCase &Failing) {
@@ -84,16 +85,17 @@ abortOnFailedCompile(const FailingCase &Failing) {
   std::abort();
 }
 
-Error abortIfNew(FailingCase Suspect, const EnginePlan &Plan, Judge &Oracle) {
-  if (isTolerated(Suspect, Plan, Oracle))
+Error abortIfNew(FailingCase Suspect, const EnginePlan &Plan, Judge &TheJudge) {
+  if (isTolerated(Suspect, Plan, TheJudge))
     return Error::success();
   // In a fresh process, as when the artifact is run again.
-  Oracle.Host.retire();
-  Expected<Judgement> Confirmed = Suspect.retry(Oracle, CompileMode::Thorough);
+  TheJudge.Host.retire();
+  Expected<Judgement> Confirmed =
+      Suspect.retry(TheJudge, CompileMode::Thorough);
   if (!Confirmed)
     return Confirmed.takeError();
   Suspect.Seen = std::move(*Confirmed);
-  if (isTolerated(Suspect, Plan, Oracle))
+  if (isTolerated(Suspect, Plan, TheJudge))
     return Error::success();
   if (Suspect.Seen.verdict() == Verdict::Miscompile)
     abortOnMiscompile(Suspect);

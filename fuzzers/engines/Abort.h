@@ -9,6 +9,6 @@ namespace iselfuzz {
 /// Returns if \p Plan tolerates \p Suspect, or if a thorough compile does not
 /// confirm it. Otherwise describes it and aborts, which all engines take for a
 /// finding.
-Error abortIfNew(FailingCase Suspect, const EnginePlan &Plan, Judge &Oracle);
+Error abortIfNew(FailingCase Suspect, const EnginePlan &Plan, Judge &TheJudge);
 
 } // namespace iselfuzz

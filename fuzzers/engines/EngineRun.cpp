@@ -156,7 +156,7 @@ Error EngineRun::fuzz(unsigned Job) {
 }
 
 Error EngineRun::triage() {
-  Judge Oracle(Plan.Tools);
+  Judge TheJudge(Plan.Tools);
   double SecondsReducing = 0;
   while (!childrenAbandoned()) {
     bool MoreMayCome = EnginesRunning > 0;
@@ -164,7 +164,7 @@ Error EngineRun::triage() {
     if (!Next)
       return Next.takeError();
     if (*Next) {
-      if (Error Failure = Triage.admit(**Next, Used.Name, Oracle))
+      if (Error Failure = Triage.admit(**Next, Used.Name, TheJudge))
         return Failure;
       continue;
     }
@@ -173,7 +173,7 @@ Error EngineRun::triage() {
     if (Before < timeAt(TriageEnds) &&
         (!MoreMayCome ||
          SecondsReducing < ReductionShare * secondsSince(Start)))
-      if (Error Failure = Triage.reduceNext(Oracle).moveInto(Reduced))
+      if (Error Failure = Triage.reduceNext(TheJudge).moveInto(Reduced))
         return Failure;
     SecondsReducing += secondsSince(Before);
     if (Reduced)

@@ -41,12 +41,12 @@ Harness::Harness(StringRef ProgramPath)
 /// fixed programs are retired, and what remains is cheap and repeatable.
 static Error retireCommonBlocks(const EnginePlan &Plan) {
   constexpr unsigned ProgramsPerBackend = 24;
-  Judge Oracle;
+  Judge TheJudge;
   InputMutator Source(Plan);
   StringSet<> Backends;
   for (const TargetSpec &Target : Plan.Targets)
     if (Backends.insert(Target.Name).second)
-      if (Error Failure = checkBlockProbes(Target, Oracle.Host))
+      if (Error Failure = checkBlockProbes(Target, TheJudge.Host))
         return Failure;
   for (unsigned Seed = 0; Seed < ProgramsPerBackend * Backends.size(); ++Seed) {
     EngineInput Input = EngineInput::parse(Source.makeFresh(Seed), Plan);
@@ -55,11 +55,11 @@ static Error retireCommonBlocks(const EnginePlan &Plan) {
           (Which != Selector::GlobalISel && Input.Case.Kind == CaseKind::MIR))
         continue;
       Expected<CompileResult> Compiled =
-          Oracle.Compile.compile(Input.Case, {.Target = *Input.Target,
-                                              .OptLevel = Input.OptLevel,
-                                              .Which = Which,
-                                              .Mode = CompileMode::Quick,
-                                              .Probes = Probing::Blocks});
+          TheJudge.Compile.compile(Input.Case, {.Target = *Input.Target,
+                                                .OptLevel = Input.OptLevel,
+                                                .Which = Which,
+                                                .Mode = CompileMode::Quick,
+                                                .Probes = Probing::Blocks});
       if (!Compiled)
         return Compiled.takeError();
       retireBlocks(Compiled->Reached);
@@ -85,13 +85,13 @@ void Harness::startProbing() {
 /// The worker parses the bytes first, so only valid IR is parsed here.
 std::unique_ptr<Subject> Harness::admit(const EngineInput &Input) {
   std::optional<Program> Valid =
-      expectedToOptional(adoptCase(Input.Case, *Input.Target, Oracle.Host));
+      expectedToOptional(adoptCase(Input.Case, *Input.Target, TheJudge.Host));
   if (!Valid)
     return nullptr;
   return expectedToOptional(
-             Oracle.prepare(Valid->Case, "f", *Input.Target,
-                            {.Count = InputsPerProgram,
-                             .Seed = xxh3_64bits(Valid->Case.Text)}))
+             TheJudge.prepare(Valid->Case, "f", *Input.Target,
+                              {.Count = InputsPerProgram,
+                               .Seed = xxh3_64bits(Valid->Case.Text)}))
       .value_or(nullptr);
 }
 
@@ -122,7 +122,7 @@ Expected<std::vector<uint32_t>> Harness::judge(StringRef Bytes) {
     if (!listsSelector(*Input.Target, Which))
       continue;
     Judgement Seen;
-    if (Error Failure = Oracle
+    if (Error Failure = TheJudge
                             .judge(*Tested, Which, Input.OptLevel,
                                    CompileMode::Quick, Probes)
                             .moveInto(Seen))
@@ -135,7 +135,7 @@ Expected<std::vector<uint32_t>> Harness::judge(StringRef Bytes) {
     FailingCase Failing =
         recordJudgement(*Tested, "f", Which, Input.OptLevel, std::move(Seen));
     if (Error Failure = Run ? Run->post(Failing)
-                            : abortIfNew(std::move(Failing), Plan, Oracle))
+                            : abortIfNew(std::move(Failing), Plan, TheJudge))
       return Failure;
   }
   if (Run)

@@ -39,7 +39,7 @@ private:
   Expected<std::vector<uint32_t>> judge(StringRef Bytes);
 
   const std::unique_ptr<Exchange> Run;
-  Judge Oracle;
+  Judge TheJudge;
   Probing Probes = Probing::None;
 };
 

@@ -44,7 +44,7 @@ static std::vector<Row> rowsOf(StringRef Index) {
   return Rows;
 }
 
-static FailingCase load(const Row &Known, StringRef Folder, Judge &Oracle) {
+static FailingCase load(const Row &Known, StringRef Folder, Judge &TheJudge) {
   FailingCase Failing{
       .Case = {.Text = Must(readTextFile(joinPath(Folder, Known.File)))},
       .Target = Must(chooseTarget("", {.TripleName = Known.TripleName.str(),
@@ -54,14 +54,14 @@ static FailingCase load(const Row &Known, StringRef Folder, Judge &Oracle) {
       .OptLevel = static_cast<unsigned>(Known.Level[1] - '0')};
   if (!Known.Input.empty())
     Failing.Seen.Outcome = Miscompile{.Input = Known.Input.str()};
-  Failing.Seen = Must(Failing.retry(Oracle, CompileMode::Thorough));
+  Failing.Seen = Must(Failing.retry(TheJudge, CompileMode::Thorough));
   return Failing;
 }
 
 /// Random code meets other failures first, above all under GlobalISel. So it is
 /// added a little at a time, and kept only if the original failure still shows.
 static std::optional<FailingCase> bury(const FailingCase &Original,
-                                       uint64_t Seed, Judge &Oracle) {
+                                       uint64_t Seed, Judge &TheJudge) {
   constexpr unsigned Portion = 20, MaxTries = 2000, Inputs = 256;
   unsigned Goal = countInstructions(Original.Case) + Noise;
   FailingCase Buried = Original;
@@ -72,7 +72,7 @@ static std::optional<FailingCase> bury(const FailingCase &Original,
                  Random::deriveSeed(Seed, Try));
     FailingCase Next = Buried;
     Next.Case.Text = printIR(*M);
-    Next.Seen = Must(Next.retry(Oracle, CompileMode::Thorough,
+    Next.Seen = Must(Next.retry(TheJudge, CompileMode::Thorough,
                                 Original.Seen.miscompile() ? Inputs : 0));
     // The new code only stores, so a wrong result is the original's doing.
     if (Next.Seen.verdict() != Original.Seen.verdict() ||
@@ -94,26 +94,27 @@ int main(int Argc, char **Argv) {
     Must(createStringError("usage: reduce-benchmark INDEX.tsv [SEED]"));
   Must(findLlvmReduce());
   std::string Index = Must(readTextFile(Argv[1]));
-  Judge Oracle;
+  Judge TheJudge;
   std::vector<double> Times;
   bool AllHold = true;
   for (const Row &Known : rowsOf(Index)) {
     if (!is_contained(split(Known.Versions, ','), utostr(LLVM_VERSION_MAJOR)))
       continue;
-    FailingCase Original = load(Known, sys::path::parent_path(Argv[1]), Oracle);
+    FailingCase Original =
+        load(Known, sys::path::parent_path(Argv[1]), TheJudge);
     std::optional<FailingCase> Buried;
     if (isFinding(Original.Seen.verdict()))
-      Buried = bury(Original, Seed, Oracle);
+      Buried = bury(Original, Seed, TheJudge);
     if (!Buried) {
       outs() << Known.File << ": FAILED: does not fail, bare or buried\n";
       AllHold = false;
       continue;
     }
     Clock::time_point Start = Clock::now();
-    FailingCase Best = Must(reduce(*Buried, Oracle)).Best;
+    FailingCase Best = Must(reduce(*Buried, TheJudge)).Best;
     Times.push_back(secondsSince(Start));
     // The bare case may have needless operations too, which are no part of it.
-    FailingCase Bare = Must(reduce(Original, Oracle)).Best;
+    FailingCase Bare = Must(reduce(Original, TheJudge)).Best;
     bool Holds = countInstructions(Best.Case) <=
                      countInstructions(Original.Case) + Slack &&
                  keepsCause(Original, Best.Seen) &&

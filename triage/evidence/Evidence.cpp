@@ -57,8 +57,8 @@ static Error addHelpers(FolderContents &Files) {
   return Error::success();
 }
 
-Error writeEvidence(const Finding &Found, StringRef Folder, Judge &Oracle) {
-  Facts Known = gatherFacts(Found, Oracle);
+Error writeEvidence(const Finding &Found, StringRef Folder, Judge &TheJudge) {
+  Facts Known = gatherFacts(Found, TheJudge);
   // What was gathered since then is not true. The next replay makes up for it.
   if (childrenAbandoned())
     return Error::success();

@@ -17,7 +17,7 @@ std::string Facts::claim() const {
   std::string Reason = printableLine(Seen.reason());
   switch (Seen.verdict()) {
   case Verdict::Miscompile:
-    return Failing.Target.isExecuted()
+    return Failing.Target.isExecuted() || Seen.blame().Pass.empty()
                ? "llc makes wrong code"
                : "llc makes wrong MIR in " + printableLine(Seen.blame().Pass);
   case Verdict::Crash:
@@ -57,15 +57,15 @@ static std::string withoutComments(StringRef Assembly, StringRef Comment) {
 }
 
 static void gatherMiscompile(Facts &Known, Subject &Tested, Selector Other,
-                             StringRef Comment, Judge &Oracle) {
+                             StringRef Comment, Judge &TheJudge) {
   const FailingCase &Failing = Known.Failing;
   auto Assemble = [&](Selector Which) -> std::string {
     auto Case = expectedToOptional(Tested.caseFor(Which));
     if (!Case)
       return "";
     auto Compiled = expectedToOptional(
-        Oracle.Compile.compile(*Case, {Failing.Target, Failing.OptLevel, Which,
-                                       CompileMode::Quick, true}));
+        TheJudge.Compile.compile(*Case, {Failing.Target, Failing.OptLevel,
+                                         Which, CompileMode::Quick, true}));
     return Compiled ? withoutComments(Compiled->Output, Comment) : "";
   };
   Known.Assembly = Assemble(Failing.Which);
@@ -82,7 +82,7 @@ static void gatherMiscompile(Facts &Known, Subject &Tested, Selector Other,
       Tested.NotCallable.empty())
     if (auto Report = expectedToOptional(
             checkPasses(Tested.Case, Failing.options(), *Tested.Reference, Try,
-                        PassCheckMode::Blame, Oracle.Host)))
+                        PassCheckMode::Blame, TheJudge.Host)))
       Known.Fault = std::move(Report->Fault);
 
   if (!Failing.Target.isExecuted()) {
@@ -91,17 +91,17 @@ static void gatherMiscompile(Facts &Known, Subject &Tested, Selector Other,
   } else if (Failing.Target.Simulator) {
     Known.Obstacle = "only the profile's simulator runs the code";
   } else if (Error Failure =
-                 buildDriver(Failing, *Tested.Reference, Try, Oracle.Compile)
+                 buildDriver(Failing, *Tested.Reference, Try, TheJudge.Compile)
                      .moveInto(Known.Program)) {
     Known.Obstacle = toString(std::move(Failure));
   }
 }
 
-Facts gatherFacts(const Finding &Found, Judge &Oracle) {
+Facts gatherFacts(const Finding &Found, Judge &TheJudge) {
   Facts Known{.Found = Found,
               .Failing = Found.best(),
               .File = Found.bestFile(),
-              .Tools = Oracle.Compile.Tools};
+              .Tools = TheJudge.Compile.Tools};
   FailingCase &Failing = Known.Failing;
   std::unique_ptr<TargetMachine> Machine = createTargetMachine(Failing.Target);
   Known.Backend = Machine->getTarget().getBackendName();
@@ -113,7 +113,7 @@ Facts gatherFacts(const Finding &Found, Judge &Oracle) {
   if (Failing.Seen.miscompile())
     Inputs = {.Count = 0, .Given = Failing.Seen.miscompile()->Input};
   auto Tested =
-      Oracle.prepare(Failing.Case, Failing.Function, Failing.Target, Inputs);
+      TheJudge.prepare(Failing.Case, Failing.Function, Failing.Target, Inputs);
   if (!Tested) {
     Known.Obstacle = toString(Tested.takeError());
     return Known;
@@ -133,10 +133,10 @@ Facts gatherFacts(const Finding &Found, Judge &Oracle) {
   Selector Other =
       Failing.Which == Selector::DAG ? Selector::GlobalISel : Selector::DAG;
   Known.Other = expectedToOptional(
-      Oracle.judge(**Tested, Other, Failing.OptLevel, CompileMode::Quick));
+      TheJudge.judge(**Tested, Other, Failing.OptLevel, CompileMode::Quick));
   if (Known.isMiscompile())
     gatherMiscompile(Known, **Tested, Other,
-                     Machine->getMCAsmInfo()->getCommentString(), Oracle);
+                     Machine->getMCAsmInfo()->getCommentString(), TheJudge);
   return Known;
 }
 

@@ -40,6 +40,6 @@ struct Facts {
   std::string claim() const;
 };
 
-Facts gatherFacts(const Finding &Found, Judge &Oracle);
+Facts gatherFacts(const Finding &Found, Judge &TheJudge);
 
 } // namespace iselfuzz

@@ -28,27 +28,27 @@ std::string Replayer::claim(const Signature &Name, const Finding &Found) {
 }
 
 static Error checkCase(const FailingCase &Stored, StringRef Stem,
-                       StringRef Folder, Judge &Oracle) {
+                       StringRef Folder, Judge &TheJudge) {
   std::string Path = joinPath(Folder, Stem + Stored.Case.extension());
   Error Failure = createSubtargetInfo(Stored.Target).takeError();
   if (!Failure && Stored.Case.Kind == CaseKind::IR) {
-    Expected<CaseFile> File = CaseFile::read(Path, Oracle.Host);
+    Expected<CaseFile> File = CaseFile::read(Path, TheJudge.Host);
     if (!File)
       return File.takeError();
-    if (Error Invalid = File->wholeIR(Stored.Target, Oracle.Host).takeError())
+    if (Error Invalid = File->wholeIR(Stored.Target, TheJudge.Host).takeError())
       return Invalid;
   }
   if (!Failure)
-    Failure =
-        Oracle.prepare(Stored.Case, Stored.Function, Stored.Target).takeError();
+    Failure = TheJudge.prepare(Stored.Case, Stored.Function, Stored.Target)
+                  .takeError();
   return Failure ? createFileError(Path, std::move(Failure)) : Error::success();
 }
 
 Error Replayer::checkIntact(const Finding &Found, StringRef Folder,
-                            Judge &Oracle) {
-  if (Error Failure = checkCase(Found.Original, "original", Folder, Oracle))
+                            Judge &TheJudge) {
+  if (Error Failure = checkCase(Found.Original, "original", Folder, TheJudge))
     return Failure;
-  return Found.Reduced ? checkCase(*Found.Reduced, "reduced", Folder, Oracle)
+  return Found.Reduced ? checkCase(*Found.Reduced, "reduced", Folder, TheJudge)
                        : Error::success();
 }
 
@@ -76,11 +76,12 @@ static bool hasAssertions(const Toolchain &Tools) {
 
 /// Judges \p Stored again. A pass means that what went wrong was looked at and
 /// is right now: whatever falls short of that is an error with the reason.
-static Expected<FailingCase> rejudge(const FailingCase &Stored, Judge &Oracle) {
+static Expected<FailingCase> rejudge(const FailingCase &Stored,
+                                     Judge &TheJudge) {
   FailingCase Now = Stored;
   Now.Target = onThisHost(Stored.Target);
   bool WasWrongCode = Stored.Seen.verdict() == Verdict::Miscompile;
-  if (Error CannotRun = Oracle.checkCanRun(Now.Target)) {
+  if (Error CannotRun = TheJudge.checkCanRun(Now.Target)) {
     if (WasWrongCode)
       return CannotRun;
     consumeError(std::move(CannotRun));
@@ -90,10 +91,10 @@ static Expected<FailingCase> rejudge(const FailingCase &Stored, Judge &Oracle) {
     return createStringError("this host cannot run code for " +
                              Stored.Target.label());
 
-  Expected<Judgement> Seen = Now.retry(Oracle, CompileMode::Thorough);
+  Expected<Judgement> Seen = Now.retry(TheJudge, CompileMode::Thorough);
   // That other inputs pass says nothing if the one that failed was left out.
   if (Seen && WasWrongCode && isClean(Seen->verdict()))
-    Seen = Now.retry(Oracle, CompileMode::Quick, /*Inputs=*/0);
+    Seen = Now.retry(TheJudge, CompileMode::Quick, /*Inputs=*/0);
   if (!Seen)
     return Seen.takeError();
   Now.Seen = std::move(*Seen);
@@ -102,7 +103,7 @@ static Expected<FailingCase> rejudge(const FailingCase &Stored, Judge &Oracle) {
     return Now;
   if (Stored.Seen.failure() &&
       Stored.Seen.failure()->How == CompileFailure::Ending::Assertion &&
-      !hasAssertions(Oracle.Compile.Tools))
+      !hasAssertions(TheJudge.Compile.Tools))
     return createStringError("it failed an assertion, and this LLVM has none");
   // A case that did not compile need not be one that can be run.
   if (!WasWrongCode && Now.Seen.hasCode()) {
@@ -117,7 +118,7 @@ static Expected<FailingCase> rejudge(const FailingCase &Stored, Judge &Oracle) {
   if (!Now.Seen.reason().empty())
     return createStringError(Now.Seen.reason());
   return createStringError(
-      Oracle.Compile.Tools.isLinked()
+      TheJudge.Compile.Tools.isLinked()
           ? "the code is not run, and its MIR cannot be followed to the end"
           : "the code is not run, and an external llc's MIR is not followed");
 }
@@ -159,9 +160,9 @@ static bool failsAsBefore(const Finding &Found, const FailingCase &Now) {
           causeOf(Now) == causeOf(Found.best()));
 }
 
-Replayed Replayer::judge(Finding &Found, Judge &Oracle) {
+Replayed Replayer::judge(Finding &Found, Judge &TheJudge) {
   FailingCase &Best = Found.Reduced ? *Found.Reduced : Found.Original;
-  Expected<FailingCase> Now = rejudge(Best, Oracle);
+  Expected<FailingCase> Now = rejudge(Best, TheJudge);
   if (!Now)
     return {.Reason = toString(Now.takeError())};
   if (isFinding(Now->Seen.verdict()))
@@ -169,7 +170,7 @@ Replayed Replayer::judge(Finding &Found, Judge &Oracle) {
 
   if (!Found.Reduced)
     return {.Status = FindingStatus::Fixed};
-  Expected<FailingCase> Whole = rejudge(Found.Original, Oracle);
+  Expected<FailingCase> Whole = rejudge(Found.Original, TheJudge);
   StringRef Lead = "the reduced case passes, but for the original, ";
   if (!Whole)
     return {.Reason = Lead.str() + toString(Whole.takeError())};
@@ -200,9 +201,9 @@ static json::Value groundsOfEvidence(const Finding &Found) {
 }
 
 Expected<Replayed> Replayer::replay(Finding &Found, StringRef Folder,
-                                    Judge &Oracle) {
+                                    Judge &TheJudge) {
   const Finding Before = Found;
-  Replayed Result = judge(Found, Oracle);
+  Replayed Result = judge(Found, TheJudge);
   if (Error Broken = checkForBreakdown())
     return Broken;
   if (!Result.Status)
@@ -213,12 +214,12 @@ Expected<Replayed> Replayer::replay(Finding &Found, StringRef Folder,
     Found.markFailing();
     // When it came back outlasts "back": no report may have told of it yet.
     Found.Status = *Result.Status;
-    Found.LLVMVersion = Oracle.Compile.Tools.Version;
-    Found.LLVMRevision = Oracle.Compile.Tools.Revision;
+    Found.LLVMVersion = TheJudge.Compile.Tools.Version;
+    Found.LLVMRevision = TheJudge.Compile.Tools.Revision;
     if (groundsOfEvidence(Found) != groundsOfEvidence(Before) ||
         Found.Status == FindingStatus::Back ||
         !hasCurrentEvidence(Found, Folder))
-      if (Error Failure = writeEvidence(Found, Folder, Oracle))
+      if (Error Failure = writeEvidence(Found, Folder, TheJudge))
         return Failure;
   }
   // A case's note holds the input on which it fails, which may be another now.

@@ -25,13 +25,13 @@ public:
 
   /// Fails if the cases in \p Folder or their target make no sense.
   static Error checkIntact(const Finding &Found, StringRef Folder,
-                           Judge &Oracle);
+                           Judge &TheJudge);
 
   /// Brings \p Found, and its \p Folder, up to date. Only writing can fail.
-  Expected<Replayed> replay(Finding &Found, StringRef Folder, Judge &Oracle);
+  Expected<Replayed> replay(Finding &Found, StringRef Folder, Judge &TheJudge);
 
 private:
-  Replayed judge(Finding &Found, Judge &Oracle);
+  Replayed judge(Finding &Found, Judge &TheJudge);
   Replayed noteFailure(Finding &Found, FailingCase &Stored, FailingCase Now);
   /// The id of the finding that has \p Name: \p Found, if none had it.
   std::string claim(const Signature &Name, const Finding &Found);

@@ -18,10 +18,10 @@ static SmallVector<StringRef> wordsOf(StringRef Shape) {
 
 /// Whether \p Failing is a few operations on few bits. Those compile in
 /// milliseconds or never, so a long wait tells no more than a short one.
-static bool isSlight(const FailingCase &Failing, Judge &Oracle) {
+static bool isSlight(const FailingCase &Failing, Judge &TheJudge) {
   constexpr uint64_t MostInstructions = 6, MostBits = 512;
   auto Tested = expectedToOptional(
-      Oracle.prepare(Failing.Case, Failing.Function, Failing.Target));
+      TheJudge.prepare(Failing.Case, Failing.Function, Failing.Target));
   const Function *F = Tested ? (*Tested)->Reference : nullptr;
   auto IsNarrow = [&](const Value *Each) {
     Type *Ty = Each->getType();
@@ -37,9 +37,9 @@ static bool isSlight(const FailingCase &Failing, Judge &Oracle) {
 }
 
 Intake::Rarities Intake::countOperations(const FailingCase &Failing,
-                                         Judge &Oracle) {
+                                         Judge &TheJudge) {
   auto Tested = expectedToOptional(
-      Oracle.prepare(Failing.Case, Failing.Function, Failing.Target));
+      TheJudge.prepare(Failing.Case, Failing.Function, Failing.Target));
   if (!Tested || !(*Tested)->Reference)
     return {};
   std::string Cause = causeOf(Failing).str();
@@ -60,7 +60,7 @@ Intake::Rarities Intake::countOperations(const FailingCase &Failing,
 std::optional<FailingCase> Intake::beyondKnownCauses(const FailingCase &Failing,
                                                      const Rarities &Counts,
                                                      uint64_t Hash,
-                                                     Judge &Oracle) {
+                                                     Judge &TheJudge) {
   SmallVector<StringRef> Suspects;
   std::vector<Ledger::Summary> Likely = Known.withCause(causeOf(Failing));
   erase_if(Likely, [&](const Ledger::Summary &Other) {
@@ -89,7 +89,7 @@ std::optional<FailingCase> Intake::beyondKnownCauses(const FailingCase &Failing,
     return Failing;
 
   std::optional<FailingCase> Rest =
-      withoutOperations(Failing, Suspects, Oracle);
+      withoutOperations(Failing, Suspects, TheJudge);
   if (Rest && Rest->Seen.verdict() == Failing.Seen.verdict())
     return Rest;
   // That the code was not run without them shows nothing about wrong code.
@@ -102,26 +102,27 @@ std::optional<FailingCase> Intake::beyondKnownCauses(const FailingCase &Failing,
 
 /// Our own passes take a fraction of llvm-reduce's time, and mostly leave it
 /// nothing to do. It gets the cases that are still large and not yet known.
-Expected<Reduction> Intake::shrink(const FailingCase &Failing, Judge &Oracle) {
+Expected<Reduction> Intake::shrink(const FailingCase &Failing,
+                                   Judge &TheJudge) {
   // There are hundreds of selection failures, and each names its instruction.
   unsigned SmallEnough =
       Failing.Seen.verdict() == Verdict::SelectionFailure ? 8 : 4;
   Expected<Reduction> Done =
-      reduce(Failing, Oracle, {.Deadline = Deadline, .UseLlvmReduce = false});
+      reduce(Failing, TheJudge, {.Deadline = Deadline, .UseLlvmReduce = false});
   // Each step that keeps a time-out waits for its time limit.
   if (!Done || !Done->Complete || isTimeOut(Failing.Seen) ||
       countInstructions(Done->Best.Case) <= SmallEnough ||
       (dependsOnShape(Failing.Seen) && Known.find(bugName(Done->Best))))
     return Done;
-  return reduce(FailingCase(Done->Best), Oracle, {.Deadline = Deadline});
+  return reduce(FailingCase(Done->Best), TheJudge, {.Deadline = Deadline});
 }
 
 /// Reduces \p New, if that is what it takes to know its signature.
-void Intake::settleSignature(Finding &New, Judge &Oracle) {
+void Intake::settleSignature(Finding &New, Judge &TheJudge) {
   // A case that fails only now and then stays as it is.
   std::optional<Reduction> Done;
   if (dependsOnShape(New.Original.Seen))
-    Done = expectedToOptional(shrink(New.Original, Oracle));
+    Done = expectedToOptional(shrink(New.Original, TheJudge));
   if (Done && Done->Complete) {
     New.Reduced = Done->Best;
     // Under this name, the next such case is known without being reduced.
@@ -135,9 +136,9 @@ void Intake::settleSignature(Finding &New, Judge &Oracle) {
 }
 
 /// Judges \p Failing again in full, and says whether it still fails.
-static Expected<bool> confirm(FailingCase &Failing, Judge &Oracle) {
-  if (Error Failure =
-          Failing.retry(Oracle, CompileMode::Thorough).moveInto(Failing.Seen)) {
+static Expected<bool> confirm(FailingCase &Failing, Judge &TheJudge) {
+  if (Error Failure = Failing.retry(TheJudge, CompileMode::Thorough)
+                          .moveInto(Failing.Seen)) {
     // A backend may die while it reads MIR that it read well a moment ago.
     if (Error Other =
             handleErrors(std::move(Failure), [](const WorkerDeath &) {}))
@@ -150,49 +151,50 @@ static Expected<bool> confirm(FailingCase &Failing, Judge &Oracle) {
 }
 
 /// Gives \p New its signature, unless it proves to be no finding.
-Expected<bool> Intake::examine(Finding &New, Judge &Oracle) {
-  Expected<bool> Stands = confirm(New.Original, Oracle);
+Expected<bool> Intake::examine(Finding &New, Judge &TheJudge) {
+  Expected<bool> Stands = confirm(New.Original, TheJudge);
   if (Stands && *Stands)
-    settleSignature(New, Oracle);
+    settleSignature(New, TheJudge);
   return Stands;
 }
 
 /// The same, but the full time limit is waited for once, and only if what the
 /// case reduces to under a short one is new and could be merely slow.
-Expected<bool> Intake::examineTimeOut(Finding &New, Judge &Oracle) {
+Expected<bool> Intake::examineTimeOut(Finding &New, Judge &TheJudge) {
   constexpr double ToRuleOutSlowness = 3, ToReduce = 0.4;
   {
-    SaveAndRestore Limit(Oracle.Compile.TimeLimitFactor, {ToRuleOutSlowness});
-    Expected<bool> Stands = confirm(New.Original, Oracle);
+    SaveAndRestore Limit(TheJudge.Compile.TimeLimitFactor, {ToRuleOutSlowness});
+    Expected<bool> Stands = confirm(New.Original, TheJudge);
     if (!Stands || !*Stands)
       return Stands;
     if (isTimeOut(New.Original.Seen))
-      Oracle.Compile.TimeLimitFactor = ToReduce;
-    settleSignature(New, Oracle);
+      TheJudge.Compile.TimeLimitFactor = ToReduce;
+    settleSignature(New, TheJudge);
   }
   std::optional<Ledger::Summary> Same = Known.find(New.Name);
   if (!isTimeOut(New.Original.Seen) || (Same && !Same->Fixed))
     return true;
   FailingCase Best = New.best();
   Expected<bool> Stands = [&] {
-    SaveAndRestore Limit(Oracle.Compile.TimeLimitFactor);
-    if (isSlight(Best, Oracle))
-      Oracle.Compile.TimeLimitFactor = ToRuleOutSlowness;
-    return confirm(Best, Oracle);
+    SaveAndRestore Limit(TheJudge.Compile.TimeLimitFactor);
+    if (isSlight(Best, TheJudge))
+      TheJudge.Compile.TimeLimitFactor = ToRuleOutSlowness;
+    return confirm(Best, TheJudge);
   }();
   if (!Stands || (*Stands && isTimeOut(Best.Seen)))
     return Stands;
   // What it reduced to was merely slow.
   New = {.Original = std::move(New.Original), .Generator = New.Generator};
-  return examine(New, Oracle);
+  return examine(New, TheJudge);
 }
 
-Error Intake::document(Expected<std::optional<Finding>> Stored, Judge &Oracle) {
+Error Intake::document(Expected<std::optional<Finding>> Stored,
+                       Judge &TheJudge) {
   if (!Stored)
     return Stored.takeError();
   if (!*Stored || childrenAbandoned())
     return Error::success();
-  return writeEvidence(**Stored, Known.Folder.pathOf(**Stored), Oracle);
+  return writeEvidence(**Stored, Known.Folder.pathOf(**Stored), TheJudge);
 }
 
 /// Whether the name of \p Failing can be trusted before reduction. A shape
@@ -202,7 +204,7 @@ static bool isTelling(const FailingCase &Failing) {
 }
 
 Error Intake::admit(const FailingCase &Failing, StringRef Generator,
-                    Judge &Oracle) {
+                    Judge &TheJudge) {
   auto CountIfKnown = [&](const Signature &Name, const FailingCase &Sighted) {
     std::optional<Ledger::Summary> Found = Known.find(Name);
     if (!Found || Found->Fixed)
@@ -211,7 +213,7 @@ Error Intake::admit(const FailingCase &Failing, StringRef Generator,
     return true;
   };
   bool ByShape = dependsOnShape(Failing.Seen);
-  Rarities Counts = ByShape ? countOperations(Failing, Oracle) : Rarities();
+  Rarities Counts = ByShape ? countOperations(Failing, TheJudge) : Rarities();
   Signature FirstName = bugName(Failing);
   if (isTelling(Failing) && CountIfKnown(FirstName, Failing))
     return Error::success();
@@ -222,14 +224,14 @@ Error Intake::admit(const FailingCase &Failing, StringRef Generator,
     return Error::success();
 
   std::optional<FailingCase> Suspect =
-      ByShape ? beyondKnownCauses(Failing, Counts, Hash, Oracle) : Failing;
+      ByShape ? beyondKnownCauses(Failing, Counts, Hash, TheJudge) : Failing;
   if (!Suspect ||
       (isTelling(*Suspect) && CountIfKnown(bugName(*Suspect), *Suspect)))
     return Error::success();
   Finding New{.Original = std::move(*Suspect), .Generator = Generator.str()};
   Expected<bool> Stands = isTimeOut(New.Original.Seen)
-                              ? examineTimeOut(New, Oracle)
-                              : examine(New, Oracle);
+                              ? examineTimeOut(New, TheJudge)
+                              : examine(New, TheJudge);
   if (!Stands || !*Stands)
     return Stands.takeError();
   // The full verifier may have caught the same bug sooner than the quick one.
@@ -239,19 +241,19 @@ Error Intake::admit(const FailingCase &Failing, StringRef Generator,
     std::lock_guard Guard(Lock);
     Examined[CaseKey] = New.Name;
   }
-  return document(Known.add(std::move(New)), Oracle);
+  return document(Known.add(std::move(New)), TheJudge);
 }
 
-Expected<bool> Intake::reduceNext(Judge &Oracle) {
+Expected<bool> Intake::reduceNext(Judge &TheJudge) {
   std::optional<Finding> Next = Known.takeUnreduced();
   if (!Next)
     return false;
   // A stored case may no longer fail, or no longer be readable.
   if (std::optional<Reduction> Good =
-          expectedToOptional(shrink(Next->Original, Oracle));
+          expectedToOptional(shrink(Next->Original, TheJudge));
       Good && Good->Complete && !childrenAbandoned())
-    if (Error Failure =
-            document(Known.setReduced(Next->Id, std::move(Good->Best)), Oracle))
+    if (Error Failure = document(
+            Known.setReduced(Next->Id, std::move(Good->Best)), TheJudge))
       return Failure;
   return true;
 }

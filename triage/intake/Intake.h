@@ -21,10 +21,10 @@ public:
       : Known(Known), Deadline(Deadline), Earlier(std::move(Earlier)) {}
 
   /// \p Failing may have been judged with CompileMode::Quick.
-  Error admit(const FailingCase &Failing, StringRef Generator, Judge &Oracle);
+  Error admit(const FailingCase &Failing, StringRef Generator, Judge &TheJudge);
 
   /// Reduces the worst unreduced finding. False if there is none.
-  Expected<bool> reduceNext(Judge &Oracle);
+  Expected<bool> reduceNext(Judge &TheJudge);
 
   /// The cases that this intake has examined.
   Verdicts examined() const;
@@ -34,15 +34,15 @@ private:
   /// cause have had it on the rarest of the types that it has here.
   using Rarities = StringMap<uint64_t>;
 
-  Rarities countOperations(const FailingCase &Failing, Judge &Oracle);
+  Rarities countOperations(const FailingCase &Failing, Judge &TheJudge);
   std::optional<FailingCase> beyondKnownCauses(const FailingCase &Failing,
                                                const Rarities &Counts,
-                                               uint64_t Hash, Judge &Oracle);
-  Expected<Reduction> shrink(const FailingCase &Failing, Judge &Oracle);
-  void settleSignature(Finding &New, Judge &Oracle);
-  Expected<bool> examine(Finding &New, Judge &Oracle);
-  Expected<bool> examineTimeOut(Finding &New, Judge &Oracle);
-  Error document(Expected<std::optional<Finding>> Stored, Judge &Oracle);
+                                               uint64_t Hash, Judge &TheJudge);
+  Expected<Reduction> shrink(const FailingCase &Failing, Judge &TheJudge);
+  void settleSignature(Finding &New, Judge &TheJudge);
+  Expected<bool> examine(Finding &New, Judge &TheJudge);
+  Expected<bool> examineTimeOut(Finding &New, Judge &TheJudge);
+  Error document(Expected<std::optional<Finding>> Stored, Judge &TheJudge);
 
   Ledger &Known;
   const Clock::time_point Deadline;

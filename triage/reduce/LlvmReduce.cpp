@@ -109,7 +109,7 @@ private:
     std::optional<FailingCase> Judged =
         Current.Case.Kind == CaseKind::IR
             ? IRCase::withText(Current, Text)
-            : withMIR(Current, Text, State.Oracle.Host);
+            : withMIR(Current, Text, State.TheJudge.Host);
     if (Judged)
       Judged = State.test(*Judged, FreshInputs);
     if (!Judged)

@@ -30,7 +30,7 @@ static std::optional<FailingCase> onIR(const FailingCase &Failing, Picker &Pick,
 template <MIRPass Edit>
 static std::optional<FailingCase> onMIR(const FailingCase &Failing,
                                         Picker &Pick, Search &State) {
-  return editMIR(Edit, Failing, Pick, State.Oracle.Host);
+  return editMIR(Edit, Failing, Pick, State.TheJudge.Host);
 }
 
 template <void Edit(FailingCase &, Picker &)>
@@ -46,7 +46,7 @@ static std::optional<FailingCase> onInput(const FailingCase &Failing,
                                           Picker &Pick, Search &State) {
   if (!Failing.Seen.miscompile())
     return std::nullopt;
-  auto Tested = expectedToOptional(State.Oracle.prepare(
+  auto Tested = expectedToOptional(State.TheJudge.prepare(
       Failing.Case, Failing.Function, Failing.Target, {.Count = 0}));
   if (!Tested || !(*Tested)->Reference)
     return std::nullopt;
@@ -149,30 +149,30 @@ static void shrinkProgram(Search &State) {
 
 /// See Blame::Core. Empty if the legalized case does not show the fault.
 static std::vector<std::string> findCore(const FailingCase &Failing,
-                                         Judge &Oracle,
+                                         Judge &TheJudge,
                                          Clock::time_point Deadline) {
   if (!Failing.Seen.miscompile() || !dependsOnShape(Failing.Seen))
     return {};
   if (Failing.Seen.blame().stage() != Blame::Stage::Selector)
     return Failing.Case.Kind == CaseKind::MIR
-               ? tellingOpcodes(Failing, Oracle.Host)
+               ? tellingOpcodes(Failing, TheJudge.Host)
                : std::vector<std::string>();
-  std::optional<FailingCase> Twin = legalTwinOf(Failing, Oracle.Host);
+  std::optional<FailingCase> Twin = legalTwinOf(Failing, TheJudge.Host);
   if (!Twin)
     return {};
   ReduceOptions Options{.Deadline = Deadline, .UseLlvmReduce = false};
-  Search State(*Twin, Oracle, Options);
+  Search State(*Twin, TheJudge, Options);
   if (errorToBool(State.start()))
     return {};
   shrinkProgram(State);
-  return tellingOpcodes(State.best(), Oracle.Host);
+  return tellingOpcodes(State.best(), TheJudge.Host);
 }
 
-Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
+Expected<Reduction> reduce(const FailingCase &Failing, Judge &TheJudge,
                            const ReduceOptions &Options) {
   if (!isFinding(Failing.Seen.verdict()))
     return createStringError("the case does not fail");
-  Search State(Failing, Oracle, Options);
+  Search State(Failing, TheJudge, Options);
   if (State.mustStop())
     return Reduction{.Best = Failing};
   if (Error Failure = State.start())
@@ -197,8 +197,8 @@ Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
   Done.Best = State.best();
   if (Done.Complete) {
     std::vector<std::string> Core =
-        findCore(Done.Best, Oracle, Options.Deadline);
-    findScope(Done.Best, Oracle);
+        findCore(Done.Best, TheJudge, Options.Deadline);
+    findScope(Done.Best, TheJudge);
     Done.Complete = !State.isCutShort();
     if (Miscompile *Wrong = Done.Best.Seen.miscompile())
       Wrong->Blamed.Core = Done.Complete ? Core : std::vector<std::string>();

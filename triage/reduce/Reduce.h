@@ -31,7 +31,7 @@ struct Reduction {
 Expected<std::string> findLlvmReduce();
 
 /// Without a deadline, the same case always gives the same result.
-Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
+Expected<Reduction> reduce(const FailingCase &Failing, Judge &TheJudge,
                            const ReduceOptions &Options = {});
 
 /// \p Failing with each of \p Operations, named as in shapeOf, replaced by a
@@ -40,6 +40,6 @@ Expected<Reduction> reduce(const FailingCase &Failing, Judge &Oracle,
 /// Nothing if the case has none of them.
 std::optional<FailingCase> withoutOperations(const FailingCase &Failing,
                                              ArrayRef<StringRef> Operations,
-                                             Judge &Oracle);
+                                             Judge &TheJudge);
 
 } // namespace iselfuzz

@@ -5,15 +5,16 @@
 namespace iselfuzz {
 
 /// Nothing if \p Other is not miscompiled.
-static std::optional<Blame> blameFor(const FailingCase &Other, Judge &Oracle) {
+static std::optional<Blame> blameFor(const FailingCase &Other,
+                                     Judge &TheJudge) {
   std::optional<Judgement> Seen =
-      expectedToOptional(Other.retry(Oracle, CompileMode::Quick, 0));
+      expectedToOptional(Other.retry(TheJudge, CompileMode::Quick, 0));
   if (!Seen || Seen->verdict() != Verdict::Miscompile)
     return std::nullopt;
   return Seen->blame();
 }
 
-static bool failsOnAnotherTarget(const FailingCase &Failing, Judge &Oracle) {
+static bool failsOnAnotherTarget(const FailingCase &Failing, Judge &TheJudge) {
   // What the selector picks is each target's own doing.
   if (Failing.Seen.blame().stage() == Blame::Stage::Selector)
     return false;
@@ -28,7 +29,7 @@ static bool failsOnAnotherTarget(const FailingCase &Failing, Judge &Oracle) {
       continue;
     FailingCase Other = Failing;
     Other.Target = std::move(*Spec);
-    if (std::optional<Blame> There = blameFor(Other, Oracle);
+    if (std::optional<Blame> There = blameFor(Other, TheJudge);
         There &&
         There->passOnAnyTarget() == Failing.Seen.blame().passOnAnyTarget())
       return true;
@@ -36,17 +37,17 @@ static bool failsOnAnotherTarget(const FailingCase &Failing, Judge &Oracle) {
   return false;
 }
 
-void findScope(FailingCase &Failing, Judge &Oracle) {
+void findScope(FailingCase &Failing, Judge &TheJudge) {
   // MIR is written for one target and one selector.
   if (!Failing.Seen.miscompile() || Failing.Case.Kind != CaseKind::IR)
     return;
   Failing.Seen.miscompile()->Blamed.OnAnyTarget =
-      failsOnAnotherTarget(Failing, Oracle);
+      failsOnAnotherTarget(Failing, TheJudge);
   // Only under GlobalISel can the IR passes be blamed.
   FailingCase Other = Failing;
   Other.Which = Selector::GlobalISel;
   Failing.Seen.miscompile()->Blamed.OnAnySelector =
-      blameFor(Other, Oracle).value_or(Blame()).stage() == Blame::Stage::IR;
+      blameFor(Other, TheJudge).value_or(Blame()).stage() == Blame::Stage::IR;
 }
 
 } // namespace iselfuzz

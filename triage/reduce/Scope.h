@@ -9,6 +9,6 @@ namespace iselfuzz {
 
 /// Tries the reduced miscompile \p Failing elsewhere, on its one input. Sets
 /// OnAnyTarget and OnAnySelector.
-void findScope(FailingCase &Failing, Judge &Oracle);
+void findScope(FailingCase &Failing, Judge &TheJudge);
 
 } // namespace iselfuzz

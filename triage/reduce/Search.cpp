@@ -82,12 +82,12 @@ std::optional<FailingCase> Search::judge(const FailingCase &Candidate,
     Plan.Count = Inputs;
     Plan.Given = Candidate.Seen.miscompile()->Input;
   }
-  auto Tested = expectedToOptional(Oracle.prepare(
+  auto Tested = expectedToOptional(TheJudge.prepare(
       Candidate.Case, Candidate.Function, Candidate.Target, Plan));
   if (!Tested || (Plan.Given && (*Tested)->trials().empty()))
     return std::nullopt;
   std::optional<Judgement> Seen = expectedToOptional(
-      Oracle.judge(**Tested, Candidate.Which, Candidate.OptLevel, Mode));
+      TheJudge.judge(**Tested, Candidate.Which, Candidate.OptLevel, Mode));
   if (!Seen)
     return std::nullopt;
   TimeOuts += isTimeOut(*Seen);
@@ -102,11 +102,11 @@ std::optional<FailingCase> Search::judge(const FailingCase &Candidate,
 Error Search::start() {
   const FailingCase &Given = best();
   if (Given.Seen.miscompile()) {
-    if (Error Failure = Oracle.checkCanRun(Given.Target))
+    if (Error Failure = TheJudge.checkCanRun(Given.Target))
       return Failure;
   } else {
-    auto Tested =
-        Oracle.prepare(Given.Case, Given.Function, Given.Target, {.Count = 0});
+    auto Tested = TheJudge.prepare(Given.Case, Given.Function, Given.Target,
+                                   {.Count = 0});
     if (!Tested)
       return Tested.takeError();
     StaysDefined = hasDefinedInput(**Tested);
@@ -155,7 +155,7 @@ void Search::settleBlame() {
   FailingCase Plain = best();
   Plain.Seen.Outcome = Miscompile{.Blamed = {.Pass = best().Seen.blame().Pass}};
   std::optional<Judgement> Seen =
-      expectedToOptional(Plain.retry(Oracle, StepMode, 4 * FreshInputs));
+      expectedToOptional(Plain.retry(TheJudge, StepMode, 4 * FreshInputs));
   if (!Seen || !keepsCause(Plain, *Seen) || hasCauseOf(best(), *Seen))
     return;
   Plain.Seen = std::move(*Seen);

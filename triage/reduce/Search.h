@@ -19,8 +19,9 @@ inline constexpr unsigned FreshInputs = 32;
 
 class Search {
 public:
-  Search(const FailingCase &Given, Judge &Oracle, const ReduceOptions &Options)
-      : Oracle(Oracle), Options(Options), Steps{Given} {}
+  Search(const FailingCase &Given, Judge &TheJudge,
+         const ReduceOptions &Options)
+      : TheJudge(TheJudge), Options(Options), Steps{Given} {}
 
   /// Finds the least mode that shows the failure. An error if none does.
   Error start();
@@ -51,7 +52,7 @@ public:
   /// The same, or too many compiles have run until they were killed.
   bool mustStop() const;
 
-  Judge &Oracle;
+  Judge &TheJudge;
   const ReduceOptions &Options;
 
 private:

@@ -49,7 +49,7 @@ std::string StoredFinding::otherWith(const Signature &BugName) const {
 }
 
 Expected<std::string> StoredFinding::settle(const Reduction &Done,
-                                            Judge &Oracle) {
+                                            Judge &TheJudge) {
   // Stopped before the first step: a campaign should still take it up.
   if (!Done.Complete && !Found.Reduced)
     return "";
@@ -61,7 +61,7 @@ Expected<std::string> StoredFinding::settle(const Reduction &Done,
     Found.nameAfterCase();
   if (Error Failure = keep(Done.Best))
     return Failure;
-  if (Error Failure = writeEvidence(Found, Folder, Oracle))
+  if (Error Failure = writeEvidence(Found, Folder, TheJudge))
     return Failure;
   return Other;
 }

@@ -21,7 +21,7 @@ public:
   /// Stores the end of a reduction, with its name and its evidence. If
   /// another finding of the campaign has that name, this one keeps its old
   /// one, and the other's path is returned.
-  Expected<std::string> settle(const Reduction &Done, Judge &Oracle);
+  Expected<std::string> settle(const Reduction &Done, Judge &TheJudge);
 
 private:
   StoredFinding() = default;

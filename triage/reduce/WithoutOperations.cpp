@@ -32,7 +32,7 @@ static std::optional<FailingCase> cutFromIR(const FailingCase &Failing,
 
 std::optional<FailingCase> withoutOperations(const FailingCase &Failing,
                                              ArrayRef<StringRef> Operations,
-                                             Judge &Oracle) {
+                                             Judge &TheJudge) {
   std::optional<FailingCase> Cut;
   // A selector may fail on the new inputs themselves, which tells nothing.
   for (InputRoute Way : {InputRoute::Parameter, InputRoute::Load}) {
@@ -40,11 +40,11 @@ std::optional<FailingCase> withoutOperations(const FailingCase &Failing,
         Failing.Case.Kind == CaseKind::IR
             ? cutFromIR(Failing, Operations, Way)
             : cutFromMIR(Failing, Operations, Way == InputRoute::Parameter,
-                         Oracle.Host);
+                         TheJudge.Host);
     if (!Next)
       continue;
     Cut = std::move(Next);
-    Expected<Judgement> Seen = Cut->retry(Oracle, CompileMode::Quick);
+    Expected<Judgement> Seen = Cut->retry(TheJudge, CompileMode::Quick);
     Cut->Seen = Seen ? std::move(*Seen)
                      : notJudged(Obstacle::NoCase, toString(Seen.takeError()));
     if (isClean(Cut->Seen.verdict()) ||

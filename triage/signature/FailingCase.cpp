@@ -25,15 +25,15 @@ std::string FailingCase::fileText() const {
   return withNote(Case, Target, Function, Input);
 }
 
-Expected<Judgement> FailingCase::retry(Judge &Oracle, CompileMode Mode,
+Expected<Judgement> FailingCase::retry(Judge &TheJudge, CompileMode Mode,
                                        unsigned Inputs) const {
   InputPlan Plan{.Count = Inputs, .Strict = false};
   if (Seen.miscompile())
     Plan.Given = Seen.miscompile()->Input;
-  auto Tested = Oracle.prepare(Case, Function, Target, Plan);
+  auto Tested = TheJudge.prepare(Case, Function, Target, Plan);
   if (!Tested)
     return Tested.takeError();
-  return Oracle.judge(**Tested, Which, OptLevel, Mode);
+  return TheJudge.judge(**Tested, Which, OptLevel, Mode);
 }
 
 FailingCase recordJudgement(const Subject &Tested, StringRef Function,

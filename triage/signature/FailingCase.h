@@ -26,7 +26,7 @@ struct FailingCase {
 
   /// Judges the case again: first on the input that failed, if it still fits,
   /// and then on \p Inputs others.
-  Expected<Judgement> retry(Judge &Oracle, CompileMode Mode,
+  Expected<Judgement> retry(Judge &TheJudge, CompileMode Mode,
                             unsigned Inputs = 16) const;
 };
 

@@ -26,8 +26,9 @@ protected:
     for (Program &Made :
          must(must(findGenerator(Name))
                   ->Generate({.Target = Target, .Seed = 4, .Count = Count},
-                             Oracle.Host))) {
-      auto Tested = must(Oracle.prepare(Made.Case, "f", Target, {.Count = 1}));
+                             TheJudge.Host))) {
+      auto Tested =
+          must(TheJudge.prepare(Made.Case, "f", Target, {.Count = 1}));
       if (Tested->trials().empty() || countInstructions(Made.Case) > 30)
         continue;
       FailingCase &Failing = Cases.emplace_back(Made.Case, "f", Target);
@@ -40,7 +41,7 @@ protected:
 
   /// Aborts unless the case is valid and its input fits.
   std::unique_ptr<Subject> prepare(const FailingCase &Failing) {
-    return must(Oracle.prepare(
+    return must(TheJudge.prepare(
         Failing.Case, "f", Failing.Target,
         {.Count = 0, .Given = Failing.Seen.miscompile()->Input}));
   }
@@ -81,7 +82,7 @@ protected:
   }
   std::optional<FailingCase> edit(MIRPass *Pass, const FailingCase &Failing,
                                   Picker &Pick) {
-    return editMIR(Pass, Failing, Pick, Oracle.Host);
+    return editMIR(Pass, Failing, Pick, TheJudge.Host);
   }
 
   /// What each edit of \p Pass makes of \p Failing, where that is valid.
@@ -118,7 +119,7 @@ protected:
     EXPECT_GT(Compared, Count);
   }
 
-  Judge Oracle;
+  Judge TheJudge;
 };
 
 // A value in a loop is many values, and an atomic operation has an effect too.
@@ -176,7 +177,7 @@ TEST_P(ReduceTest, EveryPassOverMIRMakesValidCases) {
     for (const FailingCase &Failing : Cases)
       for (const FailingCase &Edited : edits(Failing, Pass)) {
         ++Edits;
-        must(Oracle.prepare(Edited.Case, "f", Edited.Target, {.Count = 0}));
+        must(TheJudge.prepare(Edited.Case, "f", Edited.Target, {.Count = 0}));
       }
     EXPECT_GT(Edits, 0U) << "pass " << Index;
   }
@@ -209,7 +210,7 @@ TEST_P(ReduceTest, MIRKeepsItsMeaningUnderANewConvention) {
 TEST_P(ReduceTest, EqualMIRPrintsAlike) {
   for (const FailingCase &Failing : generate("mir", 20)) {
     auto Reprint = [&](StringRef Text) {
-      return withMIR(Failing, Text, Oracle.Host).value().Case.Text;
+      return withMIR(Failing, Text, TheJudge.Host).value().Case.Text;
     };
     std::string Once = Reprint(Failing.Case.Text);
     EXPECT_EQ(Reprint(Once), Once);
@@ -221,11 +222,11 @@ TEST_P(ReduceTest, TakesOperationsOut) {
     unsigned Cuts = 0;
     for (const FailingCase &Failing : generate(Generator, 12)) {
       auto Has = [&](const FailingCase &Case) {
-        auto Tested = must(Oracle.prepare(Case.Case, "f", Case.Target));
+        auto Tested = must(TheJudge.prepare(Case.Case, "f", Case.Target));
         return operationsOf(*Tested->Reference).contains("and");
       };
       std::optional<FailingCase> Cut =
-          withoutOperations(Failing, {"and"}, Oracle);
+          withoutOperations(Failing, {"and"}, TheJudge);
       Cuts += Cut.has_value();
       EXPECT_FALSE(Has(Cut.value_or(Failing))) << Failing.Case.Text;
     }
