@@ -128,11 +128,11 @@ static void print(const Entry &Each, const Replayed &Result, bool IsKnown) {
     return;
   }
   json::Object Line =
-      describeFinding(Found, {{"id", printableLine(Found.Id)},
-                              {"path", printableLine(Each.Folder)},
-                              {"outcome", outcomeName(Result)},
-                              {"status", statusName(Found.Status)},
-                              {"known", IsKnown}});
+      describeFinding(Found, json::Object{{"id", printableLine(Found.Id)},
+                                          {"path", printableLine(Each.Folder)},
+                                          {"outcome", outcomeName(Result)},
+                                          {"status", statusName(Found.Status)},
+                                          {"known", IsKnown}});
   if (!Result.NewAlias.empty())
     Line["alias"] = printableLine(Result.NewAlias);
   if (!Result.Reason.empty())

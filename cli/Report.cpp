@@ -123,13 +123,13 @@ static void printJson(const Report &Told, StringRef Page) {
   json::Array Findings;
   for (const ReportedFinding &Each : Told.Findings)
     Findings.push_back(describeFinding(
-        Each.Found, {{"id", printableText(Each.Found.Id)},
-                     {"target", Each.target()},
-                     {"selector", Each.selector()},
-                     {"path", printableText(Each.Folder)},
-                     {"count", Each.Found.count()},
-                     {"status", standingName(Each.Stands)},
-                     {"reduced", Each.Found.Reduced.has_value()}}));
+        Each.Found, json::Object{{"id", printableText(Each.Found.Id)},
+                                 {"target", Each.target()},
+                                 {"selector", Each.selector()},
+                                 {"path", printableText(Each.Folder)},
+                                 {"count", Each.Found.count()},
+                                 {"status", standingName(Each.Stands)},
+                                 {"reduced", Each.Found.Reduced.has_value()}}));
   json::Object Summary{
       {"since", Told.Since},
       {"html", printableText(Page)},

@@ -211,15 +211,16 @@ static void printJson(const CampaignResult &Result,
   json::Array Findings;
   for (const Finding &Found : Result.Findings)
     Findings.push_back(describeFinding(
-        Found, {{"id", Found.Id},
-                {"target", Found.best().Target.Name},
-                {"selector", selectorName(Found.best().Which)},
-                {"path", json::fixUTF8(Folder.pathOf(Found))},
-                {"count", Found.count()},
-                {"status", statusName(Found.Status)},
-                {"new", isNew(Found, Result.Run)},
-                {"reduced", Found.Reduced.has_value()},
-                {"instructions", countInstructions(Found.best().Case)}}));
+        Found,
+        json::Object{{"id", Found.Id},
+                     {"target", Found.best().Target.Name},
+                     {"selector", selectorName(Found.best().Which)},
+                     {"path", json::fixUTF8(Folder.pathOf(Found))},
+                     {"count", Found.count()},
+                     {"status", statusName(Found.Status)},
+                     {"new", isNew(Found, Result.Run)},
+                     {"reduced", Found.Reduced.has_value()},
+                     {"instructions", countInstructions(Found.best().Case)}}));
   json::Object Compiled, Executed;
   for (Selector Which : AllSelectors) {
     if (!is_contained(DefaultSelectors, Which) &&

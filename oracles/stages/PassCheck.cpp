@@ -102,7 +102,12 @@ Watcher::runAll(const MachineFunction &MF, const LiftOptions &Options) {
 
 void Watcher::accuse(StringRef Pass, unsigned Index, Difference What,
                      Filler Fill, bool IsConcrete) {
-  Found = {{{Pass.str()}, Index, std::move(What), IsConcrete}, Position, Fill};
+  Found = {{.Blamed = {.Pass = Pass.str()},
+            .Trial = Index,
+            .What = std::move(What),
+            .IsConcrete = IsConcrete},
+           Position,
+           Fill};
 }
 
 void Watcher::judge(StringRef Pass, const MachineFunction &MF) {

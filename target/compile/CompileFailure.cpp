@@ -128,7 +128,8 @@ static void setMessage(CompileFailure &Failure, StringRef Message) {
 }
 
 CompileFailure readFatalError(StringRef Message, StringRef Pass) {
-  CompileFailure Failure{.How = Ending::FatalError, .Blamed = {Pass.str()}};
+  CompileFailure Failure{.How = Ending::FatalError,
+                         .Blamed = {.Pass = Pass.str()}};
   Message = Message.split('\n').first.trim().split(" (in function: ").first;
   for (const Complaint &Known : Complaints)
     if (Message.starts_with(Known.Start)) {
@@ -184,7 +185,7 @@ static CompileFailure readVerifierReport(StringRef Log) {
   CompileFailure Failure{.What = Kind::Verifier,
                          .Instruction =
                              lineAfter(Report, "- instruction:").str(),
-                         .Blamed = {lineAfter(Log, "# After ").str()}};
+                         .Blamed = {.Pass = lineAfter(Log, "# After ").str()}};
   setMessage(Failure, Report.split('\n').first.trim().rtrim("* "));
   return Failure;
 }
@@ -207,7 +208,7 @@ static CompileFailure readCause(const ProcessEnd &End) {
   StringRef Refusal = lineAfter(Log.split("LLVM ERROR:").first, "error:");
   auto Make = [&](Kind What, StringRef Message, Ending How = Ending::Report) {
     CompileFailure Failure{
-        .What = What, .How = How, .Blamed = {runningPass(Log).str()}};
+        .What = What, .How = How, .Blamed = {.Pass = runningPass(Log).str()}};
     setMessage(Failure, Message);
     return Failure;
   };
@@ -256,7 +257,7 @@ CompileFailure readFailure(const ProcessEnd &End) {
 }
 
 CompileFailure restoreFailure(Kind What, StringRef Message, StringRef Culprit) {
-  CompileFailure Failure{What};
+  CompileFailure Failure{.What = What};
   if (What == Kind::Hang)
     Failure.Blamed.Steps = parseSteps(Culprit);
   else if (What == Kind::Verifier)

@@ -149,7 +149,7 @@ private:
       auto Steps = blameCycle(Cycle, *MF.getSubtarget().getInstrInfo());
       Failure = {.What = CompileFailure::Kind::Hang,
                  .Message = "the legalizer loops: " + printSteps(Steps),
-                 .Blamed = {Title.str(), Steps}};
+                 .Blamed = {.Pass = Title.str(), .Steps = Steps}};
     }
     Failure.Log =
         formatv("LLVM ERROR: {0}\nRunning pass '{1}' on function '@{2}'\n",

@@ -22,7 +22,7 @@ std::vector<BlamedStep> parseSteps(StringRef Stored) {
   std::vector<BlamedStep> Steps;
   for (StringRef Rest : split(Stored, " -> ")) {
     if (!Rest.empty())
-      Steps.push_back({Rest.split(' ').first.str()});
+      Steps.push_back({.Opcode = Rest.split(' ').first.str()});
     for (Rest = Rest.split(' ').second; !Rest.empty();) {
       // Only a vector type has spaces.
       StringRef Word =

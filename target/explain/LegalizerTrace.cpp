@@ -56,8 +56,9 @@ LegalizeActionStep ruleFor(const MachineInstr &MI, const LegalizerInfo &Rules) {
 
 static BlamedStep blameStep(const LegalizerStep &Step,
                             const MCInstrInfo &Opcodes) {
-  return {Opcodes.getName(Step.Opcode).str(),
-          Step.Rule ? formatv("{0}", Step.Rule->Action).str() : "Combine"};
+  return {.Opcode = Opcodes.getName(Step.Opcode).str(),
+          .Action =
+              Step.Rule ? formatv("{0}", Step.Rule->Action).str() : "Combine"};
 }
 
 std::vector<BlamedStep> blameCycle(ArrayRef<const LegalizerStep *> Cycle,

@@ -21,7 +21,7 @@ using namespace TargetOpcode;
 
 static Stage stageOf(const CompileFailure &Failure) {
   using Kind = CompileFailure::Kind;
-  StringRef Pass = Failure.Pass;
+  StringRef Pass = Failure.Blamed.Pass;
   if (Failure.What == Kind::Selection || Failure.What == Kind::Unreadable)
     return Stage::All;
   if (Pass == "InstructionSelect")

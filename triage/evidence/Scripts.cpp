@@ -96,6 +96,17 @@ static void describeFailure(const CompileFailure &Failure, Settings &Script) {
   Script.setList("wanted_patterns", Patterns);
 }
 
+/// One of the lists that add_runner stores for the runner of \p Target.
+static std::vector<std::string> runnerFlags(const TargetSpec &Target,
+                                            StringRef Extension) {
+  std::string List =
+      expectedToOptional(readFile(templatePath(Target.Runner + Extension)))
+          .value_or("");
+  SmallVector<StringRef> Flags;
+  SplitString(List, Flags, ";\n");
+  return {Flags.begin(), Flags.end()};
+}
+
 static void describeProgram(const Facts &Known, const Driver &Program,
                             const Miscompile &Difference, Settings &Script) {
   const TargetSpec &Target = Known.Failing.Target;

@@ -4,11 +4,11 @@
 #include "support/Breakdown.h"
 #include "triage/reduce/LegalTwin.h"
 #include "triage/reduce/LlvmReduce.h"
-#include "triage/reduce/Passes.h"
 #include "triage/reduce/Scope.h"
 #include "triage/reduce/Search.h"
 #include "triage/reduce/ir/IRCase.h"
 #include "triage/reduce/mir/MIRJobs.h"
+#include "triage/reduce/passes/Passes.h"
 #include "triage/signature/Cause.h"
 
 namespace iselfuzz {

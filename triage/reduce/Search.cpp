@@ -1,6 +1,7 @@
 #include "triage/reduce/Search.h"
 
 #include "support/Interrupt.h"
+#include "target/ops/Operation.h"
 #include "triage/signature/Cause.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -11,17 +12,15 @@ namespace iselfuzz {
 /// The step or the opcode that \p Seen blames, or "". An opcode that only moves
 /// bits is named when the true culprit is out of sight, so it does not count.
 static std::string blamedOpcode(const Judgement &Seen) {
-  static constexpr StringLiteral Movers[] = {"COPY",
-                                             "G_ANYEXT",
-                                             "G_SEXT",
-                                             "G_ZEXT",
-                                             "G_TRUNC",
-                                             "G_MERGE_VALUES",
-                                             "G_UNMERGE_VALUES",
-                                             "G_BUILD_VECTOR",
-                                             "G_CONCAT_VECTORS"};
+  using namespace TargetOpcode;
   const BlamedStep *Step = Seen.blame().reliableStep();
-  return !Step || is_contained(Movers, Step->rule()) ? "" : Step->rule();
+  std::string Rule = Step ? Step->rule() : "";
+  for (unsigned Mover :
+       {COPY, G_ANYEXT, G_SEXT, G_ZEXT, G_TRUNC, G_MERGE_VALUES,
+        G_UNMERGE_VALUES, G_BUILD_VECTOR, G_CONCAT_VECTORS})
+    if (Rule == opcodeNames()[Mover])
+      return "";
+  return Rule;
 }
 
 static bool keepsBlame(const Judgement &Earlier, const Judgement &Later) {

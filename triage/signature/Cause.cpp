@@ -98,7 +98,9 @@ static void nameCrash(const CompileFailure &Failure, Signature &Name) {
 }
 
 static std::string familyOfRule(const BlamedStep &Step, Verdict Kind) {
-  return BlamedStep{familyOfOpcode(Step.Opcode, Kind), Step.Action}.rule();
+  return BlamedStep{.Opcode = familyOfOpcode(Step.Opcode, Kind),
+                    .Action = Step.Action}
+      .rule();
 }
 
 static void nameHang(const Blame &Blamed, Signature &Name) {
@@ -154,8 +156,10 @@ bool dependsOnShape(const Judgement &Seen) {
 
 Signature causeOf(const Judgement &Seen, const TargetSpec &Target,
                   Selector Which) {
-  Signature Name{Seen.verdict(), Target.Name,
-                 selectorName(Seen.InFallback ? Selector::DAG : Which).str()};
+  Signature Name{
+      .Kind = Seen.verdict(),
+      .Target = Target.Name,
+      .Which = selectorName(Seen.InFallback ? Selector::DAG : Which).str()};
   if (Name.Kind == Verdict::Miscompile)
     nameMiscompile(Seen.blame(), Name);
   else if (Name.Kind == Verdict::Crash)

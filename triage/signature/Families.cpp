@@ -56,12 +56,13 @@ std::string familyOfCore(ArrayRef<std::string> Opcodes) {
 
 std::string familyOfFunction(std::string Name, bool Last) {
   static const std::pair<Regex, StringRef> Families[] = {
-      {{"TargetLowering::softenSetCCOperands"},
+      {Regex("TargetLowering::softenSetCCOperands"),
        "DAGTypeLegalizer::SoftenFloat"},
-      {{"SoftenFloat[A-Za-z_]+"}, "SoftenFloat"},
-      {{"ArtifactValueFinder::tryCombine[A-Za-z]+"}, "ArtifactValueFinder"},
-      {{"SelectionDAG::getMem(cpy|move|set)"}, "SelectionDAG::getMem"},
-      {{"::getInstrPartialMappingIdxs"}, "::getInstrMapping"}};
+      {Regex("SoftenFloat[A-Za-z_]+"), "SoftenFloat"},
+      {Regex("ArtifactValueFinder::tryCombine[A-Za-z]+"),
+       "ArtifactValueFinder"},
+      {Regex("SelectionDAG::getMem(cpy|move|set)"), "SelectionDAG::getMem"},
+      {Regex("::getInstrPartialMappingIdxs"), "::getInstrMapping"}};
   static const Regex Division("_[SU](DIV|REM)$");
   for (const auto &[Members, Shared] : Families)
     Name = Members.sub(Shared, Name);

@@ -29,7 +29,8 @@ std::optional<Signature> Signature::parse(Verdict Kind, StringRef Rest) {
   auto [Target, Which] = Scope.trim().rsplit(' ');
   if (!isFinding(Kind) || !Rest.contains(':') || Which.empty())
     return std::nullopt;
-  Signature Read{Kind, Target.rtrim().str(), Which.str()};
+  Signature Read{
+      .Kind = Kind, .Target = Target.rtrim().str(), .Which = Which.str()};
   // Other braces are those of a message.
   if (Kind == Verdict::Miscompile || Tail.contains("] {"))
     Read.Variant = takeEnclosed(Tail, " {", "}").value_or("");

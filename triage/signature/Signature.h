@@ -35,9 +35,11 @@ struct Signature {
   static std::optional<Signature> parse(Verdict Kind, StringRef Rest);
 
   Signature withoutVariant() const {
-    return {Kind, Target, Which, Cause, Shape};
+    return {Kind, Target, Which, Cause, Shape, ""};
   }
-  Signature causeAlone() const { return {Kind, Target, Which, Cause}; }
+  Signature causeAlone() const {
+    return {Kind, Target, Which, Cause, std::nullopt, ""};
+  }
 
   /// By the text, since a cause may end as if it had a shape.
   bool operator==(const Signature &Other) const { return str() == Other.str(); }

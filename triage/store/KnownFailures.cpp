@@ -82,7 +82,7 @@ static Error parsePattern(StringRef Pattern, std::vector<Signature> &Globs) {
         quote(StringRef(Pattern.begin(), Odd - Pattern.begin())));
   auto [Word, Rest] = Pattern.split(' ');
   std::optional<Signature> Glob = Signature::parse(Verdict::Miscompile, Rest);
-  if (!Glob || Glob->Target.contains(' '))
+  if (!Glob || is_contained(Glob->Target, ' '))
     return createStringError("a signature is 'VERDICT TARGET SELECTOR: CAUSE', "
                              "such as 'crash * gisel: *'");
   SmallVector<StringRef> Verdicts;

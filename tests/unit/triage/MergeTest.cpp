@@ -16,7 +16,10 @@ void failOnDamage(Error Damage) {
 }
 
 Signature crashOf(StringRef Cause) {
-  return {Verdict::Crash, "x86_64", "dag", Cause.str()};
+  return {.Kind = Verdict::Crash,
+          .Target = "x86_64",
+          .Which = "dag",
+          .Cause = Cause.str()};
 }
 
 class MergeTest : public testing::Test {

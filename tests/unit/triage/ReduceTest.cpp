@@ -4,9 +4,9 @@
 #include "oracles/judge/Shape.h"
 #include "target/edit/MIREdits.h"
 #include "tests/unit/TestSupport.h"
-#include "triage/reduce/Passes.h"
 #include "triage/reduce/ir/IRCase.h"
 #include "triage/reduce/mir/MIRJobs.h"
+#include "triage/reduce/passes/Passes.h"
 
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/ScopedPrinter.h"

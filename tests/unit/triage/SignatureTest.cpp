@@ -82,7 +82,8 @@ TEST(Signature, SelectionFailuresGoByOpcodeAndKindOfType) {
 
 TEST(Signature, ACrashNamesItsTargetOnlyIfItsFramesDo) {
   auto Crash = [](std::vector<std::string> Frames, StringRef Target) {
-    return signatureFor({crash("bad lane 3", std::move(Frames))}, Target);
+    return signatureFor({.Outcome = crash("bad lane 3", std::move(Frames))},
+                        Target);
   };
   EXPECT_EQ(
       Crash({"APInt::trunc", "LegalizerHelper::lower", "LegalizerHelper::step"},
@@ -138,17 +139,18 @@ std::string miscompiled(Blame Blamed, StringRef Shape = "add") {
 }
 
 TEST(Signature, AMiscompileGoesByTheBestBlameThereIs) {
-  EXPECT_EQ(miscompiled({"instruction-select"}),
+  EXPECT_EQ(miscompiled({.Pass = "instruction-select"}),
             "miscompile x86_64 gisel: instruction-select [add]");
   EXPECT_EQ(miscompiled({.Pass = "instruction-select",
                          .Core = {"G_ABDS", "G_UADDE", "G_UADDO"}}),
             LLVM_VERSION_MAJOR >= 22
                 ? "miscompile x86_64 gisel: instruction-select G_ABD carry"
                 : "miscompile x86_64 gisel: instruction-select G_ABDS carry");
-  EXPECT_EQ(
-      miscompiled({"legalizer", parseSteps("G_BITCAST Lower <4 x s3> s12")}),
-      "miscompile any gisel: legalizer G_BITCAST Lower vector");
-  EXPECT_EQ(miscompiled({"legalizer", parseSteps("G_STORE Custom s32 p0")}),
+  EXPECT_EQ(miscompiled({.Pass = "legalizer",
+                         .Steps = parseSteps("G_BITCAST Lower <4 x s3> s12")}),
+            "miscompile any gisel: legalizer G_BITCAST Lower vector");
+  EXPECT_EQ(miscompiled({.Pass = "legalizer",
+                         .Steps = parseSteps("G_STORE Custom s32 p0")}),
             "miscompile x86_64 gisel: legalizer G_STORE Custom");
   EXPECT_EQ(miscompiled({.Pass = "x86-prelegalizer-combiner",
                          .Steps = parseSteps("G_ADD s8"),
@@ -169,8 +171,9 @@ TEST(Signature, NamesAFamilyForItsMembers) {
       "Bad after  cast");
   EXPECT_EQ(
       signatureFor(
-          {.Outcome = CompileFailure{.What = Kind::Hang,
-                                     .Blamed = {"X86PreLegalizerCombiner"}},
+          {.Outcome =
+               CompileFailure{.What = Kind::Hang,
+                              .Blamed = {.Pass = "X86PreLegalizerCombiner"}},
            .Shape = "or"}),
       "hang any gisel: PreLegalizerCombiner [or]");
 }

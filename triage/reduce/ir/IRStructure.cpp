@@ -2,8 +2,8 @@
 
 #include "support/compat/IR.h"
 #include "target/edit/IREdits.h"
-#include "triage/reduce/Passes.h"
 #include "triage/reduce/ir/IRCase.h"
+#include "triage/reduce/passes/Passes.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"

@@ -1,9 +1,9 @@
 // Passes that change one type for another throughout an IR function.
 
 #include "target/edit/Retyping.h"
-#include "triage/reduce/Passes.h"
-#include "triage/reduce/SimplerTypes.h"
 #include "triage/reduce/ir/IRCase.h"
+#include "triage/reduce/passes/Passes.h"
+#include "triage/reduce/passes/SimplerTypes.h"
 
 namespace iselfuzz {
 

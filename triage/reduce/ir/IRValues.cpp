@@ -1,8 +1,8 @@
 // Passes that put something simpler in the place of an IR value.
 
 #include "target/edit/IREdits.h"
-#include "triage/reduce/Passes.h"
 #include "triage/reduce/ir/IRCase.h"
+#include "triage/reduce/passes/Passes.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"

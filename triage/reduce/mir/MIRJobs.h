@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "triage/reduce/Passes.h"
+#include "triage/reduce/passes/Passes.h"
 
 namespace iselfuzz {
 

@@ -1,7 +1,7 @@
 // Passes that cut away whole parts of a MIR case.
 
-#include "triage/reduce/Passes.h"
 #include "triage/reduce/mir/MIRCase.h"
+#include "triage/reduce/passes/Passes.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 

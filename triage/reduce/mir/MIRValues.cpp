@@ -1,9 +1,9 @@
 // Passes that put something simpler in the place of a MIR value or type.
 
 #include "target/edit/Retyping.h"
-#include "triage/reduce/Passes.h"
-#include "triage/reduce/SimplerTypes.h"
 #include "triage/reduce/mir/MIRCase.h"
+#include "triage/reduce/passes/Passes.h"
+#include "triage/reduce/passes/SimplerTypes.h"
 
 #include "llvm/ADT/SetVector.h"
 

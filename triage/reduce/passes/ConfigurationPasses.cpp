@@ -1,7 +1,7 @@
 // Passes that leave the program alone, and simplify its flags and its input.
 
 #include "target/profile/TargetChoice.h"
-#include "triage/reduce/Passes.h"
+#include "triage/reduce/passes/Passes.h"
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
