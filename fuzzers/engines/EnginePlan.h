@@ -1,4 +1,4 @@
-// What a fuzz target is asked to test. See docs/engines.md.
+// What a fuzz target is asked to test. See docs/reference/engines.md.
 
 #pragma once
 

@@ -1,4 +1,4 @@
-// Generates LLVM IR. See docs/ir-generator.md.
+// Generates LLVM IR. See docs/internals/generators.md.
 
 #pragma once
 

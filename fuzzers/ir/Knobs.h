@@ -1,4 +1,4 @@
-// Every knob of the IR generator. See docs/ir-generator.md.
+// Every knob of the IR generator. See docs/internals/generators.md.
 
 #pragma once
 

@@ -1,5 +1,5 @@
 // A small notation for straight-line code, so that an operation is one row of a
-// table. docs/ir-generator.md has the reference. A rounding average:
+// table. docs/internals/generators.md has the reference. A rounding average:
 //
 //   trunc(w:[lshr|ashr](add(add([zext|sext](x), [zext|sext](y)), 1), 1))
 //

@@ -1,5 +1,5 @@
 // Makes new cases out of old ones, and cases out of anybody's files. See
-// docs/mutators.md.
+// docs/internals/mutators.md.
 //
 // All parsing and editing happens in the worker that is passed in, so any bytes
 // at all may be given as a case. The same arguments give the same result.

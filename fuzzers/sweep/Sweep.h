@@ -1,4 +1,5 @@
-// Compiles and runs every opcode over a grid of types. See docs/sweep.md.
+// Compiles and runs every opcode over a grid of types. See
+// docs/reference/sweep.md.
 
 #pragma once
 

@@ -1,5 +1,5 @@
 // An input as --args takes it, and as findings store it. The syntax is in
-// docs/inputs.md.
+// docs/reference/inputs.md.
 
 #pragma once
 

@@ -1,5 +1,5 @@
 // What a compile reached in the selectors. Ask for it with a Probing, in
-// CompileOptions or Judge::judge. See docs/coverage.md.
+// CompileOptions or Judge::judge. See docs/internals/coverage.md.
 
 #pragma once
 

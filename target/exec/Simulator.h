@@ -1,4 +1,5 @@
-// Runs code on a user's simulator or board. See docs/runner-protocol.md.
+// Runs code on a user's simulator or board. See
+// docs/reference/runner-protocol.md.
 
 #pragma once
 

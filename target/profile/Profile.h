@@ -1,4 +1,5 @@
-// A profile file: all that we know of one target. See docs/targets.md.
+// A profile file: all that we know of one target. See
+// docs/reference/profiles.md.
 
 #pragma once
 

@@ -1,4 +1,5 @@
-// Which types and operations a profile lets programs hold. See docs/targets.md.
+// Which types and operations a profile lets programs hold. See
+// docs/reference/profiles.md.
 
 #pragma once
 

@@ -66,7 +66,7 @@ struct EmulatorDoubt {
   std::string Probe;
 };
 
-/// A user's own program that runs code. See docs/runner-protocol.md.
+/// A user's own program that runs code. See docs/reference/runner-protocol.md.
 struct SimulatorSpec {
   std::vector<std::string> Command;
   /// Whether it is given assembly text in place of object files.

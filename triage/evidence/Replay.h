@@ -1,4 +1,4 @@
-// Judges stored findings again. See docs/reproducing.md.
+// Judges stored findings again. See docs/reference/reproducing.md.
 
 #pragma once
 

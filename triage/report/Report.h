@@ -1,4 +1,4 @@
-// What every form of a campaign's report says. See docs/reports.md.
+// What every form of a campaign's report says. See docs/reference/reports.md.
 
 #pragma once
 

@@ -1,4 +1,4 @@
-// Tells apart bugs that share a signature. See docs/findings.md.
+// Tells apart bugs that share a signature. See docs/reference/findings.md.
 
 #pragma once
 

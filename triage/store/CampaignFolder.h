@@ -1,4 +1,5 @@
-// Owns every path of a campaign's folder. See docs/findings.md for the format.
+// Owns every path of a campaign's folder. See docs/reference/findings.md for
+// the format.
 
 #pragma once
 

@@ -1,5 +1,5 @@
 // Tells the files that iselfuzz wrote from those that a user wrote or edited,
-// so that none of the latter is lost. See docs/findings.md.
+// so that none of the latter is lost. See docs/reference/findings.md.
 
 #pragma once
 

@@ -46,7 +46,7 @@ bool isFreeOperand(const Use &Operand);
 /// \p Number as a number of type \p Ty that depends on it.
 Value *coerce(irgen::Draft &D, Value *Number, Type *Ty);
 
-/// The edits. See docs/mutators.md.
+/// The edits. See docs/internals/mutators.md.
 namespace iredit {
 // IRDetailEdits.cpp
 bool constant(IRSpecimen &S);

@@ -73,7 +73,7 @@ inline unsigned positionOf(const MachineOperand &Use) {
   return Use.getOperandNo() - Use.getParent()->getNumExplicitDefs();
 }
 
-/// The edits. See docs/mutators.md.
+/// The edits. See docs/internals/mutators.md.
 namespace miredit {
 // MIRDetailEdits.cpp
 bool constant(MIRSpecimen &S);
