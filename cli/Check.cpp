@@ -12,16 +12,14 @@ namespace iselfuzz {
 static Expected<ExitStatus> checkAll();
 static Command Check("check", "Compile, run and judge the functions of files",
                      checkAll);
-static cl::list<std::string>
-    Paths(cl::Positional, cl::OneOrMore,
-          cl::desc("<.ll, .bc or .mir files, or folders>"), cl::sub(Check),
-          cl::cat(optionCategory()));
-static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Check),
-                          cl::cat(optionCategory()));
+static ListOption<std::string>
+    Paths(Check, cl::Positional, cl::OneOrMore,
+          cl::desc("<.ll, .bc or .mir files, or folders>"));
+static ValueOption<bool> Json(Check, "json", cl::desc("Write JSON Lines"));
 static CheckFlags Flags(Check);
 
 static StringRef askedSelector(const FailingCase &Checked) {
-  return selectorName(Checked.Seen.InFallback ? Selector::Fast : Checked.Which);
+  return nameOf(Checked.Seen.InFallback ? Selector::Fast : Checked.Which);
 }
 
 static void printJson(StringRef File, const FailingCase &Checked) {
@@ -35,7 +33,7 @@ static void printText(StringRef File, const FailingCase &Checked) {
   outs() << formatv("{0}: @{1} {2} -O{3} {4}: {5}", printableLine(File),
                     printableLine(Checked.Function), Checked.Target.label(),
                     Checked.OptLevel, askedSelector(Checked),
-                    verdictName(Seen.verdict()));
+                    nameOf(Seen.verdict()));
   if (const Agreement *Agreed = Seen.agreement())
     outs() << formatv(" ({0} inputs), {1} of {2} blocks unreached",
                       Seen.Executed, Agreed->UnreachedBlocks, Agreed->Blocks);

@@ -11,9 +11,8 @@
 namespace iselfuzz {
 
 LlcFlag::LlcFlag(Command &Owner)
-    : Path("llc", cl::value_desc("path"),
-           cl::desc("Test this llc, from LLVM 16 up, not the linked LLVM"),
-           cl::sub(Owner), cl::cat(optionCategory())) {}
+    : Path(Owner, "llc", cl::value_desc("path"),
+           cl::desc("Test this llc, from LLVM 16 up, not the linked LLVM")) {}
 
 Expected<Toolchain> LlcFlag::toolchain() const {
   if (Path.getNumOccurrences() && Path.empty())
@@ -23,19 +22,17 @@ Expected<Toolchain> LlcFlag::toolchain() const {
 
 PipelineFlags::PipelineFlags(Command &Owner)
     : Selectors(
-          "selector", cl::CommaSeparated,
+          Owner, "selector", cl::CommaSeparated,
           cl::desc("The selectors to test (default: dag,gisel)"),
           cl::values(clEnumValN(Selector::DAG, "dag", "SelectionDAG"),
                      clEnumValN(Selector::GlobalISel, "gisel", "GlobalISel"),
-                     clEnumValN(Selector::Fast, "fast", "FastISel")),
-          cl::sub(Owner), cl::cat(optionCategory())),
-      Levels("O", cl::Prefix, cl::CommaSeparated,
+                     clEnumValN(Selector::Fast, "fast", "FastISel"))),
+      Levels(Owner, "O", cl::Prefix, cl::CommaSeparated,
              cl::desc("The optimization levels to test, as -O0 to -O3"),
              cl::values(clEnumValN(Level::O0, "0", ""),
                         clEnumValN(Level::O1, "1", ""),
                         clEnumValN(Level::O2, "2", ""),
-                        clEnumValN(Level::O3, "3", "")),
-             cl::sub(Owner), cl::cat(optionCategory())) {}
+                        clEnumValN(Level::O3, "3", ""))) {}
 
 std::vector<Selector> PipelineFlags::selectors() const {
   std::vector<Selector> Chosen;
@@ -75,15 +72,12 @@ std::vector<unsigned> PipelineFlags::levels(ArrayRef<unsigned> Default) const {
 
 CheckFlags::CheckFlags(Command &Owner)
     : Llc(Owner), Targets(Owner), Pipelines(Owner),
-      FunctionName("function", cl::value_desc("name"),
-                   cl::desc("Only this function"), cl::sub(Owner),
-                   cl::cat(optionCategory())),
-      Arguments("args", cl::value_desc("input"),
-                cl::desc("The one input to run, such as 'i96 5, float 1.0'"),
-                cl::sub(Owner), cl::cat(optionCategory())),
-      InputCount("inputs", cl::init(1024),
-                 cl::desc("How many inputs to look for (default: 1024)"),
-                 cl::sub(Owner), cl::cat(optionCategory())) {}
+      FunctionName(Owner, "function", cl::value_desc("name"),
+                   cl::desc("Only this function")),
+      Arguments(Owner, "args", cl::value_desc("input"),
+                cl::desc("The one input to run, such as 'i96 5, float 1.0'")),
+      InputCount(Owner, "inputs", cl::init(1024),
+                 cl::desc("How many inputs to look for (default: 1024)")) {}
 
 Error CheckFlags::validate(Judge &TheJudge) const {
   if (InputCount == 0)

@@ -16,7 +16,7 @@ public:
   Expected<Toolchain> toolchain() const;
 
 private:
-  cl::opt<std::string> Path;
+  ValueOption<std::string> Path;
 };
 
 /// --selector and -O.
@@ -36,8 +36,8 @@ public:
 
 private:
   enum class Level { O0, O1, O2, O3 };
-  cl::list<Selector> Selectors;
-  cl::list<Level> Levels;
+  ListOption<Selector> Selectors;
+  ListOption<Level> Levels;
 };
 
 class CheckFlags {
@@ -61,8 +61,8 @@ private:
 
   TargetFlags Targets;
   PipelineFlags Pipelines;
-  cl::opt<std::string> FunctionName, Arguments;
-  cl::opt<unsigned> InputCount;
+  ValueOption<std::string> FunctionName, Arguments;
+  ValueOption<unsigned> InputCount;
 };
 
 /// The JSON fields that check and reduce share, for a case from \p File.

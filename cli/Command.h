@@ -15,8 +15,8 @@ enum class ExitStatus {
   NothingJudged = 3,
 };
 
-/// Define one as a static object, and give it to each option's cl::sub. An
-/// error from the handler is printed, and the exit status is BadInput.
+/// Define one as a static object, before its flags. An error from the handler
+/// is printed, and the exit status is BadInput.
 class Command : public cl::SubCommand {
 public:
   using Handler = Expected<ExitStatus> (*)();
@@ -28,6 +28,13 @@ public:
 /// The category of our options. LLVM's own are hidden from --help.
 cl::OptionCategory &optionCategory();
 
+template <typename Option> struct OptionOf : Option {
+  explicit OptionOf(Command &Owner, const auto &...Modifiers)
+      : Option(Modifiers..., cl::sub(Owner), cl::cat(optionCategory())) {}
+};
+template <typename T> using ValueOption = OptionOf<cl::opt<T>>;
+template <typename T> using ListOption = OptionOf<cl::list<T>>;
+
 /// --jobs. Define one as a static object after its Command.
 class JobsFlag {
 public:
@@ -37,7 +44,7 @@ public:
   Expected<unsigned> count() const;
 
 private:
-  cl::opt<unsigned> Count;
+  ValueOption<unsigned> Count;
 };
 
 /// Prints "iselfuzz: error: ..." to standard error.

@@ -13,22 +13,20 @@ namespace iselfuzz {
 static Expected<ExitStatus> coverFolder();
 static Command Cover("cover", "Measure what a folder of cases reaches",
                      coverFolder);
-static cl::opt<std::string> Folder(cl::Positional, cl::Required,
-                                   cl::desc("<folder of cases>"),
-                                   cl::sub(Cover), cl::cat(optionCategory()));
-static cl::opt<bool> ListOpcodes("never-selected",
-                                 cl::desc("List the opcodes never selected"),
-                                 cl::sub(Cover), cl::cat(optionCategory()));
-static cl::opt<bool> ListFunctions("never-entered",
-                                   cl::desc("List the functions never entered"),
-                                   cl::sub(Cover), cl::cat(optionCategory()));
-static cl::opt<std::string>
-    Minimized("minimize", cl::value_desc("folder"),
-              cl::desc("Copy a few cases that reach as much to a new folder"),
-              cl::sub(Cover), cl::cat(optionCategory()));
+static ValueOption<std::string> Folder(Cover, cl::Positional, cl::Required,
+                                       cl::desc("<folder of cases>"));
+static ValueOption<bool>
+    ListOpcodes(Cover, "never-selected",
+                cl::desc("List the opcodes never selected"));
+static ValueOption<bool>
+    ListFunctions(Cover, "never-entered",
+                  cl::desc("List the functions never entered"));
+static ValueOption<std::string>
+    Minimized(Cover, "minimize", cl::value_desc("folder"),
+              cl::desc("Copy a few cases that reach as much to a new folder"));
 static JobsFlag Jobs(Cover);
-static cl::opt<bool> Json("json", cl::desc("Write JSON, with both lists"),
-                          cl::sub(Cover), cl::cat(optionCategory()));
+static ValueOption<bool> Json(Cover, "json",
+                              cl::desc("Write JSON, with both lists"));
 static TargetFlags Targets(Cover);
 static PipelineFlags Pipelines(Cover);
 

@@ -12,21 +12,19 @@ namespace iselfuzz {
 static Expected<ExitStatus> generate();
 static Command Gen("gen", "Generate test cases", generate);
 static TargetFlags Targets(Gen);
-static cl::opt<std::string> GeneratorName("gen", cl::desc("The generator"),
-                                          cl::value_desc("name"),
-                                          cl::init("ir"), cl::sub(Gen),
-                                          cl::cat(optionCategory()));
-static cl::opt<uint64_t> Seed("seed",
-                              cl::desc("The same seed gives the same cases"),
-                              cl::sub(Gen), cl::cat(optionCategory()));
-static cl::opt<unsigned> Count("count", cl::desc("How many cases (default 1)"),
-                               cl::init(1), cl::sub(Gen),
-                               cl::cat(optionCategory()));
-static cl::opt<std::string>
-    Out("out", cl::desc("Write a file for each case, not to standard output"),
-        cl::value_desc("folder"), cl::sub(Gen), cl::cat(optionCategory()));
-static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Gen),
-                          cl::cat(optionCategory()));
+static ValueOption<std::string> GeneratorName(Gen, "gen",
+                                              cl::desc("The generator"),
+                                              cl::value_desc("name"),
+                                              cl::init("ir"));
+static ValueOption<uint64_t>
+    Seed(Gen, "seed", cl::desc("The same seed gives the same cases"));
+static ValueOption<unsigned>
+    Count(Gen, "count", cl::desc("How many cases (default 1)"), cl::init(1));
+static ValueOption<std::string>
+    Out(Gen, "out",
+        cl::desc("Write a file for each case, not to standard output"),
+        cl::value_desc("folder"));
+static ValueOption<bool> Json(Gen, "json", cl::desc("Write JSON Lines"));
 
 /// All of the cases are in memory at once.
 static constexpr unsigned MaxCount = 1'000'000;

@@ -16,23 +16,18 @@ namespace iselfuzz {
 static Expected<ExitStatus> interpretFile();
 static Command Interp("interp", "Run a function in the reference interpreter",
                       interpretFile);
-static cl::opt<std::string> Path(cl::Positional, cl::Required,
-                                 cl::desc("<.ll, .bc or .mir file, or ->"),
-                                 cl::sub(Interp), cl::cat(optionCategory()));
-static cl::opt<std::string>
-    FunctionName("function", cl::value_desc("name"),
-                 cl::desc("The function, if the file has several"),
-                 cl::sub(Interp), cl::cat(optionCategory()));
-static cl::opt<std::string>
-    Arguments("args", cl::value_desc("input"),
-              cl::desc("Such as 'i96 5, <2 x i8> <i8 1, i8 2>, ptr [i32 7]'"),
-              cl::sub(Interp), cl::cat(optionCategory()));
-static cl::opt<uint64_t>
-    MaxSteps("max-steps", cl::init(10'000'000),
-             cl::desc("Give up after so many instructions"), cl::sub(Interp),
-             cl::cat(optionCategory()));
-static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Interp),
-                          cl::cat(optionCategory()));
+static ValueOption<std::string> Path(Interp, cl::Positional, cl::Required,
+                                     cl::desc("<.ll, .bc or .mir file, or ->"));
+static ValueOption<std::string>
+    FunctionName(Interp, "function", cl::value_desc("name"),
+                 cl::desc("The function, if the file has several"));
+static ValueOption<std::string>
+    Arguments(Interp, "args", cl::value_desc("input"),
+              cl::desc("Such as 'i96 5, <2 x i8> <i8 1, i8 2>, ptr [i32 7]'"));
+static ValueOption<uint64_t>
+    MaxSteps(Interp, "max-steps", cl::init(10'000'000),
+             cl::desc("Give up after so many instructions"));
+static ValueOption<bool> Json(Interp, "json", cl::desc("Write JSON Lines"));
 static TargetFlags Target(Interp);
 
 static StringRef wantedName() {

@@ -29,8 +29,8 @@ cl::OptionCategory &optionCategory() {
 }
 
 JobsFlag::JobsFlag(Command &Owner)
-    : Count("jobs", cl::desc("How many at once (default: one per core)"),
-            cl::sub(Owner), cl::cat(optionCategory())) {}
+    : Count(Owner, "jobs",
+            cl::desc("How many at once (default: one per core)")) {}
 
 Expected<unsigned> JobsFlag::count() const {
   constexpr unsigned MaxJobs = 1024;

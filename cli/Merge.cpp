@@ -10,15 +10,12 @@ namespace iselfuzz {
 static Expected<ExitStatus> mergeAll();
 static Command Merge("merge", "Join the folders of several campaigns",
                      mergeAll);
-static cl::list<std::string> Inputs(cl::Positional, cl::OneOrMore,
-                                    cl::desc("<campaign folders>"),
-                                    cl::sub(Merge), cl::cat(optionCategory()));
-static cl::opt<std::string>
-    Out("out", cl::Required, cl::value_desc("folder"),
-        cl::desc("Gets their findings, and keeps those it has"), cl::sub(Merge),
-        cl::cat(optionCategory()));
-static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Merge),
-                          cl::cat(optionCategory()));
+static ListOption<std::string> Inputs(Merge, cl::Positional, cl::OneOrMore,
+                                      cl::desc("<campaign folders>"));
+static ValueOption<std::string>
+    Out(Merge, "out", cl::Required, cl::value_desc("folder"),
+        cl::desc("Gets their findings, and keeps those it has"));
+static ValueOption<bool> Json(Merge, "json", cl::desc("Write JSON Lines"));
 
 static Expected<ExitStatus> mergeAll() {
   unsigned Damaged = 0;

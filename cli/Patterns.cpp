@@ -17,36 +17,28 @@ namespace iselfuzz {
 static Expected<ExitStatus> reviewFile();
 static Command Patterns("patterns", "Find mistakes in a target's patterns",
                         reviewFile);
-static cl::opt<std::string> File(cl::Positional, cl::Required,
-                                 cl::desc("<the target's top .td file>"),
-                                 cl::sub(Patterns), cl::cat(optionCategory()));
-static cl::list<std::string>
-    Includes("I", cl::Prefix, cl::value_desc("folder"),
-             cl::desc("Look for included files here too"), cl::sub(Patterns),
-             cl::cat(optionCategory()));
-static cl::list<std::string> Macros("D", cl::Prefix, cl::value_desc("macro"),
-                                    cl::desc("Define it for #ifdef"),
-                                    cl::sub(Patterns),
-                                    cl::cat(optionCategory()));
-static cl::opt<std::string>
-    TableGen("tblgen", cl::value_desc("path"),
+static ValueOption<std::string> File(Patterns, cl::Positional, cl::Required,
+                                     cl::desc("<the target's top .td file>"));
+static ListOption<std::string>
+    Includes(Patterns, "I", cl::Prefix, cl::value_desc("folder"),
+             cl::desc("Look for included files here too"));
+static ListOption<std::string> Macros(Patterns, "D", cl::Prefix,
+                                      cl::value_desc("macro"),
+                                      cl::desc("Define it for #ifdef"));
+static ValueOption<std::string>
+    TableGen(Patterns, "tblgen", cl::value_desc("path"),
              cl::init(ISELFUZZ_LLVM_TOOLS "/llvm-tblgen"),
-             cl::desc("Use this llvm-tblgen (default: the linked LLVM's)"),
-             cl::sub(Patterns), cl::cat(optionCategory()));
-static cl::opt<std::string> Campaign(
-    "campaign", cl::value_desc("folder"),
-    cl::desc("Also list the patterns whose instruction it never selected"),
-    cl::sub(Patterns), cl::cat(optionCategory()));
-static cl::opt<unsigned>
-    Seconds("time", cl::init(600), cl::value_desc("seconds"),
-            cl::desc("CPU time for each run of llvm-tblgen (default: 600)"),
-            cl::sub(Patterns), cl::cat(optionCategory()));
-static cl::opt<unsigned>
-    Memory("memory", cl::init(4096), cl::value_desc("MiB"),
-           cl::desc("Memory for llvm-tblgen (default: 4096)"),
-           cl::sub(Patterns), cl::cat(optionCategory()));
-static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"),
-                          cl::sub(Patterns), cl::cat(optionCategory()));
+             cl::desc("Use this llvm-tblgen (default: the linked LLVM's)"));
+static ValueOption<std::string> Campaign(
+    Patterns, "campaign", cl::value_desc("folder"),
+    cl::desc("Also list the patterns whose instruction it never selected"));
+static ValueOption<unsigned>
+    Seconds(Patterns, "time", cl::init(600), cl::value_desc("seconds"),
+            cl::desc("CPU time for each run of llvm-tblgen (default: 600)"));
+static ValueOption<unsigned>
+    Memory(Patterns, "memory", cl::init(4096), cl::value_desc("MiB"),
+           cl::desc("Memory for llvm-tblgen (default: 4096)"));
+static ValueOption<bool> Json(Patterns, "json", cl::desc("Write JSON Lines"));
 static TargetFlags Targets(Patterns);
 
 static Expected<TableGenInput> makeInput() {

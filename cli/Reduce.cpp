@@ -18,26 +18,21 @@ namespace iselfuzz {
 static Expected<ExitStatus> reduceAndTell();
 static Command Reduce("reduce", "Make a failing file or a finding small",
                       reduceAndTell);
-static cl::opt<std::string>
-    Path(cl::Positional, cl::Required,
-         cl::desc("<.ll, .bc or .mir file, or a finding's folder>"),
-         cl::sub(Reduce), cl::cat(optionCategory()));
-static cl::opt<std::string>
-    Out("o", cl::value_desc("file"),
-        cl::desc("Where the result goes (default: NAME.reduced.ll or .mir)"),
-        cl::sub(Reduce), cl::cat(optionCategory()));
-static cl::opt<double> Seconds("time", cl::value_desc("seconds"),
-                               cl::desc("Stop then, with the best so far"),
-                               cl::sub(Reduce), cl::cat(optionCategory()));
-static cl::opt<std::string>
-    LlvmReduce("llvm-reduce", cl::value_desc("path"),
-               cl::desc("Use this llvm-reduce, not the linked LLVM's"),
-               cl::sub(Reduce), cl::cat(optionCategory()));
-static cl::opt<bool> NoLlvmReduce("no-llvm-reduce",
-                                  cl::desc("Run only iselfuzz's own passes"),
-                                  cl::sub(Reduce), cl::cat(optionCategory()));
-static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Reduce),
-                          cl::cat(optionCategory()));
+static ValueOption<std::string>
+    Path(Reduce, cl::Positional, cl::Required,
+         cl::desc("<.ll, .bc or .mir file, or a finding's folder>"));
+static ValueOption<std::string>
+    Out(Reduce, "o", cl::value_desc("file"),
+        cl::desc("Where the result goes (default: NAME.reduced.ll or .mir)"));
+static ValueOption<double> Seconds(Reduce, "time", cl::value_desc("seconds"),
+                                   cl::desc("Stop then, with the best so far"));
+static ValueOption<std::string>
+    LlvmReduce(Reduce, "llvm-reduce", cl::value_desc("path"),
+               cl::desc("Use this llvm-reduce, not the linked LLVM's"));
+static ValueOption<bool>
+    NoLlvmReduce(Reduce, "no-llvm-reduce",
+                 cl::desc("Run only iselfuzz's own passes"));
+static ValueOption<bool> Json(Reduce, "json", cl::desc("Write JSON Lines"));
 static CheckFlags Flags(Reduce);
 
 static Expected<ReduceOptions> readOptions() {
@@ -132,7 +127,7 @@ static void tell(const FailingCase &Given, const Reduction &Done,
 
   if (Json) {
     json::Object Line = describeChecked(Path, Best);
-    Line["selector"] = selectorName(Best.Which);
+    Line["selector"] = nameOf(Best.Which);
     Line["output"] = json::fixUTF8(File);
     Line["command"] = json::Array(map_range(Llc, json::fixUTF8));
     Line["instructions_before"] = Before;

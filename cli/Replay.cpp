@@ -16,17 +16,14 @@ namespace iselfuzz {
 
 static Expected<ExitStatus> replayAll();
 static Command Replay("replay", "Judge stored findings again", replayAll);
-static cl::opt<std::string>
-    Path(cl::Positional, cl::Required,
-         cl::desc("<a campaign's folder, or a finding's>"), cl::sub(Replay),
-         cl::cat(optionCategory()));
+static ValueOption<std::string>
+    Path(Replay, cl::Positional, cl::Required,
+         cl::desc("<a campaign's folder, or a finding's>"));
 static JobsFlag Jobs(Replay);
-static cl::opt<std::string>
-    KnownFile("known", cl::value_desc("file"),
-              cl::desc("Known failures, which leave the exit status at 0"),
-              cl::sub(Replay), cl::cat(optionCategory()));
-static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Replay),
-                          cl::cat(optionCategory()));
+static ValueOption<std::string>
+    KnownFile(Replay, "known", cl::value_desc("file"),
+              cl::desc("Known failures, which leave the exit status at 0"));
+static ValueOption<bool> Json(Replay, "json", cl::desc("Write JSON Lines"));
 static LlcFlag Llc(Replay);
 
 namespace {
@@ -111,7 +108,7 @@ static Error replayChosen(Selection &Work, const Toolchain &Tools,
 }
 
 static StringRef outcomeName(const Replayed &Result) {
-  return Result.Status ? statusName(*Result.Status) : "inconclusive";
+  return Result.Status ? nameOf(*Result.Status) : "inconclusive";
 }
 
 static void print(const Entry &Each, const Replayed &Result, bool IsKnown) {
@@ -131,7 +128,7 @@ static void print(const Entry &Each, const Replayed &Result, bool IsKnown) {
       describeFinding(Found, json::Object{{"id", printableLine(Found.Id)},
                                           {"path", printableLine(Each.Folder)},
                                           {"outcome", outcomeName(Result)},
-                                          {"status", statusName(Found.Status)},
+                                          {"status", nameOf(Found.Status)},
                                           {"known", IsKnown}});
   if (!Result.NewAlias.empty())
     Line["alias"] = printableLine(Result.NewAlias);

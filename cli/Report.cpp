@@ -17,50 +17,40 @@ namespace iselfuzz {
 
 static Expected<ExitStatus> writeReports();
 static Command Reporter("report", "Write a campaign's report", writeReports);
-static cl::opt<std::string> FolderPath(cl::Positional, cl::Required,
-                                       cl::desc("<campaign folder>"),
-                                       cl::sub(Reporter),
-                                       cl::cat(optionCategory()));
-static cl::opt<std::string>
-    HtmlFile("html", cl::value_desc("file"),
-             cl::desc("The page (default: report.html in the folder)"),
-             cl::sub(Reporter), cl::cat(optionCategory()));
-static cl::opt<std::string> JUnitFile("junit", cl::value_desc("file"),
-                                      cl::desc("Also write JUnit XML"),
-                                      cl::sub(Reporter),
-                                      cl::cat(optionCategory()));
-static cl::opt<std::string>
-    MarkdownFile("markdown", cl::value_desc("file"),
-                 cl::desc("Also write Markdown for a CI summary"),
-                 cl::sub(Reporter), cl::cat(optionCategory()));
-static cl::opt<std::string>
-    KnownFile("known", cl::value_desc("file"),
-              cl::desc("Known failures, which are never new or back"),
-              cl::sub(Reporter), cl::cat(optionCategory()));
-static cl::opt<std::string> SinceText(
-    "since", cl::value_desc("time"),
+static ValueOption<std::string> FolderPath(Reporter, cl::Positional,
+                                           cl::Required,
+                                           cl::desc("<campaign folder>"));
+static ValueOption<std::string>
+    HtmlFile(Reporter, "html", cl::value_desc("file"),
+             cl::desc("The page (default: report.html in the folder)"));
+static ValueOption<std::string> JUnitFile(Reporter, "junit",
+                                          cl::value_desc("file"),
+                                          cl::desc("Also write JUnit XML"));
+static ValueOption<std::string>
+    MarkdownFile(Reporter, "markdown", cl::value_desc("file"),
+                 cl::desc("Also write Markdown for a CI summary"));
+static ValueOption<std::string>
+    KnownFile(Reporter, "known", cl::value_desc("file"),
+              cl::desc("Known failures, which are never new or back"));
+static ValueOption<std::string> SinceText(
+    Reporter, "since", cl::value_desc("time"),
     cl::desc(
         "What is new from when: seconds since 1970, or "
-        "YYYY-MM-DD[THH:MM[:SS]] in UTC (default: the latest run's start)"),
-    cl::sub(Reporter), cl::cat(optionCategory()));
-static cl::opt<std::string> ErrorsSinceText(
-    "errors-since", cl::value_desc("time"),
-    cl::desc("From when the errors of runs count (default: as --since)"),
-    cl::sub(Reporter), cl::cat(optionCategory()));
-static cl::list<std::string>
-    GivenErrors("error", cl::value_desc("text"),
-                cl::desc("Also tell of this error, which no run has stored"),
-                cl::sub(Reporter), cl::cat(optionCategory()));
-static cl::opt<bool>
-    FailIfNew("fail-if-new",
+        "YYYY-MM-DD[THH:MM[:SS]] in UTC (default: the latest run's start)"));
+static ValueOption<std::string> ErrorsSinceText(
+    Reporter, "errors-since", cl::value_desc("time"),
+    cl::desc("From when the errors of runs count (default: as --since)"));
+static ListOption<std::string>
+    GivenErrors(Reporter, "error", cl::value_desc("text"),
+                cl::desc("Also tell of this error, which no run has stored"));
+static ValueOption<bool>
+    FailIfNew(Reporter, "fail-if-new",
               cl::desc("Exit with 1 if anything is new or back, and with 2 if "
-                       "not all was checked"),
-              cl::sub(Reporter), cl::cat(optionCategory()));
-static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"),
-                          cl::sub(Reporter), cl::cat(optionCategory()));
+                       "not all was checked"));
+static ValueOption<bool> Json(Reporter, "json", cl::desc("Write JSON Lines"));
 
 static Expected<std::optional<int64_t>>
-parseTime(const cl::opt<std::string> &Flag) {
+parseTime(const ValueOption<std::string> &Flag) {
   if (!Flag.getNumOccurrences())
     return std::nullopt;
   const std::string &Text = Flag;

@@ -17,50 +17,41 @@ namespace iselfuzz {
 
 static Expected<ExitStatus> runAndList();
 static Command Run("run", "Run a fuzzing campaign", runAndList);
-static cl::opt<std::string> Out("out", cl::Required, cl::value_desc("folder"),
-                                cl::desc("Where findings are stored"),
-                                cl::sub(Run), cl::cat(optionCategory()));
-static cl::list<std::string>
-    GeneratorNames("gen", cl::CommaSeparated, cl::value_desc("ir,mir,csmith"),
-                   cl::desc("The generators (default: ir,mir)"), cl::sub(Run),
-                   cl::cat(optionCategory()));
-static cl::list<std::string>
-    Corpora("corpus", cl::value_desc("folder"),
-            cl::desc("Judge and mutate these .ll, .bc and .mir files too"),
-            cl::sub(Run), cl::cat(optionCategory()));
-static cl::opt<bool>
-    Unguided("unguided", cl::desc("Count coverage, but decide nothing by it"),
-             cl::sub(Run), cl::cat(optionCategory()));
-static cl::opt<std::string> ProgramFolder("save-programs",
-                                          cl::value_desc("folder"),
-                                          cl::desc("Write every program there"),
-                                          cl::sub(Run),
-                                          cl::cat(optionCategory()));
-static cl::opt<double>
-    Seconds("time", cl::init(60), cl::value_desc("seconds"),
-            cl::desc("Bounds the whole run (default: 60, without --programs)"),
-            cl::sub(Run), cl::cat(optionCategory()));
-static cl::opt<uint64_t> Programs("programs",
-                                  cl::desc("How many programs to judge"),
-                                  cl::sub(Run), cl::cat(optionCategory()));
+static ValueOption<std::string> Out(Run, "out", cl::Required,
+                                    cl::value_desc("folder"),
+                                    cl::desc("Where findings are stored"));
+static ListOption<std::string>
+    GeneratorNames(Run, "gen", cl::CommaSeparated,
+                   cl::value_desc("ir,mir,csmith"),
+                   cl::desc("The generators (default: ir,mir)"));
+static ListOption<std::string>
+    Corpora(Run, "corpus", cl::value_desc("folder"),
+            cl::desc("Judge and mutate these .ll, .bc and .mir files too"));
+static ValueOption<bool>
+    Unguided(Run, "unguided",
+             cl::desc("Count coverage, but decide nothing by it"));
+static ValueOption<std::string>
+    ProgramFolder(Run, "save-programs", cl::value_desc("folder"),
+                  cl::desc("Write every program there"));
+static ValueOption<double>
+    Seconds(Run, "time", cl::init(60), cl::value_desc("seconds"),
+            cl::desc("Bounds the whole run (default: 60, without --programs)"));
+static ValueOption<uint64_t> Programs(Run, "programs",
+                                      cl::desc("How many programs to judge"));
 static JobsFlag Jobs(Run);
-static cl::opt<uint64_t>
-    Seed("seed", cl::desc("Default: the folder's last seed, or a fresh one"),
-         cl::sub(Run), cl::cat(optionCategory()));
-static cl::opt<std::string>
-    Shard("shard", cl::init("1/1"), cl::value_desc("I/N"),
-          cl::desc("Take share I of N, counted from 1, of a seed's programs"),
-          cl::sub(Run), cl::cat(optionCategory()));
-static cl::opt<std::string>
-    KnownFile("known", cl::value_desc("file"),
-              cl::desc("Known failures, which leave the exit status at 0"),
-              cl::sub(Run), cl::cat(optionCategory()));
-static cl::opt<std::string>
-    EngineName("engine", cl::value_desc("libfuzzer|afl"),
-               cl::desc("Let a fuzzing engine choose the cases"), cl::sub(Run),
-               cl::cat(optionCategory()));
-static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Run),
-                          cl::cat(optionCategory()));
+static ValueOption<uint64_t>
+    Seed(Run, "seed",
+         cl::desc("Default: the folder's last seed, or a fresh one"));
+static ValueOption<std::string>
+    Shard(Run, "shard", cl::init("1/1"), cl::value_desc("I/N"),
+          cl::desc("Take share I of N, counted from 1, of a seed's programs"));
+static ValueOption<std::string>
+    KnownFile(Run, "known", cl::value_desc("file"),
+              cl::desc("Known failures, which leave the exit status at 0"));
+static ValueOption<std::string>
+    EngineName(Run, "engine", cl::value_desc("libfuzzer|afl"),
+               cl::desc("Let a fuzzing engine choose the cases"));
+static ValueOption<bool> Json(Run, "json", cl::desc("Write JSON Lines"));
 static TargetFlags Targets(Run);
 static PipelineFlags Pipelines(Run);
 static LlcFlag Llc(Run);
@@ -158,9 +149,9 @@ static std::string describeRates(const RunRecord &Record) {
       formatv("{0} programs, {1:f0}/s, {2}% defined", Record.Programs,
               Record.Programs / Record.Seconds, Share(Record.Defined));
   for (Selector Which : Pipelines.selectors()) {
-    Tally Counts = Record.total(selectorName(Which));
+    Tally Counts = Record.total(nameOf(Which));
     if (Counts.Tried || !Record.Programs)
-      Text += formatv("; {0} {1}% compiled {2}% executed", selectorName(Which),
+      Text += formatv("; {0} {1}% compiled {2}% executed", nameOf(Which),
                       Share(Counts.Compiled), Share(Counts.Executed));
   }
   StringRef Lead = "; ";
@@ -214,10 +205,10 @@ static void printJson(const CampaignResult &Result,
         Found,
         json::Object{{"id", Found.Id},
                      {"target", Found.best().Target.Name},
-                     {"selector", selectorName(Found.best().Which)},
+                     {"selector", nameOf(Found.best().Which)},
                      {"path", json::fixUTF8(Folder.pathOf(Found))},
                      {"count", Found.count()},
-                     {"status", statusName(Found.Status)},
+                     {"status", nameOf(Found.Status)},
                      {"new", isNew(Found, Result.Run)},
                      {"reduced", Found.Reduced.has_value()},
                      {"instructions", countInstructions(Found.best().Case)}}));
@@ -226,9 +217,9 @@ static void printJson(const CampaignResult &Result,
     if (!is_contained(DefaultSelectors, Which) &&
         !is_contained(Pipelines.selectors(), Which))
       continue;
-    Tally Counts = Result.Run.total(selectorName(Which));
-    Compiled[selectorName(Which)] = Counts.Compiled;
-    Executed[selectorName(Which)] = Counts.Executed;
+    Tally Counts = Result.Run.total(nameOf(Which));
+    Compiled[nameOf(Which)] = Counts.Compiled;
+    Executed[nameOf(Which)] = Counts.Executed;
   }
   json::Value Summary = Result.Run;
   json::Object &Fields = *Summary.getAsObject();
@@ -302,7 +293,7 @@ static Expected<ExitStatus> runAndList() {
     return ExitStatus::BadInput;
 
   bool Judged = any_of(Plan->Selectors, [&](Selector Which) {
-    return Result->Run.total(selectorName(Which)).Compiled > 0;
+    return Result->Run.total(nameOf(Which)).Compiled > 0;
   });
   for (const Finding &Found : Result->Findings) {
     if (!Found.Sightings.contains(Result->Run.Id))

@@ -12,20 +12,18 @@ static Expected<ExitStatus> sweep();
 static Command Sweep("sweep", "Try each generic opcode over a grid of types",
                      sweep);
 static TargetFlags Targets(Sweep);
-static cl::list<std::string>
-    Opcodes("opcode", cl::desc("Sweep only these, such as G_ADD,G_ZEXT"),
-            cl::value_desc("names"), cl::CommaSeparated, cl::sub(Sweep),
-            cl::cat(optionCategory()));
+static ListOption<std::string>
+    Opcodes(Sweep, "opcode", cl::desc("Sweep only these, such as G_ADD,G_ZEXT"),
+            cl::value_desc("names"), cl::CommaSeparated);
 static JobsFlag Jobs(Sweep);
-static cl::opt<std::string>
-    Out("out", cl::desc("Where to write the cases, the JSON and the heat map"),
-        cl::value_desc("folder"), cl::sub(Sweep), cl::cat(optionCategory()));
-static cl::list<std::string>
-    Diff("diff", cl::desc("Show what changed from one sweep to another"),
-         cl::value_desc("folder"), cl::multi_val(2), cl::sub(Sweep),
-         cl::cat(optionCategory()));
-static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"), cl::sub(Sweep),
-                          cl::cat(optionCategory()));
+static ValueOption<std::string>
+    Out(Sweep, "out",
+        cl::desc("Where to write the cases, the JSON and the heat map"),
+        cl::value_desc("folder"));
+static ListOption<std::string>
+    Diff(Sweep, "diff", cl::desc("Show what changed from one sweep to another"),
+         cl::value_desc("folder"), cl::multi_val(2));
+static ValueOption<bool> Json(Sweep, "json", cl::desc("Write JSON Lines"));
 
 static Expected<ExitStatus> showDiff() {
   if (Diff.size() != 2 || Targets.anyGiven() || !Opcodes.empty() ||

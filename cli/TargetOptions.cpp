@@ -9,25 +9,21 @@
 namespace iselfuzz {
 
 TargetFlags::TargetFlags(Command &Owner)
-    : Names("target", cl::CommaSeparated, cl::value_desc("profile[:set],..."),
-            cl::desc("Profiles by name or path; see 'iselfuzz targets'"),
-            cl::sub(Owner), cl::cat(optionCategory())),
-      TripleName("mtriple", cl::value_desc("triple"),
-                 cl::desc("As for llc; overrides the profile"), cl::sub(Owner),
-                 cl::cat(optionCategory())),
-      Arch("march", cl::value_desc("arch"),
-           cl::desc("As for llc; overrides the triple's architecture"),
-           cl::sub(Owner), cl::cat(optionCategory())),
-      CPU("mcpu", cl::value_desc("cpu"),
-          cl::desc("As for llc; overrides the profile"), cl::sub(Owner),
-          cl::cat(optionCategory())),
-      Features("mattr", cl::CommaSeparated, cl::value_desc("+a,-b,..."),
-               cl::desc("As for llc; overrides the profile"), cl::sub(Owner),
-               cl::cat(optionCategory())),
-      LlcOptions(StringRef(LlcOptionFlag), cl::value_desc("-name[=value]"),
+    : Names(Owner, "target", cl::CommaSeparated,
+            cl::value_desc("profile[:set],..."),
+            cl::desc("Profiles by name or path; see 'iselfuzz targets'")),
+      TripleName(Owner, "mtriple", cl::value_desc("triple"),
+                 cl::desc("As for llc; overrides the profile")),
+      Arch(Owner, "march", cl::value_desc("arch"),
+           cl::desc("As for llc; overrides the triple's architecture")),
+      CPU(Owner, "mcpu", cl::value_desc("cpu"),
+          cl::desc("As for llc; overrides the profile")),
+      Features(Owner, "mattr", cl::CommaSeparated, cl::value_desc("+a,-b,..."),
+               cl::desc("As for llc; overrides the profile")),
+      LlcOptions(Owner, StringRef(LlcOptionFlag),
+                 cl::value_desc("-name[=value]"),
                  cl::desc("Any other of llc's options for code generation; "
-                          "they may also be given as they are"),
-                 cl::sub(Owner), cl::cat(optionCategory())) {}
+                          "they may also be given as they are")) {}
 
 bool TargetFlags::namesTarget() const {
   return !Names.empty() || TripleName.getNumOccurrences() || !Arch.empty();

@@ -40,9 +40,9 @@ private:
   Expected<std::vector<std::vector<TargetSpec>>>
   choose(ArrayRef<std::string> Wanted, const TargetOverrides &Flags) const;
 
-  cl::list<std::string> Names;
-  cl::opt<std::string> TripleName, Arch, CPU;
-  cl::list<std::string> Features, LlcOptions;
+  ListOption<std::string> Names;
+  ValueOption<std::string> TripleName, Arch, CPU;
+  ListOption<std::string> Features, LlcOptions;
 };
 
 } // namespace iselfuzz

@@ -10,8 +10,7 @@ namespace iselfuzz {
 static Expected<ExitStatus> listTargets();
 static Command Targets("targets", "List the profiles and their feature sets",
                        listTargets);
-static cl::opt<bool> Json("json", cl::desc("Write JSON Lines"),
-                          cl::sub(Targets), cl::cat(optionCategory()));
+static ValueOption<bool> Json(Targets, "json", cl::desc("Write JSON Lines"));
 
 static StringRef howItRuns(const TargetSpec &Spec) {
   if (!Spec.isExecuted())

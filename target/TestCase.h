@@ -2,13 +2,16 @@
 
 #pragma once
 
-#include "support/LLVM.h"
-
-#include <string>
+#include "support/JSONFields.h"
 
 namespace iselfuzz {
 
 enum class CaseKind { IR, MIR };
+
+inline ArrayRef<StringLiteral> namesOf(CaseKind) {
+  static constexpr StringLiteral Names[] = {"ll", "mir"};
+  return Names;
+}
 
 struct TestCase {
   CaseKind Kind = CaseKind::IR;

@@ -124,7 +124,7 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
       retireBlocks(Seen.Reached);
       addToOutcome(Outcomes[Index], Seen, Which == Teacher);
       Seen.Reached = {};
-      Counts[selectorName(Which).str()] += tallyOf(Seen, Made);
+      Counts[nameOf(Which).str()] += tallyOf(Seen, Made);
       if (Seen.verdict() == Verdict::Inconclusive)
         Why = Seen.reason();
       if (isFinding(Seen.verdict()))

@@ -12,22 +12,12 @@
 
 namespace iselfuzz {
 
-json::Value toJSON(const SchedulePosition &Position) {
-  return json::Object{{"plan", Position.PlanKey},
-                      {"next_round", Position.NextRound},
-                      {"dealt", Position.Dealt},
-                      {"goal", Position.Goal},
-                      {"steering", Position.Models}};
-}
-
-bool fromJSON(const json::Value &Stored, SchedulePosition &Position,
-              json::Path Where) {
-  json::ObjectMapper Fields(Stored, Where);
-  return Fields && Fields.map("plan", Position.PlanKey) &&
-         Fields.map("next_round", Position.NextRound) &&
-         Fields.map("dealt", Position.Dealt) &&
-         Fields.map("goal", Position.Goal) &&
-         Fields.map("steering", Position.Models);
+void mapFields(JSONFields &Fields, SchedulePosition &Position) {
+  Fields.required("plan", Position.PlanKey);
+  Fields.required("next_round", Position.NextRound);
+  Fields.required("dealt", Position.Dealt);
+  Fields.required("goal", Position.Goal);
+  Fields.required("steering", Position.Models);
 }
 
 SchedulePosition startOf(const CampaignPlan &Plan) {
@@ -40,7 +30,7 @@ SchedulePosition startOf(const CampaignPlan &Plan) {
   for (const Generator *Source : Plan.Generators)
     Words += ' ' + Source->Name.str();
   for (Selector Which : Plan.Selectors)
-    Words += ' ' + selectorName(Which).str();
+    Words += ' ' + nameOf(Which).str();
   return {.PlanKey = utohexstr(xxh3_64bits(Words)),
           .Models = std::vector<Steering>(Plan.Targets.size() *
                                           Plan.Generators.size())};

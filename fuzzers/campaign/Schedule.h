@@ -56,9 +56,7 @@ struct SchedulePosition {
   std::vector<Steering> Models;
 };
 
-json::Value toJSON(const SchedulePosition &Position);
-bool fromJSON(const json::Value &Stored, SchedulePosition &Position,
-              json::Path Where);
+void mapFields(JSONFields &Fields, SchedulePosition &Position);
 
 /// Where \p Plan starts when nothing was run before.
 SchedulePosition startOf(const CampaignPlan &Plan);

@@ -105,7 +105,7 @@ std::vector<std::string> Supervisor::targetsNotTested() const {
 
 bool Supervisor::judgedAnything() const {
   return any_of(Plan.Selectors, [&](Selector Which) {
-    Tally Counts = Run.total(selectorName(Which));
+    Tally Counts = Run.total(nameOf(Which));
     return Counts.Compiled > 0 || Counts.Tried > Counts.Inconclusive;
   });
 }

@@ -49,7 +49,7 @@ static void describe(const FailingCase &Failing) {
   errs() << "iselfuzz: " << printableLine(signatureOf(Failing).str()) << '\n';
   Print("flags",
         formatv("--target={0} -O{1} --selector={2}", Failing.Target.label(),
-                Failing.OptLevel, selectorName(Failing.Which))
+                Failing.OptLevel, nameOf(Failing.Which))
             .str());
   Print("reason", Seen.reason());
   if (Seen.miscompile()) {

@@ -1,7 +1,6 @@
 #include "fuzzers/engines/EnginePlan.h"
 
 #include "support/Files.h"
-#include "support/compat/JSON.h"
 #include "target/compile/OptionCheck.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/profile/TargetChoice.h"
@@ -17,39 +16,16 @@ namespace iselfuzz {
 
 static constexpr StringLiteral PlanFile = "plan.json";
 
-template <typename Enum> static json::Array toNumbers(ArrayRef<Enum> Values) {
-  return json::Array(
-      map_range(Values, [](Enum Value) { return static_cast<int>(Value); }));
-}
-
-template <typename Enum>
-static bool mapNumbers(json::ObjectMapper &Fields, StringLiteral Key,
-                       std::vector<Enum> &Values) {
-  std::vector<int> Numbers;
-  if (!Fields.map(Key, Numbers))
-    return false;
-  for (int Number : Numbers)
-    Values.push_back(static_cast<Enum>(Number));
-  return true;
-}
-
-static bool fromJSON(const json::Value &Stored, EnginePlan &Plan,
-                     json::Path Where) {
-  json::ObjectMapper Fields(Stored, Where);
-  return Fields && Fields.map("targets", Plan.Targets) &&
-         Fields.map("levels", Plan.Levels) &&
-         mapNumbers(Fields, "selectors", Plan.Selectors) &&
-         mapNumbers(Fields, "kinds", Plan.Kinds);
+static void mapFields(JSONFields &Fields, EnginePlan &Plan) {
+  Fields.required("targets", Plan.Targets);
+  Fields.required("levels", Plan.Levels);
+  Fields.required("selectors", Plan.Selectors);
+  Fields.required("kinds", Plan.Kinds);
 }
 
 Error writeEnginePlan(const EnginePlan &Plan) {
-  json::Value Stored =
-      json::Object{{"targets", Plan.Targets},
-                   {"levels", Plan.Levels},
-                   {"selectors", toNumbers(ArrayRef(Plan.Selectors))},
-                   {"kinds", toNumbers(ArrayRef(Plan.Kinds))}};
   return writeFile(joinPath(Plan.ExchangeFolder, PlanFile),
-                   formatv("{0}\n", Stored).str());
+                   formatv("{0}\n", toJSON(Plan)).str());
 }
 
 static Expected<EnginePlan> readStoredPlan(StringRef Folder) {
@@ -92,7 +68,7 @@ static std::optional<unsigned> levelNamed(StringRef Name) {
 }
 
 static std::optional<Verdict> findingNamed(StringRef Name) {
-  std::optional<Verdict> Named = verdictNamed(Name);
+  std::optional<Verdict> Named = valueNamed<Verdict>(Name);
   return Named && isFinding(*Named) ? Named : std::nullopt;
 }
 
@@ -151,14 +127,14 @@ static Error readFindingRules(EnginePlan &Plan) {
 static Expected<EnginePlan> readOwnPlan(StringRef ProgramPath) {
   StringRef Suffix = sys::path::filename(ProgramPath).split("--").second;
   auto [TargetName, SelectorNames] = Suffix.rsplit('-');
-  if (!selectorNamed(SelectorNames)) {
+  if (!valueNamed<Selector>(SelectorNames)) {
     TargetName = Suffix;
     SelectorNames = "dag,gisel";
   }
   EnginePlan Plan{.Kinds = {CaseKind::IR}};
   if (Error Failure =
           readWords("ISELFUZZ_SELECTOR", SelectorNames, "dag, gisel, fast",
-                    selectorNamed, Plan.Selectors))
+                    valueNamed<Selector>, Plan.Selectors))
     return Failure;
   if (is_contained(Plan.Selectors, Selector::GlobalISel))
     Plan.Kinds.push_back(CaseKind::MIR);

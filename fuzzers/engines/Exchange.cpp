@@ -118,7 +118,7 @@ void Exchange::copyCountsTo(RunRecord &Run) const {
   for (const TargetSpec &Target : Plan.Targets)
     for (Selector Which : Plan.Selectors) {
       const SharedTally &Shared = tallyOf(Target, Which);
-      Run.Tallies[Target.Name][selectorName(Which).str()] +=
+      Run.Tallies[Target.Name][nameOf(Which).str()] +=
           Tally{.Tried = Shared.Tried,
                 .Compiled = Shared.Compiled,
                 .Executed = Shared.Executed,

@@ -155,23 +155,11 @@ Steering Steering::decode(StringRef Encoded) {
   return Model;
 }
 
-json::Value toJSON(const Steering &Model) {
-  return json::Object{{"version", FormatVersion},
-                      {"terms", encodeBase64(Model.encode())}};
-}
-
-bool fromJSON(const json::Value &Stored, Steering &Model, json::Path Where) {
-  json::ObjectMapper Fields(Stored, Where);
-  int64_t Version = 0;
-  std::string Text;
-  if (!Fields || !Fields.map("version", Version) || !Fields.map("terms", Text))
-    return false;
-  if (Version != FormatVersion) {
-    Where.field("version").report("unknown version");
-    return false;
-  }
-
+void mapFields(JSONFields &Fields, Steering &Model) {
   using Term = Steering::Term;
+  std::string Text = encodeBase64(Model.encode());
+  Fields.version(FormatVersion);
+  Fields.required("terms", Text);
   std::vector<char> Bytes;
   bool IsWhole = !errorToBool(decodeBase64(Text, Bytes)) &&
                  Bytes.size() % sizeof(Term) == 0;
@@ -180,13 +168,11 @@ bool fromJSON(const json::Value &Stored, Steering &Model, json::Path Where) {
     return std::isfinite(T.Mean) && std::isfinite(T.Variance) && T.Variance > 0;
   };
   auto ByKey = [](const Term &A, const Term &B) { return A.Key < B.Key; };
-  if (!IsWhole || !all_of(Read.Terms, IsSane) ||
-      !is_sorted(Read.Terms, ByKey)) {
-    Where.field("terms").report("damaged steering model");
-    return false;
-  }
-  Model = std::move(Read);
-  return true;
+  Fields.check(IsWhole && all_of(Read.Terms, IsSane) &&
+                   is_sorted(Read.Terms, ByKey),
+               "terms", "damaged steering model");
+  if (Fields.Reader && Fields.IsGood)
+    Model = std::move(Read);
 }
 
 } // namespace iselfuzz

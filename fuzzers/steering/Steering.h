@@ -2,9 +2,8 @@
 
 #pragma once
 
+#include "support/JSONFields.h"
 #include "support/LLVM.h"
-
-#include "llvm/Support/JSON.h"
 
 #include <string>
 #include <vector>
@@ -50,9 +49,7 @@ public:
 
   bool operator==(const Steering &) const = default;
 
-  friend json::Value toJSON(const Steering &Model);
-  friend bool fromJSON(const json::Value &Stored, Steering &Model,
-                       json::Path Where);
+  friend void mapFields(JSONFields &Fields, Steering &Model);
 
 private:
   /// A summand of the log-odds that a trait fails, shared by all the traits

@@ -44,59 +44,28 @@ std::string Cell::casePath() const {
          ".mir";
 }
 
-json::Value toJSON(const Cell &Result) {
-  return json::Object{{"opcode", Result.Key.Opcode},
-                      {"type", Result.Key.Type},
-                      {"other_type", Result.Key.OtherType},
-                      {"status", describe(Result.Status).Name},
-                      {"executed", Result.Executed},
-                      {"detail", Result.Detail},
-                      {"case", Result.casePath()}};
+static ArrayRef<StringLiteral> namesOf(CellStatus) {
+  static const auto Names =
+      to_vector(map_range(cellStatuses(), std::mem_fn(&StatusInfo::Name)));
+  return Names;
 }
 
-json::Value toJSON(const SweepResult &Result) {
-  return json::Object{{"version", FormatVersion},
-                      {"target", Result.Target},
-                      {"llvm", Result.LLVMVersion},
-                      {"types", Result.Types},
-                      {"cells", Result.Cells}};
+void mapFields(JSONFields &Fields, Cell &Result) {
+  Fields.required("opcode", Result.Key.Opcode);
+  Fields.required("type", Result.Key.Type);
+  Fields.required("other_type", Result.Key.OtherType);
+  Fields.required("status", Result.Status);
+  Fields.required("executed", Result.Executed);
+  Fields.required("detail", Result.Detail);
+  Fields.derived("case", [&] { return Result.casePath(); });
 }
 
-static bool fromJSON(const json::Value &Stored, CellStatus &Status,
-                     json::Path Where) {
-  for (const StatusInfo &Known : cellStatuses())
-    if (Stored.getAsString() == Known.Name) {
-      Status = Known.Status;
-      return true;
-    }
-  Where.report("unknown status");
-  return false;
-}
-
-static bool fromJSON(const json::Value &Stored, Cell &Result,
-                     json::Path Where) {
-  json::ObjectMapper Fields(Stored, Where);
-  return Fields && Fields.map("opcode", Result.Key.Opcode) &&
-         Fields.map("type", Result.Key.Type) &&
-         Fields.map("other_type", Result.Key.OtherType) &&
-         Fields.map("status", Result.Status) &&
-         Fields.map("executed", Result.Executed) &&
-         Fields.map("detail", Result.Detail);
-}
-
-static bool fromJSON(const json::Value &Stored, SweepResult &Result,
-                     json::Path Where) {
-  json::ObjectMapper Fields(Stored, Where);
-  int64_t Version = 0;
-  if (!Fields || !Fields.map("version", Version))
-    return false;
-  if (Version != FormatVersion) {
-    Where.field("version").report("unknown version");
-    return false;
-  }
-  return Fields.map("target", Result.Target) &&
-         Fields.map("llvm", Result.LLVMVersion) &&
-         Fields.map("types", Result.Types) && Fields.map("cells", Result.Cells);
+void mapFields(JSONFields &Fields, SweepResult &Result) {
+  Fields.version(FormatVersion);
+  Fields.required("target", Result.Target);
+  Fields.required("llvm", Result.LLVMVersion);
+  Fields.required("types", Result.Types);
+  Fields.required("cells", Result.Cells);
 }
 
 Expected<SweepResult> readSweep(StringRef Path) {

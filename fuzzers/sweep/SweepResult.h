@@ -53,8 +53,8 @@ struct SweepResult {
   std::vector<Cell> Cells;
 };
 
-json::Value toJSON(const Cell &Result);
-json::Value toJSON(const SweepResult &Result);
+void mapFields(JSONFields &Fields, Cell &Result);
+void mapFields(JSONFields &Fields, SweepResult &Result);
 
 inline constexpr StringLiteral SweepFileName = "sweep.json";
 

@@ -2,10 +2,9 @@
 
 #pragma once
 
+#include "support/JSONFields.h"
 #include "target/compile/CompileFailure.h"
 #include "target/coverage/Coverage.h"
-
-#include "llvm/ADT/STLExtras.h"
 
 #include <set>
 #include <variant>
@@ -26,19 +25,11 @@ enum class Verdict {
   Inconclusive,
 };
 
-inline constexpr StringLiteral VerdictNames[] = {
-    "miscompile",        "crash", "hang",     "verifier",
-    "selection-failure", "pass",  "compiled", "inconclusive"};
-
-inline StringRef verdictName(Verdict Which) {
-  return VerdictNames[static_cast<int>(Which)];
-}
-
-inline std::optional<Verdict> verdictNamed(StringRef Name) {
-  for (auto [Index, Known] : enumerate(VerdictNames))
-    if (Name == Known)
-      return static_cast<Verdict>(Index);
-  return std::nullopt;
+inline ArrayRef<StringLiteral> namesOf(Verdict) {
+  static constexpr StringLiteral Names[] = {
+      "miscompile",        "crash", "hang",     "verifier",
+      "selection-failure", "pass",  "compiled", "inconclusive"};
+  return Names;
 }
 
 inline bool isFinding(Verdict Which) { return Which < Verdict::Pass; }

@@ -21,7 +21,7 @@ GlueCompiler::compileEach(ArrayRef<std::unique_ptr<Module>> Glue,
   if (Compiled.size() >= MaxKept)
     Compiled.clear();
   std::string Setting = formatv("{0} {1} {2} ", Options.Target.machineKey(),
-                                Options.OptLevel, selectorName(Options.Which));
+                                Options.OptLevel, nameOf(Options.Which));
   std::vector<TestCase> Missing;
   SmallVector<std::string *> Objects, Unfilled;
   for (const std::unique_ptr<Module> &Each : Glue) {

@@ -6,9 +6,9 @@ Error WholeFile::confirm(Judgement &Seen, Selector Which, unsigned OptLevel) {
   if (!Seen.failure())
     return Error::success();
   auto Excuse = [&](StringRef Why) {
-    Seen = notJudged(Obstacle::Unconfirmed, Why + " (" +
-                                                verdictName(Seen.verdict()) +
-                                                ": " + Seen.reason() + ")");
+    Seen =
+        notJudged(Obstacle::Unconfirmed, Why + " (" + nameOf(Seen.verdict()) +
+                                             ": " + Seen.reason() + ")");
     return Error::success();
   };
   if (Text.Kind == CaseKind::MIR && Which != Selector::GlobalISel)

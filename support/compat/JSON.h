@@ -1,12 +1,17 @@
-// LLVM's JSON library, with what it lacks in LLVM 19.
+// LLVM's JSON library, with the conversions that it lacks.
 
 #pragma once
 
 #include "llvm/Support/JSON.h"
 
-#if LLVM_VERSION_MAJOR < 22
 namespace llvm::json {
 
+inline bool fromJSON(const Value &Any, Value &Out, Path) {
+  Out = Any;
+  return true;
+}
+
+#if LLVM_VERSION_MAJOR < 22
 inline bool fromJSON(const Value &Number, unsigned &Out, Path Where) {
   std::optional<int64_t> Read = Number.getAsInteger();
   if (!Read) {
@@ -16,6 +21,6 @@ inline bool fromJSON(const Value &Number, unsigned &Out, Path Where) {
   Out = *Read;
   return true;
 }
+#endif
 
 } // namespace llvm::json
-#endif

@@ -30,7 +30,7 @@ Expected<std::string> objectionToOptions(Compiler &Compile,
   static thread_local StringMap<std::string> Known;
   std::string Key =
       formatv("{0} {1} {2} {3}", Compile.Tools.Llc, Options.Target.machineKey(),
-              Options.OptLevel, selectorName(Options.Which));
+              Options.OptLevel, nameOf(Options.Which));
   if (auto Answer = Known.find(Key); Answer != Known.end())
     return Answer->second;
 

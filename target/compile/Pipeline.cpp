@@ -406,7 +406,7 @@ static Pipeline &reusedPipeline(const CompileOptions &Options, StringRef Start,
   static thread_local std::list<Pipeline> Recent;
   std::string Key =
       formatv("{0} {1} {2} {3} {4} {5}", Options.Target.machineKey(),
-              Options.OptLevel, selectorName(Options.Which),
+              Options.OptLevel, nameOf(Options.Which),
               Options.Assembly || Options.Target.Simulator.TakesAssembly, Start,
               Observed);
   Recent.remove_if([](const Pipeline &P) { return P.Runs >= MaxRuns; });

@@ -58,7 +58,7 @@ static Expected<bool> backendHas(const TargetSpec &Target, Selector Which,
   static StringMap<bool> Known;
   // Only FastISel comes and goes with the processor.
   std::string Key =
-      selectorName(Which).str() + ' ' +
+      nameOf(Which).str() + ' ' +
       (Which == Selector::Fast ? Target.machineKey() : Target.TripleName);
   std::lock_guard Guard(Lock);
   if (auto Answer = Known.find(Key); Answer != Known.end())

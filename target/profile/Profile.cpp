@@ -44,7 +44,7 @@ struct ScalarTraits<PointerWidening> : ChoiceTraits<PointerWidening> {
 
 template <> struct ScalarTraits<Selector> : ChoiceTraits<Selector> {
   static StringRef input(StringRef Word, void *, Selector &Which) {
-    std::optional<Selector> Named = iselfuzz::selectorNamed(Word);
+    std::optional<Selector> Named = iselfuzz::valueNamed<Selector>(Word);
     Which = Named.value_or(Which);
     return Named ? "" : "expected dag, gisel or fast";
   }

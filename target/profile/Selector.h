@@ -2,11 +2,7 @@
 
 #pragma once
 
-#include "support/LLVM.h"
-
-#include "llvm/ADT/StringRef.h"
-
-#include <optional>
+#include "support/JSONFields.h"
 
 namespace iselfuzz {
 
@@ -19,11 +15,15 @@ inline constexpr Selector AllSelectors[] = {Selector::DAG, Selector::GlobalISel,
 inline constexpr Selector DefaultSelectors[] = {Selector::DAG,
                                                 Selector::GlobalISel};
 
-/// "dag", "gisel" or "fast".
-StringRef selectorName(Selector Which);
-std::optional<Selector> selectorNamed(StringRef Name);
+inline ArrayRef<StringLiteral> namesOf(Selector) {
+  static constexpr StringLiteral Names[] = {"dag", "gisel", "fast"};
+  return Names;
+}
 
-/// As LLVM calls it, such as "SelectionDAG".
-StringRef selectorTitle(Selector Which);
+/// As LLVM calls it.
+inline StringRef selectorTitle(Selector Which) {
+  return std::array{"SelectionDAG", "GlobalISel",
+                    "FastISel"}[static_cast<int>(Which)];
+}
 
 } // namespace iselfuzz

@@ -1,7 +1,6 @@
 #include "target/profile/TargetSpec.h"
 
 #include "support/LLVMOptions.h"
-#include "support/compat/JSON.h"
 
 namespace iselfuzz {
 
@@ -23,132 +22,55 @@ std::string TargetSpec::machineKey() const {
   return Key;
 }
 
-static constexpr StringLiteral WideningNames[] = {"zero", "sign", "aperture"};
-
-static json::Value toJSON(const AddressSpace &Space) {
-  return json::Object{
-      {"number", Space.Number},
-      {"null", Space.Null},
-      {"widening", WideningNames[static_cast<int>(Space.Widening)]},
-      {"casts_to", Space.CastsTo},
-      {"read_only", Space.ReadOnly},
-      {"holds_globals", Space.HoldsGlobals}};
+static ArrayRef<StringLiteral> namesOf(PointerWidening) {
+  static constexpr StringLiteral Names[] = {"zero", "sign", "aperture"};
+  return Names;
 }
 
-static bool fromJSON(const json::Value &Stored, AddressSpace &Space,
-                     json::Path Where) {
-  json::ObjectMapper Fields(Stored, Where);
-  std::string Widening;
-  if (!Fields || !Fields.map("number", Space.Number) ||
-      !Fields.map("null", Space.Null) || !Fields.map("widening", Widening) ||
-      !Fields.map("casts_to", Space.CastsTo) ||
-      !Fields.map("read_only", Space.ReadOnly) ||
-      !Fields.map("holds_globals", Space.HoldsGlobals))
-    return false;
-  const auto *Name = find(WideningNames, Widening);
-  if (Name == std::end(WideningNames)) {
-    Where.field("widening").report("unknown value");
-    return false;
-  }
-  Space.Widening = static_cast<PointerWidening>(Name - WideningNames);
-  return true;
+static void mapFields(JSONFields &Fields, AddressSpace &Space) {
+  Fields.required("number", Space.Number);
+  Fields.required("null", Space.Null);
+  Fields.required("widening", Space.Widening);
+  Fields.required("casts_to", Space.CastsTo);
+  Fields.required("read_only", Space.ReadOnly);
+  Fields.required("holds_globals", Space.HoldsGlobals);
 }
 
-static json::Value toJSON(const EmulatorDoubt &Doubt) {
-  return json::Object{{"instruction", Doubt.Instruction},
-                      {"probe", Doubt.Probe}};
+static void mapFields(JSONFields &Fields, EmulatorDoubt &Doubt) {
+  Fields.required("instruction", Doubt.Instruction);
+  Fields.required("probe", Doubt.Probe);
 }
 
-static bool fromJSON(const json::Value &Stored, EmulatorDoubt &Doubt,
-                     json::Path Where) {
-  json::ObjectMapper Fields(Stored, Where);
-  return Fields && Fields.map("instruction", Doubt.Instruction) &&
-         Fields.map("probe", Doubt.Probe);
+static void mapFields(JSONFields &Fields, ProgramLimits &Limits) {
+  Fields.required("leave_out", Limits.LeaveOut);
+  Fields.required("only", Limits.Only);
+  Fields.required("max_integer_width", Limits.MaxIntegerWidth);
+  Fields.required("max_parameters", Limits.MaxParameters);
 }
 
-static json::Value toJSON(const ProgramLimits &Limits) {
-  return json::Object{{"leave_out", Limits.LeaveOut},
-                      {"only", Limits.Only},
-                      {"max_integer_width", Limits.MaxIntegerWidth},
-                      {"max_parameters", Limits.MaxParameters}};
+static void mapFields(JSONFields &Fields, SimulatorSpec &Simulator) {
+  Fields.required("command", Simulator.Command);
+  Fields.required("takes_assembly", Simulator.TakesAssembly);
 }
 
-static bool fromJSON(const json::Value &Stored, ProgramLimits &Limits,
-                     json::Path Where) {
-  json::ObjectMapper Fields(Stored, Where);
-  return Fields && Fields.map("leave_out", Limits.LeaveOut) &&
-         Fields.map("only", Limits.Only) &&
-         Fields.map("max_integer_width", Limits.MaxIntegerWidth) &&
-         Fields.map("max_parameters", Limits.MaxParameters);
-}
-
-static bool fromJSON(const json::Value &Stored, Selector &Which,
-                     json::Path Where) {
-  std::optional<Selector> Named =
-      selectorNamed(Stored.getAsString().value_or(""));
-  if (!Named)
-    Where.report("unknown selector");
-  Which = Named.value_or(Which);
-  return Named.has_value();
-}
-
-static json::Value toJSON(const SimulatorSpec &Simulator) {
-  return json::Object{{"command", Simulator.Command},
-                      {"takes_assembly", Simulator.TakesAssembly}};
-}
-
-static bool fromJSON(const json::Value &Stored, SimulatorSpec &Simulator,
-                     json::Path Where) {
-  json::ObjectMapper Fields(Stored, Where);
-  return Fields && Fields.map("command", Simulator.Command) &&
-         Fields.map("takes_assembly", Simulator.TakesAssembly);
-}
-
-json::Value toJSON(const TargetSpec &Spec) {
-  json::Object Fields{{"name", Spec.Name},
-                      {"feature_set", Spec.FeatureSet},
-                      {"triple", Spec.TripleName},
-                      {"cpu", Spec.CPU},
-                      {"features", Spec.Features},
-                      {"abi", Spec.ABI},
-                      {"address_spaces", Spec.Semantics.AddressSpaces},
-                      {"flushes_denormals", Spec.Semantics.FlushesDenormals},
-                      {"runner", Spec.Runner},
-                      {"emulator", Spec.Emulator},
-                      {"emulator_doubts", Spec.EmulatorDoubts}};
-  // What is rarely set is left out.
-  if (!Spec.LlcOptions.empty())
-    Fields["llc_options"] = Spec.LlcOptions;
-  if (!Spec.WhyNotRun.empty())
-    Fields["why_not_run"] = Spec.WhyNotRun;
-  if (Spec.Limits != ProgramLimits())
-    Fields["limits"] = toJSON(Spec.Limits);
-  if (!Spec.Selectors.empty())
-    Fields["selectors"] = json::Array(map_range(Spec.Selectors, selectorName));
-  if (!Spec.Refusals.empty())
-    Fields["refusals"] = Spec.Refusals;
-  if (Spec.Simulator)
-    Fields["simulator"] = toJSON(Spec.Simulator);
-  return Fields;
-}
-
-bool fromJSON(const json::Value &Stored, TargetSpec &Spec, json::Path Where) {
-  json::ObjectMapper Fields(Stored, Where);
-  return Fields && Fields.map("name", Spec.Name) &&
-         Fields.map("feature_set", Spec.FeatureSet) &&
-         Fields.map("triple", Spec.TripleName) && Fields.map("cpu", Spec.CPU) &&
-         Fields.map("features", Spec.Features) && Fields.map("abi", Spec.ABI) &&
-         Fields.map("address_spaces", Spec.Semantics.AddressSpaces) &&
-         Fields.map("flushes_denormals", Spec.Semantics.FlushesDenormals) &&
-         Fields.mapOptional("llc_options", Spec.LlcOptions) &&
-         Fields.mapOptional("why_not_run", Spec.WhyNotRun) &&
-         Fields.mapOptional("limits", Spec.Limits) &&
-         Fields.mapOptional("selectors", Spec.Selectors) &&
-         Fields.mapOptional("refusals", Spec.Refusals) &&
-         Fields.map("runner", Spec.Runner) &&
-         Fields.map("emulator", Spec.Emulator) &&
-         Fields.mapOptional("simulator", Spec.Simulator) &&
-         Fields.mapOptional("emulator_doubts", Spec.EmulatorDoubts);
+void mapFields(JSONFields &Fields, TargetSpec &Spec) {
+  Fields.required("name", Spec.Name);
+  Fields.required("feature_set", Spec.FeatureSet);
+  Fields.required("triple", Spec.TripleName);
+  Fields.required("cpu", Spec.CPU);
+  Fields.required("features", Spec.Features);
+  Fields.required("abi", Spec.ABI);
+  Fields.required("address_spaces", Spec.Semantics.AddressSpaces);
+  Fields.required("flushes_denormals", Spec.Semantics.FlushesDenormals);
+  Fields.required("runner", Spec.Runner);
+  Fields.required("emulator", Spec.Emulator);
+  Fields.optional("emulator_doubts", Spec.EmulatorDoubts);
+  Fields.sparse("llc_options", Spec.LlcOptions);
+  Fields.sparse("why_not_run", Spec.WhyNotRun);
+  Fields.sparse("limits", Spec.Limits);
+  Fields.sparse("selectors", Spec.Selectors);
+  Fields.sparse("refusals", Spec.Refusals);
+  Fields.sparse("simulator", Spec.Simulator);
 }
 
 void onArrival(const TargetSpec &Spec) { adoptLLVMOptions(Spec.LlcOptions); }

@@ -2,14 +2,7 @@
 
 #pragma once
 
-#include "support/LLVM.h"
 #include "target/profile/Selector.h"
-
-#include "llvm/Support/JSON.h"
-
-#include <optional>
-#include <string>
-#include <vector>
 
 namespace iselfuzz {
 
@@ -73,6 +66,7 @@ struct SimulatorSpec {
   bool TakesAssembly = false;
 
   explicit operator bool() const { return !Command.empty(); }
+  bool operator==(const SimulatorSpec &) const = default;
 };
 
 /// A plain value: it travels to workers and is stored with findings.
@@ -112,8 +106,7 @@ struct TargetSpec {
   std::string machineKey() const;
 };
 
-json::Value toJSON(const TargetSpec &Spec);
-bool fromJSON(const json::Value &Stored, TargetSpec &Spec, json::Path Where);
+void mapFields(JSONFields &Fields, TargetSpec &Spec);
 
 /// Gives the worker that \p Spec arrives in the spec's options for llc.
 void onArrival(const TargetSpec &Spec);

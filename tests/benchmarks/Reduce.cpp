@@ -35,7 +35,8 @@ static std::vector<Row> rowsOf(StringRef Index) {
   std::vector<Row> Rows;
   for (StringRef Line : split(Index.split('\n').second.rtrim(), '\n')) {
     SmallVector<StringRef> Cells(split(Line, '\t'));
-    if (Cells.size() < 10 || Cells[5].size() != 2 || !selectorNamed(Cells[6]))
+    if (Cells.size() < 10 || Cells[5].size() != 2 ||
+        !valueNamed<Selector>(Cells[6]))
       Must(createStringError("not a row of an index: " + Line));
     replace(Cells, StringRef("-"), StringRef());
     Rows.push_back({Cells[0], Cells[2], Cells[3], Cells[4], Cells[5], Cells[6],
@@ -50,7 +51,7 @@ static FailingCase load(const Row &Known, StringRef Folder, Judge &TheJudge) {
       .Target = Must(chooseTarget("", {.TripleName = Known.TripleName.str(),
                                        .CPU = Known.CPU.str(),
                                        .Features = Known.Features.str()})),
-      .Which = selectorNamed(Known.Which).value_or(Selector::DAG),
+      .Which = valueNamed<Selector>(Known.Which).value_or(Selector::DAG),
       .OptLevel = static_cast<unsigned>(Known.Level[1] - '0')};
   if (!Known.Input.empty())
     Failing.Seen.Outcome = Miscompile{.Input = Known.Input.str()};

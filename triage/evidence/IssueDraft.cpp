@@ -32,8 +32,7 @@ static std::string otherOutcome(const Facts &Known) {
                    Known.isMiscompile() ? " too" : "",
                    Other.miscompile()->Actual, Other.miscompile()->Expected);
   if (Other.failure())
-    return formatv("fails ({0}): {1}", verdictName(Other.verdict()),
-                   Other.reason());
+    return formatv("fails ({0}): {1}", nameOf(Other.verdict()), Other.reason());
   if (!Other.hasCode())
     return "was not tried: " + Other.reason();
   if (!Other.Executed)

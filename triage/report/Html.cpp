@@ -54,9 +54,8 @@ static std::string renderFinding(const ReportedFinding &Each,
       "</span><span class=where>{2} {3}</span><code>{5}</code>{6}"
       "<span class=size>{7} instr.</span><span class=seen>{8}&times;</span>"
       "</summary>\n<pre>{9}</pre><dl>",
-      escapeHTML(Found.Id), verdictName(Found.verdict()),
-      escapeHTML(Each.target()), Each.selector(), standingName(Each.Stands),
-      escapeHTML(Each.cause()),
+      escapeHTML(Found.Id), nameOf(Found.verdict()), escapeHTML(Each.target()),
+      Each.selector(), standingName(Each.Stands), escapeHTML(Each.cause()),
       Found.Reduced ? "" : "<span class='tag unreduced'>unreduced</span>",
       countInstructions(Found.best().Case), Found.count(),
       escapeHTML(Each.caseText()));
@@ -89,7 +88,7 @@ static std::string renderFindings(const Report &Told, StringRef PagePath) {
     Text += formatv("<details class='group {0}'{1}><summary>{2} <span "
                     "class=where>{3} {4}</span> <span class=count>{5}</span>"
                     "</summary>\n",
-                    verdictName(Which), Selector.empty() ? " open" : "",
+                    nameOf(Which), Selector.empty() ? " open" : "",
                     Titles[static_cast<int>(Which)], escapeHTML(Target),
                     Selector, Members.size());
     for (const ReportedFinding *Each : Members)
@@ -109,11 +108,10 @@ static std::string renderTiles(const Report &Told) {
         News += Each.isNews();
       }
     std::string Words = countOf(Open, Which);
-    Text +=
-        formatv("<button class='tile {0}' data-verdict={0}><b>{1}</b> {2} "
-                "<small{3}>{4} new or back</small></button>",
-                verdictName(Which), Open, StringRef(Words).split(' ').second,
-                News ? " class=news" : "", News);
+    Text += formatv("<button class='tile {0}' data-verdict={0}><b>{1}</b> {2} "
+                    "<small{3}>{4} new or back</small></button>",
+                    nameOf(Which), Open, StringRef(Words).split(' ').second,
+                    News ? " class=news" : "", News);
   }
   return Text;
 }
@@ -131,9 +129,9 @@ static std::string renderFilters(const Report &Told) {
                                      Standing::Fixed},
                           standingName),
                 "<option value=news>new or back") +
-         Select("verdict", map_range(FindingVerdicts, verdictName)) +
+         Select("verdict", map_range(FindingVerdicts, nameOf<Verdict>)) +
          Select("target", make_first_range(Told.Matrix)) +
-         Select("selector", map_range(Told.Selectors, selectorName)) +
+         Select("selector", map_range(Told.Selectors, nameOf<Selector>)) +
          "<input name=text type=search placeholder='opcode, type, message' "
          "aria-label=search><output></output>"
          "<button type=button name=all>Show all</button>";
@@ -150,7 +148,7 @@ static std::string renderMatrix(const Report &Told) {
                       escapeHTML(Target), Which);
       for (auto [Kind, Count] : Cell.Findings)
         Text += formatv("<span class='key {0}' title='{1}'>{2}</span> ",
-                        verdictName(Kind), countOf(Count, Kind), Count);
+                        nameOf(Kind), countOf(Count, Kind), Count);
       Text += "<small>" + Cell.describePrograms("<br>") + "</small></button>";
     }
   }

@@ -39,7 +39,7 @@ struct Suite {
                 Each.Found.Reduced ? "Reduced" : "Unreduced", Each.caseText());
     add(Class, Each.Found.Id,
         formatv("<failure type=\"{0}\" message=\"{1}: {2}\">{3}</failure>",
-                verdictName(Each.Found.verdict()), standingName(Each.Stands),
+                nameOf(Each.Found.verdict()), standingName(Each.Stands),
                 escapeXML(Each.Found.Name.str()), escapeXML(Text))
             .str());
   }

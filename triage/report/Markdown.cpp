@@ -55,7 +55,7 @@ static std::string describeRow(const ReportedFinding &Each) {
 static std::string matrixHead(const Report &Told) {
   std::string Names = "| Target |", Rule = "|---|";
   for (Selector Which : Told.Selectors) {
-    Names += " " + selectorName(Which).str() + " |";
+    Names += " " + nameOf(Which).str() + " |";
     Rule += "---|";
   }
   return "### Targets\n\n" + Names + "\n" + Rule + "\n";

@@ -105,7 +105,7 @@ static Series findingsSeries(const Report &Told, Verdict Which,
          drop_begin(Counts, std::min<size_t>(Share * Slices, Slices - 1)))
       ++Count;
   }
-  return {verdictName(Which).str(), countOf(Total, Which), std::move(Counts)};
+  return {nameOf(Which).str(), countOf(Total, Which), std::move(Counts)};
 }
 
 /// Programs per second, summed over the runs of each moment.

@@ -159,7 +159,7 @@ static void fillMatrix(Report &Told) {
   for (const RunRecord &Run : Told.Runs)
     for (const auto &[Target, BySelector] : Run.Tallies)
       for (Selector Which : AllSelectors)
-        if (auto Counts = BySelector.find(selectorName(Which).str());
+        if (auto Counts = BySelector.find(nameOf(Which).str());
             Counts != BySelector.end())
           Told.Matrix[Target][Counts->first].Programs += Counts->second;
   for (const ReportedFinding &Each : Told.Findings) {
@@ -170,16 +170,15 @@ static void fillMatrix(Report &Told) {
   for (Selector Which : AllSelectors)
     if (is_contained(DefaultSelectors, Which) ||
         any_of(Told.Matrix, [&](const auto &Row) {
-          return Row.second.contains(selectorName(Which).str());
+          return Row.second.contains(nameOf(Which).str());
         }))
       Told.Selectors.push_back(Which);
   // In the order of a row's cells.
-  sort(Told.Selectors, [](Selector A, Selector B) {
-    return selectorName(A) < selectorName(B);
-  });
+  sort(Told.Selectors,
+       [](Selector A, Selector B) { return nameOf(A) < nameOf(B); });
   for (auto &[Target, Row] : Told.Matrix)
     for (Selector Which : Told.Selectors)
-      Row.try_emplace(selectorName(Which).str());
+      Row.try_emplace(nameOf(Which).str());
 }
 
 /// Times are whole seconds. If the period starts with the run \p Opener, what

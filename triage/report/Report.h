@@ -32,7 +32,7 @@ struct ReportedFinding {
 
   bool isNews() const { return Stands <= Standing::Back; }
   StringRef target() const { return Found.best().Target.Name; }
-  StringRef selector() const { return selectorName(Found.best().Which); }
+  StringRef selector() const { return nameOf(Found.best().Which); }
   /// The name without its verdict, target and selector, if that leaves any.
   std::string cause() const {
     return Found.Name.tail().empty() ? Found.Name.str() : Found.Name.tail();

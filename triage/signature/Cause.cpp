@@ -156,10 +156,10 @@ bool dependsOnShape(const Judgement &Seen) {
 
 Signature causeOf(const Judgement &Seen, const TargetSpec &Target,
                   Selector Which) {
-  Signature Name{
-      .Kind = Seen.verdict(),
-      .Target = Target.Name,
-      .Which = selectorName(Seen.InFallback ? Selector::DAG : Which).str()};
+  Signature Name{.Kind = Seen.verdict(),
+                 .Target = Target.Name,
+                 .Which =
+                     nameOf(Seen.InFallback ? Selector::DAG : Which).str()};
   if (Name.Kind == Verdict::Miscompile)
     nameMiscompile(Seen.blame(), Name);
   else if (Name.Kind == Verdict::Crash)

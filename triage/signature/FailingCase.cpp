@@ -1,6 +1,5 @@
 #include "triage/signature/FailingCase.h"
 
-#include "support/compat/JSON.h"
 #include "target/compile/CaseNote.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -68,7 +67,7 @@ unsigned countInstructions(const TestCase &Case) {
 }
 
 json::Object describeJudgement(const Judgement &Seen) {
-  json::Object Fields{{"verdict", verdictName(Seen.verdict())},
+  json::Object Fields{{"verdict", nameOf(Seen.verdict())},
                       {"executed", Seen.Executed}};
   auto Add = [&](StringLiteral Key, const std::string &Text) {
     if (!Text.empty())
@@ -107,10 +106,10 @@ json::Object describeJudgement(const Judgement &Seen) {
 
 json::Value toJSON(const FailingCase &Failing) {
   json::Object Fields = describeJudgement(Failing.Seen);
-  Fields["format"] = Failing.Case.extension().drop_front();
+  Fields["format"] = Failing.Case.Kind;
   Fields["function"] = Failing.Function;
   Fields["target"] = Failing.Target;
-  Fields["selector"] = selectorName(Failing.Which);
+  Fields["selector"] = nameOf(Failing.Which);
   Fields["opt"] = "O" + std::to_string(Failing.OptLevel);
   return Fields;
 }
@@ -154,24 +153,21 @@ static bool readJudgement(json::ObjectMapper &Fields, Verdict Result,
 bool fromJSON(const json::Value &Stored, FailingCase &Failing,
               json::Path Where) {
   json::ObjectMapper Fields(Stored, Where);
-  std::string Format, Which, Opt, Result;
-  if (!Fields || !Fields.map("format", Format) ||
+  std::string Opt;
+  Verdict Result = Verdict::Inconclusive;
+  if (!Fields || !Fields.map("format", Failing.Case.Kind) ||
       !Fields.map("function", Failing.Function) ||
-      !Fields.map("target", Failing.Target) || !Fields.map("selector", Which) ||
-      !Fields.map("opt", Opt) || !Fields.map("verdict", Result))
+      !Fields.map("target", Failing.Target) ||
+      !Fields.map("selector", Failing.Which) || !Fields.map("opt", Opt) ||
+      !Fields.map("verdict", Result))
     return false;
-  std::optional<Selector> KnownSelector = selectorNamed(Which);
-  std::optional<Verdict> KnownVerdict = verdictNamed(Result);
-  if (!KnownSelector || !KnownVerdict || !isFinding(*KnownVerdict) ||
-      (Format != "ll" && Format != "mir") ||
+  if (!isFinding(Result) ||
       !is_contained<StringRef>({"O0", "O1", "O2", "O3"}, Opt)) {
-    Where.report("unknown selector, verdict, format or level");
+    Where.report("unknown verdict or level");
     return false;
   }
-  Failing.Case.Kind = Format == "ll" ? CaseKind::IR : CaseKind::MIR;
-  Failing.Which = *KnownSelector;
   Failing.OptLevel = Opt[1] - '0';
-  return readJudgement(Fields, *KnownVerdict, Failing.Seen);
+  return readJudgement(Fields, Result, Failing.Seen);
 }
 
 } // namespace iselfuzz

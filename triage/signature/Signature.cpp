@@ -10,7 +10,7 @@ std::string Signature::tail() const {
 
 std::string Signature::str() const {
   std::string Text =
-      verdictName(Kind).str() + " " + Target + " " + Which + ": " + tail();
+      nameOf(Kind).str() + " " + Target + " " + Which + ": " + tail();
   return isFinding(Kind) ? StringRef(Text).rtrim().str() : "";
 }
 
@@ -41,7 +41,7 @@ std::optional<Signature> Signature::parse(Verdict Kind, StringRef Rest) {
 
 std::optional<Signature> Signature::parse(StringRef Text) {
   auto [Word, Rest] = Text.split(' ');
-  return parse(verdictNamed(Word).value_or(Verdict::Inconclusive), Rest);
+  return parse(valueNamed<Verdict>(Word).value_or(Verdict::Inconclusive), Rest);
 }
 
 bool fromJSON(const json::Value &Stored, Signature &Name, json::Path Where) {

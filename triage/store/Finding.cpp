@@ -12,12 +12,6 @@
 
 namespace iselfuzz {
 
-static constexpr StringLiteral StatusNames[] = {"failing", "fixed", "back"};
-
-StringRef statusName(FindingStatus Status) {
-  return StatusNames[static_cast<int>(Status)];
-}
-
 std::set<Signature> Finding::names() const {
   std::set<Signature> All = Aliases;
   All.insert(Name);
@@ -85,9 +79,8 @@ bool Finding::isOlderThan(const Finding &Other) const {
 std::string makeFindingId(const Finding &New) {
   std::string Target = New.Name.Target;
   std::ranges::replace_if(Target, [](char C) { return !isAlnum(C); }, '_');
-  return formatv("{0}-{1}-{2}-{3:x-10}", verdictName(New.verdict()), Target,
-                 selectorName(New.best().Which),
-                 xxh3_64bits(New.Name.str()) >> 24);
+  return formatv("{0}-{1}-{2}-{3:x-10}", nameOf(New.verdict()), Target,
+                 nameOf(New.best().Which), xxh3_64bits(New.Name.str()) >> 24);
 }
 
 static auto rankOf(const Finding &Ranked) {
@@ -111,46 +104,44 @@ void rankFindings(std::vector<Finding> &Findings) {
   llvm::move(make_second_range(Ranked), Findings.begin());
 }
 
-static json::Value toJSON(const Sighting &Seen) {
-  return json::Object{{"count", Seen.Count}, {"first_time", Seen.FirstTime}};
-}
-
-static bool fromJSON(const json::Value &Stored, Sighting &Seen,
-                     json::Path Where) {
-  json::ObjectMapper Fields(Stored, Where);
-  return Fields && Fields.map("count", Seen.Count) &&
-         Fields.map("first_time", Seen.FirstTime);
+static void mapFields(JSONFields &Fields, Sighting &Seen) {
+  Fields.required("count", Seen.Count);
+  Fields.required("first_time", Seen.FirstTime);
 }
 
 json::Object describeFinding(const Finding &Found, json::Object Others) {
-  Others["verdict"] = verdictName(Found.verdict());
+  Others["verdict"] = nameOf(Found.verdict());
   Others["signature"] = Found.Name.withoutVariant();
   Others["variant"] = Found.Name.Variant;
   return Others;
 }
 
+/// Those that are stored as they are.
+static void mapPlainFields(JSONFields &Fields, Finding &Found) {
+  Fields.required("id", Found.Id);
+  Fields.required("aliases", Found.Aliases);
+  Fields.required("original", Found.Original);
+  Fields.required("reduced", Found.Reduced);
+  Fields.required("generator", Found.Generator);
+  Fields.required("llvm_version", Found.LLVMVersion);
+  Fields.required("llvm_revision", Found.LLVMRevision);
+  Fields.required("types", Found.Types);
+  Fields.required("targets", Found.Targets);
+  Fields.required("sightings", Found.Sightings);
+  Fields.required("status", Found.Status);
+  Fields.required("status_time", Found.StatusTime);
+  Fields.optional("checked_time", Found.CheckedTime);
+}
+
 json::Value toJSON(const Finding &Stored) {
   const FailingCase &Best = Stored.best();
-  json::Object Sightings;
-  for (const auto &[Run, Seen] : Stored.Sightings)
-    Sightings[Run] = toJSON(Seen);
-  json::Object Fields{{"id", Stored.Id},
-                      {"aliases", json::Array(Stored.Aliases)},
-                      {"original", Stored.Original},
-                      {"reduced", Stored.Reduced},
-                      {"generator", Stored.Generator},
-                      {"llvm_version", Stored.LLVMVersion},
-                      {"llvm_revision", Stored.LLVMRevision},
-                      {"types", json::Array(Stored.Types)},
-                      {"targets", json::Array(Stored.Targets)},
-                      {"sightings", std::move(Sightings)},
-                      {"status", statusName(Stored.Status)},
-                      {"status_time", Stored.StatusTime},
-                      {"checked_time", Stored.CheckedTime},
-                      // These follow from the rest, and are here for readers.
-                      {"count", Stored.count()},
-                      {"case", Stored.bestFile()},
-                      {"command", Best.llcCommand(Stored.bestFile())}};
+  JSONFields Plain;
+  mapPlainFields(Plain, const_cast<Finding &>(Stored));
+  json::Object &Fields = Plain.Written;
+  // These follow from the rest, and are here for readers.
+  Fields["count"] = Stored.count();
+  Fields["case"] = Stored.bestFile();
+  Fields["command"] = Best.llcCommand(Stored.bestFile());
   if (Best.Seen.miscompile())
     Fields["args"] = Best.Seen.miscompile()->Input;
   for (const auto &[Key, Value] : Stored.UsersFields)
@@ -159,35 +150,13 @@ json::Value toJSON(const Finding &Stored) {
 }
 
 bool fromJSON(const json::Value &Stored, Finding &Read, json::Path Where) {
-  json::ObjectMapper Fields(Stored, Where);
-  auto MapSet = [&]<typename T>(StringLiteral Key, std::set<T> &Set) {
-    std::vector<T> List;
-    bool Good = Fields.map(Key, List);
-    Set.insert(List.begin(), List.end());
-    return Good;
-  };
-  std::string Status, Variant;
-  if (!Fields || !Fields.map("id", Read.Id) ||
-      !Fields.map("signature", Read.Name) ||
-      !Fields.mapOptional("variant", Variant) ||
-      !Fields.mapOptional("checked_time", Read.CheckedTime) ||
-      !MapSet("aliases", Read.Aliases) ||
-      !Fields.map("original", Read.Original) ||
-      !Fields.map("reduced", Read.Reduced) ||
-      !Fields.map("generator", Read.Generator) ||
-      !Fields.map("llvm_version", Read.LLVMVersion) ||
-      !Fields.map("llvm_revision", Read.LLVMRevision) ||
-      !MapSet("types", Read.Types) || !MapSet("targets", Read.Targets) ||
-      !Fields.map("sightings", Read.Sightings) ||
-      !Fields.map("status", Status) ||
-      !Fields.map("status_time", Read.StatusTime))
+  JSONFields Fields(Stored, Where);
+  std::string Variant;
+  mapPlainFields(Fields, Read);
+  Fields.required("signature", Read.Name);
+  Fields.optional("variant", Variant);
+  if (!Fields.IsGood)
     return false;
-  const auto *Name = find(StatusNames, Status);
-  if (Name == std::end(StatusNames)) {
-    Where.field("status").report("unknown value");
-    return false;
-  }
-  Read.Status = static_cast<FindingStatus>(Name - StatusNames);
   if (!Variant.empty())
     Read.Name.Variant = Variant;
   json::Value Ours = Read;

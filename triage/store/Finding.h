@@ -14,8 +14,10 @@ inline constexpr StringLiteral FindingRecordFile = "finding.json";
 
 enum class FindingStatus { Failing, Fixed, Back };
 
-/// "failing", "fixed" or "back".
-StringRef statusName(FindingStatus Status);
+inline ArrayRef<StringLiteral> namesOf(FindingStatus) {
+  static constexpr StringLiteral Names[] = {"failing", "fixed", "back"};
+  return Names;
+}
 
 /// What one run saw of a finding. Kept by run, so that merging is idempotent.
 struct Sighting {

@@ -87,14 +87,14 @@ static Error parsePattern(StringRef Pattern, std::vector<Signature> &Globs) {
                              "such as 'crash * gisel: *'");
   SmallVector<StringRef> Verdicts;
   for (Verdict Kind : FindingVerdicts) {
-    Verdicts.push_back(verdictName(Kind));
+    Verdicts.push_back(nameOf(Kind));
     Glob->Kind = Kind;
-    if (matchesGlob(Word, verdictName(Kind)))
+    if (matchesGlob(Word, nameOf(Kind)))
       Globs.push_back(*Glob);
   }
   if (Error Failure = checkWord("verdict", Word, Verdicts))
     return Failure;
-  SmallVector<StringRef> Selectors(map_range(AllSelectors, selectorName));
+  SmallVector<StringRef> Selectors(map_range(AllSelectors, nameOf<Selector>));
   Selectors.push_back("any");
   return checkWord("selector", Glob->Which, Selectors);
 }

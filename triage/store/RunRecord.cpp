@@ -27,82 +27,33 @@ Tally RunRecord::total(StringRef SelectorName) const {
   return Sum;
 }
 
-json::Value toJSON(const Tally &Counts) {
-  json::Object Fields;
+void mapFields(JSONFields &Fields, Tally &Counts) {
   for (auto [Key, Field] : TallyFields)
-    Fields[Key] = Counts.*Field;
-  return Fields;
+    Fields.optional(Key, Counts.*Field);
 }
 
-static bool fromJSON(const json::Value &Stored, Tally &Counts,
-                     json::Path Where) {
-  json::ObjectMapper Fields(Stored, Where);
-  return Fields && all_of(TallyFields, [&](const auto &Entry) {
-           return Fields.mapOptional(Entry.first, Counts.*Entry.second);
-         });
+static void mapFields(JSONFields &Fields, ProgressSample &Sample) {
+  Fields.required("seconds", Sample.Seconds);
+  Fields.required("programs", Sample.Programs);
 }
 
-static json::Value toJSON(const ProgressSample &Sample) {
-  return json::Object{{"seconds", Sample.Seconds},
-                      {"programs", Sample.Programs}};
-}
-
-static bool fromJSON(const json::Value &Stored, ProgressSample &Sample,
-                     json::Path Where) {
-  json::ObjectMapper Fields(Stored, Where);
-  return Fields && Fields.map("seconds", Sample.Seconds) &&
-         Fields.map("programs", Sample.Programs);
-}
-
-json::Value toJSON(const RunRecord &Run) {
-  json::Object Tallies;
-  for (const auto &[Target, BySelector] : Run.Tallies) {
-    json::Object Row;
-    for (const auto &[Which, Counts] : BySelector)
-      Row[Which] = Counts;
-    Tallies[Target] = std::move(Row);
-  }
-  json::Object Reached;
-  for (const auto &[Kind, Count] : Run.Reached)
-    Reached[Kind] = Count;
-  return json::Object{{"id", Run.Id},
-                      {"seed", Run.Seed},
-                      {"shard", Run.Shard},
-                      {"llvm_version", Run.LLVMVersion},
-                      {"start_time", Run.StartTime},
-                      {"seconds", Run.Seconds},
-                      {"cpu_seconds", Run.CpuSeconds},
-                      {"codegen_seconds", Run.CodegenSeconds},
-                      {"finished", Run.Finished},
-                      {"errors", Run.Errors},
-                      {"programs", Run.Programs},
-                      {"defined", Run.Defined},
-                      {"tallies", std::move(Tallies)},
-                      {"timeline", Run.Timeline},
-                      {"coverage", std::move(Reached)},
-                      {"resume", Run.Resume}};
-}
-
-bool fromJSON(const json::Value &Stored, RunRecord &Run, json::Path Where) {
-  json::ObjectMapper Fields(Stored, Where);
-  if (!Fields)
-    return false;
-  if (const json::Value *Resume = Stored.getAsObject()->get("resume"))
-    Run.Resume = *Resume;
-  return Fields.map("id", Run.Id) && Fields.map("seed", Run.Seed) &&
-         Fields.map("shard", Run.Shard) &&
-         Fields.map("llvm_version", Run.LLVMVersion) &&
-         Fields.map("start_time", Run.StartTime) &&
-         Fields.map("seconds", Run.Seconds) &&
-         Fields.map("cpu_seconds", Run.CpuSeconds) &&
-         Fields.mapOptional("codegen_seconds", Run.CodegenSeconds) &&
-         Fields.map("finished", Run.Finished) &&
-         Fields.mapOptional("errors", Run.Errors) &&
-         Fields.map("programs", Run.Programs) &&
-         Fields.map("defined", Run.Defined) &&
-         Fields.map("tallies", Run.Tallies) &&
-         Fields.map("timeline", Run.Timeline) &&
-         Fields.mapOptional("coverage", Run.Reached);
+void mapFields(JSONFields &Fields, RunRecord &Run) {
+  Fields.required("id", Run.Id);
+  Fields.required("seed", Run.Seed);
+  Fields.required("shard", Run.Shard);
+  Fields.required("llvm_version", Run.LLVMVersion);
+  Fields.required("start_time", Run.StartTime);
+  Fields.required("seconds", Run.Seconds);
+  Fields.required("cpu_seconds", Run.CpuSeconds);
+  Fields.optional("codegen_seconds", Run.CodegenSeconds);
+  Fields.required("finished", Run.Finished);
+  Fields.optional("errors", Run.Errors);
+  Fields.required("programs", Run.Programs);
+  Fields.required("defined", Run.Defined);
+  Fields.required("tallies", Run.Tallies);
+  Fields.required("timeline", Run.Timeline);
+  Fields.optional("coverage", Run.Reached);
+  Fields.optional("resume", Run.Resume);
 }
 
 } // namespace iselfuzz

@@ -2,11 +2,7 @@
 
 #pragma once
 
-#include "support/LLVM.h"
-
-#include "llvm/Support/JSON.h"
-
-#include <map>
+#include "support/JSONFields.h"
 
 namespace iselfuzz {
 
@@ -63,8 +59,7 @@ struct RunRecord {
   Tally total(StringRef SelectorName) const;
 };
 
-json::Value toJSON(const Tally &Counts);
-json::Value toJSON(const RunRecord &Run);
-bool fromJSON(const json::Value &Stored, RunRecord &Run, json::Path Where);
+void mapFields(JSONFields &Fields, Tally &Counts);
+void mapFields(JSONFields &Fields, RunRecord &Run);
 
 } // namespace iselfuzz
