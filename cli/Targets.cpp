@@ -29,15 +29,14 @@ static Expected<ExitStatus> listTargets() {
     if (!Specs)
       return Specs.takeError();
     for (const TargetSpec &Spec : *Specs) {
+      std::string Line =
+          formatv("{0,-17} {1,-26} {2,-13} {3}{4}", Spec.label(),
+                  Spec.TripleName, howItRuns(Spec),
+                  Spec.CPU.empty() ? "" : Spec.CPU + ' ', Spec.Features);
       if (Json)
         outs() << toJSON(Spec) << '\n';
       else
-        outs() << StringRef(formatv("{0,-17} {1,-26} {2,-13} {3}{4}",
-                                    Spec.label(), Spec.TripleName,
-                                    howItRuns(Spec), Spec.CPU, Spec.Features)
-                                .str())
-                      .rtrim()
-               << '\n';
+        outs() << StringRef(Line).rtrim() << '\n';
     }
   }
   return ExitStatus::NothingFound;
