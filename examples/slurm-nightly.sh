@@ -8,7 +8,7 @@
 #   ISELFUZZ=/shared/bin/iselfuzz slurm-nightly.sh DIR [options of `iselfuzz run`]
 # It submits itself three times: to replay, as an array of shards, and to merge
 # and report. That last job fails if anything is new or back, or a step failed.
-# The nodes must see DIR and ISELFUZZ. See docs/nightly.md for the variables.
+# The nodes must see DIR and ISELFUZZ. See docs/reference/ci.md for the variables.
 set -euo pipefail
 trap 'exit 2' ERR
 
