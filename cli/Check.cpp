@@ -98,11 +98,7 @@ static Expected<ExitStatus> checkAll() {
       break;
   }
 
-  if (BadInput)
-    return ExitStatus::BadInput;
-  if (Found)
-    return ExitStatus::Found;
-  return Clean ? ExitStatus::NothingFound : ExitStatus::NothingJudged;
+  return BadInput ? ExitStatus::BadInput : exitStatus(Found, Clean);
 }
 
 } // namespace iselfuzz

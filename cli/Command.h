@@ -15,6 +15,12 @@ enum class ExitStatus {
   NothingJudged = 3,
 };
 
+inline ExitStatus exitStatus(bool Found, bool Judged = true) {
+  if (Found)
+    return ExitStatus::Found;
+  return Judged ? ExitStatus::NothingFound : ExitStatus::NothingJudged;
+}
+
 /// Define one as a static object, before its flags. An error from the handler
 /// is printed, and the exit status is BadInput.
 class Command : public cl::SubCommand {

@@ -168,16 +168,18 @@ static Expected<ExitStatus> coverFolder() {
   if (!Found)
     return Found.takeError();
   const TargetSpec &Target = Plan->FeatureSets.front();
-  CoverReport Report{
-      Target.Name, Files.size(), *Found, opcodeUse(*Found, Target), {}, {}};
-  if (Error Failure = codeUse(*Found, Target).moveInto(Report.Code))
+  CoverReport Report{.Target = Target.Name,
+                     .Files = Files.size(),
+                     .Found = *Found,
+                     .Opcodes = opcodeUse(Found->Reached, Target)};
+  if (Error Failure = codeUse(Found->Reached, Target).moveInto(Report.Code))
     return Failure;
   if (!Minimized.empty())
     if (Error Failure =
             minimize(Found->Contributors, *Plan).moveInto(Report.Kept))
       return Failure;
   Json ? Report.printJson() : Report.printText();
-  return Found->Compiles ? ExitStatus::NothingFound : ExitStatus::NothingJudged;
+  return exitStatus(/*Found=*/false, Found->Compiles > 0);
 }
 
 } // namespace iselfuzz

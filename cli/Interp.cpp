@@ -92,9 +92,8 @@ static ExitStatus report(StringRef Name, const CallInput &Input,
   StringRef End = EndNames[static_cast<int>(Outcome.End)];
   bool Returned = Outcome.End == RefOutcome::Kind::Returned;
   auto Memory = describeMemory(Input, Returned ? Outcome : RefOutcome());
-  ExitStatus Status = Outcome.End == RefOutcome::Kind::Inconclusive
-                          ? ExitStatus::NothingJudged
-                          : ExitStatus::NothingFound;
+  ExitStatus Status = exitStatus(/*Found=*/false,
+                                 Outcome.End != RefOutcome::Kind::Inconclusive);
   if (!Json) {
     outs() << (Returned ? formatValue(Outcome.Result)
                         : End.str() + ": " + Outcome.Reason)

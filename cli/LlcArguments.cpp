@@ -65,18 +65,15 @@ wrapLlcOptions(const Command &Chosen, ArrayRef<const char *> Arguments) {
   StringRef Llc = Has(LlcOptionFlag) ? externalLlc(Arguments) : "";
   std::vector<std::string> Wrapped, Selectors;
   bool NamesSelector = false;
+  auto TakeWord = [&]() -> std::string {
+    return std::exchange(Arguments, Arguments.drop_front()).front();
+  };
   while (!Arguments.empty() && StringRef(Arguments.front()) != "--") {
-    std::string Word = Arguments.front();
-    Arguments = Arguments.drop_front();
+    std::string Word = TakeWord();
     std::string Name = Word.starts_with('-') ? optionName(Word).str() : "";
     const cl::Option *Own = findOwn(Chosen, Name);
     const cl::Option *LLVMs = cl::getRegisteredOptions().lookup(Name);
     bool ValueMayFollow = !StringRef(Word).contains('=') && !Arguments.empty();
-    auto TakeValue = [&] {
-      std::string Value = Arguments.front();
-      Arguments = Arguments.drop_front();
-      return Value;
-    };
 
     bool IsLlcs = LLVMs || !Llc.empty() || !whyRefused(Name).empty();
     if (Name.empty() || Own || !IsLlcs || Name == "version" ||
@@ -84,7 +81,7 @@ wrapLlcOptions(const Command &Chosen, ArrayRef<const char *> Arguments) {
       NamesSelector |= Name == "selector";
       Wrapped.push_back(Word);
       if (Own && ValueMayFollow && Has(Name) && needsValue(*Own))
-        Wrapped.push_back(TakeValue());
+        Wrapped.push_back(TakeWord());
       continue;
     }
     if (!Has(LlcOptionFlag))
@@ -92,7 +89,7 @@ wrapLlcOptions(const Command &Chosen, ArrayRef<const char *> Arguments) {
                                "' takes no options of llc, such as -" + Name);
     if (ValueMayFollow &&
         (LLVMs ? needsValue(*LLVMs) : llcNeedsValue(Llc, Name)))
-      Word += "=" + TakeValue();
+      Word += "=" + TakeWord();
     if ((Name == "global-isel" || Name == "fast-isel") && Has("selector"))
       Selectors.push_back(Word);
     else if (Error Refused = normalizeLlcOption(Word).takeError(); !Refused)

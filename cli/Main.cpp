@@ -76,22 +76,25 @@ static Expected<std::vector<std::string>> prepareArguments(int Argc,
   return std::vector<std::string>(Given.begin(), Given.end());
 }
 
-static ExitStatus runChosenCommand() {
-  for (Command *Candidate : commands()) {
-    if (!*Candidate)
-      continue;
-    Expected<ExitStatus> Status = Candidate->Run();
-    // No subcommand may end well after a breakdown, whatever it made of it.
-    if (Status && *Status != ExitStatus::BadInput)
-      if (Error Broken = checkForBreakdown())
-        Status = std::move(Broken);
-    if (Status)
-      return *Status;
-    printError(Status.takeError());
+static Expected<ExitStatus> runCommandLine(int Argc, char **Argv) {
+  auto Arguments = prepareArguments(Argc, Argv);
+  if (!Arguments)
+    return Arguments.takeError();
+  auto Words = map_to_vector(
+      *Arguments, [](const std::string &Word) { return Word.c_str(); });
+  if (!cl::ParseCommandLineOptions(
+          Words.size(), Words.data(),
+          "finds bugs in LLVM's instruction selection\n", &errs()))
     return ExitStatus::BadInput;
-  }
-  printError(createStringError("no subcommand given; see 'iselfuzz --help'"));
-  return ExitStatus::BadInput;
+  auto Chosen = find_if(commands(), [](Command *Each) { return bool(*Each); });
+  if (Chosen == commands().end())
+    return createStringError("no subcommand given; see 'iselfuzz --help'");
+  Expected<ExitStatus> Status = (*Chosen)->Run();
+  // No subcommand may end well after a breakdown, whatever it made of it.
+  if (Status && *Status != ExitStatus::BadInput)
+    if (Error Broken = checkForBreakdown())
+      return Broken;
+  return Status;
 }
 
 /// Left to itself the stream would exit with 1, which means a finding.
@@ -113,16 +116,8 @@ int main(int Argc, char **Argv) {
   serveJobsIfWorker(Argc, Argv);
   cl::HideUnrelatedOptions(optionCategory());
   cl::SetVersionPrinter(printVersion);
-  auto Arguments = prepareArguments(Argc, Argv);
-  if (!Arguments) {
-    printError(Arguments.takeError());
-    return static_cast<int>(ExitStatus::BadInput);
-  }
-  auto Words = map_to_vector(
-      *Arguments, [](const std::string &Word) { return Word.c_str(); });
-  if (!cl::ParseCommandLineOptions(
-          Words.size(), Words.data(),
-          "finds bugs in LLVM's instruction selection\n", &errs()))
-    return static_cast<int>(ExitStatus::BadInput);
-  return static_cast<int>(finishOutput(runChosenCommand()));
+  ExitStatus Status = ExitStatus::BadInput;
+  if (Error Failure = runCommandLine(Argc, Argv).moveInto(Status))
+    printError(std::move(Failure));
+  return static_cast<int>(finishOutput(Status));
 }

@@ -85,16 +85,16 @@ static Expected<StringMap<bool>> readSelected() {
     return createStringError("a target is named only with --campaign");
   if (Campaign.empty())
     return WasSelected;
-  Survey Stored;
-  if (Error Failure = ReachedSet::load(Campaign).moveInto(Stored.Reached))
-    return Failure;
-  if (Stored.Reached.targets().empty())
+  Expected<ReachedSet> Reached = ReachedSet::load(Campaign);
+  if (!Reached)
+    return Reached.takeError();
+  if (Reached->targets().empty())
     return createStringError(Campaign +
                              ": has no coverage from this version of LLVM");
-  Expected<TargetSpec> Target = campaignTarget(Stored.Reached);
+  Expected<TargetSpec> Target = campaignTarget(*Reached);
   if (!Target)
     return Target.takeError();
-  OpcodeUse Use = opcodeUse(Stored, *Target);
+  OpcodeUse Use = opcodeUse(*Reached, *Target);
   if (Use.Selected.empty())
     return createStringError(Campaign + ": has no coverage of " + Target->Name);
   for (StringRef Name : Use.Selected)
@@ -168,7 +168,7 @@ static Expected<ExitStatus> reviewFile() {
       outs() << ", never selected: " << Unused;
     outs() << '\n';
   }
-  return Mistakes ? ExitStatus::Found : ExitStatus::NothingFound;
+  return exitStatus(Mistakes > 0);
 }
 
 } // namespace iselfuzz

@@ -3,14 +3,13 @@
 #include "triage/evidence/Replay.h"
 #include "cli/CheckOptions.h"
 #include "support/Escape.h"
+#include "support/Parallel.h"
 #include "triage/store/CampaignFolder.h"
 #include "triage/store/KnownFailures.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-
-#include <atomic>
 
 namespace iselfuzz {
 
@@ -86,25 +85,16 @@ static Error selectAll(Selection &Work) {
 static Error replayChosen(Selection &Work, const Toolchain &Tools,
                           unsigned Threads) {
   Replayer Shared(Work.All);
-  std::atomic<size_t> Next = 0;
-  Error Failures = Error::success();
-#pragma omp parallel num_threads(Threads)
-  {
-    Judge TheJudge(Tools);
-    for (size_t I = Next++; I < Work.Chosen.size(); I = Next++) {
-      auto &[Found, Folder, Result] = Work.Chosen[I];
-      if (Error Damage = Replayer::checkIntact(Found, Folder, TheJudge)) {
+  auto ReplayOne = [&](Entry &Each, Judge &TheJudge) -> Error {
+    auto &[Found, Folder, Result] = Each;
+    Error Damage = Replayer::checkIntact(Found, Folder, TheJudge);
+    if (!Damage)
+      return Shared.replay(Found, Folder, TheJudge).moveInto(Result);
 #pragma omp critical
-        Work.skip(std::move(Damage));
-      } else if (Error Failure =
-                     Shared.replay(Found, Folder, TheJudge).moveInto(Result)) {
-        Next = Work.Chosen.size();
-#pragma omp critical
-        Failures = joinErrors(std::move(Failures), std::move(Failure));
-      }
-    }
-  }
-  return Failures;
+    Work.skip(std::move(Damage));
+    return Error::success();
+  };
+  return forEachInParallel<Judge>(Work.Chosen, Threads, ReplayOne, Tools);
 }
 
 static StringRef outcomeName(const Replayed &Result) {
@@ -157,11 +147,8 @@ static ExitStatus report(const Selection &Work, const KnownFailures &Known,
       "damaged\n",
       Tools.Version, Counts.lookup("back"), Counts.lookup("failing"),
       Counts.lookup("fixed"), Counts.lookup("inconclusive"), Work.Damaged);
-  if (AnyFails)
-    return ExitStatus::Found;
   bool IsEmpty = Work.Chosen.empty() && !Work.Damaged;
-  return AnyJudged || IsEmpty ? ExitStatus::NothingFound
-                              : ExitStatus::NothingJudged;
+  return exitStatus(AnyFails, AnyJudged || IsEmpty);
 }
 
 static Expected<ExitStatus> replayAll() {

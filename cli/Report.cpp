@@ -195,8 +195,7 @@ static Expected<ExitStatus> writeReports() {
     (Json ? printJson : printText)(Told, Page);
   if (FailIfNew && !Told.Errors.empty())
     return ExitStatus::BadInput;
-  return FailIfNew && Told.hasNews() ? ExitStatus::Found
-                                     : ExitStatus::NothingFound;
+  return exitStatus(FailIfNew && Told.hasNews());
 }
 
 } // namespace iselfuzz

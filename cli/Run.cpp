@@ -267,7 +267,7 @@ static Expected<ExitStatus> runAndList() {
   if (EngineName.getNumOccurrences())
     if (Error Failure = chooseEngine(EngineName, *Plan).moveInto(Used))
       return Failure;
-  std::optional<KnownFailures> Known;
+  KnownFailures Known;
   if (KnownFile.getNumOccurrences())
     if (Error Failure = KnownFailures::read(KnownFile).moveInto(Known))
       return Failure;
@@ -298,11 +298,11 @@ static Expected<ExitStatus> runAndList() {
   for (const Finding &Found : Result->Findings) {
     if (!Found.Sightings.contains(Result->Run.Id))
       continue;
-    if (!Known || !Known->match(Found, Result->Findings))
+    if (!Known.match(Found, Result->Findings))
       return ExitStatus::Found;
     Judged = true;
   }
-  return Judged ? ExitStatus::NothingFound : ExitStatus::NothingJudged;
+  return exitStatus(/*Found=*/false, Judged);
 }
 
 } // namespace iselfuzz

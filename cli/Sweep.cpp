@@ -42,16 +42,14 @@ static Expected<ExitStatus> showDiff() {
     printDiff(outs(), Found);
   else
     for (const CellChange &Change : Found.Changes)
-      outs() << json::Value(json::Object{{"change", Change.kindName()},
+      outs() << json::Value(json::Object{{"change", nameOf(Change.What)},
                                          {"before", Change.Before},
                                          {"after", Change.After}})
              << '\n';
-  if (Found.Shared == 0)
-    return ExitStatus::NothingJudged;
   bool Broke = any_of(Found.Changes, [](const CellChange &Change) {
     return Change.What == CellChange::Kind::Broke;
   });
-  return Broke ? ExitStatus::Found : ExitStatus::NothingFound;
+  return exitStatus(Broke, Found.Shared > 0);
 }
 
 static void showProgress(size_t Done, size_t Total) {
@@ -60,14 +58,6 @@ static void showProgress(size_t Done, size_t Total) {
   errs() << "\r\x1b[K";
   if (Done < Total)
     errs() << Done << " of " << Total << " cells";
-}
-
-static ExitStatus exitStatusOf(ArrayRef<Cell> Cells) {
-  if (any_of(Cells, [](const Cell &Entry) { return isFault(Entry.Status); }))
-    return ExitStatus::Found;
-  if (any_of(Cells, [](const Cell &Entry) { return works(Entry.Status); }))
-    return ExitStatus::NothingFound;
-  return ExitStatus::NothingJudged;
 }
 
 static Expected<ExitStatus> sweep() {
@@ -99,7 +89,8 @@ static Expected<ExitStatus> sweep() {
     printSweep(outs(), *Result);
     outs() << "heat map: " << joinPath(Out, HeatMapFileName) << '\n';
   }
-  return exitStatusOf(Result->Cells);
+  return exitStatus(std::ranges::any_of(Result->Cells, isFault, &Cell::Status),
+                    std::ranges::any_of(Result->Cells, works, &Cell::Status));
 }
 
 } // namespace iselfuzz

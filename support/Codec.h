@@ -15,6 +15,7 @@
 #include "llvm/ADT/APInt.h"
 
 #include <chrono>
+#include <cstdio>
 #include <cstdlib>
 #include <optional>
 #include <tuple>
@@ -163,6 +164,26 @@ template <typename T> std::string toBytes(const T &Item) {
 
 template <typename T> T fromBytes(StringRef Bytes) {
   return codec::Reader{Bytes}.take<T>();
+}
+
+/// The bytes of \p Item after their count, for a stream of messages.
+std::string framed(const auto &Item) { return toBytes(toBytes(Item)); }
+
+inline bool readStandardInput(MutableArrayRef<char> Bytes) {
+  return fread(Bytes.data(), 1, Bytes.size(), stdin) == Bytes.size();
+}
+
+/// The next such message. Nothing if \p Read cannot fill a buffer.
+template <typename T>
+std::optional<T>
+readFramed(function_ref<bool(MutableArrayRef<char>)> Read = readStandardInput) {
+  size_t Size = 0;
+  if (!Read({reinterpret_cast<char *>(&Size), sizeof(Size)}))
+    return std::nullopt;
+  std::string Bytes(Size, 0);
+  if (!Read({Bytes.data(), Size}))
+    return std::nullopt;
+  return fromBytes<T>(Bytes);
 }
 
 } // namespace iselfuzz

@@ -11,7 +11,6 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <cstdio>
-#include <cstring>
 #include <unistd.h>
 
 namespace iselfuzz {
@@ -54,21 +53,6 @@ struct Answer {
   std::optional<std::string> Failure;
 };
 } // namespace
-
-/// The bytes of \p Item, after their count.
-static std::string framed(const auto &Item) { return toBytes(toBytes(Item)); }
-
-template <typename T>
-static std::optional<T>
-readFramed(function_ref<bool(MutableArrayRef<char>)> Read) {
-  size_t Size = 0;
-  if (!Read({reinterpret_cast<char *>(&Size), sizeof(Size)}))
-    return std::nullopt;
-  std::string Bytes(Size, 0);
-  if (!Read({Bytes.data(), Size}))
-    return std::nullopt;
-  return fromBytes<T>(Bytes);
-}
 
 static Expected<std::unique_ptr<ChildProcess>> startWorker() {
   // Not the path: the file may have been rebuilt since we started.
@@ -148,12 +132,6 @@ Expected<std::string> Worker::receive(StringRef JobName,
   return std::move(Got->Reply);
 }
 
-Expected<std::string> Worker::runRaw(StringRef JobName, const RawOrder &Only) {
-  if (Error Failure = send(JobName, Only))
-    return Failure;
-  return receive(JobName, Only);
-}
-
 Error Worker::runEachRaw(StringRef JobName, ArrayRef<RawOrder> Batch,
                          function_ref<Error(Expected<std::string>)> Take) {
   for (ArrayRef<RawOrder> Rest = Batch; !Rest.empty();
@@ -186,10 +164,7 @@ void serveJobsIfWorker(int Argc, char **Argv) {
   // Whatever LLVM prints to standard output must not land among the replies.
   FILE *Replies = fdopen(dup(STDOUT_FILENO), "w");
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  auto ReadRequest = [](MutableArrayRef<char> Bytes) {
-    return fread(Bytes.data(), 1, Bytes.size(), stdin) == Bytes.size();
-  };
-  while (auto Asked = readFramed<Question>(ReadRequest)) {
+  while (auto Asked = readFramed<Question>()) {
     std::string Reply = framed(answer(*Asked));
     // Warnings from this job must not pass for the last words of a later one.
     std::ignore = ftruncate(STDERR_FILENO, 0);

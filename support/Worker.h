@@ -65,7 +65,10 @@ public:
   Expected<Reply> run(const Job<Request, Reply> &Work,
                       const std::type_identity_t<Request> &Asked,
                       double CpuSeconds) {
-    return decoded<Reply>(runRaw(Work.Name, {toBytes(Asked), CpuSeconds}));
+    RawOrder Only{toBytes(Asked), CpuSeconds};
+    if (Error Failure = send(Work.Name, Only))
+      return Failure;
+    return decoded<Reply>(receive(Work.Name, Only));
   }
 
   /// As run() for each Order of \p Batch, but the worker does not wait in
@@ -93,7 +96,6 @@ private:
       return Bytes.takeError();
     return fromBytes<Reply>(*Bytes);
   }
-  Expected<std::string> runRaw(StringRef JobName, const RawOrder &Only);
   Error runEachRaw(StringRef JobName, ArrayRef<RawOrder> Batch,
                    function_ref<Error(Expected<std::string>)> Take);
   Error send(StringRef JobName, ArrayRef<RawOrder> Batch);

@@ -33,16 +33,9 @@ public:
            Clock::time_point Start)
       : Supervisor(Plan, Folder, Listener, From.Seed, Start),
         Rounds(Plan, From.Seed, std::move(From.Position), std::move(Cases)),
-        Triage(Known, windDownTime(), std::move(From.Examined)) {}
+        Triage(Known, WindDown, std::move(From.Examined)) {}
 
 private:
-  /// When no more work is begun, so that what is begun can end in time.
-  Clock::time_point windDownTime() const {
-    if (!Plan.Seconds)
-      return Clock::time_point::max();
-    return secondsFromNow(*Plan.Seconds - std::min(*Plan.Seconds / 10, 2.0) -
-                          secondsSince(Start));
-  }
   bool isStopping() const {
     return childrenAbandoned() || interrupted() || Clock::now() >= WindDown;
   }
@@ -58,7 +51,10 @@ private:
                    Judge &TheJudge, RoundReport &Report,
                    std::vector<FailingCase> &Failures);
 
-  const Clock::time_point WindDown = windDownTime();
+  /// When no more work is begun, so that what is begun can end in time: a tenth
+  /// of the limit before it, but at most two seconds.
+  const Clock::time_point WindDown =
+      timeAt(1 - std::min(0.1, 2 / Plan.Seconds.value_or(1)));
   Clock::time_point LastFullySaved = Start;
   Schedule Rounds;
   Intake Triage;
@@ -98,9 +94,9 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
   std::vector<std::unique_ptr<Subject>> Owned;
   SmallVector<Subject *> Subjects;
   SmallVector<size_t> Places;
-  std::vector<Outcome> Outcomes;
+  size_t First = Report.Outcomes.size();
   for (auto [Index, Made] : enumerate(Programs)) {
-    Outcomes.push_back({.Case = Made.Case, .Traits = Made.Traits});
+    Report.Outcomes.push_back({.Case = Made.Case, .Traits = Made.Traits});
     if (auto Tested = expectedToOptional(TheJudge.prepare(
             Made.Case, "f", *Next.Target, inputsFor(Made.Case, Next)))) {
       Subjects.push_back(Owned.emplace_back(std::move(*Tested)).get());
@@ -120,11 +116,10 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
     if (!All)
       return All.takeError();
     for (auto [Index, Tested, Seen] : zip_equal(Places, Subjects, *All)) {
-      const Program &Made = Programs[Index];
       retireBlocks(Seen.Reached);
-      addToOutcome(Outcomes[Index], Seen, Which == Teacher);
+      addToOutcome(Report.Outcomes[First + Index], Seen, Which == Teacher);
       Seen.Reached = {};
-      Counts[nameOf(Which).str()] += tallyOf(Seen, Made);
+      Counts[nameOf(Which).str()] += tallyOf(Seen, Programs[Index]);
       if (Seen.verdict() == Verdict::Inconclusive)
         Why = Seen.reason();
       if (isFinding(Seen.verdict()))
@@ -132,7 +127,6 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
                                            std::move(Seen)));
     }
   }
-  std::ranges::move(Outcomes, std::back_inserter(Report.Outcomes));
   size_t Defined = count_if(Subjects, std::mem_fn(&Subject::hasDefinedInput));
   if (childrenAbandoned())
     return checkForBreakdown();
@@ -178,9 +172,8 @@ Error Campaign::work() {
   bool RoundsLeft = true;
   while (!isStopping()) {
     Clock::time_point Before = Clock::now();
-    double Elapsed = secondsSince(Start);
-    if (!RoundsLeft || SecondsReducing < ReductionShare * Elapsed ||
-        (Plan.Seconds && Elapsed > FinalStretch * *Plan.Seconds)) {
+    if (!RoundsLeft || SecondsReducing < ReductionShare * secondsSince(Start) ||
+        Before > timeAt(FinalStretch)) {
       Expected<bool> Reduced = Triage.reduceNext(TheJudge);
       if (!Reduced)
         return Reduced.takeError();

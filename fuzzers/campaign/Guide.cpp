@@ -103,13 +103,6 @@ void Guide::startProbes(Worker &Host, function_ref<void(Error)> Warn) {
   retireBlocks(Reached.features("", FeatureKind::Block));
 }
 
-void Guide::loadReached(function_ref<void(Error)> Warn) {
-  if (!sys::fs::exists(joinPath(Folder, ReachedFile)))
-    return;
-  if (Error Damage = ReachedSet::load(Folder).moveInto(Reached))
-    Warn(std::move(Damage));
-}
-
 /// As many of the stored cases as the pools hold, by their paths in Folder.
 std::vector<std::string> Guide::chooseStored(uint64_t Seed) const {
   Random Rng(Seed);
@@ -174,7 +167,9 @@ Expected<Guide> Guide::load(const CampaignPlan &Plan, StringRef Folder,
     if (Error Failure = Loaded.loadStored(From, Warn))
       return Failure;
     Loaded.loadSeeds(Host, Warn);
-    Loaded.loadReached(Warn);
+    if (sys::fs::exists(joinPath(Folder, ReachedFile)))
+      if (Error Damage = ReachedSet::load(Folder).moveInto(Loaded.Reached))
+        Warn(std::move(Damage));
   }
   if (Plan.Tools.isLinked())
     Loaded.startProbes(Host, Warn);

@@ -85,7 +85,6 @@ private:
   Error loadImports(Worker &Host, function_ref<void(Error)> Warn);
   void loadSeeds(Worker &Host, function_ref<void(Error)> Warn);
   void startProbes(Worker &Host, function_ref<void(Error)> Warn);
-  void loadReached(function_ref<void(Error)> Warn);
   Error loadStored(const Start &From, function_ref<void(Error)> Warn);
   std::vector<std::string> chooseStored(uint64_t Seed) const;
   std::string journalPath(const Start &From) const;

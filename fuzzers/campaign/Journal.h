@@ -7,7 +7,6 @@
 #include "support/LLVM.h"
 
 #include <map>
-#include <optional>
 #include <vector>
 
 namespace iselfuzz {

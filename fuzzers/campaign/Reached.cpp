@@ -3,7 +3,6 @@
 #include "support/Files.h"
 #include "target/compile/Compiler.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 

@@ -58,11 +58,14 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
   for (size_t Stream = 0; Stream < Sources * Targets; ++Stream) {
     ArrayRef<TargetSpec> Sets = Plan.Targets[Stream % Targets];
     size_t Source = Stream / Targets;
+    bool IsGenerated = Source < Plan.Generators.size();
+    std::vector<double> StyleWeights = {1};
+    if (IsGenerated && Plan.isGuided())
+      StyleWeights = Plan.Generators[Source]->StyleWeights();
     std::vector<Shares::Prior> Arms;
-    for (double Weight : stylesOf(Source))
+    for (double Weight : StyleWeights)
       for (size_t Set = 0; Set < Sets.size(); ++Set)
         Arms.push_back({Weight, Plan.isGuided() ? worthOf(Sets, Set) : 1});
-    bool IsGenerated = Source < Plan.Generators.size();
     Streams.addStream(Arms, IsGenerated ? 1 : PromiseOfMutants);
     for (size_t Arm = 0; IsGenerated && Arm < Arms.size(); ++Arm)
       if (Plan.Generators[Source]->Mutates != CaseKind::MIR ||
@@ -72,13 +75,6 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
   for (auto [Target, Sets] : enumerate(Plan.Targets))
     for (size_t Set = 0; Set < Sets.size(); ++Set)
       openMutation({Target, Set});
-}
-
-/// The weight of each style that the schedule chooses among for \p Source.
-std::vector<double> Schedule::stylesOf(size_t Source) const {
-  if (Plan.isGuided() && Source < Plan.Generators.size())
-    return Plan.Generators[Source]->StyleWeights();
-  return {1};
 }
 
 void Schedule::openMutation(Machine Where) {

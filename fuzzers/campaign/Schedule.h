@@ -96,7 +96,6 @@ private:
 
   void learn(std::optional<uint64_t> Index, Pending Done);
   double workOf(const Pending &Done, unsigned Microseconds);
-  std::vector<double> stylesOf(size_t Source) const;
   std::optional<size_t> modelOf(size_t Stream) const;
   void openMutation(Machine Where);
   uint64_t affordable(uint64_t Count) const;

@@ -36,6 +36,12 @@ void Supervisor::fail(Error Failure) {
     consumeError(breakDown(toString(std::move(Failure))));
 }
 
+Clock::time_point Supervisor::timeAt(double Share) const {
+  return Plan.Seconds
+             ? secondsFromNow(Share * *Plan.Seconds - secondsSince(Start))
+             : Clock::time_point::max();
+}
+
 RunRecord Supervisor::snapshot() {
   std::lock_guard Guard(Lock);
   Run.Seconds = secondsSince(Start);
@@ -68,7 +74,7 @@ void Supervisor::watch(const std::stop_token &Done) {
   while (!Done.stop_requested()) {
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
     tick();
-    if (interrupted() || (Plan.Seconds && secondsSince(Start) > *Plan.Seconds))
+    if (interrupted() || Clock::now() > timeAt(1))
       abandonChildren();
     if (secondsSince(LastShown) > SecondsBetweenReports) {
       Listener.OnProgress(snapshot(), Known.census());

@@ -27,6 +27,8 @@ protected:
   /// If \p Failure is an error, ends the run with it. What fails once the
   /// children are abandoned fails because they are, and is ignored.
   static void fail(Error Failure);
+  /// When \p Share of the time limit has passed. Never, if there is none.
+  Clock::time_point timeAt(double Share) const;
 
   const CampaignPlan &Plan;
   const CampaignListener &Listener;

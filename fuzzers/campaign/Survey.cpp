@@ -4,6 +4,7 @@
 #include "oracles/core/Subject.h"
 #include "oracles/judge/CaseFile.h"
 #include "support/Breakdown.h"
+#include "support/Parallel.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/coverage/SelectorBlocks.h"
 #include "target/profile/Backend.h"
@@ -12,8 +13,6 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/MC/MCInstrInfo.h"
 #include "llvm/Target/TargetMachine.h"
-
-#include <atomic>
 
 namespace iselfuzz {
 
@@ -118,36 +117,31 @@ Expected<Survey> surveyFiles(ArrayRef<std::string> Files,
     return createStringError("block coverage: " + toString(std::move(Failure)));
   reviveBlocks();
   Survey Found;
-  // A dynamic schedule would need the runtime of LLVM 19 or later.
-  std::atomic<size_t> Taken = 0;
-#pragma omp parallel num_threads(Plan.Jobs)
-  {
-    Worker Host;
-    for (size_t Index = Taken++; Index < Files.size(); Index = Taken++) {
-      FileSurvey One(Plan, Host);
-      Error Failure = One.run(Files[Index]);
+  auto SurveyFile = [&](const std::string &Path, Worker &Host) {
+    FileSurvey One(Plan, Host);
+    Error Failure = One.run(Path);
 #pragma omp critical
-      {
-        if (childrenAbandoned()) {
-          consumeError(std::move(Failure));
-        } else if (Failure) {
-          ++Found.Unreadable;
-          Warn(std::move(Failure));
-        }
-        Found.Compiles += One.Compiles;
-        Found.FailedCompiles += One.FailedCompiles;
-        if (Found.Reached.add(Target.Name, One.Reached))
-          Found.Contributors.push_back(Files[Index]);
+    {
+      if (childrenAbandoned()) {
+        consumeError(std::move(Failure));
+      } else if (Failure) {
+        ++Found.Unreadable;
+        Warn(std::move(Failure));
       }
+      Found.Compiles += One.Compiles;
+      Found.FailedCompiles += One.FailedCompiles;
+      if (Found.Reached.add(Target.Name, One.Reached))
+        Found.Contributors.push_back(Path);
     }
-  }
-  if (Error Broken = checkForBreakdown())
+    return checkForBreakdown();
+  };
+  if (Error Broken = forEachInParallel<Worker>(Files, Plan.Jobs, SurveyFile))
     return Broken;
   return Found;
 }
 
-OpcodeUse opcodeUse(const Survey &Found, const TargetSpec &Target) {
-  Coverage Reached = Found.Reached.features(Target.Name, FeatureKind::Opcode);
+OpcodeUse opcodeUse(const ReachedSet &Found, const TargetSpec &Target) {
+  Coverage Reached = Found.features(Target.Name, FeatureKind::Opcode);
   std::unique_ptr<TargetMachine> TM = createTargetMachine(Target);
   const MCInstrInfo &Opcodes = *TM->getMCInstrInfo();
   OpcodeUse Use;
@@ -161,11 +155,11 @@ OpcodeUse opcodeUse(const Survey &Found, const TargetSpec &Target) {
   return Use;
 }
 
-Expected<CodeUse> codeUse(const Survey &Found, const TargetSpec &Target) {
+Expected<CodeUse> codeUse(const ReachedSet &Found, const TargetSpec &Target) {
   auto Parts = selectorBlocks(Target);
   if (!Parts)
     return Parts.takeError();
-  Coverage Reached = Found.Reached.features(Target.Name, FeatureKind::Block);
+  Coverage Reached = Found.features(Target.Name, FeatureKind::Block);
   CodeUse Use;
   for (const SelectorBlocks *Part : *Parts) {
     Use.Blocks += Part->Table->Sites.size();

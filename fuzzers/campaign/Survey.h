@@ -33,13 +33,13 @@ Expected<Survey> surveyFiles(ArrayRef<std::string> Files,
 struct OpcodeUse {
   std::vector<std::string> Selected, NeverSelected;
 };
-OpcodeUse opcodeUse(const Survey &Found, const TargetSpec &Target);
+OpcodeUse opcodeUse(const ReachedSet &Found, const TargetSpec &Target);
 
 struct CodeUse {
   uint64_t Blocks = 0, Functions = 0;
   /// Demangled and sorted.
   std::vector<std::string> NeverEntered;
 };
-Expected<CodeUse> codeUse(const Survey &Found, const TargetSpec &Target);
+Expected<CodeUse> codeUse(const ReachedSet &Found, const TargetSpec &Target);
 
 } // namespace iselfuzz

@@ -34,7 +34,7 @@ static bool owesFailureToKnownShape(const FailingCase &Failing,
 
 static bool isTolerated(const FailingCase &Failing, const EnginePlan &Plan,
                         Judge &TheJudge) {
-  return !Plan.AbortOn.contains(Failing.Seen.verdict()) ||
+  return !is_contained(Plan.AbortOn, Failing.Seen.verdict()) ||
          Plan.Known.match(bugName(Failing)) ||
          (dependsOnShape(Failing.Seen) &&
           owesFailureToKnownShape(Failing, Plan.Known, TheJudge));

@@ -108,14 +108,12 @@ static Error readTargets(StringRef Default, EnginePlan &Plan) {
 }
 
 static Error readFindingRules(EnginePlan &Plan) {
-  std::vector<Verdict> AbortOn;
   if (settingOr("ISELFUZZ_ABORT_ON", "") != "none")
     if (Error Failure =
             readWords("ISELFUZZ_ABORT_ON", "miscompile,crash,hang,verifier",
                       "miscompile, crash, hang, verifier, selection-failure",
-                      findingNamed, AbortOn))
+                      findingNamed, Plan.AbortOn))
       return Failure;
-  Plan.AbortOn = {AbortOn.begin(), AbortOn.end()};
   // OSS-Fuzz passes no variables to a fuzz target.
   std::string Shipped = resourcePath("share/iselfuzz/known-failures.txt");
   StringRef Path = settingOr("ISELFUZZ_KNOWN",

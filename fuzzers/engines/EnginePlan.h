@@ -21,7 +21,7 @@ struct EnginePlan {
 
   /// Set under `iselfuzz run`, which takes all findings, so that none aborts.
   std::string ExchangeFolder;
-  std::set<Verdict> AbortOn;
+  std::vector<Verdict> AbortOn;
   KnownFailures Known;
 };
 

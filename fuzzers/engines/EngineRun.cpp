@@ -8,7 +8,6 @@
 #include "support/Random.h"
 #include "triage/intake/Intake.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
@@ -35,7 +34,7 @@ Expected<const Engine *> chooseEngine(StringRef Name,
   if (!Plan.WantsGuidance)
     return createStringError("--engine cannot take --unguided");
   for (const Generator *Source : Plan.Generators)
-    if (Source->Name != "ir" && Source->Name != "mir")
+    if (!Source->Mutates)
       return createStringError("--engine cannot take --gen " + Source->Name);
   return findEngine(Name);
 }
@@ -47,7 +46,7 @@ static EnginePlan planForTargets(const CampaignPlan &Plan, StringRef Folder) {
   for (const std::vector<TargetSpec> &Sets : Plan.Targets)
     append_range(Made.Targets, Sets);
   for (const Generator *Source : Plan.Generators)
-    Made.Kinds.push_back(Source->Name == "mir" ? CaseKind::MIR : CaseKind::IR);
+    Made.Kinds.push_back(*Source->Mutates);
   return Made;
 }
 
@@ -78,13 +77,6 @@ public:
   Expected<CampaignResult> run();
 
 private:
-  /// When \p Share of the time limit has passed.
-  Clock::time_point timeAt(double Share) const {
-    return Plan.Seconds
-               ? secondsFromNow(Share * *Plan.Seconds - secondsSince(Start))
-               : Clock::time_point::max();
-  }
-
   void runJobs() override;
   void tick() override {
     if (Clock::now() > timeAt(FuzzingEnds))

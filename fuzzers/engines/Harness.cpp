@@ -121,19 +121,17 @@ Expected<std::vector<uint32_t>> Harness::judge(StringRef Bytes) {
   for (Selector Which : Plan.Selectors) {
     if (!listsSelector(*Input.Target, Which))
       continue;
-    Judgement Seen;
-    if (Error Failure = TheJudge
-                            .judge(*Tested, Which, Input.OptLevel,
-                                   CompileMode::Quick, Probes)
-                            .moveInto(Seen))
-      return Failure;
-    addSlots(Seen, *Input.Target, Which, Slots);
+    Expected<Judgement> Seen = TheJudge.judge(*Tested, Which, Input.OptLevel,
+                                              CompileMode::Quick, Probes);
+    if (!Seen)
+      return Seen.takeError();
+    addSlots(*Seen, *Input.Target, Which, Slots);
     if (Run)
-      Run->count(*Input.Target, Which, Seen);
-    if (!isFinding(Seen.verdict()))
+      Run->count(*Input.Target, Which, *Seen);
+    if (!isFinding(Seen->verdict()))
       continue;
     FailingCase Failing =
-        recordJudgement(*Tested, "f", Which, Input.OptLevel, std::move(Seen));
+        recordJudgement(*Tested, "f", Which, Input.OptLevel, std::move(*Seen));
     if (Error Failure = Run ? Run->post(Failing)
                             : abortIfNew(std::move(Failing), Plan, TheJudge))
       return Failure;

@@ -5,60 +5,30 @@
 #include "support/Breakdown.h"
 #include "support/Escape.h"
 #include "support/Files.h"
+#include "support/Parallel.h"
 #include "target/compile/SelectorSupport.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
-#include <atomic>
-
 namespace iselfuzz {
-namespace {
-
-/// One thread owns it.
-class CellJudge {
-public:
-  explicit CellJudge(const SweepOptions &Options) : Options(Options) {}
-
-  /// Finds the status of \p Result, whose key is set, and saves its case.
-  Error settle(Cell &Result);
-
-private:
-  Expected<Judgement> judge(const TestCase &Case, CompileMode Mode);
-  Expected<bool> isScaffoldingAtFault(const CellKey &Key, const CellCase &Built,
-                                      const Judgement &Found);
-  Expected<Cell> tryCase(const CellKey &Key, const CellCase &Built);
-
-  const SweepOptions &Options;
-  Judge Bench;
-};
-
-} // namespace
 
 static constexpr unsigned OptLevel = 2;
 
-Expected<Judgement> CellJudge::judge(const TestCase &Case, CompileMode Mode) {
-  auto Tested = Bench.prepare(Case, "f", Options.Target);
+static Expected<Judgement> judgeCase(const TestCase &Case, CompileMode Mode,
+                                     const TargetSpec &Target,
+                                     Judge &TheJudge) {
+  auto Tested = TheJudge.prepare(Case, "f", Target);
   if (!Tested)
     return Tested.takeError();
   Expected<Judgement> Found =
-      Bench.judge(**Tested, Selector::GlobalISel, OptLevel, Mode);
+      TheJudge.judge(**Tested, Selector::GlobalISel, OptLevel, Mode);
   // A backend that declines the case gives no code either.
   if (Found && Found->verdict() == Verdict::Inconclusive && !Found->hasCode())
     Found->Outcome = CompileFailure{.What = CompileFailure::Kind::Selection,
                                     .Message = Found->reason()};
   return Found;
-}
-
-Expected<bool> CellJudge::isScaffoldingAtFault(const CellKey &Key,
-                                               const CellCase &Built,
-                                               const Judgement &Found) {
-  if (Found.failure() && !Found.failure()->Origin.empty())
-    return !is_contained(split(Found.failure()->Origin, ' '), Key.Opcode);
-  Expected<Judgement> Alone = judge(Built.Control, CompileMode::Quick);
-  if (!Alone)
-    return Alone.takeError();
-  return Alone->verdict() == Found.verdict();
 }
 
 static CellStatus statusOf(const Judgement &Found, const CellCase &Built) {
@@ -90,8 +60,9 @@ static Cell cellOf(const CellKey &Key, const CellCase &Built,
           printableLine(StringRef(Detail).take_front(MaxDetail))};
 }
 
-Expected<Cell> CellJudge::tryCase(const CellKey &Key, const CellCase &Built) {
-  Expected<Judgement> Found = judge(Built.Case, CompileMode::Quick);
+static Expected<Cell> tryCase(const CellKey &Key, const CellCase &Built,
+                              const TargetSpec &Target, Judge &TheJudge) {
+  auto Found = judgeCase(Built.Case, CompileMode::Quick, Target, TheJudge);
   if (!Found)
     return Found.takeError();
   bool NeedsNoInquiry =
@@ -104,16 +75,24 @@ Expected<Cell> CellJudge::tryCase(const CellKey &Key, const CellCase &Built) {
   if (NeedsNoInquiry)
     return cellOf(Key, Built, *Found);
 
-  Found = judge(Built.Case, CompileMode::Thorough);
+  Found = judgeCase(Built.Case, CompileMode::Thorough, Target, TheJudge);
   if (!Found)
     return Found.takeError();
   Cell Result = cellOf(Key, Built, *Found);
   if (!isFinding(Found->verdict()))
     return Result;
-  Expected<bool> Innocent = isScaffoldingAtFault(Key, Built, *Found);
-  if (!Innocent)
-    return Innocent.takeError();
-  if (*Innocent)
+
+  // The scaffolding is at fault if the failure comes from another opcode, or
+  // else if the case fails in the same way without the instruction.
+  if (Found->failure() && !Found->failure()->Origin.empty()) {
+    if (!is_contained(split(Found->failure()->Origin, ' '), Key.Opcode))
+      Result.Status = CellStatus::Scaffolding;
+    return Result;
+  }
+  auto Alone = judgeCase(Built.Control, CompileMode::Quick, Target, TheJudge);
+  if (!Alone)
+    return Alone.takeError();
+  if (Alone->verdict() == Found->verdict())
     Result.Status = CellStatus::Scaffolding;
   return Result;
 }
@@ -132,17 +111,20 @@ static std::string describeCase(const Cell &Result, const TargetSpec &Target,
          " -verify-machineinstrs %s -o -\n";
 }
 
-Error CellJudge::settle(Cell &Result) {
+/// Finds the status of \p Result, whose key is set, and saves its case.
+static Error settle(Cell &Result, const SweepOptions &Options,
+                    Judge &TheJudge) {
   std::vector<std::string> Tried;
   for (Scaffold Way : {Scaffold::Usual, Scaffold::Pieces, Scaffold::Roundabout,
                        Scaffold::Whole}) {
-    auto Built = buildCell(Options.Target, Result.Key, Way, Bench.Host);
+    auto Built = buildCell(Options.Target, Result.Key, Way, TheJudge.Host);
     if (!Built)
       return Built.takeError();
     if (is_contained(Tried, Built->Case.Text))
       continue;
     Tried.push_back(Built->Case.Text);
-    if (Error Failure = tryCase(Result.Key, *Built).moveInto(Result))
+    if (Error Failure = tryCase(Result.Key, *Built, Options.Target, TheJudge)
+                            .moveInto(Result))
       return Failure;
     if (Result.Status != CellStatus::Scaffolding)
       break;
@@ -157,25 +139,18 @@ Error CellJudge::settle(Cell &Result) {
 
 /// Stops at the first error, which is about the machine and not about a cell.
 static Error settleAll(const SweepOptions &Options, std::vector<Cell> &Cells) {
-  std::string FirstError;
-  std::atomic<size_t> Next = 0;
   size_t Done = 0;
-#pragma omp parallel num_threads(Options.Jobs)
-  {
-    CellJudge Settler(Options);
-    for (size_t Index = Next++; Index < Cells.size(); Index = Next++) {
-      std::string Message = toString(Settler.settle(Cells[Index]));
-#pragma omp critical(sweep)
-      if (!Message.empty() && FirstError.empty()) {
-        FirstError = Cells[Index].Key.label() + ": " + Message;
-        Next = Cells.size();
-      } else if (Options.OnProgress) {
-        Options.OnProgress(++Done, Cells.size());
-      }
-    }
-  }
-  return FirstError.empty() ? checkForBreakdown()
-                            : createStringError(FirstError);
+  auto SettleOne = [&](Cell &Entry, Judge &TheJudge) -> Error {
+    if (Error Failure = settle(Entry, Options, TheJudge))
+      return createStringError(Entry.Key.label() + ": " +
+                               toString(std::move(Failure)));
+#pragma omp critical
+    Options.OnProgress(++Done, Cells.size());
+    return Error::success();
+  };
+  if (Error Failure = forEachInParallel<Judge>(Cells, Options.Jobs, SettleOne))
+    return Failure;
+  return checkForBreakdown();
 }
 
 Expected<SweepResult> runSweep(const SweepOptions &Options) {
@@ -203,10 +178,8 @@ Expected<SweepResult> runSweep(const SweepOptions &Options) {
   if (Error Failure = settleAll(Options, Result.Cells))
     return Failure;
 
-  std::string Stored;
-  raw_string_ostream(Stored) << toJSON(Result) << '\n';
-  if (Error Failure =
-          writeFile(joinPath(Options.Folder, SweepFileName), Stored))
+  if (Error Failure = writeFile(joinPath(Options.Folder, SweepFileName),
+                                formatv("{0}\n", toJSON(Result)).str()))
     return Failure;
   if (Error Failure = writeFile(joinPath(Options.Folder, HeatMapFileName),
                                 renderHeatMap(Result)))

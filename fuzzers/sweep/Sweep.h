@@ -14,7 +14,7 @@ struct SweepOptions {
   unsigned Jobs = 1;
   /// Gets the case files, the JSON and the heat map.
   std::string Folder;
-  /// If set, told how many cells are done, by one thread at a time.
+  /// Told how many cells are done, by one thread at a time.
   function_ref<void(size_t Done, size_t Total)> OnProgress;
 };
 

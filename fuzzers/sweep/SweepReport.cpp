@@ -85,8 +85,8 @@ void printSweep(raw_ostream &OS, const SweepResult &Result) {
 void printDiff(raw_ostream &OS, const SweepDiff &Diff) {
   std::map<StringRef, size_t> Counts;
   for (const CellChange &Change : Diff.Changes) {
-    ++Counts[Change.kindName()];
-    OS << formatv("{0,-8}{1}: {2} -> {3}\n", Change.kindName(),
+    ++Counts[nameOf(Change.What)];
+    OS << formatv("{0,-8}{1}: {2} -> {3}\n", nameOf(Change.What),
                   printableLine(Change.After.Key.label()),
                   describe(Change.Before.Status).Name,
                   describe(Change.After.Status).Name);

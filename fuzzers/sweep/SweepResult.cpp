@@ -81,11 +81,6 @@ Expected<SweepResult> readSweep(StringRef Path) {
   return Result;
 }
 
-StringRef CellChange::kindName() const {
-  static constexpr StringLiteral Names[] = {"broke", "fixed", "changed"};
-  return Names[static_cast<size_t>(What)];
-}
-
 static CellChange::Kind kindOfChange(CellStatus Before, CellStatus After) {
   if (works(After) && !works(Before))
     return CellChange::Kind::Fixed;

@@ -65,10 +65,12 @@ struct CellChange {
   enum class Kind { Broke, Fixed, Changed };
   Kind What;
   Cell Before, After;
-
-  /// "broke", "fixed" or "changed".
-  StringRef kindName() const;
 };
+
+inline ArrayRef<StringLiteral> namesOf(CellChange::Kind) {
+  static constexpr StringLiteral Names[] = {"broke", "fixed", "changed"};
+  return Names;
+}
 
 struct SweepDiff {
   /// What broke comes first.

@@ -4,6 +4,7 @@
 
 #include "support/LLVM.h"
 
+#include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/ModRef.h"
@@ -42,22 +43,94 @@ inline AttributeSet attributesOf(const Argument &Parameter) {
       Parameter.getArgNo());
 }
 
+#if LLVM_VERSION_MAJOR >= 22
+
 /// \p Set without what a value of type \p Ty cannot have.
-AttributeSet attributesFitFor(Type *Ty, AttributeSet Set);
+inline AttributeSet attributesFitFor(Type *Ty, AttributeSet Set) {
+  return Set.removeAttributes(Ty->getContext(),
+                              AttributeFuncs::typeIncompatible(Ty, Set));
+}
 
 /// What \p Set lets a copy of a pointer argument do once the call has returned.
-ModRefInfo effectsAfterCall(AttributeSet Set, bool IsResult);
+inline ModRefInfo effectsAfterCall(AttributeSet Set, bool IsResult) {
+  CaptureComponents Captured = Set.getCaptureInfo().getOtherComponents();
+  if (IsResult)
+    Captured |= Set.getCaptureInfo().getRetComponents();
+  return capturesFullProvenance(Captured)  ? ModRefInfo::ModRef
+         : capturesAnyProvenance(Captured) ? ModRefInfo::Ref
+                                           : ModRefInfo::NoModRef;
+}
 
-bool isDeadOnReturn(AttributeSet Set);
+inline bool isDeadOnReturn(AttributeSet Set) {
+  return Set.hasAttribute(Attribute::DeadOnReturn);
+}
 
-bool hasSameSignFlag(const Value &V);
+inline bool hasSameSignFlag(const Value &V) {
+  return isa<ICmpInst>(V) && cast<ICmpInst>(V).hasSameSign();
+}
 
-/// Does nothing if LLVM lacks the flag.
-void setSameSignFlag(ICmpInst &Compare, bool On);
+inline void setSameSignFlag(ICmpInst &Compare, bool On) {
+  Compare.setSameSign(On);
+}
 
-CallInst *createExpandLoad(IRBuilderBase &B, Value *Pointer, Align Alignment,
-                           Value *Mask, Value *PassThrough);
-CallInst *createCompressStore(IRBuilderBase &B, Value *Data, Value *Pointer,
-                              Align Alignment, Value *Mask);
+inline CallInst *createExpandLoad(IRBuilderBase &B, Value *Pointer,
+                                  Align Alignment, Value *Mask,
+                                  Value *PassThrough) {
+  return B.CreateMaskedExpandLoad(PassThrough->getType(), Pointer, Alignment,
+                                  Mask, PassThrough);
+}
+
+inline CallInst *createCompressStore(IRBuilderBase &B, Value *Data,
+                                     Value *Pointer, Align Alignment,
+                                     Value *Mask) {
+  return B.CreateMaskedCompressStore(Data, Pointer, Alignment, Mask);
+}
+
+#else
+
+inline AttributeSet attributesFitFor(Type *Ty, AttributeSet Set) {
+  AttributeMask Unfit = AttributeFuncs::typeIncompatible(Ty);
+  if (Attribute Range = Set.getAttribute(Attribute::Range);
+      Range.isValid() &&
+      Range.getRange().getBitWidth() != Ty->getScalarSizeInBits())
+    Unfit.addAttribute(Attribute::Range);
+  return Set.removeAttributes(Ty->getContext(), Unfit);
+}
+
+inline ModRefInfo effectsAfterCall(AttributeSet Set, bool) {
+  return Set.hasAttribute(Attribute::NoCapture) ? ModRefInfo::NoModRef
+                                                : ModRefInfo::ModRef;
+}
+
+inline bool isDeadOnReturn(AttributeSet) { return false; }
+
+inline bool hasSameSignFlag(const Value &) { return false; }
+
+/// This LLVM lacks the flag.
+inline void setSameSignFlag(ICmpInst &, bool) {}
+
+inline CallInst *withAlignment(CallInst *Call, unsigned Argument,
+                               Align Alignment) {
+  Call->addParamAttr(
+      Argument, Attribute::getWithAlignment(Call->getContext(), Alignment));
+  return Call;
+}
+
+inline CallInst *createExpandLoad(IRBuilderBase &B, Value *Pointer,
+                                  Align Alignment, Value *Mask,
+                                  Value *PassThrough) {
+  return withAlignment(B.CreateMaskedExpandLoad(PassThrough->getType(), Pointer,
+                                                Mask, PassThrough),
+                       0, Alignment);
+}
+
+inline CallInst *createCompressStore(IRBuilderBase &B, Value *Data,
+                                     Value *Pointer, Align Alignment,
+                                     Value *Mask) {
+  return withAlignment(B.CreateMaskedCompressStore(Data, Pointer, Mask), 1,
+                       Alignment);
+}
+
+#endif
 
 } // namespace iselfuzz

@@ -43,22 +43,12 @@ static constexpr const char *MapVariable = "__AFL_SHM_ID";
     __sanitizer_cov_trace_pc_guard_init(std::begin(Guards), std::end(Guards));
 }
 
-static bool readExactly(void *Bytes, size_t Size) {
-  return fread(Bytes, 1, Size, stdin) == Size;
-}
-
 static void serveMutations(InputMutator &Mutator) {
-  for (mutator_wire::Request Asked; readExactly(&Asked, sizeof(Asked));) {
-    std::string Parent(Asked.ParentBytes, 0), Donor(Asked.DonorBytes, 0);
-    if (!readExactly(Parent.data(), Parent.size()) ||
-        !readExactly(Donor.data(), Donor.size()))
-      return;
-    std::string Made =
-        Asked.What == mutator_wire::Operation::Shrink
-            ? Mutator.shrink(Parent, Asked.Seed)
-            : Mutator.mutate(Parent, Donor, Asked.Seed, Asked.MaxBytes);
-    uint32_t Size = Made.size();
-    outs().write(reinterpret_cast<const char *>(&Size), sizeof(Size)) << Made;
+  while (auto Asked = readFramed<mutator_wire::Request>()) {
+    const auto &[Seed, What, MaxBytes, Parent, Donor] = *Asked;
+    outs() << framed(What == mutator_wire::Operation::Shrink
+                         ? Mutator.shrink(Parent, Seed)
+                         : Mutator.mutate(Parent, Donor, Seed, MaxBytes));
     outs().flush();
   }
 }

@@ -65,21 +65,18 @@ void CustomMutator::ask(Operation What, StringRef Parent, StringRef Donor,
             ChildProcess::start({findFuzzTarget(), mutator_wire::ServeFlag})
                 .moveInto(Server))
       giveUp(toString(std::move(Failure)));
-  mutator_wire::Request Asked{Dice.next(), What,
-                              static_cast<uint32_t>(MaxBytes),
-                              static_cast<uint32_t>(Parent.size()),
-                              static_cast<uint32_t>(Donor.size())};
-  StringRef Head(reinterpret_cast<const char *>(&Asked), sizeof(Asked));
+  mutator_wire::Request Asked{Dice.next(), What, MaxBytes, Parent.str(),
+                              Donor.str()};
   // The server bounds its own work.
   Clock::time_point Deadline = secondsFromNow(Budget().wallSeconds());
-  uint32_t Size = 0;
-  if (Server->send((Head + Parent + Donor).str(), Deadline) &&
-      Server->receive({reinterpret_cast<char *>(&Size), sizeof(Size)},
-                      Deadline)) {
-    Result.resize(Size);
-    if (Server->receive({Result.data(), Size}, Deadline))
+  auto Read = [&](MutableArrayRef<char> Bytes) {
+    return Server->receive(Bytes, Deadline);
+  };
+  if (Server->send(framed(Asked), Deadline))
+    if (auto Reply = readFramed<std::string>(Read)) {
+      Result = std::move(*Reply);
       return;
-  }
+    }
   ProcessEnd End = Server->finish(secondsFromNow(1));
   giveUp("the mutator ended with " + End.describe() + "\n" + End.Errors);
 }

@@ -3,21 +3,21 @@
 
 #pragma once
 
-#include <cstdint>
+#include "support/Codec.h"
 
 namespace iselfuzz::mutator_wire {
 
 /// The fuzz target's only argument, when it is to serve.
 inline constexpr const char *ServeFlag = "--serve-mutations";
 
-enum class Operation : uint32_t { Mutate, Shrink };
+enum class Operation { Mutate, Shrink };
 
-/// The parent and the donor follow. The reply is a size, as a uint32_t, and
-/// that many bytes.
+/// It travels framed, and so does the reply, which is a string.
 struct Request {
   uint64_t Seed = 0;
   Operation What = Operation::Mutate;
-  uint32_t MaxBytes = 0, ParentBytes = 0, DonorBytes = 0;
+  size_t MaxBytes = 0;
+  std::string Parent, Donor;
 };
 
 } // namespace iselfuzz::mutator_wire
