@@ -2,6 +2,7 @@
 
 #include "oracles/lift/Lifter.h"
 
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
 
 namespace iselfuzz {
@@ -108,13 +109,10 @@ template <bool Signed> static Value *multiplyLong(Lifter &L) {
 }
 
 static Value *addNeighbours(BitBuilder &B, Value *Lanes) {
-  SmallVector<int> Even, Odd;
-  for (unsigned I = 0; I < B.laneCount(Lanes->getType()); I += 2) {
-    Even.push_back(I);
-    Odd.push_back(I + 1);
-  }
-  Value *Left = B.CreateShuffleVector(Lanes, Even);
-  return B.CreateAdd(Left, B.CreateShuffleVector(Lanes, Odd));
+  unsigned Pairs = divideCeil(B.laneCount(Lanes->getType()), 2);
+  Value *Even = B.CreateShuffleVector(Lanes, createStrideMask(0, 2, Pairs));
+  Value *Odd = B.CreateShuffleVector(Lanes, createStrideMask(1, 2, Pairs));
+  return B.CreateAdd(Even, Odd);
 }
 
 template <bool Signed> static Value *addPairs(Lifter &L) {

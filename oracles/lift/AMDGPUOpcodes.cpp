@@ -16,8 +16,7 @@ static Value *threadBit(Lifter &L, unsigned Index) {
     return L.B.getInt1(Operand.getImm() & 1);
   if (Operand.getReg().isVirtual())
     return L.B.zeroExtend(L.integer(Index), L.B.getInt1Ty());
-  StringRef Name =
-      L.MF.getSubtarget().getRegisterInfo()->getName(Operand.getReg());
+  StringRef Name = L.TRI.getName(Operand.getReg());
   if (Name != "EXEC" && Name != "EXEC_LO")
     L.failOn("of a physical register");
   return L.B.getTrue();

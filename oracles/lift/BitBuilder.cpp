@@ -45,13 +45,8 @@ Constant *BitBuilder::concreteFiller(Type *Ty) {
   if (Fill == Filler::Ones)
     return Constant::getAllOnesValue(Ty);
   SmallVector<Constant *> Lanes(laneCount(Ty));
-  for (Constant *&Lane : Lanes) {
-    APInt Bits = APInt::getZero(Ty->getScalarSizeInBits());
-    for (unsigned Low = 0; Low < Bits.getBitWidth(); Low += 64)
-      Bits.insertBits(Noise.next(), Low,
-                      std::min(64U, Bits.getBitWidth() - Low));
-    Lane = getInt(Bits);
-  }
+  for (Constant *&Lane : Lanes)
+    Lane = getInt(Noise.bits(Ty->getScalarSizeInBits()));
   return Ty->isVectorTy() ? ConstantVector::get(Lanes) : Lanes[0];
 }
 

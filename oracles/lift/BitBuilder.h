@@ -3,6 +3,7 @@
 #pragma once
 
 #include "support/Random.h"
+#include "target/ops/Operation.h"
 
 #include "llvm/CodeGenTypes/LowLevelType.h"
 #include "llvm/IR/IRBuilder.h"
@@ -80,6 +81,11 @@ public:
   /// A call of an intrinsic that returns the type of its first argument.
   Value *intrinsic(Intrinsic::ID ID, ArrayRef<Value *> Arguments) {
     return CreateIntrinsic(Arguments[0]->getType(), ID, Arguments);
+  }
+  /// The same, or a unary or binary operator.
+  Value *operation(IROpcode Op, ArrayRef<Value *> Operands) {
+    return Op.IntrinsicID ? intrinsic(Op.IntrinsicID, Operands)
+                          : CreateNAryOp(Op.Opcode, Operands);
   }
   /// \p Number in each lane of the type of \p Like.
   static Constant *constant(Value *Like, uint64_t Number);

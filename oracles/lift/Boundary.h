@@ -30,7 +30,6 @@ public:
   /// Null if GlobalISel cannot lower them. Both must outlive the result.
   static std::unique_ptr<Convention> of(const Function &F,
                                         const MachineFunction &Like);
-  ~Convention() override;
 
   FunctionType *signature() const override;
   Value *enter(Lifter &L, Function &Lifted) const override;
@@ -44,12 +43,13 @@ public:
   /// The registers that carry arguments and results, in order.
   SmallVector<MCRegister> argumentRegisters() const;
   SmallVector<MCRegister> resultRegisters() const;
-  /// Whether \p Return is the target's return, and keeps the results alive.
-  bool isProperReturn(const MachineInstr &Return) const;
+  /// Why \p MF does not keep to this when it returns, or "".
+  std::string checkReturns(const MachineFunction &MF) const;
 
 private:
   Convention() = default;
   bool lower(const Function &F);
+  bool isProperReturn(const MachineInstr &Return) const;
 
   /// Its first block takes the arguments, and its last returns.
   std::unique_ptr<MachineFunction> Model;
@@ -86,11 +86,9 @@ private:
   void findResults();
 
   const MachineFunction &MF;
+  const TargetRegisterInfo &TRI;
   Module &Scratch;
   SmallVector<Place> Arguments, Results;
 };
-
-/// Why \p MF does not keep to \p Rules when it returns, or "".
-std::string checkReturns(const MachineFunction &MF, const Convention &Rules);
 
 } // namespace iselfuzz

@@ -214,8 +214,6 @@ void Rewinder::rewind(const MachineBasicBlock &Block) {
     Real.fail(L.obstacle());
 }
 
-Convention::~Convention() = default;
-
 std::unique_ptr<Convention> Convention::of(const Function &F,
                                            const MachineFunction &Like) {
   std::unique_ptr<Convention> Result(new Convention);
@@ -355,6 +353,7 @@ SmallVector<MCRegister> Convention::resultRegisters() const {
   return Found;
 }
 
+/// Whether \p Return is the target's return, and keeps the results alive.
 bool Convention::isProperReturn(const MachineInstr &Return) const {
   const MachineInstr &Proper = Model->back().back();
   const TargetRegisterInfo *TRI = Model->getSubtarget().getRegisterInfo();
@@ -368,13 +367,13 @@ bool Convention::isProperReturn(const MachineInstr &Return) const {
                 [&](MCRegister Reg) { return Return.readsRegister(Reg, TRI); });
 }
 
-std::string checkReturns(const MachineFunction &MF, const Convention &Rules) {
+std::string Convention::checkReturns(const MachineFunction &MF) const {
   bool Returns = false;
   for (const MachineBasicBlock &Block : MF) {
     if (!Block.isReturnBlock())
       continue;
     Returns = true;
-    if (!Block.back().isCall() && !Rules.isProperReturn(Block.back()))
+    if (!Block.back().isCall() && !isProperReturn(Block.back()))
       return "its return does not keep to the calling convention";
   }
   return Returns ? "" : "it has no return instruction";

@@ -1,28 +1,25 @@
 // What the generic floating-point opcodes mean.
 
 #include "oracles/lift/Lifter.h"
-#include "support/compat/IR.h"
 
 namespace iselfuzz {
 
-template <Instruction::BinaryOps Op> static Value *binary(Lifter &L) {
-  Value *Left = L.real(1), *Right = L.real(2);
-  return L.B.CreateBinOp(Op, Left, Right);
+/// Every operand has the result's type.
+static Value *uniform(Lifter &L) {
+  return L.B.operation(L.counterpart(), L.sources(&Lifter::real));
 }
 
-/// Every operand has the result's type.
-template <Intrinsic::ID ID> static Value *call(Lifter &L) {
-  SmallVector<Value *, 3> Arguments;
-  for (unsigned I = 1; I != L.MI->getNumExplicitOperands(); ++I)
-    Arguments.push_back(L.real(I));
-  return L.B.intrinsic(ID, Arguments);
+/// Nothing that is lifted can change or read the default environment.
+template <auto Op> static Value *strict(Lifter &L) {
+  return L.B.operation(Op, L.sources(&Lifter::real));
 }
 
 template <Intrinsic::ID ID> static Value *withExponent(Lifter &L) {
   return L.B.intrinsic(ID, {L.real(1), L.integer(2)});
 }
 
-template <Intrinsic::ID ID> static Value *twoResults(Lifter &L) {
+static Value *twoResults(Lifter &L) {
+  Intrinsic::ID ID = L.counterpart().IntrinsicID;
   SmallVector<Type *, 2> Overloads = {L.realType(0)};
   if (ID == Intrinsic::frexp)
     Overloads.push_back(L.type(1));
@@ -32,7 +29,7 @@ template <Intrinsic::ID ID> static Value *twoResults(Lifter &L) {
 }
 
 static Value *multiplyThenAdd(Lifter &L) {
-  Value *Product = binary<Instruction::FMul>(L);
+  Value *Product = L.B.operation(Instruction::FMul, {L.real(1), L.real(2)});
   return L.B.CreateFAdd(Product, L.real(3));
 }
 
@@ -40,7 +37,7 @@ static Value *multiplyThenAdd(Lifter &L) {
 static Value *copySign(Lifter &L) {
   BitBuilder &B = L.B;
   if (L.type(1) == L.type(2))
-    return call<Intrinsic::copysign>(L);
+    return uniform(L);
   if (B.getFastMathFlags().any() && L.isSource())
     return L.failOn("of two types with flags");
   Value *Negative = B.CreateIsNeg(L.integer(2));
@@ -73,24 +70,25 @@ static Value *changePrecision(Lifter &L) {
   return L.B.CreateFPCast(L.real(1), L.realType(0));
 }
 
-template <Instruction::CastOps Op> static Value *fromInteger(Lifter &L) {
+static Value *fromInteger(Lifter &L) {
+  auto Op = Instruction::CastOps(L.counterpart().Opcode);
   return L.flagged(L.B.CreateCast(Op, L.integer(1), L.realType(0)));
 }
 
-template <Instruction::CastOps Op> static Value *toInteger(Lifter &L) {
+static Value *toInteger(Lifter &L) {
+  if (Intrinsic::ID ID = L.counterpart().IntrinsicID)
+    return L.B.CreateIntrinsic(L.type(0), ID, {L.real(1)});
+  auto Op = Instruction::CastOps(L.counterpart().Opcode);
   return L.mayBePoison(L.B.CreateCast(Op, L.real(1), L.type(0)));
 }
 
-template <Intrinsic::ID ID> static Value *roundToInteger(Lifter &L) {
-  return L.B.CreateIntrinsic(L.type(0), ID, {L.real(1)});
+static Value *reduce(Lifter &L) {
+  return L.B.CreateUnaryIntrinsic(L.counterpart().IntrinsicID,
+                                  L.B.asVector(L.real(1)));
 }
 
-template <Intrinsic::ID ID> static Value *reduce(Lifter &L) {
-  return L.B.CreateUnaryIntrinsic(ID, L.B.asVector(L.real(1)));
-}
-
-template <Intrinsic::ID ID> static Value *reduceInOrder(Lifter &L) {
-  return L.B.intrinsic(ID, {L.real(1), L.B.asVector(L.real(2))});
+static Value *reduceInOrder(Lifter &L) {
+  return L.B.operation(L.counterpart(), {L.real(1), L.B.asVector(L.real(2))});
 }
 
 template <Intrinsic::ID ID> static Value *reduceInAnyOrder(Lifter &L) {
@@ -111,88 +109,37 @@ ArrayRef<OpcodeMeaning> floatOpcodes() {
   using I = Instruction;
   namespace In = Intrinsic;
   static const OpcodeMeaning Rows[] = {
+      {TypeRule::Float, uniform},
+      {TypeRule::CopySign, copySign},
+      {TypeRule::FloatSplit, twoResults},
+      {TypeRule::FloatCompare, compare},
+      {TypeRule::FloatClass, classify},
+      {TypeRule::FloatExtend, changePrecision},
+      {TypeRule::FloatTruncate, changePrecision},
+      {TypeRule::IntegerToFloat, fromInteger},
+      {TypeRule::FloatToInteger, toInteger},
+      {TypeRule::FloatToLong, toInteger},
+      {TypeRule::FloatReduce, reduce},
+      {TypeRule::OrderedReduce, reduceInOrder},
       {G_FCONSTANT, constant},
-      {G_FADD, binary<I::FAdd>},
-      {G_FSUB, binary<I::FSub>},
-      {G_FMUL, binary<I::FMul>},
-      {G_FDIV, binary<I::FDiv>},
-      {G_FREM, binary<I::FRem>},
-      {G_FMA, call<In::fma>},
       {G_FMAD, multiplyThenAdd},
-      {G_FNEG, [](Lifter &L) { return L.B.CreateFNeg(L.real(1)); }},
-      {G_FABS, call<In::fabs>},
-      {G_FCOPYSIGN, copySign},
-      // Nothing that is lifted can change or read the default environment.
-      {G_STRICT_FADD, binary<I::FAdd>},
-      {G_STRICT_FSUB, binary<I::FSub>},
-      {G_STRICT_FMUL, binary<I::FMul>},
-      {G_STRICT_FDIV, binary<I::FDiv>},
-      {G_STRICT_FREM, binary<I::FRem>},
-      {G_STRICT_FMA, call<In::fma>},
-      {G_STRICT_FSQRT, call<In::sqrt>},
+      {G_STRICT_FADD, strict<I::FAdd>},
+      {G_STRICT_FSUB, strict<I::FSub>},
+      {G_STRICT_FMUL, strict<I::FMul>},
+      {G_STRICT_FDIV, strict<I::FDiv>},
+      {G_STRICT_FREM, strict<I::FRem>},
+      {G_STRICT_FMA, strict<In::fma>},
+      {G_STRICT_FSQRT, strict<In::sqrt>},
       {G_STRICT_FLDEXP, withExponent<In::ldexp>},
-      {G_FCANONICALIZE, call<In::canonicalize>},
-      {G_FSQRT, call<In::sqrt>},
-      {G_FMINNUM, call<In::minnum>},
-      {G_FMAXNUM, call<In::maxnum>},
+      {G_FLDEXP, withExponent<In::ldexp>},
+      {G_FPOWI, withExponent<In::powi>},
       {G_FMINNUM_IEEE, extremeOf2008<In::minimum>},
       {G_FMAXNUM_IEEE, extremeOf2008<In::maximum>},
-      {G_FMINIMUM, call<In::minimum>},
-      {G_FMAXIMUM, call<In::maximum>},
-      {G_FCEIL, call<In::ceil>},
-      {G_FFLOOR, call<In::floor>},
-      {G_FRINT, call<In::rint>},
-      {G_FNEARBYINT, call<In::nearbyint>},
-      {G_INTRINSIC_TRUNC, call<In::trunc>},
-      {G_INTRINSIC_ROUND, call<In::round>},
-      {G_INTRINSIC_ROUNDEVEN, call<In::roundeven>},
-      {G_FPOW, call<In::pow>},
-      {G_FEXP, call<In::exp>},
-      {G_FEXP2, call<In::exp2>},
-      {G_FEXP10, call<In::exp10>},
-      {G_FLOG, call<In::log>},
-      {G_FLOG2, call<In::log2>},
-      {G_FLOG10, call<In::log10>},
-      {G_FSIN, call<In::sin>},
-      {G_FCOS, call<In::cos>},
-      {G_FTAN, call<In::tan>},
-      {G_FASIN, call<In::asin>},
-      {G_FACOS, call<In::acos>},
-      {G_FATAN, call<In::atan>},
-      {G_FSINH, call<In::sinh>},
-      {G_FCOSH, call<In::cosh>},
-      {G_FTANH, call<In::tanh>},
-      {G_FPOWI, withExponent<In::powi>},
-      {G_FLDEXP, withExponent<In::ldexp>},
-      {G_FFREXP, twoResults<In::frexp>},
-      {G_FCMP, compare},
-      {G_IS_FPCLASS, classify},
-      {G_FPEXT, changePrecision},
-      {G_FPTRUNC, changePrecision},
-      {G_SITOFP, fromInteger<I::SIToFP>},
-      {G_UITOFP, fromInteger<I::UIToFP>},
-      {G_FPTOSI, toInteger<I::FPToSI>},
-      {G_FPTOUI, toInteger<I::FPToUI>},
-      {G_LROUND, roundToInteger<In::lround>},
-      {G_LLROUND, roundToInteger<In::llround>},
-      {G_INTRINSIC_LRINT, roundToInteger<In::lrint>},
-      {G_INTRINSIC_LLRINT, roundToInteger<In::llrint>},
-      {G_VECREDUCE_FMAX, reduce<In::vector_reduce_fmax>},
-      {G_VECREDUCE_FMIN, reduce<In::vector_reduce_fmin>},
-      {G_VECREDUCE_FMAXIMUM, reduce<In::vector_reduce_fmaximum>},
-      {G_VECREDUCE_FMINIMUM, reduce<In::vector_reduce_fminimum>},
-      {G_VECREDUCE_SEQ_FADD, reduceInOrder<In::vector_reduce_fadd>},
-      {G_VECREDUCE_SEQ_FMUL, reduceInOrder<In::vector_reduce_fmul>},
       {G_VECREDUCE_FADD, reduceInAnyOrder<In::vector_reduce_fadd>},
       {G_VECREDUCE_FMUL, reduceInAnyOrder<In::vector_reduce_fmul>},
 #if LLVM_VERSION_MAJOR >= 22
-      {G_FMINIMUMNUM, call<In::minimumnum>},
-      {G_FMAXIMUMNUM, call<In::maximumnum>},
-      {G_FATAN2, call<In::atan2>},
-      {G_FMODF, twoResults<In::modf>},
-      {G_FSINCOS, twoResults<In::sincos>},
-      {G_FPTOSI_SAT, roundToInteger<In::fptosi_sat>},
-      {G_FPTOUI_SAT, roundToInteger<In::fptoui_sat>},
+      {G_FMODF, twoResults},
+      {G_FSINCOS, twoResults},
 #endif
   };
   return Rows;

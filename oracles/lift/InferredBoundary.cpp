@@ -12,15 +12,14 @@ namespace iselfuzz {
 using Place = InferredBoundary::Place;
 
 static Place *findOverlapping(MutableArrayRef<Place> Places, Register Reg,
-                              const MachineFunction &MF) {
-  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
+                              const TargetRegisterInfo &TRI) {
   Place *Found = find_if(
       Places, [&](const Place &Old) { return TRI.regsOverlap(Old.Reg, Reg); });
   return Found == Places.end() ? nullptr : Found;
 }
 
 InferredBoundary::InferredBoundary(const MachineFunction &MF, Module &Scratch)
-    : MF(MF), Scratch(Scratch) {
+    : MF(MF), TRI(*MF.getSubtarget().getRegisterInfo()), Scratch(Scratch) {
   if (MF.empty())
     return;
   findArguments();
@@ -41,7 +40,6 @@ Place InferredBoundary::placeOf(Register Reg, Register Copy) const {
 }
 
 void InferredBoundary::findArguments() {
-  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
   SmallVector<Place> Written;
   for (const MachineBasicBlock *Block :
        ReversePostOrderTraversal<const MachineFunction *>(&MF)) {
@@ -50,9 +48,9 @@ void InferredBoundary::findArguments() {
       if (MI.isCopy()) {
         Register To = MI.getOperand(0).getReg();
         Register From = MI.getOperand(1).getReg();
-        if (From.isPhysical() && !findOverlapping(Written, From, MF) &&
+        if (From.isPhysical() && !findOverlapping(Written, From, TRI) &&
             !MF.getRegInfo().isReserved(From)) {
-          Place *Old = findOverlapping(Arguments, From, MF);
+          Place *Old = findOverlapping(Arguments, From, TRI);
           if (!Old)
             Arguments.push_back(placeOf(From, To));
           else if (TRI.isSuperRegister(Old->Reg, From))
@@ -80,7 +78,7 @@ void InferredBoundary::findResults() {
       if (!MI.isCopy() || !MI.getOperand(0).getReg().isPhysical())
         continue;
       Place New = placeOf(MI.getOperand(0).getReg(), MI.getOperand(1).getReg());
-      if (Place *Old = findOverlapping(Written, New.Reg, MF))
+      if (Place *Old = findOverlapping(Written, New.Reg, TRI))
         *Old = New;
       else
         Written.push_back(New);
@@ -91,7 +89,7 @@ void InferredBoundary::findResults() {
       Register Reg = Use.getReg();
       if (Reg.isVirtual())
         Results.push_back({Reg, registerType(MF, Reg)});
-      else if (Place *Result = findOverlapping(Written, Reg, MF))
+      else if (Place *Result = findOverlapping(Written, Reg, TRI))
         Results.push_back(*Result);
     }
   }
@@ -112,7 +110,6 @@ FunctionType *InferredBoundary::signature() const {
 }
 
 Value *InferredBoundary::enter(Lifter &L, Function &Lifted) const {
-  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
   for (auto [Where, Parameter] : zip(Arguments, Lifted.args())) {
     Parameter.setName(StringRef(TRI.getName(Where.Reg)).lower());
     L.Registers.write(Where.Reg, &Parameter);
@@ -136,10 +133,10 @@ Value *InferredBoundary::leave(Lifter &L, Value *) const {
 
 /// Puts \p Places in the order of \p Registers, if they are the same registers.
 static void reorder(SmallVector<Place> &Places, ArrayRef<MCRegister> Registers,
-                    const MachineFunction &MF) {
+                    const TargetRegisterInfo &TRI) {
   SmallVector<Place> Ordered;
   for (MCRegister Reg : Registers)
-    if (Place *Found = findOverlapping(Places, Reg, MF))
+    if (Place *Found = findOverlapping(Places, Reg, TRI))
       Ordered.push_back(*Found);
   if (Ordered.size() == Places.size() && Registers.size() == Places.size())
     Places = Ordered;
@@ -168,7 +165,6 @@ std::string InferredBoundary::fitToConvention() {
   for (const Place &Where : concat<Place>(Arguments, Results))
     if (!isPlain(Where, MF))
       return Unusual;
-  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
   for (unsigned Attempt = 0; Attempt != 2; ++Attempt) {
     Function *Declared =
         Function::Create(signature(), Function::ExternalLinkage, "", Scratch);
@@ -178,9 +174,9 @@ std::string InferredBoundary::fitToConvention() {
       break;
     if (agree(Arguments, Rules->argumentRegisters(), TRI) &&
         agree(Results, Rules->resultRegisters(), TRI))
-      return checkReturns(MF, *Rules);
-    reorder(Arguments, Rules->argumentRegisters(), MF);
-    reorder(Results, Rules->resultRegisters(), MF);
+      return Rules->checkReturns(MF);
+    reorder(Arguments, Rules->argumentRegisters(), TRI);
+    reorder(Results, Rules->resultRegisters(), TRI);
   }
   return Unusual;
 }

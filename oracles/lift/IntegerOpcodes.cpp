@@ -16,17 +16,9 @@ static Value *widen(Lifter &L, Value *V, unsigned Width, bool Signed) {
   return L.B.CreateIntCast(V, V->getType()->getWithNewBitWidth(Width), Signed);
 }
 
-template <BinaryOp Op> static Value *binary(Lifter &L) {
-  Value *Left = L.integer(1), *Right = L.integer(2);
-  return L.flagged(L.B.CreateBinOp(Op, Left, Right));
-}
-
-template <Intrinsic::ID ID> static Value *unaryCall(Lifter &L) {
-  return L.B.intrinsic(ID, {L.integer(1)});
-}
-
-template <Intrinsic::ID ID> static Value *binaryCall(Lifter &L) {
-  return L.B.intrinsic(ID, {L.integer(1), L.integer(2)});
+/// Every operand has one type, and means what it does in IR.
+static Value *uniform(Lifter &L) {
+  return L.flagged(L.B.operation(L.counterpart(), L.sources(&Lifter::integer)));
 }
 
 /// Divides operand \p First by the next.
@@ -47,8 +39,8 @@ static Value *divide(Lifter &L, BinaryOp Op, unsigned First) {
   return L.onlyIf(Valid, L.flagged(B.CreateBinOp(Op, Left, Safe)));
 }
 
-template <BinaryOp Op> static Value *division(Lifter &L) {
-  return divide(L, Op, 1);
+static Value *division(Lifter &L) {
+  return divide(L, BinaryOp(L.counterpart().Opcode), 1);
 }
 
 template <BinaryOp Quotient, BinaryOp Remainder>
@@ -71,36 +63,26 @@ static Value *amountFor(Lifter &L, unsigned Index, Value *Subject) {
              : Amount;
 }
 
-static Value *shiftWith(Lifter &L,
-                        function_ref<Value *(Value *, Value *)> Shift) {
+static Value *shift(Lifter &L) {
   using namespace PatternMatch;
   BitBuilder &B = L.B;
   Value *Subject = L.integer(1), *Amount = amountFor(L, 2, Subject);
   Type *Ty = Subject->getType();
   unsigned Width = widthOf(Subject);
+  auto ShiftBy = [&](Value *Bits) {
+    return L.flagged(B.operation(L.counterpart(), {Subject, Bits}));
+  };
   const APInt *Known = nullptr;
   if ((match(Amount, m_APInt(Known)) && Known->ult(Width)) ||
       (L.isSource() && Amount->getType() == Ty))
-    return Shift(Subject, B.zeroExtend(Amount, Ty));
+    return ShiftBy(B.zeroExtend(Amount, Ty));
   // Passes do shift too far where every machine gets it right, as in 0 << 64.
   // So a concrete result is the one that machines give.
   if (!L.Options.HonoursFlags && isPowerOf2_32(Width))
-    return Shift(Subject, B.CreateAnd(B.zeroExtend(Amount, Ty), Width - 1));
-  Value *Result = Shift(Subject, B.zeroExtend(Amount, Ty));
+    return ShiftBy(B.CreateAnd(B.zeroExtend(Amount, Ty), Width - 1));
+  Value *Result = ShiftBy(B.zeroExtend(Amount, Ty));
   return L.unclearUnless(B.CreateICmpULT(Amount, B.constant(Amount, Width)),
                          Result);
-}
-
-template <BinaryOp Op> static Value *shift(Lifter &L) {
-  return shiftWith(L, [&](Value *Subject, Value *Amount) {
-    return L.flagged(L.B.CreateBinOp(Op, Subject, Amount));
-  });
-}
-
-template <Intrinsic::ID ID> static Value *saturatingShift(Lifter &L) {
-  return shiftWith(L, [&](Value *Subject, Value *Amount) {
-    return L.B.intrinsic(ID, {Subject, Amount});
-  });
 }
 
 /// A rotation has \p Low the same operand as the high half.
@@ -140,7 +122,7 @@ static Value *countZeros(Lifter &L) {
 }
 
 static Value *countOnes(Lifter &L) {
-  return L.B.zeroExtend(unaryCall<Intrinsic::ctpop>(L), L.type(0));
+  return L.B.zeroExtend(uniform(L), L.type(0));
 }
 
 static Value *absolute(Lifter &L) {
@@ -149,7 +131,8 @@ static Value *absolute(Lifter &L) {
 
 template <Intrinsic::ID Larger, Intrinsic::ID Smaller>
 static Value *distance(Lifter &L) {
-  Value *High = binaryCall<Larger>(L), *Low = binaryCall<Smaller>(L);
+  Value *High = L.B.intrinsic(Larger, L.sources(&Lifter::integer));
+  Value *Low = L.B.intrinsic(Smaller, L.sources(&Lifter::integer));
   return L.B.CreateSub(High, Low);
 }
 
@@ -170,16 +153,12 @@ template <bool Signed> static Value *multiplyHigh(Lifter &L) {
   return L.B.CreateTrunc(L.B.CreateLShr(Product, Width), L.type(0));
 }
 
-/// The result, and whether it overflowed.
-static std::pair<Value *, Value *> checked(Lifter &L, Intrinsic::ID ID,
-                                           Value *Left, Value *Right) {
-  Value *Both = L.B.CreateIntrinsic(ID, {Left->getType()}, {Left, Right});
-  return {L.B.CreateExtractValue(Both, 0), L.B.CreateExtractValue(Both, 1)};
-}
-
-template <Intrinsic::ID ID> static Value *withOverflow(Lifter &L) {
-  Value *Left = L.integer(2);
-  auto [Result, Overflow] = checked(L, ID, Left, L.integer(3));
+static Value *withOverflow(Lifter &L) {
+  Value *Left = L.integer(2), *Right = L.integer(3);
+  Value *Both = L.B.CreateIntrinsic(L.counterpart().IntrinsicID,
+                                    {Left->getType()}, {Left, Right});
+  Value *Result = L.B.CreateExtractValue(Both, 0);
+  Value *Overflow = L.B.CreateExtractValue(Both, 1);
   L.set(1, L.boolean(Overflow, 1));
   return Result;
 }
@@ -196,9 +175,10 @@ template <BinaryOp Op, bool Signed> static Value *withCarry(Lifter &L) {
   return Result;
 }
 
-template <Intrinsic::ID ID> static Value *fixedPoint(Lifter &L) {
-  return L.mayBePoison(L.B.intrinsic(
-      ID, {L.integer(1), L.integer(2), L.B.getInt32(L.immediate(3))}));
+static Value *fixedPoint(Lifter &L) {
+  Value *Scale = L.B.getInt32(L.immediate(3));
+  return L.mayBePoison(
+      L.B.operation(L.counterpart(), {L.integer(1), L.integer(2), Scale}));
 }
 
 static Value *compare(Lifter &L) {
@@ -207,17 +187,19 @@ static Value *compare(Lifter &L) {
   return L.boolean(L.flagged(L.B.CreateICmp(Predicate, Left, L.typed(3))), 0);
 }
 
-template <Intrinsic::ID ID> static Value *compareThreeWays(Lifter &L) {
-  return L.B.CreateIntrinsic(L.type(0), ID, {L.integer(1), L.integer(2)});
+static Value *compareThreeWays(Lifter &L) {
+  return L.B.CreateIntrinsic(L.type(0), L.counterpart().IntrinsicID,
+                             {L.integer(1), L.integer(2)});
 }
 
-template <Instruction::CastOps Op> static Value *convert(Lifter &L) {
+static Value *convert(Lifter &L) {
+  auto Op = Instruction::CastOps(L.counterpart().Opcode);
   return L.flagged(L.B.CreateCast(Op, L.integer(1), L.type(0)));
 }
 
 static Value *truncate(Lifter &L) {
   // Only without flags may it undo an extension and leave no instruction.
-  return L.MI->getFlags() ? convert<Instruction::Trunc>(L)
+  return L.MI->getFlags() ? convert(L)
                           : L.B.zeroExtend(L.integer(1), L.type(0));
 }
 
@@ -244,7 +226,8 @@ template <bool Signed> static Value *assertExtended(Lifter &L) {
   return L.B.CreateIntCast(Narrow, V->getType(), Signed);
 }
 
-template <Intrinsic::ID ID> static Value *reduce(Lifter &L) {
+static Value *reduce(Lifter &L) {
+  Intrinsic::ID ID = L.counterpart().IntrinsicID;
   Value *Lanes = L.B.asVector(L.integer(1));
   return L.B.anyExtend(L.B.CreateUnaryIntrinsic(ID, Lanes), L.type(0));
 }
@@ -254,23 +237,18 @@ ArrayRef<OpcodeMeaning> integerOpcodes() {
   using I = Instruction;
   namespace In = Intrinsic;
   static const OpcodeMeaning Rows[] = {
-      {G_ADD, binary<I::Add>},
-      {G_SUB, binary<I::Sub>},
-      {G_MUL, binary<I::Mul>},
-      {G_AND, binary<I::And>},
-      {G_OR, binary<I::Or>},
-      {G_XOR, binary<I::Xor>},
-      {G_SDIV, division<I::SDiv>},
-      {G_UDIV, division<I::UDiv>},
-      {G_SREM, division<I::SRem>},
-      {G_UREM, division<I::URem>},
+      {TypeRule::Integer, uniform},
+      {TypeRule::ByteSwap, uniform},
+      {TypeRule::Divide, division},
+      {TypeRule::Shift, shift},
+      {TypeRule::Overflow, withOverflow},
+      {TypeRule::FixedPoint, fixedPoint},
+      {TypeRule::Compare, compare},
+      {TypeRule::ThreeWay, compareThreeWays},
+      {TypeRule::Extend, convert},
+      {TypeRule::Reduce, reduce},
       {G_SDIVREM, divisionWithRemainder<I::SDiv, I::SRem>},
       {G_UDIVREM, divisionWithRemainder<I::UDiv, I::URem>},
-      {G_SHL, shift<I::Shl>},
-      {G_LSHR, shift<I::LShr>},
-      {G_ASHR, shift<I::AShr>},
-      {G_SSHLSAT, saturatingShift<In::sshl_sat>},
-      {G_USHLSAT, saturatingShift<In::ushl_sat>},
       {G_FSHL, funnel<In::fshl, 2>},
       {G_FSHR, funnel<In::fshr, 2>},
       {G_ROTL, funnel<In::fshl, 1>},
@@ -282,42 +260,13 @@ ArrayRef<OpcodeMeaning> integerOpcodes() {
       {G_CTLZ_ZERO_UNDEF, countZeros<In::ctlz, false>},
       {G_CTTZ_ZERO_UNDEF, countZeros<In::cttz, false>},
       {G_CTPOP, countOnes},
-      {G_BSWAP, unaryCall<In::bswap>},
-      {G_BITREVERSE, unaryCall<In::bitreverse>},
       {G_ABS, absolute},
-      {G_SMIN, binaryCall<In::smin>},
-      {G_SMAX, binaryCall<In::smax>},
-      {G_UMIN, binaryCall<In::umin>},
-      {G_UMAX, binaryCall<In::umax>},
       {G_SMULH, multiplyHigh<true>},
       {G_UMULH, multiplyHigh<false>},
-      {G_SADDSAT, binaryCall<In::sadd_sat>},
-      {G_UADDSAT, binaryCall<In::uadd_sat>},
-      {G_SSUBSAT, binaryCall<In::ssub_sat>},
-      {G_USUBSAT, binaryCall<In::usub_sat>},
-      {G_SADDO, withOverflow<In::sadd_with_overflow>},
-      {G_UADDO, withOverflow<In::uadd_with_overflow>},
-      {G_SSUBO, withOverflow<In::ssub_with_overflow>},
-      {G_USUBO, withOverflow<In::usub_with_overflow>},
-      {G_SMULO, withOverflow<In::smul_with_overflow>},
-      {G_UMULO, withOverflow<In::umul_with_overflow>},
       {G_SADDE, withCarry<I::Add, true>},
       {G_UADDE, withCarry<I::Add, false>},
       {G_SSUBE, withCarry<I::Sub, true>},
       {G_USUBE, withCarry<I::Sub, false>},
-      {G_SMULFIX, fixedPoint<In::smul_fix>},
-      {G_UMULFIX, fixedPoint<In::umul_fix>},
-      {G_SMULFIXSAT, fixedPoint<In::smul_fix_sat>},
-      {G_UMULFIXSAT, fixedPoint<In::umul_fix_sat>},
-      {G_SDIVFIX, fixedPoint<In::sdiv_fix>},
-      {G_UDIVFIX, fixedPoint<In::udiv_fix>},
-      {G_SDIVFIXSAT, fixedPoint<In::sdiv_fix_sat>},
-      {G_UDIVFIXSAT, fixedPoint<In::udiv_fix_sat>},
-      {G_ICMP, compare},
-      {G_SCMP, compareThreeWays<In::scmp>},
-      {G_UCMP, compareThreeWays<In::ucmp>},
-      {G_SEXT, convert<I::SExt>},
-      {G_ZEXT, convert<I::ZExt>},
       {G_ANYEXT,
        [](Lifter &L) { return L.B.anyExtend(L.integer(1), L.type(0)); }},
       {G_SEXT_INREG,
@@ -327,15 +276,6 @@ ArrayRef<OpcodeMeaning> integerOpcodes() {
       {G_TRUNC, truncate},
       {G_ASSERT_SEXT, assertExtended<true>},
       {G_ASSERT_ZEXT, assertExtended<false>},
-      {G_VECREDUCE_ADD, reduce<In::vector_reduce_add>},
-      {G_VECREDUCE_MUL, reduce<In::vector_reduce_mul>},
-      {G_VECREDUCE_AND, reduce<In::vector_reduce_and>},
-      {G_VECREDUCE_OR, reduce<In::vector_reduce_or>},
-      {G_VECREDUCE_XOR, reduce<In::vector_reduce_xor>},
-      {G_VECREDUCE_SMAX, reduce<In::vector_reduce_smax>},
-      {G_VECREDUCE_SMIN, reduce<In::vector_reduce_smin>},
-      {G_VECREDUCE_UMAX, reduce<In::vector_reduce_umax>},
-      {G_VECREDUCE_UMIN, reduce<In::vector_reduce_umin>},
 #if LLVM_VERSION_MAJOR >= 22
       {G_ABDS, distance<In::smax, In::smin>},
       {G_ABDU, distance<In::umax, In::umin>},

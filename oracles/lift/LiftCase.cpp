@@ -43,19 +43,16 @@ liftAsDeclared(const MachineFunction &MF, Module &Into,
                const LiftOptions &Options) {
   const Function &Declared = MF.getFunction();
   std::unique_ptr<Convention> Rules = Convention::of(Declared, MF);
-  if (!Rules || !checkReturns(MF, *Rules).empty())
+  if (!Rules || !Rules->checkReturns(MF).empty())
     return std::nullopt;
   LiftResult Result = liftFunction(MF, *Rules, Into, Options);
   if (Result.Lifted) {
     Result.Lifted->setCallingConv(Declared.getCallingConv());
     // What the stub says of its own body, such as noreturn, would be untrue.
+    AttributeSet Own = Result.Lifted->getAttributes().getFnAttrs();
     Result.Lifted->setAttributes(
-        Declared.getAttributes()
-            .removeFnAttributes(Into.getContext())
-            .addFnAttributes(
-                Into.getContext(),
-                AttrBuilder(Into.getContext(),
-                            Result.Lifted->getAttributes().getFnAttrs())));
+        Declared.getAttributes().removeFnAttributes(Into.getContext()));
+    Result.Lifted->addFnAttrs(AttrBuilder(Into.getContext(), Own));
   }
   return describe(MF, Result, "");
 }

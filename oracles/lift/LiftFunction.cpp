@@ -36,7 +36,7 @@ private:
   void liftInstruction(const MachineInstr &MI);
   void branchIf(Value *Condition, const MachineBasicBlock *Target);
   void branchThroughTable(const MachineInstr &MI);
-  void leave();
+  void leave() { B.CreateRet(Edge.leave(L, ResultMemory)); }
   void showResults(const MachineInstr &MI);
   void completePhi(const MachineInstr &MI, PHINode &Phi);
 
@@ -104,13 +104,6 @@ void FunctionLifter::branchThroughTable(const MachineInstr &MI) {
   for (auto [Number, Target] : enumerate(Table.MBBs))
     Switch->addCase(cast<ConstantInt>(B.constant(Index, Number)),
                     edgeTo(Target));
-}
-
-void FunctionLifter::leave() {
-  if (Value *Result = Edge.leave(L, ResultMemory))
-    B.CreateRet(Result);
-  else
-    B.CreateRetVoid();
 }
 
 void FunctionLifter::showResults(const MachineInstr &MI) {

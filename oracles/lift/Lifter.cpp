@@ -26,8 +26,13 @@ static Meaning meaningOf(const MachineInstr &MI) {
     DenseMap<unsigned, Meaning> Index;
     for (ArrayRef<OpcodeMeaning> Table :
          {integerOpcodes(), floatOpcodes(), moveOpcodes(), memoryOpcodes()})
-      for (auto [Opcode, Lift] : Table)
-        Index[Opcode] = Lift;
+      for (auto [For, Lift] : Table)
+        if (const auto *Opcode = std::get_if<unsigned>(&For))
+          Index[*Opcode] = Lift;
+        else
+          for (const Operation &Op : operationsWith(std::get<TypeRule>(For)))
+            if (Op.Generic && Op.IR)
+              Index.try_emplace(Op.Generic, Lift);
     return Index;
   }();
   if (Meaning Lift = Generic.lookup(MI.getOpcode()))
@@ -61,8 +66,8 @@ Type *registerType(const MachineFunction &MF, Register Reg) {
 
 Lifter::Lifter(const MachineFunction &MF, BitBuilder &B,
                const LiftOptions &Options)
-    : MF(MF), B(B), Options(Options),
-      Registers(*MF.getSubtarget().getRegisterInfo()) {}
+    : MF(MF), TRI(*MF.getSubtarget().getRegisterInfo()), B(B), Options(Options),
+      Registers(TRI) {}
 
 Value *Lifter::fail(const Twine &What) {
   if (Obstacle.empty())
@@ -133,8 +138,7 @@ void Lifter::liftWith(Meaning Row) {
   // An implicit definition clobbers what the register held.
   for (const MachineOperand &Operand : MI->implicit_operands())
     if (Operand.isReg() && Operand.isDef() && Operand.getReg().isPhysical() &&
-        !MI->readsRegister(Operand.getReg(),
-                           MF.getSubtarget().getRegisterInfo()))
+        !MI->readsRegister(Operand.getReg(), &TRI))
       Registers.forget(Operand.getReg());
   Read.clear();
   B.setFastMathFlags(Fast);
@@ -195,11 +199,9 @@ Value *Lifter::readPhysical(MCRegister Reg, Type *Ty) {
     return Held;
   // Such as the work-item's number, which a function hands on to its callees.
   if (!isSource() &&
-      (MF.getRegInfo().isLiveIn(Reg) ||
-       MF.getSubtarget().getRegisterInfo()->getReservedRegs(MF).test(Reg.id())))
+      (MF.getRegInfo().isLiveIn(Reg) || TRI.getReservedRegs(MF).test(Reg.id())))
     return B.unknown(Ty);
-  StringRef Name = MF.getSubtarget().getRegisterInfo()->getName(Reg);
-  fail("a read of $" + Name.lower());
+  fail("a read of $" + StringRef(TRI.getName(Reg)).lower());
   return PoisonValue::get(Ty);
 }
 
@@ -233,6 +235,13 @@ Value *Lifter::real(unsigned Index) {
   Type *Ty = realType(Index);
   return Obstacle.empty() ? B.reinterpret(bits(Index), Ty)
                           : PoisonValue::get(Ty);
+}
+
+SmallVector<Value *> Lifter::sources(Value *(Lifter::*Get)(unsigned)) {
+  SmallVector<Value *> Sources;
+  for (unsigned Index : seq(1U, MI->getNumExplicitOperands()))
+    Sources.push_back((this->*Get)(Index));
+  return Sources;
 }
 
 static TargetLowering::BooleanContent booleansOf(const MachineFunction &MF,

@@ -7,6 +7,8 @@
 
 #include "llvm/CodeGen/MachineFunction.h"
 
+#include <variant>
+
 namespace iselfuzz {
 
 class Lifter;
@@ -15,9 +17,10 @@ class Lifter;
 /// is no result or is set already. Any type of the right size will do.
 using Meaning = Value *(*)(Lifter &);
 
-/// The row of a target-independent opcode.
+/// The row of a target-independent opcode. That of a type rule is for each of
+/// its opcodes that has a counterpart in IR, and no row of its own.
 struct OpcodeMeaning {
-  unsigned Opcode;
+  std::variant<unsigned, TypeRule> For;
   Meaning Lift;
 };
 
@@ -67,6 +70,9 @@ public:
   void define(Register Reg, Value *V);
   Value *readPhysical(MCRegister Reg, Type *Ty);
 
+  /// What the catalogue says that the current opcode is in IR.
+  IROpcode counterpart() const { return operationOf(MI->getOpcode()).IR; }
+
   /// Operands of the current instruction, by index.
   Type *type(unsigned Index) { return typeOf(reg(Index)); }
   Register reg(unsigned Index) const { return MI->getOperand(Index).getReg(); }
@@ -84,6 +90,8 @@ public:
   }
   Value *real(unsigned Index);
   Type *realType(unsigned Index);
+  /// All after the first, each as \p Get gives it.
+  SmallVector<Value *> sources(Value *(Lifter::*Get)(unsigned));
   /// A row must read each register operand, or say that it does not matter.
   void ignore(unsigned Index) { Read.push_back(reg(Index)); }
   void set(unsigned Index, Value *V) { define(reg(Index), V); }
@@ -114,6 +122,7 @@ public:
   Value *constantObject(Constant *Contents, Align Alignment, unsigned Space);
 
   const MachineFunction &MF;
+  const TargetRegisterInfo &TRI;
   BitBuilder &B;
   const LiftOptions &Options;
   const MachineInstr *MI = nullptr;

@@ -300,11 +300,11 @@ static void describeBulk(Lifter &L, CallInst *Bulk,
   promise(L, Bulk, Addresses);
 }
 
-template <Intrinsic::ID ID> static Value *transfer(Lifter &L) {
+static Value *transfer(Lifter &L) {
   Value *To = L.typed(0), *From = L.typed(1);
-  CallInst *Copy =
-      L.B.CreateMemTransferInst(ID, To, claimedAlignment(L, 0), From,
-                                claimedAlignment(L, 1), L.integer(2));
+  CallInst *Copy = L.B.CreateMemTransferInst(
+      L.counterpart().IntrinsicID, To, claimedAlignment(L, 0), From,
+      claimedAlignment(L, 1), L.integer(2));
   describeBulk(L, Copy, {To, From});
   return nullptr;
 }
@@ -374,8 +374,6 @@ static Value *trap(Lifter &L) {
   return nullptr;
 }
 
-static Value *symbol(Lifter &L) { return L.symbol(L.MI->getOperand(1)); }
-
 static Value *globalAddress(Lifter &L) {
   const MachineOperand &Global = L.MI->getOperand(1);
   const TargetMachine &Machine = L.MF.getTarget();
@@ -387,13 +385,13 @@ static Value *globalAddress(Lifter &L) {
   if (L.isSource() &&
       (Global.getTargetFlags() || (Global.getOffset() && !MayHaveOffset)))
     return L.failOn("with an offset or target flags");
-  return symbol(L);
+  return L.symbol(Global);
 }
 
 static Value *poolAddress(Lifter &L) {
   if (L.isSource() && L.MI->getOperand(1).getOffset())
     return L.failOn("with an offset");
-  return symbol(L);
+  return L.symbol(L.MI->getOperand(1));
 }
 
 static Value *prefetch(Lifter &L) {
@@ -430,8 +428,7 @@ ArrayRef<OpcodeMeaning> memoryOpcodes() {
       {G_INDEXED_ZEXTLOAD, indexedLoad<Extension::Zero>},
       {G_INDEXED_SEXTLOAD, indexedLoad<Extension::Sign>},
       {G_INDEXED_STORE, indexedStore},
-      {G_ATOMIC_CMPXCHG, compareExchange},
-      {G_ATOMIC_CMPXCHG_WITH_SUCCESS, compareExchange},
+      {TypeRule::CompareExchange, compareExchange},
       {G_ATOMICRMW_XCHG, readModifyWrite<RMW::Xchg>},
       {G_ATOMICRMW_ADD, readModifyWrite<RMW::Add>},
       {G_ATOMICRMW_SUB, readModifyWrite<RMW::Sub>},
@@ -456,9 +453,7 @@ ArrayRef<OpcodeMeaning> memoryOpcodes() {
       {G_ATOMICRMW_FMINIMUM, readModifyWrite<RMW::FMinimum>},
 #endif
       {G_FENCE, fence},
-      {G_MEMCPY, transfer<Intrinsic::memcpy>},
-      {G_MEMCPY_INLINE, transfer<Intrinsic::memcpy_inline>},
-      {G_MEMMOVE, transfer<Intrinsic::memmove>},
+      {TypeRule::Transfer, transfer},
       {G_MEMSET, fill<false>},
       {G_BZERO, fill<true>},
       {G_DYN_STACKALLOC, allocateDynamically},

@@ -52,9 +52,7 @@ static Value *select(Lifter &L) {
 }
 
 static Value *merge(Lifter &L) {
-  SmallVector<Value *> Parts;
-  for (unsigned I = 1; I != L.MI->getNumExplicitOperands(); ++I)
-    Parts.push_back(L.bits(I));
+  SmallVector<Value *> Parts = L.sources(&Lifter::bits);
   if (Parts.size() * L.B.sizeOf(Parts[0]) != L.B.sizeOf(L.type(0)))
     return L.failOn("of mismatched types");
   return L.B.concatenate(Parts, L.type(0));
