@@ -1,5 +1,6 @@
-#include "oracles/execution/ExecutionOracle.h"
+// Runs a compiled function on its inputs, and never blames it for its caller.
 
+#include "oracles/core/Oracle.h"
 #include "oracles/execution/Caller.h"
 #include "oracles/execution/EmulatorCheck.h"
 #include "oracles/execution/Missed.h"

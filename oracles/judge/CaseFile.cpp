@@ -1,24 +1,25 @@
 #include "oracles/judge/CaseFile.h"
 
-#include "oracles/judge/MIRFile.h"
 #include "oracles/judge/OwnProcessor.h"
+#include "oracles/lift/LiftCase.h"
 #include "support/Files.h"
 #include "support/compat/IR.h"
 #include "target/ir/IRLimits.h"
 #include "target/ir/IRText.h"
 #include "target/ir/Isolate.h"
+#include "target/mir/MIRDocuments.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 #include <set>
 
 namespace iselfuzz {
 
-bool isCaseFileName(StringRef Path) {
+static bool isCaseFileName(StringRef Path) {
   return Path.ends_with_insensitive(".ll") ||
          Path.ends_with_insensitive(".bc") ||
          Path.ends_with_insensitive(".mir");
@@ -52,6 +53,16 @@ static Error addCaseFiles(const std::string &Folder,
 Error addCaseFiles(const std::string &Folder, std::vector<std::string> &Files) {
   std::set<sys::fs::UniqueID> Visited;
   return addCaseFiles(Folder, Files, Visited);
+}
+
+/// The module's triple, or else that of a RUN line in LLVM's style, or "".
+static std::string tripleOfMIR(StringRef Text) {
+  SmallVector<StringRef> Groups;
+  for (const char *Pattern :
+       {"target triple = \"([^\"]+)\"", "RUN:.*-mtriple[= ]([-A-Za-z0-9_.]+)"})
+    if (Regex(Pattern, Regex::Newline).match(Text, &Groups))
+      return Groups[1].str();
+  return {};
 }
 
 Expected<CaseFile> CaseFile::read(StringRef Path, Worker &Reader) {
@@ -128,21 +139,33 @@ static Expected<std::vector<FunctionCase>> splitIR(const CaseFile &File,
   return Cases;
 }
 
+static Expected<std::vector<FunctionCase>> splitMIR(const CaseFile &File,
+                                                    const TargetSpec &Target,
+                                                    bool OwnProcessor,
+                                                    Worker &Reader) {
+  auto Lifted = liftCase(File.Whole, Target, Reader);
+  if (!Lifted)
+    return createFileError(File.Path, Lifted.takeError());
+  MIRDocuments Documents(File.Whole.Text);
+  std::vector<FunctionCase> Cases;
+  for (const LiftedFunction &Each : *Lifted) {
+    TestCase Alone{CaseKind::MIR, Documents.isolate(Each.Name, Target)};
+    Cases.push_back({Each.Name, Alone, Target,
+                     toString(checkTextLimits(Alone.Text, Each.Name))});
+    if (OwnProcessor && Cases.back().TooLarge.empty())
+      adoptOwnProcessor(Cases.back());
+  }
+  return Cases;
+}
+
 Expected<std::vector<FunctionCase>>
 CaseFile::functions(const TargetSpec &Target, bool OwnProcessor,
                     Worker &Reader) const {
   OwnProcessor &= sharesProcessors(TripleName, Target);
-  auto Cases = Whole.Kind == CaseKind::IR
-                   ? splitIR(*this, Target, OwnProcessor, Reader)
-                   : splitMIR(*this, Target, Reader);
+  auto *Split = Whole.Kind == CaseKind::IR ? splitIR : splitMIR;
+  auto Cases = Split(*this, Target, OwnProcessor, Reader);
   if (Cases && Cases->empty())
     return createStringError(Path + ": defines no function");
-  if (Cases && Whole.Kind == CaseKind::MIR)
-    for (FunctionCase &Each : *Cases) {
-      Each.TooLarge = toString(checkTextLimits(Each.Case.Text, Each.Name));
-      if (OwnProcessor && Each.TooLarge.empty())
-        adoptOwnProcessor(Each);
-    }
   return Cases;
 }
 

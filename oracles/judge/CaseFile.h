@@ -44,11 +44,8 @@ public:
 /// Leaves the choice of CPU, features and ABI for \p M to its target.
 void dropProcessor(Module &M);
 
-/// Whether \p Path ends as the files that CaseFile reads do.
-bool isCaseFileName(StringRef Path);
-
-/// Adds those under \p Folder to \p Files, in order, even if some of it cannot
-/// be read. Follows links, and enters no folder twice.
+/// Adds the .ll, .bc and .mir files under \p Folder to \p Files, in order, even
+/// if some of it cannot be read. Follows links, and enters no folder twice.
 Error addCaseFiles(const std::string &Folder, std::vector<std::string> &Files);
 
 } // namespace iselfuzz

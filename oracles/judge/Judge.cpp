@@ -1,15 +1,15 @@
 #include "oracles/judge/Judge.h"
 
-#include "oracles/execution/ExecutionOracle.h"
 #include "oracles/judge/Shape.h"
-#include "oracles/object/EmptyCodeOracle.h"
-#include "oracles/stages/StageOracle.h"
 #include "support/Breakdown.h"
 #include "target/compile/OptionCheck.h"
 #include "target/compile/Refusal.h"
 #include "target/compile/SelectorSupport.h"
 
 namespace iselfuzz {
+
+using OracleMaker = std::unique_ptr<Oracle>(Compiler &Tools);
+extern OracleMaker makeExecutionOracle, makeStageOracle, makeEmptyCodeOracle;
 
 /// In the order in which they are asked.
 static constexpr std::array OracleMakers{makeExecutionOracle, makeStageOracle,

@@ -1,5 +1,7 @@
-#include "oracles/object/EmptyCodeOracle.h"
+// A function that returns takes at least one instruction. A backend that
+// wrongly finds a body unreachable shows so without its code being run.
 
+#include "oracles/core/Oracle.h"
 #include "oracles/inputs/InputText.h"
 
 #include "llvm/Object/ObjectFile.h"

@@ -3,7 +3,6 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace iselfuzz {

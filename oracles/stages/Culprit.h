@@ -1,5 +1,5 @@
-// Narrows a pass's fault down to an instruction, by comparing the virtual
-// registers that outlive the pass.
+// Narrows a pass's fault down: to an instruction, by comparing the virtual
+// registers that outlive the pass, or to one of the legalizer's steps.
 
 #pragma once
 
@@ -34,5 +34,11 @@ RegisterTrace traceRegisters(const MachineFunction &MF,
 /// another.
 const BlamedStep *findCulprit(const RegisterTrace &Before,
                               const RegisterTrace &After, bool PoisonCounts);
+
+/// The legalizer's step after which the function no longer passes \p Run when
+/// it is lifted with \p Options, if there is one.
+std::optional<BlamedStep> findFaultyStep(const PassQuestion &Question,
+                                         Trial Run, const LiftOptions &Options,
+                                         ObservedCompile Compile);
 
 } // namespace iselfuzz

@@ -1,5 +1,6 @@
-#include "oracles/stages/FaultyStep.h"
+// Narrows a fault of the legalizer down to one of its steps.
 
+#include "oracles/stages/Culprit.h"
 #include "target/explain/LegalizerTrace.h"
 
 namespace iselfuzz {

@@ -1,14 +1,11 @@
 #include "oracles/stages/PassCheck.h"
 
 #include "oracles/stages/Culprit.h"
-#include "oracles/stages/FaultyStep.h"
 #include "target/mir/ParsedMIR.h"
 
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
 namespace iselfuzz {
-
-static constexpr StringLiteral Translator = "irtranslator";
 
 namespace {
 
@@ -210,6 +207,7 @@ static Expected<PassFault> explain(const Sighting &Seen,
         LookBefore(*MF);
   }
 
+  const LiftOptions AsSeen{Side::Compiled, Seen.Fill, !Fault.IsConcrete, {}};
   unsigned Position = 0;
   auto Compiled = Compile([&](StringRef Pass, MachineFunction &MF) {
     if (MF.getName() != Question.Name)
@@ -219,7 +217,7 @@ static Expected<PassFault> explain(const Sighting &Seen,
     if (Position <= Seen.Position)
       return true;
     Fault.After = printBody(MF);
-    if (Pass == Translator) {
+    if (Pass == "irtranslator") {
       raw_string_ostream(Fault.Before) << MF.getFunction();
       if (wasWrongAsIR(MF.getFunction(), Run, Question.Target.Semantics,
                        Fault.IsConcrete)) {
@@ -228,8 +226,7 @@ static Expected<PassFault> explain(const Sighting &Seen,
       }
       return false;
     }
-    RegisterTrace After = traceRegisters(
-        MF, Question, Run, {Side::Compiled, Seen.Fill, !Fault.IsConcrete, {}});
+    RegisterTrace After = traceRegisters(MF, Question, Run, AsSeen);
     if (const BlamedStep *Culprit =
             findCulprit(Before, After, !Fault.IsConcrete))
       Fault.Blamed.Steps = {*Culprit};
@@ -238,9 +235,7 @@ static Expected<PassFault> explain(const Sighting &Seen,
   if (!Compiled)
     return Compiled.takeError();
   if (Fault.Blamed.Pass == "legalizer")
-    if (std::optional<BlamedStep> Step = findFaultyStep(
-            Question, Run, {Side::Compiled, Seen.Fill, !Fault.IsConcrete, {}},
-            Compile))
+    if (auto Step = findFaultyStep(Question, Run, AsSeen, Compile))
       Fault.Blamed.Steps = {*Step};
   return Fault;
 }

@@ -1,7 +1,6 @@
 #include "oracles/stages/Stage.h"
 
 #include "llvm/AsmParser/Parser.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -26,8 +25,6 @@ StageLifter::StageLifter(const MachineFunction &MF,
   }
   Rules = Convention::of(*Declared, MF);
 }
-
-StageLifter::~StageLifter() = default;
 
 LiftResult StageLifter::lift(const MachineFunction &MF,
                              const LiftOptions &Options) {

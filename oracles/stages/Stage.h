@@ -5,13 +5,14 @@
 #include "oracles/lift/Boundary.h"
 #include "oracles/stages/PassCheck.h"
 
+#include "llvm/IR/Module.h"
+
 namespace iselfuzz {
 
 /// Lifts the stages of one function, into a copy of its module.
 class StageLifter {
 public:
   StageLifter(const MachineFunction &MF, const PassQuestion &Question);
-  ~StageLifter();
 
   /// The result lives until the next call.
   LiftResult lift(const MachineFunction &MF, const LiftOptions &Options);

@@ -1,5 +1,7 @@
-#include "oracles/stages/StageOracle.h"
+// Looks for a miscompile in code that was not run, and names the pass that made
+// one that a run has shown. Only the linked GlobalISel can be watched so.
 
+#include "oracles/core/Oracle.h"
 #include "oracles/inputs/InputText.h"
 #include "oracles/stages/PassCheck.h"
 
