@@ -1,6 +1,5 @@
-#include "fuzzers/ir/Calls.h"
+// Calls of functions that the program defines, and how arguments reach them.
 
-#include "fuzzers/ir/FunctionSignature.h"
 #include "fuzzers/ir/Steps.h"
 #include "target/arch/Architecture.h"
 #include "target/edit/IREdits.h"

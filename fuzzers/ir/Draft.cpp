@@ -215,7 +215,10 @@ void Draft::commit() {
   Recent.clear();
 }
 
-void Draft::offer(Value *Known) { Pool.push_back({Known, false}); }
+void Draft::offer(Value &Known) {
+  if (Numbers.admits(Known.getType()))
+    Pool.push_back({&Known, false});
+}
 
 bool Draft::tryWithinLimits(function_ref<bool()> Build) {
   if (!Knobs.Limits)

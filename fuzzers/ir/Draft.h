@@ -77,8 +77,8 @@ public:
   void replace(Instruction &Old, Instruction *New);
   /// Offers the recent instructions as operands.
   void commit();
-  /// Offers \p Known, which needs no observing, as an operand.
-  void offer(Value *Known);
+  /// Offers \p Known as an operand, if it is a number. It needs no observing.
+  void offer(Value &Known);
 
   /// Calls \p Build, which must add no block and says whether it built
   /// anything. Takes all of it back, and says no, if the profile leaves any

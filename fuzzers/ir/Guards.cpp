@@ -1,8 +1,7 @@
 #include "fuzzers/ir/Guards.h"
 
 #include "fuzzers/ir/Constants.h"
-
-#include "llvm/IR/IntrinsicInst.h"
+#include "target/ops/Operation.h"
 
 namespace iselfuzz::irgen {
 
@@ -87,22 +86,17 @@ void guard(Draft &D, Instruction &Risky, bool ConstantsOnly) {
   IRBuilderBase::InsertPointGuard Resume(D.B);
   D.B.SetInsertPoint(&Risky);
 
-  auto *Call = dyn_cast<IntrinsicInst>(&Risky);
-  auto Calls = [&](std::initializer_list<Intrinsic::ID> Any) {
-    return Call && is_contained(Any, Call->getIntrinsicID());
-  };
-  if (Risky.isShift() || Calls({Intrinsic::sshl_sat, Intrinsic::ushl_sat})) {
+  const Operation &Op = operationOf(IROpcode(Risky));
+  if (Op.Rule == TypeRule::Shift) {
     keepBelow(D, Risky.getOperandUse(1), Risky.getType()->getScalarSizeInBits(),
               ConstantsOnly);
   } else if (isa<ExtractElementInst, InsertElementInst>(Risky)) {
     keepBelow(D, Risky.getOperandUse(Risky.getNumOperands() - 1),
               laneCount(Risky.getOperand(0)->getType()), ConstantsOnly);
-  } else if (Risky.isIntDivRem() ||
-             Calls({Intrinsic::sdiv_fix, Intrinsic::sdiv_fix_sat,
-                    Intrinsic::udiv_fix, Intrinsic::udiv_fix_sat})) {
-    bool IsSigned = Risky.getOpcode() == Instruction::SDiv ||
-                    Risky.getOpcode() == Instruction::SRem ||
-                    Calls({Intrinsic::sdiv_fix, Intrinsic::sdiv_fix_sat});
+  } else if (Op.isIn(Family::Division)) {
+    using namespace TargetOpcode;
+    bool IsSigned =
+        is_contained({G_SDIV, G_SREM, G_SDIVFIX, G_SDIVFIXSAT}, Op.Generic);
     guardDivisor(D, Risky.getOperandUse(1), IsSigned, ConstantsOnly);
   } else if (isa<FPToSIInst, FPToUIInst>(Risky) && !ConstantsOnly &&
              !D.isTiny()) {

@@ -44,11 +44,8 @@ Function *buryFunction(Function &F, unsigned Instructions,
   uint64_t Gaps = count_if(instructions(F), IsGap), Filled = 0;
   for (BasicBlock &Block : F) {
     size_t Scope = D.openScope();
-    auto Offer = [&](Value &Known) {
-      if (Numbers.admits(Known.getType()))
-        D.offer(&Known);
-    };
-    for_each(F.args(), Offer);
+    for (Argument &Parameter : F.args())
+      D.offer(Parameter);
     for (Instruction *Original : to_vector(make_pointer_range(Block))) {
       if (IsGap(*Original)) {
         D.B.SetInsertPoint(Original);
@@ -56,7 +53,7 @@ Function *buryFunction(Function &F, unsigned Instructions,
         while (F.getInstructionCount() < Goal)
           emitAnyOperation(D);
       }
-      Offer(*Original);
+      D.offer(*Original);
     }
     D.observe(D.closeScope(Scope));
   }

@@ -4,6 +4,7 @@
 #include "fuzzers/ir/Constants.h"
 #include "fuzzers/ir/Shuffles.h"
 #include "support/compat/IR.h"
+#include "target/ops/Operation.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -31,14 +32,6 @@ static void resolveChoices(StringRef &Text, uint64_t Shared, Random &Rng,
     uint64_t Choice = Next == '[' ? Shared : Rng.next();
     append_range(Out, Alternatives[Choice % Alternatives.size()]);
   }
-}
-
-static std::optional<unsigned> opcodeNamed(StringRef Name, unsigned Begin,
-                                           unsigned End) {
-  for (unsigned Opcode = Begin; Opcode != End; ++Opcode)
-    if (Name == Instruction::getOpcodeName(Opcode))
-      return Opcode;
-  return std::nullopt;
 }
 
 static bool isPredicate(StringRef Name) {
@@ -193,16 +186,17 @@ Value *PatternBuilder::withKnownBits(Type *Want) {
 
 Value *PatternBuilder::call(StringRef Name, Type *Want) {
   using I = Instruction;
-  if (auto Opcode = opcodeNamed(Name, I::BinaryOpsBegin, I::BinaryOpsEnd)) {
+  unsigned Opcode = operationNamed(Name).IR.Opcode;
+  if (I::isBinaryOp(Opcode)) {
     Value *Left = expression(Want);
     Value *Right = nextArgument(Left->getType());
-    if (I::isCommutative(*Opcode) &&
+    if (I::isCommutative(Opcode) &&
         D.Rng.chance(isa<Constant>(Right) ? 0.1 : 0.4))
       std::swap(Left, Right);
-    return B.CreateBinOp(static_cast<I::BinaryOps>(*Opcode), Left, Right);
+    return B.CreateBinOp(static_cast<I::BinaryOps>(Opcode), Left, Right);
   }
-  if (auto Opcode = opcodeNamed(Name, I::CastOpsBegin, I::CastOpsEnd))
-    return convert(static_cast<I::CastOps>(*Opcode), Want);
+  if (I::isCast(Opcode))
+    return convert(static_cast<I::CastOps>(Opcode), Want);
   if (isPredicate(Name))
     return compare(Name);
   if (Name == "select") {

@@ -23,7 +23,7 @@ Value *Places::pointerParameter(Access Use) {
   return D.addParameter(D.B.getPtrTy(Number));
 }
 
-Value *Places::global(Type *Ty, Access Use) {
+Place Places::global(Type *Ty, Access Use) {
   SmallVector<unsigned, 4> Spaces;
   for (const AddressSpace &Space : D.Semantics.AddressSpaces)
     if (Space.HoldsGlobals && (Use == Access::Read || !Space.ReadOnly))
@@ -41,7 +41,7 @@ Value *Places::global(Type *Ty, Access Use) {
       GlobalValue::NotThreadLocal, Space);
   Global->setAlignment(naturalAlignment(Ty));
   Global->setDSOLocal(IsLocal || D.Rng.chance(0.5));
-  return Global;
+  return reach({Global, naturalAlignment(Ty)}, Use);
 }
 
 Value *Places::castAddressSpace(Value *Pointer, Access Use) {
@@ -118,8 +118,7 @@ Place Places::nextIn(Stretch &Free, Type *Ty, Access Use) {
 
 Place Places::source(Type *Ty) {
   if (D.Rng.chance(D.Knobs.Global))
-    return reach({global(Ty, Access::Read), naturalAlignment(Ty)},
-                 Access::Read);
+    return global(Ty, Access::Read);
   // What is in the padding bits must suit this type, so no other may read them.
   if (!isByteSized(Ty))
     return nextIn(PaddedInput, Ty, Access::Read);
@@ -130,15 +129,14 @@ Place Places::source(Type *Ty) {
 
 Place Places::sink(Type *Ty) {
   if (D.Rng.chance(D.Knobs.Global))
-    return reach({global(Ty, Access::Write), naturalAlignment(Ty)},
-                 Access::Write);
+    return global(Ty, Access::Write);
   return nextIn(Output, Ty, Access::Write);
 }
 
 Place Places::shared(Type *Ty, bool Atomic) {
   Access Use = Atomic ? Access::Atomic : Access::Write;
   if (D.Rng.chance(D.Knobs.Global))
-    return reach({global(Ty, Use), naturalAlignment(Ty)}, Use);
+    return global(Ty, Use);
   // Backends offer only plain accesses through non-integral pointers.
   while (!Shared || D.layout().isNonIntegralPointerType(Shared->getType()))
     Shared = pointerParameter(Use);

@@ -52,7 +52,7 @@ private:
 
   Align naturalAlignment(Type *Ty) const;
   Value *pointerParameter(Access Use);
-  Value *global(Type *Ty, Access Use);
+  Place global(Type *Ty, Access Use);
   Place reach(Place Object, Access Use);
   Place anywhereIn(Value *Base, Type *Ty, Access Use);
   Place nextIn(Stretch &Free, Type *Ty, Access Use);

@@ -1,7 +1,6 @@
 #include "fuzzers/ir/Steps.h"
 
 #include "fuzzers/ir/Annotations.h"
-#include "fuzzers/ir/Calls.h"
 #include "fuzzers/ir/FunctionSignature.h"
 #include "fuzzers/ir/Guards.h"
 #include "fuzzers/ir/NearMiss.h"
@@ -103,6 +102,10 @@ void emitAnyOperation(Draft &D) {
 }
 
 //===-- Control flow --------------------------------------------------------//
+
+/// \p Count operations at the end of the draft, some in branches, loops and
+/// callees.
+static void emitSteps(Draft &D, unsigned Count);
 
 static BasicBlock *newBlock(Draft &D) {
   return BasicBlock::Create(D.B.getContext(), "", &D.function());
@@ -232,7 +235,7 @@ static void emitJump(Draft &D, unsigned Count) {
   emitSteps(D, Count);
 }
 
-void emitSteps(Draft &D, unsigned Count) {
+static void emitSteps(Draft &D, unsigned Count) {
   const struct {
     double Weight;
     unsigned MaxOperations;

@@ -14,9 +14,8 @@ bool emitOperation(Draft &D, const Recipe &Chosen, Type *Subject,
 /// One operation or idiom, which usually continues from the latest result.
 void emitAnyOperation(Draft &D);
 
-/// \p Count operations at the end of the draft, some in branches, loops and
-/// callees.
-void emitSteps(Draft &D, unsigned Count);
+/// Adds a callee of \p Count operations to the module, and calls it.
+void emitCall(Draft &D, unsigned Count);
 
 /// Adds a function of \p Count operations to \p M.
 Function *emitFunction(Module &M, const Twine &Name,

@@ -14,17 +14,10 @@ static LLT booleanFor(LLT Ty) { return withWidth(Ty, 1); }
 
 /// Now and then, a promise that makes poison where it does not hold.
 static unsigned drawFlags(Body &Out, unsigned Opcode) {
-  if (!Out.varies(0.1))
+  SmallVector<uint32_t, 2> Flags = flagsFor(Opcode, Out.LLVMVersion);
+  if (!Out.varies(0.1) || Flags.empty())
     return 0;
-  if (is_contained({G_ADD, G_SUB, G_MUL, G_SHL}, Opcode))
-    return Out.Rng.pick({MachineInstr::NoSWrap, MachineInstr::NoUWrap});
-  if (is_contained({G_LSHR, G_ASHR, G_SDIV, G_UDIV}, Opcode))
-    return MachineInstr::IsExact;
-  if (Opcode == G_OR && Out.LLVMVersion >= 19)
-    return MachineInstr::Disjoint;
-  if (is_contained({G_FADD, G_FSUB, G_FMUL, G_FMINNUM, G_FMAXNUM}, Opcode))
-    return Out.Rng.pick({MachineInstr::FmNoNans, MachineInstr::FmNoInfs});
-  return 0;
+  return Flags.size() == 1 ? Flags.front() : Out.Rng.pick(Flags);
 }
 
 /// For the opcodes whose operands and results all have one type.

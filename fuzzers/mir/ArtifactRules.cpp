@@ -143,25 +143,25 @@ static TypeList fields(const MIRTarget &Target, LLT Ty) {
   return Types;
 }
 
-/// Where a field of the other type starts in the main type, in bits.
-static int64_t drawFieldOffset(Body &Out, const TypedOpcode &I,
-                               bool MayStraddle) {
+/// Where a field of the other type starts in the main type. That of a subvector
+/// is in lanes, and a multiple of its length. Any other is in bits.
+static int64_t drawFieldOffset(Body &Out, const TypedOpcode &I) {
+  bool InBits = I.Opcode == G_EXTRACT || I.Opcode == G_INSERT;
   unsigned Step = bitsOf(I.Other);
-  if (MayStraddle && Out.varies(0.5))
+  if (InBits && Out.varies(0.5))
     Step = I.Main.isVector() ? widthOf(I.Main) : Out.Rng.pick({1, 8});
   unsigned Last = (bitsOf(I.Main) - bitsOf(I.Other)) / Step;
-  return Step * (Out.varies(0.8) ? Out.Rng.between(0, Last) : Last);
+  int64_t Bit = Step * (Out.varies(0.8) ? Out.Rng.between(0, Last) : Last);
+  return InBits ? Bit : Bit / widthOf(I.Main);
 }
 
 static void emitExtract(Body &Out, const TypedOpcode &I) {
-  bool InBits = I.Opcode == G_EXTRACT;
-  int64_t At = drawFieldOffset(Out, I, InBits) / (InBits ? 1 : widthOf(I.Main));
+  int64_t At = drawFieldOffset(Out, I);
   emit(Out, I.Opcode, {I.Other}, {Out.piece(I.Main), At});
 }
 
 static void emitInsert(Body &Out, const TypedOpcode &I) {
-  bool InBits = I.Opcode == G_INSERT;
-  int64_t At = drawFieldOffset(Out, I, InBits) / (InBits ? 1 : widthOf(I.Main));
+  int64_t At = drawFieldOffset(Out, I);
   emit(Out, I.Opcode, {I.Main}, {Out.piece(I.Main), Out.operand(I.Other), At});
 }
 

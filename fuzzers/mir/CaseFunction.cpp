@@ -7,7 +7,6 @@
 #include "target/edit/MIREdits.h"
 #include "target/profile/Backend.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/LowLevelTypeUtils.h"
 
 namespace iselfuzz {

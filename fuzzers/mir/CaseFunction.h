@@ -27,6 +27,10 @@ public:
   }
   /// The type of an offset from \p Pointer, which may be a vector.
   LLT offsetType(LLT Pointer) const;
+  bool isIntegral(LLT Pointer) const {
+    return !Layout.isNonIntegralAddressSpace(
+        Pointer.getScalarType().getAddressSpace());
+  }
 
   const TargetSpec Spec;
   const ProgramFilter Allowed;

@@ -5,7 +5,6 @@
 #include "fuzzers/mir/RandomBody.h"
 #include "target/compile/SelectorSupport.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/LowLevelTypeUtils.h"
 
 namespace iselfuzz {
@@ -58,8 +57,7 @@ Type *ProgramDrawer::irType(Random &Rng, LLT Ty) {
 /// Small enough for registers, so that the case stays one that can be called.
 static bool isPassable(const MIRTarget &Target, LLT Ty) {
   if (Ty.isPointerOrPointerVector())
-    return Ty.isPointer() &&
-           !Target.Layout.isNonIntegralAddressSpace(Ty.getAddressSpace());
+    return Ty.isPointer() && Target.isIntegral(Ty);
   return bitsOf(Ty) <= 128 && lanesOf(Ty) <= 16;
 }
 

@@ -198,13 +198,8 @@ static TypeList offsetTypes(const MIRTarget &Target, LLT Ty) {
   return {Target.offsetType(Ty)};
 }
 
-static bool isIntegral(const MIRTarget &Target, LLT Pointer) {
-  return !Target.Layout.isNonIntegralAddressSpace(
-      Pointer.getScalarType().getAddressSpace());
-}
-
 static TypeList addressIntegers(const MIRTarget &Target, LLT Ty) {
-  return isIntegral(Target, Ty)
+  return Target.isIntegral(Ty)
              ? atWidths(Ty, {widthOf(Ty), 32, 24, 64, 8, 48, 96, 128, 1})
              : TypeList();
 }
@@ -212,7 +207,7 @@ static TypeList addressIntegers(const MIRTarget &Target, LLT Ty) {
 static TypeList integralPointers(const MIRTarget &Target, LLT Ty) {
   TypeList Types;
   for (LLT Pointer : Target.Pointers)
-    if (isIntegral(Target, Pointer))
+    if (Target.isIntegral(Pointer))
       Types.push_back(vectorOf(lanesOf(Ty), Pointer));
   return Types;
 }

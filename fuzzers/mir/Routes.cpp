@@ -160,9 +160,7 @@ static constexpr Route Packed = {
 static constexpr Route Integers = {
     "integers", 1,
     [](const MIRTarget &Target, LLT Ty) {
-      return Ty.isPointerOrPointerVector() &&
-             !Target.Layout.isNonIntegralAddressSpace(
-                 Ty.getScalarType().getAddressSpace());
+      return Ty.isPointerOrPointerVector() && Target.isIntegral(Ty);
     },
     [](Body &Out, LLT Ty) {
       return Out.B.buildIntToPtr(Ty, Out.operand(withWidth(Ty, widthOf(Ty))))

@@ -1,11 +1,14 @@
 #include "fuzzers/mir/Rules.h"
 
+#include "support/compat/CodeGen.h"
+
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
 
 namespace iselfuzz {
 
 using namespace rules;
+using namespace TargetOpcode;
 
 static const Rule &ruleOf(const Operation &Op) {
   for (auto *Table :
@@ -37,6 +40,23 @@ void emitInstruction(Body &Out, const TypedOpcode &I) {
   ruleOf(operationOf(I.Opcode)).Emit(Out, I);
 }
 
+SmallVector<uint32_t, 2> flagsFor(unsigned Opcode, unsigned LLVMVersion) {
+  if (is_contained({G_ADD, G_SUB, G_MUL, G_SHL}, Opcode))
+    return {MachineInstr::NoSWrap, MachineInstr::NoUWrap};
+  if (is_contained({G_LSHR, G_ASHR, G_SDIV, G_UDIV}, Opcode))
+    return {MachineInstr::IsExact};
+  if (is_contained({G_FADD, G_FSUB, G_FMUL, G_FMINNUM, G_FMAXNUM, G_FCMP},
+                   Opcode))
+    return {MachineInstr::FmNoNans, MachineInstr::FmNoInfs};
+  if (Opcode == G_OR && LLVMVersion >= 19)
+    return {MachineInstr::Disjoint};
+  if ((Opcode == G_ZEXT || Opcode == G_UITOFP) && LLVMVersion >= 19)
+    return {MachineInstr::NonNeg};
+  if (Opcode == G_ICMP && LLVMVersion >= 22)
+    return {SameSignFlag};
+  return {};
+}
+
 TypeList rules::atWidths(LLT Ty, ArrayRef<unsigned> Widths, unsigned Least,
                          unsigned Most) {
   TypeList Types;
@@ -51,7 +71,6 @@ TypeList rules::atWidths(LLT Ty, ArrayRef<unsigned> Widths, unsigned Least,
 MachineInstrBuilder rules::build(Body &Out, unsigned Opcode,
                                  ArrayRef<DstOp> Results,
                                  ArrayRef<SrcOp> Operands, unsigned Flags) {
-  using namespace TargetOpcode;
   auto Built = Out.B.buildInstr(Opcode == G_UADDE ? G_USUBE : Opcode, Results,
                                 Operands, Flags);
   Built->setDesc(Out.B.getTII().get(Opcode));

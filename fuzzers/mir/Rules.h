@@ -28,6 +28,9 @@ bool acceptsType(const Operation &Op, LLT Main);
 TypeList secondTypes(const Operation &Op, const MIRTarget &Target, LLT Main);
 void emitInstruction(Body &Out, const TypedOpcode &I);
 
+/// The flags that \p Opcode may be given, each of which can only make poison.
+SmallVector<uint32_t, 2> flagsFor(unsigned Opcode, unsigned LLVMVersion);
+
 namespace rules {
 
 struct Rule {

@@ -4,8 +4,6 @@
 
 #include "fuzzers/mutate/Task.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 namespace iselfuzz {
 
 enum class Growth { Shrinks, Keeps, Grows };
@@ -26,19 +24,24 @@ inline constexpr unsigned MutationAttempts = 8;
 /// No mutant has more instructions than this and than its parent.
 inline constexpr unsigned MaxMutantSize = 80;
 
-/// Applies \p First, if given, and a few edits of \p Table, whose first row
-/// deletes. Gives their names. The larger the specimen is, the likelier it
+/// Makes a few edits of \p Table, whose first row deletes, and in the first
+/// half of the attempts a \p Splice before them. Gives their names, or none if
+/// the specimen has become too large. The larger it is, the likelier it
 /// shrinks, so that a line of descent stays small.
 template <typename Specimen>
 std::vector<std::string>
 applyEdits(Specimen &Subject, ArrayRef<Edit<Specimen>> Table,
-           const Edit<Specimen> *First, bool OnlyShrinks, Random &Rng) {
+           bool (*Splice)(Specimen &), const MutationTask &Task,
+           unsigned Attempt) {
   constexpr double UsualSize = 16;
   constexpr unsigned Tries = 24;
+  Random &Rng = Subject.Rng;
+  bool OnlyShrinks = Task.Shrinks || Task.Parent.size() > Task.MaxBytes;
+  unsigned MaxSize = std::max(Subject.size(), MaxMutantSize);
   std::vector<std::string> Applied;
   size_t Wanted = Rng.pick({1, 1, 1, 1, 2, 2, 3});
-  if (First && !OnlyShrinks && First->Apply(Subject))
-    Applied.emplace_back(First->Name);
+  if (Attempt < MutationAttempts / 2 && !OnlyShrinks && Splice(Subject))
+    Applied.emplace_back("splice");
   for (unsigned Try = 0; Try != Tries && Applied.size() < Wanted; ++Try) {
     double Excess = Subject.size() / UsualSize;
     SmallVector<Edit<Specimen>, 16> Odds(Table);
@@ -58,7 +61,7 @@ applyEdits(Specimen &Subject, ArrayRef<Edit<Specimen>> Table,
        Try != 3 && !Rng.chance(1.5 * UsualSize / (Subject.size() + 1)); ++Try)
     if (Deletion.Apply(Subject))
       Applied.emplace_back(Deletion.Name);
-  return Applied;
+  return Subject.size() <= MaxSize ? Applied : std::vector<std::string>();
 }
 
 } // namespace iselfuzz

@@ -5,8 +5,6 @@
 #include "fuzzers/ir/NearMiss.h"
 #include "fuzzers/mutate/ir/IRSpecimen.h"
 
-#include "llvm/IR/IntrinsicInst.h"
-
 namespace iselfuzz::iredit {
 
 using namespace irgen;

@@ -12,18 +12,17 @@
 
 namespace iselfuzz {
 
-static constexpr Edit<IRSpecimen>
-    Splice = {"splice", 0, Growth::Grows, iredit::splice},
-    Edits[] = {{"delete", 14, Growth::Shrinks, iredit::erase},
-               {"constant", 16, Growth::Keeps, iredit::constant},
-               {"opcode", 14, Growth::Keeps, iredit::opcode},
-               {"operand", 7, Growth::Keeps, iredit::operand},
-               {"flag", 6, Growth::Keeps, iredit::flag},
-               {"type", 20, Growth::Keeps, iredit::type},
-               {"address-space", 2, Growth::Keeps, iredit::addressSpace},
-               {"replace", 8, Growth::Grows, iredit::replace},
-               {"insert", 14, Growth::Grows, iredit::insert},
-               {"split-block", 1, Growth::Grows, iredit::splitBlock}};
+static constexpr Edit<IRSpecimen> Edits[] = {
+    {"delete", 14, Growth::Shrinks, iredit::erase},
+    {"constant", 16, Growth::Keeps, iredit::constant},
+    {"opcode", 14, Growth::Keeps, iredit::opcode},
+    {"operand", 7, Growth::Keeps, iredit::operand},
+    {"flag", 6, Growth::Keeps, iredit::flag},
+    {"type", 20, Growth::Keeps, iredit::type},
+    {"address-space", 2, Growth::Keeps, iredit::addressSpace},
+    {"replace", 8, Growth::Grows, iredit::replace},
+    {"insert", 14, Growth::Grows, iredit::insert},
+    {"split-block", 1, Growth::Grows, iredit::splitBlock}};
 
 static Program programOf(Module &M, const TargetSpec &Target) {
   return {{CaseKind::IR, printCompactly(M)}, traitsOf(M, Target.FeatureSet)};
@@ -44,7 +43,6 @@ std::optional<Mutant> mutateIR(const MutationTask &Task) {
       Task.Donor.empty() ? nullptr : Parse(Task.Donor);
   Random Rng(Task.Seed);
   ProgramFilter Allowed(Task.Target.Limits);
-  bool IsTooLong = Task.Shrinks || Task.Parent.size() > Task.MaxBytes;
   for (unsigned Attempt = 0; Attempt != MutationAttempts; ++Attempt) {
     std::unique_ptr<Module> M = Parse(Task.Parent);
     if (!M)
@@ -52,14 +50,11 @@ std::optional<Mutant> mutateIR(const MutationTask &Task) {
     IRSpecimen Subject(*M, Donor ? Donor->getFunction("f") : nullptr, Task,
                        Rng);
     Subject.Knobs.keepTo(Allowed);
-    unsigned MaxSize = std::max(Subject.size(), MaxMutantSize);
-    std::vector<std::string> Applied = applyEdits<IRSpecimen>(
-        Subject, Edits, Attempt < MutationAttempts / 2 ? &Splice : nullptr,
-        IsTooLong, Rng);
+    std::vector<std::string> Applied =
+        applyEdits<IRSpecimen>(Subject, Edits, iredit::splice, Task, Attempt);
     // A function that only returns leaves nothing to mutate.
-    if (Applied.empty() || Subject.size() > MaxSize ||
-        (Subject.size() < 2 && !Task.Shrinks) || verifyModule(*M) ||
-        !Allowed.excess(*M).empty())
+    if (Applied.empty() || (Subject.size() < 2 && !Task.Shrinks) ||
+        verifyModule(*M) || !Allowed.excess(*M).empty())
       continue;
     Mutant Made{programOf(*M, Task.Target), std::move(Applied)};
     StringRef Text = Made.Case.Text;

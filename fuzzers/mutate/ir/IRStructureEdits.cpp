@@ -17,12 +17,10 @@ using namespace irgen;
 /// Builds before \p Next, with the numbers that are known there at hand.
 static void startBefore(Draft &D, Instruction &Next) {
   D.B.SetInsertPoint(&Next);
-  auto Offer = [&](Value &Known) {
-    if (Numbers.admits(Known.getType()))
-      D.offer(&Known);
-  };
-  for_each(D.function().args(), Offer);
-  std::for_each(Next.getParent()->begin(), Next.getIterator(), Offer);
+  for (Value &Known : D.function().args())
+    D.offer(Known);
+  for (Value &Known : make_range(Next.getParent()->begin(), Next.getIterator()))
+    D.offer(Known);
 }
 
 /// The result of one of the generator's operations on \p Inputs, the first of
@@ -61,8 +59,7 @@ bool insert(IRSpecimen &S) {
 
 /// Whether \p I computes a number, and any other would do.
 static bool isReplaceable(Instruction &I) {
-  return !I.use_empty() && !I.isTerminator() && !isa<PHINode>(I) &&
-         all_of(I.uses(), isFreeOperand);
+  return !I.use_empty() && !I.isTerminator() && all_of(I.uses(), isFreeOperand);
 }
 
 static SmallVector<Value *, 4> variablesOf(Instruction &I) {
@@ -74,7 +71,7 @@ static SmallVector<Value *, 4> variablesOf(Instruction &I) {
 
 bool replace(IRSpecimen &S) {
   Instruction *Old = S.pickInstruction([](Instruction &I) {
-    return isReplaceable(I) && !variablesOf(I).empty();
+    return isReplaceable(I) && !isa<PHINode>(I) && !variablesOf(I).empty();
   });
   return Old && S.draft([&](Draft &D) {
     startBefore(D, *Old);
@@ -164,10 +161,7 @@ bool splice(IRSpecimen &S) {
 
 /// Lets an operand or a parameter take the place of an instruction.
 static bool bypass(IRSpecimen &S) {
-  Instruction *Old = S.pickInstruction([](Instruction &I) {
-    return !I.use_empty() && !I.isTerminator() &&
-           all_of(I.uses(), isFreeOperand);
-  });
+  Instruction *Old = S.pickInstruction(isReplaceable);
   return Old && S.draft([&](Draft &D) {
     SmallVector<Value *, 4> Others;
     if (!isa<PHINode>(Old))

@@ -2,7 +2,6 @@
 
 #include "fuzzers/ir/Constants.h"
 #include "fuzzers/mutate/mir/MIRSpecimen.h"
-#include "support/compat/CodeGen.h"
 
 #include "llvm/CodeGen/LowLevelTypeUtils.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -121,27 +120,6 @@ bool operand(MIRSpecimen &S) {
   return S.commit();
 }
 
-/// The flags that \p MI may have, each of which can only make poison.
-static SmallVector<uint32_t, 2> flagsFor(const MachineInstr &MI,
-                                         unsigned LLVMVersion) {
-  auto IsOneOf = [&](std::initializer_list<unsigned> Opcodes) {
-    return is_contained(Opcodes, MI.getOpcode());
-  };
-  if (IsOneOf({G_ADD, G_SUB, G_MUL, G_SHL}))
-    return {MachineInstr::NoSWrap, MachineInstr::NoUWrap};
-  if (IsOneOf({G_LSHR, G_ASHR, G_SDIV, G_UDIV}))
-    return {MachineInstr::IsExact};
-  if (IsOneOf({G_FADD, G_FSUB, G_FMUL, G_FMINNUM, G_FMAXNUM, G_FCMP}))
-    return {MachineInstr::FmNoNans, MachineInstr::FmNoInfs};
-  if (IsOneOf({G_OR}) && LLVMVersion >= 19)
-    return {MachineInstr::Disjoint};
-  if (IsOneOf({G_ZEXT, G_UITOFP}) && LLVMVersion >= 19)
-    return {MachineInstr::NonNeg};
-  if (IsOneOf({G_ICMP}) && LLVMVersion >= 22)
-    return {SameSignFlag};
-  return {};
-}
-
 bool flag(MIRSpecimen &S) {
   bool OfAccess = S.Rng.chance(0.15);
   MachineInstr *MI = S.pickInstruction([&](MachineInstr &MI) {
@@ -150,12 +128,15 @@ bool flag(MIRSpecimen &S) {
                      is_contained({MachineMemOperand::MOLoad,
                                    MachineMemOperand::MOStore},
                                   MI.memoperands()[0]->getFlags())
-               : S.mayChange(MI) && !flagsFor(MI, S.LLVMVersion).empty();
+               : S.mayChange(MI) &&
+                     !flagsFor(MI.getOpcode(), S.LLVMVersion).empty();
   });
   if (MI && OfAccess)
     toggleVolatile(*MI);
   else if (MI)
-    MI->setFlags(MI->getFlags() ? 0 : S.Rng.pick(flagsFor(*MI, S.LLVMVersion)));
+    MI->setFlags(MI->getFlags()
+                     ? 0
+                     : S.Rng.pick(flagsFor(MI->getOpcode(), S.LLVMVersion)));
   return MI;
 }
 

@@ -13,16 +13,15 @@
 
 namespace iselfuzz {
 
-static constexpr Edit<MIRSpecimen>
-    Splice = {"splice", 0, Growth::Grows, miredit::splice},
-    Edits[] = {{"delete", 20, Growth::Shrinks, miredit::erase},
-               {"constant", 12, Growth::Keeps, miredit::constant},
-               {"opcode", 20, Growth::Keeps, miredit::opcode},
-               {"operand", 5, Growth::Keeps, miredit::operand},
-               {"flag", 4, Growth::Keeps, miredit::flag},
-               {"type", 18, Growth::Grows, miredit::type},
-               {"address-space", 1.5, Growth::Grows, miredit::addressSpace},
-               {"insert", 18, Growth::Grows, miredit::insert}};
+static constexpr Edit<MIRSpecimen> Edits[] = {
+    {"delete", 20, Growth::Shrinks, miredit::erase},
+    {"constant", 12, Growth::Keeps, miredit::constant},
+    {"opcode", 20, Growth::Keeps, miredit::opcode},
+    {"operand", 5, Growth::Keeps, miredit::operand},
+    {"flag", 4, Growth::Keeps, miredit::flag},
+    {"type", 18, Growth::Grows, miredit::type},
+    {"address-space", 1.5, Growth::Grows, miredit::addressSpace},
+    {"insert", 18, Growth::Grows, miredit::insert}};
 
 /// Mutants are not legal, so a case goes back to before the legalizer.
 static Expected<EditableMIR> parseGeneric(StringRef Case,
@@ -121,18 +120,15 @@ std::optional<Mutant> mutateMIR(const MutationTask &Task) {
           : expectedToOptional(EditableMIR::parse(Task.Donor, Task.Target));
   if (Given)
     Donor.emplace(Given->MF, nullptr, Target, Task.LLVMVersion, Rng);
-  bool IsTooLong = Task.Shrinks || Task.Parent.size() > Task.MaxBytes;
   for (unsigned Attempt = 0; Attempt != MutationAttempts; ++Attempt) {
     auto Code = expectedToOptional(parseGeneric(Task.Parent, Task.Target));
     if (!Code)
       return std::nullopt;
     MIRSpecimen Subject(Code->MF, Donor ? &*Donor : nullptr, Target,
                         Task.LLVMVersion, Rng);
-    unsigned MaxSize = std::max(Subject.size(), MaxMutantSize);
-    std::vector<std::string> Applied = applyEdits<MIRSpecimen>(
-        Subject, Edits, Attempt < MutationAttempts / 2 ? &Splice : nullptr,
-        IsTooLong, Rng);
-    if (Applied.empty() || Subject.size() > MaxSize)
+    std::vector<std::string> Applied =
+        applyEdits<MIRSpecimen>(Subject, Edits, miredit::splice, Task, Attempt);
+    if (Applied.empty())
       continue;
     std::optional<Program> Made = expectedToOptional(vet(*Code, Task.Target));
     if (Made && Made->Case.Text.size() <= Task.MaxBytes &&
