@@ -116,14 +116,12 @@ static void setMessage(CompileFailure &Failure, StringRef Message) {
   Failure.Message =
       (Failure.How == Ending::Unreachable ? UnreachableLead.str() : "") +
       Message.str();
-  if (Quoted.empty())
+  // What cannot be lowered is a function's type, not an instruction.
+  if (Quoted.empty() || Lead.contains("lower"))
     return;
-  auto [Operands, Memory] = Quoted.split(" :: ");
-  BlamedStep Step{opcodeOf(Quoted), "", typesIn(Operands), typesIn(Memory)};
-  if (Lead.contains("translate")) // It quotes IR.
-    Step = {.Opcode = Step.Opcode, .OtherTypes = typesIn(Quoted)};
-  else if (Lead.contains("lower")) // It quotes a function's type.
-    Step = {.OtherTypes = typesIn(Quoted)};
+  BlamedStep Step{.Opcode = opcodeOf(Quoted)};
+  if (!Lead.contains("translate")) // That quotes IR.
+    Step.Types = typesIn(Quoted.split(" :: ").first);
   Failure.Blamed.Steps = {Step};
 }
 

@@ -16,8 +16,8 @@ struct BlamedStep {
   std::string Opcode;
   /// Such as "WidenScalar", or "Combine" for the artifact combiner's step.
   std::string Action;
-  /// Those of its operands, and others that a message names beside them.
-  std::vector<std::string> Types, OtherTypes;
+  /// Those of its operands.
+  std::vector<std::string> Types;
 
   /// Such as "G_STORE WidenScalar".
   std::string rule() const;

@@ -65,9 +65,10 @@ std::vector<Ledger::Summary> Ledger::withCause(const Signature &Cause) const {
 
 /// The types that the failure itself names, or else those of a tiny case.
 static std::set<std::string> typesAtFault(const FailingCase &Failing) {
-  std::vector<std::string> Types;
-  for (const BlamedStep &Step : Failing.Seen.blame().Steps)
-    append_range(Types, concat<const std::string>(Step.Types, Step.OtherTypes));
+  std::vector<std::string> Types = typesIn(Failing.Seen.reason());
+  if (const Miscompile *Wrong = Failing.Seen.miscompile())
+    for (const BlamedStep &Step : Wrong->Blamed.Steps)
+      append_range(Types, Step.Types);
   auto IsPointer = [](StringRef Type) { return Type.starts_with("p"); };
   if (all_of(Types, IsPointer) && countInstructions(Failing.Case) <= 3)
     Types = typesIn(Failing.Case.Text);

@@ -31,7 +31,7 @@ static std::string selectionCause(const CompileFailure &Failure) {
   StringRef Lead = Failure.Gist;
   Lead.consume_back(" instruction");
   ArrayRef<BlamedStep> Steps = Failure.Blamed.Steps;
-  if (Steps.empty() || Steps[0].Opcode.empty())
+  if (Steps.empty())
     return withoutNumbers(Lead);
   std::string Opcode = Steps[0].Opcode;
   if (Opcode.starts_with("llvm."))
@@ -81,16 +81,12 @@ static void nameCrash(const CompileFailure &Failure, Signature &Name) {
 
   std::string Words = Asserts ? "assertion \"" + Failure.Gist + '"'
                               : withoutNumbers(Failure.Message);
-  Name.Cause = Words.substr(0, 120);
-  if (Frames.empty() && !Failure.Blamed.Pass.empty())
-    Name.Cause += " in " + Failure.Blamed.Pass;
-  bool IsShared = !Frames.empty();
-  for (auto [Depth, Frame] : enumerate(Frames)) {
-    Name.Cause += (Depth ? " < " : " in ") +
-                  familyOfFunction(Frame.str(), Frame == Frames.back());
-    IsShared &= startsWithAny(Frame, Shared);
-  }
-  if (IsShared)
+  std::string Place =
+      Frames.empty() ? Failure.Blamed.Pass : join(Frames, " < ");
+  Name.Cause = withFunctionFamilies(Words.substr(0, 120) +
+                                    (Place.empty() ? "" : " in " + Place));
+  auto IsShared = [](StringRef Frame) { return startsWithAny(Frame, Shared); };
+  if (!Frames.empty() && all_of(Frames, IsShared))
     Name.Target = Any;
   // Neither selector had begun.
   if (Failure.Blamed.stage() == Blame::Stage::IR)

@@ -54,19 +54,21 @@ std::string familyOfCore(ArrayRef<std::string> Opcodes) {
   return join(Names, " ");
 }
 
-std::string familyOfFunction(std::string Name, bool Last) {
+std::string withFunctionFamilies(std::string Cause) {
+  // No name may match its own pattern.
   static const std::pair<Regex, StringRef> Families[] = {
       {Regex("TargetLowering::softenSetCCOperands"),
        "DAGTypeLegalizer::SoftenFloat"},
       {Regex("SoftenFloat[A-Za-z_]+"), "SoftenFloat"},
       {Regex("ArtifactValueFinder::tryCombine[A-Za-z]+"),
        "ArtifactValueFinder"},
+      {Regex("_[SU](DIV|REM) "), "_DIV "},
       {Regex("SelectionDAG::getMem(cpy|move|set)"), "SelectionDAG::getMem"},
       {Regex("::getInstrPartialMappingIdxs"), "::getInstrMapping"}};
-  static const Regex Division("_[SU](DIV|REM)$");
   for (const auto &[Members, Shared] : Families)
-    Name = Members.sub(Shared, Name);
-  return Last ? Name : Division.sub("_DIV", Name);
+    while (Members.match(Cause))
+      Cause = Members.sub(Shared, Cause);
+  return Cause;
 }
 
 } // namespace iselfuzz

@@ -12,7 +12,7 @@ std::string familyOfOpcode(StringRef Opcode, Verdict Kind);
 std::string familyOfShape(StringRef Shape, Verdict Kind);
 /// For a miscompile's sorted opcodes. A chain of carries is one operation.
 std::string familyOfCore(ArrayRef<std::string> Opcodes);
-/// For a function on a crash's stack, which may be the \p Last that is named.
-std::string familyOfFunction(std::string Name, bool Last);
+/// For the functions that a crash's \p Cause names, in its words or its stack.
+std::string withFunctionFamilies(std::string Cause);
 
 } // namespace iselfuzz

@@ -176,7 +176,7 @@ void upgradeFromFormat1(Finding &Read) {
   const Judgement &Seen = Read.best().Seen;
   std::string Variant = variantOf(Read.best());
   if (Read.Name.Shape ||
-      (dependsOnShape(Seen) && Seen.blame().stage() != Blame::Stage::Selector))
+      (dependsOnShape(Seen) && Seen.blame().Pass != SelectorPassName))
     Read.Name.Variant = Variant;
   for (Signature Alias : std::exchange(Read.Aliases, {})) {
     Alias.Variant = Alias.Shape ? Variant : "";

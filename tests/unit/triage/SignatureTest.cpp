@@ -78,6 +78,8 @@ TEST(Signature, SelectionFailuresGoByOpcodeAndKindOfType) {
             "unable to lower arguments");
   EXPECT_EQ(unselected("Cannot select: intrinsic %llvm.aarch64.crc32b"),
             "cannot select llvm.aarchN.crcNb");
+  EXPECT_EQ(unselected("Cannot select: t5: i32 = <<Unknown Target Node #9>>"),
+            "cannot select  scalar");
 }
 
 TEST(Signature, ACrashNamesItsTargetOnlyIfItsFramesDo) {
@@ -166,6 +168,8 @@ TEST(Signature, NamesAFamilyForItsMembers) {
             "Do not know how to [div.fix]");
   EXPECT_EQ(causeFor(crash("no", {"Expand_UREM", "SoftenFloatRes_FADD"})),
             "no in Expand_DIV < SoftenFloat");
+  EXPECT_EQ(causeFor(crash("G_SREM or G_UREM only", {})),
+            "G_DIV or G_DIV only");
   EXPECT_EQ(
       causeFor(restoreFailure(Kind::Verifier, "Bad", "%1:_(s8) = G_ZEXT %0")),
       "Bad after  cast");
