@@ -1,4 +1,5 @@
-// Buries each known bug in generated instructions, and times its reduction.
+// Buries each known bug in generated instructions, and times its reduction:
+// with our own passes, and with llvm-reduce alone.
 //
 // usage: reduce-benchmark INDEX.tsv [SEED]
 //
@@ -88,6 +89,11 @@ static std::optional<FailingCase> bury(const FailingCase &Original,
   return std::nullopt;
 }
 
+static double median(std::vector<double> Times) {
+  sort(Times);
+  return Times[Times.size() / 2];
+}
+
 int main(int Argc, char **Argv) {
   serveJobsIfWorker(Argc, Argv);
   uint64_t Seed = 1;
@@ -96,7 +102,7 @@ int main(int Argc, char **Argv) {
   Must(findLlvmReduce());
   std::string Index = Must(readTextFile(Argv[1]));
   Judge TheJudge;
-  std::vector<double> Times;
+  std::vector<double> Times, AloneTimes;
   bool AllHold = true;
   for (const Row &Known : rowsOf(Index)) {
     if (!is_contained(split(Known.Versions, ','), utostr(LLVM_VERSION_MAJOR)))
@@ -114,6 +120,9 @@ int main(int Argc, char **Argv) {
     Clock::time_point Start = Clock::now();
     FailingCase Best = Must(reduce(*Buried, TheJudge)).Best;
     Times.push_back(secondsSince(Start));
+    Start = Clock::now();
+    Reduction Alone = Must(reduce(*Buried, TheJudge, {.UseOwnPasses = false}));
+    AloneTimes.push_back(secondsSince(Start));
     // The bare case may have needless operations too, which are no part of it.
     FailingCase Bare = Must(reduce(Original, TheJudge)).Best;
     bool Holds = countInstructions(Best.Case) <=
@@ -125,6 +134,10 @@ int main(int Argc, char **Argv) {
                       countInstructions(Best.Case),
                       countInstructions(Original.Case), Times.back(),
                       signatureOf(Best).str());
+    outs() << formatv("{0,-32} {1} -> {2} {3,5:f1} s  {4}\n",
+                      "  llvm-reduce alone", countInstructions(Buried->Case),
+                      countInstructions(Alone.Best.Case), AloneTimes.back(),
+                      Alone.Trouble);
     if (!Holds)
       outs() << "FAILED; wanted " << signatureOf(Bare).str() << '\n'
              << Best.Case.Text;
@@ -133,9 +146,12 @@ int main(int Argc, char **Argv) {
   }
   if (Times.empty())
     Must(createStringError("no case was reduced"));
-  sort(Times);
-  double Median = Times[Times.size() / 2];
+  double Median = median(Times), AloneMedian = median(AloneTimes);
   outs() << formatv("median {0:f1} s, longest {1:f1} s\n", Median,
-                    Times.back());
+                    *max_element(Times));
+  outs() << formatv("llvm-reduce alone: median {0:f1} s, longest {1:f1} s; "
+                    "ratio of the medians {2:f1}\n",
+                    AloneMedian, *max_element(AloneTimes),
+                    AloneMedian / Median);
   return AllHold && Median < MaxMedianSeconds ? 0 : 1;
 }

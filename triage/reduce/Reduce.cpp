@@ -13,13 +13,10 @@
 
 namespace iselfuzz {
 
-/// What a pass makes of \p Failing, unless that is invalid.
-using Editor = std::optional<FailingCase>(const FailingCase &Failing,
-                                          Picker &Pick, Search &State);
-
-template <void Edit(IRCase &, Picker &)>
-static std::optional<FailingCase> onIR(const FailingCase &Failing, Picker &Pick,
-                                       Search &) {
+/// These four give what a pass makes of \p Failing, unless that is invalid.
+static std::optional<FailingCase> applyPass(void Edit(IRCase &, Picker &),
+                                            const FailingCase &Failing,
+                                            Picker &Pick, Judge &) {
   std::unique_ptr<IRCase> Case = IRCase::parse(Failing);
   if (!Case)
     return std::nullopt;
@@ -27,26 +24,26 @@ static std::optional<FailingCase> onIR(const FailingCase &Failing, Picker &Pick,
   return Pick.End ? Case->finish() : std::nullopt;
 }
 
-template <MIRPass Edit>
-static std::optional<FailingCase> onMIR(const FailingCase &Failing,
-                                        Picker &Pick, Search &State) {
-  return editMIR(Edit, Failing, Pick, State.TheJudge.Host);
+static std::optional<FailingCase> applyPass(void Edit(MIRCase &, Picker &),
+                                            const FailingCase &Failing,
+                                            Picker &Pick, Judge &TheJudge) {
+  return editMIR(Edit, Failing, Pick, TheJudge.Host);
 }
 
-template <void Edit(FailingCase &, Picker &)>
-static std::optional<FailingCase> onFlags(const FailingCase &Failing,
-                                          Picker &Pick, Search &) {
+static std::optional<FailingCase> applyPass(void Edit(FailingCase &, Picker &),
+                                            const FailingCase &Failing,
+                                            Picker &Pick, Judge &) {
   FailingCase Edited = Failing;
   Edit(Edited, Pick);
   return Edited;
 }
 
-template <void Edit(CallInput &, Picker &)>
-static std::optional<FailingCase> onInput(const FailingCase &Failing,
-                                          Picker &Pick, Search &State) {
+static std::optional<FailingCase> applyPass(void Edit(CallInput &, Picker &),
+                                            const FailingCase &Failing,
+                                            Picker &Pick, Judge &TheJudge) {
   if (!Failing.Seen.miscompile())
     return std::nullopt;
-  auto Tested = expectedToOptional(State.TheJudge.prepare(
+  auto Tested = expectedToOptional(TheJudge.prepare(
       Failing.Case, Failing.Function, Failing.Target, {.Count = 0}));
   if (!Tested || !(*Tested)->Reference)
     return std::nullopt;
@@ -61,59 +58,11 @@ static std::optional<FailingCase> onInput(const FailingCase &Failing,
   return Edited;
 }
 
-namespace {
-struct ReductionPass {
-  Editor *Edit;
-  /// Whether it can make many of its edits at once.
-  bool InBulk = false;
-};
-constexpr bool Bulk = true;
-} // namespace
-
-/// These keep the values of what they leave. They run first, and on the failing
-/// input alone, so that a large case's other bugs stay asleep.
-static constexpr ReductionPass Cuts[] = {
-    {onIR<dropEffects>, Bulk},    {onIR<dropParameters>, Bulk},
-    {onIR<foldBranches>},         {onIR<mergeBlocks>, Bulk},
-    {onIR<inlineCalls>},          {onIR<returnEarly>},
-    {onIR<replaceByParameters>},
-
-    {onMIR<dropEffects>, Bulk},   {onMIR<foldBranches>},
-    {onMIR<mergeBlocks>},         {onMIR<returnEarly>},
-    {onMIR<replaceByParameters>}, {onMIR<dropParameters>},
-};
-
-/// After these, a miscompile may need a new input.
-static constexpr ReductionPass Rewrites[] = {
-    {onIR<dropDecorations>, Bulk},
-    {onIR<replaceByOperands>},
-    {onIR<storeEarly>},
-    {onIR<dropLanes>},
-    {onIR<simplifyScalarTypes>},
-    {onIR<replaceByConstants>},
-    {onIR<replaceByIndirectInputs>},
-    {onIR<simplifyConstants>},
-
-    {onMIR<dropDecorations>, Bulk},
-    {onMIR<repeatFirstPiece>, Bulk},
-    {onMIR<replaceByOperands>},
-    {onMIR<dropLanes>},
-    {onMIR<simplifyScalarTypes>},
-    {onMIR<replaceByConstants>},
-    {onMIR<simplifyConstants>},
-};
-
-static constexpr ReductionPass ConfigurationPasses[] = {
-    {onFlags<dropFeatures>, Bulk}, {onFlags<simplifyProcessor>},
-    {onFlags<lowerLevel>},         {onInput<shortenBuffers>},
-    {onInput<zeroInput>, Bulk},    {onInput<simplifyArguments>},
-};
-
 /// Tries the edits of \p Pass in ever smaller runs. True if one was kept.
-static bool runPass(const ReductionPass &Pass, Search &State, unsigned Inputs) {
+static bool runPass(const auto &Pass, Search &State, unsigned Inputs) {
   auto CountEdits = [&] {
     Picker None;
-    Pass.Edit(State.best(), None, State);
+    applyPass(Pass.Edit, State.best(), None, State.TheJudge);
     return None.Count;
   };
   bool Progress = false;
@@ -121,7 +70,7 @@ static bool runPass(const ReductionPass &Pass, Search &State, unsigned Inputs) {
   for (unsigned Size = Pass.InBulk ? bit_ceil(Count) : 1; Size; Size /= 2)
     for (unsigned Begin = 0; Begin < Count && !State.mustStop();) {
       Picker Pick{Begin, Begin + Size};
-      auto Candidate = Pass.Edit(State.best(), Pick, State);
+      auto Candidate = applyPass(Pass.Edit, State.best(), Pick, State.TheJudge);
       if (Candidate && State.attempt(*Candidate, Inputs)) {
         Progress = true;
         Count = CountEdits();
@@ -132,19 +81,25 @@ static bool runPass(const ReductionPass &Pass, Search &State, unsigned Inputs) {
   return Progress;
 }
 
-static bool runPasses(ArrayRef<ReductionPass> Passes, Search &State,
+/// Runs the passes of \p First, then those of \p Second.
+static bool runPasses(const auto &First, const auto &Second, Search &State,
                       unsigned Inputs) {
   bool Progress = false;
-  for (const ReductionPass &Pass : Passes)
+  auto Run = [&](const auto &Pass) {
     Progress |= !State.mustStop() && runPass(Pass, State, Inputs);
+  };
+  for_each(First, Run);
+  for_each(Second, Run);
   return Progress;
 }
 
 static void shrinkProgram(Search &State) {
+  if (!State.Options.UseOwnPasses)
+    return;
   do {
-    while (runPasses(Cuts, State, 0)) {
+    while (runPasses(IRCuts, MIRCuts, State, 0)) {
     }
-  } while (runPasses(Rewrites, State, FreshInputs));
+  } while (runPasses(IRRewrites, MIRRewrites, State, FreshInputs));
 }
 
 /// See Blame::Core. Empty if the legalized case does not show the fault.
@@ -189,7 +144,7 @@ Expected<Reduction> reduce(const FailingCase &Failing, Judge &TheJudge,
     }
     State.settleBlame();
     // Last, so that the program fails with the flags that it came with too.
-    runPasses(ConfigurationPasses, State, 0);
+    runPasses(FlagPasses, InputPasses, State, 0);
     Done.Complete = !State.isCutShort();
     if (State.confirm())
       break;

@@ -11,7 +11,10 @@ struct ReduceOptions {
   Clock::time_point Deadline = Clock::time_point::max();
   /// Without llvm-reduce only our own passes run, which is far quicker.
   bool UseLlvmReduce = true;
-  /// Its path. Empty for that of findLlvmReduce.
+  /// Without them only llvm-reduce shrinks the program. The flags and the input
+  /// are simplified all the same.
+  bool UseOwnPasses = true;
+  /// The path of llvm-reduce. Empty for that of findLlvmReduce.
   std::string LlvmReduce;
   /// Told of each smaller case.
   function_ref<void(const FailingCase &)> OnProgress;

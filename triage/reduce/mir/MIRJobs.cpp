@@ -28,12 +28,13 @@ static std::optional<FailingCase> withEdits(FailingCase Failing,
 }
 
 /// A worker knows a pass by its place here.
-static constexpr MIRPass *Passes[] = {
-    dropEffects,        dropParameters,    foldBranches,
-    mergeBlocks,        returnEarly,       replaceByParameters,
-    dropDecorations,    repeatFirstPiece,  replaceByOperands,
-    replaceByConstants, simplifyConstants, dropLanes,
-    simplifyScalarTypes};
+static constexpr auto Passes = [] {
+  std::array<MIRPass *, std::size(MIRCuts) + std::size(MIRRewrites)> All{};
+  auto Edit = &ReductionPass<MIRCase>::Edit;
+  auto Next = std::ranges::transform(MIRCuts, All.begin(), Edit).out;
+  std::ranges::transform(MIRRewrites, Next, Edit);
+  return All;
+}();
 
 /// The reply has the number of edits that the pass offers.
 static Expected<std::pair<EditedMIR, unsigned>>
@@ -61,9 +62,9 @@ std::optional<FailingCase> editMIR(MIRPass *Pass, const FailingCase &Failing,
                                    Picker &Pick, Worker &Host) {
   if (Failing.Case.Kind != CaseKind::MIR)
     return std::nullopt;
-  auto Reply = expectedToOptional(
-      Host.run(EditJob, {sourceOf(Failing), find(Passes, Pass) - Passes, Pick},
-               JobSeconds));
+  auto Reply = expectedToOptional(Host.run(
+      EditJob, {sourceOf(Failing), find(Passes, Pass) - Passes.begin(), Pick},
+      JobSeconds));
   if (!Reply)
     return std::nullopt;
   Pick.Count = Reply->second;

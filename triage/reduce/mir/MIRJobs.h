@@ -9,7 +9,8 @@ namespace iselfuzz {
 
 using MIRPass = void(MIRCase &, Picker &);
 
-/// What \p Pass makes of \p Failing, unless that is larger.
+/// What \p Pass, of MIRCuts or MIRRewrites, makes of \p Failing, unless that is
+/// larger.
 std::optional<FailingCase> editMIR(MIRPass *Pass, const FailingCase &Failing,
                                    Picker &Pick, Worker &Host);
 

@@ -1,4 +1,4 @@
-// The reduction passes. Reduce.cpp says in which order they run.
+// The reduction passes, and the order in which they run.
 //
 // A pass walks over a case, asks its Picker at each edit that it could make,
 // and makes those that are picked. It need not keep the case valid, defined or
@@ -70,5 +70,44 @@ void lowerLevel(FailingCase &Failing, Picker &Pick);
 void zeroInput(CallInput &Input, Picker &Pick);
 void simplifyArguments(CallInput &Input, Picker &Pick);
 void shortenBuffers(CallInput &Input, Picker &Pick);
+
+template <typename Case> struct ReductionPass {
+  void (*Edit)(Case &, Picker &);
+  /// Whether it can make many of its edits at once.
+  bool InBulk = false;
+};
+inline constexpr bool Bulk = true;
+
+/// These keep the values of what they leave. They run first, and on the failing
+/// input alone, so that a large case's other bugs stay asleep.
+inline constexpr ReductionPass<IRCase> IRCuts[] = {
+    {dropEffects, Bulk},  {dropParameters, Bulk}, {foldBranches},
+    {mergeBlocks, Bulk},  {inlineCalls},          {returnEarly},
+    {replaceByParameters}};
+inline constexpr ReductionPass<MIRCase> MIRCuts[] = {
+    {dropEffects, Bulk}, {foldBranches},        {mergeBlocks},
+    {returnEarly},       {replaceByParameters}, {dropParameters}};
+
+/// After these, a miscompile may need a new input.
+inline constexpr ReductionPass<IRCase> IRRewrites[] = {
+    {dropDecorations, Bulk},
+    {replaceByOperands},
+    {storeEarly},
+    {dropLanes},
+    {simplifyScalarTypes},
+    {replaceByConstants},
+    {replaceByIndirectInputs},
+    {simplifyConstants}};
+inline constexpr ReductionPass<MIRCase> MIRRewrites[] = {
+    {dropDecorations, Bulk}, {repeatFirstPiece, Bulk},
+    {replaceByOperands},     {dropLanes},
+    {simplifyScalarTypes},   {replaceByConstants},
+    {simplifyConstants}};
+
+/// These run last.
+inline constexpr ReductionPass<FailingCase> FlagPasses[] = {
+    {dropFeatures, Bulk}, {simplifyProcessor}, {lowerLevel}};
+inline constexpr ReductionPass<CallInput> InputPasses[] = {
+    {shortenBuffers}, {zeroInput, Bulk}, {simplifyArguments}};
 
 } // namespace iselfuzz
