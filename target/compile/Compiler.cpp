@@ -1,6 +1,5 @@
 #include "target/compile/Compiler.h"
 
-#include "support/LLVMBuild.h"
 #include "target/compile/LlcAnswer.h"
 #include "target/compile/Pipeline.h"
 #include "target/coverage/BlockProbes.h"
@@ -15,10 +14,10 @@
 
 namespace iselfuzz {
 
-static constexpr unsigned OldestLlc = 16;
-
 Toolchain Toolchain::linked() {
-  Toolchain Linked{.Major = LLVM_VERSION_MAJOR, .Version = LLVM_VERSION_STRING};
+  Toolchain Linked{.Major = LLVM_VERSION_MAJOR,
+                   .Version = LLVM_VERSION_STRING,
+                   .Build = LLVMBuild::linked()};
 #ifdef LLVM_REVISION
   Linked.Revision = LLVM_REVISION;
 #endif
@@ -37,7 +36,7 @@ Expected<Toolchain> Toolchain::find(StringRef Llc) {
   StringRef Banner = Answer->Output;
   StringRef Version = Banner.split("LLVM version ").second.take_until(isSpace);
   Found.Version = Version;
-  Found.LlcSlowdown = LLVMBuild::fromBanner(Banner).slowdown();
+  Found.Build = LLVMBuild::fromBanner(Banner);
   if (Version.consumeInteger(10, Found.Major) ||
       !Banner.contains("Registered Targets"))
     return createStringError(Llc + ": its --version is not that of an llc");
@@ -170,7 +169,7 @@ Compiler::compileWithLlc(const TestCase &Case, const CompileOptions &Options) {
   // The IRTranslator quotes the instruction that it fails on only if asked.
   Command.emplace_back("-pass-remarks-missed=gisel-irtranslator");
   // Its shared libraries take up address space that a worker does not need.
-  Budget Limits{(secondsFor(Case, Options.Mode) + 1) * Tools.LlcSlowdown,
+  Budget Limits{(secondsFor(Case, Options.Mode) + 1) * Tools.Build.slowdown(),
                 2 * Worker::MemoryMiB};
   std::string Environment = "LLVM_DISABLE_SYMBOLIZATION=1";
   // A finding must stand with nothing of ours in the process.

@@ -3,11 +3,15 @@
 #pragma once
 
 #include "support/ForkServer.h"
+#include "support/LLVMBuild.h"
 #include "support/Worker.h"
 #include "target/compile/CompileFailure.h"
 #include "target/compile/CompileOptions.h"
 
 namespace iselfuzz {
+
+/// The oldest llc that can be tested. A reproducer's IR is written for it too.
+inline constexpr unsigned OldestLlc = 16;
 
 /// Which LLVM is under test.
 struct Toolchain {
@@ -18,8 +22,7 @@ struct Toolchain {
   std::string Version;
   /// The commit that it was built from, where it tells.
   std::string Revision;
-  /// Scales the budgets of an llc that is no release build.
-  double LlcSlowdown = 1;
+  LLVMBuild Build;
 
   bool isLinked() const { return Llc.empty(); }
   static Toolchain linked();

@@ -4,12 +4,15 @@
 
 #include "support/LLVM.h"
 
-#include <memory>
-#include <vector>
-
-namespace llvm {
-class Triple;
-} // namespace llvm
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCDisassembler/MCDisassembler.h"
+#include "llvm/MC/MCInstrAnalysis.h"
+#include "llvm/MC/MCInstrInfo.h"
+#include "llvm/MC/MCRegisterInfo.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/MCTargetOptions.h"
+#include "llvm/MC/TargetRegistry.h"
 
 namespace iselfuzz {
 
@@ -23,9 +26,7 @@ struct DecodedFunction {
 class BlockFinder {
 public:
   /// The disassembler of \p Machine must be registered.
-  static Expected<BlockFinder> create(const Triple &Machine);
-  BlockFinder(BlockFinder &&) noexcept;
-  ~BlockFinder();
+  static Expected<std::unique_ptr<BlockFinder>> create(const Triple &Machine);
 
   /// Finds nothing unless all of \p Code is instructions and each branch within
   /// it leads to the start of one. So no block starts in data or in mid
@@ -34,10 +35,16 @@ public:
                          uint64_t Callee = 0) const;
 
 private:
-  struct Tools;
-  explicit BlockFinder(std::unique_ptr<Tools> MC);
+  BlockFinder(const Target &Backend, const Triple &Machine);
 
-  std::unique_ptr<Tools> MC;
+  MCTargetOptions Options;
+  std::unique_ptr<MCRegisterInfo> Registers;
+  std::unique_ptr<MCAsmInfo> Syntax;
+  std::unique_ptr<MCSubtargetInfo> Processor;
+  std::unique_ptr<MCInstrInfo> Opcodes;
+  MCContext Context;
+  std::unique_ptr<MCDisassembler> Decoder;
+  std::unique_ptr<MCInstrAnalysis> Flow;
 };
 
 } // namespace iselfuzz

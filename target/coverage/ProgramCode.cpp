@@ -104,7 +104,7 @@ Expected<ProbedCode> findProbedCode(FunctionFilter Wanted) {
     return createStringError(
         "the linked LLVM lacks the host's backend, which decodes this "
         "program; add \"host\" to its LLVM_TARGETS_TO_BUILD");
-  Expected<BlockFinder> Finder = BlockFinder::create(Program.makeTriple());
+  auto Finder = BlockFinder::create(Program.makeTriple());
   if (!Finder)
     return Finder.takeError();
 
@@ -117,7 +117,7 @@ Expected<ProbedCode> findProbedCode(FunctionFilter Wanted) {
       continue;
     Done = Each.Function.Address + Each.Function.Size;
     size_t Before = Code.Sites.size();
-    addSites(Each, Counters, *Finder, Code.Sites);
+    addSites(Each, Counters, **Finder, Code.Sites);
     if (Code.Sites.size() > Before)
       Code.Functions.push_back(std::move(Each.Function));
   }

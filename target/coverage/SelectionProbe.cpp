@@ -10,9 +10,6 @@
 
 namespace iselfuzz {
 
-/// LLVM calls the hooks with nothing that could lead to the probe.
-static thread_local SelectionProbe *ActiveProbe = nullptr;
-
 /// Keeps apart the numbers of opcodes and actions that each stage has.
 enum Stage : uint8_t { DAGTypes, DAGOperations, DAGMatch, Generic };
 
@@ -73,9 +70,6 @@ static uint64_t operationOf(const MachineInstr &MI) {
     Hash = mix({Hash, typeClass(Type)});
   return Hash;
 }
-
-SelectionProbe::SelectionProbe() { ActiveProbe = this; }
-SelectionProbe::~SelectionProbe() { ActiveProbe = nullptr; }
 
 void SelectionProbe::noteStep(const LegalizerStep &Step,
                               const MachineInstr &MI) {
@@ -167,8 +161,8 @@ bool realLegalizeTypes(SelectionDAG &) asm("__real_" LEGALIZE_TYPES);
 bool hookLegalizeTypes(SelectionDAG &) asm("__wrap_" LEGALIZE_TYPES);
 
 bool hookLegalizeTypes(SelectionDAG &DAG) {
-  if (ActiveProbe)
-    ActiveProbe->noteTypeActions(DAG);
+  if (SelectionProbe *Probe = SelectionProbe::active())
+    Probe->noteTypeActions(DAG);
   return realLegalizeTypes(DAG);
 }
 
@@ -178,8 +172,8 @@ bool realLegalizeVectors(SelectionDAG &) asm("__real_" LEGALIZE_VECTORS);
 bool hookLegalizeVectors(SelectionDAG &) asm("__wrap_" LEGALIZE_VECTORS);
 
 bool hookLegalizeVectors(SelectionDAG &DAG) {
-  if (ActiveProbe)
-    ActiveProbe->noteOperationActions(DAG);
+  if (SelectionProbe *Probe = SelectionProbe::active())
+    Probe->noteOperationActions(DAG);
   return realLegalizeVectors(DAG);
 }
 
@@ -192,7 +186,7 @@ MatchHook hookMatchNode asm("__wrap_" MATCH_NODE);
 
 static void probeMatch(SelectionDAGISel &Selector, SDNode *Node,
                        const unsigned char *Table, unsigned TableSize) {
-  if (!ActiveProbe)
+  if (!SelectionProbe::active())
     return realMatchNode(Selector, Node, Table, TableSize);
   uint64_t Source = mix({DAGMatch, operationOf(*Node)});
   // Most nodes turn into the machine node, and the rest are replaced.
@@ -204,7 +198,7 @@ static void probeMatch(SelectionDAGISel &Selector, SDNode *Node,
       });
   realMatchNode(Selector, Node, Table, TableSize);
   if (Result && Result->isMachineOpcode())
-    ActiveProbe->noteMatch(Source, Result->getMachineOpcode());
+    SelectionProbe::active()->noteMatch(Source, Result->getMachineOpcode());
 }
 
 void hookMatchNode(SelectionDAGISel &Selector, SDNode *Node,

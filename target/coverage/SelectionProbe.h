@@ -16,17 +16,12 @@ namespace iselfuzz {
 
 /// Sees SelectionDAG's work on this thread for as long as it lives, and that of
 /// GlobalISel through a LegalizerTrace and notePass.
-class SelectionProbe final : public LegalizerTrace::Listener {
+class SelectionProbe final : public LegalizerTrace::Listener,
+                             public Hooked<SelectionProbe> {
 public:
-  SelectionProbe();
-  SelectionProbe(const SelectionProbe &) = delete;
-  SelectionProbe &operator=(const SelectionProbe &) = delete;
-  ~SelectionProbe() override;
-
   /// Call after each machine pass, up to selection.
   void notePass(StringRef Pass, const MachineFunction &MF);
   void noteStep(const LegalizerStep &Step, const MachineInstr &MI) override;
-  void noteLoop(const StepChain &) override {}
 
   /// For the hooks.
   void noteTypeActions(const SelectionDAG &DAG);

@@ -80,42 +80,33 @@ static bool isSelectorCode(StringRef Symbol, StringRef File,
   return Name.partialDemangle(Symbol.str().c_str()) || !Name.isCtorOrDtor();
 }
 
-namespace {
-struct Registry {
-  Expected<const SelectorBlocks *> find(const std::string &Backend) {
-    if (auto Known = ByBackend.find(Backend); Known != ByBackend.end())
-      return &Known->second;
-    auto Code = findProbedCode([&](StringRef Symbol, StringRef File) {
-      return isSelectorCode(Symbol, File, Backend);
-    });
-    if (!Code)
-      return Code.takeError();
-    auto Table = BlockTable::create(Code->Sites);
-    if (!Table)
-      return Table.takeError();
-    return &(
-        ByBackend[Backend] = {std::move(Code->Functions), std::move(*Table)});
-  }
+static std::mutex Lock;
+/// What has been found so far, by backend.
+static std::map<std::string, SelectorBlocks> ByBackend;
 
-  std::mutex Lock;
-  std::map<std::string, SelectorBlocks> ByBackend;
-};
-} // namespace
-
-static Registry &registry() {
-  static Registry Only;
-  return Only;
+static Expected<const SelectorBlocks *> blocksOf(const std::string &Backend) {
+  std::lock_guard Guard(Lock);
+  if (auto Known = ByBackend.find(Backend); Known != ByBackend.end())
+    return &Known->second;
+  auto Code = findProbedCode([&](StringRef Symbol, StringRef File) {
+    return isSelectorCode(Symbol, File, Backend);
+  });
+  if (!Code)
+    return Code.takeError();
+  auto Table = BlockTable::create(Code->Sites);
+  if (!Table)
+    return Table.takeError();
+  ByBackend[Backend] = {std::move(Code->Functions), std::move(*Table)};
+  return &ByBackend[Backend];
 }
 
 Expected<std::array<const SelectorBlocks *, 2>>
 selectorBlocks(const TargetSpec &Target) {
-  Registry &Known = registry();
-  std::lock_guard Guard(Known.Lock);
   std::string Backend = backendName(Target.TripleName).str();
   std::array<const SelectorBlocks *, 2> Both{};
-  if (Error Failure = Known.find("").moveInto(Both[0]))
+  if (Error Failure = blocksOf("").moveInto(Both[0]))
     return Failure;
-  if (Error Failure = Known.find(Backend).moveInto(Both[1]))
+  if (Error Failure = blocksOf(Backend).moveInto(Both[1]))
     return Failure;
   return Both;
 }
@@ -150,18 +141,16 @@ void retireBlocks(const Coverage &Reached) {
       lower_bound(Reached, makeFeature(FeatureKind::Block, 0)), Reached.end());
   if (Blocks.empty())
     return;
-  Registry &Known = registry();
-  std::lock_guard Guard(Known.Lock);
+  std::lock_guard Guard(Lock);
   for (Feature Block : Blocks)
-    for (const auto &[Backend, Found] : Known.ByBackend)
+    for (const auto &[Backend, Found] : ByBackend)
       if (BlockSite *Site = Found.Table->find(detailOf(Block)))
         Site->retire();
 }
 
 void reviveBlocks() {
-  Registry &Known = registry();
-  std::lock_guard Guard(Known.Lock);
-  for (const auto &[Backend, Found] : Known.ByBackend)
+  std::lock_guard Guard(Lock);
+  for (const auto &[Backend, Found] : ByBackend)
     for (BlockSite &Site : Found.Table->Sites)
       Site.Retired = false;
 }

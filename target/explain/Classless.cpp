@@ -9,12 +9,6 @@
 
 namespace iselfuzz {
 
-/// LLVM calls the hook with nothing that could lead to the refusals.
-static thread_local ClassRefusals *ActiveRefusals = nullptr;
-
-ClassRefusals::ClassRefusals() { ActiveRefusals = this; }
-ClassRefusals::~ClassRefusals() { ActiveRefusals = nullptr; }
-
 void ClassRefusals::note(const MachineRegisterInfo &MRI, Register Reg,
                          const TargetRegisterClass &Class) {
   Refused.try_emplace({&MRI, Reg}, &Class);
@@ -101,14 +95,11 @@ std::string ClassRefusals::refusalText(const MachineFunction &MF,
 std::string ClassRefusals::causeText(const MachineFunction &MF,
                                      Register Reg) const {
   const MachineRegisterInfo &MRI = MF.getRegInfo();
-  std::string Text;
-  raw_string_ostream OS(Text);
-  OS << "Selection left " << printReg(Reg, MRI.getTargetRegisterInfo(), 0, &MRI)
-     << " with ";
-  if (const RegisterBank *Bank = MRI.getRegBankOrNull(Reg))
-    OS << "bank " << Bank->getName() << " and no class.\n";
-  else
-    OS << "no bank and no class.\n";
+  const RegisterBank *Bank = MRI.getRegBankOrNull(Reg);
+  std::string Text =
+      formatv("Selection left {0} with {1} and no class.\n",
+              printReg(Reg, MRI.getTargetRegisterInfo(), 0, &MRI),
+              Bank ? "bank " + std::string(Bank->getName()) : "no bank");
   if (std::string Refusal = refusalText(MF, Reg); !Refusal.empty())
     return Text + Refusal;
   return Text + "Nothing asked for one: the selector must constrain the "
@@ -131,8 +122,8 @@ const TargetRegisterClass *hookConstrain(Register Reg,
                                          const TargetRegisterClass &Class,
                                          MachineRegisterInfo &MRI) {
   const TargetRegisterClass *Given = realConstrain(Reg, Class, MRI);
-  if (!Given && ActiveRefusals)
-    ActiveRefusals->note(MRI, Reg, Class);
+  if (!Given && ClassRefusals::active())
+    ClassRefusals::active()->note(MRI, Reg, Class);
   return Given;
 }
 

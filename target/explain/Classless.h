@@ -3,13 +3,13 @@
 #pragma once
 
 #include "support/LLVM.h"
+#include "target/explain/Hooked.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/CodeGen/Register.h"
 
 namespace llvm {
 class MachineFunction;
-class MachineInstr;
 class MachineRegisterInfo;
 class TargetRegisterClass;
 } // namespace llvm
@@ -18,13 +18,8 @@ namespace iselfuzz {
 
 /// Sees each class that a register's bank refuses, on this thread, for as long
 /// as it lives. LLVM passes over such a refusal in silence.
-class ClassRefusals {
+class ClassRefusals : public Hooked<ClassRefusals> {
 public:
-  ClassRefusals();
-  ClassRefusals(const ClassRefusals &) = delete;
-  ClassRefusals &operator=(const ClassRefusals &) = delete;
-  ~ClassRefusals();
-
   /// For the hook.
   void note(const MachineRegisterInfo &MRI, Register Reg,
             const TargetRegisterClass &Class);

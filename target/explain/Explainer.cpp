@@ -5,7 +5,6 @@
 #include "target/explain/Wording.h"
 #include "target/explain/dag/NearestPatterns.h"
 
-#include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -19,20 +18,13 @@
 
 namespace iselfuzz {
 
-/// LLVM calls the hooks with nothing that could lead to the explainer.
-static thread_local Explainer *ActiveExplainer = nullptr;
-
 Explainer::Explainer(Module &M, MachineModuleInfo &MMI)
     : M(M), MMI(MMI), Case(M, MMI),
       Matches([this](const MatchAttempt &Begun, function_ref<void()> Match) {
         SaveAndRestore Outer(Attempt, std::optional(Begun));
         Match();
       }),
-      Slots(&M) {
-  ActiveExplainer = this;
-}
-
-Explainer::~Explainer() { ActiveExplainer = nullptr; }
+      Slots(&M) {}
 
 std::string Explainer::textOf(const MachineInstr &MI) {
   const Function &F = MI.getMF()->getFunction();
@@ -66,14 +58,6 @@ void Explainer::noteStep(const LegalizerStep &Step, const MachineInstr &MI) {
     LastNote[{&MI, MI.getOpcode()}] = &Added;
 }
 
-std::vector<const Explainer::Note *> Explainer::notesUpTo(const Note *Last) {
-  std::vector<const Note *> Chain;
-  for (; Last; Last = Last->Parent)
-    Chain.push_back(Last);
-  std::ranges::reverse(Chain);
-  return Chain;
-}
-
 void Explainer::writeOrigin(StringRef Origin) {
   CaseLine = Origin;
   if (!Origin.empty())
@@ -84,6 +68,12 @@ void Explainer::writeSteps(ArrayRef<const Note *> Chain) {
   for (auto [Index, Step] : enumerate(Chain))
     OS << formatv("{0,3}. {1}\n     {2}\n", Index + 1, Step->Instruction,
                   Step->Decision);
+}
+
+void Explainer::writeHistory(ArrayRef<const Note *> Chain) {
+  writeOrigin(Chain.front()->Origin);
+  OS << "The legalizer's steps:\n";
+  writeSteps(Chain);
 }
 
 void Explainer::writeExchanged(ArrayRef<const Note *> Chain) {
@@ -104,11 +94,9 @@ void Explainer::noteLoop(const StepChain &Cycle) {
   while (Start > 0 && Steps[Start - 1]->resembles(*Steps[Start - 1 + Period]))
     --Start;
   // The second turn shows whether the types come back or grow.
-  std::vector<const Note *> Chain = notesUpTo(NoteOfStep.lookup(Cycle.back()));
+  std::vector<const Note *> Chain = chainTo(NoteOfStep.lookup(Cycle.back()));
   Chain.resize(std::min(Chain.size(), Start + 2 * Period));
-  writeOrigin(Chain.front()->Origin);
-  OS << "The legalizer's steps:\n";
-  writeSteps(Chain);
+  writeHistory(Chain);
   if (Period == 1)
     OS << formatv("Step {0} repeats without end", Start + 1);
   else
@@ -121,16 +109,6 @@ void Explainer::noteLoop(const StepChain &Cycle) {
 
 static LegalizeActionStep ruleFor(const MachineInstr &MI) {
   return ruleFor(MI, *MI.getMF()->getSubtarget().getLegalizerInfo());
-}
-
-void Explainer::writeLegalizerFailure(const MachineInstr &MI,
-                                      const Note &Last) {
-  std::vector<const Note *> Chain = notesUpTo(&Last);
-  writeOrigin(Chain.front()->Origin);
-  OS << "The legalizer's steps:\n";
-  writeSteps(Chain);
-  OS << refusalText(MI, ruleFor(MI)) << '\n';
-  writeExchanged(Chain);
 }
 
 void Explainer::writeLegalizerOpinion(const MachineInstr &MI) {
@@ -149,7 +127,7 @@ void Explainer::writeLegalizerOpinion(const MachineInstr &MI) {
   if (const Note *Last = LastNote.lookup({&MI, MI.getOpcode()});
       Last && Last->Parent) {
     OS << "The legalizer's steps that made it:\n";
-    writeSteps(notesUpTo(Last->Parent));
+    writeSteps(chainTo(Last->Parent));
   }
 }
 
@@ -158,8 +136,11 @@ void Explainer::explainInstruction(const MachineInstr &MI) {
     return;
   std::string Instruction = textOf(MI);
   const Note *Last = LastNote.lookup({&MI, MI.getOpcode()});
-  if (Last && !hasProperty(*MI.getMF(), MachineProperty::Legalized))
-    return writeLegalizerFailure(MI, *Last);
+  if (Last && !hasProperty(*MI.getMF(), MachineProperty::Legalized)) {
+    writeHistory(chainTo(Last));
+    OS << refusalText(MI, ruleFor(MI)) << '\n';
+    return writeExchanged(chainTo(Last));
+  }
   writeOrigin(originOf(MI));
   OS << "The instruction is " << Instruction << '\n' << operandsText(MI);
   for (const MachineOperand &Operand : MI.operands())
@@ -274,10 +255,11 @@ void hookReportFailure(MachineFunction &MF,
                        const char *Pass, StringRef Message,
                        const MachineInstr &MI) {
   // Only with assertions does InstructionSelect check its own registers.
-  if (ActiveExplainer && Message.contains("no regclass"))
-    ActiveExplainer->explainClassless(*MI.getMF());
-  else if (ActiveExplainer)
-    ActiveExplainer->explainInstruction(MI);
+  Explainer *Witness = Explainer::active();
+  if (Witness && Message.contains("no regclass"))
+    Witness->explainClassless(*MI.getMF());
+  else if (Witness)
+    Witness->explainInstruction(MI);
   realReportFailure(MF, IF_19(Config) Remarks, Pass, Message, MI);
 }
 
@@ -290,8 +272,8 @@ PrintHook hookPrintNode asm("__wrap_" PRINT_NODE);
 
 void hookPrintNode(const SDNode &Node, raw_ostream &OS,
                    const SelectionDAG *DAG) {
-  if (ActiveExplainer && DAG)
-    ActiveExplainer->explainNode(Node, *DAG);
+  if (Explainer *Witness = Explainer::active(); Witness && DAG)
+    Witness->explainNode(Node, *DAG);
   realPrintNode(Node, OS, DAG);
 }
 

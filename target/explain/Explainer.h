@@ -19,12 +19,10 @@ namespace iselfuzz {
 
 /// It changes the module's debug locations, so it needs a compile of its own.
 /// It sees this thread's failures for as long as it lives.
-class Explainer final : public LegalizerTrace::Listener {
+class Explainer final : public LegalizerTrace::Listener,
+                        public Hooked<Explainer> {
 public:
   Explainer(Module &M, MachineModuleInfo &MMI);
-  Explainer(const Explainer &) = delete;
-  Explainer &operator=(const Explainer &) = delete;
-  ~Explainer() override;
 
   void noteStep(const LegalizerStep &Step, const MachineInstr &MI) override;
 
@@ -57,11 +55,10 @@ private:
     std::string Exchanged;
   };
 
-  static std::vector<const Note *> notesUpTo(const Note *Last);
   void writeSteps(ArrayRef<const Note *> Chain);
   void writeExchanged(ArrayRef<const Note *> Chain);
   void writeOrigin(StringRef Origin);
-  void writeLegalizerFailure(const MachineInstr &MI, const Note &Last);
+  void writeHistory(ArrayRef<const Note *> Chain);
   void writeLegalizerOpinion(const MachineInstr &MI);
   void writeNearestPatterns();
   StringRef originOf(const MachineInstr &MI) const;

@@ -13,23 +13,11 @@
 
 namespace iselfuzz {
 
-/// LLVM calls the hooks with nothing that could lead to the trace.
-static thread_local LegalizerTrace *ActiveTrace = nullptr;
-static thread_local StepWatch *ActiveWatch = nullptr;
-
 bool LegalizerStep::resembles(const LegalizerStep &Other) const {
   if (Opcode != Other.Opcode || Rule.has_value() != Other.Rule.has_value())
     return false;
   return !Rule || (Rule->Action == Other.Rule->Action &&
                    Rule->TypeIdx == Other.Rule->TypeIdx);
-}
-
-StepChain chainTo(const LegalizerStep *Last) {
-  StepChain Chain;
-  for (; Last; Last = Last->Parent)
-    Chain.push_back(Last);
-  std::ranges::reverse(Chain);
-  return Chain;
 }
 
 SmallVector<LLT, 4> queryTypes(const MachineInstr &MI) {
@@ -124,20 +112,10 @@ static StepChain lastTurn(const StepChain &Chain) {
   return ArrayRef(Chain).take_back(Period);
 }
 
-StepWatch::StepWatch(Viewer View) : View(View) { ActiveWatch = this; }
-
-StepWatch::~StepWatch() { ActiveWatch = nullptr; }
-
 void StepWatch::flush(const MachineFunction &MF) {
   if (Unshown)
     View(*std::exchange(Unshown, {}), MF);
 }
-
-LegalizerTrace::LegalizerTrace(Listener *Audience) : Audience(Audience) {
-  ActiveTrace = this;
-}
-
-LegalizerTrace::~LegalizerTrace() { ActiveTrace = nullptr; }
 
 void LegalizerTrace::reset() {
   Steps.clear();
@@ -160,8 +138,8 @@ void LegalizerTrace::follow(MachineInstr &MI,
     Audience->noteStep(Step, MI);
   // Only now has the legalizer erased what the previous step left dead.
   BlamedStep Done;
-  if (ActiveWatch) {
-    ActiveWatch->flush(*MI.getMF());
+  if (StepWatch::active()) {
+    StepWatch::active()->flush(*MI.getMF());
     Done = blameStep(Step, *MI.getMF()->getSubtarget().getInstrInfo());
     for (LLT Type : queryTypes(MI))
       if (Type.isValid())
@@ -176,8 +154,8 @@ void LegalizerTrace::follow(MachineInstr &MI,
     return;
   if (Rule)
     RuledRegisters = MRI.getNumVirtRegs();
-  if (ActiveWatch)
-    ActiveWatch->Unshown = std::move(Done);
+  if (StepWatch::active())
+    StepWatch::active()->Unshown = std::move(Done);
   // If MI is gone, createdInstr overwrites this when its address is used again.
   MadeBy[&MI] = &Step;
   const LegalizerStep *Previous = previousTurn(Step);
@@ -198,8 +176,6 @@ void LegalizerTrace::createdInstr(MachineInstr &MI) {
   Changed = true;
 }
 
-void LegalizerTrace::erasingInstr(MachineInstr &) { Changed = true; }
-
 // The linker sends LLVM's calls here: see cmake/LinkLLVM.cmake.
 
 #define LEGALIZE_STEP                                                          \
@@ -214,14 +190,15 @@ StepHook hookLegalizeStep asm("__wrap_" LEGALIZE_STEP);
 LegalizerHelper::LegalizeResult hookLegalizeStep(LegalizerHelper &Helper,
                                                  MachineInstr &MI,
                                                  LostDebugLocObserver &Locs) {
-  if (!ActiveTrace)
+  LegalizerTrace *Trace = LegalizerTrace::active();
+  if (!Trace)
     return realLegalizeStep(Helper, MI, Locs);
 
   auto Result = LegalizerHelper::UnableToLegalize;
   // Only the Legalizer pass takes steps, and its observer is a wrapper.
-  ActiveTrace->follow(MI, ruleFor(MI, Helper.getLegalizerInfo()),
-                      static_cast<GISelObserverWrapper &>(Helper.Observer),
-                      [&] { Result = realLegalizeStep(Helper, MI, Locs); });
+  Trace->follow(MI, ruleFor(MI, Helper.getLegalizerInfo()),
+                static_cast<GISelObserverWrapper &>(Helper.Observer),
+                [&] { Result = realLegalizeStep(Helper, MI, Locs); });
   return Result;
 }
 
@@ -237,10 +214,11 @@ CombineHook hookCombineArtifact asm("__wrap_" COMBINE_ARTIFACT);
 bool hookCombineArtifact(void *Combiner, MachineInstr &MI,
                          SmallVectorImpl<MachineInstr *> &Dead,
                          GISelObserverWrapper &Changes) {
-  if (!ActiveTrace)
+  LegalizerTrace *Trace = LegalizerTrace::active();
+  if (!Trace)
     return realCombineArtifact(Combiner, MI, Dead, Changes);
   bool Combined = false;
-  ActiveTrace->follow(MI, std::nullopt, Changes, [&] {
+  Trace->follow(MI, std::nullopt, Changes, [&] {
     Combined = realCombineArtifact(Combiner, MI, Dead, Changes);
   });
   return Combined;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "target/explain/Blame.h"
+#include "target/explain/Hooked.h"
 
 #include "llvm/CodeGen/GlobalISel/GISelChangeObserver.h"
 #include "llvm/CodeGen/GlobalISel/LegalizerInfo.h"
@@ -30,7 +31,13 @@ struct LegalizerStep {
 using StepChain = std::vector<const LegalizerStep *>;
 
 /// \p Last and its ancestors, oldest first.
-StepChain chainTo(const LegalizerStep *Last);
+template <typename Step> std::vector<const Step *> chainTo(const Step *Last) {
+  std::vector<const Step *> Chain;
+  for (; Last; Last = Last->Parent)
+    Chain.push_back(Last);
+  std::ranges::reverse(Chain);
+  return Chain;
+}
 
 /// The types of generic instruction \p MI, by type index.
 SmallVector<LLT, 4> queryTypes(const MachineInstr &MI);
@@ -44,16 +51,13 @@ std::vector<BlamedStep> blameCycle(ArrayRef<const LegalizerStep *> Cycle,
 
 /// Shows the function between each two steps that change it, in each
 /// legalization that is traced on this thread for as long as it lives.
-class StepWatch {
+class StepWatch : public Hooked<StepWatch> {
 public:
   /// \p Done is the latest step.
   using Viewer =
       function_ref<void(const BlamedStep &Done, const MachineFunction &MF)>;
 
-  explicit StepWatch(Viewer View);
-  StepWatch(const StepWatch &) = delete;
-  StepWatch &operator=(const StepWatch &) = delete;
-  ~StepWatch();
+  explicit StepWatch(Viewer View) : View(View) {}
 
   /// Shows the step that is not yet shown, if any. Call it after the pass.
   void flush(const MachineFunction &MF);
@@ -65,7 +69,8 @@ private:
 };
 
 /// Sees each legalization on this thread for as long as it lives.
-class LegalizerTrace final : GISelChangeObserver {
+class LegalizerTrace final : GISelChangeObserver,
+                             public Hooked<LegalizerTrace> {
 public:
   struct Listener {
     virtual ~Listener() = default;
@@ -73,13 +78,10 @@ public:
     virtual void noteStep(const LegalizerStep &Step,
                           const MachineInstr &MI) = 0;
     /// Called before the legalizer gives up on whatever it meets next.
-    virtual void noteLoop(const StepChain &Cycle) = 0;
+    virtual void noteLoop(const StepChain &) {}
   };
 
-  explicit LegalizerTrace(Listener *Audience = nullptr);
-  LegalizerTrace(const LegalizerTrace &) = delete;
-  LegalizerTrace &operator=(const LegalizerTrace &) = delete;
-  ~LegalizerTrace() override;
+  explicit LegalizerTrace(Listener *Audience = nullptr) : Audience(Audience) {}
 
   /// The steps that repeat without end, in order. Empty if there is no loop.
   const StepChain &cycle() const { return Cycle; }
@@ -94,7 +96,7 @@ public:
 
 private:
   void createdInstr(MachineInstr &MI) override;
-  void erasingInstr(MachineInstr &MI) override;
+  void erasingInstr(MachineInstr &) override { Changed = true; }
   void changingInstr(MachineInstr &) override {}
   void changedInstr(MachineInstr &) override { Changed = true; }
 

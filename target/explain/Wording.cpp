@@ -237,19 +237,7 @@ static void describeValueType(raw_ostream &OS, EVT Type,
 }
 
 static StringRef actionName(TargetLowering::LegalizeAction Action) {
-  switch (Action) {
-  case TargetLowering::Legal:
-    return "Legal";
-  case TargetLowering::Promote:
-    return "Promote";
-  case TargetLowering::Expand:
-    return "Expand";
-  case TargetLowering::LibCall:
-    return "LibCall";
-  case TargetLowering::Custom:
-    return "Custom";
-  }
-  llvm_unreachable("every action is named");
+  return std::array{"Legal", "Promote", "Expand", "LibCall", "Custom"}[Action];
 }
 
 /// Which of a node's types its action is filed under depends on the opcode.

@@ -66,9 +66,14 @@ parseMIRInto(StringRef Text, LLVMContext &Context, MachineModuleInfo &MMI) {
 
 Expected<std::unique_ptr<ParsedMIR>>
 ParsedMIR::parse(StringRef Text, const TargetSpec &Target) {
+  // Making a target machine and its subtarget takes longer than compiling a
+  // small function, so each is kept.
+  static thread_local StringMap<std::unique_ptr<TargetMachine>> Machines;
+  std::unique_ptr<TargetMachine> &Machine = Machines[Target.machineKey()];
+  if (!Machine)
+    Machine = createTargetMachine(Target);
   auto Parsed = std::make_unique<ParsedMIR>();
-  Parsed->MMI = std::make_unique<MachineModuleInfo>(
-      codeGenMachine(residentTargetMachine(Target)));
+  Parsed->MMI = std::make_unique<MachineModuleInfo>(codeGenMachine(*Machine));
   if (Error Failure = parseMIRInto(Text, Parsed->Context, *Parsed->MMI)
                           .moveInto(Parsed->IR))
     return Failure;
@@ -76,14 +81,6 @@ ParsedMIR::parse(StringRef Text, const TargetSpec &Target) {
     if (MachineFunction *MF = Parsed->MMI->getMachineFunction(F))
       Parsed->Functions.push_back(MF);
   return Parsed;
-}
-
-TargetMachine &residentTargetMachine(const TargetSpec &Target) {
-  static thread_local StringMap<std::unique_ptr<TargetMachine>> Machines;
-  std::unique_ptr<TargetMachine> &Machine = Machines[Target.machineKey()];
-  if (!Machine)
-    Machine = createTargetMachine(Target);
-  return *Machine;
 }
 
 } // namespace iselfuzz

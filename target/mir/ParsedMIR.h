@@ -32,8 +32,4 @@ public:
   std::vector<MachineFunction *> Functions;
 };
 
-/// A target machine that lives as long as the process, since making one and its
-/// subtarget takes longer than compiling a small function.
-TargetMachine &residentTargetMachine(const TargetSpec &Target);
-
 } // namespace iselfuzz

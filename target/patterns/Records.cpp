@@ -8,8 +8,6 @@
 
 #include "target/patterns/Records.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace iselfuzz {
 
 static constexpr StringLiteral Superclasses = "\n  Superclasses:";

@@ -5,13 +5,13 @@
 #include "target/profile/Backend.h"
 #include "target/profile/ProfileCheck.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/YAMLTraits.h"
 
 using iselfuzz::AddressSpace;
 using iselfuzz::EmulatorDoubt;
-using iselfuzz::PointerWidening;
 using iselfuzz::Profile;
 using iselfuzz::Selector;
 
@@ -23,31 +23,19 @@ LLVM_YAML_IS_SEQUENCE_VECTOR(Profile::Convention)
 
 namespace llvm::yaml {
 
-/// Unlike ScalarEnumerationTraits, these can say what the choices are.
-template <typename Enum> struct ChoiceTraits {
+/// Unlike ScalarEnumerationTraits, this can say what the choices are.
+template <iselfuzz::NamedEnum Enum> struct ScalarTraits<Enum> {
+  static StringRef input(StringRef Word, void *, Enum &Choice) {
+    ArrayRef<StringLiteral> Names = namesOf(Choice);
+    static const std::string Complaint = "expected " +
+                                         join(Names.drop_back(), ", ") +
+                                         " or " + Names.back().str();
+    std::optional<Enum> Named = iselfuzz::valueNamed<Enum>(Word);
+    Choice = Named.value_or(Choice);
+    return Named ? "" : Complaint.c_str();
+  }
   static void output(const Enum &, void *, raw_ostream &) {}
   static QuotingType mustQuote(StringRef) { return QuotingType::None; }
-};
-
-template <>
-struct ScalarTraits<PointerWidening> : ChoiceTraits<PointerWidening> {
-  static StringRef input(StringRef Word, void *, PointerWidening &Widening) {
-    if (Word == "sign")
-      Widening = PointerWidening::Sign;
-    else if (Word == "aperture")
-      Widening = PointerWidening::Aperture;
-    else if (Word != "zero")
-      return "expected zero, sign or aperture";
-    return {};
-  }
-};
-
-template <> struct ScalarTraits<Selector> : ChoiceTraits<Selector> {
-  static StringRef input(StringRef Word, void *, Selector &Which) {
-    std::optional<Selector> Named = iselfuzz::valueNamed<Selector>(Word);
-    Which = Named.value_or(Which);
-    return Named ? "" : "expected dag, gisel or fast";
-  }
 };
 
 template <> struct MappingTraits<AddressSpace> {

@@ -22,11 +22,6 @@ std::string TargetSpec::machineKey() const {
   return Key;
 }
 
-static ArrayRef<StringLiteral> namesOf(PointerWidening) {
-  static constexpr StringLiteral Names[] = {"zero", "sign", "aperture"};
-  return Names;
-}
-
 static void mapFields(JSONFields &Fields, AddressSpace &Space) {
   Fields.required("number", Space.Number);
   Fields.required("null", Space.Null);

@@ -15,6 +15,11 @@ enum class PointerWidening {
   Aperture,
 };
 
+inline ArrayRef<StringLiteral> namesOf(PointerWidening) {
+  static constexpr StringLiteral Names[] = {"zero", "sign", "aperture"};
+  return Names;
+}
+
 /// An address space. Its widths are in the data layout.
 struct AddressSpace {
   unsigned Number = 0;

@@ -7,9 +7,6 @@
 
 namespace iselfuzz {
 
-/// The version that a reproducer's IR is written for, where it can be.
-inline constexpr unsigned OldestLlc = 16;
-
 struct Driver {
   /// IR: the caller, and every reference to a symbol of the case, since only IR
   /// can spell any name.

@@ -56,8 +56,8 @@ static std::string withoutComments(StringRef Assembly, StringRef Comment) {
   return Plain;
 }
 
-static void gatherMiscompile(Facts &Known, Subject &Tested, Selector Other,
-                             StringRef Comment, Judge &TheJudge) {
+static void gatherMiscompile(Facts &Known, Subject &Tested, StringRef Comment,
+                             Judge &TheJudge) {
   const FailingCase &Failing = Known.Failing;
   auto Assemble = [&](Selector Which) -> std::string {
     auto Case = expectedToOptional(Tested.caseFor(Which));
@@ -70,7 +70,7 @@ static void gatherMiscompile(Facts &Known, Subject &Tested, Selector Other,
   };
   Known.Assembly = Assemble(Failing.Which);
   if (Known.Other && Known.Other->hasCode())
-    Known.OtherAssembly = Assemble(Other);
+    Known.OtherAssembly = Assemble(Known.otherSelector());
 
   const TrialSet &Trials = Tested.trials();
   if (Trials.empty()) {
@@ -130,12 +130,10 @@ Facts gatherFacts(const Finding &Found, Judge &TheJudge) {
             printIRFor(OldestLlc, *(*Tested)->Reference->getParent()))
             .value_or("");
 
-  Selector Other =
-      Failing.Which == Selector::DAG ? Selector::GlobalISel : Selector::DAG;
-  Known.Other = expectedToOptional(
-      TheJudge.judge(**Tested, Other, Failing.OptLevel, CompileMode::Quick));
+  Known.Other = expectedToOptional(TheJudge.judge(
+      **Tested, Known.otherSelector(), Failing.OptLevel, CompileMode::Quick));
   if (Known.isMiscompile())
-    gatherMiscompile(Known, **Tested, Other,
+    gatherMiscompile(Known, **Tested,
                      Machine->getMCAsmInfo()->getCommentString(), TheJudge);
   return Known;
 }

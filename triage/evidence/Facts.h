@@ -36,6 +36,10 @@ struct Facts {
   bool isMiscompile() const {
     return Failing.Seen.verdict() == Verdict::Miscompile;
   }
+  Selector otherSelector() const {
+    return Failing.Which == Selector::DAG ? Selector::GlobalISel
+                                          : Selector::DAG;
+  }
   /// One line, such as "llc crashes: SIGSEGV".
   std::string claim() const;
 };

@@ -7,12 +7,6 @@
 
 namespace iselfuzz {
 
-static StringRef otherSelector(const Facts &Known) {
-  return selectorTitle(Known.Failing.Which == Selector::DAG
-                           ? Selector::GlobalISel
-                           : Selector::DAG);
-}
-
 static std::string commandLine(const Facts &Known) {
   return shellCommand(Known.Failing.llcCommand(Known.File));
 }
@@ -68,9 +62,9 @@ std::string summary(const Facts &Known) {
                      {"command", commandLine(Known)},
                      {"function", Known.Failing.Function}}) +
          formatRows(outcomeRows(Known.Failing.Seen)) +
-         formatRows(
-             {{"other", otherSelector(Known).str() + " " + otherOutcome(Known)},
-              {"llvm", version(Known.Tools)}});
+         formatRows({{"other", selectorTitle(Known.otherSelector()).str() +
+                                   " " + otherOutcome(Known)},
+                     {"llvm", version(Known.Tools)}});
 }
 
 /// Code spans need no escapes, which the tracker's title field would show.
@@ -159,7 +153,7 @@ std::string issueDraft(const Facts &Known) {
               ? tellFailure(Failing.Seen, *Failing.Seen.failure())
               : tellMiscompile(Known);
 
-  Text += formatv("\n{0}{1} {2}.\n", otherSelector(Known),
+  Text += formatv("\n{0}{1} {2}.\n", selectorTitle(Known.otherSelector()),
                   Failing.Case.Kind == CaseKind::MIR
                       ? ", given the same function as IR,"
                       : "",

@@ -17,64 +17,33 @@ SmallVector<StringRef> tellingLines(StringRef Assembly) {
 }
 
 namespace {
-class TestWriter {
-public:
-  explicit TestWriter(const Facts &Known)
-      : Known(Known), Case(Known.Failing.Case) {}
-  std::string write();
-
-private:
-  void line(const Twine &Words) {
-    Text += Case.Kind == CaseKind::MIR ? '#' : ';';
-    Text += StringRef(printableLine((" " + Words).str())).rtrim();
-    Text += '\n';
-  }
-  void run(StringRef Rest);
-  void expectCompile();
-  void rejectAssembly();
-
-  const Facts &Known;
-  const TestCase &Case;
-  std::string Text;
+struct Checks {
+  /// What follows llc's input on the RUN line.
+  StringRef Rest;
+  std::vector<std::string> Lines;
 };
 } // namespace
 
-void TestWriter::run(StringRef Rest) {
-  std::string Flags;
-  for (char C : shellCommand(llcFlags(Case, Known.Failing.options())))
-    Flags.append(C == '%' ? 2 : 1, C);
-  line("RUN: llc " + Flags +
-       (Known.Verifies ? " -verify-machineinstrs " : " ") +
-       (Case.Kind == CaseKind::MIR ? "%s -o -" : "< %s") + Rest);
-  line("END.");
-  line("");
-}
-
-void TestWriter::expectCompile() {
-  StringRef Name = Known.Failing.Function;
+static Checks expectCompile(const Facts &Known) {
+  const std::string &Name = Known.Failing.Function;
   bool IsPlain = !Name.empty() && !isDigit(Name[0]) &&
                  all_of(Name, [](char C) { return isAlnum(C) || C == '_'; });
-  run(IsPlain ? " | FileCheck %s" : " -filetype=null");
-  line(Known.claim());
-  if (IsPlain) {
-    line("");
-    line("CHECK-LABEL: " + Name + ":");
-  }
+  if (!IsPlain)
+    return {" -filetype=null", {Known.claim()}};
+  return {" | FileCheck %s", {Known.claim(), "", "CHECK-LABEL: " + Name + ":"}};
 }
 
 /// Nobody knows the right code yet, so the test rejects the wrong one.
-void TestWriter::rejectAssembly() {
-  run(" -asm-verbose=false | not FileCheck %s --check-prefix=WRONG");
-  if (const Miscompile *Seen = Known.Failing.Seen.miscompile()) {
-    line("Input:    " + Seen->Input);
-    line("Expected: " + Seen->Expected);
-    line("Actual:   " + Seen->Actual);
-    line("");
-  }
-  line(
-      "This fails as long as llc makes the code below. With the fix, drop the");
-  line("'not' and the prefix, and let update_llc_test_checks.py write checks.");
-  line("");
+static Checks rejectAssembly(const Facts &Known) {
+  std::vector<std::string> Lines;
+  if (const Miscompile *Seen = Known.Failing.Seen.miscompile())
+    Lines = {"Input:    " + Seen->Input, "Expected: " + Seen->Expected,
+             "Actual:   " + Seen->Actual, ""};
+  Lines.insert(
+      Lines.end(),
+      {"This fails as long as llc makes the code below. With the fix, drop the",
+       "'not' and the prefix, and let update_llc_test_checks.py write checks.",
+       ""});
   bool Adjacent = false;
   for (StringRef Code : tellingLines(Known.Assembly)) {
     Code = Code.trim();
@@ -82,20 +51,29 @@ void TestWriter::rejectAssembly() {
                   all_of(Code, [](char C) { return isPrint(C) || C == '\t'; });
     bool LooksLikePattern = Code.contains("{{") || Code.contains("[[");
     if (Usable)
-      line(Twine(Adjacent ? "WRONG-NEXT" : "WRONG") +
-           (LooksLikePattern ? "{LITERAL}: " : ": ") + Code);
+      Lines.push_back(std::string(Adjacent ? "WRONG-NEXT" : "WRONG") +
+                      (LooksLikePattern ? "{LITERAL}: " : ": ") + Code.str());
     Adjacent = Usable;
   }
+  return {" -asm-verbose=false | not FileCheck %s --check-prefix=WRONG", Lines};
 }
 
-std::string TestWriter::write() {
-  if (Known.isMiscompile())
-    rejectAssembly();
-  else
-    expectCompile();
+std::string litTest(const Facts &Known) {
+  const TestCase &Case = Known.Failing.Case;
+  bool IsMIR = Case.Kind == CaseKind::MIR;
+  auto [Rest, Lines] =
+      Known.isMiscompile() ? rejectAssembly(Known) : expectCompile(Known);
+  std::string Run = "RUN: llc ", Text;
+  for (char C : shellCommand(llcFlags(Case, Known.Failing.options())))
+    Run.append(C == '%' ? 2 : 1, C);
+  Run += Known.Verifies ? " -verify-machineinstrs " : " ";
+  Run += (IsMIR ? "%s -o -" : "< %s") + Rest.str();
+  Lines.insert(Lines.begin(), {Run, "END.", ""});
+  for (const std::string &Line : Lines) {
+    std::string Comment = printableLine((IsMIR ? "# " : "; ") + Line);
+    Text += StringRef(Comment).rtrim().str() + "\n";
+  }
   return Text + "\n" + StringRef(Case.Text).ltrim('\n').str();
 }
-
-std::string litTest(const Facts &Known) { return TestWriter(Known).write(); }
 
 } // namespace iselfuzz

@@ -3,7 +3,6 @@
 #include "oracles/judge/CaseFile.h"
 #include "support/Breakdown.h"
 #include "support/Files.h"
-#include "support/LLVMBuild.h"
 #include "target/profile/Backend.h"
 #include "target/profile/TargetChoice.h"
 #include "triage/evidence/Evidence.h"
@@ -66,14 +65,6 @@ static TargetSpec onThisHost(TargetSpec Target) {
   return Target;
 }
 
-static bool hasAssertions(const Toolchain &Tools) {
-  if (Tools.isLinked())
-    return LLVMBuild::linked().Assertions;
-  auto Answer = expectedToOptional(
-      runProgram({Tools.Llc, "--version"}, "", {.CpuSeconds = 5}));
-  return Answer && LLVMBuild::fromBanner(Answer->Output).Assertions;
-}
-
 /// Judges \p Stored again. A pass means that what went wrong was looked at and
 /// is right now: whatever falls short of that is an error with the reason.
 static Expected<FailingCase> rejudge(const FailingCase &Stored,
@@ -103,7 +94,7 @@ static Expected<FailingCase> rejudge(const FailingCase &Stored,
     return Now;
   if (Stored.Seen.failure() &&
       Stored.Seen.failure()->How == CompileFailure::Ending::Assertion &&
-      !hasAssertions(TheJudge.Compile.Tools))
+      !TheJudge.Compile.Tools.Build.Assertions)
     return createStringError("it failed an assertion, and this LLVM has none");
   // A case that did not compile need not be one that can be run.
   if (!WasWrongCode && Now.Seen.hasCode()) {

@@ -3,7 +3,7 @@
 
 #include "support/Escape.h"
 #include "support/Files.h"
-#include "triage/report/Plots.h"
+#include "triage/report/Report.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"

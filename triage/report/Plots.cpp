@@ -1,4 +1,6 @@
-#include "triage/report/Plots.h"
+// The HTML report's plots over time.
+
+#include "triage/report/Report.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

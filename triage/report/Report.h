@@ -95,6 +95,8 @@ std::string formatDuration(double Seconds);
 
 /// One page that needs no other file. Its links are for a page at \p PagePath.
 std::string renderHTML(const Report &Told, StringRef PagePath);
+/// For that page, a <figure> for each plot. Empty if no time was spent.
+std::string renderPlots(const Report &Told);
 /// Only what is new or back counts as a failure.
 std::string renderJUnit(const Report &Told);
 /// Small enough for a step summary on GitHub, whatever it takes.

@@ -9,6 +9,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 namespace iselfuzz {
 
@@ -24,9 +25,7 @@ static std::string describeType(const Type &Scalar) {
     if (StringRef Class = classOfWidth(Scalar.getIntegerBitWidth());
         !Class.empty())
       return Class.str();
-  std::string Name;
-  raw_string_ostream(Name) << Scalar;
-  return Name;
+  return llvm::to_string(Scalar);
 }
 
 static StringRef opcodeOf(const Instruction &I) {

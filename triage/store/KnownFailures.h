@@ -1,4 +1,4 @@
-// The failures that people have chosen to live with. See docs/nightly.md.
+// The failures that people have chosen to live with. See docs/reference/ci.md.
 
 #pragma once
 

@@ -1,4 +1,4 @@
-// Joins campaign folders. See docs/nightly.md.
+// Joins campaign folders. See docs/reference/ci.md.
 
 #pragma once
 

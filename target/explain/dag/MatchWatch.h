@@ -3,6 +3,7 @@
 #pragma once
 
 #include "support/LLVM.h"
+#include "target/explain/Hooked.h"
 
 #include <functional>
 
@@ -20,24 +21,20 @@ struct MatchAttempt {
 };
 
 /// Sees each attempt on this thread for as long as it lives.
-class MatchWatch {
+class MatchWatch : public Hooked<MatchWatch> {
 public:
   /// It must call \p Match, which does not return if no pattern matches.
   using Viewer =
       std::function<void(const MatchAttempt &, function_ref<void()> Match)>;
 
-  explicit MatchWatch(Viewer View) : View(std::move(View)) { Active = this; }
-  MatchWatch(const MatchWatch &) = delete;
-  MatchWatch &operator=(const MatchWatch &) = delete;
-  ~MatchWatch() { Active = nullptr; }
+  explicit MatchWatch(Viewer View) : View(std::move(View)) {}
 
   /// For the hook.
   static void follow(const MatchAttempt &Attempt, function_ref<void()> Match) {
-    Active ? Active->View(Attempt, Match) : Match();
+    active() ? active()->View(Attempt, Match) : Match();
   }
 
 private:
-  static inline thread_local MatchWatch *Active = nullptr;
   Viewer View;
 };
 

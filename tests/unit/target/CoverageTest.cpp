@@ -156,7 +156,7 @@ TEST(ProbesDeathTest, AnotherTrapStillKills) {
 std::vector<uint64_t> blocksOf(StringRef Target, ArrayRef<uint8_t> Code) {
   InitializeAllDisassemblers();
   Triple Machine(testTarget(Target).TripleName);
-  return must(BlockFinder::create(Machine)).decode(Code, 100).Blocks;
+  return must(BlockFinder::create(Machine))->decode(Code, 100).Blocks;
 }
 
 TEST(BlockFinder, SplitsX86AtBranchesAndPassesOverPadding) {
