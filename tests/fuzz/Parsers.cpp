@@ -61,7 +61,8 @@ static void fuzzArguments(StringRef Bytes) {
 static void fuzzKnownFailures(StringRef Bytes) {
   if (auto Known = expectedToOptional(
           KnownFailures::parse(normalizeText(Bytes), "known.txt")))
-    Known->match("miscompile any gisel: legalizer G_BSWAP Lower");
+    Known->match(
+        *Signature::parse("miscompile any gisel: legalizer G_BSWAP Lower"));
 }
 
 template <typename Stored> static void fuzzRecord(StringRef Bytes) {
