@@ -1,5 +1,6 @@
 #include "oracles/execution/EmulatorCheck.h"
 
+#include "oracles/execution/GlueCompiler.h"
 #include "support/Breakdown.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -20,8 +21,8 @@ static bool passesProbe(const EmulatorDoubt &Doubt, const TargetSpec &Target,
   OS << "define void @probe() naked {\n  call void asm sideeffect \"";
   printEscapedString(join(split(Doubt.Probe, '$'), "$$"), OS);
   OS << "\", \"\"()\n  unreachable\n}\n";
-  auto Built = expectedToOptional(Tools.compile(
-      {CaseKind::IR, Text}, {Target, 0, Selector::DAG, CompileMode::Quick}));
+  auto Built = expectedToOptional(
+      Tools.compile({CaseKind::IR, Text}, glueOptions(Target)));
   if (!Built || Built->Failure)
     return false;
   auto Symbols = expectedToOptional(Machine.load(StringRef(Built->Output), {}));

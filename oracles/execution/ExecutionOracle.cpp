@@ -70,8 +70,7 @@ Error ExecutionOracle::prepare(ArrayRef<CompiledCode> Batch) {
     }
   if (Lacking.empty())
     return Error::success();
-  auto Objects = Glue.compileEach(
-      Callers, {Lacking[0]->Target, 0, Selector::DAG, CompileMode::Quick});
+  auto Objects = Glue.compileEach(Callers, glueOptions(Lacking[0]->Target));
   if (!Objects)
     return Objects.takeError();
   for (auto [Tested, Object] : zip_equal(Lacking, *Objects))

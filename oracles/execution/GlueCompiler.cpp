@@ -2,10 +2,19 @@
 
 #include "target/ir/IRText.h"
 #include "target/ir/OlderIR.h"
+#include "target/profile/LlcOptions.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
 namespace iselfuzz {
+
+CompileOptions glueOptions(TargetSpec Target, Selector Which,
+                           unsigned OptLevel) {
+  erase_if(Target.LlcOptions, [](StringRef Option) {
+    return optionName(Option) == "fast-isel-abort";
+  });
+  return {std::move(Target), OptLevel, Which, CompileMode::Quick};
+}
 
 /// "" if \p Tools cannot read \p Glue in any form.
 static std::string printGlue(const Module &Glue, const Toolchain &Tools) {

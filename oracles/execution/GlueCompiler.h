@@ -8,6 +8,10 @@
 
 namespace iselfuzz {
 
+/// How code of ours is compiled for \p Target.
+CompileOptions glueOptions(TargetSpec Target, Selector Which = Selector::DAG,
+                           unsigned OptLevel = 0);
+
 class GlueCompiler {
 public:
   explicit GlueCompiler(Compiler &Tools) : Tools(Tools) {}

@@ -19,8 +19,8 @@ private:
 
   Expected<std::string> compile(std::unique_ptr<Module> Source, Selector Which,
                                 unsigned Level) {
-    auto Objects = Glue.compileEach(
-        Source, {Options.Target, Level, Which, CompileMode::Quick});
+    auto Objects =
+        Glue.compileEach(Source, glueOptions(Options.Target, Which, Level));
     if (!Objects)
       return Objects.takeError();
     return std::move(Objects->front());

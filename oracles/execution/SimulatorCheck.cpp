@@ -1,5 +1,6 @@
 #include "oracles/execution/SimulatorCheck.h"
 
+#include "oracles/execution/GlueCompiler.h"
 #include "target/exec/Arena.h"
 #include "target/profile/Backend.h"
 
@@ -47,8 +48,7 @@ Error checkSimulator(const TargetSpec &Target, Compiler &Tools,
                 "and need 32: take the simulator out of its profile",
                 Target.label(), Width));
   Expected<CompileResult> Built =
-      Tools.compile({CaseKind::IR, CopyByte.str()},
-                    {Target, 0, Selector::DAG, CompileMode::Quick});
+      Tools.compile({CaseKind::IR, CopyByte.str()}, glueOptions(Target));
   if (!Built)
     return Built.takeError();
   if (Built->Failure)

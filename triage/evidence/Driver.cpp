@@ -1,6 +1,7 @@
 #include "triage/evidence/Driver.h"
 
 #include "oracles/execution/Comparison.h"
+#include "oracles/execution/GlueCompiler.h"
 #include "support/Escape.h"
 #include "support/Files.h"
 #include "target/exec/ProcessRunner.h"
@@ -55,7 +56,7 @@ static Expected<CompileOptions> chooseCaller(const FailingCase &Failing,
   if (Failing.Seen.blame().IsConvention && !hasDocumentedConvention(Callee))
     Choices.insert(Choices.begin(), {Failing.Which, Failing.OptLevel});
   for (auto [Which, Level] : Choices) {
-    CompileOptions Options{Failing.Target, Level, Which, CompileMode::Quick};
+    CompileOptions Options = glueOptions(Failing.Target, Which, Level);
     if (isSoundCaller(Options, Callee, Try, Compile, **Machine))
       return Options;
   }
