@@ -120,7 +120,9 @@ static ExitStatus report(StringRef Name, const CallInput &Input,
 }
 
 static Expected<ExitStatus> run(const Function &F, const TargetSpec &Spec) {
-  auto Input = parseInput(Arguments, F);
+  auto Input = parseInput(
+      Arguments, F,
+      Spec.Semantics.VScales.empty() ? 0 : Spec.Semantics.VScales.front());
   if (!Input) {
     // MIR need not spell its signature out.
     std::string Signature;

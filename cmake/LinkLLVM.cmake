@@ -4,7 +4,7 @@
 include(${CMAKE_CURRENT_LIST_DIR}/ChooseLLVM.cmake)
 
 set(llvm_components AsmParser BitReader BitWriter CodeGen GlobalISel JITLink
-  MIRParser ScalarOpts TransformUtils Vectorize ${LLVM_TARGETS_TO_BUILD})
+  Linker MIRParser Passes ScalarOpts TransformUtils Vectorize ${LLVM_TARGETS_TO_BUILD})
 llvm_map_components_to_libnames(llvm_libraries ${llvm_components})
 list(FILTER llvm_libraries EXCLUDE REGEX "Disassembler$")
 # Coverage decodes this program's own code.

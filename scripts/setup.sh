@@ -68,6 +68,8 @@ if ((${#missing[@]})); then
     give_up "apt-get failed, or would have had to remove a package."
 fi
 
+scripts/newer-qemu.sh build/libexec/iselfuzz/qemu
+
 # All to standard error: the caller's standard output may be JSON.
 if [[ ! -f build/build.ninja ]]; then
   configure=(-G Ninja -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22

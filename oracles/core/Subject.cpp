@@ -1,5 +1,6 @@
 #include "oracles/core/Subject.h"
 
+#include "oracles/inputs/InputMemory.h"
 #include "oracles/inputs/InputText.h"
 #include "oracles/lift/LiftCase.h"
 #include "target/ir/IRText.h"
@@ -24,16 +25,46 @@ static Expected<LiftedFunction> liftOne(const TestCase &Case, StringRef Name,
   return createStringError("no machine function '" + Name + "'");
 }
 
-/// Attributes under which code needs another machine than the runner is.
-static std::string unmetAssumption(const Module &M) {
+static bool touchesType(const Module &M, function_ref<bool(Type *)> IsWanted) {
+  return any_of(M, [&](const Function &F) {
+    return any_of(instructions(F), [&](const Instruction &I) {
+      return IsWanted(I.getType()) ||
+             any_of(I.operand_values(),
+                    [&](const Value *V) { return IsWanted(V->getType()); });
+    });
+  });
+}
+
+/// Keeps the vector lengths that \p M allows. Says what else it needs of a
+/// machine that the runner is not, if anything.
+static std::string adaptToAssumptions(const Module &M,
+                                      TargetSemantics &Semantics) {
+  if (!is_contained<StringRef>({"", "global"}, M.getStackProtectorGuard()))
+    return "the runner has no stack guard where the module's flag says";
   for (const Function &F : M) {
+    if (F.hasFnAttribute(Attribute::ShadowCallStack) || F.hasFnAttribute(Attribute::SafeStack) || F.hasFnAttribute("split-stack"))
+      return "the runner has only one stack";
     if (F.getFnAttribute("use-soft-float").getValueAsBool())
       return "the runner has no helpers for use-soft-float";
+    if ((F.hasFnAttribute("aarch64_pstate_sm_enabled") ||
+         F.hasFnAttribute("aarch64_pstate_sm_body")) &&
+        !Semantics.VScales.empty())
+      return "streaming mode has a vector length of its own";
     Attribute Scale = F.getFnAttribute(Attribute::VScaleRange);
-    if (Scale.isValid() && (Scale.getVScaleRangeMin() > 2 ||
-                            Scale.getVScaleRangeMax().value_or(16) < 16))
-      return "vscale_range fixes the vector length";
+    if (!Scale.isValid())
+      continue;
+    unsigned Least = Scale.getVScaleRangeMin(),
+             Most = Scale.getVScaleRangeMax().value_or(MaxVScale);
+    bool Scales = !Semantics.VScales.empty();
+    std::erase_if(Semantics.VScales,
+                  [&](unsigned Each) { return Each < Least || Each > Most; });
+    if (Scales ? Semantics.VScales.empty() : Least > 2 || Most < MaxVScale)
+      return "vscale_range asks for a vector length that no runner has";
   }
+  if (Semantics.HasExcessPrecision && touchesType(M, [](Type *Ty) {
+        return Ty->getScalarType()->is16bitFPTy();
+      }))
+    return "the helpers take a half or a bfloat in SSE registers; add +sse2";
   return {};
 }
 
@@ -44,19 +75,14 @@ static bool mayMisplaceQuad(const Module &M, unsigned Version) {
   if (Triple(M.getTargetTriple()).getArch() != Triple::x86 ||
       std::min<unsigned>(Version, __clang_major__) >= 22)
     return false;
-  auto IsQuad = [](const Value *V) {
-    return V->getType()->getScalarType()->isFP128Ty();
-  };
-  return any_of(M, [&](const Function &F) {
-    return any_of(instructions(F), [&](const Instruction &I) {
-      return IsQuad(&I) || any_of(I.operand_values(), IsQuad);
-    });
-  });
+  return touchesType(M,
+                     [](Type *Ty) { return Ty->getScalarType()->isFP128Ty(); });
 }
 
 Expected<std::unique_ptr<Subject>>
 Subject::create(const TestCase &Case, StringRef Name, const TargetSpec &Target,
-                const InputPlan &Inputs, const Toolchain &Tools, Worker &Host) {
+                const InputPlan &Inputs, const Toolchain &Tools, Worker &Host,
+                Surrounder Surround) {
   std::unique_ptr<Subject> Made(new Subject);
   Made->Case = Case;
   Made->Target = Target;
@@ -85,13 +111,16 @@ Subject::create(const TestCase &Case, StringRef Name, const TargetSpec &Target,
   if (!Made->Reference || Made->Reference->isDeclaration())
     return createStringError("no function '" + Name + "' is defined");
   Made->LooseFloats = looseFloatOption(Target, *Made->IR);
-  Made->Trials.Reason = unmetAssumption(*Made->IR);
+  Made->Trials.Reason = adaptToAssumptions(*Made->IR, Made->Target.Semantics);
   if (!Made->LooseFloats.empty())
     Made->Trials.Reason = "no result is known under " + Made->LooseFloats;
   if (mayMisplaceQuad(*Made->IR, Tools.Major))
     Made->Trials.Reason = "the helpers take an fp128 as only LLVM 22 passes it";
   if (!Made->Trials.Reason.empty())
     return Made;
+  if (Surround)
+    Made->Outside = Surround(*Made->IR, Made->Target);
+  Made->MayFindTrials = true;
   Made->TrialsToFind = Inputs.Count;
   Made->InputSeed = Inputs.Seed;
   if (Error Failure = Made->takeGivenInput(Inputs))
@@ -102,20 +131,34 @@ Subject::create(const TestCase &Case, StringRef Name, const TargetSpec &Target,
 Error Subject::takeGivenInput(const InputPlan &Inputs) {
   if (!Inputs.Given)
     return Error::success();
-  Expected<CallInput> Input = parseInput(*Inputs.Given, *Reference);
+  ArrayRef<unsigned> VScales = Target.Semantics.VScales;
+  Expected<CallInput> Input = parseInput(*Inputs.Given, *Reference,
+                                         VScales.empty() ? 0 : VScales.front());
+  if (Input && !is_contained(VScales, Input->VScale) &&
+      (takesScalable(*Reference) || (Inputs.Strict && Input->VScale)))
+    Input = createStringError("this function cannot be run at vscale " +
+                              Twine(Input->VScale) + " on " + Target.label());
   if (!Input) {
     if (Inputs.Strict)
       return Input.takeError();
     consumeError(Input.takeError());
     return Error::success();
   }
-  RefOutcome Outcome = interpret(*Reference, *Input, Target.Semantics);
-  if (Outcome.End == RefOutcome::Kind::Returned)
-    Trials.add({std::move(*Input), std::move(Outcome)});
-  else if (Outcome.End == RefOutcome::Kind::UndefinedBehavior)
-    Trials.Reason = "undefined behaviour: " + Outcome.Reason;
-  else
-    Trials.Reason = Outcome.Reason;
+  // An input that names no length is tried at them all.
+  SmallVector<unsigned> Lengths(VScales);
+  if (VScales.empty() || is_contained(VScales, Input->VScale))
+    Lengths = {VScales.empty() ? 0 : Input->VScale};
+  for (unsigned VScale : Lengths) {
+    Input->VScale = VScale;
+    RefOutcome Outcome = interpret(*Reference, *Input, Target.Semantics,
+                                   {.Outside = Outside.get()});
+    if (Outcome.End == RefOutcome::Kind::Returned)
+      Trials.add({*Input, std::move(Outcome)});
+    else if (Outcome.End == RefOutcome::Kind::UndefinedBehavior)
+      Trials.Reason = "undefined behaviour: " + Outcome.Reason;
+    else
+      Trials.Reason = Outcome.Reason;
+  }
   return Error::success();
 }
 
@@ -134,13 +177,14 @@ std::string Subject::whyNotRun(Selector Which) const {
 
 const TrialSet &Subject::trials() {
   if (unsigned Count = std::exchange(TrialsToFind, 0)) {
-    TrialSet Found = findTrials(*Reference, Target.Semantics, Count, InputSeed);
+    MayFindTrials = false;
+    TrialSet Found = findTrials(*Reference, Target.Semantics, Count, InputSeed,
+                                Outside.get());
     // A given input goes first.
-    if (!Trials.empty()) {
-      Found.Inputs.insert(Found.Inputs.begin(), std::move(Trials.Inputs[0]));
-      Found.Expected.insert(Found.Expected.begin(),
-                            std::move(Trials.Expected[0]));
-    }
+    Found.Inputs.insert(Found.Inputs.begin(), Trials.Inputs.begin(),
+                        Trials.Inputs.end());
+    Found.Expected.insert(Found.Expected.begin(), Trials.Expected.begin(),
+                          Trials.Expected.end());
     Trials = std::move(Found);
   }
   return Trials;
@@ -148,8 +192,9 @@ const TrialSet &Subject::trials() {
 
 bool Subject::hasDefinedInput() const {
   return !Trials.empty() ||
-         (TrialsToFind &&
-          !findTrials(*Reference, Target.Semantics, 1, InputSeed).empty());
+         (MayFindTrials &&
+          !findTrials(*Reference, Target.Semantics, 1, InputSeed, Outside.get())
+               .empty());
 }
 
 Expected<TestCase> Subject::caseFor(Selector Which) const {

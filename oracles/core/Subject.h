@@ -3,6 +3,7 @@
 #pragma once
 
 #include "oracles/inputs/Trials.h"
+#include "oracles/interp/Surroundings.h"
 #include "target/compile/Compiler.h"
 #include "target/mir/Fitness.h"
 
@@ -22,13 +23,18 @@ struct InputPlan {
   uint64_t Seed = 0;
 };
 
+/// Gives the surroundings of a module on a target, or null.
+using Surrounder = function_ref<std::unique_ptr<Surroundings>(
+    const Module &, const TargetSpec &)>;
+
 class Subject {
 public:
   /// Reads \p Name of \p Case, and runs the reference on it. An IR case must be
   /// valid. An error means that the case or the given input is bad.
   static Expected<std::unique_ptr<Subject>>
   create(const TestCase &Case, StringRef Name, const TargetSpec &Target,
-         const InputPlan &Inputs, const Toolchain &Tools, Worker &Host);
+         const InputPlan &Inputs, const Toolchain &Tools, Worker &Host,
+         Surrounder Surround = nullptr);
 
   /// What \p Which compiles, in the toolchain's form. For SelectionDAG, a MIR
   /// case has its lifted twin. The error says why there is nothing to compile.
@@ -57,18 +63,23 @@ public:
   /// execution oracle fills it in.
   std::optional<std::string> Caller;
 
+  bool hasStandIns() const { return Outside && Outside->StandIns; }
+
 private:
   Subject() = default;
   Error takeGivenInput(const InputPlan &Inputs);
 
   LLVMContext Context;
   std::unique_ptr<Module> IR;
+  std::unique_ptr<Surroundings> Outside;
   /// The text that IR was parsed from.
   std::string IRText;
   /// See looseFloatOption.
   std::string LooseFloats;
   unsigned LLVMVersion = 0;
   unsigned TrialsToFind = 0;
+  /// False once they were looked for, or if that is pointless.
+  bool MayFindTrials = false;
   uint64_t InputSeed = 0;
   TrialSet Trials;
 };

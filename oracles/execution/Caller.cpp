@@ -1,16 +1,15 @@
 #include "oracles/execution/Caller.h"
 
+#include "oracles/execution/GlueBuilder.h"
 #include "oracles/interp/Interpreter.h"
-
-#include "llvm/ADT/Sequence.h"
-#include "llvm/IR/IRBuilder.h"
+#include "target/arch/Architecture.h"
 
 namespace iselfuzz {
 
-CallFrames::CallFrames(const Function &Callee)
-    : Arguments(Callee.getFunctionType()->params(), Callee.getDataLayout(),
-                Callee.getDataLayout().getPointerSize()),
-      Result(Callee.getReturnType(), Callee.getDataLayout()) {}
+CallFrames::CallFrames(const FunctionType &Signature, const DataLayout &Layout,
+                       unsigned VScale)
+    : Arguments(Signature.params(), Layout, VScale, Layout.getPointerSize()),
+      Result(Signature.getReturnType(), Layout, VScale) {}
 
 bool CallFrames::fitArena() const {
   return std::max(Arguments.Size, Result.Size) <= arena::FrameSize / 2;
@@ -32,156 +31,134 @@ static AttributeList conventionOf(const Function &Callee) {
   SmallVector<AttributeSet> Parameters;
   for (unsigned I = 0; I < Callee.arg_size(); ++I)
     Parameters.push_back(Keep(All.getParamAttrs(I)));
-  return AttributeList::get(Context, {}, Keep(All.getRetAttrs()), Parameters);
-}
-
-namespace {
-/// Builds a module of one function that is compiled like the callee.
-class GlueBuilder : public IRBuilder<> {
-public:
-  GlueBuilder(const Function &Callee, StringRef Name, FunctionType *Signature,
-              AttributeList Attributes)
-      : IRBuilder(Callee.getContext()),
-        M(std::make_unique<Module>("", Callee.getContext())) {
-    M->setTargetTriple(Callee.getParent()->getTargetTriple());
-    M->setDataLayout(Callee.getDataLayout());
-    F = Function::Create(Signature, GlobalValue::ExternalLinkage, Name, *M);
-    F->setAttributes(Attributes);
-    F->setDoesNotThrow();
-    // These decide whether 512-bit vectors travel whole.
-    for (StringRef Key : {"min-legal-vector-width", "prefer-vector-width"})
-      if (Callee.hasFnAttribute(Key))
-        F->addFnAttr(Callee.getFnAttribute(Key));
-    SetInsertPoint(BasicBlock::Create(Context, "", F));
-  }
-
-  Value *load(Type *Ty, Value *Base, uint64_t Offset) {
-    return CreateAlignedLoad(Ty, at(Base, Offset),
-                             commonAlignment(Align(16), Offset),
-                             /*isVolatile=*/true);
-  }
-
-  void store(Value *Stored, Value *Base, uint64_t Offset) {
-    CreateAlignedStore(Stored, at(Base, Offset),
-                       commonAlignment(Align(16), Offset));
-  }
-
-  Value *address(uint64_t Fixed) {
-    return CreateIntToPtr(
-        ConstantInt::get(getIntPtrTy(M->getDataLayout()), Fixed), getPtrTy());
-  }
-
-  Value *fromCarrier(Value *Carried, Type *Ty) {
-    return Ty->isPtrOrPtrVectorTy() ? CreateIntToPtr(Carried, Ty)
-                                    : CreateTrunc(Carried, Ty);
-  }
-
-  Value *toCarrier(Value *Plain, Type *Carrier, bool Signed = false) {
-    Type *Ty = Plain->getType()->getWithNewType(Carrier);
-    if (Plain->getType()->isPtrOrPtrVectorTy())
-      return CreatePtrToInt(Plain, Ty);
-    return Signed ? CreateSExt(Plain, Ty) : CreateZExt(Plain, Ty);
-  }
-
-  Value *partOf(Value *Whole, const Slot &Place) {
-    return Place.Path.empty() ? Whole : CreateExtractValue(Whole, Place.Path);
-  }
-
-  Value *withPart(Value *Whole, Value *Part, const Slot &Place) {
-    return Place.Path.empty() ? Part
-                              : CreateInsertValue(Whole, Part, Place.Path);
-  }
-
-  std::unique_ptr<Module> M;
-  Function *F;
-
-private:
-  Value *at(Value *Base, uint64_t Offset) {
-    return Offset ? CreateConstGEP1_64(getInt8Ty(), Base, Offset) : Base;
-  }
-};
-} // namespace
-
-static Value *loadWhole(GlueBuilder &B, const Slot &Place, Value *Base) {
-  if (!Place.Ty->isVectorTy())
-    return B.fromCarrier(B.load(Place.Carrier, Base, Place.Offset), Place.Ty);
-  Value *Vector =
-      B.load(FixedVectorType::get(Place.Carrier, Place.CarrierLanes), Base,
-             Place.Offset);
-  if (Place.CarrierLanes != Place.Lanes)
-    Vector = B.CreateShuffleVector(Vector, to_vector(seq<int>(Place.Lanes)));
-  return B.fromCarrier(Vector, Place.Ty);
+  AttrBuilder Own(Context);
+  if (StringRef Key = "no_callee_saved_registers"; Callee.hasFnAttribute(Key))
+    Own.addAttribute(Key);
+  return AttributeList::get(Context, AttributeSet::get(Context, Own),
+                            Keep(All.getRetAttrs()), Parameters);
 }
 
 std::unique_ptr<Module> buildCaller(const Function &Callee) {
-  Type *Pointer = PointerType::getUnqual(Callee.getContext());
-  GlueBuilder B(Callee, CallerName,
-                FunctionType::get(Type::getVoidTy(Callee.getContext()),
-                                  {Pointer, Pointer}, false),
-                {});
+  std::unique_ptr<Module> M = moduleLike(*Callee.getParent());
+  GlueBuilder B(*M, Callee, CallerName, entryType(M->getContext()));
   CallFrames Frames(Callee);
-  Value *Address = B.load(Pointer, B.F->getArg(0), 0);
-  SmallVector<Value *> Arguments;
-  for (const Argument &Parameter : Callee.args())
-    Arguments.push_back(PoisonValue::get(Parameter.getType()));
-  for (const Slot &Place : Frames.Arguments.Slots)
-    Arguments[Place.Value] = B.withPart(
-        Arguments[Place.Value], loadWhole(B, Place, B.F->getArg(0)), Place);
-
-  CallInst *Call = B.CreateCall(Callee.getFunctionType(), Address, Arguments);
+  FunctionType *Signature = Callee.getFunctionType();
+  Value *Address = B.load(B.getPtrTy(), B.F->getArg(0), 0);
+  CallInst *Call = B.CreateCall(
+      Signature, Address,
+      B.loadAll(Signature->params(), Frames.Arguments, B.F->getArg(0)));
   Call->setCallingConv(Callee.getCallingConv());
   Call->setAttributes(conventionOf(Callee));
   for (const Slot &Place : Frames.Result.Slots)
-    B.store(B.toCarrier(B.partOf(Call, Place), Place.Carrier,
-                        Callee.hasRetAttribute(Attribute::SExt)),
-            B.F->getArg(1), Place.Offset);
+    B.storeSlot(Call, Place, B.F->getArg(1),
+                Callee.hasRetAttribute(Attribute::SExt));
   B.CreateRetVoid();
-  return std::move(B.M);
+  return M;
 }
 
 static Value *loadByLane(GlueBuilder &B, const Slot &Place, Value *Base) {
+  if (!isa<FixedVectorType>(Place.Ty))
+    return B.loadSlot(Place, Base);
   Value *Built = PoisonValue::get(Place.Ty);
-  for (unsigned I = 0; I < Place.Lanes; ++I) {
-    Value *Element =
+  for (unsigned I = 0; I < Place.Lanes; ++I)
+    Built = B.CreateInsertElement(
+        Built,
         B.fromCarrier(B.load(Place.Carrier, Base, Place.laneOffset(I)),
-                      Place.Ty->getScalarType());
-    Built = Place.Ty->isVectorTy() ? B.CreateInsertElement(Built, Element, I)
-                                   : Element;
-  }
+                      Place.Ty->getScalarType()),
+        I);
   return Built;
 }
 
+static void storeByLane(GlueBuilder &B, Argument &Whole, const Slot &Place,
+                        Value *Base) {
+  if (!isa<FixedVectorType>(Place.Ty))
+    return B.storeSlot(&Whole, Place, Base, Whole.hasSExtAttr());
+  Value *Part = B.partOf(&Whole, Place);
+  for (unsigned I = 0; I < Place.Lanes; ++I)
+    B.store(B.toCarrier(B.CreateExtractElement(Part, I), Place.Carrier,
+                        Whole.hasSExtAttr()),
+            Base, Place.laneOffset(I));
+}
+
 std::unique_ptr<Module> buildEcho(const Function &Callee) {
-  GlueBuilder B(Callee, EchoName, Callee.getFunctionType(),
+  std::unique_ptr<Module> M = moduleLike(*Callee.getParent());
+  GlueBuilder B(*M, Callee, EchoName, Callee.getFunctionType(),
                 conventionOf(Callee));
   B.F->setCallingConv(Callee.getCallingConv());
+  auto Address = [&](uint64_t Fixed) {
+    return B.CreateIntToPtr(
+        ConstantInt::get(B.getIntPtrTy(M->getDataLayout()), Fixed),
+        B.getPtrTy());
+  };
   CallFrames Frames(Callee);
-  for (const Slot &Place : Frames.Arguments.Slots) {
-    Argument *Parameter = B.F->getArg(Place.Value);
-    Value *Part = B.partOf(Parameter, Place);
-    for (unsigned I = 0; I < Place.Lanes; ++I)
-      B.store(B.toCarrier(Place.Ty->isVectorTy()
-                              ? B.CreateExtractElement(Part, I)
-                              : Part,
-                          Place.Carrier, Parameter->hasSExtAttr()),
-              B.address(EchoArguments), Place.laneOffset(I));
-  }
+  for (const Slot &Place : Frames.Arguments.Slots)
+    storeByLane(B, *B.F->getArg(Place.Value), Place, Address(EchoArguments));
   if (Callee.getReturnType()->isVoidTy()) {
     B.CreateRetVoid();
-    return std::move(B.M);
+    return M;
   }
   Value *Result = PoisonValue::get(Callee.getReturnType());
   for (const Slot &Place : Frames.Result.Slots)
     Result =
-        B.withPart(Result, loadByLane(B, Place, B.address(EchoResult)), Place);
+        B.withPart(Result, loadByLane(B, Place, Address(EchoResult)), Place);
   B.CreateRet(Result);
-  return std::move(B.M);
+  return M;
+}
+
+FunctionType *signatureOf(const CallBase &Site) {
+  SmallVector<Type *> Parameters(Site.getFunctionType()->params());
+  erase_if(Parameters, std::mem_fn(&Type::isMetadataTy));
+  return FunctionType::get(Site.getType(), Parameters, false);
+}
+
+/// Whether the backend may insist on the constant that \p Operand is.
+static bool staysConstant(const CallBase &Site, const Use &Operand) {
+  if (Site.paramHasAttr(Operand.getOperandNo(), Attribute::ImmArg))
+    return true;
+  const auto *C = dyn_cast<Constant>(Operand);
+  return isa_and_present<ConstantInt, ConstantDataVector,
+                         ConstantAggregateZero>(C) &&
+         !C->getType()->isScalableTy() &&
+         Site.getCalledFunction()->isTargetIntrinsic() &&
+         !architectureOf(Triple(Site.getModule()->getTargetTriple()))
+              .Intrinsics.MarksImmediates;
+}
+
+std::unique_ptr<Module> buildLoneCall(const CallBase &Site, const Twine &Name) {
+  std::unique_ptr<Module> M = moduleLike(*Site.getModule());
+  const Function &Parent = *Site.getFunction(),
+                 &Callee = *Site.getCalledFunction();
+  GlueBuilder B(*M, Parent, Name, entryType(M->getContext()));
+  for (StringRef Key : {"target-cpu", "target-features"})
+    if (Parent.hasFnAttribute(Key))
+      B.F->addFnAttr(Parent.getFnAttribute(Key));
+  FunctionType *Signature = signatureOf(Site);
+  CallFrames Frames(*Signature, M->getDataLayout());
+  SmallVector<Value *> Loaded = B.loadAll(Signature->params(), Frames.Arguments,
+                                          B.F->getArg(0)),
+                       Operands;
+  for (const Use &Operand : Site.args())
+    Operands.push_back(isa<MetadataAsValue>(Operand) ||
+                               staysConstant(Site, Operand)
+                           ? Operand.get()
+                           : Loaded[Operand.getOperandNo()]);
+  CallInst *Call = B.CreateCall(
+      M->getOrInsertFunction(Callee.getName(), Callee.getFunctionType()),
+      Operands);
+  if (Site.isStrictFP()) {
+    Call->addFnAttr(Attribute::StrictFP);
+    B.F->addFnAttr(Attribute::StrictFP);
+  }
+  for (const Slot &Place : Frames.Result.Slots)
+    B.storeSlot(Call, Place, B.F->getArg(1));
+  B.CreateRetVoid();
+  return M;
 }
 
 static bool isDocumented(Type *Ty) {
   uint64_t Bits = Ty->getPrimitiveSizeInBits().getKnownMinValue();
   if (Ty->isVectorTy())
-    return Bits == 128 &&
+    return !Ty->isScalableTy() && Bits == 128 &&
            is_contained({8U, 16U, 32U, 64U}, Ty->getScalarSizeInBits());
   if (Ty->isIntegerTy())
     return Bits <= 64 || Bits == 128;

@@ -5,6 +5,7 @@
 #include "oracles/execution/Frame.h"
 #include "target/exec/Arena.h"
 
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 
 namespace iselfuzz {
@@ -19,7 +20,11 @@ inline constexpr uint64_t EchoArguments = arena::Result + arena::FrameSize / 2;
 /// The frames of a call to one function. The arguments' starts with the address
 /// to call, so that one caller serves every function of a signature.
 struct CallFrames {
-  explicit CallFrames(const Function &Callee);
+  /// Glue may be built for any \p VScale.
+  CallFrames(const FunctionType &Signature, const DataLayout &Layout,
+             unsigned VScale = 1);
+  explicit CallFrames(const Function &Callee, unsigned VScale = 1)
+      : CallFrames(*Callee.getFunctionType(), Callee.getDataLayout(), VScale) {}
   bool fitArena() const;
 
   Frame Arguments, Result;
@@ -34,6 +39,13 @@ std::unique_ptr<Module> buildCaller(const Function &Callee);
 /// lane where the caller moves whole vectors, so that one bug is unlikely to
 /// bend both alike.
 std::unique_ptr<Module> buildEcho(const Function &Callee);
+
+/// The values that \p Site takes and gives, without any metadata.
+FunctionType *signatureOf(const CallBase &Site);
+
+/// Defines `void Name(ptr arguments, ptr result)`, which makes the lone call
+/// \p Site on operands that the compiler cannot see.
+std::unique_ptr<Module> buildLoneCall(const CallBase &Site, const Twine &Name);
 
 /// Whether the platform's ABI says how all of \p Callee's values travel, so
 /// that two selectors cannot both be right and yet disagree.

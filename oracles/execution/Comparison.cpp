@@ -33,6 +33,7 @@ MachineCall Comparison::callAt(StringRef Function,
 MachineCall Comparison::callFor(const CallInput &Input,
                                 const RefOutcome &Reference) const {
   MachineCall Call = callAt(Callee.getName(), Input);
+  Call.OnLargeStack = Reference.NeedsLargeStack;
   for (const Buffer &Memory : Input.Buffers)
     Call.ReadAfter.push_back({Memory.Address, Memory.Bytes.size()});
   for (const auto &[Name, Contents] : Reference.Globals)
@@ -57,7 +58,7 @@ std::optional<Miscompile>
 Comparison::compareResult(const RefValue &Wanted,
                           ArrayRef<uint8_t> Bytes) const {
   SmallVector<APInt> Carried = Frames.Result.unpack(Bytes);
-  SmallVector<Type *> Types = laneTypes(Callee.getReturnType());
+  SmallVector<Type *> Types = laneTypes(Wanted.Ty);
   RefValue Actual{.Ty = Wanted.Ty};
   bool Agrees = true, Extended = true;
   for (auto [Allowed, Bits, Ty] : zip(Wanted.Lanes, Carried, Types)) {

@@ -12,9 +12,11 @@ namespace iselfuzz {
 /// The calls of one function, linked with its caller.
 class Comparison {
 public:
-  /// \p Symbols are those that Runner::load gave.
-  Comparison(const Function &Callee, const StringMap<uint64_t> &Symbols)
-      : Callee(Callee), Frames(Callee), Symbols(Symbols) {}
+  /// \p Symbols are those that Runner::load gave. All inputs must have \p
+  /// VScale.
+  Comparison(const Function &Callee, const StringMap<uint64_t> &Symbols,
+             unsigned VScale)
+      : Callee(Callee), Frames(Callee, VScale), Symbols(Symbols) {}
 
   /// Reads back the result's frame, each buffer, and then each global of the
   /// reference that is among the symbols.

@@ -7,12 +7,6 @@
 #include "oracles/execution/Session.h"
 #include "oracles/execution/SimulatorCheck.h"
 #include "support/Breakdown.h"
-#include "target/exec/ProcessRunner.h"
-#include "target/exec/Simulator.h"
-
-#include "llvm/ADT/StringExtras.h"
-
-#include <map>
 
 namespace iselfuzz {
 
@@ -22,41 +16,20 @@ public:
   using Oracle::Oracle;
 
   Error checkReady(const TargetSpec &Target) override {
-    return Target.isExecuted() ? runnerFor(Target).takeError()
+    return Target.isExecuted() ? Machines.get(Target).takeError()
                                : Error::success();
   }
   Error prepare(ArrayRef<CompiledCode> Batch) override;
   Expected<Judgement> judge(const CompiledCode &Code, Judgement SoFar) override;
 
 private:
-  /// Starts the runner of \p Target if need be. The error names what it lacks.
-  Expected<Runner &> runnerFor(const TargetSpec &Target);
-  Expected<Judgement> run(const CompiledCode &Code, Runner &Machine);
-  Expected<Judgement> excuseMachine(Judgement Found, const CompiledCode &Code,
-                                    Runner &Machine);
+  Expected<Judgement> run(const CompiledCode &Code);
+  Expected<Judgement> excuseMachine(Judgement Found, const CompiledCode &Code);
 
-  std::map<std::string, std::unique_ptr<Runner>> Runners;
+  Runners Machines{Tools};
   GlueCompiler Glue{Tools};
 };
 } // namespace
-
-Expected<Runner &> ExecutionOracle::runnerFor(const TargetSpec &Target) {
-  std::unique_ptr<Runner> &Known =
-      Runners[Target.Runner + ' ' + join(Target.Emulator, " ") +
-              join(Target.Simulator.Command, " ")];
-  if (Known)
-    return *Known;
-  Expected<std::unique_ptr<Runner>> Started =
-      Target.Simulator ? startSimulator(Target.Simulator)
-                       : startProcessRunner(Target);
-  if (!Started)
-    return Started.takeError();
-  if (Target.Simulator)
-    if (Error Failure = checkSimulator(Target, Tools, **Started))
-      return Failure;
-  Known = std::move(*Started);
-  return *Known;
-}
 
 /// Gives each subject its Caller, unless its values are too large to pass.
 Error ExecutionOracle::prepare(ArrayRef<CompiledCode> Batch) {
@@ -78,9 +51,8 @@ Error ExecutionOracle::prepare(ArrayRef<CompiledCode> Batch) {
   return Error::success();
 }
 
-Expected<Judgement> ExecutionOracle::run(const CompiledCode &Code,
-                                         Runner &Machine) {
-  Expected<Judgement> Seen = runSession(Code, Machine, Glue);
+Expected<Judgement> ExecutionOracle::run(const CompiledCode &Code) {
+  Expected<Judgement> Seen = runSession(Code, Machines, Glue);
   // A session takes what cannot be loaded or run for a fault of the case.
   if (Seen)
     if (Error Broken = checkForBreakdown())
@@ -88,16 +60,19 @@ Expected<Judgement> ExecutionOracle::run(const CompiledCode &Code,
   return Seen;
 }
 
-/// \p Found, a miscompile, unless \p Machine may be what is wrong.
+/// \p Found, a miscompile, unless the machine may be what is wrong.
 Expected<Judgement> ExecutionOracle::excuseMachine(Judgement Found,
-                                                   const CompiledCode &Code,
-                                                   Runner &Machine) {
+                                                   const CompiledCode &Code) {
   const CompileOptions &Options = Code.Options;
+  Expected<Runner &> Started = Machines.get(Options.Target);
+  if (!Started)
+    return Started.takeError();
+  Runner &Machine = *Started;
   // A user's simulator may have gone bad since it started, or be unsteady.
   if (Options.Target.Simulator) {
     if (Error Failure = checkSimulator(Options.Target, Tools, Machine))
       return Failure;
-    Expected<Judgement> Again = run(Code, Machine);
+    Expected<Judgement> Again = run(Code);
     if (!Again)
       return Again;
     if (!Again->miscompile() ||
@@ -124,15 +99,12 @@ Expected<Judgement> ExecutionOracle::judge(const CompiledCode &Code,
   if (Trials.empty())
     return Judgement{.Outcome = NotJudged{Obstacle::NoInput, Trials.Reason},
                      .Dropped = Trials.Dropped.Count};
-  Expected<Runner &> Machine = runnerFor(Tested.Target);
-  if (!Machine)
-    return Machine.takeError();
   if (!Tested.Caller)
     return notJudged(Obstacle::CannotCall,
                      "the arguments or the result are too large to pass");
-  Expected<Judgement> Found = run(Code, *Machine);
+  Expected<Judgement> Found = run(Code);
   if (Found && Found->miscompile())
-    return excuseMachine(std::move(*Found), Code, *Machine);
+    return excuseMachine(std::move(*Found), Code);
   if (Found && Found->agreement())
     noteWhatWasMissed(*Found, *Tested.Reference, Trials);
   return Found;

@@ -1,7 +1,9 @@
 #include "oracles/execution/Frame.h"
 
 #include "support/Random.h"
+#include "target/profile/TargetSpec.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/IR/DerivedTypes.h"
 
 namespace iselfuzz {
@@ -10,9 +12,9 @@ static constexpr uint64_t SlotAlignment = 16;
 
 unsigned Slot::laneBytes() const { return Carrier->getScalarSizeInBits() / 8; }
 
-Frame::Frame(ArrayRef<Type *> Types, const DataLayout &Layout,
+Frame::Frame(ArrayRef<Type *> Types, const DataLayout &Layout, unsigned VScale,
              uint64_t Reserved)
-    : Size(Reserved), BigEndian(Layout.isBigEndian()) {
+    : Size(Reserved), VScale(VScale), BigEndian(Layout.isBigEndian()) {
   for (auto [Index, Ty] : enumerate(Types))
     if (!Ty->isVoidTy())
       addSlots(Ty, {.Value = static_cast<unsigned>(Index)}, Layout);
@@ -40,12 +42,23 @@ void Frame::addSlots(Type *Ty, Slot Place, const DataLayout &Layout) {
       addSlots(Ty->getContainedType(IsStruct ? Index : 0), Place, Layout);
     return;
   }
+  if (isVectorTuple(Ty)) {
+    for (unsigned Field : seq(cast<TargetExtType>(Ty)->getIntParameter(0))) {
+      Place.Field = Field;
+      addSlots(Ty->getContainedType(0), Place, Layout);
+    }
+    return;
+  }
   Place.Ty = Ty;
   Place.Carrier = carrierOf(Ty, Layout);
   if (auto *Vector = dyn_cast<FixedVectorType>(Ty)) {
     Place.Lanes = Place.CarrierLanes = Vector->getNumElements();
     if (PowerOf2Ceil(Place.Lanes) * Place.laneBytes() <= 64)
       Place.CarrierLanes = PowerOf2Ceil(Place.Lanes);
+  }
+  if (auto *Vector = dyn_cast<ScalableVectorType>(Ty)) {
+    Place.Lanes = Vector->getMinNumElements() * VScale;
+    Place.CarrierLanes = Vector->getMinNumElements() * MaxVScale;
   }
   Place.Offset = alignTo(Size, SlotAlignment);
   Size = Place.laneOffset(Place.CarrierLanes);

@@ -14,6 +14,8 @@ struct Slot {
   /// Which value it belongs to, and its place in that struct or array.
   unsigned Value = 0;
   SmallVector<unsigned, 2> Path;
+  /// Its place in the tuple of vectors that Path leads to, if it is in one.
+  std::optional<unsigned> Field;
   Type *Ty = nullptr;
   unsigned Lanes = 1;
   /// What a lane lies in: its own type if that is floating point, and else an
@@ -31,8 +33,9 @@ struct Slot {
 
 class Frame {
 public:
-  /// Lays out values of \p Types, after \p Reserved bytes.
-  Frame(ArrayRef<Type *> Types, const DataLayout &Layout,
+  /// Lays out values of \p Types, after \p Reserved bytes. Only the number
+  /// of lanes depends on \p VScale, so one piece of glue serves all lengths.
+  Frame(ArrayRef<Type *> Types, const DataLayout &Layout, unsigned VScale,
         uint64_t Reserved = 0);
 
   /// The bytes of \p Values, with garbage in every bit that is not theirs.
@@ -51,6 +54,7 @@ public:
 private:
   void addSlots(Type *Ty, Slot Place, const DataLayout &Layout);
 
+  unsigned VScale;
   bool BigEndian;
 };
 

@@ -1,16 +1,17 @@
 #include "oracles/execution/Session.h"
 
 #include "oracles/execution/Comparison.h"
+#include "oracles/execution/StandIns.h"
 
 namespace iselfuzz {
 
 namespace {
 class Session {
 public:
-  Session(const CompiledCode &Code, Runner &Machine, GlueCompiler &Glue)
-      : Glue(Glue), Machine(Machine), Callee(*Code.Tested.Reference),
-        Trials(Code.Tested.trials()), Object(Code.Object),
-        Options(Code.Options) {}
+  Session(const CompiledCode &Code, Runners &Machines, GlueCompiler &Glue)
+      : Glue(Glue), Machines(Machines), Tested(Code.Tested),
+        Callee(*Code.Tested.Reference), Trials(Code.Tested.trials()),
+        Object(Code.Object), Options(Code.Options) {}
 
   Expected<Judgement> judge(const std::string &QuickCaller);
 
@@ -25,76 +26,135 @@ private:
       return Objects.takeError();
     return std::move(Objects->front());
   }
-  Judgement runAll(StringRef Caller);
-  Judgement runSome(size_t First, size_t Count, StringRef Caller);
+  Expected<Judgement> runAll(StringRef Caller);
+  Expected<Judgement> runSome(ArrayRef<size_t> Indices, StringRef Caller);
+  Expected<Judgement> runWithStandIns(StringRef Caller);
   Expected<Echo> echo(StringRef Caller, Selector Which, unsigned Level);
   Expected<Judgement> excuseConvention(Judgement Found, StringRef Caller);
 
   GlueCompiler &Glue;
-  Runner &Machine;
+  Runners &Machines;
+  const Subject &Tested;
   const Function &Callee;
   const TrialSet &Trials;
   StringRef Object;
   const CompileOptions &Options;
+  /// Their object, or "" if there are none.
+  std::string StandIns;
   /// The trial of the latest mismatch.
   Trial Failing;
 };
 } // namespace
 
 /// Generous: a step may be a call of a soft-float helper under an emulator.
-static double secondsFor(ArrayRef<RefOutcome> Outcomes, CompileMode Mode) {
-  uint64_t Steps = 0;
-  for (const RefOutcome &Each : Outcomes)
-    Steps = std::max(Steps, Each.Steps);
+static double secondsFor(uint64_t Steps, CompileMode Mode) {
   return Mode == CompileMode::Quick ? 0.1 + Steps * 1e-4 : 2 + Steps * 1e-3;
 }
 
-/// These inputs must agree on where the declared globals live.
-Judgement Session::runSome(size_t First, size_t Count, StringRef Caller) {
-  auto Inputs = ArrayRef(Trials.Inputs).slice(First, Count);
-  auto Outcomes = ArrayRef(Trials.Expected).slice(First, Count);
-  auto Symbols = Machine.load({Object, Caller}, externalGlobals(Inputs[0]));
+/// These inputs must agree on vscale and on where the declared globals live. A
+/// miscompile's count is of all trials up to its own.
+Expected<Judgement> Session::runSome(ArrayRef<size_t> Indices,
+                                     StringRef Caller) {
+  const CallInput &First = Trials.Inputs[Indices[0]];
+  Expected<Runner &> Machine = Machines.get(Tested.Target, First.VScale);
+  if (!Machine)
+    return Machine.takeError();
+  SmallVector<StringRef> Objects{Object, Caller, StandIns};
+  erase(Objects, "");
+  auto Symbols = Machine->load(Objects, externalGlobals(First));
   if (!Symbols)
     return notJudged(Obstacle::CannotRun, toString(Symbols.takeError()));
   if (!Symbols->contains(Callee.getName()))
     return notJudged(Obstacle::CannotCall,
                      "the object has no symbol for the function");
-  Comparison Calls(Callee, *Symbols);
+  Comparison Calls(Callee, *Symbols, First.VScale);
   std::vector<MachineCall> Requests;
-  for (auto [Input, Outcome] : zip_equal(Inputs, Outcomes))
-    Requests.push_back(Calls.callFor(Input, Outcome));
-  auto Results = Machine.run(Symbols->lookup(CallerName), Requests,
-                             secondsFor(Outcomes, Options.Mode));
+  uint64_t Steps = 0;
+  for (size_t Index : Indices) {
+    Requests.push_back(
+        Calls.callFor(Trials.Inputs[Index], Trials.Expected[Index]));
+    Steps = std::max(Steps, Trials.Expected[Index].Steps);
+  }
+  // An emulator is slow to map the large stack.
+  auto Results = Machine->run(
+      Symbols->lookup(CallerName), Requests,
+      secondsFor(Steps,
+                 any_of(Requests, std::mem_fn(&MachineCall::OnLargeStack))
+                     ? CompileMode::Thorough
+                     : Options.Mode));
   if (!Results)
     return notJudged(Obstacle::CannotRun, toString(Results.takeError()));
 
-  Judgement Found{.Outcome = Agreement()};
-  for (auto [Input, Outcome, Ran] : zip(Inputs, Outcomes, *Results)) {
-    if (Ran.End == MachineResult::Ending::Unsupported)
+  using Ending = MachineResult::Ending;
+  for (auto [Index, Ran] : zip(Indices, *Results)) {
+    if (Ran.End == Ending::IllegalInstruction &&
+        !Tested.Target.WhyNotRun.empty())
+      return notJudged(Obstacle::NotRun, "not run: " + Tested.Target.WhyNotRun);
+    if (Ran.End == Ending::IllegalInstruction || Ran.End == Ending::Unsupported)
       return notJudged(Obstacle::CannotRun,
                        "the code cannot be run here: " + Ran.Reason);
-    ++Found.Executed;
-    if (std::optional<Miscompile> Wrong = Calls.compare(Input, Outcome, Ran)) {
-      Found.Outcome = std::move(*Wrong);
-      Failing = {Input, Outcome};
-      break;
-    }
+    if (auto Wrong =
+            Calls.compare(Trials.Inputs[Index], Trials.Expected[Index], Ran))
+      return Judgement{.Outcome = std::move(*Wrong),
+                       .Executed = static_cast<unsigned>(Index + 1)};
   }
+  return Judgement{.Outcome = Agreement()};
+}
+
+/// The first trial that fails, if any does.
+Expected<Judgement> Session::runAll(StringRef Caller) {
+  // A given input, which comes first, may place the globals its own way.
+  StringMap<uint64_t> Usual = externalGlobals(Trials.Inputs.back());
+  std::map<std::pair<bool, unsigned>, std::vector<size_t>> Groups;
+  for (auto [Index, Input] : enumerate(Trials.Inputs))
+    Groups[{externalGlobals(Input) == Usual, Input.VScale}].push_back(Index);
+  Judgement Found{.Outcome = Agreement(),
+                  .Executed = static_cast<unsigned>(Trials.size())};
+  for (auto &[Key, Indices] : Groups) {
+    erase_if(Indices, [&](size_t Index) { return Index >= Found.Executed; });
+    if (Indices.empty())
+      continue;
+    Expected<Judgement> Seen = runSome(Indices, Caller);
+    if (!Seen || (!Seen->agreement() && !Seen->miscompile()))
+      return Seen;
+    if (Seen->miscompile())
+      Found = std::move(*Seen);
+  }
+  if (Found.miscompile())
+    Failing = Trials.trial(Found.Executed - 1);
   return Found;
 }
 
-Judgement Session::runAll(StringRef Caller) {
-  // A given input, which comes first, may place the globals its own way.
-  size_t Alike = Trials.size() > 1 && externalGlobals(Trials.Inputs[0]) !=
-                                          externalGlobals(Trials.Inputs[1])
-                     ? 1
-                     : Trials.size();
-  Judgement First = runSome(0, Alike, Caller);
-  if (!First.agreement() || Alike == Trials.size())
-    return First;
-  Judgement Rest = runSome(Alike, Trials.size() - Alike, Caller);
-  Rest.Executed += First.Executed;
-  return Rest;
+/// A stand-in may be miscompiled too, but hardly alike at two levels.
+Expected<Judgement> Session::runWithStandIns(StringRef Caller) {
+  if (!Tested.hasStandIns())
+    return runAll(Caller);
+  std::optional<Miscompile> Before;
+  for (unsigned Level : {0, 2}) {
+    if (Error Failure =
+            compile(buildStandIns(*Callee.getParent(),
+                                  /*Clobbers=*/!Tested.Target.Simulator),
+                    Selector::DAG, Level)
+                .moveInto(StandIns))
+      return Failure;
+    if (StandIns.empty())
+      break;
+    Expected<Judgement> Found = runAll(Caller);
+    if (!Found || !Found->miscompile())
+      return Found;
+    if (Options.Which != Selector::DAG &&
+        !all_of(*Callee.getParent(), [](const Function &F) {
+          return !F.isDeclaration() || F.isIntrinsic() ||
+                 hasDocumentedConvention(F);
+        }))
+      return notJudged(Obstacle::UnclearConvention);
+    if (Before && Before->Input == Found->miscompile()->Input)
+      return Found;
+    Before = *Found->miscompile();
+  }
+  return notJudged(
+      Obstacle::CannotCall,
+      "no sound stand-ins for the declared functions can be compiled");
 }
 
 /// Whether the failing trial's values pass between \p Caller and an echo that
@@ -106,12 +166,16 @@ Expected<Session::Echo> Session::echo(StringRef Caller, Selector Which,
     return Compiled.takeError();
   if (Compiled->empty())
     return Echo::NotRun;
-  auto Symbols = expectedToOptional(Machine.load({*Compiled, Caller}, {}));
+  Expected<Runner &> Machine =
+      Machines.get(Tested.Target, Failing.Input.VScale);
+  if (!Machine)
+    return Machine.takeError();
+  auto Symbols = expectedToOptional(Machine->load({*Compiled, Caller}, {}));
   if (!Symbols)
     return Echo::NotRun;
-  Comparison Calls(Callee, *Symbols);
+  Comparison Calls(Callee, *Symbols, Failing.Input.VScale);
   auto Results = expectedToOptional(
-      Machine.run(Symbols->lookup(CallerName), Calls.echoFor(Failing), 1));
+      Machine->run(Symbols->lookup(CallerName), Calls.echoFor(Failing), 1));
   if (!Results)
     return Echo::NotRun;
   return Calls.echoes(Failing, Results->front()) ? Echo::Right : Echo::Wrong;
@@ -138,7 +202,9 @@ Expected<Judgement> Session::excuseConvention(Judgement Found,
     return OwnCaller.takeError();
   if (OwnCaller->empty())
     return notJudged(Obstacle::UnclearConvention);
-  Judgement Own = runAll(*OwnCaller);
+  Judgement Own;
+  if (Error Failure = runAll(*OwnCaller).moveInto(Own))
+    return Failure;
   if (Own.agreement())
     Own.agreement()->NeededOwnCaller = true;
   if (!Own.miscompile())
@@ -166,24 +232,24 @@ Expected<Judgement> Session::judge(const std::string &QuickCaller) {
     if (Caller->empty())
       continue;
     // Agreement needs no proof of the caller, so only a mismatch pays for one.
-    Judgement Found = runAll(*Caller);
-    if (!Found.miscompile())
+    Expected<Judgement> Found = runWithStandIns(*Caller);
+    if (!Found || !Found->miscompile())
       return Found;
     Expected<Echo> Proof = echo(*Caller, Selector::DAG, Level);
     if (!Proof)
       return Proof.takeError();
     if (*Proof == Echo::Right)
       return Options.Which == Selector::DAG
-                 ? Found
-                 : excuseConvention(std::move(Found), *Caller);
+                 ? std::move(Found)
+                 : excuseConvention(std::move(*Found), *Caller);
     Trouble = "the caller cannot be shown to pass these values intact";
   }
   return notJudged(Obstacle::CannotCall, Trouble);
 }
 
-Expected<Judgement> runSession(const CompiledCode &Code, Runner &Machine,
+Expected<Judgement> runSession(const CompiledCode &Code, Runners &Machines,
                                GlueCompiler &Glue) {
-  return Session(Code, Machine, Glue).judge(*Code.Tested.Caller);
+  return Session(Code, Machines, Glue).judge(*Code.Tested.Caller);
 }
 
 } // namespace iselfuzz

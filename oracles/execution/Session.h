@@ -4,12 +4,12 @@
 
 #include "oracles/core/Oracle.h"
 #include "oracles/execution/GlueCompiler.h"
-#include "target/exec/Runner.h"
+#include "oracles/execution/Runners.h"
 
 namespace iselfuzz {
 
 /// The subject of \p Code must have trials and a Caller.
-Expected<Judgement> runSession(const CompiledCode &Code, Runner &Machine,
+Expected<Judgement> runSession(const CompiledCode &Code, Runners &Machines,
                                GlueCompiler &Glue);
 
 } // namespace iselfuzz

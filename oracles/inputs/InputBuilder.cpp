@@ -33,8 +33,9 @@ static uint64_t promisedSize(const Argument &Parameter) {
        Pointee ? Layout.getTypeAllocSize(Pointee).getKnownMinValue() : 0});
 }
 
-InputSpace::InputSpace(const Function &F, const TargetSemantics &Semantics)
-    : F(F), Semantics(Semantics), Hints(collectHints(F)),
+InputSpace::InputSpace(const Function &F, const TargetSemantics &Semantics,
+                       Surroundings *Outside)
+    : F(F), Semantics(Semantics), Outside(Outside), Hints(collectHints(F)),
       Globals(declaredGlobals(*F.getParent())) {
   uint64_t Furthest = Hints.LargestOffset;
   for (const Argument &Parameter : F.args())
@@ -52,14 +53,16 @@ static size_t plotCount(const InputSpace &Space) {
 }
 
 Trial InputBuilder::explore() {
+  Input.VScale = Space.VScale;
   for (const GlobalVariable *Global :
        ArrayRef(Space.Globals).take_front(plotCount(Space)))
     addRegion(PointersMade++,
               std::min<uint64_t>(declaredSize(*Global), Space.Reach), 0,
               Global->getName());
   for (const Argument &Parameter : Space.F.args())
-    Input.Arguments.push_back(drawValue(
-        Parameter.getType(), attributesOf(Parameter), demandsOf(Parameter)));
+    Input.Arguments.push_back(
+        drawValue(atVScale(Parameter.getType(), Input.VScale),
+                  attributesOf(Parameter), demandsOf(Parameter)));
 
   auto OnRead = [this](unsigned Index, uint64_t Offset, Type *Ty,
                        uint64_t Size) {
@@ -76,7 +79,8 @@ Trial InputBuilder::explore() {
   return {std::move(Input), std::move(Outcome)};
 }
 
-RefOutcome InputBuilder::run(const InterpreterOptions &Options) {
+RefOutcome InputBuilder::run(InterpreterOptions Options) {
+  Options.Outside = Space.Outside;
   RefOutcome Outcome = interpret(Space.F, Input, Space.Semantics, Options);
   Effort += Outcome.Steps;
   for (const Region &Each : Regions)

@@ -32,15 +32,19 @@ struct Extent {
 
 /// What the runs of one function share.
 struct InputSpace {
-  InputSpace(const Function &F, const TargetSemantics &Semantics);
+  InputSpace(const Function &F, const TargetSemantics &Semantics,
+             Surroundings *Outside);
 
   const Function &F;
   const TargetSemantics &Semantics;
+  Surroundings *Outside;
   ProgramHints Hints;
   SmallVector<const GlobalVariable *> Globals;
   /// How far from its pointer a buffer may stretch. A power of two.
   int64_t Reach;
   uint64_t MaxSteps = 0;
+  /// That of the next input.
+  unsigned VScale = 0;
   /// The memory that each pointer needed lately, by the order of their making.
   SmallDenseMap<unsigned, Extent, 4> RecentExtents;
 };
@@ -99,7 +103,7 @@ private:
   Extent guarded(unsigned Index) const;
   void fillBeforeRead(unsigned Index, uint64_t Offset, Type *Ty, uint64_t Size);
   void touch(unsigned Index, uint64_t Offset, uint64_t Size);
-  RefOutcome run(const InterpreterOptions &Options);
+  RefOutcome run(InterpreterOptions Options);
   RefOutcome trimAndRun(const RefOutcome &FirstRun);
   void recordExtents();
 

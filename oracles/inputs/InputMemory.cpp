@@ -19,8 +19,13 @@ uint64_t declaredSize(const GlobalVariable &Global) {
              : 0;
 }
 
+bool takesScalable(const Function &F) {
+  return any_of(F.getFunctionType()->params(),
+                [](Type *Ty) { return Ty->isScalableTy(); });
+}
+
 bool isInputType(Type *Ty) {
-  if (isa<StructType, ArrayType, FixedVectorType>(Ty))
+  if (isa<StructType, ArrayType, VectorType>(Ty) || isVectorTuple(Ty))
     return Ty->isSized() && all_of(Ty->subtypes(), isInputType);
   return Ty->isIntOrPtrTy() || Ty->isFloatingPointTy();
 }

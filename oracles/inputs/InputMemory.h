@@ -7,6 +7,7 @@
 #include <vector>
 
 namespace llvm {
+class Function;
 class GlobalVariable;
 class Module;
 } // namespace llvm
@@ -18,6 +19,9 @@ SmallVector<const GlobalVariable *> declaredGlobals(const Module &M);
 
 /// The bytes that \p Global has at least.
 uint64_t declaredSize(const GlobalVariable &Global);
+
+/// Whether an input of \p F fits only one vscale.
+bool takesScalable(const Function &F);
 
 /// Whether \p Ty is made of integers, floating-point numbers and pointers
 /// alone.

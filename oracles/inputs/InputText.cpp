@@ -57,8 +57,9 @@ namespace {
 /// false and leaves its reason in Mistake.
 class InputParser {
 public:
-  InputParser(StringRef Text, const Function &F)
+  InputParser(StringRef Text, const Function &F, unsigned UsualVScale)
       : Source(Text), Rest(Source), F(F), Layout(F.getDataLayout()) {
+    Input.VScale = takesScalable(F) ? UsualVScale : 0;
     for (StructType *Named : F.getParent()->getIdentifiedStructTypes())
       if (Named->hasName())
         Names.NamedTypes[Named->getName()] = Named;
@@ -67,7 +68,7 @@ public:
   }
 
   Expected<CallInput> parse() {
-    if (!parseArguments() || !parseMemories())
+    if (!parseVScale() || !parseArguments() || !parseMemories())
       return createStringError(Subject + Mistake);
     addMissingGlobals();
     if (Error Failure = checkPlaces(Input.Buffers))
@@ -107,6 +108,19 @@ private:
     return accept(Word);
   }
 
+  bool parseVScale() {
+    uint64_t Number = 0;
+    if (!accept("vscale"))
+      return Input.VScale || !takesScalable(F) ||
+             expected("'vscale N;', since a parameter is scalable,");
+    if (!parseUnsigned(Number, "a number"))
+      return false;
+    if (!isPowerOf2_64(Number) || Number > MaxVScale)
+      return fail("vscale must be a power of two up to " + Twine(MaxVScale));
+    Input.VScale = Number;
+    return atEnd() || require(";");
+  }
+
   bool parseArguments() {
     std::string Count = formatv("{0} takes {1} argument{2}", nameOf(F),
                                 F.arg_size(), F.arg_size() == 1 ? "" : "s");
@@ -115,7 +129,7 @@ private:
       if (atEnd() || Rest.starts_with(";"))
         return fail("missing, since " + Count);
       RefValue &Value = Input.Arguments.emplace_back();
-      Value.Ty = Parameter.getType();
+      Value.Ty = atVScale(Parameter.getType(), Input.VScale);
       if ((Parameter.getArgNo() > 0 && !require(",")) ||
           !parseTyped(Value.Ty, Value))
         return false;
@@ -134,7 +148,8 @@ private:
     Ty = parseTypeAtBeginning(Rest, Read, Ignored, *F.getParent(), &Names);
     if (!Ty)
       return expected("a type");
-    if (isTooLargeForValue(Ty) || !isInputType(Ty))
+    Ty = atVScale(Ty, Input.VScale);
+    if (isTooLargeForValue(Ty) || !isInputType(Ty) || Ty->isScalableTy())
       return fail("no input can have the type " + nameOf(Ty));
     Rest = Rest.drop_front(Read);
     return true;
@@ -406,13 +421,14 @@ private:
 
 } // namespace
 
-Expected<CallInput> parseInput(StringRef Text, const Function &F) {
+Expected<CallInput> parseInput(StringRef Text, const Function &F,
+                               unsigned UsualVScale) {
   // To LLVM's lexer, a semicolon would hide the rest of the line.
   std::string Uncommented = Text.str();
   std::ranges::replace(Uncommented, ';', ',');
   if (Error Failure = checkTextLimits(Uncommented, "input"))
     return Failure;
-  return InputParser(Text, F).parse();
+  return InputParser(Text, F, UsualVScale).parse();
 }
 
 std::string formatBytes(const RefBytes &Memory) {
@@ -461,6 +477,9 @@ std::string formatInput(const CallInput &Input, const Function &F) {
     Text +=
         formatv("{0:x} = {1}", Memory.Address, formatBytes({Memory.Bytes, {}}));
   }
+  if (Input.VScale)
+    Text.insert(0,
+                "vscale " + utostr(Input.VScale) + (Text.empty() ? "" : "; "));
   return Text;
 }
 

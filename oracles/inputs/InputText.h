@@ -8,8 +8,10 @@
 namespace iselfuzz {
 
 /// Reads an input for \p F, such as "i96 5, <2 x i8> <i8 1, i8 2>". A declared
-/// global that \p Text leaves out is filled with zeros.
-Expected<CallInput> parseInput(StringRef Text, const Function &F);
+/// global that \p Text leaves out is filled with zeros. Scalable parameters are
+/// read at \p UsualVScale unless \p Text gives another.
+Expected<CallInput> parseInput(StringRef Text, const Function &F,
+                               unsigned UsualVScale = 0);
 
 /// One line that parseInput turns into exactly \p Input, addresses included.
 std::string formatInput(const CallInput &Input, const Function &F);

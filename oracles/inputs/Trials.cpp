@@ -76,7 +76,7 @@ static double comparableShare(const Trial &Made) {
 }
 
 static size_t fingerprint(const CallInput &Input) {
-  hash_code Hash = 0;
+  hash_code Hash = Input.VScale;
   for (const RefValue &Argument : Input.Arguments)
     for (const Lane &Each : Argument.Lanes)
       Hash = hash_combine(Hash, Each.Bits);
@@ -91,8 +91,8 @@ namespace {
 class TrialSearch {
 public:
   TrialSearch(const Function &F, const TargetSemantics &Semantics,
-              uint64_t Seed)
-      : Space(F, Semantics), Seed(Seed) {
+              uint64_t Seed, Surroundings *Outside)
+      : Space(F, Semantics, Outside), Seed(Seed) {
     // Without arguments there may be just one run, so it can take its time.
     MostSteps = F.arg_empty() ? 2'000'000 : 100'000;
     Space.MaxSteps =
@@ -102,7 +102,7 @@ public:
   }
 
   TrialSet find(unsigned Count) {
-    for (unsigned Attempt = 0; Found.size() < Count && isWorthGoingOn();
+    for (unsigned Attempt = 0; Found.size() < Count && isWorthGoingOn(Attempt);
          ++Attempt)
       attempt(Attempt);
     if (Found.empty() && Vacuous)
@@ -119,9 +119,10 @@ private:
     double Share = 0;
   };
 
-  bool isWorthGoingOn() const {
+  bool isWorthGoingOn(unsigned Attempt) const {
     constexpr unsigned MaxFruitlessRuns = 128, MaxRunsWithoutReference = 10;
-    if (HasNoInputs || Effort > 400'000 + 1'000 * Found.size())
+    if ((HasNoInputs && Attempt >= Space.Semantics.VScales.size()) ||
+        Effort > 400'000 + 1'000 * Found.size())
       return false;
     // The same gap in the reference on every run: no input gets past it.
     if (Runs == RunsWithoutReference && Failures.size() == 1 &&
@@ -135,8 +136,23 @@ private:
            Outcome.Steps >= Space.MaxSteps;
   }
 
+  /// Every other input has the least vector length. The rest have one greater
+  /// length for a while, since a runner must load the code for each.
+  unsigned vscaleFor(unsigned Attempt) const {
+    ArrayRef<unsigned> All = Space.Semantics.VScales;
+    if (All.empty())
+      return 0;
+    if (HasNoInputs)
+      return All[Attempt];
+    static constexpr size_t Greater[] = {1, 1, 2, 1, 3, 1, 1, 2, 1, 1, 4, 1};
+    size_t Rank =
+        Attempt % 2 ? Greater[(Seed + Attempt / 48) % std::size(Greater)] : 0;
+    return All[std::min(Rank, All.size() - 1)];
+  }
+
   /// A fresh input, repaired ever harder until most of its outcome is defined.
   void attempt(unsigned Attempt) {
+    Space.VScale = vscaleFor(Attempt);
     Candidate Best = tryInput({Space.Hints, Seed, Attempt});
     HasNoInputs =
         Space.F.arg_empty() && Best.Drawn.empty() && Space.Globals.empty();
@@ -233,14 +249,15 @@ private:
 } // namespace
 
 TrialSet findTrials(const Function &F, const TargetSemantics &Semantics,
-                    unsigned Count, uint64_t Seed) {
+                    unsigned Count, uint64_t Seed, Surroundings *Outside) {
   for (const Argument &Parameter : F.args())
-    if (!isInputType(Parameter.getType())) {
+    if (!isInputType(Parameter.getType()) ||
+        (Semantics.VScales.empty() && Parameter.getType()->isScalableTy())) {
       std::string Reason = "no inputs can be made of type ";
       raw_string_ostream(Reason) << *Parameter.getType();
       return {.Reason = Reason, .Dropped = DroppedInputs()};
     }
-  return TrialSearch(F, Semantics, Seed).find(Count);
+  return TrialSearch(F, Semantics, Seed, Outside).find(Count);
 }
 
 } // namespace iselfuzz

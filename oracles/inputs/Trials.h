@@ -46,6 +46,7 @@ struct TrialSet {
 /// Up to \p Count distinct trials of \p F. The same function and seed give the
 /// same trials, and a larger count only adds to them.
 TrialSet findTrials(const Function &F, const TargetSemantics &Semantics,
-                    unsigned Count, uint64_t Seed = 0);
+                    unsigned Count, uint64_t Seed = 0,
+                    Surroundings *Outside = nullptr);
 
 } // namespace iselfuzz

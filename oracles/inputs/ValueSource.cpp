@@ -59,10 +59,16 @@ const APInt *ValueSource::choosePartner(const RefValue &Partial,
 }
 
 APInt ValueSource::drawLane(Type *Ty, uint64_t Slot, const APInt *Partner) {
-  // A pair of doubles, of which the second may be zero.
-  if (Ty->isPPC_FP128Ty())
-    return drawLane(Type::getDoubleTy(Ty->getContext()), Slot, nullptr)
-        .zext(128);
+  // A pair of doubles, of which the second lies below the last place of the
+  // first.
+  if (Ty->isPPC_FP128Ty()) {
+    APInt High = drawLane(Type::getDoubleTy(Ty->getContext()), Slot, nullptr);
+    APFloat Number(APFloat::IEEEdouble(), High);
+    APFloat Low = scalbn(Number, -60, APFloat::rmTowardZero);
+    return (Low.isNormal() && Rng.chance(0.7) ? Low.bitcastToAPInt()
+                                              : APInt(64, 0))
+        .concat(High);
+  }
   Ingredients With{Rng, Hints, Ty->getScalarSizeInBits(), nullptr, Partner};
   if (Ty->isIntegerTy(1) && Manner != Style::Uniform)
     return Rng.bits(1);
@@ -159,6 +165,11 @@ void ValueSource::keepPromises(RefValue &Value, AttributeSet Promises) {
 
 RefValue ValueSource::draw(Type *Ty, AttributeSet Promises) {
   RefValue Value = isRepair() ? drawRepaired(Ty) : drawFresh(Ty);
+  // The x87 spells out a number's leading bit, which must fit its exponent.
+  if (!Ty->isIntOrIntVectorTy())
+    for (auto [Each, LaneTy] : zip(Value.Lanes, laneTypes(Ty)))
+      if (LaneTy->isX86_FP80Ty())
+        Each.Bits.setBitVal(63, Each.Bits.extractBitsAsZExtValue(15, 64) != 0);
   if (Promises.hasAttributes())
     keepPromises(Value, Promises);
   Drawn.push_back(Value);

@@ -1,18 +1,34 @@
 // Allocas, atomics, and the intrinsics that access memory.
 
 #include "oracles/interp/Machine.h"
+#include "target/exec/Arena.h"
 
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 namespace iselfuzz::interp {
 
+/// That stack lies above 4 GiB, where no address may be narrowed, and is not
+/// meant to be probed page by page.
+static bool mayUseLargeStack(const Module &M) {
+  return M.getDataLayout().getPointerSizeInBits() == 64 &&
+         none_of(M, [](const Function &F) {
+           return F.hasFnAttribute("probe-stack") ||
+                  any_of(instructions(F),
+                         IsaPred<PtrToIntInst, AddrSpaceCastInst>);
+         });
+}
+
 Lane Machine::allocateOnStack(uint64_t Size, Align Alignment, Type *PointerTy) {
   // Well within the runner's stack, whatever the compiler adds.
   constexpr uint64_t MaxStack = Memory::MaxObjectSize;
-  uint64_t Taken = std::min(Size, MaxStack) + Alignment.value();
+  constexpr uint64_t MaxLargeStack = arena::LargeStackSize - (1 << 30);
+  uint64_t Taken = std::min(Size, MaxLargeStack) + Alignment.value();
   Top->StackBytes += Taken;
   StackBytes += Taken;
-  if (StackBytes > MaxStack)
+  if (StackBytes > MaxStack && !NeedsLargeStack)
+    NeedsLargeStack = Options.Outside && mayUseLargeStack(M);
+  if (StackBytes > (NeedsLargeStack ? MaxLargeStack : MaxStack))
     Run.inconclusive("stack limit");
   Top->StackObjects.push_back(Mem.nextObject());
   return Mem.allocate(
@@ -21,12 +37,13 @@ Lane Machine::allocateOnStack(uint64_t Size, Align Alignment, Type *PointerTy) {
 }
 
 RefValue Machine::allocate(const AllocaInst &Alloca, const Lane &Count) {
-  if (Alloca.getAllocatedType()->isScalableTy() || Alloca.isSwiftError())
+  if ((!VScale && Alloca.getAllocatedType()->isScalableTy()) ||
+      Alloca.isSwiftError())
     Run.unsupported("a scalable or swifterror alloca");
   if (Run.stopped() || !Run.requireExact(Count, "an alloca's size"))
     return {};
   uint64_t Size = SaturatingMultiply<uint64_t>(
-      Layout.getTypeAllocSize(Alloca.getAllocatedType()),
+      bytesIn(Layout.getTypeAllocSize(Alloca.getAllocatedType())),
       Count.Bits.getLimitedValue());
   Lane Pointer = allocateOnStack(Size, Alloca.getAlign(), Alloca.getType());
   MemoryObject &Fresh = Mem.objectOf(Pointer);
@@ -137,7 +154,7 @@ static uint64_t lengthOf(const RefValue &Length, RunState &Run) {
              : 0;
 }
 
-void Machine::copyBytes(const CallInst &Site, Operands Args) {
+void Machine::copyBytes(const CallBase &Site, Operands Args) {
   uint64_t Size = lengthOf(Args[2], Run);
   if (Size == 0)
     return;
@@ -145,6 +162,7 @@ void Machine::copyBytes(const CallInst &Site, Operands Args) {
   Cells Bytes = Mem.read(Size, From, spaceOf(Args[1]), &Site);
   Mem.write(Bytes, To, spaceOf(Args[0]), &Site);
   if (Run.stopped() || isa<MemMoveInst>(Site) ||
+      Site.getCalledOperand()->getName() == "memmove" ||
       To.Origin.Object != From.Origin.Object)
     return;
   uint64_t Distance = std::abs(To.Origin.Offset - From.Origin.Offset);
@@ -152,17 +170,32 @@ void Machine::copyBytes(const CallInst &Site, Operands Args) {
     Run.undefined("memcpy's ranges overlap");
 }
 
-void Machine::setBytes(const CallInst &Site, Operands Args) {
+void Machine::setBytes(const CallBase &Site, Operands Args) {
   uint64_t Size = lengthOf(Args[2], Run);
+  // The library's memset takes an int.
+  RefValue Byte{Type::getInt8Ty(Site.getContext()),
+                {Mem.resize(Args[1].Lanes[0], 8)}};
   if (Size > Memory::MaxAccessSize)
     Run.inconclusive("size limit: an access of " + Twine(Size) + " bytes");
   else if (Size != 0)
-    Mem.write(Cells(Size, encode(Args[1], Layout)[0]), Args[0].Lanes[0],
+    Mem.write(Cells(Size, encode(Byte, Layout)[0]), Args[0].Lanes[0],
               spaceOf(Args[0]), &Site);
 }
 
+bool Machine::admitInMemory(Type *Ty) {
+  // The LangRef rounds the size up before it scales it, and says no more.
+  auto IsUnclear = [&](Type *Part) {
+    return Part->isTargetExtTy() ||
+           (Part->isVectorTy() && !Layout.typeSizeEqualsStoreSize(Part));
+  };
+  if (Ty->isScalableTy() &&
+      (IsUnclear(Ty) || any_of(Ty->subtypes(), IsUnclear)))
+    Run.unsupported("the layout in memory of a tuple or a short scalable mask");
+  return !Run.stopped();
+}
+
 /// The `align` attribute has already made misaligned pointers poison.
-RefValue Machine::accessMasked(const CallInst &Site, Operands Args) {
+RefValue Machine::accessMasked(const CallBase &Site, Operands Args) {
   bool IsStore = Site.getType()->isVoidTy();
   // Before LLVM 22 the alignment may be an operand, which follows the pointers.
   bool HasAlignment = Args.size() == 4;
@@ -176,6 +209,14 @@ RefValue Machine::accessMasked(const CallInst &Site, Operands Args) {
     Promise.addAlignmentAttr(Layout.getValueOrABITypeAlignment(Given, Element));
     applyAttributes(AttributeSet::get(Site.getContext(), Promise), Pointers);
   }
+  return accessLanes(Site, std::move(Data), Pointers, Mask);
+}
+
+RefValue Machine::accessLanes(const CallBase &Site, RefValue Data,
+                              const RefValue &Pointers, const RefValue &Mask,
+                              std::optional<Lane> Stride) {
+  bool IsStore = Site.getType()->isVoidTy();
+  Type *Element = Data.Ty->getScalarType();
   uint64_t Size = Layout.getTypeStoreSize(Element);
   Intrinsic::ID ID = Site.getIntrinsicID();
   bool IsPacked = ID == Intrinsic::masked_expandload ||
@@ -186,26 +227,49 @@ RefValue Machine::accessMasked(const CallInst &Site, Operands Args) {
     Run.unsupported(Intrinsic::getBaseName(ID) + " of odd-sized lanes");
 
   unsigned Space = spaceOf(Pointers);
+  unsigned Width = Layout.getIndexSizeInBits(Space);
+  if (Stride && !Run.requireExact(*Stride, "stride"))
+    return {};
+  APInt Step = Stride ? Stride->Bits.sextOrTrunc(Width) : APInt(Width, Size);
+  // These promise an alignment for each lane, where others do for the first.
+  Align Claimed;
+  if (isa<VPIntrinsic>(Site) && (Stride || IsScattered))
+    Claimed =
+        Layout.getValueOrABITypeAlignment(Site.getParamAlign(IsStore), Element);
   uint64_t Accessed = 0;
   for (auto [Index, Each] : enumerate(Data.Lanes)) {
     if (Run.stopped() || !Run.requireExact(Mask.Lanes[Index], "mask"))
       return {};
     if (Mask.Lanes[Index].Bits.isZero())
       continue;
-    APInt Offset(64, Size * (IsPacked ? Accessed++ : Index));
     Lane Pointer = IsScattered
                        ? Pointers.Lanes[Index]
                        : Mem.advance(Pointers.Lanes[0],
-                                     Lane::exactly(Offset.zextOrTrunc(
-                                         Layout.getIndexSizeInBits(Space))));
+                                     Lane::exactly(Step * (IsPacked ? Accessed++
+                                                                    : Index)));
     if (IsStore)
-      Mem.store({Element, {Each}}, Pointer, Space, Align(), &Site);
+      Mem.store({Element, {Each}}, Pointer, Space, Claimed, &Site);
     else if (RefValue Loaded =
-                 Mem.load(Element, Pointer, Space, Align(), &Site);
+                 Mem.load(Element, Pointer, Space, Claimed, &Site);
              !Run.stopped())
       Each = Loaded.Lanes[0];
   }
   return IsStore ? RefValue{Site.getType(), {}} : Data;
+}
+
+void Machine::addToHistogram(const CallBase &Site, Operands Args) {
+  Type *Ty = Args[1].Ty;
+  Align Natural = Layout.getABITypeAlign(Ty);
+  for (auto [Pointer, IsActive] : zip_equal(Args[0].Lanes, Args[2].Lanes)) {
+    if (!Run.requireExact(IsActive, "mask") || IsActive.Bits.isZero())
+      continue;
+    RefValue Bucket = Mem.load(Ty, Pointer, spaceOf(Args[0]), Natural, &Site);
+    if (Run.stopped())
+      return;
+    Bucket.Lanes[0] = apply({Instruction::Add, Bucket.Lanes[0].width()},
+                            {Bucket.Lanes[0], Args[1].Lanes[0]});
+    Mem.store(Bucket, Pointer, spaceOf(Args[0]), Natural, &Site);
+  }
 }
 
 } // namespace iselfuzz::interp

@@ -179,9 +179,7 @@ static bool isSameValue(const RefValue &A, const RefValue &B) {
   });
 }
 
-/// The LangRef warns that 32-bit x86 returns a float or a double through the
-/// x87, which quiets a signalling NaN.
-static void passThroughX87(RefValue &Result) {
+void passThroughX87(RefValue &Result) {
   for (auto [Each, Ty] : zip(Result.Lanes, laneTypes(Result.Ty))) {
     if (!(Ty->isFloatTy() || Ty->isDoubleTy()) || Each.Poison ||
         !(possibleClasses(Each, Ty->getFltSemantics()) & fcSNan))
@@ -192,13 +190,13 @@ static void passThroughX87(RefValue &Result) {
   }
 }
 
-RefValue Machine::invoke(const Function &Callee, const CallInst *Site,
+RefValue Machine::invoke(const Function &Callee, const CallBase *Site,
                          MutableArrayRef<RefValue> Args) {
   constexpr unsigned MaxCallDepth = 128;
   if (Callee.isDeclarationForLinker())
     Run.unsupported("call of @" + Callee.getName());
-  else if (Callee.isVarArg() || Callee.hasFnAttribute(Attribute::Naked))
-    Run.unsupported("variadic or naked function @" + Callee.getName());
+  else if (Callee.hasFnAttribute(Attribute::Naked))
+    Run.unsupported("naked function @" + Callee.getName());
   else if (CallDepth == MaxCallDepth)
     Run.inconclusive("call depth limit");
   if (Run.stopped())
@@ -208,6 +206,8 @@ RefValue Machine::invoke(const Function &Callee, const CallInst *Site,
   Own.Floats = {flagsOfFunction(Callee),
                 Semantics.FlushesDenormals || hasDenormalMode(Callee)};
   Own.FirstObject = Mem.nextObject();
+  Own.Extra = Args.drop_front(Callee.arg_size());
+  Args = Args.take_front(Callee.arg_size());
   Promises::Frames Stack{Top ? Top->FirstObject : 0, Own.FirstObject};
   SaveAndRestore Called(Top, &Own);
   SaveAndRestore Deeper(CallDepth, CallDepth + 1);
@@ -226,6 +226,7 @@ RefValue Machine::invoke(const Function &Callee, const CallInst *Site,
          (Site && Site->paramHasAttr(Index, Attribute::Returned))) &&
         !isSameValue(Arg, Result))
       Run.inconclusive("the result may not be the `returned` argument");
+  // The LangRef warns that 32-bit x86 returns through the x87.
   if (!Run.stopped() && Triple(M.getTargetTriple()).getArch() == Triple::x86)
     passThroughX87(Result);
 
@@ -239,7 +240,7 @@ RefValue Machine::invoke(const Function &Callee, const CallInst *Site,
 
 /// Whether both sides of a call put the arguments and the result in the same
 /// place and form.
-static bool agreeOnABI(const CallInst &Site, const Function &Callee) {
+static bool agreeOnABI(const CallBase &Site, const Function &Callee) {
   AttributeList Ours = Site.getAttributes(), Theirs = Callee.getAttributes();
   auto Agree = [](AttributeSet A, AttributeSet B) {
     for (Attribute::AttrKind Kind : ABIAttributes)
@@ -248,13 +249,13 @@ static bool agreeOnABI(const CallInst &Site, const Function &Callee) {
     return !A.getByValType() || A.getAlignment() == B.getAlignment();
   };
   return Agree(Ours.getRetAttrs(), Theirs.getRetAttrs()) &&
-         all_of(seq(Site.arg_size()), [&](unsigned Index) {
+         all_of(seq<unsigned>(Callee.arg_size()), [&](unsigned Index) {
            return Agree(Ours.getParamAttrs(Index), Theirs.getParamAttrs(Index));
          });
 }
 
 /// Whether the !callees of \p Site, if it has any, name \p Callee.
-static bool mayCall(const CallInst &Site, const Function &Callee) {
+static bool mayCall(const CallBase &Site, const Function &Callee) {
   const MDNode *Listed = Site.getMetadata(LLVMContext::MD_callees);
   return !Listed || any_of(Listed->operands(), [&](const MDOperand &Each) {
     const auto *Named = mdconst::dyn_extract_or_null<Constant>(Each);
@@ -263,9 +264,7 @@ static bool mayCall(const CallInst &Site, const Function &Callee) {
 }
 
 /// Null if the run stops.
-const Function *Machine::findCallee(const CallInst &Site) {
-  if (Site.isInlineAsm())
-    Run.unsupported("inline assembly");
+const Function *Machine::findCallee(const CallBase &Site) {
   if (Site.hasOperandBundles())
     Run.unsupported("operand bundles");
   if (Run.stopped())
@@ -280,17 +279,22 @@ const Function *Machine::findCallee(const CallInst &Site) {
     Run.unsupported("call of an address that is no known function's");
   else if (!mayCall(Site, *Callee))
     Run.undefined("@" + Callee->getName() + " is not among a call's !callees");
-  else if (Callee->isDeclaration())
+  else if (Callee->isIntrinsic())
     return Callee;
   else if (Callee->getFunctionType() != Site.getFunctionType() ||
            Callee->getCallingConv() != Site.getCallingConv() ||
            !agreeOnABI(Site, *Callee))
     Run.inconclusive("a call and @" + Callee->getName() + " differ in ABI");
+  else if (Callee->isDeclaration() && Options.Outside &&
+           Options.Outside->StandIns)
+    if (const Function *StandIn =
+            Options.Outside->StandIns->getFunction(Callee->getName()))
+      return StandIn;
   return Run.stopped() ? nullptr : Callee;
 }
 
 /// A call's fast-math flags speak of its arguments as well as its result.
-RefValue Machine::callFunction(const CallInst &Site, const Function &Callee,
+RefValue Machine::callFunction(const CallBase &Site, const Function &Callee,
                                MutableArrayRef<RefValue> Args) {
   bool MayBreakFlags = false;
   if (isa<FPMathOperator>(Site) &&
@@ -302,9 +306,10 @@ RefValue Machine::callFunction(const CallInst &Site, const Function &Callee,
   RefValue Result = invoke(Callee, &Site, Args);
   if (Run.stopped())
     return {};
-  // Nothing that the interpreter runs can allocate what outlives a call.
+  // Only a stand-in can allocate what outlives a call.
   if ((Site.returnDoesNotAlias() || Callee.returnDoesNotAlias()) &&
-      !Result.Lanes[0].Poison && !Result.Lanes[0].umax().isZero())
+      Callee.getParent() == &M && !Result.Lanes[0].Poison &&
+      !Result.Lanes[0].umax().isZero())
     Run.inconclusive("a noalias result may be no new object");
   applyFlags(cast<Operator>(Site), Result);
   if (MayBreakFlags)
@@ -313,20 +318,26 @@ RefValue Machine::callFunction(const CallInst &Site, const Function &Callee,
   return Result;
 }
 
-RefValue Machine::call(const CallInst &Site, Operands Given) {
+RefValue Machine::call(const CallBase &Site, Operands Given) {
+  if (Site.isInlineAsm())
+    return runAssembly(Site, Given);
   const Function *Callee = findCallee(Site);
   if (!Callee)
     return {};
   SmallVector<RefValue, 3> Args(Given);
   // An intrinsic's metadata operands are not among the values.
-  if (Args.size() == Site.arg_size())
-    for (auto [Index, Arg] : enumerate(Args))
-      applyAttributes(Site.getAttributes().getParamAttrs(Index), Arg);
+  RefValue *Arg = Args.begin();
+  for (auto [Index, Operand] : enumerate(Site.args()))
+    if (!isa<MetadataAsValue>(Operand.get()))
+      applyAttributes(Site.getAttributes().getParamAttrs(Index), *Arg++);
   if (Run.stopped())
     return {};
 
   RefValue Result = Callee->isIntrinsic() ? callIntrinsic(Site, Args)
-                                          : callFunction(Site, *Callee, Args);
+                    : Callee->isDeclaration() && Site.getCalledFunction() &&
+                            isKnownLibraryFunction(Callee->getName())
+                        ? callLibrary(Site, Args)
+                        : callFunction(Site, *Callee, Args);
   applyAttributes(Site.getAttributes().getRetAttrs(), Result);
   return Result;
 }

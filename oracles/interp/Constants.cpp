@@ -42,7 +42,7 @@ static APInt elementBits(const ConstantDataSequential &Data, uint64_t Index) {
 }
 
 RefValue Machine::evaluate(const Constant &C) {
-  Type *Ty = C.getType();
+  Type *Ty = typeOf(C);
   SaveAndRestore Deeper(ConstantDepth, ConstantDepth + 1);
   if (ConstantDepth > MaxConstantDepth)
     Run.unsupported("a deeply nested constant");
@@ -54,13 +54,21 @@ RefValue Machine::evaluate(const Constant &C) {
     return splat(Ty, Number->getValue().bitcastToAPInt());
   if (isa<UndefValue>(C))
     return filled(Ty, isa<PoisonValue>(C) ? Lane::poison : Lane::unspecified);
-  if (isa<ConstantAggregateZero, ConstantPointerNull>(C))
+  if (isa<ConstantAggregateZero, ConstantPointerNull, ConstantTargetNone>(C))
     return filled(
         Ty, [](unsigned Width) { return Lane::exactly(APInt(Width, 0)); });
   if (const auto *Alias = dyn_cast<GlobalAlias>(&C))
     return evaluate(*Alias->getAliasee());
   if (const auto *Global = dyn_cast<GlobalValue>(&C))
     return {Ty, {addressOf(*Global)}};
+  if (const auto *Label = dyn_cast<BlockAddress>(&C)) {
+    auto [Known, IsNew] = BlockAddresses.try_emplace(Label->getBasicBlock());
+    if (IsNew)
+      Known->second =
+          Mem.allocate({.Where = MemoryObject::InImage, .MayBeMerged = true},
+                       laneWidth(Ty, Layout));
+    return {Ty, {Known->second}};
+  }
 
   RefValue Result{Ty, {}};
   if (const auto *Data = dyn_cast<ConstantDataSequential>(&C)) {
@@ -69,8 +77,7 @@ RefValue Machine::evaluate(const Constant &C) {
     return Result;
   }
   if (!isa<ConstantAggregate, ConstantExpr>(C)) {
-    Run.unsupported(isa<BlockAddress>(C) ? "blockaddress"
-                                         : "a kind of constant");
+    Run.unsupported("a kind of constant");
     return {};
   }
   SmallVector<RefValue, 2> Parts;
@@ -110,6 +117,8 @@ Lane Machine::addressOf(const GlobalValue &Global) {
     Fresh.Size = Layout.getTypeAllocSize(Variable->getValueType());
     Fresh.Alignment = Variable->getPointerAlignment(Layout);
     Fresh.IsConstant = Variable->isConstant();
+    Fresh.IsInaccessible =
+        Global.getParent() != &M && Global.getName() != Surroundings::HeapName;
     Fresh.StartsZero = Variable->getInitializer()->isNullValue();
     if (!Fresh.StartsZero)
       Uninitialized.push_back(Variable);
@@ -124,9 +133,8 @@ void Machine::initialize(uint32_t Object, uint64_t Offset,
   SaveAndRestore Deeper(ConstantDepth, ConstantDepth + 1);
   if (ConstantDepth > MaxConstantDepth)
     Run.unsupported("a deeply nested constant");
-  // No load that the interpreter has could make sense of the long doubles.
-  if (!Run.spend(1) || isa<UndefValue>(Initial) || Ty->isX86_FP80Ty() ||
-      Ty->isPPC_FP128Ty())
+  if (!Run.spend(1) || isa<UndefValue>(Initial) ||
+      (Ty->isPPC_FP128Ty() && Layout.isBigEndian()))
     return;
 
   if (isa<ConstantAggregateZero>(Initial)) {
@@ -159,8 +167,8 @@ void Machine::initializeGlobals() {
   }
 }
 
-void Machine::collectGlobals(RefOutcome &Outcome) {
-  for (const GlobalVariable &Global : M.globals()) {
+void Machine::collectGlobals(const Module &From, RefOutcome &Outcome) {
+  for (const GlobalVariable &Global : From.globals()) {
     if (Global.isDeclarationForLinker() || Global.isConstant() ||
         Global.hasLocalLinkage() || Global.hasAppendingLinkage() ||
         Global.isThreadLocal() || !Global.hasName())

@@ -2,6 +2,7 @@
 
 #include "oracles/interp/Machine.h"
 
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -16,8 +17,10 @@ Machine::Machine(const Module &M, const CallInput &Input,
                  const TargetSemantics &Semantics,
                  const InterpreterOptions &Options)
     : M(M), Layout(M.getDataLayout()), Input(Input), Semantics(Semantics),
-      Options(Options), Run(workFor(Options.MaxSteps)),
-      Mem(M, Input, Semantics, Options, Run) {}
+      Options(Options), VScale(Input.VScale || Semantics.VScales.empty()
+                                   ? Input.VScale
+                                   : Semantics.VScales.front()),
+      Run(workFor(Options.MaxSteps)), Mem(M, Input, Semantics, Options, Run) {}
 
 constexpr uint64_t MaxValueCost = 1 << 16;
 
@@ -44,6 +47,8 @@ static uint64_t costOf(Type *Ty, unsigned Depth = 0) {
   case Type::FloatTyID:
   case Type::DoubleTyID:
   case Type::FP128TyID:
+  case Type::X86_FP80TyID:
+  case Type::PPC_FP128TyID:
     return 1;
   case Type::FixedVectorTyID:
     return std::min(Times(laneCount(Ty)), TooMuch);
@@ -64,7 +69,8 @@ static uint64_t costOf(Type *Ty, unsigned Depth = 0) {
 
 bool Machine::admitType(Type *Ty) {
   uint64_t Cost = costOf(Ty);
-  if (Cost <= MaxValueCost)
+  // Its halves lie in memory as they do on a little-endian target.
+  if (Cost <= MaxValueCost && !(Ty->isPPC_FP128Ty() && Layout.isBigEndian()))
     return Run.spend(Cost);
   constexpr size_t MaxShown = 80;
   std::string Name;
@@ -76,6 +82,8 @@ bool Machine::admitType(Type *Ty) {
 
 /// Attributes such as "no-nans-fp-math" speak of every value in the function.
 void Machine::obeyFloatMode(RefValue &Value) {
+  if (Semantics.HasExcessPrecision && !Run.stopped())
+    passThroughX87(Value);
   FastMathFlags Flags = Top->Floats.Flags;
   if (Flags.none() || Run.stopped())
     return;
@@ -106,11 +114,14 @@ RefValue Machine::execute(const Instruction &I, Operands Args) {
   case Instruction::Alloca:
     return allocate(cast<AllocaInst>(I), Args[0].Lanes[0]);
   case Instruction::Load:
-    return Mem.load(I.getType(), Args[0].Lanes[0], spaceOf(Args[0]),
+    if (!admitInMemory(I.getType()))
+      return {};
+    return Mem.load(typeOf(I), Args[0].Lanes[0], spaceOf(Args[0]),
                     cast<LoadInst>(I).getAlign(), &I);
   case Instruction::Store:
-    Mem.store(Args[0], Args[1].Lanes[0], spaceOf(Args[1]),
-              cast<StoreInst>(I).getAlign(), &I);
+    if (admitInMemory(I.getOperand(0)->getType()))
+      Mem.store(Args[0], Args[1].Lanes[0], spaceOf(Args[1]),
+                cast<StoreInst>(I).getAlign(), &I);
     return {};
   case Instruction::AtomicRMW:
     return readModifyWrite(cast<AtomicRMWInst>(I), Args);
@@ -119,7 +130,10 @@ RefValue Machine::execute(const Instruction &I, Operands Args) {
   case Instruction::Fence:
     return {};
   case Instruction::Call:
-    return call(cast<CallInst>(I), Args);
+  case Instruction::Invoke:
+    return call(cast<CallBase>(I), Args);
+  case Instruction::VAArg:
+    return nextVariadic(I.getType(), Args[0]);
   default:
     return compute(cast<Operator>(I), Args);
   }
@@ -129,15 +143,25 @@ RefValue Machine::execute(const Instruction &I, Operands Args) {
 const BasicBlock *Machine::successor(const Instruction &Terminator) {
   if (isa<UnreachableInst>(Terminator))
     Run.undefined("unreachable is reached");
-  else if (!isa<BranchInst, SwitchInst>(Terminator))
+  else if (!isa<BranchInst, SwitchInst, IndirectBrInst, InvokeInst>(Terminator))
     Run.unsupported(Terminator.getOpcodeName());
   if (Run.stopped())
     return nullptr;
   const auto *Switch = dyn_cast<SwitchInst>(&Terminator);
-  if (!Switch && Terminator.getNumSuccessors() == 1)
+  // Nothing that runs here throws.
+  if (isa<InvokeInst>(Terminator) ||
+      (isa<BranchInst>(Terminator) && Terminator.getNumSuccessors() == 1))
     return Terminator.getSuccessor(0);
 
   RefValue Condition = valueOf(*Terminator.getOperand(0));
+  if (isa<IndirectBrInst>(Terminator) && !Run.stopped()) {
+    for (const BasicBlock *Next : successors(&Terminator))
+      if (auto Known = BlockAddresses.find(Next);
+          Known != BlockAddresses.end() &&
+          Known->second.Origin == Condition.Lanes[0].Origin)
+        return Next;
+    Run.inconclusive("indirectbr to what is no known block's address");
+  }
   if (Run.stopped() ||
       !Run.requireExact(Condition.Lanes[0], "branch condition"))
     return nullptr;
@@ -157,7 +181,7 @@ void Machine::enterBlock(const BasicBlock &To, const BasicBlock &From) {
   SmallVector<RefValue, 4> Incoming;
   for (const PHINode &Phi : To.phis()) {
     Incoming.push_back(valueOf(*Phi.getIncomingValueForBlock(&From)));
-    if (Run.stopped() || !admitType(Phi.getType()))
+    if (Run.stopped() || !admitType(typeOf(Phi)))
       return;
     applyFlags(cast<Operator>(Phi), Incoming.back());
   }
@@ -167,7 +191,7 @@ void Machine::enterBlock(const BasicBlock &To, const BasicBlock &From) {
 
 /// The operands that are values: no direct callee, and no metadata.
 static auto valueOperands(const Instruction &I) {
-  const auto *Site = dyn_cast<CallInst>(&I);
+  const auto *Site = dyn_cast<CallBase>(&I);
   return make_filter_range(
       Site ? Site->args() : I.operands(),
       [](const Use &Operand) { return !isa<MetadataAsValue>(Operand.get()); });
@@ -186,26 +210,25 @@ RefValue Machine::runBody(const Function &F) {
     if (const auto *Return = dyn_cast<ReturnInst>(I))
       return Return->getReturnValue() ? valueOf(*Return->getReturnValue())
                                       : RefValue{F.getReturnType(), {}};
-    if (I->isTerminator()) {
-      if (const BasicBlock *Next = successor(*I)) {
-        enterBlock(*Next, *I->getParent());
-        I = &*Next->getFirstNonPHIIt();
+    if (!I->isTerminator() || isa<InvokeInst>(I)) {
+      Args.clear();
+      for (const Use &Operand : valueOperands(*I))
+        Args.push_back(valueOf(*Operand));
+      initializeGlobals();
+      if (!admitType(typeOf(*I)))
+        break;
+      RefValue Result = execute(*I, Args);
+      if (!Run.stopped() && !I->getType()->isVoidTy()) {
+        applyMetadata(*I, Result);
+        define(*I, std::move(Result));
       }
-      continue;
     }
-
-    Args.clear();
-    for (const Use &Operand : valueOperands(*I))
-      Args.push_back(valueOf(*Operand));
-    initializeGlobals();
-    if (!admitType(I->getType()))
-      break;
-    RefValue Result = execute(*I, Args);
-    if (!Run.stopped() && !I->getType()->isVoidTy()) {
-      applyMetadata(*I, Result);
-      define(*I, std::move(Result));
+    if (!I->isTerminator()) {
+      I = I->getNextNode();
+    } else if (const BasicBlock *Next = successor(*I)) {
+      enterBlock(*Next, *I->getParent());
+      I = &*Next->getFirstNonPHIIt();
     }
-    I = I->getNextNode();
   }
   return {};
 }
@@ -223,17 +246,18 @@ RefOutcome Machine::run(const Function &F) {
   if (Args.size() != F.arg_size())
     Run.inconclusive("the input has the wrong number of arguments");
   for (auto [Parameter, Arg] : zip(F.args(), Args)) {
-    if (admitType(Parameter.getType()) &&
-        !fits(Arg, Parameter.getType(), Layout))
+    if (admitType(typeOf(Parameter)) && !fits(Arg, typeOf(Parameter), Layout))
       Run.inconclusive("an argument has the wrong type");
     for (Lane &Each : Arg.Lanes)
-      Each.Origin = {};
+      Each = {Each.Bits, Each.Unspecified, Each.Poison, Each.IsNaN};
   }
 
   RefOutcome Outcome;
-  if (admitType(F.getReturnType()))
+  if (admitType(atVScale(F.getReturnType(), VScale)))
     Outcome.Result = invoke(F, nullptr, Args);
-  collectGlobals(Outcome);
+  collectGlobals(M, Outcome);
+  if (Options.Outside && Options.Outside->StandIns)
+    collectGlobals(*Options.Outside->StandIns, Outcome);
   if (Run.stopped())
     Outcome = {};
   else if (!Options.OnBufferRead)
@@ -244,6 +268,7 @@ RefOutcome Machine::run(const Function &F) {
   Outcome.IsUnsupported = Run.IsUnsupported;
   Outcome.Blocks = std::move(Entered);
   Outcome.Steps = Steps;
+  Outcome.NeedsLargeStack = NeedsLargeStack;
   return Outcome;
 }
 

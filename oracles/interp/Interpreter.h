@@ -15,6 +15,8 @@ class Function;
 
 namespace iselfuzz {
 
+class Surroundings;
+
 /// The attributes that change how a value is passed.
 inline constexpr Attribute::AttrKind ABIAttributes[] = {
     Attribute::SExt,           Attribute::ZExt,      Attribute::InReg,
@@ -34,6 +36,8 @@ struct Buffer {
 struct CallInput {
   std::vector<RefValue> Arguments;
   std::vector<Buffer> Buffers;
+  /// 0 for the least that the target has. The arguments' types are at it.
+  unsigned VScale = 0;
 };
 
 /// Memory after the call.
@@ -60,6 +64,7 @@ struct RefOutcome {
   /// The writable globals that the module defines and others can see, by name.
   std::vector<std::pair<std::string, RefBytes>> Globals;
   uint64_t Steps = 0;
+  bool NeedsLargeStack = false;
 };
 
 struct InterpreterOptions {
@@ -69,6 +74,8 @@ struct InterpreterOptions {
   function_ref<void(unsigned, uint64_t, Type *, uint64_t)> OnBufferRead;
   /// The same for writes.
   function_ref<void(unsigned, uint64_t, Type *, uint64_t)> OnBufferWrite;
+  /// Without it, the calls that it would answer are unsupported.
+  Surroundings *Outside = nullptr;
 };
 
 /// Runs \p F, whose module is valid and has the target's data layout. Allocas

@@ -5,8 +5,7 @@
 
 namespace iselfuzz::interp {
 
-/// The scalar operation that the reduction \p ID repeats, or zero.
-static unsigned reductionStep(Intrinsic::ID ID) {
+unsigned reductionStep(Intrinsic::ID ID) {
   namespace N = Intrinsic;
   // clang-format off
   switch (ID) {
@@ -38,7 +37,7 @@ static SmallVector<Lane> concatenate(Operands Args) {
   return Lanes;
 }
 
-RefValue Machine::reduce(const CallInst &Site, unsigned Code, Operands Args) {
+RefValue Machine::reduce(const CallBase &Site, unsigned Code, Operands Args) {
   Type *Ty = Site.getType();
   ScalarOp Step = describe(Code, cast<Operator>(Site), Ty, Ty);
   SmallVector<Lane> Lanes = concatenate(Args);
@@ -49,6 +48,25 @@ RefValue Machine::reduce(const CallInst &Site, unsigned Code, Operands Args) {
   for (const Lane &Each : drop_begin(Lanes))
     Total = apply(Step, {Total, Each});
   return {Ty, {Total}};
+}
+
+/// Only the sum of the result's lanes is defined.
+RefValue Machine::reducePartly(Operands Args) {
+  unsigned Width = Args[0].Lanes[0].width();
+  SmallVector<Lane> All = concatenate(Args);
+  if (any_of(All, std::mem_fn(&Lane::Poison)))
+    return {Args[0].Ty, SmallVector<Lane, 1>(Args[0].Lanes.size(),
+                                             Run.perhapsPoison(Width))};
+  Lane Rest = All[0];
+  for (const Lane &Each : drop_begin(All))
+    Rest = apply({Instruction::Add, Width}, {Rest, Each});
+  RefValue Result = Args[0];
+  for (Lane &Each : drop_begin(Result.Lanes)) {
+    Each = Forms.unknown(Lane::unspecified(Width));
+    Rest = apply({Instruction::Sub, Width}, {Rest, Each});
+  }
+  Result.Lanes[0] = Rest;
+  return Result;
 }
 
 RefValue Machine::compress(Operands Args) {
@@ -116,9 +134,26 @@ static RefValue activeLaneMask(Type *Ty, Operands Args, RunState &Run) {
   return Last;
 }
 
+[[maybe_unused]] static RefValue matchAny(Operands Args, RunState &Run) {
+  RefValue Result = Args[2];
+  for (auto [Found, Each] : zip_equal(Result.Lanes, Args[0].Lanes)) {
+    Lane Any = Lane::boolean(false);
+    for (const Lane &Sought : Args[1].Lanes)
+      Any = applyInteger({Instruction::Or, 1},
+                         {Any, applyInteger({.Code = Instruction::ICmp,
+                                             .Width = 1,
+                                             .Predicate = CmpInst::ICMP_EQ},
+                                            {Each, Sought}, Run)},
+                         Run);
+    Found = selectLane(Found, Any, Found, Run);
+  }
+  return Result;
+}
+
 /// The intrinsics that only pick lanes. Nothing for any other.
-static std::optional<RefValue> permute(Intrinsic::ID ID, Type *Ty,
-                                       Operands Args) {
+std::optional<RefValue> Machine::permute(const CallBase &Site, Operands Args) {
+  Intrinsic::ID ID = Site.getIntrinsicID();
+  Type *Ty = typeOf(Site);
   SmallVector<Lane> All = concatenate(Args);
   uint64_t Count = laneCount(Ty);
   uint64_t Immediate = All.empty() ? 0 : All.back().Bits.getLimitedValue();
@@ -135,7 +170,29 @@ static std::optional<RefValue> permute(Intrinsic::ID ID, Type *Ty,
     uint64_t Ways = Ty->getStructNumElements(), Each = Count / Ways;
     return Pick([&](uint64_t I) { return I % Each * Ways + I / Each; });
   }
-  // The verifier has checked that the immediates are in range.
+  // The fields of a tuple are bytes, which take the place of a vector's.
+  if (Name == "llvm.riscv.tuple.extract" || Name == "llvm.riscv.tuple.insert") {
+    Type *Field = Args[0].Ty->getArrayElementType();
+    RefValue Tuple = Args[0];
+    auto Bytes = MutableArrayRef(Tuple.Lanes)
+                     .slice(Immediate * laneCount(Field), laneCount(Field));
+    if ((Args.size() == 2 ? Ty : Args[1].Ty)->getPrimitiveSizeInBits() !=
+        Field->getPrimitiveSizeInBits())
+      return std::nullopt;
+    if (Args.size() == 2)
+      return reinterpret({Field, to_vector<1>(Bytes)}, Ty, Layout);
+    copy(reinterpret(Args[1], Field, Layout).Lanes, Bytes.begin());
+    return Tuple;
+  }
+  if (ID == Intrinsic::vector_extract || ID == Intrinsic::vector_insert) {
+    const Value &Part =
+        *(ID == Intrinsic::vector_extract ? &Site : Site.getArgOperand(1));
+    Immediate *= Part.getType()->isScalableTy() ? VScale : 1;
+    if (Immediate > Args[0].Lanes.size() ||
+        Immediate + laneCount(typeOf(Part)) > Args[0].Lanes.size())
+      return filled(Ty, Lane::poison);
+  }
+  // The verifier has checked that the other immediates are in range.
   switch (ID) {
   case Intrinsic::vector_reverse:
     return Pick([&](uint64_t I) { return Count - 1 - I; });
@@ -160,9 +217,54 @@ static std::optional<RefValue> permute(Intrinsic::ID ID, Type *Ty,
   }
 }
 
-RefValue Machine::callIntrinsic(const CallInst &Site, Operands Args) {
+/// The operation that \p ID constrains, or zero.
+static unsigned unconstrained(Intrinsic::ID ID) {
+  switch (ID) {
+#define INSTRUCTION(Name, Count, Rounds, Constrained)                          \
+  case Intrinsic::Constrained:                                                 \
+    return Instruction::Name;
+#define FUNCTION(Name, Count, Rounds, Constrained)                             \
+  case Intrinsic::Constrained:                                                 \
+    return intrinsic(Intrinsic::Name);
+#include "llvm/IR/ConstrainedOps.def"
+  default:
+    return 0;
+  }
+}
+
+RefValue Machine::callConstrained(const ConstrainedFPIntrinsic &Site,
+                                  Operands Args) {
+  unsigned Code = unconstrained(Site.getIntrinsicID());
+  if (!isFloatOp(Code))
+    return askMachine(Site, Args);
+  if (RoundingMode Promised =
+          Site.getRoundingMode().value_or(RoundingMode::Dynamic);
+      Promised != RoundingMode::Dynamic && Promised != Rounding) {
+    Run.undefined("the rounding mode is not the one that a call promises");
+    return {};
+  }
+  return applyToLanes(Code, cast<Operator>(Site), Args);
+}
+
+void Machine::setRounding(const Lane &Mode) {
+  if (!Run.requireExact(Mode, "rounding mode"))
+    return;
+  // The first four are C's, which all targets have.
+  if (Mode.Bits.ugt(3))
+    Run.undefined("a rounding mode is not one of C's");
+  else if (!Semantics.RoundsDynamically)
+    Run.unsupported("llvm.set.rounding on this target");
+  else
+    Rounding = static_cast<RoundingMode>(Mode.Bits.getZExtValue());
+}
+
+RefValue Machine::callIntrinsic(const CallBase &Site, Operands Args) {
   Intrinsic::ID ID = Site.getIntrinsicID();
   Type *Ty = Site.getType();
+  if (const auto *Predicated = dyn_cast<VPIntrinsic>(&Site))
+    return callPredicated(*Predicated, Args);
+  if (const auto *Constrained = dyn_cast<ConstrainedFPIntrinsic>(&Site))
+    return callConstrained(*Constrained, Args);
   const auto &Op = cast<Operator>(Site);
   if (isIntegerOp(intrinsic(ID)) || isFloatOp(intrinsic(ID)))
     return applyToLanes(intrinsic(ID), Op, Args);
@@ -175,9 +277,15 @@ RefValue Machine::callIntrinsic(const CallInst &Site, Operands Args) {
 }
 
 /// The intrinsics that do no arithmetic on numbers.
-RefValue Machine::moveData(const CallInst &Site, Operands Args) {
+RefValue Machine::moveData(const CallBase &Site, Operands Args) {
   Intrinsic::ID ID = Site.getIntrinsicID();
-  Type *Ty = Site.getType();
+  Type *Ty = typeOf(Site);
+  auto Number = [&](uint64_t Value) -> RefValue {
+    unsigned Width = Ty->getIntegerBitWidth();
+    return {Ty,
+            {isUIntN(Width, Value) ? Lane::exactly(APInt(Width, Value))
+                                   : Lane::poison(Width)}};
+  };
   switch (ID) {
   case Intrinsic::dbg_assign:
   case Intrinsic::dbg_declare:
@@ -236,6 +344,36 @@ RefValue Machine::moveData(const CallInst &Site, Operands Args) {
   case Intrinsic::ptrmask:
     return pointerOperation(cast<Operator>(Site), Args);
 
+  case Intrinsic::vastart:
+  case Intrinsic::vacopy:
+  case Intrinsic::vaend:
+    handleVariadic(Site, Args);
+    return {Ty, {}};
+  case Intrinsic::experimental_vector_histogram_add:
+    addToHistogram(Site, Args);
+    return {Ty, {}};
+  case Intrinsic::get_rounding:
+    if (!Semantics.RoundsDynamically)
+      Run.unsupported("llvm.get.rounding on this target");
+    return Number(static_cast<uint64_t>(Rounding));
+  case Intrinsic::set_rounding:
+    setRounding(Args[0].Lanes[0]);
+    return {Ty, {}};
+
+  case Intrinsic::vscale:
+    if (!VScale)
+      Run.unsupported("llvm.vscale on this target");
+    return Number(VScale);
+  case Intrinsic::experimental_get_vector_length: {
+    // Between one and two vectors' worth a target may take less, but none does
+    // on the processors that run code here.
+    uint64_t Most = Args[1].Lanes[0].Bits.getZExtValue() *
+                    (Args[2].Lanes[0].Bits.isOne() ? VScale : 1);
+    if (!Most)
+      Run.unsupported("llvm.vscale on this target");
+    Run.requireExact(Args[0].Lanes[0], "length");
+    return Number(Args[0].Lanes[0].Bits.getLimitedValue(Most));
+  }
   case Intrinsic::stepvector:
     return generate(Ty, [&](unsigned Index) {
       return Lane::exactly(
@@ -250,15 +388,20 @@ RefValue Machine::moveData(const CallInst &Site, Operands Args) {
 #if LLVM_VERSION_MAJOR >= 22
   case Intrinsic::experimental_vector_extract_last_active:
     return extractLastActive(Args, Run);
+  case Intrinsic::experimental_vector_match:
+    return matchAny(Args, Run);
+  case Intrinsic::vector_partial_reduce_add:
+#else
+  case Intrinsic::experimental_vector_partial_reduce_add:
 #endif
+    return reducePartly(Args);
   case Intrinsic::not_intrinsic:
     Run.unsupported(Site.getCalledOperand()->getName());
     return {};
   default:
-    if (std::optional<RefValue> Permuted = permute(ID, Ty, Args))
+    if (std::optional<RefValue> Permuted = permute(Site, Args))
       return *Permuted;
-    Run.unsupported(Intrinsic::getBaseName(ID));
-    return {};
+    return askMachine(Site, Args);
   }
 }
 

@@ -3,9 +3,11 @@
 
 #pragma once
 
+#include "oracles/interp/Surroundings.h"
 #include "oracles/interp/memory/Memory.h"
+#include "oracles/interp/scalar/LinearForms.h"
 
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 
 namespace iselfuzz::interp {
@@ -30,6 +32,8 @@ private:
   struct Frame {
     FloatMode Floats;
     uint32_t FirstObject = 0;
+    /// What a variadic function is given beyond its parameters.
+    Operands Extra;
     SmallDenseMap<const Value *, RefValue, 16> Values;
     SmallVector<uint32_t> StackObjects;
     /// What to give back on return: the program's stack, and our own memory.
@@ -45,6 +49,10 @@ private:
   void obeyFloatMode(RefValue &Value);
   /// Whether values of type \p Ty can be held. Charges for one of them.
   bool admitType(Type *Ty);
+  Type *typeOf(const Value &V) const { return atVScale(V.getType(), VScale); }
+  uint64_t bytesIn(TypeSize Size) const {
+    return Size.getKnownMinValue() * (Size.isScalable() ? VScale : 1);
+  }
 
   // Constants.cpp: operands and globals.
   RefValue valueOf(const Value &Operand);
@@ -53,11 +61,12 @@ private:
   Lane addressOf(const GlobalValue &Global);
   void initializeGlobals();
   void initialize(uint32_t Object, uint64_t Offset, const Constant &Initial);
-  void collectGlobals(RefOutcome &Outcome);
+  void collectGlobals(const Module &From, RefOutcome &Outcome);
 
   // Operators.cpp: operations on values.
   RefValue compute(const Operator &Op, Operands Args);
   ScalarOp describe(unsigned Code, const Operator &Op, Type *From, Type *To);
+  RoundingMode roundingOf(const ScalarOp &Op, const Instruction &I);
   Lane apply(const ScalarOp &Op, ArrayRef<Lane> Args);
   RefValue applyToLanes(unsigned Code, const Operator &Op, Operands Args);
   RefValue pointerOperation(const Operator &Op, Operands Args);
@@ -70,11 +79,11 @@ private:
   void applyFlags(const Operator &Op, RefValue &Value);
 
   // Calls.cpp: calls, and the attributes and metadata that constrain values.
-  RefValue call(const CallInst &Site, Operands Args);
-  const Function *findCallee(const CallInst &Site);
-  RefValue callFunction(const CallInst &Site, const Function &Callee,
+  RefValue call(const CallBase &Site, Operands Args);
+  const Function *findCallee(const CallBase &Site);
+  RefValue callFunction(const CallBase &Site, const Function &Callee,
                         MutableArrayRef<RefValue> Args);
-  RefValue invoke(const Function &Callee, const CallInst *Site,
+  RefValue invoke(const Function &Callee, const CallBase *Site,
                   MutableArrayRef<RefValue> Args);
   void passArgument(const Argument &Parameter, RefValue &Arg);
   void applyAttributes(AttributeSet Attributes, RefValue &Value);
@@ -85,11 +94,36 @@ private:
                         unsigned Space);
 
   // Intrinsics.cpp: the intrinsics that are more than a scalar operation.
-  RefValue callIntrinsic(const CallInst &Site, Operands Args);
-  RefValue moveData(const CallInst &Site, Operands Args);
-  RefValue reduce(const CallInst &Site, unsigned Code, Operands Args);
+  RefValue callIntrinsic(const CallBase &Site, Operands Args);
+  RefValue callConstrained(const ConstrainedFPIntrinsic &Site, Operands Args);
+  RefValue moveData(const CallBase &Site, Operands Args);
+  RefValue reduce(const CallBase &Site, unsigned Code, Operands Args);
+  RefValue reducePartly(Operands Args);
   RefValue compress(Operands Args);
   RefValue countTrailingZeroLanes(Type *Ty, Operands Args);
+  std::optional<RefValue> permute(const CallBase &Site, Operands Args);
+  void setRounding(const Lane &Mode);
+
+  // Predicated.cpp: llvm.vp.*.
+  RefValue callPredicated(const VPIntrinsic &Site, Operands Args);
+  std::optional<unsigned> lengthAmong(const RefValue &Length, size_t Lanes);
+  RefValue enabledLanes(const RefValue &Mask, unsigned Length);
+  RefValue computeEnabled(const VPIntrinsic &Site, Operands Args,
+                          const RefValue &Enabled);
+  RefValue splicePredicated(Operands Args);
+
+  // Library.cpp: variadic arguments, the C library and inline assembly.
+  void handleVariadic(const CallBase &Site, Operands Args);
+  RefValue nextVariadic(Type *Ty, const RefValue &List);
+  RefValue callLibrary(const CallBase &Site, Operands Args);
+  std::optional<uint8_t> byteAt(const RefValue &Pointer, uint64_t Offset);
+  RefValue compareBytes(const CallBase &Site, Operands Args, bool EndsAtZero);
+  uint64_t findByte(const RefValue &Pointer, uint8_t Wanted, uint64_t Most);
+  RefValue runAssembly(const CallBase &Site, Operands Args);
+
+  // LoneCalls.cpp: what only the machine knows.
+  class LoneCall;
+  RefValue askMachine(const CallBase &Site, Operands Args);
 
   // Accesses.cpp: the instructions and intrinsics that use memory.
   Lane allocateOnStack(uint64_t Size, Align Alignment, Type *PointerTy);
@@ -97,26 +131,49 @@ private:
   RefValue readModifyWrite(const AtomicRMWInst &RMW, Operands Args);
   Lane modify(const AtomicRMWInst &RMW, const Lane &Old, const Lane &Operand);
   RefValue compareExchange(const AtomicCmpXchgInst &Exchange, Operands Args);
-  void copyBytes(const CallInst &Site, Operands Args);
-  void setBytes(const CallInst &Site, Operands Args);
-  RefValue accessMasked(const CallInst &Site, Operands Args);
+  void copyBytes(const CallBase &Site, Operands Args);
+  void setBytes(const CallBase &Site, Operands Args);
+  /// Whether it is known how a value of type \p Ty lies in memory.
+  bool admitInMemory(Type *Ty);
+  RefValue accessMasked(const CallBase &Site, Operands Args);
+  /// Loads or stores the lanes of \p Data that \p Mask picks. They are at
+  /// \p Pointers, or else \p Stride bytes apart from that one pointer on.
+  RefValue accessLanes(const CallBase &Site, RefValue Data,
+                       const RefValue &Pointers, const RefValue &Mask,
+                       std::optional<Lane> Stride = {});
+  void addToHistogram(const CallBase &Site, Operands Args);
 
   const Module &M;
   const DataLayout &Layout;
   const CallInput &Input;
   const TargetSemantics &Semantics;
   const InterpreterOptions &Options;
+  /// 0 if the target does not tell.
+  const unsigned VScale;
   RunState Run;
   Memory Mem;
+  LinearForms Forms{Run};
+  RoundingMode Rounding = RoundingMode::NearestTiesToEven;
 
   Frame *Top = nullptr;
   unsigned CallDepth = 0, ConstantDepth = 0;
   uint64_t Steps = 0, StackBytes = 0;
+  bool NeedsLargeStack = false;
   SmallPtrSet<const BasicBlock *, 4> Entered;
+  /// The arguments that each va_list has yet to give, by its object and offset.
+  std::map<std::pair<uint32_t, int64_t>, SmallVector<RefValue, 0>>
+      VariadicLists;
+  SmallDenseMap<const BasicBlock *, Lane, 2> BlockAddresses;
   SmallDenseMap<const GlobalValue *, Lane, 4> Addresses;
   /// The globals that have an address, and do not yet have their first value.
   SmallVector<const GlobalVariable *> Uninitialized;
 };
+
+/// A float or a double that the x87 loads is no signalling NaN any more.
+void passThroughX87(RefValue &Value);
+
+/// The scalar operation that the reduction \p ID repeats, or zero.
+unsigned reductionStep(Intrinsic::ID ID);
 
 /// The address space of \p Pointer, or of its lanes.
 inline unsigned spaceOf(const RefValue &Pointer) {

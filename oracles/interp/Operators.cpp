@@ -54,6 +54,10 @@ ScalarOp Machine::describe(unsigned Code, const Operator &Op, Type *From,
   }
   if (const auto *Compare = dyn_cast<CmpInst>(I))
     Described.Predicate = Compare->getPredicate();
+  else if (const auto *Predicated = dyn_cast<VPCmpIntrinsic>(I))
+    Described.Predicate = Predicated->getPredicate();
+  else if (const auto *Strict = dyn_cast<ConstrainedFPCmpIntrinsic>(I))
+    Described.Predicate = Strict->getPredicate();
   Described.Exact = isa<PossiblyExactOperator>(I) && I->isExact();
   Described.NonNeg = isa<PossiblyNonNegInst>(I) && I->hasNonNeg();
   Described.Disjoint = isa<PossiblyDisjointInst>(I) &&
@@ -69,17 +73,40 @@ ScalarOp Machine::describe(unsigned Code, const Operator &Op, Type *From,
     Described.FastMath |= I->getFastMathFlags();
   if (I->hasMetadata(LLVMContext::MD_fpmath))
     Described.FastMath.setApproxFunc();
+  Described.Rounding = roundingOf(Described, *I);
   return Described;
 }
 
+RoundingMode Machine::roundingOf(const ScalarOp &Op, const Instruction &I) {
+  auto IsCommon = [](const fltSemantics *Format) {
+    return Format == &APFloat::IEEEsingle() || Format == &APFloat::IEEEdouble();
+  };
+  if (Semantics.HasExcessPrecision && (IsCommon(Op.From) || IsCommon(Op.To)))
+    return RoundingMode::Dynamic;
+  if (Rounding == RoundingMode::NearestTiesToEven)
+    return Rounding;
+  // The others may become calls of helpers, which know only the default mode.
+  bool IsInHardware =
+      is_contained<unsigned>({Instruction::FAdd, Instruction::FSub,
+                              Instruction::FMul, Instruction::FDiv,
+                              Instruction::FPTrunc, intrinsic(Intrinsic::sqrt)},
+                             Op.Code) &&
+      IsCommon(Op.From) && IsCommon(Op.To);
+  return Semantics.RoundsDynamically && IsInHardware &&
+                 isa<ConstrainedFPIntrinsic>(I)
+             ? Rounding
+             : RoundingMode::Dynamic;
+}
+
 Lane Machine::apply(const ScalarOp &Op, ArrayRef<Lane> Args) {
-  return Op.From || Op.To ? applyFloat(Op, Args, Run)
-                          : Mem.applyToAddresses(Op, Args);
+  return Op.From || Op.To
+             ? applyFloat(Op, Args, Run)
+             : Forms.refine(Op, Args, Mem.applyToAddresses(Op, Args));
 }
 
 RefValue Machine::applyToLanes(unsigned Code, const Operator &Op,
                                Operands Args) {
-  Type *Ty = Op.getType();
+  Type *Ty = typeOf(Op);
   RefValue Result{Ty, {}};
   for (auto [Index, Member] :
        enumerate(Ty->isStructTy() ? Ty->subtypes() : ArrayRef(Ty))) {
@@ -121,16 +148,17 @@ Lane Machine::elementPointer(const GEPOperator &GEP, ArrayRef<Lane> Args) {
       continue;
     Lane Offset;
     if (StructType *Struct = This.getStructTypeOrNull()) {
-      Offset = Bytes(Layout.getStructLayout(Struct)->getElementOffset(
-          Index.Bits.getZExtValue()));
+      Offset = Bytes(bytesIn(Layout.getStructLayout(Struct)->getElementOffset(
+          Index.Bits.getZExtValue())));
     } else {
       Offset = Index.width() == Width
                    ? Index
                    : Step(Index.width() < Width ? Instruction::SExt
                                                 : Instruction::Trunc,
                           Index);
-      Offset = Step(Instruction::Mul,
-                    {Offset, Bytes(This.getSequentialElementStride(Layout))});
+      Offset = Step(
+          Instruction::Mul,
+          {Offset, Bytes(bytesIn(This.getSequentialElementStride(Layout)))});
     }
     Total = Step(Instruction::Add, {Total, Offset});
     Pointer = Mem.advance(Pointer, Total.Poison ? Total : Offset,
@@ -140,11 +168,11 @@ Lane Machine::elementPointer(const GEPOperator &GEP, ArrayRef<Lane> Args) {
 }
 
 /// Why the interpreter lacks \p GEP, or null.
-static const char *obstacleIn(const GEPOperator &GEP,
-                              const DataLayout &Layout) {
+static const char *obstacleIn(const GEPOperator &GEP, const DataLayout &Layout,
+                              unsigned VScale) {
   if (GEP.getInRange())
     return "getelementptr inrange";
-  if (GEP.getSourceElementType()->isScalableTy())
+  if (!VScale && GEP.getSourceElementType()->isScalableTy())
     return "getelementptr on a scalable type";
   if (Layout.getIndexSizeInBits(GEP.getPointerAddressSpace()) > 64)
     return "getelementptr with an index of more than 64 bits";
@@ -155,9 +183,9 @@ static const char *obstacleIn(const GEPOperator &GEP,
 }
 
 RefValue Machine::pointerOperation(const Operator &Op, Operands Args) {
-  Type *Ty = Op.getType();
+  Type *Ty = typeOf(Op);
   if (const auto *GEP = dyn_cast<GEPOperator>(&Op))
-    if (const char *Obstacle = obstacleIn(*GEP, Layout)) {
+    if (const char *Obstacle = obstacleIn(*GEP, Layout, VScale)) {
       Run.unsupported(Obstacle);
       return {};
     }
@@ -180,7 +208,7 @@ RefValue Machine::pointerOperation(const Operator &Op, Operands Args) {
 }
 
 RefValue Machine::select(const Operator &Op, Operands Args) {
-  RefValue Result = mapLanes(Op.getType(), Args, [&](ArrayRef<Lane> Lanes) {
+  RefValue Result = mapLanes(typeOf(Op), Args, [&](ArrayRef<Lane> Lanes) {
     return selectLane(Lanes[0], Lanes[1], Lanes[2], Run);
   });
   if (!isa<FPMathOperator>(Op))
@@ -202,6 +230,9 @@ RefValue Machine::freeze(RefValue Value) {
   for (Lane &Each : Value.Lanes)
     if (Each.Poison)
       Each = Lane::unspecified(Each.width());
+  if (Value.Ty->isIntOrIntVectorTy())
+    for (Lane &Each : Value.Lanes)
+      Each = Forms.unknown(std::move(Each));
   return Value;
 }
 
@@ -251,10 +282,13 @@ RefValue Machine::insertElement(Operands Args) {
 static RefValue shuffle(Type *Ty, ArrayRef<int> Mask, Operands Args) {
   RefValue Result{Ty, {}};
   size_t Count = Args[0].Lanes.size();
-  for (int Index : Mask)
+  // A scalable vector's mask is the same in all its lanes.
+  for (unsigned At : seq(laneCount(Ty))) {
+    int Index = Mask[At % Mask.size()];
     Result.Lanes.push_back(Index < 0
                                ? Lane::poison(Args[0].Lanes[0].width())
                                : Args[Index / Count].Lanes[Index % Count]);
+  }
   return Result;
 }
 
@@ -275,7 +309,7 @@ static unsigned firstLaneOf(Type *Ty, ArrayRef<unsigned> Indices) {
 }
 
 RefValue Machine::compute(const Operator &Op, Operands Args) {
-  Type *Ty = Op.getType();
+  Type *Ty = typeOf(Op);
   unsigned Opcode = Op.getOpcode();
   switch (Opcode) {
   case Instruction::ICmp:

@@ -30,6 +30,27 @@ bool Lane::allows(const APInt &Actual, Type *Ty) const {
          APFloat(Ty->getFltSemantics(), Actual).isNaN();
 }
 
+bool isVectorTuple(const Type *Ty) {
+  return Ty->isTargetExtTy() && Ty->getTargetExtName() == "riscv.vector.tuple";
+}
+
+Type *atVScale(Type *Ty, unsigned VScale) {
+  if (!VScale || !Ty->isScalableTy())
+    return Ty;
+  if (auto *Vector = dyn_cast<ScalableVectorType>(Ty))
+    return FixedVectorType::get(Ty->getScalarType(),
+                                Vector->getMinNumElements() * VScale);
+  SmallVector<Type *> Members;
+  for (Type *Member : Ty->subtypes())
+    Members.push_back(atVScale(Member, VScale));
+  if (isVectorTuple(Ty))
+    return ArrayType::get(Members[0],
+                          cast<TargetExtType>(Ty)->getIntParameter(0));
+  if (Ty->isArrayTy())
+    return ArrayType::get(Members[0], Ty->getArrayNumElements());
+  return Ty->isStructTy() ? StructType::get(Ty->getContext(), Members) : Ty;
+}
+
 /// The types that a vector, an array or a struct holds, in order.
 static SmallVector<Type *> memberTypes(Type *Ty) {
   if (auto *Vector = dyn_cast<FixedVectorType>(Ty))

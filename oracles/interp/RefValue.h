@@ -40,6 +40,10 @@ struct Lane {
   /// Whatever the unspecified bits are, they make a NaN.
   bool IsNaN = false;
   Provenance Origin = {};
+  /// These two mean nothing outside the run that made them. See LinearForms.h,
+  /// and exactInAnyOrder in FloatOps.cpp.
+  uint32_t Form = 0;
+  float Reach = 0;
 
   static Lane exactly(APInt Bits) {
     APInt None = APInt::getZero(Bits.getBitWidth());
@@ -76,11 +80,19 @@ struct Lane {
   bool allows(const APInt &Actual, Type *Ty) const;
 };
 
-/// A value of any type. Vectors, arrays and structs are flattened in order.
+/// A value of any type that is not scalable. Vectors, arrays and structs are
+/// flattened in order.
 struct RefValue {
   Type *Ty = nullptr;
   SmallVector<Lane, 1> Lanes;
 };
+
+/// What \p Ty is while vscale is \p VScale: a scalable vector is a fixed one,
+/// and a tuple of RISC-V's is an array of those. \p Ty itself if that is 0.
+Type *atVScale(Type *Ty, unsigned VScale);
+
+/// Whether \p Ty is one of RISC-V's tuples of vectors.
+bool isVectorTuple(const Type *Ty);
 
 /// The scalar type of each lane of a value of type \p Ty. None for void.
 SmallVector<Type *> laneTypes(Type *Ty);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "oracles/core/Oracle.h"
+#include "oracles/execution/LoneCallRunner.h"
 
 namespace iselfuzz {
 
@@ -17,7 +18,9 @@ public:
                                              StringRef Function,
                                              const TargetSpec &Target,
                                              const InputPlan &Inputs = {}) {
-    return Subject::create(Case, Function, Target, Inputs, Compile.Tools, Host);
+    return Subject::create(
+        Case, Function, Target, Inputs, Compile.Tools, Host,
+        std::bind_front(&LoneCallRunner::surround, &LoneCalls));
   }
 
   /// A finding made with CompileMode::Quick is a suspicion until it is made
@@ -35,6 +38,7 @@ public:
 
   Worker Host;
   Compiler Compile;
+  LoneCallRunner LoneCalls{Compile};
 
 private:
   Expected<Judgement> judgeResult(Subject &Tested, CompileResult Compiled,

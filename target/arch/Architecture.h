@@ -6,9 +6,11 @@
 
 #include "support/LLVM.h"
 
+#include "llvm/ADT/APInt.h"
 #include "llvm/TargetParser/Triple.h"
 
 namespace llvm {
+class CallBase;
 class WritableMemoryBuffer;
 namespace jitlink {
 class LinkGraph;
@@ -32,6 +34,27 @@ struct VectorLengths {
   unsigned Longest = 0;
   StringRef QemuProperty;
   unsigned BitsPerQemuUnit = 1;
+  unsigned BitsPerVScale = 128;
+  /// With a number of bits for {0}, the feature that promises as many.
+  const char *LengthFeature = "";
+};
+
+/// What LLVM's tables do not say of the target's own intrinsics.
+struct IntrinsicRules {
+  /// The lanes of each operand, or of the result.
+  using Lanes = SmallVector<APInt, 1>;
+
+  /// Whether every operand that must be a constant is marked immarg.
+  bool MarksImmediates = false;
+  /// Whether the first operand only supplies the lanes that are not computed.
+  bool (*HasPassThrough)(const CallBase &Call) = [](const CallBase &) {
+    return false;
+  };
+  /// Sets the bits of \p Open that the call leaves undefined, though a machine
+  /// always gives the same for them. False if nothing can be said of the call.
+  bool (*FindOpenBits)(const CallBase &Call, ArrayRef<Lanes> Operands,
+                       Lanes &Open) = [](const CallBase &, ArrayRef<Lanes>,
+                                         Lanes &) { return true; };
 };
 
 /// What JITLink lacks or gets wrong. Each may be null.
@@ -58,7 +81,19 @@ struct Architecture {
       [](StringRef, StringRef) { return StringRef(); };
   /// Other backends refuse tailcc, or most musttail calls, by design.
   bool GuaranteesTailCalls = false;
+  /// The processor that the backend takes for "", if its MC layer does not.
+  StringRef (*DefaultCPU)(const Triple &Machine) = [](const Triple &) {
+    return StringRef();
+  };
+  /// Whether the environments eabi and gnueabi change nothing.
+  bool IgnoresEABI = false;
+  /// The most pointer-sized words in a va_list. 0 if va_arg is not lowered.
+  unsigned VaListWords = 1;
+  /// The features that a processor must really have, since without them it
+  /// takes their instructions for others. Null if that is not known.
+  const char *SilentFeatures = nullptr;
   VectorLengths Vectors = {};
+  IntrinsicRules Intrinsics = {};
   LinkCorrections Linking = {};
 };
 

@@ -14,13 +14,22 @@
 #     last word which optional registers exist.
 #   callWithGarbage: first, second, entry, stack, optional registers
 #     Calls entry(first, second) on that stack, with the default floating-point
-#     environment and bytes of Garbage in all other registers. Returns whatever
-#     the callee leaves in any register.
+#     environment and bytes of Garbage in all other registers. If the callee has
+#     changed the stack pointer or a register that C's convention keeps, reads
+#     the byte at .Lregister_changed, and so faults.
 #   copyBytes: to, from, count (not 0)
 #   flushInstructions: start, end
 #     Makes freshly written instructions visible to the processor.
 #   isDeliberateTrap: the address of an illegal instruction itself
 #     Returns 1 if compilers emit it in order to trap, and else 0.
+#
+# One more function follows C's convention, and takes nothing:
+#
+#   iselfuzz_clobber
+#     Puts garbage in the registers that a callee need not keep.
+
+  .set .Lregister_changed, 63
+  .globl iselfuzz_clobber
 
 # Linux's numbers. The defaults are those that newer architectures share.
 .macro system_calls read=63, write=64, mmap=222, mprotect=226, setitimer=103, rt_sigaction=134, sigaltstack=132, exit_group=94
@@ -44,11 +53,12 @@ Garbage:
     .byte 1 + (.Lstate >> 16) % 254
   .endr
 
-# Where callWithGarbage keeps its stack pointer and return address meanwhile.
+# Where callWithGarbage keeps its stack pointer and return address meanwhile,
+# and then the stack pointer that it has given the callee.
   .bss
   .balign 8
 Saved:
-  .zero 16
+  .zero 24
 
   .text
   .balign 16

@@ -32,6 +32,8 @@ Type *Retyping::convert(Type *Ty) const {
     Lanes = Lanes == OldLanes ? NewLanes : Lanes;
     return Lanes ? FixedVectorType::get(Element, Lanes) : Element;
   }
+  if (isa<ScalableVectorType>(Ty))
+    return Ty->getWithNewType(convert(Ty->getScalarType()));
   if (auto *Struct = dyn_cast<StructType>(Ty); Struct && Struct->isLiteral()) {
     SmallVector<Type *> Fields;
     for (Type *Field : Struct->elements())
@@ -75,6 +77,10 @@ Constant *Retyping::convert(Constant *Old) const {
       Lanes.push_back(convert(Old->getAggregateElement(Lane)));
     return Ty->isVectorTy() ? ConstantVector::get(Lanes) : Lanes[0];
   }
+  if (auto *Vector = dyn_cast<ScalableVectorType>(Ty);
+      Vector && Old->getSplatValue())
+    return ConstantVector::getSplat(Vector->getElementCount(),
+                                    convert(Old->getSplatValue()));
   if (auto *Integer = dyn_cast<ConstantInt>(Old))
     return ConstantInt::get(Ty, convert(Integer->getValue()));
   if (auto *Real = dyn_cast<ConstantFP>(Old))

@@ -1,6 +1,7 @@
 // The addresses that the reference interpreter and the runners agree on. All
-// lie below 2 GiB, so that a 32-bit pointer reaches them however it is widened.
-// The runners include this file too, so it includes next to nothing.
+// but the large stack lie below 2 GiB, so that a 32-bit pointer reaches them
+// however it is widened. The runners include this file too, so it includes next
+// to nothing.
 
 #pragma once
 
@@ -23,5 +24,13 @@ inline constexpr uint64_t BuffersSize = 64 << 20;
 
 inline constexpr uint64_t Stack = 0x0D00'0000;
 inline constexpr uint64_t StackSize = 16 << 20;
+
+/// The memory of a lone call. Nothing else is mapped for far around it.
+inline constexpr uint64_t Island = 0x2000'0000;
+inline constexpr uint64_t IslandSize = 8 << 10;
+
+/// Takes the place of the stack for a huge frame, on 64-bit targets.
+inline constexpr uint64_t LargeStack = 0x10'0000'0000;
+inline constexpr uint64_t LargeStackSize = 0x1'8000'0000;
 
 } // namespace iselfuzz::arena

@@ -1,10 +1,10 @@
 #include "target/exec/ProcessRunner.h"
 
 #include "support/Breakdown.h"
-#include "support/Files.h"
 #include "support/Process.h"
 #include "target/exec/Linker.h"
 #include "target/exec/Wire.h"
+#include "target/profile/Emulator.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ObjectFile.h"
@@ -46,6 +46,7 @@ public:
   }
 
   void call(const MachineCall &Call) {
+    word(Call.OnLargeStack);
     word(Call.WriteBefore.size());
     for (const MemoryRegion &Region : Call.WriteBefore) {
       word(Region.Address);
@@ -117,6 +118,8 @@ Error ProcessRunner::ensureStarted() {
   // QEMU sets aside all that a 32-bit program could address.
   if (Triple::getArchPointerBitWidth(Arch) == 32)
     Limits.MemoryMiB += 4096;
+  else
+    Limits.MemoryMiB += arena::LargeStackSize >> 20;
   if (Error Failure = ChildProcess::start(Command, Limits).moveInto(Process))
     return Failure;
   ProcessHasCode = false;
@@ -162,7 +165,12 @@ static MachineResult resultOfSignal(int Signal, StringRef Errors) {
             .Reason = "the emulator failed: " + Errors.trim().str()};
   if (Signal == SIGPROF)
     return {.End = Ending::Looped, .Reason = "out of CPU time"};
-  return {.End = Signal == SIGILL ? Ending::Unsupported : Ending::Faulted,
+  if (Signal == wire::RegisterChanged)
+    return {.End = Ending::Faulted,
+            .Reason =
+                "a callee-saved register or the stack pointer is changed"};
+  return {.End =
+              Signal == SIGILL ? Ending::IllegalInstruction : Ending::Faulted,
           .Reason = signalName(Signal)};
 }
 
@@ -232,7 +240,7 @@ constexpr uint64_t MaxBatchSize = wire::MaxMessageSize - arena::ImageSize - 256;
 
 /// No less than what \p Call adds to a request, or to a reply.
 static uint64_t messageSize(const MachineCall &Call) {
-  constexpr uint64_t Overhead = 16;
+  constexpr uint64_t Overhead = 20;
   uint64_t Written = Overhead, Read = Overhead;
   for (const MemoryRegion &Region : Call.WriteBefore)
     Written += Overhead + Region.Bytes.size();
@@ -320,16 +328,17 @@ static Expected<StringMap<uint64_t>> readHelpers(StringRef Program) {
   return Helpers;
 }
 
-Expected<std::unique_ptr<Runner>> startProcessRunner(const TargetSpec &Spec) {
+Expected<std::unique_ptr<Runner>> startProcessRunner(const TargetSpec &Spec,
+                                                     unsigned VScale) {
   if (!Spec.isExecuted())
     return createStringError("code for " + Spec.label() + " cannot be run");
-  std::vector<std::string> Command = Spec.Emulator;
+  std::vector<std::string> Command = emulatorAt(Spec, VScale);
   if (!Command.empty())
-    if (Error Failure = findProgram(Spec.Emulator[0]).moveInto(Command[0]))
+    if (Error Failure = findEmulator(Spec.Emulator[0]).moveInto(Command[0]))
       return createStringError(toString(std::move(Failure)) +
                                ", which runs code for " + Spec.label() +
                                ": install QEMU (the Debian package qemu-user)");
-  Command.push_back(resourcePath("libexec/iselfuzz/runner-" + Spec.Runner));
+  Command.push_back(runnerPath(Spec.Runner));
   auto Helpers = readHelpers(Command.back());
   if (!Helpers)
     return Helpers.takeError();

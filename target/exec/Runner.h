@@ -23,6 +23,7 @@ struct MemoryRange {
 struct MachineCall {
   std::vector<MemoryRegion> WriteBefore;
   std::vector<MemoryRange> ReadAfter;
+  bool OnLargeStack = false;
 };
 
 struct MachineResult {
@@ -32,7 +33,8 @@ struct MachineResult {
     Faulted,
     /// It passed its CPU time.
     Looped,
-    /// An illegal instruction, or the emulator itself gave up.
+    IllegalInstruction,
+    /// The emulator itself gave up.
     Unsupported,
   };
   Ending End = Ending::Returned;

@@ -7,7 +7,8 @@
 //   request: size of the request, tag, CPU milliseconds per call, entry,
 //            code (a blob; empty to keep the last), size of the data,
 //            start of the data (a blob; zeros follow), count, calls
-//   call:    count, (address, blob) to write, count, (address, size) to read
+//   call:    1 for the large stack or else 0, count, (address, blob) to write,
+//            count, (address, size) to read
 //   reply:   for each call: tag, signal and, if that is 0, the bytes read;
 //            then, if all returned, the tag once more
 //
@@ -21,6 +22,8 @@ namespace iselfuzz::wire {
 
 inline constexpr uint32_t MaxMessageSize = 128 << 20;
 inline constexpr uint32_t BlobAlignment = 8;
+/// In place of a signal: the callee did not keep a register that it must.
+inline constexpr uint32_t RegisterChanged = 63;
 
 struct Area {
   uint64_t Start, Size;
@@ -38,7 +41,8 @@ inline constexpr Area WritableAreas[] = {Data,
                                          {arena::Arguments, arena::FrameSize},
                                          {arena::Result, arena::FrameSize},
                                          {arena::Buffers, arena::BuffersSize},
-                                         {arena::Stack, arena::StackSize}};
+                                         {arena::Stack, arena::StackSize},
+                                         {arena::Island, arena::IslandSize}};
 
 constexpr bool isWritable(uint64_t Address, uint64_t Size) {
   for (const Area &Writable : WritableAreas)

@@ -2,6 +2,7 @@
 
 #include "support/OwnBackend.h"
 #include "support/compat/Triple.h"
+#include "target/arch/Architecture.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/CommandFlags.h"
@@ -96,7 +97,10 @@ createSubtargetInfo(const TargetSpec &Spec) {
   if (Error Failure = checkFeatures(Spec.TripleName, Spec.Features))
     return Failure;
   std::unique_ptr<MCSubtargetInfo> Info(Backend->createMCSubtargetInfo(
-      tripleArgument(TheTriple), Spec.CPU, Spec.Features));
+      tripleArgument(TheTriple),
+      Spec.CPU.empty() ? architectureOf(TheTriple).DefaultCPU(TheTriple)
+                       : Spec.CPU,
+      Spec.Features));
   if (Error Failure = checkWidth(*Info))
     return Failure;
   return Info;

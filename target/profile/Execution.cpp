@@ -1,11 +1,13 @@
 #include "target/profile/Execution.h"
 
 #include "target/arch/Architecture.h"
+#include "target/profile/Emulator.h"
 #include "target/profile/LlcOptions.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/TargetParser/Host.h"
 
 namespace iselfuzz {
@@ -22,32 +24,40 @@ static bool meetsNeeds(const MCSubtargetInfo &Processor, StringRef Needs) {
   });
 }
 
-static bool hostCanRun(const MCSubtargetInfo &Processor) {
+static bool isHost(const Triple &Machine) {
   static const Triple Host(sys::getProcessTriple());
+  return Host.getArch() == Machine.getArch();
+}
+
+/// The features of \p Processor that the host, which has its architecture,
+/// lacks.
+static SmallVector<StringRef> lackedByHost(const MCSubtargetInfo &Processor) {
   static const StringMap<bool> HostFeatures = sys::getHostCPUFeatures();
-  if (Host.getArch() != Processor.getTargetTriple().getArch())
-    return false;
+  SmallVector<StringRef> Lacked;
   // Only x86 names every feature that it lacks; AArch64 names a few it has.
-  if (Host.isAArch64())
+  if (Processor.getTargetTriple().isAArch64())
     for (StringRef Extra : {"fullfp16", "dotprod", "bf16", "i8mm", "cssc"})
       if (hasFeature(Processor, Extra) && !HostFeatures.lookup(Extra))
-        return false;
-  return none_of(Processor.getEnabledProcessorFeatures(),
-                 [](const SubtargetFeatureKV &On) {
-                   auto Known = HostFeatures.find(On.Key);
-                   return Known != HostFeatures.end() && !Known->second;
-                 });
+        Lacked.push_back(Extra);
+  for (const SubtargetFeatureKV &On : Processor.getEnabledProcessorFeatures())
+    if (auto Known = HostFeatures.find(On.Key);
+        Known != HostFeatures.end() && !Known->second)
+      Lacked.push_back(On.Key);
+  return Lacked;
 }
 
 /// Whether code for \p Wanted can be linked with a runner built for \p Built.
 static bool sharesRuntime(const Triple &Wanted, const Triple &Built) {
+  // No environment means GNU's conventions, which others may not share.
+  Triple::EnvironmentType Environment = Wanted.getEnvironment();
+  if (Environment == Triple::UnknownEnvironment ||
+      (architectureOf(Wanted).IgnoresEABI &&
+       is_contained({Triple::EABI, Triple::GNUEABI}, Environment)))
+    Environment = Triple::GNU;
   return Wanted.getArch() == Built.getArch() &&
          Wanted.getObjectFormat() == Built.getObjectFormat() &&
          (Wanted.getOS() == Built.getOS() || Wanted.isOSUnknown()) &&
-         (Wanted.getEnvironment() == Built.getEnvironment() ||
-          // No environment means GNU's conventions, which others may not share.
-          (Wanted.getEnvironment() == Triple::UnknownEnvironment &&
-           Built.getEnvironment() == Triple::GNU));
+         Environment == Built.getEnvironment();
 }
 
 static Expected<const Profile::Convention &>
@@ -91,72 +101,117 @@ static Error checkOptionsAllowRunning(const TargetSpec &Spec) {
   return Error::success();
 }
 
-/// The length of a vector register, in bits, that the options make the code
-/// rely on. 0 if any will do.
-static unsigned promisedVectorBits(const TargetSpec &Spec,
-                                   const MCSubtargetInfo &Processor) {
+/// The least and the most bits that the features and the options let a vector
+/// register have. The second is 0 if there is no bound.
+static std::pair<unsigned, unsigned>
+promisedVectorBits(const TargetSpec &Spec, const MCSubtargetInfo &Processor) {
   const VectorLengths &Vectors =
       architectureOf(Processor.getTargetTriple()).Vectors;
-  if (!hasFeature(Processor, Vectors.Feature))
-    return 0;
-  std::string Stem = Vectors.OptionStem.str();
   auto Bound = [&](const char *Which) {
     // A minimum of -1 stands for what the features promise.
     unsigned Bits = 0;
-    to_integer(optionValue(Spec.LlcOptions, Stem + Which).value_or(""), Bits);
+    to_integer(optionValue(Spec.LlcOptions, Vectors.OptionStem.str() + Which)
+                   .value_or(""),
+               Bits);
     return Bits;
   };
-  unsigned Least = Bound("min"), Most = Bound("max");
-  if (!Least && !Most)
-    return 0;
-  constexpr unsigned Shortest = 128;
-  return std::max(Least, Most ? std::min(Most, Shortest) : Shortest);
+  constexpr unsigned LongestFeature = 65536;
+  unsigned Least = Bound("min");
+  for (unsigned Bits = 256; *Vectors.LengthFeature && Bits <= LongestFeature;
+       Bits *= 2)
+    if (hasFeature(Processor, formatv(Vectors.LengthFeature, Bits).str()))
+      Least = std::max(Least, Bits);
+  return {Least, Bound("max")};
 }
 
-/// Tells QEMU, by the argument of its -cpu, to have vectors of \p Bits.
-static Error setVectorBits(std::vector<std::string> &Emulator, unsigned Bits,
-                           const Triple &Machine) {
-  auto Flag = find(Emulator, "-cpu");
-  const VectorLengths &Vectors = architectureOf(Machine).Vectors;
-  if (Flag == Emulator.end() || ++Flag == Emulator.end() || Bits < 128 ||
-      Bits > Vectors.Longest || !isPowerOf2_32(Bits))
-    return createStringError("the options promise vectors of " + Twine(Bits) +
+static Error chooseVScales(TargetSpec &Spec, const MCSubtargetInfo &Processor) {
+  const VectorLengths &Vectors =
+      architectureOf(Processor.getTargetTriple()).Vectors;
+  auto [Least, Most] = promisedVectorBits(Spec, Processor);
+  for (unsigned Bits = 128; Bits <= Vectors.Longest; Bits *= 2)
+    if (Bits >= Least && (!Most || Bits <= Most))
+      Spec.Semantics.VScales.push_back(Bits / Vectors.BitsPerVScale);
+  if (Spec.Semantics.VScales.empty())
+    return createStringError("the options promise vectors of " +
+                             Twine(Least ? Least : Most) +
                              " bits; QEMU has the powers of two from 128 to " +
                              Twine(Vectors.Longest));
-  // Of two values for one property, the last counts.
-  *Flag +=
-      ("," + Vectors.QemuProperty + "=" + Twine(Bits / Vectors.BitsPerQemuUnit))
-          .str();
   return Error::success();
 }
 
-/// Empty to run natively.
-static Expected<std::vector<std::string>>
-chooseEmulator(const TargetSpec &Spec, const Profile &Source,
-               const MCSubtargetInfo &Processor) {
-  unsigned VectorBits = promisedVectorBits(Spec, Processor);
-  if (!VectorBits && hostCanRun(Processor))
-    return std::vector<std::string>();
+/// Switches on those of \p Wanted that the emulator has, and returns the rest.
+static SmallVector<StringRef> switchOn(std::vector<std::string> &Emulator,
+                                       ArrayRef<StringRef> Wanted,
+                                       StringRef Runner) {
+  auto Try = [&](ArrayRef<StringRef> Features) {
+    std::vector<std::string> Richer = Emulator;
+    bool Starts = addCPUProperty(Richer, join(Features, "=true,") + "=true") &&
+                  emulatorStarts(Richer, Runner);
+    if (Starts)
+      Emulator = std::move(Richer);
+    return Starts;
+  };
+  SmallVector<StringRef> Lacked;
+  if (!Wanted.empty() && !Try(Wanted))
+    copy_if(Wanted, std::back_inserter(Lacked), std::not_fn(Try));
+  return Lacked;
+}
+
+static std::string lackOf(StringRef Feature) {
+  return ("this host cannot run it and the emulator lacks " + Feature +
+          "; a host with the same features would")
+      .str();
+}
+
+/// Leaves the emulator empty to run natively.
+static Error chooseEmulator(TargetSpec &Spec, const Profile &Source,
+                            const MCSubtargetInfo &Processor,
+                            StringRef Runner) {
+  const Architecture &Arch = architectureOf(Processor.getTargetTriple());
+  auto Enabled = [&](ArrayRef<std::string> Features) {
+    SmallVector<StringRef> Names(Features.begin(), Features.end());
+    erase_if(Names,
+             [&](StringRef Name) { return !hasFeature(Processor, Name); });
+    return Names;
+  };
+  // Only an emulator has more than one vector length.
+  bool Scales = hasFeature(Processor, Arch.Vectors.Feature);
+  bool MayBeNative = isHost(Processor.getTargetTriple()) && !Scales;
+  if (MayBeNative && lackedByHost(Processor).empty())
+    return Error::success();
   if (Source.Emulator.empty())
     return createStringError(
         "this host cannot run it, and the profile names no emulator");
-  for (const std::string &Lacked : Source.EmulatorLacks)
-    if (hasFeature(Processor, Lacked))
-      return createStringError(
-          "this host cannot run it and the emulator lacks " + Lacked +
-          "; a host with the same features would");
+  if (SmallVector<StringRef> Lacked = Enabled(Source.EmulatorLacks);
+      !Lacked.empty()) {
+    // Much code does without the instructions, and the rest traps.
+    if (!MayBeNative || !Arch.SilentFeatures ||
+        any_of(lackedByHost(Processor), [&](StringRef Name) {
+          return is_contained(split(Arch.SilentFeatures, ','), Name);
+        }))
+      return createStringError(lackOf(Lacked[0]));
+    Spec.WhyNotRun = lackOf(Lacked[0]);
+    return Error::success();
+  }
   std::vector<std::string> Emulator = Source.Emulator;
-  if (VectorBits)
-    if (Error Failure =
-            setVectorBits(Emulator, VectorBits, Processor.getTargetTriple()))
+  SmallVector<StringRef> Lacked =
+      switchOn(Emulator, Enabled(Source.EmulatorSwitches), Runner);
+  append_range(Lacked, Enabled(Source.EmulatorMayLack));
+  if (!Lacked.empty())
+    Spec.WhyNotRun = lackOf(join(Lacked, " or "));
+  if (Scales && is_contained(Emulator, "-cpu"))
+    if (Error Failure = chooseVScales(Spec, Processor))
       return Failure;
-  return Emulator;
+  Spec.Emulator = std::move(Emulator);
+  Spec.EmulatorDoubts = Source.EmulatorDoubts;
+  return Error::success();
 }
 
 static Error chooseRunner(TargetSpec &Spec, const Profile &Source,
                           const MCSubtargetInfo &Processor) {
   if (Source.Simulator) {
-    if (!Spec.ABI.empty() || promisedVectorBits(Spec, Processor))
+    if (!Spec.ABI.empty() ||
+        promisedVectorBits(Spec, Processor) != std::pair(0U, 0U))
       return createStringError("the simulator cannot be told the ABI or the "
                                "vector length that the options ask for");
     Spec.Runner = "simulator";
@@ -171,18 +226,20 @@ static Error chooseRunner(TargetSpec &Spec, const Profile &Source,
   if (Error Obstacle = checkOptionsAllowRunning(Spec))
     return Obstacle;
   if (Error Obstacle =
-          chooseEmulator(Spec, Source, Processor).moveInto(Spec.Emulator))
+          chooseEmulator(Spec, Source, Processor, Convention->Runner))
     return Obstacle;
-  if (!Spec.Emulator.empty())
-    Spec.EmulatorDoubts = Source.EmulatorDoubts;
   Spec.Runner = Convention->Runner;
+  Spec.Semantics.HasExcessPrecision = Convention->HasExcessPrecision;
+  Spec.Semantics.RoundsDynamically = Convention->RoundsDynamically;
   return Error::success();
 }
 
 void chooseExecution(TargetSpec &Spec, const Profile &Source,
                      const MCSubtargetInfo &Processor) {
   Spec.ABI = optionValue(Spec.LlcOptions, "target-abi").value_or("");
-  Spec.WhyNotRun = toString(chooseRunner(Spec, Source, Processor));
+  Spec.Semantics.VScales.clear();
+  if (Error Obstacle = chooseRunner(Spec, Source, Processor))
+    Spec.WhyNotRun = toString(std::move(Obstacle));
 }
 
 } // namespace iselfuzz

@@ -82,6 +82,8 @@ template <> struct MappingTraits<Profile::Convention> {
     File.mapOptional("abi", Convention.ABI);
     File.mapOptional("needs", Convention.Needs);
     File.mapRequired("runner", Convention.Runner);
+    File.mapOptional("excess-precision", Convention.HasExcessPrecision);
+    File.mapOptional("rounds-dynamically", Convention.RoundsDynamically);
   }
 };
 
@@ -102,6 +104,8 @@ template <> struct MappingTraits<Profile> {
       return File.setError(
           "simulator: it takes the place of conventions and emulator");
     File.mapOptional("emulator-lacks", Read.EmulatorLacks);
+    File.mapOptional("emulator-switches", Read.EmulatorSwitches);
+    File.mapOptional("emulator-may-lack", Read.EmulatorMayLack);
     File.mapOptional("emulator-doubts", Read.EmulatorDoubts);
     File.mapOptional("address-spaces", Read.Semantics.AddressSpaces);
     File.mapOptional("flushes-denormals", Read.Semantics.FlushesDenormals);

@@ -19,6 +19,8 @@ struct Profile {
     /// The features under which code uses it, such as "+sse2,-soft-float".
     std::string Needs;
     std::string Runner;
+    /// See TargetSemantics.
+    bool HasExcessPrecision = false, RoundsDynamically = false;
   };
 
   std::string Name;
@@ -31,6 +33,10 @@ struct Profile {
   /// Features that the emulator lacks or gets wrong. Code that may use one
   /// runs natively or not at all.
   std::vector<std::string> EmulatorLacks;
+  /// Features that QEMU has if its -cpu takes a property of the same name.
+  std::vector<std::string> EmulatorSwitches;
+  /// Features whose instructions the emulator either has or traps on.
+  std::vector<std::string> EmulatorMayLack;
   std::vector<EmulatorDoubt> EmulatorDoubts;
   /// Takes the place of the conventions and the emulator.
   SimulatorSpec Simulator;

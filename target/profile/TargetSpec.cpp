@@ -57,6 +57,9 @@ void mapFields(JSONFields &Fields, TargetSpec &Spec) {
   Fields.required("abi", Spec.ABI);
   Fields.required("address_spaces", Spec.Semantics.AddressSpaces);
   Fields.required("flushes_denormals", Spec.Semantics.FlushesDenormals);
+  Fields.sparse("excess_precision", Spec.Semantics.HasExcessPrecision);
+  Fields.sparse("rounds_dynamically", Spec.Semantics.RoundsDynamically);
+  Fields.sparse("vscales", Spec.Semantics.VScales);
   Fields.required("runner", Spec.Runner);
   Fields.required("emulator", Spec.Emulator);
   Fields.optional("emulator_doubts", Spec.EmulatorDoubts);

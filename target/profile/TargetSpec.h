@@ -34,12 +34,22 @@ struct AddressSpace {
   bool HoldsGlobals = false;
 };
 
+/// No runner has longer vectors.
+inline constexpr unsigned MaxVScale = 16;
+
 /// What IR means on a target, beyond its data layout.
 struct TargetSemantics {
   /// Casts between spaces that are not listed have no known meaning.
   std::vector<AddressSpace> AddressSpaces;
   /// Whether arithmetic may take a denormal for zero.
   bool FlushesDenormals = false;
+  /// Whether a float or a double may be held at a greater precision.
+  bool HasExcessPrecision = false;
+  /// Whether arithmetic on those two follows llvm.set.rounding.
+  bool RoundsDynamically = false;
+  /// The values of vscale that code can be run at, least first. Empty if no
+  /// register's length is the processor's choice.
+  std::vector<unsigned> VScales;
 
   const AddressSpace *addressSpace(unsigned Number) const;
 };
@@ -99,7 +109,8 @@ struct TargetSpec {
   std::vector<EmulatorDoubt> EmulatorDoubts;
   /// If set, it takes the place of our runner, and Runner is "simulator".
   SimulatorSpec Simulator;
-  /// If Runner is empty: why, and what would let the code run, for users.
+  /// If Runner is empty: why, and what would let the code run, for users. If it
+  /// is not, the same for code that turns out to hold an illegal instruction.
   std::string WhyNotRun;
   /// The file of a user's own profile. It is not stored.
   std::string ProfilePath;

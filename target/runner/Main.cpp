@@ -27,7 +27,6 @@ constexpr unsigned long WithInfo = 4, WithRestorer = 0x0400'0000,
 /// No kernel has larger pages.
 constexpr size_t PageSize = 64 << 10;
 
-constexpr uintptr_t StackTop = arena::Stack + arena::StackSize;
 /// Some ABIs let a function write to its caller's frame.
 constexpr uintptr_t CallerFrame = 256;
 
@@ -173,13 +172,13 @@ private:
   Reader receive();
   void loadCode(Blob Code);
   void serveCall(const Job &Work, Reader &In);
-  void invoke(const Job &Work);
+  void invoke(const Job &Work, bool OnLargeStack);
 
   uint8_t *Request = map(0, wire::MaxMessageSize, ReadWrite);
   Reply Out;
   size_t CodeSize = 0;
-  Invocation Call{arena::Arguments, arena::Result, 0, StackTop - CallerFrame,
-                  0};
+  bool HasLargeStack = false;
+  Invocation Call{arena::Arguments, arena::Result, 0, 0, 0};
 };
 } // namespace
 
@@ -220,7 +219,16 @@ void Server::loadCode(Blob Code) {
   CodeSize = Code.Size;
 }
 
-void Server::invoke(const Job &Work) {
+void Server::invoke(const Job &Work, bool OnLargeStack) {
+  uintptr_t StackTop = arena::Stack + arena::StackSize;
+#if __SIZEOF_POINTER__ == 8
+  if (OnLargeStack && !HasLargeStack)
+    map(arena::LargeStack, arena::LargeStackSize, ReadWrite);
+  if (OnLargeStack)
+    StackTop = arena::LargeStack + arena::LargeStackSize;
+#endif
+  HasLargeStack |= OnLargeStack;
+  Call.Stack = StackTop - CallerFrame;
   __builtin_memcpy(at(StackTop - sizeof(Garbage)), Garbage, sizeof(Garbage));
   Call.Entry = Work.Entry;
   PendingReply = &Out;
@@ -250,6 +258,7 @@ static void clear(uint32_t Address, uint32_t Size) {
 }
 
 void Server::serveCall(const Job &Work, Reader &In) {
+  bool OnLargeStack = In.word();
   Reader Again = In;
   __builtin_memcpy(at(wire::Data.Start), Work.Data.Bytes, Work.Data.Size);
   forEachWrite(In, [](uint32_t Address, Blob Content) {
@@ -257,7 +266,7 @@ void Server::serveCall(const Job &Work, Reader &In) {
       quit(BadRequest);
     __builtin_memcpy(at(Address), Content.Bytes, Content.Size);
   });
-  invoke(Work);
+  invoke(Work, OnLargeStack);
   Out.ending(0);
   forEachRead(In, [&](uint32_t Address, uint32_t Size) {
     if (!wire::isReadable(Address, Size, CodeSize))
@@ -302,6 +311,8 @@ struct SignalInfo {
 static void onSignal(int Number, const SignalInfo *Info) {
   if (Number == Illegal && enter(isDeliberateTrap, Info->Address))
     Number = Trap;
+  if (Number == Segment && Info->Address == at(wire::RegisterChanged))
+    Number = wire::RegisterChanged;
   PendingReply->ending(Number);
   PendingReply->send();
   quit(Finished);

@@ -2,14 +2,18 @@
 
 #include "oracles/execution/Comparison.h"
 #include "oracles/execution/GlueCompiler.h"
+#include "oracles/execution/StandIns.h"
 #include "support/Escape.h"
 #include "support/Files.h"
 #include "target/exec/ProcessRunner.h"
 #include "target/exec/Wire.h"
+#include "target/ir/IRText.h"
 #include "target/ir/OlderIR.h"
+#include "target/profile/Emulator.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/Linker/Linker.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace iselfuzz {
@@ -37,7 +41,7 @@ static bool isSoundCaller(const CompileOptions &Options, const Function &Callee,
       {ObjectOf(*buildEcho(Callee)), ObjectOf(*buildCaller(Callee))}, {}));
   if (!Symbols)
     return false;
-  Comparison Calls(Callee, *Symbols);
+  Comparison Calls(Callee, *Symbols, Try.Input.VScale);
   auto Results = expectedToOptional(
       Machine.run(Symbols->lookup(CallerName), Calls.echoFor(Try), 1));
   return Results && Calls.echoes(Try, Results->front());
@@ -48,7 +52,7 @@ static Expected<CompileOptions> chooseCaller(const FailingCase &Failing,
                                              const Function &Callee,
                                              const Trial &Try,
                                              Compiler &Compile) {
-  auto Machine = startProcessRunner(Failing.Target);
+  auto Machine = startProcessRunner(Failing.Target, Try.Input.VScale);
   if (!Machine)
     return Machine.takeError();
   SmallVector<std::pair<Selector, unsigned>> Choices{{Selector::DAG, 0},
@@ -68,7 +72,10 @@ namespace {
 class DriverWriter {
 public:
   DriverWriter(const Function &Callee, const Trial &Try)
-      : Caller(buildCaller(Callee)), Callee(Callee), Frames(Callee), Try(Try) {
+      : Caller(buildCaller(Callee)), Callee(Callee),
+        Frames(Callee, Try.Input.VScale), Try(Try) {
+    if (auto StandIns = buildStandIns(*Callee.getParent(), /*Clobbers=*/true))
+      Linker::linkModules(*Caller, std::move(StandIns));
     layOutInput();
     call();
     showResult();
@@ -141,7 +148,12 @@ void DriverWriter::layOutInput() {
 
 /// The stack is as the runner has it. See docs/internals/runner.md.
 void DriverWriter::call() {
-  constexpr uint64_t Top = arena::Stack + arena::StackSize;
+  uint64_t Top = arena::Stack + arena::StackSize;
+  if (Try.Reference.NeedsLargeStack) {
+    Steps += formatv("  map {0:x}, {1:x}\n", arena::LargeStack,
+                     arena::LargeStackSize);
+    Top = arena::LargeStack + arena::LargeStackSize;
+  }
   constexpr uint64_t GarbageBytes = 8192, CallerFrame = 256;
   Steps +=
       formatv("  put {0:x}, Garbage, {1}\n", Top - GarbageBytes, GarbageBytes);
@@ -237,9 +249,10 @@ Expected<Driver> buildDriver(const FailingCase &Failing, const Function &Callee,
     return Failure;
 
   DriverWriter Writer(Callee, Try);
-  if (Error Failure =
-          printIRFor(OldestLlc, *Writer.Caller).moveInto(Made.Caller))
-    return Failure;
+  // A caller that passes tuples needs an llc as recent as the case does.
+  if (errorToBool(printIRFor(OldestLlc, *Writer.Caller).moveInto(Made.Caller)))
+    Made.Caller = printIR(*Writer.Caller);
+  Made.Emulator = emulatorAt(Failing.Target, Try.Input.VScale);
   Made.Start += "  .section .rodata\n" + Writer.Data +
                 "\n  .text\n  .globl iselfuzz_start\niselfuzz_start:\n" +
                 Writer.Steps;

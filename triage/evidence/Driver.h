@@ -18,6 +18,8 @@ struct Driver {
   std::string Expected;
   /// The function's symbol, if the linker would not see it from outside.
   std::string LocalSymbol;
+  /// The command that runs it at its vector length. Empty to run natively.
+  std::vector<std::string> Emulator;
   /// The CPU time after which the code counts as looping.
   uint64_t Seconds = 0;
 };

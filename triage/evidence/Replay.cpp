@@ -61,6 +61,7 @@ static TargetSpec onThisHost(TargetSpec Target) {
     Target.Runner = Here->ABI == Target.ABI ? Here->Runner : "";
     Target.Emulator = Here->Emulator;
     Target.Simulator = Here->Simulator;
+    Target.Semantics.VScales = Here->Semantics.VScales;
   }
   return Target;
 }

@@ -7,6 +7,7 @@
 #include "support/OwnBackend.h"
 #include "target/exec/Arena.h"
 #include "target/profile/Backend.h"
+#include "target/profile/Emulator.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -127,7 +128,12 @@ static void describeProgram(const Facts &Known, const Driver &Program,
   Script.set("clang_version", Twine(__clang_major__));
   Script.set("arch", Triple::getArchTypeName(Machine.getArch()));
   Script.set("byte_order", Machine.isLittleEndian() ? "little" : "big");
-  Script.setList("emulator", Target.Emulator);
+  Script.setList("emulator", Program.Emulator);
+  Script.set(
+      "emulator_path",
+      Program.Emulator.empty()
+          ? ""
+          : expectedToOptional(findEmulator(Program.Emulator[0])).value_or(""));
   Script.set("run_seconds", Twine(Program.Seconds));
 }
 

@@ -16,10 +16,11 @@ namespace iselfuzz {
 /// These four give what a pass makes of \p Failing, unless that is invalid.
 static std::optional<FailingCase> applyPass(void Edit(IRCase &, Picker &),
                                             const FailingCase &Failing,
-                                            Picker &Pick, Judge &) {
+                                            Picker &Pick, Judge &TheJudge) {
   std::unique_ptr<IRCase> Case = IRCase::parse(Failing);
   if (!Case)
     return std::nullopt;
+  Case->LoneCalls = &TheJudge.LoneCalls;
   Edit(*Case, Pick);
   return Pick.End ? Case->finish() : std::nullopt;
 }

@@ -59,11 +59,6 @@ static uint64_t fingerprint(const FailingCase &Failing, unsigned Inputs) {
          1;
 }
 
-static bool hasDefinedInput(const Subject &Tested) {
-  return Tested.Reference &&
-         !findTrials(*Tested.Reference, Tested.Target.Semantics, 1).empty();
-}
-
 bool Search::isCutShort() const {
   return interrupted() || childrenAbandoned() ||
          Clock::now() >= Options.Deadline;
@@ -92,7 +87,7 @@ std::optional<FailingCase> Search::judge(const FailingCase &Candidate,
   TimeOuts += isTimeOut(*Seen);
   if (!keepsCause(best(), *Seen) || childrenAbandoned() ||
       (BlameIsSettled && !hasCauseOf(best(), *Seen)) ||
-      (StaysDefined && !hasDefinedInput(**Tested)))
+      (StaysDefined && !(*Tested)->hasDefinedInput()))
     return std::nullopt;
   return recordJudgement(**Tested, Candidate.Function, Candidate.Which,
                          Candidate.OptLevel, std::move(*Seen));
@@ -108,7 +103,7 @@ Error Search::start() {
                                    {.Count = 0});
     if (!Tested)
       return Tested.takeError();
-    StaysDefined = hasDefinedInput(**Tested);
+    StaysDefined = (*Tested)->hasDefinedInput();
   }
   for (CompileMode Mode : {CompileMode::Quick, CompileMode::Thorough})
     if (std::optional<FailingCase> Judged = judge(Given, FreshInputs, Mode)) {

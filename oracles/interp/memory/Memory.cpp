@@ -4,9 +4,6 @@
 
 namespace iselfuzz::interp {
 
-/// The bytes that a page takes even while it is empty.
-constexpr uint64_t PageOverhead = 3 * sizeof(void *);
-
 Memory::Memory(const Module &M, const CallInput &Input,
                const TargetSemantics &Semantics,
                const InterpreterOptions &Options, RunState &Run)
@@ -15,7 +12,7 @@ Memory::Memory(const Module &M, const CallInput &Input,
       Objects(NullObject + 1) {}
 
 Lane Memory::allocate(MemoryObject Fresh, unsigned Width) {
-  if (Fresh.Size > MaxObjectSize) {
+  if (Fresh.Size > MaxObjectSize && Fresh.Where != MemoryObject::OnStack) {
     Run.inconclusive("size limit: an object of " + Twine(Fresh.Size) +
                      " bytes");
     Fresh.Size = 0;
@@ -62,17 +59,16 @@ Lane Memory::findDeclared(const GlobalVariable &Global) {
 void Memory::setAlive(uint32_t Object, bool Alive) {
   MemoryObject &Changed = Objects[Object];
   Changed.IsAlive = Alive;
-  for (const std::vector<Cell> &Page : Changed.Pages)
-    Run.release(PageOverhead + Page.size() * sizeof(Cell));
+  for (const auto &[Number, Page] : Changed.Pages)
+    Run.release(Page.size() * sizeof(Cell));
   Changed.Pages = decltype(Changed.Pages)();
 }
 
 Cell Memory::cellAt(const MemoryObject &Source, uint64_t Offset) const {
-  if (!Source.Pages.empty()) {
-    const std::vector<Cell> &Page = Source.Pages[Offset / PageSize];
-    if (!Page.empty() && Page[Offset % PageSize].From != Cell::Untouched)
-      return Page[Offset % PageSize];
-  }
+  if (auto Page = Source.Pages.find(Offset / PageSize);
+      Page != Source.Pages.end() &&
+      Page->second[Offset % PageSize].From != Cell::Untouched)
+    return Page->second[Offset % PageSize];
   if (Source.Where == MemoryObject::InBuffer)
     return Cell::initial(Input.Buffers[Source.BufferIndex].Bytes[Offset]);
   if (!Source.IsAlive)
@@ -96,11 +92,6 @@ void Memory::initialize(uint32_t Object, uint64_t Offset,
     Run.unsupported("a type whose size overflows");
   if (Run.stopped() || Bytes.empty())
     return;
-  if (Target.Pages.empty()) {
-    Target.Pages.resize(divideCeil(Target.Size, PageSize));
-    Run.reserve(Target.Pages.size() * PageOverhead);
-    Run.spend(Target.Pages.size());
-  }
   for (const Cell &Byte : Bytes) {
     std::vector<Cell> &Page = Target.Pages[Offset / PageSize];
     if (Page.empty()) {
@@ -161,7 +152,8 @@ Provenance Memory::admit(const Lane &Pointer, const Request &Wanted) {
   if (!Target.IsConstant)
     Promised.check({Resolved.Origin, Wanted.Size, Wanted.IsWrite,
                     Target.Where == MemoryObject::OnStack,
-                    Space && Space->ReadOnly, Wanted.By});
+                    Space && Space->ReadOnly, Wanted.By,
+                    Target.IsInaccessible});
   auto Notify = Wanted.IsWrite ? Options.OnBufferWrite : Options.OnBufferRead;
   if (Notify && Target.Where == MemoryObject::InBuffer)
     Notify(Target.BufferIndex, Resolved.Origin.Offset, Wanted.Ty, Wanted.Size);
@@ -209,7 +201,7 @@ RefBytes Memory::finalBytes(uint32_t Object) const {
                           : std::vector<uint8_t>(Source.Size),
                  std::vector<uint8_t>(
                      Source.Size, IsBuffer || Source.StartsZero ? 0xff : 0)};
-  for (auto [PageIndex, Page] : enumerate(Source.Pages))
+  for (const auto &[PageIndex, Page] : Source.Pages)
     for (auto [Index, Byte] : enumerate(Page)) {
       if (Byte.From == Cell::Untouched)
         continue;

@@ -29,19 +29,22 @@ struct MemoryObject {
   bool MayBeMerged = false;
   /// Whether bytes that were never written are zero, rather than undef.
   bool StartsZero = false;
+  /// Whether it is the state of a stand-in, which the module cannot reach.
+  bool IsInaccessible = false;
   unsigned BufferIndex = 0;
   /// The address space of each access so far.
   SmallVector<unsigned, 1> Spaces = {};
   /// The function whose address this is, if any.
   const Function *Code = nullptr;
-  /// The bytes that were written. A page is empty until one of them is.
-  std::vector<std::vector<Cell>> Pages = {};
+  /// The pages that hold a byte that was written, by their number.
+  SmallDenseMap<uint64_t, std::vector<Cell>, 1> Pages = decltype(Pages)();
 };
 
 /// Only buffers have known addresses. A pointer to any other object is its
 /// provenance, with unspecified bits above those that its alignment tells.
 class Memory {
 public:
+  /// Only the stack may hold a larger one.
   static constexpr uint64_t MaxObjectSize = 4 << 20;
   static constexpr uint64_t MaxAccessSize = 1 << 20;
 

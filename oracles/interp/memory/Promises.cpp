@@ -160,8 +160,10 @@ void Promises::checkCall(Call &Active, const Access &Made) {
     return;
   if (Made.IsOnStack && Active.IsTail && Object >= Active.Stack.Caller)
     mayBreak("a tail call");
-  if (!permits(Active.Effects.getModRef(IsArgument ? IRMemLocation::ArgMem
-                                                   : IRMemLocation::Other),
+  if (!permits(Active.Effects.getModRef(Made.IsInaccessible
+                                            ? IRMemLocation::InaccessibleMem
+                                        : IsArgument ? IRMemLocation::ArgMem
+                                                     : IRMemLocation::Other),
                Made))
     mayBreak("memory(...)");
 }

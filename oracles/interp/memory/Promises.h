@@ -24,6 +24,8 @@ struct Access {
   bool IsInvariant = false;
   /// Null for the copy of a byval argument.
   const Instruction *By = nullptr;
+  /// See MemoryObject.
+  bool IsInaccessible = false;
 };
 
 class Promises {

@@ -8,6 +8,8 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/Instructions.h"
 
+#include <cmath>
+
 namespace iselfuzz::interp {
 
 using Call = const ScalarCall &;
@@ -22,11 +24,25 @@ static APInt fractionMask(const fltSemantics &Format) {
                               precisionOf(Format) - 1);
 }
 
+static bool isX87(const fltSemantics &Format) {
+  return &Format == &APFloat::x87DoubleExtended();
+}
+
+/// The x87's format spells out the leading bit, which may then be wrong.
+static bool isMalformed(const APInt &Bits, const fltSemantics &Format) {
+  return isX87(Format) &&
+         Bits[63] != (Bits.extractBitsAsZExtValue(15, 64) != 0);
+}
+
+static unsigned quietBitOf(const fltSemantics &Format) {
+  return precisionOf(Format) - 2;
+}
+
 static Lane bitsOf(const APFloat &Value) {
   return Lane::exactly(Value.bitcastToAPInt());
 }
 
-static Lane anyNaN(const fltSemantics &Format) {
+Lane anyNaN(const fltSemantics &Format) {
   APInt Free = fractionMask(Format);
   Free.setSignBit();
   return {APFloat::getQNaN(Format).bitcastToAPInt(), Free, false, true};
@@ -38,10 +54,12 @@ static Lane is(const APFloat &Result) {
 }
 
 FPClassTest possibleClasses(const Lane &Value, const fltSemantics &Format) {
-  if (Value.isExact())
+  if (Value.isExact() && !isMalformed(Value.Bits, Format))
     return APFloat(Format, Value.Bits).classify();
   if (Value.IsNaN)
-    return fcNan;
+    return Value.umin()[quietBitOf(Format)] ? fcQNan : fcNan;
+  if (isX87(Format) || &Format == &APFloat::PPCDoubleDouble())
+    return fcAllFlags;
   APInt Fraction = fractionMask(Format);
   APInt Exponent = APFloat::getInf(Format).bitcastToAPInt();
   bool MayBeWhole = !Value.umin().intersects(Fraction);
@@ -91,7 +109,7 @@ struct Scaled {
     const fltSemantics &Format = Value.getSemantics();
     unsigned Point = precisionOf(Format) - 1;
     APInt Bits = abs(Value).bitcastToAPInt();
-    int Biased = Bits.lshr(Point).getZExtValue();
+    int Biased = Bits.lshr(Point + isX87(Format)).getZExtValue();
     Digits = Bits & fractionMask(Format);
     Digits.setBitVal(Point, Biased != 0);
     Exponent = std::max(Biased, 1) - APFloat::semanticsMaxExponent(Format) -
@@ -107,9 +125,9 @@ struct Scaled {
 } // namespace
 
 static APFloat scale(const fltSemantics &Format, const APInt &Digits,
-                     int Exponent) {
+                     int Exponent, RoundingMode Mode = Nearest) {
   APFloat Result(Format);
-  Result.convertFromAPInt(Digits, /*IsSigned=*/false, Nearest);
+  Result.convertFromAPInt(Digits, /*IsSigned=*/false, Mode);
   return scalbn(Result, Exponent, Nearest);
 }
 
@@ -147,13 +165,26 @@ static Lane squareRoot(Call C) {
       Root.setBit(Digit);
     }
   }
-  return is(
-      scale(*C.To, Root.shl(1) + !Rest.isZero(), Square.Exponent / 2 - 1));
+  return is(scale(*C.To, Root.shl(1) + !Rest.isZero(), Square.Exponent / 2 - 1,
+                  C.Rounding));
+}
+
+using Arithmetic = APFloat::opStatus (APFloat::*)(const APFloat &,
+                                                  RoundingMode);
+
+static APFloat compute(Call C, APFloat X, Arithmetic Operation,
+                       const APFloat &Y) {
+  (X.*Operation)(Y, C.Rounding);
+  return X;
+}
+
+template <Arithmetic Operation> static Lane arithmetic(Call C) {
+  return is(compute(C, C.number(0), Operation, C.number(1)));
 }
 
 static Lane fusedMultiplyAdd(Call C) {
   APFloat Result = C.number(0);
-  Result.fusedMultiplyAdd(C.number(1), C.number(2), Nearest);
+  Result.fusedMultiplyAdd(C.number(1), C.number(2), C.Rounding);
   return is(Result);
 }
 
@@ -163,10 +194,11 @@ static bool mayBeFlushed(const APFloat &Result) {
 }
 
 static Lane multiplyAdd(Call C) {
-  APFloat Product = C.number(0) * C.number(1);
+  APFloat Product = compute(C, C.number(0), &APFloat::multiply, C.number(1));
   if (C.MayFlushDenormals && mayBeFlushed(Product))
     return C.unspecified();
-  return either(fusedMultiplyAdd(C), is(Product + C.number(2)), C.Run);
+  return either(fusedMultiplyAdd(C),
+                is(compute(C, Product, &APFloat::add, C.number(2))), C.Run);
 }
 
 enum class OnNaN { Propagate, Ignore, IgnoreIfQuiet };
@@ -194,8 +226,13 @@ static APFloat rounded(APFloat Value, RoundingMode Mode) {
   return Value;
 }
 
+/// Dynamic stands for the operation's own mode.
+static RoundingMode modeOf(Call C, RoundingMode Mode) {
+  return Mode == RoundingMode::Dynamic ? C.Rounding : Mode;
+}
+
 template <RoundingMode Mode> static Lane roundTo(Call C) {
-  return is(rounded(C.number(0), Mode));
+  return is(rounded(C.number(0), modeOf(C, Mode)));
 }
 
 /// Nothing if the rounded operand does not fit.
@@ -217,7 +254,8 @@ template <RoundingMode Mode> static Lane toLong(Call C) {
   if (C.Width > 64)
     C.Run.inconclusive("the LangRef is unclear on lround and its kin with a "
                        "result wider than libm's");
-  return toInteger(C, /*Signed=*/true, Mode).value_or(C.unspecified());
+  return toInteger(C, /*Signed=*/true, modeOf(C, Mode))
+      .value_or(C.unspecified());
 }
 
 template <bool Signed> static Lane toSaturated(Call C) {
@@ -233,14 +271,14 @@ template <bool Signed> static Lane fromInteger(Call C) {
   if (C.NonNeg && C[0].isNegative())
     return C.poison();
   APFloat Result(*C.To);
-  Result.convertFromAPInt(C[0], Signed, Nearest);
+  Result.convertFromAPInt(C[0], Signed, C.Rounding);
   return is(Result);
 }
 
 static Lane convert(Call C) {
   APFloat Result = C.number(0);
   bool LosesInfo = false;
-  Result.convert(*C.To, Nearest, &LosesInfo);
+  Result.convert(*C.To, C.Rounding, &LosesInfo);
   return is(Result);
 }
 
@@ -249,7 +287,19 @@ static Lane loadExponent(Call C) {
   int Exponent = C[1].isSignedIntN(18) ? static_cast<int>(C[1].getSExtValue())
                  : C[1].isNegative()   ? -Enough
                                        : Enough;
-  return is(scalbn(C.number(0), Exponent, Nearest));
+  return is(scalbn(C.number(0), Exponent, C.Rounding));
+}
+
+/// The order of its multiplications is open, so only an exact power is known.
+static Lane integerPower(Call C) {
+  APFloat Base = C.number(0), Power = APFloat::getOne(*C.To);
+  constexpr unsigned MaxExponent = 64;
+  if (C[1].isNegative() || C[1].ugt(MaxExponent) || !Base.isNormal())
+    return C.unspecified();
+  for (uint64_t Left = C[1].getZExtValue(); Left; --Left)
+    if (Power.multiply(Base, Nearest) != APFloat::opOK || !Power.isNormal())
+      return C.unspecified();
+  return is(Power);
 }
 
 static Lane splitExponent(Call C) {
@@ -307,16 +357,17 @@ static FloatRule ruleOf(unsigned Code) {
     {I::FCmp, {2, [](Call C) { return Lane::boolean(FCmpInst::compare(C.number(0), C.number(1), C.Predicate)); }, FloatRule::Tests}},
     {intrinsic(N::is_fpclass), {1, [](Call C) { return Lane::boolean(C.number(0).classify() & C[1].getZExtValue()); }, FloatRule::Tests}},
 
-    {I::FAdd, {2, [](Call C) { return is(C.number(0) + C.number(1)); }}},
-    {I::FSub, {2, [](Call C) { return is(C.number(0) - C.number(1)); }}},
-    {I::FMul, {2, [](Call C) { return is(C.number(0) * C.number(1)); }}},
-    {I::FDiv, {2, [](Call C) { return is(C.number(0) / C.number(1)); }}},
+    {I::FAdd, {2, arithmetic<&APFloat::add>}},
+    {I::FSub, {2, arithmetic<&APFloat::subtract>}},
+    {I::FMul, {2, arithmetic<&APFloat::multiply>}},
+    {I::FDiv, {2, arithmetic<&APFloat::divide>}},
     {I::FRem, {2, remainder}},
     {intrinsic(N::fma), {3, fusedMultiplyAdd}},
     {intrinsic(N::fmuladd), {3, multiplyAdd}},
     {intrinsic(N::sqrt), {1, squareRoot}},
     {intrinsic(N::canonicalize), {1, [](Call C) { return is(C.number(0)); }}},
     {intrinsic(N::ldexp), {1, loadExponent}},
+    {intrinsic(N::powi), {1, integerPower}},
     {intrinsic(N::frexp), {1, splitExponent}},
     {intrinsic(N::modf), {1, splitFraction}},
 
@@ -332,8 +383,8 @@ static FloatRule ruleOf(unsigned Code) {
     {intrinsic(N::trunc), {1, roundTo<R::TowardZero>}},
     {intrinsic(N::round), {1, roundTo<R::NearestTiesToAway>}},
     {intrinsic(N::roundeven), {1, roundTo<Nearest>}},
-    {intrinsic(N::rint), {1, roundTo<Nearest>}},
-    {intrinsic(N::nearbyint), {1, roundTo<Nearest>}},
+    {intrinsic(N::rint), {1, roundTo<R::Dynamic>}},
+    {intrinsic(N::nearbyint), {1, roundTo<R::Dynamic>}},
 
     {I::FPTrunc, {1, convert}},
     {I::FPExt, {1, convert}},
@@ -345,8 +396,8 @@ static FloatRule ruleOf(unsigned Code) {
     {intrinsic(N::fptosi_sat), {1, toSaturated<true>}},
     {intrinsic(N::lround), {1, toLong<R::NearestTiesToAway>}},
     {intrinsic(N::llround), {1, toLong<R::NearestTiesToAway>}},
-    {intrinsic(N::lrint), {1, toLong<Nearest>}},
-    {intrinsic(N::llrint), {1, toLong<Nearest>}},
+    {intrinsic(N::lrint), {1, toLong<R::Dynamic>}},
+    {intrinsic(N::llrint), {1, toLong<R::Dynamic>}},
   };
   // clang-format on
   return Rules.lookup(Code);
@@ -355,9 +406,12 @@ static FloatRule ruleOf(unsigned Code) {
 bool isFloatOp(unsigned Code) { return ruleOf(Code).Meaning != nullptr; }
 
 static Choices numberChoices(Call C, const Lane &Operand) {
-  if (Operand.IsNaN)
-    return {bitsOf(APFloat::getQNaN(*C.From)),
-            bitsOf(APFloat::getSNaN(*C.From))};
+  if (Operand.IsNaN) {
+    Choices NaNs{bitsOf(APFloat::getQNaN(*C.From))};
+    if (possibleClasses(Operand, *C.From) & fcSNan)
+      NaNs.push_back(bitsOf(APFloat::getSNaN(*C.From)));
+    return NaNs;
+  }
   Choices All = choicesOf(Operand);
   if (!All.empty() && C.MayFlushDenormals &&
       (possibleClasses(Operand, *C.From) & fcSubnormal))
@@ -385,6 +439,59 @@ static Lane allowFlushing(Call C, Lane Result) {
   return Result;
 }
 
+/// For an operation whose rounding is not known: a result that needs none.
+static Lane ifExact(Call C, Lane (*Meaning)(Call)) {
+  ScalarCall Up = C, Down = C;
+  Up.Rounding = RoundingMode::TowardPositive;
+  Down.Rounding = RoundingMode::TowardNegative;
+  Lane Most = Meaning(Up), Least = Meaning(Down);
+  if (Most.Poison || Most.IsNaN ||
+      (Most.isExact() && Least.isExact() && Most.Bits == Least.Bits))
+    return Most;
+  // The sign of a sum that is zero follows the mode too.
+  bool AreZero = C.To && APFloat(*C.To, Most.Bits).isZero() &&
+                 APFloat(*C.To, Least.Bits).isZero();
+  return AreZero ? either(Most, Least, C.Run) : C.unspecified();
+}
+
+static Lane applyMeaning(Call C, const FloatRule &Rule) {
+  for (const Lane &Number : C.Args.take_front(Rule.Numbers))
+    if (isMalformed(Number.Bits, *C.From))
+      return anyResult(C);
+  return C.Rounding == RoundingMode::Dynamic ? ifExact(C, Rule.Meaning)
+                                             : Rule.Meaning(C);
+}
+
+/// Sums and products of small integers are exact however they are regrouped or
+/// fused. A lane's Reach bounds all that any such order computes on its way.
+static Lane exactInAnyOrder(Call C, const FloatRule &Rule) {
+  SmallVector<Lane, 3> Numbers;
+  SmallVector<float, 3> Reaches;
+  for (const Lane &Arg : C.Args) {
+    APFloat Number(*C.From, Arg.Bits);
+    bool IsZero = Number.isZero() && Arg.Unspecified.isSignMask();
+    if (!(Arg.isExact() || IsZero) || !Number.isInteger())
+      return C.unspecified();
+    Numbers.push_back(Lane::exactly(Arg.Bits));
+    bool LosesInfo = false;
+    Number.convert(APFloat::IEEEsingle(), Nearest, &LosesInfo);
+    Reaches.push_back(
+        std::max({std::abs(Number.convertToFloat()), Arg.Reach, 1.0F}));
+  }
+  bool Adds = C.Code == Instruction::FAdd || C.Code == Instruction::FSub;
+  float Reach =
+      Adds ? Reaches[0] + Reaches[1]
+           : Reaches[0] * Reaches[1] + (Reaches.size() > 2 ? Reaches[2] : 0);
+  // One bit is spare, for what a pass through memory makes a lane forget.
+  if (Reach > std::ldexp(1.0F, std::min(precisionOf(*C.To), 24U) - 1))
+    return C.unspecified();
+  Lane Result = applyMeaning({C, Numbers, C.Run}, Rule);
+  if (possibleClasses(Result, *C.To) & fcZero)
+    Result.Unspecified.setSignBit();
+  Result.Reach = Reach;
+  return Result;
+}
+
 static Lane applyRule(Call C, const FloatRule &Rule) {
   if (Rule.How == FloatRule::SetsSign)
     return Rule.Meaning(C);
@@ -392,9 +499,14 @@ static Lane applyRule(Call C, const FloatRule &Rule) {
   if (Rule.How == FloatRule::Computes &&
       (Flags.allowReassoc() || Flags.allowReciprocal() ||
        Flags.allowContract() || Flags.approxFunc()))
-    return anyResult(C);
+    return is_contained<unsigned>({Instruction::FAdd, Instruction::FSub,
+                                   Instruction::FMul, intrinsic(Intrinsic::fma),
+                                   intrinsic(Intrinsic::fmuladd)},
+                                  C.Code)
+               ? exactInAnyOrder(C, Rule)
+               : anyResult(C);
   if (!C.MayFlushDenormals && all_of(C.Args, std::mem_fn(&Lane::isExact)))
-    return Rule.Meaning(C);
+    return applyMeaning(C, Rule);
 
   SmallVector<Choices, 3> Operands;
   for (auto [Index, Arg] : enumerate(C.Args)) {
@@ -404,12 +516,25 @@ static Lane applyRule(Call C, const FloatRule &Rule) {
       return anyResult(C);
   }
   return tryEach(C, Operands, C.Run, [&](Call Picked) {
-    Lane Result = Rule.Meaning(Picked);
+    Lane Result = applyMeaning(Picked, Rule);
     return C.MayFlushDenormals ? allowFlushing(C, Result) : Result;
   });
 }
 
+/// Arithmetic may pass a signalling NaN on, but makes none of its own.
+static bool makesOnlyQuietNaNs(Call C, const FloatRule &Rule) {
+  return Rule.How == FloatRule::Computes &&
+         (C.Code == intrinsic(Intrinsic::canonicalize) ||
+          none_of(C.Args.take_front(Rule.Numbers), [&](const Lane &Number) {
+            return possibleClasses(Number, *C.From) & fcSNan;
+          }));
+}
+
 Lane applyFloat(const ScalarOp &Op, ArrayRef<Lane> Args, RunState &Run) {
+  if (is_contained({Op.From, Op.To}, &APFloat::PPCDoubleDouble())) {
+    Run.unsupported("arithmetic on ppc_fp128");
+    return Lane::poison(Op.Width);
+  }
   FloatRule Rule = ruleOf(Op.Code);
   SmallVector<Lane, 3> Operands(Args);
   for (Lane &Operand : MutableArrayRef(Operands).take_front(Rule.Numbers))
@@ -417,6 +542,10 @@ Lane applyFloat(const ScalarOp &Op, ArrayRef<Lane> Args, RunState &Run) {
   if (any_of(Operands, std::mem_fn(&Lane::Poison)))
     return Lane::poison(Op.Width);
   Lane Result = applyRule({Op, Operands, Run}, Rule);
+  if (Result.IsNaN && makesOnlyQuietNaNs({Op, Operands, Run}, Rule)) {
+    Result.Bits.setBit(quietBitOf(*Op.To));
+    Result.Unspecified.clearBit(quietBitOf(*Op.To));
+  }
   return Op.To ? applyFastMath(Result, *Op.To, Op.FastMath, Run) : Result;
 }
 

@@ -31,6 +31,8 @@ struct ScalarOp {
 
   FastMathFlags FastMath = {};
   bool MayFlushDenormals = false;
+  /// Dynamic if it is not known how, or at what precision, results are rounded.
+  RoundingMode Rounding = RoundingMode::NearestTiesToEven;
   /// The formats of the first operand and of the result. Null for integers.
   const fltSemantics *From = nullptr, *To = nullptr;
 };
@@ -76,6 +78,7 @@ Lane excludeClasses(Lane Value, const fltSemantics &Format,
 /// What nnan, ninf and nsz make of an operand or a result.
 Lane applyFastMath(Lane Value, const fltSemantics &Format, FastMathFlags Flags,
                    RunState &Run);
+Lane anyNaN(const fltSemantics &Format);
 /// At least the classes that \p Value may be in.
 FPClassTest possibleClasses(const Lane &Value, const fltSemantics &Format);
 

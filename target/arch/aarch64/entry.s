@@ -28,6 +28,7 @@ callWithGarbage:
   ldp x30, x3, [x0, 16]
   ldp x0, x1, [x0]
   mov sp, x3
+  str x3, [x9, 16]
   msr fpcr, xzr
   msr fpsr, xzr
 
@@ -50,9 +51,48 @@ callWithGarbage:
   cmp x2, x3
   blr x30
 
+  ldr x4, =Garbage
+  .irp n, 19,20,21,22,23,24,25,26,27,28,29
+    ldr x0, [x4, 3072+8*\n]
+    cmp x0, x\n
+    b.ne 2f
+  .endr
+  .irp n, 8,9,10,11,12,13,14,15
+    ldr x0, [x4, 16*\n]
+    fmov x1, d\n
+    cmp x0, x1
+    b.ne 2f
+  .endr
   ldr x9, =Saved
+  ldr x0, [x9, 16]
+  cmp sp, x0
+  b.ne 2f
   ldp x8, x30, [x9]
   mov sp, x8
+  ret
+2:
+  mov x0, .Lregister_changed
+  ldrb w0, [x0]
+
+iselfuzz_clobber:
+  ldr x17, =Garbage+4096
+  .irp n, 0,1,2,3,4,5,6,7,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
+    ldr q\n, [x17, 16*\n]
+  .endr
+  .irp n, 8,9,10,11,12,13,14,15
+    mov v\n\().d[1], v0.d[0]
+  .endr
+  mrs x0, id_aa64pfr0_el1
+  tst x0, 0xF00000000
+  b.eq 1f
+  .irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15
+    ldr p\n, [x17, \n, mul vl]
+  .endr
+1:
+  .irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17
+    ldr x\n, [x17, 1024+8*\n]
+  .endr
+  cmp x0, x1
   ret
 
 copyBytes:

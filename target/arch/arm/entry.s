@@ -36,6 +36,7 @@ callWithGarbage:
   str lr, [r4, 4]
   ldm r0, {r0-r3}
   mov sp, r3
+  str r3, [r4, 8]
   mov lr, r2
   mov r4, 0
   vmsr fpscr, r4
@@ -47,9 +48,29 @@ callWithGarbage:
   cmp r2, r3
   blx lr
 
+  load r12, Garbage
+  .irp n, 4,5,6,7,8,9,10,11
+    ldr r0, [r12, 256+4*(\n-2)]
+    cmp r0, r\n
+    bne 2f
+  .endr
   load r4, Saved
+  ldr r0, [r4, 8]
+  cmp sp, r0
+  bne 2f
   ldr sp, [r4]
   ldr pc, [r4, 4]
+2:
+  mov r0, .Lregister_changed
+  ldrb r0, [r0]
+
+iselfuzz_clobber:
+  load r12, Garbage+4096
+  vldmia r12!, {d0-d7}
+  vldmia r12!, {d16-d31}
+  ldm r12, {r0-r3, r12}
+  cmp r0, r1
+  bx lr
 
 copyBytes:
   ldm r0, {r0-r2}

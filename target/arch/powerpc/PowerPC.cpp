@@ -32,6 +32,9 @@ static void addPasses(PassConfiguration &Passes) {
 extern constexpr Architecture PowerPCArchitecture{
     .Matches = &Triple::isPPC64,
     .UsualABIs = {"elfv2"},
+    .DefaultCPU = [](const Triple &Machine) -> StringRef {
+      return Machine.isLittleEndian() ? "ppc64le" : "";
+    },
     .Linking = {.AddPasses = addPasses}};
 
 } // namespace iselfuzz

@@ -36,6 +36,7 @@ callWithGarbage:
   std 1, 0(9)
   std 0, 8(9)
   ld 1, 24(3)
+  std 1, 16(9)
   ld 12, 16(3)
   ld 4, 8(3)
   ld 3, 0(3)
@@ -62,11 +63,35 @@ callWithGarbage:
   mtxer 6
   bctrl
 
+  load 7, Garbage
+  .irp n, 14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
+    ld 0, 3072+8*\n(7)
+    cmpd 0, \n
+    bne 2f
+  .endr
   load 2, .TOC.
   load 9, Saved
+  ld 0, 16(9)
+  cmpd 0, 1
+  bne 2f
   ld 1, 0(9)
   ld 0, 8(9)
   mtlr 0
+  blr
+2:
+  lbz 0, .Lregister_changed(0)
+
+iselfuzz_clobber:
+  load 12, Garbage+4096
+  .irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,32,33,34,35,36,37,38,39,40,41,42,43,44,45,46,47,48,49,50,51
+    li 9, 16*\n
+    lxvd2x \n, 12, 9
+  .endr
+  .irp n, 0,3,4,5,6,7,8,9,10,11,12
+    ld \n, 1024+8*\n(12)
+  .endr
+  mtctr 3
+  mtxer 4
   blr
 
 copyBytes:

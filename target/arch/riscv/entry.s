@@ -34,6 +34,7 @@ callWithGarbage:
   word s, sp, 0, t0
   word s, ra, 1, t0
   word l, sp, 3, a0
+  word s, sp, 2, t0
   word l, ra, 2, a0
   word l, a1, 1, a0
   word l, a0, 0, a0
@@ -55,9 +56,35 @@ callWithGarbage:
   .endr
   jalr ra
 
+  lla a4, Garbage
+  .irp n, 8,9,18,19,20,21,22,23,24,25,26,27
+    word l, a0, (8*\n/.Lpointer_size), a4
+    bne a0, x\n, 2f
+  .endr
   lla t0, Saved
+  word l, a0, 2, t0
+  bne a0, sp, 2f
   word l, sp, 0, t0
   word l, ra, 1, t0
+  ret
+2:
+  lb a0, .Lregister_changed(zero)
+
+iselfuzz_clobber:
+  lla t6, Garbage+4096
+  vsetvli t0, zero, e64, m8, ta, ma
+  .irp n, 0,8,16,24
+    fld ft0, 512+\n(t6)
+    vfmv.v.f v\n, ft0
+  .endr
+  vsetivli zero, 3, e16, m1, ta, ma
+  csrwi vxrm, 3
+  .irp n, 0,1,2,3,4,5,6,7,10,11,12,13,14,15,16,17,28,29,30,31
+    fld f\n, 256+8*\n(t6)
+  .endr
+  .irp n, 5,6,7,10,11,12,13,14,15,16,17,28,29,30,31
+    word l, x\n, \n, t6
+  .endr
   ret
   .option pop
 

@@ -11,14 +11,16 @@ feature-sets:
   - {name: v, features: "+m,+a,+f,+d,+v"}
   - {name: zve32x, features: "+m,+a,+zve32x"}
 conventions:
-  - {abi: ilp32d, needs: "+d,-e", runner: riscv32-ilp32d}
+  - {abi: ilp32d, needs: "+d,-e", runner: riscv32-ilp32d, rounds-dynamically: true}
   - {abi: ilp32f, needs: "+f,-e", runner: riscv32-ilp32f}
   - {abi: ilp32, needs: "-e", runner: riscv32-ilp32}
 emulator:
   - qemu-riscv32
   - -cpu
   - rv32,v=true,vext_spec=v1.0,vlen=128,elen=64,rvv_ta_all_1s=true,rvv_ma_all_1s=true,zba=true,zbb=true,zbc=true,zbs=true,zbkb=true,Zfh=true
-emulator-lacks: [zcb, zcmp, zcmt, zfa, zfinx, zicond, zvbb, zvfhmin, zvl256b]
+emulator-lacks: [zcmp, zcmt, zfinx]
+emulator-switches: [zabha, zacas, zawrs, zbkc, zbkx, zcb, zcmop, zfa, zfbfmin, zicond, zimop, zknd, zkne, zknh, zksed, zksh,
+  zvbb, zvbc, zvfbfmin, zvfbfwma, zvfh, zvfhmin, zvkb, zvkg, zvkned, zvknha, zvknhb, zvksed, zvksh]
 emulator-doubts:
   # QEMU 7.2 slides in only the low half of a double.
   - instruction: vfslide1down.vf,vfslide1up.vf

@@ -2,7 +2,11 @@
 
 namespace iselfuzz {
 
-extern constexpr Architecture X86Architecture{.Matches = &Triple::isX86,
-                                              .GuaranteesTailCalls = true};
+extern constexpr Architecture X86Architecture{
+    .Matches = &Triple::isX86,
+    .GuaranteesTailCalls = true,
+    .VaListWords = 3,
+    .SilentFeatures = "lzcnt,bmi",
+    .Intrinsics = {.MarksImmediates = true}};
 
 } // namespace iselfuzz

@@ -58,6 +58,7 @@ callWithGarbage:
   pushl 8(%ebp)
   pushl 4(%ebp)
   pushl (%ebp)
+  mov %esp, Saved + 8
 
   .irp n, 0,1,2,3,4,5,6,7
     movups Garbage + 64*\n, %xmm\n
@@ -73,8 +74,29 @@ callWithGarbage:
   cmp %eax, %ebx
   call *8(%esp)
 
+  .macro expect_word register, index
+    cmp Garbage + 3072 + 4*\index, %\register
+    jne 2f
+  .endm
+  expect_word ebx, 1
+  expect_word ebp, 4
+  expect_word esi, 5
+  expect_word edi, 6
+  cmp Saved + 8, %esp
+  jne 2f
   mov Saved, %esp
   popfl
+  ret
+2:
+  mov .Lregister_changed, %al
+
+iselfuzz_clobber:
+  .irp n, 0,1,2,3,4,5,6,7
+    movups Garbage + 4096 + 16*\n, %xmm\n
+  .endr
+  mov $Garbage + 5120, %edx
+  load_words edx, eax, ecx, edx
+  cmp %eax, %ecx
   ret
 
 copyBytes:

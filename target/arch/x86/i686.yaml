@@ -7,8 +7,9 @@ feature-sets:
   - {name: sse4, cpu: x86-64-v2}
   - {name: avx2, cpu: x86-64-v3}
 conventions:
-  # Without SSE2, the LangRef warns that any result may come of x87 arithmetic.
   - {needs: "+sse2,+x87,-soft-float", runner: i686}
+  # Without SSE2, the LangRef warns that any result may come of x87 arithmetic.
+  - {needs: "+x87,-soft-float", runner: i686, excess-precision: true}
 emulator: [qemu-i386, -cpu, max]
 emulator-lacks: [avx512f, avxvnni, avxifma, avxneconvert, fma4, gfni, tbm]
 emulator-doubts:

@@ -43,6 +43,7 @@ callWithGarbage:
   mov %rdi, %r11
   load_words r11, rdi, rsi, rdx, rcx, rax
   lea -16(%rcx), %rsp
+  mov %rsp, Saved + 16
   mov %rdx, (%rsp)
   movl $0x1F80, 8(%rsp)
   ldmxcsr 8(%rsp)
@@ -70,8 +71,30 @@ callWithGarbage:
   cmp %rax, %rbx
   call *(%rsp)
 
+  .macro expect_word register, index
+    cmp Garbage + 3072 + 8*\index, %\register
+    jne 2f
+  .endm
+  expect_word rbx, 1
+  expect_word rbp, 4
+  .irp n, 12,13,14,15
+    expect_word r\n, (\n-4)
+  .endr
+  cmp Saved + 16, %rsp
+  jne 2f
   mov Saved, %rsp
   popfq
+  ret
+2:
+  mov .Lregister_changed, %al
+
+iselfuzz_clobber:
+  .irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15
+    movups Garbage + 4096 + 16*\n, %xmm\n
+  .endr
+  mov $Garbage + 5120, %r11d
+  load_words r11, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
+  cmp %rax, %rcx
   ret
 
 copyBytes:

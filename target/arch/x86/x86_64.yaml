@@ -7,7 +7,7 @@ feature-sets:
   - {name: avx2, cpu: x86-64-v3}
   - {name: avx512, cpu: x86-64-v4}
 conventions:
-  - {needs: "+sse2,-soft-float", runner: x86_64}
+  - {needs: "+sse2,-soft-float", runner: x86_64, rounds-dynamically: true}
 emulator: [qemu-x86_64, -cpu, max]
 emulator-lacks: [avx512f, avxvnni, avxifma, avxneconvert, egpr, fma4, gfni, ndd, tbm]
 emulator-doubts:

@@ -1,90 +1,8 @@
 // libgcc's floating-point helpers, and the exact functions of libm.
 
-#include "SoftFloat.h"
+#include "Modes.h"
 
 namespace iselfuzz::runtime {
-
-// Each mode, under libgcc's name, says how its values are encoded and passed.
-namespace mode {
-
-template <typename Value, typename Integer, const Format &Encoding>
-struct Mode {
-  using Parameter = Value;
-  using Result = Value;
-  static constexpr Format F = Encoding;
-
-  static Bits in(Value X) { return __builtin_bit_cast(Integer, X); }
-  static Value out(Bits X) {
-    return __builtin_bit_cast(Value, static_cast<Integer>(X));
-  }
-};
-
-/// A format that travels as an integer of its width does.
-template <typename Integer, const Format &Encoding> struct IntegerMode {
-  using Parameter = Passed<Integer>;
-  using Result = Integer;
-  static constexpr Format F = Encoding;
-
-  static Bits in(Parameter X) { return static_cast<Integer>(X); }
-  static Result out(Bits X) { return X; }
-};
-
-#if defined(__riscv) && !defined(__riscv_float_abi_soft)
-/// LLVM 16 expects a 16-bit result in a0, LLVM 22 in fa0, and LLVM 19 in one or
-/// the other, by the operand's type. Such a structure is returned in both.
-struct ShortResult {
-  float Boxed;
-  uintptr_t Plain;
-};
-
-template <typename Value, const Format &Encoding>
-struct ShortMode : Mode<Value, uint16_t, Encoding> {
-  using Result = ShortResult;
-
-  static Result out(Bits X) {
-    auto Plain = static_cast<uint16_t>(X);
-    return {__builtin_bit_cast(float, 0xFFFF'0000 | Plain), Plain};
-  }
-};
-#else
-template <typename Value, const Format &Encoding>
-using ShortMode = Mode<Value, uint16_t, Encoding>;
-#endif
-
-#ifdef __powerpc__
-using hf = IntegerMode<uint16_t, HalfFormat>;
-using bf = IntegerMode<uint16_t, BFloatFormat>;
-#else
-using hf = ShortMode<_Float16, HalfFormat>;
-using bf = ShortMode<__bf16, BFloatFormat>;
-#endif
-using sf = Mode<float, uint32_t, SingleFormat>;
-using df = Mode<double, uint64_t, DoubleFormat>;
-#if __LDBL_MANT_DIG__ == 113
-using tf = Mode<long double, UInt128, QuadFormat>;
-#elif defined(__arm__)
-using tf = IntegerMode<UInt128, QuadFormat>;
-#else
-using tf = Mode<__float128, UInt128, QuadFormat>;
-#endif
-
-} // namespace mode
-
-// On PowerPC, tf names a pair of doubles, and fp128 is kf.
-#ifdef __powerpc__
-#define QUAD kf
-namespace mode {
-using kf = tf;
-} // namespace mode
-#else
-#define QUAD tf
-#endif
-
-/// Lets \p Macro paste what QUAD stands for.
-#define EXPANDED(Macro, ...) Macro(__VA_ARGS__)
-
-#define IN(M) mode::M::Parameter
-#define OUT(M) mode::M::Result
 
 // Comparisons return a whole register, whichever part of it the caller tests.
 #define COMPARISON(Name, M, Unordered)                                         \
@@ -142,6 +60,11 @@ CONVERSIONS(bf, QUAD)
 CONVERSIONS(sf, df)
 CONVERSIONS(sf, QUAD)
 CONVERSIONS(df, QUAD)
+#if __LDBL_MANT_DIG__ == 64
+CONVERSIONS(hf, xf)
+CONVERSIONS(bf, xf)
+CONVERSIONS(xf, tf)
+#endif
 
 // These two pass a half as an integer. Eabi.cpp has ARM's.
 #ifndef __arm__
@@ -177,6 +100,22 @@ INTEGER_CONVERSIONS(bf)
 INTEGER_CONVERSIONS(sf)
 INTEGER_CONVERSIONS(df)
 INTEGER_CONVERSIONS(QUAD)
+#if __LDBL_MANT_DIG__ == 64
+INTEGER_CONVERSIONS(xf)
+#endif
+
+#define INTEGER_POWER(M)                                                       \
+  HELPER OUT(M) __powi##M##2(IN(M) A, Passed<int> Power) {                     \
+    return mode::M::out(                                                       \
+        integerPower(mode::M::F, mode::M::in(A), static_cast<int>(Power)));    \
+  }
+
+INTEGER_POWER(sf)
+INTEGER_POWER(df)
+EXPANDED(INTEGER_POWER, QUAD)
+#if __LDBL_MANT_DIG__ == 64
+INTEGER_POWER(xf)
+#endif
 
 #define TO_INTEGER(Name, M, Integer, How)                                      \
   HELPER Integer Name(IN(M) A) {                                               \
@@ -224,12 +163,7 @@ INTEGER_CONVERSIONS(QUAD)
   }
 
 // NOLINTBEGIN(readability-identifier-naming): the names are C's.
-LIBM(sf, f)
-LIBM(df, )
-LIBM(tf, f128)
-#if __LDBL_MANT_DIG__ == 113
-LIBM(tf, l)
-#endif
+FOR_EACH_LIBM_TYPE(LIBM)
 // NOLINTEND(readability-identifier-naming)
 
 } // namespace iselfuzz::runtime

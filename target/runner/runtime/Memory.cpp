@@ -1,4 +1,4 @@
-// memcpy and its kin, and the stack protector.
+// memcpy, strlen and their kin, the stack protector, and the unwinder.
 
 #include "Helper.h"
 
@@ -66,6 +66,43 @@ HELPER int memcmp(const void *Left, const void *Right, size_t Size) {
 HELPER int bcmp(const void *Left, const void *Right, size_t Size) {
   return memcmp(Left, Right, Size);
 }
+
+HELPER void *mempcpy(void *To, const void *From, size_t Size) {
+  return static_cast<uint8_t *>(memmove(To, From, Size)) + Size;
+}
+
+HELPER const void *memchr(const void *Start, int Wanted, size_t Size) {
+  for (auto *At = static_cast<const uint8_t *>(Start); Size--; ++At)
+    if (*At == static_cast<uint8_t>(Wanted))
+      return At;
+  return nullptr;
+}
+
+HELPER size_t strnlen(const char *Text, size_t Most) {
+  size_t Length = 0;
+  while (Length < Most && Text[Length])
+    ++Length;
+  return Length;
+}
+
+HELPER size_t strlen(const char *Text) { return strnlen(Text, SIZE_MAX); }
+
+HELPER int strcmp(const char *Left, const char *Right) {
+  return memcmp(Left, Right, strlen(Left) + 1);
+}
+
+HELPER char *stpcpy(char *To, const char *From) {
+  return static_cast<char *>(mempcpy(To, From, strlen(From) + 1)) - 1;
+}
+
+HELPER char *strcpy(char *To, const char *From) {
+  stpcpy(To, From);
+  return To;
+}
+
+// Code with landing pads names these, but nothing throws.
+HELPER void _Unwind_Resume() { __builtin_trap(); }
+HELPER void __cxa_end_cleanup() { __builtin_trap(); }
 
 HELPER const uintptr_t __stack_chk_guard = 0xC0DE'D100;
 HELPER void __stack_chk_fail() { __builtin_trap(); }

@@ -84,6 +84,15 @@ inline Bits divide(Format F, Bits A, Bits B) {
                         X.Exponent - Y.Exponent - Steps));
 }
 
+/// By repeated squaring, so with many roundings.
+inline Bits integerPower(Format F, Bits A, int Power) {
+  Bits One = fromSigned(F, 1), Result = One;
+  for (int Left = Power; Left; Left /= 2, A = multiply(F, A, A))
+    if (Left % 2)
+      Result = multiply(F, Result, A);
+  return Power < 0 ? divide(F, One, Result) : Result;
+}
+
 /// C's fmod.
 inline Bits modulo(Format F, Bits A, Bits B) {
   Number X = unpack(F, A), Y = unpack(F, B);

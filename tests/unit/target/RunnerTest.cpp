@@ -252,13 +252,13 @@ TEST_P(RunnerTest, ReportsLoops) {
 
 TEST_P(RunnerTest, AnIllegalInstructionIsUnsupported) {
   MachineResult Result = endingOf(assembly(Own.Illegal));
-  EXPECT_EQ(Result.End, Ending::Unsupported);
+  EXPECT_EQ(Result.End, Ending::IllegalInstruction);
   EXPECT_EQ(Result.Reason, "SIGILL");
 }
 
 TEST_P(RunnerTest, BlamesTheCallThatLosesTheProcess) {
   MachineResult Result = endingOf(assembly(Own.ExitWithNine));
-  EXPECT_EQ(Result.End, Ending::Unsupported);
+  EXPECT_EQ(Result.End, Ending::IllegalInstruction);
   EXPECT_THAT(Result.Reason, HasSubstr("exit status 9"));
 }
 

@@ -59,7 +59,8 @@ run() {
     emulator=("qemu-$arch" -cpu max)
   fi
   if [ ${#emulator[@]} -ne 0 ]; then
-    emulator[0]=$(first_program "${QEMU:-${emulator[0]}}") ||
+    # The one that showed the bug may be newer than the one on PATH.
+    emulator[0]=$(first_program "${QEMU:-$emulator_path}" "${QEMU:-${emulator[0]}}") ||
       cannot_tell "found no emulator for $arch; set QEMU"
   fi
   (

@@ -44,8 +44,8 @@ void IRCase::nameParameters() {
 }
 
 RefValue IRCase::zeroOf(Type *Ty) const {
-  RefValue Zero{.Ty = Ty};
-  for (Type *Scalar : laneTypes(Ty))
+  RefValue Zero{.Ty = fixed(Ty)};
+  for (Type *Scalar : laneTypes(Zero.Ty))
     Zero.Lanes.push_back(Lane::exactly(
         APInt::getZero(M->getDataLayout().getTypeSizeInBits(Scalar))));
   return Zero;
@@ -60,7 +60,8 @@ std::optional<FailingCase> IRCase::withText(const FailingCase &Failing,
     return std::nullopt;
   if (!Old->Input)
     return New->finish();
-  New->Input = CallInput{.Buffers = Old->Input->Buffers};
+  New->Input =
+      CallInput{.Buffers = Old->Input->Buffers, .VScale = Old->Input->VScale};
   for (const Argument &Parameter : New->Entry->args()) {
     if (!isInputType(Parameter.getType()))
       return std::nullopt;
@@ -122,8 +123,8 @@ void IRCase::changeSignature(Type *Result, ArrayRef<Value *> Kept) {
   Entry = replaceFunction(*Entry, Result, Kept);
 }
 
-Argument *IRCase::addParameter(const RefValue &Given) {
-  unique_value Added(new Argument(Given.Ty));
+Argument *IRCase::addParameter(Type *Ty, const RefValue &Given) {
+  unique_value Added(new Argument(Ty));
   SmallVector<Value *> Parameters = parameters();
   Parameters.push_back(Added.get());
   Entry = replaceFunction(*Entry, Entry->getReturnType(), Parameters);
@@ -143,8 +144,10 @@ Argument *IRCase::addBuffer(std::vector<uint8_t> Bytes) {
   }
   const DataLayout &Layout = M->getDataLayout();
   unsigned Space = Layout.getDefaultGlobalsAddressSpace();
+  Type *Ty = PointerType::get(Context, Space);
   return addParameter(
-      {PointerType::get(Context, Space),
+      Ty,
+      {Ty,
        {Lane::exactly(APInt(64, Address)
                           .zextOrTrunc(Layout.getPointerSizeInBits(Space)))}});
 }
@@ -184,8 +187,11 @@ RefValue IRCase::valueOf(const Instruction &I) const {
     return Found;
   std::vector<Instruction *> All = instructions();
   Slice->returnAfter(*Slice->instructions()[find(All, &I) - All.begin()], true);
+  std::unique_ptr<Surroundings> Outside =
+      LoneCalls ? LoneCalls->surround(*Slice->M, Source.Target) : nullptr;
   RefOutcome Outcome =
-      interpret(*Slice->Entry, *Slice->Input, Source.Target.Semantics);
+      interpret(*Slice->Entry, *Slice->Input, Source.Target.Semantics,
+                {.Outside = Outside.get()});
   if (Outcome.End == RefOutcome::Kind::Returned)
     for (auto [To, From] : zip(Found.Lanes, Outcome.Result.Lanes))
       To.Bits = From.Bits;
@@ -204,7 +210,7 @@ void IRCase::replaceByInput(Instruction &I, InputRoute Way) {
   Value *New = nullptr;
   switch (Way) {
   case InputRoute::Parameter:
-    New = addParameter(Had);
+    New = addParameter(I.getType(), Had);
     break;
   case InputRoute::Load:
     New =
@@ -212,7 +218,8 @@ void IRCase::replaceByInput(Instruction &I, InputRoute Way) {
     break;
   case InputRoute::CastFromI64:
     New = B.CreateSExtOrTrunc(
-        addParameter({B.getInt64Ty(),
+        addParameter(B.getInt64Ty(),
+                     {B.getInt64Ty(),
                       {Lane::exactly(Had.Lanes[0].Bits.sextOrTrunc(64))}}),
         I.getType());
     break;

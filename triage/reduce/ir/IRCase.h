@@ -39,7 +39,7 @@ public:
   /// Replaces \p I by a new input, which has the value that \p I had.
   void replaceByInput(Instruction &I, InputRoute Way);
 
-  Argument *addParameter(const RefValue &Given);
+  Argument *addParameter(Type *Ty, const RefValue &Given);
   /// A new parameter that points to a buffer with \p Bytes.
   Argument *addBuffer(std::vector<uint8_t> Bytes);
   /// Rebuilds the entry function with this result, and with only \p Kept of its
@@ -58,6 +58,13 @@ public:
   Function *Entry = nullptr;
   /// Only a miscompile has one.
   std::optional<CallInput> Input;
+  /// If set, valueOf follows calls out of the module.
+  LoneCallRunner *LoneCalls = nullptr;
+
+  /// \p Ty at the input's vscale.
+  Type *fixed(Type *Ty) const {
+    return atVScale(Ty, Input && Input->VScale ? Input->VScale : 1);
+  }
 
 private:
   explicit IRCase(const FailingCase &Source) : Source(Source) {}

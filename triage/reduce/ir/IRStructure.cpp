@@ -70,7 +70,8 @@ void storeEarly(IRCase &Case, Picker &Pick) {
     if (!Case.canReplace(*I, InputRoute::Load) || I->getType()->isPointerTy() ||
         !isFollowedBy(*I, 2) || !Pick())
       continue;
-    uint64_t Size = Case.M->getDataLayout().getTypeAllocSize(I->getType());
+    uint64_t Size =
+        Case.M->getDataLayout().getTypeAllocSize(Case.fixed(I->getType()));
     Argument *Place = Case.addBuffer(std::vector<uint8_t>(Size));
     IRBuilder<> B(&**I->getInsertionPointAfterDef());
     return Case.returnAfter(*B.CreateStore(I, Place), /*WithValue=*/false);

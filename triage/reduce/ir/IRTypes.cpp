@@ -34,8 +34,10 @@ static void retype(IRCase &Case, const Retyping &Change) {
   Case.changeSignature(Change.convert(Case.Entry->getReturnType()),
                        Case.parameters());
   if (Case.Input)
-    for (RefValue &Given : Case.Input->Arguments)
-      Given = convert(Given, Change);
+    for (auto [Parameter, Given] :
+         zip(Case.Entry->args(), Case.Input->Arguments))
+      if (Case.fixed(Parameter.getType()) != Given.Ty)
+        Given = convert(Given, Change);
 }
 
 void dropLanes(IRCase &Case, Picker &Pick) {

@@ -83,7 +83,7 @@ void replaceByConstants(IRCase &Case, Picker &Pick) {
     if (I->use_empty() || I->isTerminator() ||
         !(isNumeric(Ty) || Ty->isAggregateType()))
       continue;
-    if (Case.Input && isNumeric(Ty) &&
+    if (Case.Input && isNumeric(Ty) && !Ty->isScalableTy() &&
         Case.canReplace(*I, InputRoute::Parameter)) {
       if (Pick())
         return replaceInstruction(*I, constantOf(Case.valueOf(*I)));

@@ -1,0 +1,147 @@
+#include "oracles/execution/LoneCallRunner.h"
+
+#include "oracles/execution/Caller.h"
+#include "oracles/execution/StandIns.h"
+#include "support/Breakdown.h"
+#include "target/ir/IRText.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Support/xxhash.h"
+
+namespace iselfuzz {
+
+/// All of a module's lone calls are loaded together, since an emulator takes
+/// far longer to load code than to run it.
+class LoneCallRunner::ForModule : public Surroundings {
+public:
+  ForModule(LoneCallRunner &Owner, const Module &M, const TargetSpec &Target)
+      : Owner(Owner), M(M), Target(Target) {}
+
+  Expected<std::vector<Answer>> ask(const CallBase &Site, unsigned VScale,
+                                    Voter Asked,
+                                    ArrayRef<Question> Questions) override;
+
+private:
+  Error compileAll(Voter Asked);
+  Expected<uint64_t> load(Runner &Machine, StringRef Name);
+
+  LoneCallRunner &Owner;
+  const Module &M;
+  const TargetSpec &Target;
+  /// The function that makes each call, or "" if that does not compile.
+  std::map<std::pair<const CallBase *, Voter>, std::string> Names;
+  /// By the name of their function.
+  std::map<std::string, std::string> Objects;
+  uint64_t Serial = 0;
+};
+
+Error LoneCallRunner::ForModule::compileAll(Voter Asked) {
+  SmallVector<const CallBase *> Sites;
+  SmallVector<std::unique_ptr<Module>> Alone;
+  for (const Function &F : M)
+    for (const Instruction &I : instructions(F))
+      if (const auto *Site = dyn_cast<CallBase>(&I);
+          Site && isLoneCall(*Site)) {
+        Sites.push_back(Site);
+        // Named by its contents, it is compiled once for all modules.
+        Module &Built =
+            *Alone.emplace_back(buildLoneCall(*Site, "iselfuzz_lone"));
+        Built.begin()->setName(
+            "iselfuzz_lone_" +
+            utohexstr(xxh3_64bits(printIR(Built)) + static_cast<int>(Asked)));
+      }
+  auto Compiled = Owner.Glue.compileEach(
+      Alone, glueOptions(Target,
+                         Asked == Voter::GlobalISel ? Selector::GlobalISel
+                                                    : Selector::DAG,
+                         Asked == Voter::Unoptimized ? 0 : 2));
+  if (!Compiled)
+    return breakDown(toString(Compiled.takeError()));
+  for (auto [Site, Built, Object] : zip_equal(Sites, Alone, *Compiled)) {
+    std::string &Name = Names[{Site, Asked}];
+    if (Object.empty())
+      continue;
+    Name = Built->begin()->getName();
+    Objects[Name] = std::move(Object);
+  }
+  Serial = ++Owner.Serials;
+  return Error::success();
+}
+
+/// The address of the function \p Name.
+Expected<uint64_t> LoneCallRunner::ForModule::load(Runner &Machine,
+                                                   StringRef Name) {
+  Image &Loaded = Owner.Images[&Machine];
+  if (Loaded.Serial != Serial) {
+    Loaded = {};
+    if (Error Failure =
+            Machine
+                .load(to_vector_of<StringRef>(make_second_range(Objects)), {})
+                .moveInto(Loaded.Symbols))
+      return Failure;
+    Loaded.Serial = Serial;
+  }
+  return Loaded.Symbols.lookup(Name);
+}
+
+Expected<std::vector<Surroundings::Answer>>
+LoneCallRunner::ForModule::ask(const CallBase &Site, unsigned VScale,
+                               Voter Asked, ArrayRef<Question> Questions) {
+  if (Target.Simulator)
+    return createStringError("a simulator is not asked");
+  // The third is seldom needed.
+  for (Voter Each : {Voter::Unoptimized, Voter::Optimized, Asked})
+    if (!Names.contains({&Site, Each}))
+      if (Error Failure = compileAll(Each))
+        return Failure;
+  const std::string &Name = Names[{&Site, Asked}];
+  CallFrames Frames(*signatureOf(Site), M.getDataLayout(), VScale);
+  if (Name.empty() || !Frames.fitArena())
+    return createStringError("it does not compile");
+  Expected<Runner &> Machine = Owner.Machines.get(Target, VScale);
+  if (!Machine)
+    return breakDown(toString(Machine.takeError()));
+  Expected<uint64_t> Entry = load(*Machine, Name);
+  if (!Entry)
+    return Entry.takeError();
+
+  std::vector<MachineCall> Calls;
+  for (const Question &Each : Questions) {
+    MachineCall &Call = Calls.emplace_back();
+    Call.WriteBefore = {
+        {arena::Arguments, Frames.Arguments.pack(Each.Operands)},
+        {arena::Island, Each.Island}};
+    Call.ReadAfter = {{arena::Result, Frames.Result.Size},
+                      {arena::Island, Each.Island.size()}};
+  }
+  auto Results = Machine->run(*Entry, Calls, 1);
+  if (!Results)
+    return Results.takeError();
+  std::vector<Answer> Answers;
+  SmallVector<Type *> Types = laneTypes(atVScale(Site.getType(), VScale));
+  for (MachineResult &Ran : *Results) {
+    if (Ran.End == MachineResult::Ending::Faulted)
+      break;
+    if (Ran.End != MachineResult::Ending::Returned)
+      return createStringError(Target.WhyNotRun.empty()
+                                   ? "it cannot be run here: " + Ran.Reason
+                                   : Target.WhyNotRun);
+    Answer &Given = Answers.emplace_back(Frames.Result.unpack(Ran.Read[0]),
+                                         std::move(Ran.Read[1]));
+    for (auto [Bits, Ty] : zip_equal(Given.Lanes, Types))
+      Bits = Bits.trunc(Ty->getScalarSizeInBits());
+  }
+  return Answers;
+}
+
+std::unique_ptr<Surroundings>
+LoneCallRunner::surround(const Module &M, const TargetSpec &Target) {
+  if (!Target.isExecuted())
+    return nullptr;
+  auto Made = std::make_unique<ForModule>(*this, M, Target);
+  Made->StandIns = buildStandIns(M, /*Clobbers=*/false);
+  return Made;
+}
+
+} // namespace iselfuzz

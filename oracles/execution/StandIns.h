@@ -1,0 +1,18 @@
+// Definitions for the functions that a case only declares. The reference
+// interprets them, and the code under test is linked with them.
+
+#pragma once
+
+#include "support/LLVM.h"
+
+#include "llvm/IR/Module.h"
+
+namespace iselfuzz {
+
+/// Each records its arguments in the global iselfuzz_calls, which is compared
+/// like other memory, and returns a value that follows from them. With
+/// \p Clobbers it also spoils every register that it need not keep. Null if
+/// \p M needs none.
+std::unique_ptr<Module> buildStandIns(const Module &M, bool Clobbers);
+
+} // namespace iselfuzz

@@ -1,0 +1,63 @@
+#include "target/profile/Emulator.h"
+
+#include "support/Files.h"
+#include "support/Process.h"
+#include "target/arch/Architecture.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FileSystem.h"
+
+#include <mutex>
+
+namespace iselfuzz {
+
+Expected<std::string> findEmulator(StringRef Name) {
+  Expected<std::string> Found = findProgram(Name);
+  std::string Newer = resourcePath("libexec/iselfuzz/qemu/" + Name);
+  if (Found && sys::fs::can_execute(Newer) &&
+      sys::fs::equivalent(*Found, "/usr/bin/" + Name))
+    return Newer;
+  return Found;
+}
+
+bool addCPUProperty(std::vector<std::string> &Emulator, const Twine &Property) {
+  auto Flag = find(Emulator, "-cpu");
+  if (Flag == Emulator.end() || ++Flag == Emulator.end())
+    return false;
+  // Of two values for one property, the last counts.
+  *Flag += ("," + Property).str();
+  return true;
+}
+
+std::string runnerPath(StringRef Runner) {
+  return resourcePath("libexec/iselfuzz/runner-" + Runner);
+}
+
+bool emulatorStarts(std::vector<std::string> Emulator, StringRef Runner) {
+  static std::mutex Lock;
+  static StringMap<bool> Answers;
+  std::lock_guard Guard(Lock);
+  auto [Known, IsNew] = Answers.try_emplace(join(Emulator, " "));
+  if (!IsNew || errorToBool(findEmulator(Emulator[0]).moveInto(Emulator[0])))
+    return Known->second;
+  Emulator.push_back(runnerPath(Runner));
+  // With no request, a runner ends at once.
+  auto Ran = expectedToOptional(runProgram(Emulator, "", {.CpuSeconds = 5}));
+  return Known->second = Ran && Ran->End.succeeded();
+}
+
+std::vector<std::string> emulatorAt(const TargetSpec &Spec, unsigned VScale) {
+  std::vector<std::string> Emulator = Spec.Emulator;
+  if (Spec.Semantics.VScales.empty())
+    return Emulator;
+  const VectorLengths &Vectors =
+      architectureOf(Triple(Spec.TripleName)).Vectors;
+  unsigned Bits = Vectors.BitsPerVScale *
+                  (VScale ? VScale : Spec.Semantics.VScales.front());
+  addCPUProperty(Emulator, Vectors.QemuProperty + "=" +
+                               Twine(Bits / Vectors.BitsPerQemuUnit));
+  return Emulator;
+}
+
+} // namespace iselfuzz
