@@ -107,6 +107,18 @@ LoneCallRunner::ForModule::ask(const CallBase &Site, unsigned VScale,
     return Entry.takeError();
 
   std::vector<MachineCall> Calls;
+  // A huge offset may lead from the island to other memory that is mapped. From
+  // a second place far away it then leads to none, and faults.
+  bool Probes = Asked == Voter::Unoptimized && !Questions[0].Island.empty();
+  if (Probes) {
+    constexpr uint64_t FarPlace = arena::Result + arena::FrameSize / 4 * 3;
+    SmallVector<RefValue, 4> Operands = Questions[0].Operands;
+    for (RefValue &Operand : Operands)
+      if (Operand.Ty->isPointerTy())
+        Operand.Lanes[0].Bits -= arena::Island - FarPlace;
+    Calls.emplace_back().WriteBefore = {
+        {arena::Arguments, Frames.Arguments.pack(Operands)}};
+  }
   for (const Question &Each : Questions) {
     MachineCall &Call = Calls.emplace_back();
     Call.WriteBefore = {
@@ -127,6 +139,8 @@ LoneCallRunner::ForModule::ask(const CallBase &Site, unsigned VScale,
       return createStringError(Target.WhyNotRun.empty()
                                    ? "it cannot be run here: " + Ran.Reason
                                    : Target.WhyNotRun);
+    if (std::exchange(Probes, false))
+      continue;
     Answer &Given = Answers.emplace_back(Frames.Result.unpack(Ran.Read[0]),
                                          std::move(Ran.Read[1]));
     for (auto [Bits, Ty] : zip_equal(Given.Lanes, Types))

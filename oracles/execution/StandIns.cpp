@@ -49,6 +49,30 @@ static SmallVector<const CallBase *> callsOf(const Function &F) {
   return Calls;
 }
 
+/// A function that calls \p F, since it is the caller's attributes that decide
+/// how long vectors travel. \p F itself if none is known.
+static const Function &callerOf(const Function &F) {
+  SmallVector<const CallBase *> Calls = callsOf(F);
+  return Calls.empty() ? F : *Calls.front()->getFunction();
+}
+
+static bool holdsVector(Type *Ty) {
+  return Ty->isVectorTy() || any_of(Ty->subtypes(), holdsVector);
+}
+
+static bool isCalledInOneWay(const Function &F) {
+  const Function &Model = callerOf(F);
+  return !holdsVector(F.getFunctionType()) ||
+         all_of(callsOf(F), [&](const CallBase *Call) {
+           return all_of(
+               std::array{"min-legal-vector-width", "prefer-vector-width"},
+               [&](StringRef Key) {
+                 return Call->getFunction()->getFnAttribute(Key) ==
+                        Model.getFnAttribute(Key);
+               });
+         });
+}
+
 /// Whether its calls must all be made, and in order.
 static bool hasEffects(const Function &F) {
   auto Writes = [](MemoryEffects Effects) {
@@ -240,7 +264,7 @@ Value *StandInBuilder::makeResult(GlueBuilder &B, const Plan &Wanted,
                                   Value *Key) {
   for (Argument &Parameter : B.F->args()) {
     if (Parameter.hasReturnedAttr())
-      return &Parameter;
+      return B.CreateBitCast(&Parameter, B.F->getReturnType());
     auto IsUndefined = [&](const CallBase *Call) {
       return isa<UndefValue>(Call->getArgOperand(Parameter.getArgNo()));
     };
@@ -263,10 +287,13 @@ void StandInBuilder::define(const Plan &Wanted, unsigned Number) {
   const Function &Declared = Wanted.Declared;
   AttributeList Attributes =
       Declared.getAttributes().removeFnAttributes(M.getContext());
-  GlueBuilder B(M, Declared, Declared.getName(), Declared.getFunctionType(),
-                Attributes);
+  GlueBuilder B(M, callerOf(Declared), Declared.getName(),
+                Declared.getFunctionType(), Attributes);
   B.F->setCallingConv(Declared.getCallingConv());
-  if (StringRef Key = "no_caller_saved_registers"; Declared.hasFnAttribute(Key))
+  if (StringRef Key = "no_caller_saved_registers";
+      Declared.hasFnAttribute(Key) ||
+      any_of(callsOf(Declared),
+             [&](const CallBase *Call) { return Call->hasFnAttr(Key); }))
     B.F->addFnAttr(Key);
   Value *Key = B.getInt32(Number + 1);
   if (hasEffects(Declared) && !managesMemory(Declared)) {
@@ -296,7 +323,7 @@ void StandInBuilder::define(const Plan &Wanted, unsigned Number) {
 std::unique_ptr<Module> buildStandIns(const Module &M, bool Clobbers) {
   std::vector<Plan> Plans;
   for (const Function &F : M)
-    if (needsStandIn(F))
+    if (needsStandIn(F) && isCalledInOneWay(F))
       Plans.emplace_back(F);
   if (Plans.empty())
     return nullptr;

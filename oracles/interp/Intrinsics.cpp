@@ -172,6 +172,9 @@ std::optional<RefValue> Machine::permute(const CallBase &Site, Operands Args) {
   }
   // The fields of a tuple are bytes, which take the place of a vector's.
   if (Name == "llvm.riscv.tuple.extract" || Name == "llvm.riscv.tuple.insert") {
+    if (!isVectorTuple(Site.getArgOperand(0)->getType()) ||
+        Immediate >= Args[0].Ty->getArrayNumElements())
+      return std::nullopt;
     Type *Field = Args[0].Ty->getArrayElementType();
     RefValue Tuple = Args[0];
     auto Bytes = MutableArrayRef(Tuple.Lanes)

@@ -58,24 +58,42 @@ static std::pair<uint32_t, int64_t> placeOf(const Lane &Pointer) {
   return {Pointer.Origin.Object, Pointer.Origin.Offset};
 }
 
-/// A va_list is opaque: its bytes are unspecified.
-void Machine::handleVariadic(const CallBase &Site, Operands Args) {
+/// A va_list is opaque: its bytes are unspecified. They are marked with how
+/// many arguments are \p Left, which tells if the program has put others there.
+static Cells listBytes(const Module &M, size_t Left) {
+  const DataLayout &Layout = M.getDataLayout();
   unsigned Words = architectureOf(Triple(M.getTargetTriple())).VaListWords;
+  // Where va_arg is not lowered, as many as any target has.
+  Words = Layout.getPointerSizeInBits() == 32 ? 1 : Words ? Words : 4;
+  Cell Marked = Cell::undef();
+  Marked.Tag = Left + 1;
+  return Cells(Words * Layout.getPointerSize(), Marked);
+}
+
+static void requireIntact(const RefValue &List, const Cells &Wanted,
+                          Memory &Mem, RunState &Run) {
+  if (!equal(Mem.read(Wanted.size(), List.Lanes[0], spaceOf(List), nullptr),
+             Wanted, [](const Cell &A, const Cell &B) {
+               return A.From == B.From && A.Tag == B.Tag;
+             }))
+    Run.unsupported("a va_list that the program writes itself");
+}
+
+void Machine::handleVariadic(const CallBase &Site, Operands Args) {
   if (Site.getIntrinsicID() == Intrinsic::vaend) {
     VariadicLists.erase(placeOf(Mem.resolve(Args[0].Lanes[0])));
     return;
   }
-  // Where va_arg is not lowered, as many as any target has.
-  Words = Layout.getPointerSizeInBits() == 32 ? 1 : Words ? Words : 4;
-  Mem.write(Cells(Words * Layout.getPointerSize(), Cell::undef()),
-            Args[0].Lanes[0], spaceOf(Args[0]), &Site);
   SmallVector<RefValue, 0> Left(Top->Extra);
   if (Site.getIntrinsicID() == Intrinsic::vacopy) {
     auto Source = VariadicLists.find(placeOf(Mem.resolve(Args[1].Lanes[0])));
     if (Source == VariadicLists.end())
       return Run.undefined("va_copy of a list that was not started");
     Left = Source->second;
+    requireIntact(Args[1], listBytes(M, Left.size()), Mem, Run);
   }
+  Mem.write(listBytes(M, Left.size()), Args[0].Lanes[0], spaceOf(Args[0]),
+            &Site);
   VariadicLists[placeOf(Mem.resolve(Args[0].Lanes[0]))] = std::move(Left);
 }
 
@@ -85,12 +103,16 @@ RefValue Machine::nextVariadic(Type *Ty, const RefValue &List) {
     Run.unsupported("va_arg of this type on this target");
   else if (Left == VariadicLists.end())
     Run.unsupported("va_arg on a list that was started elsewhere");
-  else if (Left->second.empty() || Left->second.front().Ty != Ty)
+  else
+    requireIntact(List, listBytes(M, Left->second.size()), Mem, Run);
+  if (!Run.stopped() && (Left->second.empty() || Left->second.front().Ty != Ty))
     Run.undefined("va_arg of what was not passed");
   if (Run.stopped())
     return {};
   RefValue Next = Left->second.front();
   Left->second.erase(Left->second.begin());
+  Mem.write(listBytes(M, Left->second.size()), List.Lanes[0], spaceOf(List),
+            nullptr);
   return Next;
 }
 
@@ -200,15 +222,39 @@ RefValue Machine::callLibrary(const CallBase &Site, Operands Args) {
   return After(Name == "mempcpy" ? Last : 0);
 }
 
+/// Whether an operand is in a register that empty assembly cannot leave as LLVM
+/// expects it: one of the x87's stack, or one that is never allocated.
+static bool takesSpecialRegister(const InlineAsm::ConstraintInfo &Operand,
+                                 const Triple &Target) {
+  return Operand.Type != InlineAsm::isClobber &&
+         any_of(Operand.Codes, [&](StringRef Code) {
+           if (Target.isX86())
+             return Code.starts_with("{st") || Code.ends_with("sp}") ||
+                    Code.ends_with("bp}") ||
+                    is_contained<StringRef>({"f", "t", "u"}, Code);
+           if (Target.isRISCV())
+             return is_contained<StringRef>({"{zero}", "{sp}", "{gp}", "{tp}",
+                                             "{fp}", "{s0}", "{x0}", "{x2}",
+                                             "{x3}", "{x4}", "{x8}"},
+                                            Code);
+           if (Target.isPPC())
+             return is_contained<StringRef>({"{r1}", "{r2}", "{r13}"}, Code);
+           return is_contained<StringRef>({"{sp}", "{wsp}", "{r13}", "{fp}",
+                                           "{x29}", "{w29}", "{xzr}", "{wzr}"},
+                                          Code);
+         });
+}
+
 /// Assembly with no instructions, which only ties registers and clobbers them.
 RefValue Machine::runAssembly(const CallBase &Site, Operands Args) {
   const auto &Assembly = *cast<InlineAsm>(Site.getCalledOperand());
   StringRef Text = StringRef(Assembly.getAsmString()).trim();
   InlineAsm::ConstraintInfoVector Constraints = Assembly.ParseConstraints();
   if ((!Text.empty() && Text != "nop") ||
-      any_of(Constraints, [](const InlineAsm::ConstraintInfo &Each) {
+      any_of(Constraints, [&](const InlineAsm::ConstraintInfo &Each) {
         return (Each.isIndirect && Each.Type == InlineAsm::isOutput) ||
-               Each.isMultipleAlternative;
+               Each.isMultipleAlternative ||
+               takesSpecialRegister(Each, Triple(M.getTargetTriple()));
       })) {
     Run.unsupported("inline assembly");
     return {};

@@ -37,8 +37,8 @@ static bool isMathFunction(const Function &Callee) {
 
 bool isLoneCall(const CallBase &Site) {
   const Function *Callee = Site.getCalledFunction();
-  if (!Callee || !isa<CallInst>(Site) || holdsPointer(Site.getType()) ||
-      Callee->isVarArg())
+  if (!Callee || !Callee->isDeclaration() || !isa<CallInst>(Site) ||
+      holdsPointer(Site.getType()) || Callee->isVarArg())
     return false;
   if (!Callee->isTargetIntrinsic())
     return isMathFunction(*Callee);
@@ -46,7 +46,8 @@ bool isLoneCall(const CallBase &Site) {
   bool HasVector = false;
   for (Type *Ty : Site.getFunctionType()->subtypes()) {
     if (!Ty->isVoidTy() &&
-        (!Ty->isSized() || (Ty->isTargetExtTy() && !isVectorTuple(Ty)) ||
+        (!Ty->isSized() || Ty->isX86_AMXTy() ||
+         (Ty->isTargetExtTy() && !isVectorTuple(Ty)) ||
          (holdsPointer(Ty) && Ty != PointerType::getUnqual(Ty->getContext()))))
       return false;
     Pointers += Ty->isPointerTy();
@@ -103,13 +104,25 @@ private:
   using Question = Surroundings::Question;
   using Answer = Surroundings::Answer;
   using Voter = Surroundings::Voter;
-  enum Filling { Zeros, Ones, Least, Greatest, Noise, Small, FirstCopy };
+  /// Rising and Falling give two operands opposite extremes.
+  enum Filling {
+    Zeros,
+    Ones,
+    Least,
+    Greatest,
+    Noise,
+    Small,
+    Rising,
+    Falling,
+    FirstCopy
+  };
 
   bool isPassThrough(const RefValue &Arg) const {
     return &Arg == Args.begin() && Rules.HasPassThrough(Site);
   }
   unsigned countFillings() const;
-  APInt garbage(unsigned Way, unsigned Width, size_t Index) const;
+  /// For lane \p Index of an operand that has \p Rank inexact ones before it.
+  APInt garbage(unsigned Way, Type *LaneTy, size_t Index, unsigned Rank) const;
   Question question(unsigned Way, bool OtherIsland = false) const;
   std::vector<Answer> ask(Voter Asked, ArrayRef<Question> Questions);
   bool findOpenBits(ArrayRef<Question> Questions);
@@ -158,8 +171,14 @@ unsigned Machine::LoneCall::countFillings() const {
   return Count;
 }
 
-APInt Machine::LoneCall::garbage(unsigned Way, unsigned Width,
-                                 size_t Index) const {
+APInt Machine::LoneCall::garbage(unsigned Way, Type *LaneTy, size_t Index,
+                                 unsigned Rank) const {
+  unsigned Width = LaneTy->getScalarSizeInBits();
+  if (Way == Rising || Way == Falling)
+    Way = (Way + Rank) % 2 ? Least : Greatest;
+  if (LaneTy->isFloatingPointTy() && (Way == Least || Way == Greatest))
+    return APFloat::getInf(LaneTy->getFltSemantics(), Way == Least)
+        .bitcastToAPInt();
   switch (Way) {
   case Zeros:
     return APInt::getZero(Width);
@@ -170,9 +189,9 @@ APInt Machine::LoneCall::garbage(unsigned Way, unsigned Width,
   case Greatest:
     return APInt::getSignedMaxValue(Width);
   case Noise:
-    return Random(Index).bits(Width);
+    return Random(Index + (uint64_t{Rank} << 32)).bits(Width);
   case Small:
-    return APInt(64, 1 + Index % 7).zextOrTrunc(Width);
+    return APInt(64, 1 + (Index + Rank) % 7).zextOrTrunc(Width);
   default:
     // A register that holds garbage may be the one that holds another operand.
     ArrayRef<Lane> Other = Args[Way - FirstCopy].Lanes;
@@ -183,13 +202,17 @@ APInt Machine::LoneCall::garbage(unsigned Way, unsigned Width,
 Surroundings::Question Machine::LoneCall::question(unsigned Way,
                                                    bool OtherIsland) const {
   Question Made;
-  for (const RefValue &Arg : Args)
-    for (auto [Index, Each] : enumerate(Made.Operands.emplace_back(Arg).Lanes))
+  unsigned Rank = 0;
+  for (const RefValue &Arg : Args) {
+    for (auto [Index, Each, LaneTy] :
+         enumerate(Made.Operands.emplace_back(Arg).Lanes, laneTypes(Arg.Ty)))
       if (&Arg == Pointer)
         Each = Lane::exactly(APInt(Each.width(), arena::Island + Anchor));
       else if (!Each.isExact())
-        Each = Lane::exactly(Each.umin() | (garbage(Way, Each.width(), Index) &
+        Each = Lane::exactly(Each.umin() | (garbage(Way, LaneTy, Index, Rank) &
                                             Each.Unspecified));
+    Rank += &Arg != Pointer && !isExact(Arg);
+  }
   if (Pointer == Args.end())
     return Made;
   Made.Island.resize(arena::IslandSize);
@@ -199,7 +222,10 @@ Surroundings::Question Machine::LoneCall::question(unsigned Way,
     uint8_t Free = Byte.Unspecified | Byte.Poison;
     Made.Island[Anchor + WindowStart + Index] =
         (Byte.Bits & ~Free) |
-        (Free ? garbage(Way, 8, Index).getZExtValue() & Free : 0);
+        (Free ? garbage(Way, Type::getInt8Ty(Site.getContext()), Index, Rank)
+                        .getZExtValue() &
+                    Free
+              : 0);
   }
   return Made;
 }
@@ -246,6 +272,9 @@ void Machine::LoneCall::openWindow(int64_t Low, int64_t High) {
     Owner.Mem.read(1, Resolved, 0, &Site);
     return;
   }
+  // A store of the bytes that are there already would go unnoticed, and fault.
+  if (Site.mayWriteToMemory() && Owner.Mem.objectOf(Resolved).IsConstant)
+    return Run.undefined("write to a constant");
   int64_t Offset = Resolved.Origin.Offset;
   WindowStart = std::max(Low, -Offset);
   High = std::min<int64_t>(High, Owner.Mem.objectOf(Resolved).Size - Offset);
@@ -320,6 +349,7 @@ Machine::LoneCall::vote(ArrayRef<Question> Questions) {
 
 RefValue Machine::LoneCall::resultOf(ArrayRef<Answer> Answers) const {
   RefValue Result{Ty, {}};
+  bool GivesMask = Site.getCalledOperand()->getName().contains(".cmp.");
   for (auto [Index, LaneTy] : enumerate(Types)) {
     const APInt &Bits = Answers[0].Lanes[Index];
     bool IsLost =
@@ -333,8 +363,8 @@ RefValue Machine::LoneCall::resultOf(ArrayRef<Answer> Answers) const {
                 Arg.Lanes[Index].Poison;
     if (IsLost)
       Result.Lanes.push_back(Run.perhapsPoison(Bits.getBitWidth()));
-    else if (isNaN(Bits,
-                   LaneTy)) // Operands may be swapped, which picks another NaN.
+    // Operands may be swapped, which picks another NaN.
+    else if (isNaN(Bits, LaneTy) && !(GivesMask && Bits.isAllOnes()))
       Result.Lanes.push_back(anyNaN(LaneTy->getFltSemantics()));
     else
       Result.Lanes.push_back(Lane::partly(Bits, Open[Index]));
@@ -344,6 +374,13 @@ RefValue Machine::LoneCall::resultOf(ArrayRef<Answer> Answers) const {
 
 void Machine::LoneCall::writeWindow(ArrayRef<Question> Questions,
                                     ArrayRef<Answer> Answers) {
+  Cell Unknown = Cell::undef();
+  if (any_of(Args,
+             [](const RefValue &Arg) {
+               return any_of(Arg.Lanes, std::mem_fn(&Lane::Poison));
+             }) &&
+      Site.mayWriteToMemory())
+    Unknown.Poison = Run.perhapsPoison(8).Unspecified.getZExtValue();
   for (size_t Index : seq(Window.size())) {
     size_t At = Anchor + WindowStart + Index;
     bool IsKept = true, IsKnown = true;
@@ -354,7 +391,7 @@ void Machine::LoneCall::writeWindow(ArrayRef<Question> Questions,
     if (!IsKept)
       Owner.Mem.write(
           IsKnown ? Cell{.Bits = Answers[0].Island[At], .From = Cell::Plain}
-                  : Cell::undef(),
+                  : Unknown,
           pointerAt(WindowStart + Index), 0, &Site);
   }
 }
@@ -408,8 +445,15 @@ RefValue Machine::askMachine(const CallBase &Site, Operands Args) {
   const IntrinsicRules &Rules =
       architectureOf(Triple(M.getTargetTriple())).Intrinsics;
   bool IsMath = !Site.getCalledFunction()->isTargetIntrinsic();
+  // Only a constrained call keeps its place among changes of the rounding mode.
+  bool MayRoundOtherwise = M.getFunction("llvm.set.rounding") &&
+                           !isa<ConstrainedFPIntrinsic>(Site) &&
+                           any_of(Site.getFunctionType()->subtypes(),
+                                  std::mem_fn(&Type::isFPOrFPVectorTy)) &&
+                           (IsMath || !Site.mayReadOrWriteMemory());
   // These let LLVM make something else of the call, or of what it is given.
-  bool IsLoose = Flags.any() || Site.hasMetadata(LLVMContext::MD_fpmath) ||
+  bool IsLoose = MayRoundOtherwise || Flags.any() ||
+                 Site.hasMetadata(LLVMContext::MD_fpmath) ||
                  (IsMath && (Top->Floats.MayFlushDenormals ||
                              Semantics.HasExcessPrecision ||
                              none_of(Site.args(), [](const Use &Operand) {

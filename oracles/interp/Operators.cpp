@@ -83,7 +83,9 @@ RoundingMode Machine::roundingOf(const ScalarOp &Op, const Instruction &I) {
   };
   if (Semantics.HasExcessPrecision && (IsCommon(Op.From) || IsCommon(Op.To)))
     return RoundingMode::Dynamic;
-  if (Rounding == RoundingMode::NearestTiesToEven)
+  // Only a constrained operation keeps its place among changes of the mode.
+  if (Rounding == RoundingMode::NearestTiesToEven &&
+      (isa<ConstrainedFPIntrinsic>(I) || !M.getFunction("llvm.set.rounding")))
     return Rounding;
   // The others may become calls of helpers, which know only the default mode.
   bool IsInHardware =

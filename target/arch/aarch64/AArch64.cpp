@@ -33,6 +33,8 @@ static bool findOpenBits(const CallBase &Call,
       is_contained({"addv", "maxv", "minv"}, Name.drop_front()))
     Open[0].setBitsFrom(
         std::min(Operands[0][0].getBitWidth(), Open[0].getBitWidth()));
+  if (Name == "saddlv" && Operands[0][0].getBitWidth() == 8)
+    Open[0].setBitsFrom(std::min(16U, Open[0].getBitWidth()));
   // SME's results depend on the streaming mode.
   return !Name.starts_with("llvm.aarch64.sme.");
 }

@@ -67,7 +67,11 @@ static Type *vectorResult(const CallBase &Call) {
 }
 
 static bool hasPassThrough(const CallBase &Call) {
-  return Call.arg_size() > 1 &&
+  // Multiply-adds and unmasked operations on masks compute with it.
+  static const Regex Accumulates("m(acc|add|sac|sub)|dot");
+  StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
+  return Call.arg_size() > 1 && !Accumulates.match(Name) &&
+         (Name.ends_with(".mask") || !Call.getType()->isIntOrIntVectorTy(1)) &&
          Call.getArgOperand(0)->getType() == vectorResult(Call);
 }
 
@@ -78,9 +82,9 @@ static bool findOpenBits(const CallBase &Call,
                          ArrayRef<IntrinsicRules::Lanes> Operands,
                          IntrinsicRules::Lanes &Open) {
   StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
-  // It stores a whole byte, with bits that the type does not have.
+  // It stores whole bytes, with bits that are past the type or the length.
   if (Name == "llvm.riscv.vsm")
-    return Operands[0].size() % 8 == 0;
+    return Operands[2][0].getLimitedValue(Operands[0].size()) % 8 == 0;
   Type *Result = vectorResult(Call);
   // The others leave lanes open by rules of their own.
   if (!Result || !Name.starts_with("llvm.riscv.v"))
