@@ -206,6 +206,10 @@ RefValue Machine::invoke(const Function &Callee, const CallBase *Site,
   Own.Floats = {flagsOfFunction(Callee),
                 Semantics.FlushesDenormals || hasDenormalMode(Callee)};
   Own.FirstObject = Mem.nextObject();
+  // The copy is passed, which no va_arg takes.
+  for (size_t Index : seq(Callee.arg_size(), Args.size()))
+    if (Site->isByValArgument(Index))
+      Args[Index].Ty = nullptr;
   Own.Extra = Args.drop_front(Callee.arg_size());
   Args = Args.take_front(Callee.arg_size());
   Promises::Frames Stack{Top ? Top->FirstObject : 0, Own.FirstObject};

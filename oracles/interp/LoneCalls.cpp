@@ -32,7 +32,9 @@ static bool isMathFunction(const Function &Callee) {
   return Name.consume_front("llvm.experimental.constrained.") ||
                  Name.consume_front("llvm.")
              ? operationNamed("llvm." + Name.str()).isIn(Family::Inexact)
-             : isInexactLibraryFunction(Name);
+             : isInexactLibraryFunction(Name) &&
+                   all_of(Callee.getFunctionType()->subtypes(),
+                          std::mem_fn(&Type::isFloatingPointTy));
 }
 
 bool isLoneCall(const CallBase &Site) {
@@ -357,10 +359,17 @@ RefValue Machine::LoneCall::resultOf(ArrayRef<Answer> Answers) const {
           return !(Other.Lanes[Index] ^ Bits).isSubsetOf(Open[Index]);
         });
     // LLVM may take poison in a lane to spoil that lane, whatever the machine
-    // does.
-    for (const RefValue &Arg : Args)
-      IsLost |= !isPassThrough(Arg) && Arg.Lanes.size() == Types.size() &&
-                Arg.Lanes[Index].Poison;
+    // does. A lane or an integer that is not known may be an index, of which a
+    // few fillings tell nothing. An undef operand is one that the call is meant
+    // to ignore.
+    for (auto [Arg, Operand] : zip(Args, Site.args())) {
+      if (isPassThrough(Arg) ||
+          (Arg.Lanes.size() != Types.size() && !Arg.Ty->isIntegerTy()))
+        continue;
+      const Lane &Given = Arg.Lanes[Index % Arg.Lanes.size()];
+      IsLost |= Given.Poison || (!Given.isExact() && &Arg != Pointer &&
+                                 !isa<UndefValue>(Operand));
+    }
     if (IsLost)
       Result.Lanes.push_back(Run.perhapsPoison(Bits.getBitWidth()));
     // Operands may be swapped, which picks another NaN.
