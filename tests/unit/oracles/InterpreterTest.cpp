@@ -108,7 +108,8 @@ TEST_F(InterpreterTest, FloatingPointFreedoms) {
     {"half 0xHFC01", "%r = fneg half 0xH7C01; ret half %r"},
     {"i1 true", "%n = fdiv float 0.0, 0.0; %a = alloca float; store float %n, ptr %a; %l = load float, ptr %a; %m = fneg float %l; %r = fcmp uno float %m, 1.0; ret i1 %r"},
     {"i8 0", "%n = fdiv float 0.0, 0.0; %r = call i8 @llvm.fptosi.sat(float %n); ret i8 %r"},
-    {"i1 undef", "%n = fdiv float 0.0, 0.0; %r = call i1 @llvm.is.fpclass(float %n, i32 1); ret i1 %r"},
+    {"i1 false", "%n = fdiv float 0.0, 0.0; %r = call i1 @llvm.is.fpclass(float %n, i32 1); ret i1 %r"},
+    {"i1 undef", "%n = fdiv float 0x7FF4000000000000, 1.0; %r = call i1 @llvm.is.fpclass(float %n, i32 1); ret i1 %r"},
     {"half 0xH7C00 /* bits 0x8000 unspecified */", "%r = fdiv nsz half 1.0, 0.0; ret half %r"},
     {"half poison", "%r = fmul ninf half 0xH7BFF, 2.0; ret half %r"},
     {"half poison", "%r = select nnan i1 true, half 1.0, half 0xH7E00; ret half %r"},
@@ -302,8 +303,8 @@ TEST_F(InterpreterTest, NamesWhatItLacks) {
   check({
     {"inconclusive: unsupported: llvm.sin", "%r = call float @llvm.sin(float 1.0); ret void"},
     {"inconclusive: unsupported: call of @puts", "call void @puts(); ret void", "declare void @puts()"},
-    {"inconclusive: unsupported: inline assembly", "call void asm \"nop\", \"\"(); ret void"},
-    {"inconclusive: unsupported: type x86_fp80", "%r = load x86_fp80, ptr %p; ret void"},
+    {"inconclusive: unsupported: inline assembly", "call void asm \"syscall\", \"\"(); ret void"},
+    {"inconclusive: unsupported: arithmetic on ppc_fp128", "%r = sitofp i8 1 to ppc_fp128; ret void"},
     {"inconclusive: unsupported: type <vscale x 1 x i8>", "store <vscale x 1 x i8> zeroinitializer, ptr %p; ret void"},
     {"inconclusive: unsupported: type [4000000000 x {}]", "%r = freeze [4000000000 x {}] poison; ret void"},
     {"inconclusive: unsupported: type i8000000", "%r = add i8000000 1, 1; ret void"},
@@ -345,6 +346,10 @@ TEST_F(InterpreterTest, CallbackMayFillAndAddBuffers) {
 
 TEST_F(InterpreterTest, AnyNaNIsNotInfinity) {
   RefValue NaN = run("%r = fdiv half 0.0, 0.0; ret half %r").Result;
+  EXPECT_TRUE(NaN.Lanes[0].allows(APInt(16, 0xFE01), NaN.Ty));
+  EXPECT_FALSE(NaN.Lanes[0].allows(APInt(16, 0xFC01), NaN.Ty));
+  // Only a signalling operand lets the result signal.
+  NaN = run("%r = fdiv half 0xH7D00, 1.0; ret half %r").Result;
   EXPECT_TRUE(NaN.Lanes[0].allows(APInt(16, 0xFC01), NaN.Ty));
   EXPECT_FALSE(NaN.Lanes[0].allows(APInt(16, 0x7C00), NaN.Ty));
 }

@@ -258,7 +258,7 @@ TEST_P(RunnerTest, AnIllegalInstructionIsUnsupported) {
 
 TEST_P(RunnerTest, BlamesTheCallThatLosesTheProcess) {
   MachineResult Result = endingOf(assembly(Own.ExitWithNine));
-  EXPECT_EQ(Result.End, Ending::IllegalInstruction);
+  EXPECT_EQ(Result.End, Ending::Unsupported);
   EXPECT_THAT(Result.Reason, HasSubstr("exit status 9"));
 }
 
@@ -282,8 +282,8 @@ TEST_P(RunnerTest, RunsCodeWithAStackProtector) {
 
 TEST_P(RunnerTest, SaysWhatItCannotLoad) {
   EXPECT_EQ(
-      errorOf(load({"declare i64 @powf()\n" + entry("%r = call i64 @powf()")})),
-      "missing runtime symbol powf");
+      errorOf(load({"declare i64 @erff()\n" + entry("%r = call i64 @erff()")})),
+      "missing runtime symbol erff");
   EXPECT_THAT(errorOf(load({"@t = thread_local global i64 0\n" +
                             entry("%r = load i64, ptr @t")})),
               HasSubstr("thread-local"));
@@ -339,13 +339,16 @@ TEST(RunnerStart, EachEmulatorRunsItsFeatureSets) {
       if (!Spec.isExecuted())
         continue;
       SCOPED_TRACE(Spec.label());
-      if (Spec.FeatureSet != "avx512")
+      if (Spec.Emulator.empty() && Spec.FeatureSet != "avx512")
         Spec.Emulator = Installed.Emulator;
       std::unique_ptr<Runner> Machine = must(startProcessRunner(Spec));
       auto Symbols = must(Machine->load({compileTestObject(Spec, Text)}, {}));
       endianness Order = byteOrderOf(Spec);
       MachineResult Result = must(
           Machine->run(Symbols.at("entry"), {callWith(0xFF0301, Order)}, 5))[0];
+      // This host or this QEMU is known to lack some of the features.
+      if (Result.End == Ending::IllegalInstruction && !Spec.WhyNotRun.empty())
+        continue;
       ASSERT_EQ(Result.Reason, "");
       EXPECT_EQ(support::endian::read64(Result.Read[0].data(), Order),
                 2 * (1 + 4 + 24) + 40U);
