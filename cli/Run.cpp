@@ -22,8 +22,8 @@ static ValueOption<std::string> Out(Run, "out", cl::Required,
                                     cl::desc("Where findings are stored"));
 static ListOption<std::string>
     GeneratorNames(Run, "gen", cl::CommaSeparated,
-                   cl::value_desc("ir,mir,csmith"),
-                   cl::desc("The generators (default: ir,mir)"));
+                   cl::value_desc("ir,mir,intrinsics,loops,csmith"),
+                   cl::desc("The generators (default: all but csmith)"));
 static ListOption<std::string>
     Corpora(Run, "corpus", cl::value_desc("folder"),
             cl::desc("Judge and mutate these .ll, .bc and .mir files too"));
@@ -109,6 +109,27 @@ static Error narrowGenerators(CampaignPlan &Plan, Worker &Host) {
   return Error::success();
 }
 
+/// One that suits no target is left out of the default, and an error if named.
+static Error chooseGenerators(CampaignPlan &Plan) {
+  std::vector<std::string> Names = GeneratorNames;
+  if (Names.empty())
+    Names = {"ir", "mir", "intrinsics", "loops"};
+  for (const std::string &Name : Names) {
+    Expected<const Generator *> Source = findGenerator(Name);
+    if (!Source)
+      return Source.takeError();
+    auto Suits = [&](const TargetSpec &Spec) {
+      return (*Source)->weightOn(Spec, Plan.Tools.Major) > 0;
+    };
+    if ((*Source)->Needs.empty() ||
+        any_of(Plan.Targets, [&](auto &Sets) { return any_of(Sets, Suits); }))
+      Plan.Generators.push_back(*Source);
+    else if (!GeneratorNames.empty())
+      return createStringError("--gen " + Name + " needs " + (*Source)->Needs);
+  }
+  return Error::success();
+}
+
 static Expected<CampaignPlan> makePlan() {
   CampaignPlan Plan{.Selectors = Pipelines.selectors(),
                     .Levels = Pipelines.levels({0, 0, 1, 2, 2, 2, 2, 3, 3}),
@@ -121,13 +142,8 @@ static Expected<CampaignPlan> makePlan() {
     return Failure;
   if (Error Failure = Llc.toolchain().moveInto(Plan.Tools))
     return Failure;
-  std::vector<std::string> Names = GeneratorNames;
-  if (Names.empty())
-    Names = {"ir", "mir"};
-  for (const std::string &Name : Names)
-    if (Error Failure =
-            findGenerator(Name).moveInto(Plan.Generators.emplace_back()))
-      return Failure;
+  if (Error Failure = chooseGenerators(Plan))
+    return Failure;
   Judge Probe;
   if (Error Failure = Pipelines.narrow(Plan.Targets, Plan.Tools, Probe.Host))
     return Failure;

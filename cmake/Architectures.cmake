@@ -37,13 +37,15 @@ set_source_files_properties(${runner_folder}/Main.cpp PROPERTIES
   COMPILE_OPTIONS "-fomit-frame-pointer;-mno-stackrealign")
 
 # Cross-compiles libexec/iselfuzz/runner-NAME, with the entry code in the file
-# `entry` of the caller's folder. Clang's flags follow it, and then, after
+# `entry` of the caller's folder, where @name@ stands for a variable of the
+# caller's. Clang's flags follow it, and then, after
 # LLVM_MC, any that llvm-mc needs to make a reproducer's object of the same ABI.
 # A runner is freestanding, so the host's clang and lld are all that it takes.
 function(add_runner name entry)
   cmake_parse_arguments(PARSE_ARGV 2 given "" "" LLVM_MC)
   set(flags ${given_UNPARSED_ARGUMENTS} -fforce-enable-int128)
-  set(entry ${CMAKE_CURRENT_LIST_DIR}/${entry})
+  configure_file(${CMAKE_CURRENT_LIST_DIR}/${entry} ${evidence_folder}/${name}.entry.s @ONLY)
+  set(entry ${evidence_folder}/${name}.entry.s)
   set(runner runner-${name})
   add_custom_command(OUTPUT ${runner}-start.o VERBATIM
     COMMAND ${CMAKE_CXX_COMPILER} ${given_UNPARSED_ARGUMENTS} -fno-pic
@@ -68,7 +70,6 @@ function(add_runner name entry)
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/iselfuzz)
   add_dependencies(runners ${runner})
 
-  configure_file(${entry} ${evidence_folder}/${name}.entry.s COPYONLY)
   file(CONFIGURE OUTPUT ${evidence_folder}/${name}.flags CONTENT "${flags}")
   file(CONFIGURE OUTPUT ${evidence_folder}/${name}.mc-flags CONTENT "${given_LLVM_MC}")
 endfunction()

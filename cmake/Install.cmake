@@ -6,7 +6,7 @@
 install(PROGRAMS $<TARGET_FILE:iselfuzz> DESTINATION bin COMPONENT program)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/libexec/iselfuzz DESTINATION libexec
   COMPONENT program USE_SOURCE_PERMISSIONS FILES_MATCHING PATTERN runner-*
-  PATTERN fork-server.so)
+  PATTERN fork-server.so PATTERN qemu-*)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/iselfuzz DESTINATION share
   COMPONENT program)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/iselfuzz

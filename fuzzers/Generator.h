@@ -7,6 +7,7 @@
 #include "target/profile/TargetSpec.h"
 
 #include <memory>
+#include <numeric>
 
 namespace iselfuzz {
 
@@ -47,8 +48,20 @@ struct Generator {
   unsigned Cost = 1;
   /// The kind of case whose mutants it brings into a campaign, and steers.
   std::optional<CaseKind> Mutates;
-  /// The usual share of each style of program that it can be asked for.
-  std::vector<double> (*StyleWeights)() = [] { return std::vector{1.0}; };
+  /// The usual share of each style of program that it can be asked for, among
+  /// all styles and feature sets of a target. 0 for one that it cannot make.
+  std::vector<double> (*StyleWeights)(const TargetSpec &Target,
+                                      unsigned LLVMVersion) =
+      [](const TargetSpec &, unsigned) { return std::vector{1.0}; };
+  /// Its usual share of a campaign's work, beside the others.
+  double Share = 1;
+  /// What a target must have for any weight not to be 0, for users.
+  StringLiteral Needs = "";
+
+  double weightOn(const TargetSpec &Target, unsigned LLVMVersion) const {
+    std::vector<double> Each = StyleWeights(Target, LLVMVersion);
+    return std::reduce(Each.begin(), Each.end());
+  }
 };
 
 } // namespace iselfuzz

@@ -115,6 +115,20 @@ Error createFolder(const Twine &Path) {
   return Failure ? createFileError(Path, Failure) : Error::success();
 }
 
+Expected<TemporaryFolder> TemporaryFolder::create() {
+  SmallString<128> Parent;
+  sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Parent);
+  std::string Folder = joinPath(Parent, "iselfuzz-XXXXXX");
+  if (!mkdtemp(Folder.data()))
+    return createFileError(Parent, errnoAsErrorCode());
+  return TemporaryFolder(std::move(Folder));
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  if (!Path.empty())
+    std::ignore = sys::fs::remove_directories(Path);
+}
+
 Expected<std::vector<std::string>> listFolder(const Twine &Folder) {
   std::vector<std::string> Paths;
   std::error_code Failure;

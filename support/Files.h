@@ -5,6 +5,7 @@
 #include "support/LLVM.h"
 
 #include <string>
+#include <utility>
 
 namespace iselfuzz {
 
@@ -29,6 +30,22 @@ Error writeInPlace(StringRef Path, StringRef Bytes);
 
 /// Creates \p Path and its parents.
 Error createFolder(const Twine &Path);
+
+/// A new folder that only this user can enter. It goes with its object.
+class TemporaryFolder {
+public:
+  static Expected<TemporaryFolder> create();
+  TemporaryFolder(TemporaryFolder &&Other)
+      : Path(std::exchange(Other.Path, "")) {}
+  ~TemporaryFolder();
+
+  const std::string &path() const { return Path; }
+
+private:
+  explicit TemporaryFolder(std::string Path) : Path(std::move(Path)) {}
+
+  std::string Path;
+};
 
 /// The paths of what \p Folder holds, sorted.
 Expected<std::vector<std::string>> listFolder(const Twine &Folder);

@@ -21,7 +21,10 @@ static constexpr size_t BatchSize = 24;
 
 /// Each input of a larger program costs more, and tries more operations.
 static InputPlan inputsFor(const TestCase &Case, const Round &Next) {
-  return {.Count = countInstructions(Case) <= 6 ? 32U : 16U,
+  unsigned Count = countInstructions(Case) <= 6 ? 32 : 16;
+  // So does each of a program with many lanes.
+  return {.Count =
+              StringRef(Case.Text).contains("<vscale x") ? Count / 2 : Count,
           .Seed = Random::deriveSeed(Next.Seed, xxh3_64bits(Case.Text))};
 }
 
@@ -98,18 +101,18 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
   for (auto [Index, Made] : enumerate(Programs)) {
     Report.Outcomes.push_back({.Case = Made.Case, .Traits = Made.Traits});
     if (auto Tested = expectedToOptional(TheJudge.prepare(
-            Made.Case, "f", *Next.Target, inputsFor(Made.Case, Next)))) {
+            Made.Case, "f", Next.Target, inputsFor(Made.Case, Next)))) {
       Subjects.push_back(Owned.emplace_back(std::move(*Tested)).get());
       Places.push_back(Index);
     }
   }
   std::map<std::string, Tally> Counts;
   std::string Why;
-  Selector Teacher = listsSelector(*Next.Target, Selector::GlobalISel)
+  Selector Teacher = listsSelector(Next.Target, Selector::GlobalISel)
                          ? Selector::GlobalISel
                          : Selector::DAG;
   for (Selector Which : Plan.Selectors) {
-    if (!listsSelector(*Next.Target, Which))
+    if (!listsSelector(Next.Target, Which))
       continue;
     auto All = TheJudge.judgeEach(Subjects, Which, Next.OptLevel,
                                   CompileMode::Quick, Rounds.probes());
@@ -133,10 +136,10 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
   std::lock_guard Guard(Lock);
   Run.Programs += Subjects.size();
   if (!Why.empty())
-    WhyInconclusive[Next.Target->Name] = Why;
+    WhyInconclusive[Next.Target.Name] = Why;
   Run.Defined += Defined;
   for (const auto &[Which, More] : Counts)
-    Run.Tallies[Next.Target->Name][Which] += More;
+    Run.Tallies[Next.Target.Name][Which] += More;
   return Error::success();
 }
 

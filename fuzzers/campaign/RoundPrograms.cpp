@@ -13,7 +13,7 @@ Expected<std::vector<Program>> programsOf(const Round &Next,
     unsigned Count =
         Next.Count * (Next.Judged ? Novelty::CandidatesPerProgram : 1);
     auto Made = Next.Source->Generate(
-        {*Next.Target, Next.Seed, Count, &Next.Steer, LLVMVersion, Next.Style},
+        {Next.Target, Next.Seed, Count, &Next.Steer, LLVMVersion, Next.Style},
         Host);
     if (!Made || !Next.Judged)
       return Made;
@@ -32,7 +32,7 @@ Expected<std::vector<Program>> programsOf(const Round &Next,
     Recipes.push_back(
         {Parent.get(), Random::deriveSeed(Next.Seed, Index), Donor.get()});
   auto Mutants = mutateCases(
-      Recipes, {*Next.Target, Pool::MaxCaseBytes, LLVMVersion}, Host);
+      Recipes, {Next.Target, Pool::MaxCaseBytes, LLVMVersion}, Host);
   if (!Mutants)
     return Mutants.takeError();
   std::vector<Program> Programs;
@@ -44,13 +44,13 @@ Expected<std::vector<Program>> programsOf(const Round &Next,
 
 Error savePrograms(ArrayRef<Program> Programs, const Round &Next,
                    StringRef Root) {
-  std::string Folder = joinPath(Root, Next.Target->Name);
+  std::string Folder = joinPath(Root, Next.Target.Name);
   if (Error Failure = createFolder(Folder))
     return Failure;
   for (auto [Index, Made] : enumerate(Programs)) {
     std::string Name =
         formatv("{0}-{1}.{2}.O{3}{4}", Next.Index, Index,
-                Next.Target->FeatureSet, Next.OptLevel, Made.Case.extension());
+                Next.Target.FeatureSet, Next.OptLevel, Made.Case.extension());
     if (Error Failure = writeFile(joinPath(Folder, Name), Made.Case.Text))
       return Failure;
   }

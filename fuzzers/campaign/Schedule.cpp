@@ -1,7 +1,7 @@
 #include "fuzzers/campaign/Schedule.h"
 
 #include "support/Random.h"
-#include "target/compile/SelectorSupport.h"
+#include "target/arch/Architecture.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -46,6 +46,25 @@ static double worthOf(ArrayRef<TargetSpec> Sets, size_t Set) {
   return RunsAny && !Sets[Set].isExecuted() ? WorthIfNotRun : 1;
 }
 
+/// One for each style of \p Source, which is null for mutants, and each set.
+static std::vector<Shares::Prior> armsOf(const Generator *Source,
+                                         ArrayRef<TargetSpec> Sets,
+                                         const CampaignPlan &Plan) {
+  std::vector<Shares::Prior> Arms;
+  for (auto [Set, Spec] : enumerate(Sets)) {
+    std::vector<double> Weights = {1};
+    if (Source)
+      Weights = Plan.isGuided()
+                    ? Source->StyleWeights(Spec, Plan.Tools.Major)
+                    : std::vector{Source->weightOn(Spec, Plan.Tools.Major)};
+    Arms.resize(Weights.size() * Sets.size());
+    for (auto [Style, Weight] : enumerate(Weights))
+      Arms[Style * Sets.size() + Set] = {
+          Weight, Plan.isGuided() ? worthOf(Sets, Set) : 1};
+  }
+  return Arms;
+}
+
 Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
                    SchedulePosition Start, Guide Cases)
     : Plan(Plan), Seed(Seed), FirstRound(Start.NextRound),
@@ -57,19 +76,13 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
   constexpr double PromiseOfMutants = 0.1;
   for (size_t Stream = 0; Stream < Sources * Targets; ++Stream) {
     ArrayRef<TargetSpec> Sets = Plan.Targets[Stream % Targets];
-    size_t Source = Stream / Targets;
-    bool IsGenerated = Source < Plan.Generators.size();
-    std::vector<double> StyleWeights = {1};
-    if (IsGenerated && Plan.isGuided())
-      StyleWeights = Plan.Generators[Source]->StyleWeights();
-    std::vector<Shares::Prior> Arms;
-    for (double Weight : StyleWeights)
-      for (size_t Set = 0; Set < Sets.size(); ++Set)
-        Arms.push_back({Weight, Plan.isGuided() ? worthOf(Sets, Set) : 1});
-    Streams.addStream(Arms, IsGenerated ? 1 : PromiseOfMutants);
-    for (size_t Arm = 0; IsGenerated && Arm < Arms.size(); ++Arm)
-      if (Plan.Generators[Source]->Mutates != CaseKind::MIR ||
-          takesMIR(Sets[Arm % Sets.size()]))
+    const Generator *Source = Stream / Targets < Plan.Generators.size()
+                                  ? Plan.Generators[Stream / Targets]
+                                  : nullptr;
+    std::vector<Shares::Prior> Arms = armsOf(Source, Sets, Plan);
+    Streams.addStream(Arms, Source ? Source->Share : PromiseOfMutants);
+    for (size_t Arm = 0; Source && Arm < Arms.size(); ++Arm)
+      if (Arms[Arm].Promise > 0)
         Streams.open({Stream, Arm});
   }
   for (auto [Target, Sets] : enumerate(Plan.Targets))
@@ -183,6 +196,17 @@ Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
       .Where = Where, .Choice = Choice, .Work = Work, .UsualWork = UsualWork};
 }
 
+/// Now and then adds an option for another relocation or code model, unless the
+/// user has chosen any options.
+static void varyModels(TargetSpec &Target, Random &Rng) {
+  constexpr double VariedShare = 0.12;
+  Triple Machine(Target.TripleName);
+  std::vector<StringRef> Models = architectureOf(Machine).Models(Machine);
+  if (Target.isExecuted() && !Target.Simulator && Target.LlcOptions.empty() &&
+      !Models.empty() && Rng.chance(VariedShare))
+    Target.LlcOptions = {Rng.pick(Models).str()};
+}
+
 std::optional<Round> Schedule::next() {
   std::unique_lock Guard(Lock);
   auto IsOver = [&] {
@@ -210,7 +234,9 @@ std::optional<Round> Schedule::next() {
   std::optional<Pending> Dealt = dealImports(Next, Size);
   if (!Dealt)
     Dealt = dealStream(Next, Size, Rng);
-  Next.Target = &Plan.Targets[Dealt->Where.Target][Dealt->Where.Set];
+  Next.Target = Plan.Targets[Dealt->Where.Target][Dealt->Where.Set];
+  if (Next.Source && Plan.Tools.Major >= LLVM_VERSION_MAJOR)
+    varyModels(Next.Target, Rng);
   Dealt->OptLevel = Next.OptLevel;
   Unlearnt[Index] = std::move(*Dealt);
   Position.Dealt += Next.Count;

@@ -21,7 +21,7 @@ struct Round {
   const Generator *Source = nullptr;
   std::optional<size_t> Style;
   std::vector<SharedCase> Parents, Donors, Imports;
-  const TargetSpec *Target = nullptr;
+  TargetSpec Target;
   unsigned OptLevel = 2;
   uint64_t Seed = 0;
   unsigned Count = 0;

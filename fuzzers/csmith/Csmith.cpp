@@ -105,8 +105,7 @@ static Arguments clangCommand(const Tools &With, const TargetSpec &Target) {
       "-nostdlibinc", "-nogpulib", "-I" + With.Runtime, "-idirafter",
       With.Headers, "-w", "-Qunused-arguments", "-fno-crash-diagnostics",
       "-Wno-incompatible-pointer-types", "-fno-stack-protector",
-      // The reference has no scalable vectors.
-      "-mllvm", "-scalable-vectorization=off", "-S", "-emit-llvm", "-o", "-",
+      "-S", "-emit-llvm", "-o", "-",
       "-xc", "-"};
   // The driver spells these differently for each architecture.
   auto PassOn = [&](const char *Flag, StringRef Value) {
@@ -159,8 +158,6 @@ static Expected<Program> drawProgram(const Tools &With,
   if (!(*M)->getFunction("f"))
     return createStringError("csmith made no main()");
   dropProcessor(**M);
-  for (Function &F : **M)
-    F.removeFnAttr(Attribute::VScaleRange);
   // Such as the version of clang.
   while (!(*M)->named_metadata_empty())
     (*M)->eraseNamedMetadata(&*(*M)->named_metadata_begin());

@@ -37,7 +37,9 @@ bool addPoisonFlags(Instruction &Target, Random &Rng) {
     Target.setOperand(1, ConstantInt::getTrue(Target.getContext()));
   } else if (isa<FPMathOperator>(Target)) {
     // The other fast-math flags leave no result to compare with.
-    unsigned Flags = Rng.between(1, 7);
+    unsigned Flags = Rng.between(1, Rng.chance(0.3) ? 31 : 7);
+    Target.setHasAllowContract(Flags & 8);
+    Target.setHasAllowReassoc(Flags & 16);
     Target.setHasNoNaNs(Flags & 1);
     Target.setHasNoInfs(Flags & 2);
     Target.setHasNoSignedZeros(Flags & 4);

@@ -3,12 +3,17 @@
 #include "fuzzers/ir/Annotations.h"
 #include "fuzzers/ir/Pattern.h"
 #include "fuzzers/ir/RecipeTables.h"
+#include "fuzzers/ir/Scalable.h"
 
 namespace iselfuzz::irgen {
 
 static Value *laneIndex(Draft &D, Type *Ty) {
   if (D.Rng.chance(0.7))
     return D.B.getInt64(D.Rng.below(laneCount(Ty)));
+  if (Ty->isScalableTy() && D.Rng.chance(0.5)) {
+    Draft::Scaffolding Hidden(D);
+    return D.B.CreateSub(countLanes(D, Ty, D.B.getInt64Ty()), D.B.getInt64(1));
+  }
   return D.variable(D.Types.pick(Ints.scalars().widths(2, 128)));
 }
 
@@ -25,6 +30,8 @@ static void insertLane(Draft &D, Type *Ty) {
 
 /// From a few scalars, which may repeat.
 static void buildVector(Draft &D, Type *LaneTy) {
+  if (LaneTy->isX86_FP80Ty())
+    return;
   unsigned Width = D.layout().getTypeSizeInBits(LaneTy);
   unsigned Count = std::min(D.Types.pickLaneCount(Width), Width > 64 ? 3U : 8U);
   SmallVector<Value *, 8> Scalars = {D.variable(LaneTy)};
@@ -48,7 +55,7 @@ static void stepPointer(Draft &D, Type *Ty) {
   SmallVector<Value *, 2> Indices = {
       D.operand(D.Types.pickLike(Like, Ints.widths(1, 128)))};
   Type *Element = D.Types.pick(Numbers);
-  if (D.Rng.chance(0.2)) {
+  if (!Element->isScalableTy() && D.Rng.chance(0.2)) {
     Element = StructType::get(D.B.getInt8Ty(), Element);
     Indices.push_back(D.B.getInt32(1));
   }
@@ -83,7 +90,7 @@ static void splitFloat(Draft &D, Type *Ty) {
 
 static void passThroughAggregate(Draft &D, Type *Ty) {
   Value *Wanted = D.variable(Ty);
-  Value *Other = D.operand(D.Types.pick(Numbers));
+  Value *Other = D.operand(D.Types.pick(Numbers.fixed()));
   Type *Pair = StructType::get(Other->getType(), ArrayType::get(Ty, 2));
   Value *Whole = D.B.CreateInsertValue(Constant::getNullValue(Pair), Other, 0);
   Whole = D.B.CreateInsertValue(Whole, Wanted, {1, 1});
@@ -191,7 +198,7 @@ static constexpr Recipe Table[] = {
     {"freeze", 2, AnyType, "freeze(x)"},
     {"identity", 0.5, AnyType, "x; select(bit:1, x, {x|y})"},
     {"repeat with flags", 3, Numbers, repeatWithFlags},
-    {"aggregate", 0.4, AnyType, passThroughAggregate},
+    {"aggregate", 0.4, AnyType.fixed(), passThroughAggregate},
     {"getelementptr", 1.5, Pointers, stepPointer},
     {"ptrmask", 0.4, Pointers, maskPointer, 18},
 

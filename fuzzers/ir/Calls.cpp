@@ -10,6 +10,18 @@ static bool guaranteesTailCalls(const Module &M) {
   return architectureOf(Triple(M.getTargetTriple())).GuaranteesTailCalls;
 }
 
+static CallingConv::ID pickConvention(Draft &D) {
+  Triple Machine(D.module().getTargetTriple());
+  if (std::vector Own = architectureOf(Machine).Conventions(Machine);
+      D.Knobs.IsHosted && !Own.empty() && D.Rng.chance(D.Knobs.OtherConvention))
+    return D.Rng.pick(Own);
+  if (D.Rng.chance(0.2))
+    return CallingConv::Fast;
+  return D.Rng.chance(0.25) && guaranteesTailCalls(D.module())
+             ? CallingConv::Tail
+             : CallingConv::C;
+}
+
 /// The LangRef forbids musttail if the result turns into an sret pointer.
 static bool isReturnedInRegisters(const Function &F) {
   Type *Ty = F.getReturnType();
@@ -84,6 +96,8 @@ static Function *declareLike(Function &Callee, bool UsedOnly) {
 /// places, so that one on the stack overwrites another that is still needed.
 static Function *addForwarder(Draft &D, Function &Callee) {
   bool IsMust = guaranteesTailCalls(D.module()) &&
+                is_contained({CallingConv::C, CallingConv::Fast, CallingConv::Tail},
+                             Callee.getCallingConv()) &&
                 isReturnedInRegisters(Callee) && D.Rng.chance(0.6);
   bool MayDiffer = !IsMust || Callee.getCallingConv() == CallingConv::Tail;
   Function *Forwarder = declareLike(Callee, MayDiffer && D.Rng.chance(0.5));
@@ -116,14 +130,17 @@ static Function *emitCallee(Draft &D, unsigned Count) {
                    Pure, D.Rng, std::max(Count, 1U));
   if (D.Rng.chance(0.5))
     Callee->setLinkage(GlobalValue::InternalLinkage);
-  if (D.Rng.chance(0.2))
-    Callee->setCallingConv(CallingConv::Fast);
-  else if (D.Rng.chance(0.25) && guaranteesTailCalls(D.module()))
-    Callee->setCallingConv(CallingConv::Tail);
+  Callee->setCallingConv(pickConvention(D));
 
   if (D.Knobs.UsesMemory && !Callee->arg_empty() && D.Rng.chance(D.Knobs.ByVal))
-    Callee = passInMemory(D, *Callee->getArg(D.Rng.below(Callee->arg_size())));
-  return D.Rng.chance(D.Knobs.Forwarded) ? addForwarder(D, *Callee) : Callee;
+    if (Argument *Moved = Callee->getArg(D.Rng.below(Callee->arg_size()));
+        !Moved->getType()->isScalableTy())
+      Callee = passInMemory(D, *Moved);
+  Function *Called =
+      D.Rng.chance(D.Knobs.Forwarded) ? addForwarder(D, *Callee) : Callee;
+  if (D.Knobs.IsHosted && D.Rng.chance(D.Knobs.Declared))
+    Callee->deleteBody();
+  return Called;
 }
 
 void emitCall(Draft &D, unsigned Count) {
@@ -133,8 +150,8 @@ void emitCall(Draft &D, unsigned Count) {
   for (Argument &Parameter : Callee->args()) {
     Type *Ty = Parameter.getType(), *Array = Parameter.getParamByValType();
     if (!Array) {
-      Arguments.push_back(Parameter.use_empty() ? D.constant(Ty)
-                                                : D.operand(Ty));
+      bool IsUnused = Parameter.use_empty() && !Callee->isDeclaration();
+      Arguments.push_back(IsUnused ? D.constant(Ty) : D.operand(Ty));
       continue;
     }
     Value *Stored = D.operand(Array->getArrayElementType());

@@ -45,13 +45,17 @@ static Overload pickOverload(Draft &D, const Operation &Op, Type *Ty) {
   constexpr TypeSet Counters = Ints.scalars().widths(8, 128);
   unsigned Lanes = laneCount(Ty);
   auto VectorOf = [&](unsigned Count) {
-    return FixedVectorType::get(Ty->getScalarType(), Count);
+    return VectorType::get(Ty->getScalarType(), Count, Ty->isScalableTy());
   };
   switch (Op.Rule) {
   case TypeRule::ExtractSubvector:
   case TypeRule::InsertSubvector: {
     unsigned Part = std::max(Lanes / D.Rng.pick({2, 2, 3, 4}), 1U);
     Overload Picked = {{Ty, VectorOf(Part)}, Part * D.Rng.below(Lanes / Part)};
+    if (Ty->isScalableTy() && D.Rng.chance(0.5))
+      Picked.Types[1] = FixedVectorType::get(Ty->getScalarType(),
+                                             Part = D.Rng.pick({Part, Lanes}));
+    Picked.Immediate = alignDown(Picked.Immediate, Part);
     if (Op.Rule == TypeRule::ExtractSubvector)
       std::swap(Picked.Types[0], Picked.Types[1]);
     return Picked;

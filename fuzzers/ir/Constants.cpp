@@ -113,6 +113,8 @@ Constant *pickScalarConstant(Type *Ty, Random &Rng) {
 Constant *constantByLane(Type *Ty, function_ref<Constant *(unsigned)> LaneAt) {
   if (!Ty->isVectorTy())
     return LaneAt(0);
+  if (auto *Scalable = dyn_cast<ScalableVectorType>(Ty))
+    return ConstantVector::getSplat(Scalable->getElementCount(), LaneAt(0));
   SmallVector<Constant *, 16> Lanes;
   for (unsigned Index = 0; Index != laneCount(Ty); ++Index)
     Lanes.push_back(LaneAt(Index));
@@ -122,7 +124,11 @@ Constant *constantByLane(Type *Ty, function_ref<Constant *(unsigned)> LaneAt) {
 Constant *mapLanes(Constant *Whole,
                    function_ref<Constant *(Constant *)> Change) {
   Type *Ty = Whole->getType();
+  if (Ty->isScalableTy() && !Whole->getSplatValue())
+    return Whole;
   return constantByLane(Ty, [&](unsigned Index) {
+    if (Ty->isScalableTy())
+      return Change(Whole->getSplatValue());
     return Change(Ty->isVectorTy() ? Whole->getAggregateElement(Index) : Whole);
   });
 }

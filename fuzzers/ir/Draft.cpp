@@ -2,6 +2,7 @@
 
 #include "fuzzers/ir/Annotations.h"
 #include "fuzzers/ir/Constants.h"
+#include "fuzzers/ir/Scalable.h"
 #include "target/profile/ProgramFilter.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -56,7 +57,7 @@ Constant *Draft::wholeConstant(Type *Ty) {
 
 Constant *Draft::withPoisonLanes(Constant *Whole) {
   Type *Ty = Whole->getType();
-  if (laneCount(Ty) < 2 || !dares(Knobs.PoisonLane))
+  if (laneCount(Ty) < 2 || Ty->isScalableTy() || !dares(Knobs.PoisonLane))
     return Whole;
   unsigned Kept = Rng.below(laneCount(Ty));
   return constantByLane(Ty, [&](unsigned Lane) {
@@ -82,6 +83,13 @@ Value *Draft::parameter(Type *Ty) {
       if (Earlier->getType() == Ty)
         return Earlier;
   return OfferedParameters.emplace_back(addParameter(Ty));
+}
+
+Value *Draft::sharedParameter(Type *Ty) {
+  Value *&Known = SharedParameters[Ty];
+  if (!Known || Rng.chance(0.15))
+    Known = addParameter(Ty);
+  return Known;
 }
 
 Value *Draft::operand(Type *Ty) {
@@ -120,7 +128,7 @@ Value *Draft::input(Type *Ty) {
   if (Ty->isVectorTy() && Rng.chance(Knobs.SplatOperand)) {
     Value *Scalar = input(Ty->getScalarType());
     Scaffolding Hidden(*this);
-    return B.CreateVectorSplat(laneCount(Ty), Scalar);
+    return B.CreateVectorSplat(cast<VectorType>(Ty)->getElementCount(), Scalar);
   }
   if (!Knobs.UsesMemory ||
       (hasRoomForParameters() && !Rng.chance(Knobs.LoadedOperand)))
@@ -154,7 +162,7 @@ Value *Draft::assemble(Type *Ty) {
   Scaffolding Hidden(*this);
   if (Type *Container = nativeContainer(Ty))
     return B.CreateTrunc(input(Container), Ty);
-  if (pieceCount(Ty) > MaxPieces)
+  if (Ty->isScalableTy() || pieceCount(Ty) > MaxPieces)
     return nullptr;
   if (Ty->isVectorTy()) {
     Type *LaneTy = Ty->getScalarType();
@@ -180,7 +188,7 @@ SmallVector<Value *> Draft::takeApart(Value *Result) {
     return {Result};
   if (Type *Container = nativeContainer(Ty))
     return {B.CreateIntCast(Result, Container, Rng.chance(0.5))};
-  if (pieceCount(Ty) > MaxPieces)
+  if (Ty->isScalableTy() || pieceCount(Ty) > MaxPieces)
     return {Result};
   SmallVector<Value *> Pieces;
   if (Ty->isVectorTy()) {
@@ -221,7 +229,7 @@ void Draft::offer(Value &Known) {
 }
 
 bool Draft::tryWithinLimits(function_ref<bool()> Build) {
-  if (!Knobs.Limits)
+  if (!Knobs.Limits && Knobs.Scalable == 0)
     return Build();
   SmallPtrSet<Value *, 32> Old;
   for (Instruction &Earlier : instructions(Body))
@@ -235,8 +243,11 @@ bool Draft::tryWithinLimits(function_ref<bool()> Build) {
 
   SmallVector<Instruction *> Added(make_pointer_range(instructions(Body)));
   erase_if(Added, [&](Instruction *Each) { return Old.contains(Each); });
+  constexpr double Unscalable = 0.01;
+  bool MayBeUnscalable = Rng.chance(Unscalable);
   if (all_of(Added, [&](Instruction *Each) {
-        return Knobs.Limits->excess(*Each).empty();
+        return (!Knobs.Limits || Knobs.Limits->excess(*Each).empty()) &&
+               (MayBeUnscalable || !needsUnrolling(*Each));
       }))
     return true;
   for (Instruction *Each : Added)

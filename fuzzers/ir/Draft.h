@@ -45,6 +45,9 @@ public:
   Value *variable(Type *Ty);
   /// A parameter, usually new, that later operations may use too.
   Value *parameter(Type *Ty);
+  /// Usually the same parameter each time, and never another's operand. For a
+  /// mask or a length, which combines want to be equal.
+  Value *sharedParameter(Type *Ty);
   /// May have poison lanes.
   Constant *constant(Type *Ty);
   /// Has no poison lanes, and may be an array.
@@ -82,7 +85,7 @@ public:
 
   /// Calls \p Build, which must add no block and says whether it built
   /// anything. Takes all of it back, and says no, if the profile leaves any
-  /// out.
+  /// out, and as a rule if it needsUnrolling.
   bool tryWithinLimits(function_ref<bool()> Build);
 
   /// Marks the start of code whose results will not dominate what follows.
@@ -109,6 +112,7 @@ private:
   const unsigned Size;
   SmallVector<unique_value, 8> Parameters;
   SmallVector<Value *, 8> OfferedParameters;
+  SmallDenseMap<Type *, Value *> SharedParameters;
   SmallVector<Candidate, 32> Pool;
   SmallVector<Instruction *, 16> Recent;
   bool Recording = true;

@@ -95,11 +95,11 @@ static constexpr Recipe VectorTable[] = {
     {"two reductions", 0.8, IntVectors,
      "[add|xor|umax](vector.reduce.[add|xor|umax](x),"
      "vector.reduce.[add|xor|umax](t:y))"},
-    {"mask to bits", 3, Numbers.vectors(),
+    {"mask to bits", 3, Numbers.vectors().fixed(),
      "m=m:bitcast(cmp(x, {y|0})); {m|{eq|ne}(m, {0|-1})|ctpop(m)|cttz(m, "
      "bit:0)|"
      "i32:zext(m)}"},
-    {"bits to mask", 1.5, IntVectors,
+    {"bits to mask", 1.5, IntVectors.fixed(),
      "c=b:bitcast(m:k); {select(c, x, y)|{zext|sext}(c)}"},
     {"any and all", 2, Numbers.vectors(),
      "b:vector.reduce.{or|and|xor|add|umax|smin}(cmp(x, {y|0}))"},

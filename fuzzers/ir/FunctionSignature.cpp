@@ -13,7 +13,7 @@ static Value *bundle(Draft &D, ArrayRef<Value *> Results) {
   for (Value *Result : Results)
     Members.push_back(Result->getType());
   Type *Ty = StructType::get(D.B.getContext(), Members);
-  if (all_equal(Members) && D.Rng.chance(0.4))
+  if (all_equal(Members) && !Ty->isScalableTy() && D.Rng.chance(0.4))
     Ty = ArrayType::get(Members.front(), Members.size());
   Value *Bundle = PoisonValue::get(Ty);
   for (auto [Index, Result] : enumerate(Results))
@@ -25,10 +25,13 @@ static Type *emitReturn(Draft &D) {
   SmallVector<Value *> Results = D.closeScope(0), Returned;
   size_t MaxReturned = D.Rng.pick({1, 1, 2, 4});
   for (Value *Result : reverse(Results)) {
-    if (D.Knobs.UsesMemory &&
-        (Returned.size() >= MaxReturned || D.Rng.chance(D.Knobs.StoredResult)))
+    // A structure's members are all scalable, or none is.
+    bool Fits = Returned.empty() || Returned[0]->getType()->isScalableTy() ==
+                                        Result->getType()->isScalableTy();
+    if (D.Knobs.UsesMemory && (!Fits || Returned.size() >= MaxReturned ||
+                               D.Rng.chance(D.Knobs.StoredResult)))
       D.observe(Result);
-    else
+    else if (Fits)
       append_range(Returned, D.takeApart(Result));
   }
   if (Returned.empty())

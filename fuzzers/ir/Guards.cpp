@@ -1,7 +1,10 @@
 #include "fuzzers/ir/Guards.h"
 
 #include "fuzzers/ir/Constants.h"
+#include "fuzzers/ir/Scalable.h"
 #include "target/ops/Operation.h"
+
+#include "llvm/IR/PatternMatch.h"
 
 namespace iselfuzz::irgen {
 
@@ -41,6 +44,20 @@ static void keepBelow(Draft &D, Use &Amount, unsigned Limit,
   }
 }
 
+static void guardLaneIndex(Draft &D, Use &Index, Type *Vector,
+                           bool ConstantsOnly) {
+  using namespace PatternMatch;
+  // The last lane of a scalable vector.
+  if (match(Index.get(), m_Sub(m_Mul(m_VScale(), m_Value()), m_One())))
+    return;
+  Type *Ty = Index->getType();
+  if (Vector->isScalableTy() && Ty->getIntegerBitWidth() >= 16 &&
+      !ConstantsOnly && !isa<Constant>(Index))
+    Index = D.B.CreateURem(Index, countLanes(D, Vector, Ty));
+  else
+    keepBelow(D, Index, laneCount(Vector), ConstantsOnly);
+}
+
 static void guardDivisor(Draft &D, Use &Divisor, bool IsSigned,
                          bool ConstantsOnly) {
   Type *Ty = Divisor->getType();
@@ -53,7 +70,7 @@ static void guardDivisor(Draft &D, Use &Divisor, bool IsSigned,
     return;
   }
   // One bad lane is enough, and few inputs avoid that in a long vector.
-  if (ConstantsOnly && laneCount(Ty) <= 2)
+  if (ConstantsOnly && laneCount(Ty) <= 2 && !Ty->isScalableTy())
     return;
   Constant *One = ConstantInt::get(Ty, 1);
   if (IsSigned) {
@@ -91,8 +108,8 @@ void guard(Draft &D, Instruction &Risky, bool ConstantsOnly) {
     keepBelow(D, Risky.getOperandUse(1), Risky.getType()->getScalarSizeInBits(),
               ConstantsOnly);
   } else if (isa<ExtractElementInst, InsertElementInst>(Risky)) {
-    keepBelow(D, Risky.getOperandUse(Risky.getNumOperands() - 1),
-              laneCount(Risky.getOperand(0)->getType()), ConstantsOnly);
+    guardLaneIndex(D, Risky.getOperandUse(Risky.getNumOperands() - 1),
+                   Risky.getOperand(0)->getType(), ConstantsOnly);
   } else if (Op.isIn(Family::Division)) {
     using namespace TargetOpcode;
     bool IsSigned =

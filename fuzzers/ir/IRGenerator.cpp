@@ -1,5 +1,6 @@
 #include "fuzzers/ir/IRGenerator.h"
 
+#include "fuzzers/ir/Constraining.h"
 #include "fuzzers/ir/FunctionSignature.h"
 #include "fuzzers/ir/Steps.h"
 #include "fuzzers/ir/Styles.h"
@@ -8,6 +9,7 @@
 #include "target/profile/ProgramFilter.h"
 
 #include "llvm/IR/InstIterator.h"
+#include "llvm/MC/MCSubtargetInfo.h"
 
 namespace iselfuzz {
 
@@ -24,11 +26,42 @@ static unsigned pickSize(const IRKnobs &Knobs, Random &Rng) {
   return Rng.between(13, std::max(Knobs.MaxOperations, 13U));
 }
 
+StringRef pickTuning(const TargetSpec &Target, Random &Rng) {
+  if (!Target.isExecuted() || Target.Simulator)
+    return "";
+  auto Processor = cantFail(createSubtargetInfo(Target));
+  // The tables are static.
+  ArrayRef<SubtargetSubTypeKV> All = Processor->getAllProcessorDescriptions();
+  return All.empty() ? "" : Rng.pick(All).Key;
+}
+
+void describeProcessor(Module &M, const TargetSemantics &Semantics,
+                       const IRKnobs &Knobs, Random &Rng) {
+  AttrBuilder Traits(M.getContext());
+  if (!Knobs.Tuning.empty() && Rng.chance(Knobs.Tuned))
+    Traits.addAttribute("tune-cpu", Knobs.Tuning);
+  if (ArrayRef Lengths = Semantics.VScales;
+      !Lengths.empty() && Knobs.IsHosted && Rng.chance(Knobs.KnownLength)) {
+    unsigned Least = Rng.pick(Lengths.take_front(3));
+    Traits.addVScaleRangeAttr(Least, Rng.chance(0.5) ? Least : Lengths.back());
+  }
+  for (Function &F : M)
+    if (!F.isIntrinsic())
+      F.addFnAttrs(Traits);
+}
+
 Function *generateFunction(Module &M, const TargetSemantics &Semantics,
                            uint64_t Seed, const IRKnobs &Knobs) {
   Random Rng(Seed);
   unsigned Size = pickSize(Knobs, Rng);
-  return emitFunction(M, "f", Semantics, Knobs, Rng, Size);
+  Function *F = emitFunction(M, "f", Semantics, Knobs, Rng, Size);
+  describeProcessor(M, Semantics, Knobs, Rng);
+  if (Rng.chance(Knobs.Constrained)) {
+    constrainFloats(M, Rng);
+    if (Semantics.RoundsDynamically && Rng.chance(0.3))
+      changeRounding(*F, Rng);
+  }
+  return F;
 }
 
 Function *buryFunction(Function &F, unsigned Instructions,
@@ -74,7 +107,14 @@ std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
                                         IRKnobs Knobs) {
   // A context is dear to make, but it keeps every constant that it has seen.
   constexpr unsigned ProgramsPerContext = 256, StyledDraws = 24, MaxDraws = 300;
-  Knobs.LLVMVersion = std::min(Knobs.LLVMVersion, Request.LLVMVersion);
+  Knobs.aimAt(Request.Target, Request.LLVMVersion);
+  // One for all, since each costs the compiler a new subtarget.
+  Random TuningRng(~Request.Seed);
+  if (Knobs.isForLinkedLLVM())
+    Knobs.Tuning = pickTuning(Request.Target, TuningRng);
+  SmallVector<IRStyle> Suitable(make_filter_range(irStyles(), [&](auto &Style) {
+    return Style.Suits(Knobs, Request.Target.Semantics);
+  }));
   ProgramFilter Allowed(Request.Target.Limits);
   Knobs.keepTo(Allowed);
   // SelectionDAG profits from what GlobalISel cannot compile. Whole requests go
@@ -89,7 +129,7 @@ std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
     uint64_t Seed = Random::deriveSeed(Request.Seed, Index);
     Random StyleRng(~Seed);
     const IRStyle &Style = Request.Style ? irStyles()[*Request.Style]
-                                         : StyleRng.pickWeighted(irStyles());
+                                         : StyleRng.pickWeighted(Suitable);
     IRKnobs Own = Knobs;
     Style.Adjust(Own, StyleRng);
     Own.keepTo(Allowed);
@@ -125,9 +165,14 @@ generateIR(const GeneratorRequest &Request, Worker &) {
   return Programs;
 }
 
-static std::vector<double> styleWeights() {
-  auto Weights = map_range(irStyles(), std::mem_fn(&IRStyle::Weight));
-  return {Weights.begin(), Weights.end()};
+static std::vector<double> styleWeights(const TargetSpec &Target,
+                                        unsigned LLVMVersion) {
+  IRKnobs Knobs;
+  Knobs.aimAt(Target, LLVMVersion);
+  std::vector<double> Weights;
+  for (const IRStyle &Style : irStyles())
+    Weights.push_back(Style.Suits(Knobs, Target.Semantics) ? Style.Weight : 0);
+  return Weights;
 }
 
 extern constexpr Generator IRGenerator{.Name = "ir",

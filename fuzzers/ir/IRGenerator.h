@@ -4,6 +4,7 @@
 
 #include "fuzzers/Generator.h"
 #include "fuzzers/ir/Knobs.h"
+#include "support/Random.h"
 
 namespace llvm {
 class Function;
@@ -16,6 +17,13 @@ namespace iselfuzz {
 /// \p M must have its target's data layout. The same seed gives the same code.
 Function *generateFunction(Module &M, const TargetSemantics &Semantics,
                            uint64_t Seed, const IRKnobs &Knobs = {});
+
+/// One of the backend's processors, for IRKnobs::Tuning, or "".
+StringRef pickTuning(const TargetSpec &Target, Random &Rng);
+
+/// Gives all functions of \p M one tuning and one vscale_range, or none.
+void describeProcessor(Module &M, const TargetSemantics &Semantics,
+                       const IRKnobs &Knobs, Random &Rng);
 
 /// Scatters at least \p Instructions new instructions through \p F. They use
 /// its values and new trailing parameters, and store their results through

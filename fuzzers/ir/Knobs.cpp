@@ -6,6 +6,11 @@
 
 namespace iselfuzz {
 
+void IRKnobs::aimAt(const TargetSpec &Target, unsigned OldestLLVM) {
+  LLVMVersion = std::min(LLVMVersion, OldestLLVM);
+  IsHosted = Target.isExecuted() && !Target.Simulator && isForLinkedLLVM();
+}
+
 void IRKnobs::keepTo(const ProgramFilter &Allowed) {
   if (Allowed.hasEverything())
     return;

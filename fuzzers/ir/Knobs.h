@@ -2,14 +2,21 @@
 
 #pragma once
 
+#include "support/LLVM.h"
+
 #include "llvm/Config/llvm-config.h"
 
 #include <optional>
 #include <utility>
 
+namespace llvm {
+class CallInst;
+} // namespace llvm
+
 namespace iselfuzz {
 
 class ProgramFilter;
+struct TargetSpec;
 
 /// A double is a probability. Those marked "risk" can make a program undefined
 /// or its result poison: they hold as given for a tiny program and shrink as it
@@ -36,6 +43,8 @@ struct IRKnobs {
   /// If set, a native vector has any size from the first to the second, in
   /// bits. Otherwise most have 64 or 128.
   std::optional<std::pair<unsigned, unsigned>> VectorBits;
+  /// A vector is scalable.
+  double Scalable = 0;
   /// A type is kept though it makes its operation slow to compile.
   double CostlyType = 0.03;
   /// A pointer is in an address space other than 0, if the target has one.
@@ -57,6 +66,14 @@ struct IRKnobs {
   /// A vector result is merged with another under a mask, which many machines
   /// do in the same instruction.
   double Masked = 0.02;
+  /// An operation on vectors is made of llvm.vp.* intrinsics.
+  double Predicated = 0;
+  /// A program's floating-point operations are constrained intrinsics.
+  double Constrained = 0;
+  /// An operation is a call like one of TargetCalls, whose constant operands it
+  /// keeps. The other operations then favour their types.
+  double TargetCall = 0;
+  ArrayRef<const CallInst *> TargetCalls;
   /// An integer result is compared with zero, masked or shifted at once, which
   /// is how a combiner comes to ask what is known of it.
   double Probed = 0.04;
@@ -119,12 +136,33 @@ struct IRKnobs {
   unsigned MaxParameters = 10;
   /// A function is optsize or minsize.
   double OptimizeForSize = 0.08;
+  /// A program is tuned for the processor Tuning, if that is set.
+  double Tuned = 0.2;
+  StringRef Tuning;
+  /// A program has a vscale_range, if the target has scalable vectors.
+  double KnownLength = 0.25;
+
+  //===-- Surroundings ------------------------------------------------------//
+
+  /// Whether there is all that one of our runners brings: a C library,
+  /// stand-ins for declarations, and thread-local storage.
+  bool IsHosted = false;
+  /// A callee is only declared.
+  double Declared = 0.25;
+  /// A callee has one of the target's own calling conventions.
+  double OtherConvention = 0.25;
+  /// A global variable is thread-local.
+  double ThreadLocal = 0.04;
 
   /// What this version of LLVM lacks is left out.
   unsigned LLVMVersion = LLVM_VERSION_MAJOR;
   /// Operations keep to this, if it is set. What joins them up may not.
   const ProgramFilter *Limits = nullptr;
 
+  /// Sets LLVMVersion and IsHosted.
+  void aimAt(const TargetSpec &Target, unsigned OldestLLVM);
+  /// Whether what changes from one LLVM to the next may be used.
+  bool isForLinkedLLVM() const { return LLVMVersion == LLVM_VERSION_MAJOR; }
   /// Sets Limits, and turns off what would only be thrown away.
   void keepTo(const ProgramFilter &Allowed);
 };

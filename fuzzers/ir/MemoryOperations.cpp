@@ -2,8 +2,11 @@
 
 #include "fuzzers/ir/Annotations.h"
 #include "fuzzers/ir/Pattern.h"
+#include "fuzzers/ir/Predication.h"
 #include "fuzzers/ir/RecipeTables.h"
 #include "support/compat/IR.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 #include <numeric>
 
@@ -40,7 +43,8 @@ static void passThroughMemory(Draft &D, Type *Ty) {
   D.Memory.store(Stored, Slot)->setVolatile(D.Rng.chance(0.4));
   auto PickPart = [&](Type *Part) -> std::pair<Type *, Place> {
     uint64_t Size = D.Memory.sizeOf(Ty), PartSize = D.Memory.sizeOf(Part);
-    if (!isByteSized(Ty) || !isByteSized(Part) || PartSize > Size)
+    if (!isByteSized(Ty) || !isByteSized(Part) || PartSize > Size ||
+        Part->isScalableTy() > Ty->isScalableTy())
       return {Ty, Slot};
     return {Part, D.Memory.offset(Slot, D.Rng.below(Size - PartSize + 1))};
   };
@@ -171,10 +175,47 @@ static Value *scatteredLanes(Draft &D, Type *Ty, Place Block) {
   return D.B.CreateGEP(Ty->getScalarType(), Block.Pointer, Indices);
 }
 
+static void accessPredicated(Draft &D, Value *Data) {
+  Type *Ty = Data->getType();
+  Place At = D.Memory.shared(Ty);
+  unsigned LaneBytes = Ty->getScalarSizeInBits() / 8, Form = D.Rng.below(3);
+  SmallVector<Value *> Operands = {Form == 1 ? scatteredLanes(D, Ty, At)
+                                             : At.Pointer};
+  if (Form == 2) {
+    // A parameter's memory reaches as far as it is used, in either direction.
+    Operands = {D.addParameter(D.B.getPtrTy())};
+    Type *IndexTy = D.layout().getIndexType(D.B.getPtrTy());
+    Draft::Scaffolding Hidden(D);
+    Operands.push_back(
+        D.Rng.chance(0.6)
+            ? ConstantInt::getSigned(IndexTy, D.Rng.between(-2, 3) * LaneBytes)
+            : D.B.CreateAnd(D.parameter(IndexTy), 3 * LaneBytes));
+  }
+  static constexpr Intrinsic::ID Accesses[][2] = {
+      {Intrinsic::vp_load, Intrinsic::vp_store},
+      {Intrinsic::vp_gather, Intrinsic::vp_scatter},
+      {Intrinsic::experimental_vp_strided_load,
+       Intrinsic::experimental_vp_strided_store}};
+  bool Stores = D.Rng.chance(0.5);
+  if (Stores)
+    Operands.insert(Operands.begin(), Data);
+  Predicate Enabled = drawPredicate(D, Ty);
+  Operands.append({Enabled.Mask, Enabled.Length});
+  auto *Access = cast<CallInst>(D.B.CreateIntrinsic(
+      Stores ? D.B.getVoidTy() : Ty, Accesses[Form][Stores], Operands));
+  Access->addParamAttr(
+      Stores, Attribute::getWithAlignment(
+                  D.B.getContext(), commonAlignment(At.Alignment, LaneBytes)));
+  if (!Stores)
+    Enabled.merge(D, Access, Data);
+}
+
 static void accessMasked(Draft &D, Type *Ty) {
   if (!isByteSized(Ty) || !isPowerOf2_32(Ty->getScalarSizeInBits()))
     return;
   Value *Data = D.operand(Ty);
+  if (D.Rng.chance(D.Knobs.Predicated))
+    return accessPredicated(D, Data);
   Type *MaskTy = CmpInst::makeCmpResultType(Ty);
   Value *Mask =
       D.Rng.chance(0.25) ? D.wholeConstant(MaskTy) : D.variable(MaskTy);
@@ -207,7 +248,7 @@ static constexpr TypeSet Words = Numbers.scalars().widths(8, 64, 8);
 
 /// An atomic access must have a size that is a power of two.
 template <Recipe::Builder Build> static void ifAtomic(Draft &D, Type *Ty) {
-  if (isNative(Ty) && !Ty->isFP128Ty())
+  if (isNative(Ty) && Ty->getScalarSizeInBits() <= 64)
     Build(D, Ty);
 }
 
@@ -290,7 +331,7 @@ static void mergeStores(Draft &D, Type *Ty) {
 
 /// Neighbouring constants, variables, lanes or copies of other memory.
 static void storeNeighbours(Draft &D, Type *Ty) {
-  if (!isByteSized(Ty))
+  if (!isByteSized(Ty) || Ty->isX86_FP80Ty())
     return;
   unsigned Count = D.Rng.pick({2, 2, 3, 4, 4, 8});
   uint64_t Size = D.Memory.sizeOf(Ty);
@@ -342,6 +383,36 @@ static void updateInPlace(Draft &D, Type *Ty) {
   D.Memory.store(New, At);
 }
 
+/// Fields that lie in turns in memory, as in an array of structures.
+static void accessSegments(Draft &D, Type *Ty) {
+  unsigned Count = D.Rng.pick({2, 2, 2, 3, 4, 4, 5, 8});
+  Intrinsic::ID Join =
+      Intrinsic::lookupIntrinsicID("llvm.vector.interleave" + utostr(Count));
+  Intrinsic::ID Split =
+      Intrinsic::lookupIntrinsicID("llvm.vector.deinterleave" + utostr(Count));
+  if (!Join || !D.Knobs.isForLinkedLLVM() || !isByteSized(Ty) || !isNative(Ty))
+    return;
+  Type *Whole = VectorType::get(Ty->getScalarType(), Count * laneCount(Ty),
+                                Ty->isScalableTy());
+  Place At = D.Memory.shared(Whole);
+  if (D.Rng.chance(0.5)) {
+    SmallVector<Value *> Fields(Count);
+    for (Value *&Field : Fields)
+      Field = D.operand(Ty);
+    Draft::Scaffolding Hidden(D);
+    D.adopt(*D.Memory.store(D.B.CreateIntrinsic(Join, Whole, Fields), At));
+    return;
+  }
+  Value *Fields = nullptr;
+  {
+    Draft::Scaffolding Hidden(D);
+    Fields = D.B.CreateIntrinsic(Split, Whole, {D.Memory.load(Whole, At)});
+  }
+  for (unsigned Field : seq(Count))
+    if (Field == Count - 1 || D.Rng.chance(0.7))
+      D.B.CreateExtractValue(Fields, Field);
+}
+
 static void loadThroughSelect(Draft &D, Type *Ty) {
   Value *Condition = D.variable(D.B.getInt1Ty());
   Place First = D.Memory.source(Ty), Second = D.Memory.source(Ty);
@@ -364,10 +435,11 @@ static constexpr TypeSet Splittable = Ints.scalars().widths(16, 128, 8);
 static constexpr Recipe Idioms[] = {
     {"combine loads", 3, Splittable, combineLoads},
     {"merge stores", 3.5, Splittable, mergeStores},
-    {"store neighbours", 3, Numbers.cheapUpTo(128), storeNeighbours},
+    {"store neighbours", 3, Numbers.cheapUpTo(128).fixed(), storeNeighbours},
     {"narrow a load", 4, MultiBit.cheapUpTo(256), loadAndUse<Narrowing>},
     {"rearrange a load", 2, Numbers.vectors(), loadAndUse<Rearranging>},
     {"update in place", 2.5, Ints.widths(8, 512, 8), updateInPlace},
+    {"segments", 1, Numbers.vectors().cheapUpTo(128), accessSegments},
     {"load through select", 1, Numbers, loadThroughSelect},
 };
 

@@ -3,6 +3,7 @@
 #include "fuzzers/ir/Annotations.h"
 #include "fuzzers/ir/Constants.h"
 #include "support/compat/IR.h"
+#include "target/arch/Architecture.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -18,7 +19,7 @@ static Use *pickFreeOperand(Draft &D, Instruction &Target) {
   unsigned Index = D.Rng.below(Count);
   Use &Operand = Target.getOperandUse(Index);
   if (!Numbers.admits(Operand->getType()) || isa<PoisonValue>(Operand) ||
-      (Call && Call->paramHasAttr(Index, Attribute::ImmArg)))
+      isImmediate(Operand))
     return nullptr;
   return &Operand;
 }
@@ -150,7 +151,7 @@ bool changeIntrinsic(Draft &D, Instruction &Target) {
 
 bool changeShuffleLane(Draft &D, Instruction &Target) {
   auto *Shuffle = dyn_cast<ShuffleVectorInst>(&Target);
-  if (!Shuffle)
+  if (!Shuffle || Shuffle->getType()->isScalableTy())
     return false;
   SmallVector<int, 16> Mask(Shuffle->getShuffleMask());
   unsigned Sources = isa<PoisonValue>(Shuffle->getOperand(1)) ? 1 : 2;

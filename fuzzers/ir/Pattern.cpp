@@ -218,7 +218,7 @@ Value *PatternBuilder::call(StringRef Name, Type *Want) {
   if (Name == "result" || Name == "overflow")
     return B.CreateExtractValue(expression(Subject), Name == "overflow");
   if (Name == "splat")
-    return B.CreateVectorSplat(laneCount(Want),
+    return B.CreateVectorSplat(cast<VectorType>(Want)->getElementCount(),
                                expression(Want->getScalarType()));
   if (isShuffleName(Name)) {
     Value *First = expression(Want);

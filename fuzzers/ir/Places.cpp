@@ -8,11 +8,12 @@ namespace iselfuzz::irgen {
 static constexpr uint64_t MaxOffset = 192;
 
 uint64_t Places::sizeOf(Type *Ty) const {
-  return D.layout().getTypeStoreSize(Ty);
+  return D.layout().getTypeStoreSize(Ty).getKnownMinValue();
 }
 
 Align Places::naturalAlignment(Type *Ty) const {
-  return Align(std::min<uint64_t>(PowerOf2Ceil(sizeOf(Ty)), 32));
+  return Align(std::min<uint64_t>(PowerOf2Ceil(sizeOf(Ty)),
+                                  Ty->isScalableTy() ? 16 : 32));
 }
 
 Value *Places::pointerParameter(Access Use) {
@@ -41,7 +42,36 @@ Place Places::global(Type *Ty, Access Use) {
       GlobalValue::NotThreadLocal, Space);
   Global->setAlignment(naturalAlignment(Ty));
   Global->setDSOLocal(IsLocal || D.Rng.chance(0.5));
-  return reach({Global, naturalAlignment(Ty)}, Use);
+  if (!D.Knobs.IsHosted || IsConstant || Space != 0 ||
+      !D.Rng.chance(D.Knobs.ThreadLocal))
+    return reach({Global, naturalAlignment(Ty)}, Use);
+  Global->setThreadLocalMode(static_cast<GlobalValue::ThreadLocalMode>(
+      D.Rng.between(GlobalValue::GeneralDynamicTLSModel,
+                    GlobalValue::LocalExecTLSModel)));
+  Draft::Scaffolding Hidden(D);
+  return {D.B.CreateThreadLocalAddress(Global), naturalAlignment(Ty)};
+}
+
+/// Whole vectors, or a few lanes, away from the parameter \p Base.
+Place Places::scalable(Value *&Base, Type *Ty) {
+  if (!Base || !isByteSized(Ty))
+    Base = D.addParameter(D.B.getPtrTy());
+  Place At{Base, commonAlignment(naturalAlignment(Ty),
+                                 sizeOf(Ty->getScalarType()))};
+  if (!isByteSized(Ty))
+    return {std::exchange(Base, nullptr), Align()};
+  if (D.Rng.chance(0.5))
+    return At;
+  Type *IndexTy = D.layout().getIndexType(Base->getType());
+  Draft::Scaffolding Hidden(D);
+  if (D.Rng.chance(0.65))
+    At.Pointer = D.B.CreateGEP(
+        Ty, Base,
+        ConstantInt::getSigned(IndexTy, D.Rng.pick({1, 1, 2, 3, -1, 7, 8, -9})));
+  else
+    At.Pointer = D.B.CreateGEP(Ty->getScalarType(), Base,
+                               D.B.CreateAnd(D.parameter(IndexTy), 7));
+  return At;
 }
 
 Value *Places::castAddressSpace(Value *Pointer, Access Use) {
@@ -117,6 +147,8 @@ Place Places::nextIn(Stretch &Free, Type *Ty, Access Use) {
 }
 
 Place Places::source(Type *Ty) {
+  if (Ty->isScalableTy())
+    return scalable(ScalableInput, Ty);
   if (D.Rng.chance(D.Knobs.Global))
     return global(Ty, Access::Read);
   // What is in the padding bits must suit this type, so no other may read them.
@@ -128,12 +160,16 @@ Place Places::source(Type *Ty) {
 }
 
 Place Places::sink(Type *Ty) {
+  if (Value *Own = nullptr; Ty->isScalableTy())
+    return scalable(Own, Ty);
   if (D.Rng.chance(D.Knobs.Global))
     return global(Ty, Access::Write);
   return nextIn(Output, Ty, Access::Write);
 }
 
 Place Places::shared(Type *Ty, bool Atomic) {
+  if (Ty->isScalableTy())
+    return scalable(ScalableShared, Ty);
   Access Use = Atomic ? Access::Atomic : Access::Write;
   if (D.Rng.chance(D.Knobs.Global))
     return global(Ty, Use);

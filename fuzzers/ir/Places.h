@@ -36,6 +36,7 @@ public:
   Place offset(Place From, uint64_t Bytes);
   LoadInst *load(Type *Ty, Place From);
   StoreInst *store(Value *Stored, Place To);
+  /// For a scalable vector, the least.
   uint64_t sizeOf(Type *Ty) const;
 
   enum class Access { Read, Write, Atomic };
@@ -53,6 +54,7 @@ private:
   Align naturalAlignment(Type *Ty) const;
   Value *pointerParameter(Access Use);
   Place global(Type *Ty, Access Use);
+  Place scalable(Value *&Base, Type *Ty);
   Place reach(Place Object, Access Use);
   Place anywhereIn(Value *Base, Type *Ty, Access Use);
   Place nextIn(Stretch &Free, Type *Ty, Access Use);
@@ -60,6 +62,7 @@ private:
   Draft &D;
   /// Pointer parameters, made on demand.
   Value *Input = nullptr, *Shared = nullptr;
+  Value *ScalableInput = nullptr, *ScalableShared = nullptr;
   Stretch PaddedInput, Output;
 };
 

@@ -28,6 +28,9 @@ struct Recipe {
 /// Single instructions and intrinsics.
 ArrayRef<Recipe> basicOperations();
 ArrayRef<Recipe> memoryOperations();
+/// Only where the knobs Scalable and IsHosted allow.
+ArrayRef<Recipe> scalableOperations();
+ArrayRef<Recipe> hostedOperations();
 /// Each intrinsic of the catalogue whose type rule is enough to call it.
 ArrayRef<Recipe> catalogueIntrinsics();
 void buildIntrinsic(Draft &D, const Operation &Op, Type *Subject);

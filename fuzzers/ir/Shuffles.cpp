@@ -1,5 +1,7 @@
 #include "fuzzers/ir/Shuffles.h"
 
+#include "fuzzers/ir/Scalable.h"
+
 namespace iselfuzz::irgen {
 
 namespace {
@@ -110,6 +112,8 @@ static unsigned resultLanes(Draft &D, Shuffle::Length Length, Type *Ty) {
 }
 
 Value *buildShuffle(Draft &D, StringRef Name, Value *First, Value *Second) {
+  if (First->getType()->isScalableTy())
+    return shuffleScalable(D, Name, First, Second ? Second : First);
   const Shuffle &Kind = *findShuffle(Name);
   unsigned Count = laneCount(First->getType());
   SmallVector<int, 32> Mask(resultLanes(D, Kind.Result, First->getType()));

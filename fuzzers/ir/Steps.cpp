@@ -5,11 +5,24 @@
 #include "fuzzers/ir/Guards.h"
 #include "fuzzers/ir/NearMiss.h"
 #include "fuzzers/ir/Pattern.h"
+#include "fuzzers/ir/Predication.h"
 #include "target/profile/ProgramFilter.h"
 
 namespace iselfuzz::irgen {
 
 //===-- Operations ----------------------------------------------------------//
+
+void followUp(Draft &D) {
+  if (Instruction *Last = D.recent().back();
+      Numbers.vectors().admits(Last->getType()) && D.Rng.chance(D.Knobs.Masked))
+    buildPattern(D, "select({c|c|cmp(a, b)}, x, {y|0})", Last->getType(), Last);
+  if (Instruction *Last = D.recent().back();
+      MultiBit.admits(Last->getType()) && D.Rng.chance(D.Knobs.Probed))
+    buildPattern(D,
+                 "{cmp(x, 0)|cmp(x, 0)|select({slt|sgt|sgt|sle|eq}(x, 0), a, "
+                 "b)|and(x, C)|{lshr|ashr}(x, {K|LOG|T-1})}",
+                 Last->getType(), Last);
+}
 
 bool emitOperation(Draft &D, const Recipe &Chosen, Type *Subject,
                    bool NearMiss) {
@@ -29,15 +42,9 @@ bool emitOperation(Draft &D, const Recipe &Chosen, Type *Subject,
       addPoisonFlags(*Built, D.Rng);
     guard(D, *Built, Unguarded);
   }
-  if (Instruction *Last = D.recent().back();
-      Numbers.vectors().admits(Last->getType()) && D.Rng.chance(D.Knobs.Masked))
-    buildPattern(D, "select({c|c|cmp(a, b)}, x, {y|0})", Last->getType(), Last);
-  if (Instruction *Last = D.recent().back();
-      MultiBit.admits(Last->getType()) && D.Rng.chance(D.Knobs.Probed))
-    buildPattern(D,
-                 "{cmp(x, 0)|cmp(x, 0)|select({slt|sgt|sgt|sle|eq}(x, 0), a, "
-                 "b)|and(x, C)|{lshr|ashr}(x, {K|LOG|T-1})}",
-                 Last->getType(), Last);
+  followUp(D);
+  if (D.Rng.chance(D.Knobs.Predicated))
+    predicateRecent(D);
   D.commit();
   return true;
 }
@@ -48,9 +55,13 @@ static const Recipe &pickOperation(Draft &D, bool Idiom) {
     ArrayRef<Recipe> (*Rows)();
   };
   double Memory = D.Knobs.UsesMemory * D.Knobs.MemoryWeight;
-  const Table Singles[] = {{89.5, basicOperations},
-                           {2.5, catalogueIntrinsics},
-                           {8 * Memory, memoryOperations}};
+  const Table Singles[] = {
+      {89.5, basicOperations},
+      {2.5, catalogueIntrinsics},
+      {8 * Memory, memoryOperations},
+      {9 * D.Knobs.Scalable, scalableOperations},
+      {D.Knobs.IsHosted ? 0.8 * Memory * D.Knobs.CallWeight : 0,
+       hostedOperations}};
   const Table Idioms[] = {{58, integerIdioms},
                           {15, floatIdioms},
                           {17, vectorIdioms},
@@ -67,6 +78,8 @@ static bool hasWantedForm(const TypeSet &Set, const IRKnobs &Knobs) {
 }
 
 void emitAnyOperation(Draft &D) {
+  if (D.Rng.chance(D.Knobs.TargetCall))
+    return emitTargetCall(D);
   Value *Latest = D.Rng.chance(D.Knobs.Chain) ? D.latest() : nullptr;
   bool Idiom = D.Rng.chance(D.Knobs.Idiom);
   unsigned Kinds = AnyType.Kinds;
@@ -165,6 +178,19 @@ static void emitDiamond(Draft &D, unsigned Count) {
   emitArms(D, Arms, Count);
 }
 
+static void emitIndirectBranch(Draft &D, unsigned Count) {
+  Value *Condition = pickCondition(D);
+  BasicBlock *Arms[] = {newBlock(D), newBlock(D)};
+  {
+    Draft::Scaffolding Hidden(D);
+    IndirectBrInst *Branch = D.B.CreateIndirectBr(D.B.CreateSelect(
+        Condition, BlockAddress::get(Arms[0]), BlockAddress::get(Arms[1])));
+    for (BasicBlock *Arm : Arms)
+      Branch->addDestination(Arm);
+  }
+  emitArms(D, Arms, Count);
+}
+
 /// Cases in a row become jump tables and bit tests, and scattered ones a tree.
 static void emitSwitch(Draft &D, unsigned Count) {
   constexpr TypeSet Keys = Ints.scalars().widths(2, 128);
@@ -244,6 +270,8 @@ static void emitSteps(Draft &D, unsigned Count) {
   } Structures[] = {
       {4, 8, emitDiamond, Instruction::PHI},
       {1.5 * D.Knobs.SwitchWeight, 6, emitSwitch, Instruction::Switch},
+      {D.Knobs.IsHosted ? 0.3 : 0, 6, emitIndirectBranch,
+       Instruction::IndirectBr},
       {2, 8, emitLoop, Instruction::PHI},
       {1, 1, emitJump, Instruction::Br},
       {1.5 * D.Knobs.CallWeight, 3, emitCall, Instruction::Call}};

@@ -11,6 +11,12 @@ namespace iselfuzz::irgen {
 bool emitOperation(Draft &D, const Recipe &Chosen, Type *Subject,
                    bool NearMiss);
 
+/// Now and then merges the latest recent result under a mask, or probes it.
+void followUp(Draft &D);
+
+/// A call like one of the knobs' TargetCalls.
+void emitTargetCall(Draft &D);
+
 /// One operation or idiom, which usually continues from the latest result.
 void emitAnyOperation(Draft &D);
 

@@ -92,11 +92,47 @@ static void vectors(IRKnobs &Knobs, Random &Rng) {
   Knobs.ConstantOperand = 0.18;
 }
 
+static void scalable(IRKnobs &Knobs, Random &Rng) {
+  Knobs.NativeProgram = 0.9;
+  Knobs.Tiny = 0.65;
+  Knobs.Large = 0.005;
+  Knobs.Vector = 0.95;
+  Knobs.Scalable = 0.92;
+  Knobs.Masked = Rng.pick({0.05, 0.05, 0.5});
+  Knobs.Predicated = Rng.pick({0.0, 0.0, 0.8});
+  Knobs.FloatOperation = Rng.chance(0.2);
+  Knobs.MemoryWeight = Rng.pick({1, 1, 6});
+  Knobs.SplatOperand = 0.2;
+}
+
+static void predicated(IRKnobs &Knobs, Random &Rng) {
+  vectors<64, 256>(Knobs, Rng);
+  Knobs.Tiny = 0.8;
+  Knobs.Predicated = 0.8;
+  Knobs.MemoryWeight = 3;
+}
+
+static void constrained(IRKnobs &Knobs, Random &) {
+  Knobs.NativeProgram = 0.85;
+  Knobs.Large = 0;
+  Knobs.FloatOperation = 0.9;
+  Knobs.Constrained = 1;
+}
+
+static bool hasScalableVectors(const IRKnobs &Knobs,
+                               const TargetSemantics &Semantics) {
+  return Knobs.IsHosted && !Semantics.VScales.empty();
+}
+
+static bool isHosted(const IRKnobs &Knobs, const TargetSemantics &) {
+  return Knobs.IsHosted;
+}
+
 static constexpr IRStyle Styles[] = {
     {"mixed", 57, [](IRKnobs &, Random &) {}},
     {"idioms", 4, idioms},
     {"scalars", 8, scalars},
-    {"calls", 2, calls},
+    {"calls", 3, calls},
     {"branches", 3, branches},
     {"memory", 5, memory},
     {"pointers", 4, pointers},
@@ -105,6 +141,9 @@ static constexpr IRStyle Styles[] = {
     // Few of these get through GlobalISel, and SelectionDAG needs them all.
     {"long vectors", 4, vectors<128, 512>, /*IsSteered=*/false},
     {"vectors of any size", 2, vectors<16, 1024>, /*IsSteered=*/false},
+    {"scalable vectors", 90, scalable, /*IsSteered=*/false, hasScalableVectors},
+    {"predicated vectors", 1, predicated, /*IsSteered=*/false, isHosted},
+    {"constrained floats", 3, constrained, /*IsSteered=*/false, isHosted},
 };
 
 ArrayRef<IRStyle> irStyles() { return Styles; }

@@ -5,6 +5,7 @@
 
 #include "fuzzers/ir/Knobs.h"
 #include "support/Random.h"
+#include "target/profile/TargetSpec.h"
 
 namespace iselfuzz {
 
@@ -16,6 +17,9 @@ struct IRStyle {
   void (*Adjust)(IRKnobs &Knobs, Random &Rng);
   /// See Program.
   bool IsSteered = true;
+  /// Whether a program can be made in it with these knobs and this target.
+  bool (*Suits)(const IRKnobs &Knobs, const TargetSemantics &Semantics) =
+      [](const IRKnobs &, const TargetSemantics &) { return true; };
 };
 
 /// The first leaves the knobs as they are.

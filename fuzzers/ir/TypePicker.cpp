@@ -3,6 +3,8 @@
 #include "support/compat/Triple.h"
 #include "target/profile/ProgramFilter.h"
 
+#include "llvm/IR/Instructions.h"
+
 #include <algorithm>
 
 namespace iselfuzz::irgen {
@@ -10,7 +12,7 @@ namespace iselfuzz::irgen {
 static unsigned kindOf(Type *Ty) {
   if (Ty->isIntOrIntVectorTy())
     return TypeSet::Integer;
-  if (Ty->getScalarType()->isIEEELikeFPTy())
+  if (Ty->getScalarType()->isIEEELikeFPTy() || Ty->isX86_FP80Ty())
     return TypeSet::Float;
   return Ty->isPtrOrPtrVectorTy() ? TypeSet::Pointer : 0;
 }
@@ -21,15 +23,15 @@ static bool admitsWidth(const TypeSet &Set, unsigned Width) {
 }
 
 bool TypeSet::admits(Type *Ty) const {
-  if (!(Kinds & kindOf(Ty)) || Ty->isScalableTy() ||
+  if (!(Kinds & kindOf(Ty)) || (Ty->isScalableTy() && !MayScale) ||
       Form == (Ty->isVectorTy() ? Lanes::Scalar : Lanes::Vector))
     return false;
   return kindOf(Ty) != Integer || admitsWidth(*this, Ty->getScalarSizeInBits());
 }
 
 unsigned laneCount(Type *Ty) {
-  auto *Vector = dyn_cast<FixedVectorType>(Ty);
-  return Vector ? Vector->getNumElements() : 1;
+  auto *Vector = dyn_cast<VectorType>(Ty);
+  return Vector ? Vector->getElementCount().getKnownMinValue() : 1;
 }
 
 bool isNative(Type *Ty) {
@@ -111,6 +113,8 @@ Type *TypePicker::pickScalar(const TypeSet &Set, bool IsLane) {
       (Set.Kinds & TypeSet::Float && Rng.chance(0.25))) {
     if (!goesOdd())
       return floatOfWidth(Rng.pick({16, 32, 32, 32, 64, 64}));
+    if (!IsLane && Triple(M.getTargetTriple()).isX86() && Rng.chance(0.3))
+      return Type::getX86_FP80Ty(Context);
     Type *Ty = floatOfWidth(Rng.pick({16, 16, 32, 64, 128}));
     return Ty && !Rng.chance(0.2) ? Ty : Type::getBFloatTy(Context);
   }
@@ -128,10 +132,22 @@ unsigned TypePicker::pickLaneCount(unsigned LaneWidth) {
                             2);
 }
 
+Type *TypePicker::pickVector(Type *LaneTy, bool MayScale) {
+  unsigned Width = M.getDataLayout().getTypeSizeInBits(LaneTy);
+  if (!MayScale || !Rng.chance(Knobs.Scalable))
+    return FixedVectorType::get(LaneTy, pickLaneCount(Width));
+  if (goesOdd() && Rng.chance(0.2))
+    return ScalableVectorType::get(LaneTy, Rng.pick({1, 1, 3, 6}));
+  unsigned Least = Rng.pick({32, 64, 64, 128, 128, 128, 128, 256, 512});
+  return ScalableVectorType::get(
+      LaneTy, std::max<unsigned>(Least / PowerOf2Ceil(std::max(Width, 8U)), 2));
+}
+
 bool TypePicker::accepts(const TypeSet &Set, Type *Ty) {
   if (!Set.admits(Ty) || (Knobs.Limits && !Knobs.Limits->has(Ty)))
     return false;
-  return M.getDataLayout().getTypeSizeInBits(Ty) <= Set.CheapBits ||
+  return M.getDataLayout().getTypeSizeInBits(Ty).getKnownMinValue() <=
+             Set.CheapBits ||
          Rng.chance(Knobs.CostlyType);
 }
 
@@ -141,14 +157,26 @@ bool TypePicker::mayPick(const TypeSet &Set) const {
           (Set.Form != TypeSet::Lanes::Vector || Knobs.Limits->hasVectors()));
 }
 
+/// Chance alone would seldom hit on a type that a profile names, such as i20,
+/// or on one that a target's intrinsic takes. Null if there is none.
+Type *TypePicker::pickFavoured(const TypeSet &Set) {
+  SmallVector<Type *> Favoured;
+  if (Knobs.Limits)
+    Favoured = Knobs.Limits->namedTypes(M.getContext());
+  for (const CallInst *Model : Knobs.TargetCalls)
+    for (const Value *Operand : Model->args())
+      if (!isa<Constant>(Operand) && !Operand->getType()->isPointerTy())
+        Favoured.append(Operand->getType()->isVectorTy() ? 3 : 1,
+                        Operand->getType());
+  erase_if(Favoured, [&](Type *Ty) { return !Set.admits(Ty); });
+  return Favoured.empty() || !Rng.chance(Knobs.Limits ? 0.7 : 0.95)
+             ? nullptr
+             : Rng.pick(Favoured);
+}
+
 Type *TypePicker::pick(const TypeSet &Set) {
-  // Chance alone would seldom hit on a type such as <4 x i16> or i20.
-  if (Knobs.Limits && Rng.chance(0.7)) {
-    SmallVector<Type *> Named = Knobs.Limits->namedTypes(M.getContext());
-    erase_if(Named, [&](Type *Ty) { return !Set.admits(Ty); });
-    if (!Named.empty())
-      return Rng.pick(Named);
-  }
+  if (Type *Favoured = pickFavoured(Set))
+    return Favoured;
   constexpr unsigned TriesWithinLimits = 24;
   for (unsigned Try = 0;; ++Try) {
     bool IsVector = Set.Form == TypeSet::Lanes::Any
@@ -156,8 +184,7 @@ Type *TypePicker::pick(const TypeSet &Set) {
                         : Set.Form == TypeSet::Lanes::Vector;
     Type *Ty = pickScalar(Set, IsVector);
     if (IsVector)
-      Ty = FixedVectorType::get(
-          Ty, pickLaneCount(M.getDataLayout().getTypeSizeInBits(Ty)));
+      Ty = pickVector(Ty, Set.MayScale);
     if (Knobs.Limits && Try >= TriesWithinLimits ? Set.admits(Ty)
                                                  : accepts(Set, Ty))
       return Ty;
@@ -173,12 +200,15 @@ Type *TypePicker::pickLike(Type *Like, const TypeSet &Set) {
 }
 
 Type *TypePicker::pickSameSize(Type *Ty) {
-  unsigned Bits = Ty->getPrimitiveSizeInBits();
+  unsigned Bits = Ty->getPrimitiveSizeInBits().getKnownMinValue();
   SmallVector<Type *, 16> Choices;
   auto Offer = [&](Type *Lane, unsigned Lanes) {
     if (!Lane)
       return;
-    Type *Choice = Lanes == 1 ? Lane : FixedVectorType::get(Lane, Lanes);
+    bool Scales = Ty->isScalableTy();
+    if (Scales && (Lanes == 1 || !isNative(Lane) || Bits / Lanes < 8))
+      return;
+    Type *Choice = Lanes == 1 ? Lane : VectorType::get(Lane, Lanes, Scales);
     if (Choice != Ty && (!NativeOnly || isNative(Choice)) &&
         (!Knobs.Limits || Knobs.Limits->has(Choice)))
       Choices.push_back(Choice);

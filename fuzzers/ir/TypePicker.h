@@ -22,23 +22,30 @@ struct TypeSet {
   unsigned MinWidth = 1, MaxWidth = 512, WidthMultiple = 1;
   /// A type with more bits than this in all is slow to compile, and so is rare.
   unsigned CheapBits = 1024;
+  bool MayScale = true;
 
-  constexpr TypeSet scalars() const { return only(Lanes::Scalar); }
-  constexpr TypeSet vectors() const { return only(Lanes::Vector); }
+  template <typename T>
+  constexpr TypeSet with(T TypeSet::*Member, T Value) const {
+    TypeSet Changed = *this;
+    Changed.*Member = Value;
+    return Changed;
+  }
+  constexpr TypeSet scalars() const {
+    return with(&TypeSet::Form, Lanes::Scalar);
+  }
+  constexpr TypeSet vectors() const {
+    return with(&TypeSet::Form, Lanes::Vector);
+  }
   constexpr TypeSet widths(unsigned Min, unsigned Max,
                            unsigned Multiple = 1) const {
-    return {Kinds, Form, Min, Max, Multiple, CheapBits};
+    return {Kinds, Form, Min, Max, Multiple, CheapBits, MayScale};
   }
   constexpr TypeSet cheapUpTo(unsigned Bits) const {
-    return {Kinds, Form, MinWidth, MaxWidth, WidthMultiple, Bits};
+    return with(&TypeSet::CheapBits, Bits);
   }
+  constexpr TypeSet fixed() const { return with(&TypeSet::MayScale, false); }
 
   bool admits(Type *Ty) const;
-
-private:
-  constexpr TypeSet only(Lanes Only) const {
-    return {Kinds, Only, MinWidth, MaxWidth, WidthMultiple, CheapBits};
-  }
 };
 
 inline constexpr TypeSet Ints{TypeSet::Integer};
@@ -53,7 +60,7 @@ inline constexpr TypeSet Narrowable = Ints.widths(9, 512);
 inline constexpr TypeSet Multipliable = MultiBit.cheapUpTo(512);
 inline constexpr TypeSet Divisible = MultiBit.cheapUpTo(128);
 
-/// 1 for a scalar.
+/// 1 for a scalar, and for a scalable vector as at a vscale of 1.
 unsigned laneCount(Type *Ty);
 
 /// Whether machines commonly hold \p Ty in a register, or in a few.
@@ -86,6 +93,8 @@ public:
 
 private:
   Type *pickScalar(const TypeSet &Set, bool IsLane);
+  Type *pickVector(Type *LaneTy, bool MayScale);
+  Type *pickFavoured(const TypeSet &Set);
   unsigned pickWidth(const TypeSet &Set, bool IsLane);
   /// Null if the target has none.
   Type *floatOfWidth(unsigned Width) const;

@@ -3,7 +3,9 @@
 #include "fuzzers/Batches.h"
 #include "fuzzers/Generator.h"
 #include "fuzzers/mir/RandomBody.h"
+#include "target/arch/Architecture.h"
 #include "target/compile/SelectorSupport.h"
+#include "target/edit/MIRScaling.h"
 
 #include "llvm/CodeGen/LowLevelTypeUtils.h"
 
@@ -30,7 +32,7 @@ private:
   Type *irType(Random &Rng, LLT Ty);
   LLT drawPassedType(Random &Rng, StringRef Role, LLT Theme, Signature &Drawn);
   Signature drawSignature(Random &Rng, LLT Theme);
-  std::optional<Program> tryToDraw(Random &Rng, bool StartsOdd);
+  std::optional<Program> tryToDraw(Random &Rng, bool StartsOdd, bool Scales);
 
   MIRTarget &Target;
   const Steering &Steer;
@@ -87,12 +89,18 @@ ProgramDrawer::Signature ProgramDrawer::drawSignature(Random &Rng, LLT Theme) {
   return Drawn;
 }
 
-std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng, bool StartsOdd) {
+std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng, bool StartsOdd,
+                                                bool Scales) {
   LLT Theme = Choose.type(Rng);
   // The profile may leave no odd type.
   for (unsigned Try = 0; StartsOdd && !isOddType(Theme) && Try < 40; ++Try)
     Theme = Choose.type(Rng);
-  Signature Drawn = drawSignature(Rng, Theme);
+  if (Scales) {
+    unsigned Width = Rng.pick({8, 16, 32, 32, 64});
+    Theme = vectorOf(std::max(Rng.pick({64U, 128U, 128U, 256U}) / Width, 2U),
+                     LLT::scalar(Width));
+  }
+  Signature Drawn = drawSignature(Rng, Scales ? Target.Word : Theme);
   CaseFunction Case(Target, Drawn.IRType);
   if (!Case.enter())
     return std::nullopt;
@@ -102,6 +110,11 @@ std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng, bool StartsOdd) {
   if (!Case.leave(Contents.fill(Steps, Theme, Drawn.Returned)) ||
       !Case.isWithinLimits())
     return std::nullopt;
+  if (Scales) {
+    if (!makeScalable(Case.Builder.getMF()) || !Case.passesVerifier())
+      return std::nullopt;
+    Contents.Traits = traitsOf(Case.Builder.getMF(), Target.Spec.FeatureSet);
+  }
   append_range(Contents.Traits, Drawn.Traits);
   sort(Contents.Traits);
   Contents.Traits.erase(unique(Contents.Traits), Contents.Traits.end());
@@ -124,10 +137,16 @@ Expected<Program> ProgramDrawer::draw(uint64_t Seed) {
   // Each choice may be fairly safe, and all of them together hopeless. The
   // programs that are not screened for that keep long chains in play.
   bool IsScreened = Rng.chance(0.75) && Steer != Steering();
+  bool Scales =
+      !Target.Spec.Semantics.VScales.empty() &&
+      Target.Allowed.hasEverything() && LLVMVersion >= LLVM_VERSION_MAJOR &&
+      Rng.chance(
+          architectureOf(Target.Machine->getTargetTriple()).Vectors.ShareOfMIR);
   std::optional<Program> Best;
   double BestChance = -1;
   for (unsigned Try = 0; Try < (Best ? ScreenedTries : Tries); ++Try) {
-    std::optional<Program> Drawn = tryToDraw(Rng, StartsOdd);
+    std::optional<Program> Drawn =
+        tryToDraw(Rng, StartsOdd, Scales && Try < Tries / 2);
     if (!Drawn)
       continue;
     double Chance = IsScreened ? Steer.survivalChance(Drawn->Traits) : 1;
@@ -209,6 +228,11 @@ generateMIR(const GeneratorRequest &Request, Worker &Host) {
 }
 
 extern constexpr Generator MIRGenerator{
-    .Name = "mir", .Generate = generateMIR, .Mutates = CaseKind::MIR};
+    .Name = "mir",
+    .Generate = generateMIR,
+    .Mutates = CaseKind::MIR,
+    .StyleWeights = [](const TargetSpec &Target, unsigned) {
+      return std::vector{takesMIR(Target) ? 1.0 : 0.0};
+    }};
 
 } // namespace iselfuzz

@@ -4,9 +4,9 @@
 
 namespace iselfuzz {
 
-extern const Generator IRGenerator, MIRGenerator, CsmithGenerator;
+extern const Generator IRGenerator, MIRGenerator, IntrinsicGenerator, LoopGenerator, CsmithGenerator;
 static constexpr const Generator *Generators[] = {&IRGenerator, &MIRGenerator,
-                                                  &CsmithGenerator};
+                                                  &IntrinsicGenerator, &LoopGenerator, &CsmithGenerator};
 
 Expected<const Generator *> findGenerator(StringRef Name) {
   SmallVector<StringRef> Names;

@@ -3,6 +3,9 @@
 #include "target/ops/Operation.h"
 
 #include "llvm/CodeGen/LowLevelTypeUtils.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -46,8 +49,18 @@ static std::string typeClass(LLT Ty) {
   return "v" + std::to_string(Size) + "." + Element;
 }
 
+static LLT atLeastLength(LLT Ty) {
+  return Ty.isScalableVector()
+             ? vectorOf(Ty.getElementCount().getKnownMinValue(),
+                        Ty.getElementType())
+             : Ty;
+}
+
 std::string traitOf(StringRef FeatureSet, StringRef Operation, LLT Main,
                     LLT Other) {
+  if (Main.isScalableVector() || Other.isScalableVector())
+    return traitOf(FeatureSet, ("scalable." + Operation).str(),
+                   atLeastLength(Main), atLeastLength(Other));
   std::string MainClass = typeClass(Main), OtherClass;
   SmallVector<StringRef, 4> Words = {typeFamily(Main), MainClass};
   if (Other.isValid() && Other != Main) {
@@ -62,7 +75,7 @@ std::string traitOf(StringRef FeatureSet, StringRef Operation, LLT Main,
 static LLT lowLevelType(Type *Ty, const DataLayout &Layout) {
   bool IsValue = Ty->isIntOrIntVectorTy() || Ty->isFPOrFPVectorTy() ||
                  Ty->isPtrOrPtrVectorTy();
-  return IsValue && !Ty->isScalableTy() ? getLLTForType(*Ty, Layout) : LLT();
+  return IsValue ? getLLTForType(*Ty, Layout) : LLT();
 }
 
 std::vector<std::string> traitsOf(const Module &M, StringRef FeatureSet) {
@@ -92,6 +105,36 @@ std::vector<std::string> traitsOf(const Module &M, StringRef FeatureSet) {
            I.getType());
     }
   }
+  sort(Traits);
+  Traits.erase(unique(Traits), Traits.end());
+  return Traits;
+}
+
+/// The trait of \p MI as the generator names it, or "" if it has no type.
+static std::string traitOf(const MachineInstr &MI, StringRef FeatureSet) {
+  const MachineFunction &MF = *MI.getMF();
+  SmallVector<LLT, 4> Types;
+  for (const MachineOperand &Operand : MI.explicit_operands())
+    if (Operand.isReg() && MF.getRegInfo().getType(Operand.getReg()).isValid())
+      Types.push_back(MF.getRegInfo().getType(Operand.getReg()));
+  if (Types.empty())
+    return {};
+  bool GoesByResult = MI.mayLoadOrStore() ||
+                      MI.getOpcode() == TargetOpcode::G_SELECT ||
+                      MI.getNumDefs() >= Types.size();
+  return traitOf(FeatureSet,
+                 MF.getSubtarget().getInstrInfo()->getName(MI.getOpcode()),
+                 Types[GoesByResult ? 0 : MI.getNumDefs()], Types[0]);
+}
+
+std::vector<std::string> traitsOf(const MachineFunction &MF,
+                                  StringRef FeatureSet) {
+  std::vector<std::string> Traits;
+  for (const MachineBasicBlock &Block : MF)
+    for (const MachineInstr &MI : Block)
+      if (MI.isPreISelOpcode())
+        Traits.push_back(traitOf(MI, FeatureSet));
+  erase(Traits, "");
   sort(Traits);
   Traits.erase(unique(Traits), Traits.end());
   return Traits;

@@ -8,6 +8,7 @@
 #include "target/mir/LowLevelTypes.h"
 
 namespace llvm {
+class MachineFunction;
 class Module;
 } // namespace llvm
 
@@ -20,6 +21,7 @@ std::string traitOf(StringRef FeatureSet, StringRef Operation, LLT Main,
 
 /// The distinct operation and type pairs of \p M, sorted.
 std::vector<std::string> traitsOf(const Module &M, StringRef FeatureSet);
+std::vector<std::string> traitsOf(const MachineFunction &MF, StringRef FeatureSet);
 
 /// Whether to keep a program that has \p Traits, after \p Rejected others.
 bool keepsDraw(const Steering &Steer, ArrayRef<std::string> Traits,

@@ -1,8 +1,11 @@
 #include "oracles/execution/Caller.h"
 
 #include "oracles/execution/GlueBuilder.h"
-#include "oracles/interp/Interpreter.h"
+#include "oracles/interp/Exceptions.h"
 #include "target/arch/Architecture.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/InlineAsm.h"
 
 namespace iselfuzz {
 
@@ -38,7 +41,22 @@ static AttributeList conventionOf(const Function &Callee) {
                             Keep(All.getRetAttrs()), Parameters);
 }
 
-std::unique_ptr<Module> buildCaller(const Function &Callee) {
+static void recordExceptions(GlueBuilder &B) {
+  Module &M = *B.F->getParent();
+  Triple Machine(M.getTargetTriple());
+  auto [Read, Bits] = architectureOf(Machine).Exceptions(Machine);
+  Value *Flags = B.CreateCall(
+      InlineAsm::get(FunctionType::get(B.getIntPtrTy(M.getDataLayout()), false),
+                     Read, "=r,~{memory}", /*hasSideEffects=*/true));
+  for (auto [Name, Bit] : zip_equal(ExceptionNames, Bits))
+    B.CreateStore(
+        B.CreateAnd(B.CreateTrunc(B.CreateLShr(Flags, Bit), B.getInt8Ty()), 1),
+        new GlobalVariable(M, B.getInt8Ty(), /*isConstant=*/false,
+                           GlobalValue::ExternalLinkage, B.getInt8(0), Name));
+}
+
+std::unique_ptr<Module> buildCaller(const Function &Callee,
+                                    const TargetSpec &Target) {
   std::unique_ptr<Module> M = moduleLike(*Callee.getParent());
   GlueBuilder B(*M, Callee, CallerName, entryType(M->getContext()));
   CallFrames Frames(Callee);
@@ -49,6 +67,8 @@ std::unique_ptr<Module> buildCaller(const Function &Callee) {
       B.loadAll(Signature->params(), Frames.Arguments, B.F->getArg(0)));
   Call->setCallingConv(Callee.getCallingConv());
   Call->setAttributes(conventionOf(Callee));
+  if (raisesKnownExceptions(Callee, Target.Semantics))
+    recordExceptions(B);
   for (const Slot &Place : Frames.Result.Slots)
     B.storeSlot(Call, Place, B.F->getArg(1),
                 Callee.hasRetAttribute(Attribute::SExt));
@@ -111,23 +131,37 @@ FunctionType *signatureOf(const CallBase &Site) {
   return FunctionType::get(Site.getType(), Parameters, false);
 }
 
-/// Whether the backend may insist on the constant that \p Operand is.
-static bool staysConstant(const CallBase &Site, const Use &Operand) {
-  if (Site.paramHasAttr(Operand.getOperandNo(), Attribute::ImmArg))
-    return true;
-  const auto *C = dyn_cast<Constant>(Operand);
-  return isa_and_present<ConstantInt, ConstantDataVector,
-                         ConstantAggregateZero>(C) &&
-         !C->getType()->isScalableTy() &&
-         Site.getCalledFunction()->isTargetIntrinsic() &&
-         !architectureOf(Triple(Site.getModule()->getTargetTriple()))
-              .Intrinsics.MarksImmediates;
+/// The assembly of \p Site, with each output that has no input tied to a new
+/// one among \p Operands.
+static FunctionCallee withGarbage(const CallBase &Site, uint8_t Garbage,
+                                  SmallVectorImpl<Value *> &Operands) {
+  const auto &Plain = *cast<InlineAsm>(Site.getCalledOperand());
+  Type *Ty = Site.getType();
+  std::string Ties;
+  for (auto [Index, Output, Constraint] :
+       zip(seq<unsigned>(UINT_MAX),
+           Ty->isStructTy() ? Ty->subtypes() : ArrayRef(Ty),
+           Plain.ParseConstraints()))
+    if (!Constraint.hasMatchingInput()) {
+      Ties += "," + std::to_string(Index);
+      Operands.push_back(
+          ConstantInt::get(Output, APInt::getSplat(Output->getIntegerBitWidth(),
+                                                   APInt(8, Garbage))));
+    }
+  std::string Constraints(Plain.getConstraintString());
+  Constraints.insert(std::min(Constraints.find(",~"), Constraints.size()),
+                     Ties);
+  auto *Signature = FunctionType::get(
+      Ty, map_to_vector(Operands, std::mem_fn(&Value::getType)), false);
+  return {Signature,
+          InlineAsm::get(Signature, Plain.getAsmString(), Constraints, false,
+                         false, Plain.getDialect())};
 }
 
-std::unique_ptr<Module> buildLoneCall(const CallBase &Site, const Twine &Name) {
+std::unique_ptr<Module> buildLoneCall(const CallBase &Site, const Twine &Name,
+                                      uint8_t Garbage) {
   std::unique_ptr<Module> M = moduleLike(*Site.getModule());
-  const Function &Parent = *Site.getFunction(),
-                 &Callee = *Site.getCalledFunction();
+  const Function &Parent = *Site.getFunction();
   GlueBuilder B(*M, Parent, Name, entryType(M->getContext()));
   for (StringRef Key : {"target-cpu", "target-features"})
     if (Parent.hasFnAttribute(Key))
@@ -138,13 +172,17 @@ std::unique_ptr<Module> buildLoneCall(const CallBase &Site, const Twine &Name) {
                                           B.F->getArg(0)),
                        Operands;
   for (const Use &Operand : Site.args())
-    Operands.push_back(isa<MetadataAsValue>(Operand) ||
-                               staysConstant(Site, Operand)
-                           ? Operand.get()
-                           : Loaded[Operand.getOperandNo()]);
-  CallInst *Call = B.CreateCall(
-      M->getOrInsertFunction(Callee.getName(), Callee.getFunctionType()),
-      Operands);
+    Operands.push_back(
+        isa<MetadataAsValue>(Operand) ||
+                (isa<ConstantData>(Operand) && isImmediate(Operand))
+            ? Operand.get()
+            : Loaded[Operand.getOperandNo()]);
+  FunctionCallee Callee =
+      Site.isInlineAsm()
+          ? withGarbage(Site, Garbage, Operands)
+          : M->getOrInsertFunction(Site.getCalledOperand()->getName(),
+                                   Site.getFunctionType());
+  CallInst *Call = B.CreateCall(Callee, Operands);
   if (Site.isStrictFP()) {
     Call->addFnAttr(Attribute::StrictFP);
     B.F->addFnAttr(Attribute::StrictFP);

@@ -4,6 +4,7 @@
 
 #include "oracles/execution/Frame.h"
 #include "target/exec/Arena.h"
+#include "target/profile/TargetSpec.h"
 
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
@@ -33,7 +34,8 @@ struct CallFrames {
 /// Defines `void CallerName(ptr arguments, ptr result)`. It narrows arguments
 /// from wider loads, which leaves garbage wherever the ABI allows it, and it
 /// trusts a result's signext or zeroext, which shows whether they were kept.
-std::unique_ptr<Module> buildCaller(const Function &Callee);
+std::unique_ptr<Module> buildCaller(const Function &Callee,
+                                    const TargetSpec &Target);
 
 /// Defines EchoName with the signature of \p Callee. It moves values lane by
 /// lane where the caller moves whole vectors, so that one bug is unlikely to
@@ -44,8 +46,10 @@ std::unique_ptr<Module> buildEcho(const Function &Callee);
 FunctionType *signatureOf(const CallBase &Site);
 
 /// Defines `void Name(ptr arguments, ptr result)`, which makes the lone call
-/// \p Site on operands that the compiler cannot see.
-std::unique_ptr<Module> buildLoneCall(const CallBase &Site, const Twine &Name);
+/// \p Site on operands that the compiler cannot see. The results of inline
+/// assembly start as bytes of \p Garbage, which shows if it reads them.
+std::unique_ptr<Module> buildLoneCall(const CallBase &Site, const Twine &Name,
+                                      uint8_t Garbage);
 
 /// Whether the platform's ABI says how all of \p Callee's values travel, so
 /// that two selectors cannot both be right and yet disagree.

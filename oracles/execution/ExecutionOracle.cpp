@@ -39,7 +39,7 @@ Error ExecutionOracle::prepare(ArrayRef<CompiledCode> Batch) {
     if (Tested.whyNotRun(Options.Which).empty() && !Tested.trials().empty() &&
         !Tested.Caller && CallFrames(*Tested.Reference).fitArena()) {
       Lacking.push_back(&Tested);
-      Callers.push_back(buildCaller(*Tested.Reference));
+      Callers.push_back(buildCaller(*Tested.Reference, Tested.Target));
     }
   if (Lacking.empty())
     return Error::success();
@@ -105,6 +105,10 @@ Expected<Judgement> ExecutionOracle::judge(const CompiledCode &Code,
   Expected<Judgement> Found = run(Code);
   if (Found && Found->miscompile())
     return excuseMachine(std::move(*Found), Code);
+  if (Found && Found->agreement() && Trials.TellsNothing && Trials.size() == 1)
+    return notJudged(Obstacle::NoInput,
+                     "the code returns, but the reference can tell no bit of "
+                     "what it computes");
   if (Found && Found->agreement())
     noteWhatWasMissed(*Found, *Tested.Reference, Trials);
   return Found;

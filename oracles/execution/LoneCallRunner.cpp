@@ -46,7 +46,7 @@ Error LoneCallRunner::ForModule::compileAll(Voter Asked) {
         Sites.push_back(Site);
         // Named by its contents, it is compiled once for all modules.
         Module &Built =
-            *Alone.emplace_back(buildLoneCall(*Site, "iselfuzz_lone"));
+            *Alone.emplace_back(buildLoneCall(*Site, "iselfuzz_lone", Asked == Voter::Unoptimized ? 0x35 : 0xCA));
         Built.begin()->setName(
             "iselfuzz_lone_" +
             utohexstr(xxh3_64bits(printIR(Built)) + static_cast<int>(Asked)));

@@ -140,6 +140,9 @@ Expected<Judgement> Session::runWithStandIns(StringRef Caller) {
     if (StandIns.empty())
       break;
     Expected<Judgement> Found = runAll(Caller);
+    if (Found && Found->agreement() && Before)
+      return notJudged(Obstacle::CannotCall, "the result depends on how the "
+                                             "stand-ins are compiled");
     if (!Found || !Found->miscompile())
       return Found;
     if (Options.Which != Selector::DAG &&
@@ -197,7 +200,7 @@ Expected<Judgement> Session::excuseConvention(Judgement Found,
     return Found;
 
   Expected<std::string> OwnCaller =
-      compile(buildCaller(Callee), Options.Which, Options.OptLevel);
+      compile(buildCaller(Callee, Tested.Target), Options.Which, Options.OptLevel);
   if (!OwnCaller)
     return OwnCaller.takeError();
   if (OwnCaller->empty())
@@ -226,7 +229,7 @@ Expected<Judgement> Session::judge(const std::string &QuickCaller) {
   for (unsigned Level : {0, 2}) {
     Expected<std::string> Caller =
         Level == 0 ? QuickCaller
-                   : compile(buildCaller(Callee), Selector::DAG, Level);
+                   : compile(buildCaller(Callee, Tested.Target), Selector::DAG, Level);
     if (!Caller)
       return Caller.takeError();
     if (Caller->empty())

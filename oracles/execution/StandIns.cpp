@@ -6,6 +6,7 @@
 #include "support/Random.h"
 #include "support/compat/IR.h"
 #include "support/compat/Libcalls.h"
+#include "target/exec/Wire.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 
@@ -320,14 +321,36 @@ void StandInBuilder::define(const Plan &Wanted, unsigned Number) {
     B.CreateRet(makeResult(B, Wanted, Key));
 }
 
+/// An input cannot say where a thread-local variable is, so it gets a
+/// definition, with bytes that tell its lanes apart.
+static void defineThreadLocal(const GlobalVariable &Declared, Module &Into) {
+  constexpr uint64_t UnknownSize = 256;
+  uint64_t Size = declaredSize(Declared);
+  std::vector<uint8_t> Bytes(Size ? std::min(Size, wire::Thread.Size)
+                                  : UnknownSize);
+  Random Rng(Bytes.size());
+  for (uint8_t &Byte : Bytes)
+    Byte = Rng.next();
+  Constant *Contents = ConstantDataArray::get(Into.getContext(), Bytes);
+  auto *Defined = new GlobalVariable(
+      Into, Contents->getType(), Declared.isConstant(),
+      GlobalValue::ExternalLinkage, Contents, Declared.getName(), nullptr,
+      GlobalValue::GeneralDynamicTLSModel, Declared.getAddressSpace());
+  Defined->setAlignment(std::max(Declared.getAlign().valueOrOne(), Align(64)));
+}
+
 std::unique_ptr<Module> buildStandIns(const Module &M, bool Clobbers) {
+  std::unique_ptr<Module> StandIns = moduleLike(M);
+  for (const GlobalVariable &Global : M.globals())
+    if (Global.isDeclaration() && Global.isThreadLocal() && Global.hasName() &&
+        !Global.use_empty())
+      defineThreadLocal(Global, *StandIns);
   std::vector<Plan> Plans;
   for (const Function &F : M)
     if (needsStandIn(F) && isCalledInOneWay(F))
       Plans.emplace_back(F);
   if (Plans.empty())
-    return nullptr;
-  std::unique_ptr<Module> StandIns = moduleLike(M);
+    return StandIns->global_empty() ? nullptr : std::move(StandIns);
   StandInBuilder Builder(*StandIns, Plans, Clobbers);
   for (auto [Index, Each] : enumerate(Plans))
     Builder.define(Each, Index + 1);

@@ -7,7 +7,8 @@ namespace iselfuzz {
 SmallVector<const GlobalVariable *> declaredGlobals(const Module &M) {
   SmallVector<const GlobalVariable *> Globals;
   for (const GlobalVariable &Global : M.globals())
-    if (Global.isDeclaration() && Global.hasName() && !Global.use_empty())
+    if (Global.isDeclaration() && Global.hasName() && !Global.use_empty() &&
+        !Global.isThreadLocal())
       Globals.push_back(&Global);
   return Globals;
 }

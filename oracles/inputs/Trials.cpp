@@ -2,6 +2,7 @@
 
 #include "oracles/inputs/InputBuilder.h"
 #include "oracles/inputs/InputMemory.h"
+#include "oracles/interp/Exceptions.h"
 
 #include "llvm/ADT/Hashing.h"
 #include "llvm/IR/Function.h"
@@ -64,7 +65,8 @@ static double comparableShare(const Trial &Made) {
   for (auto [After, Before] : zip(Outcome.Buffers, Made.Input.Buffers))
     Memory.add(After, Before.Bytes);
   for (const auto &[Name, After] : Outcome.Globals)
-    Memory.add(After);
+    if (!is_contained(ExceptionNames, Name))
+      Memory.add(After);
 
   double Sum = 0, Parts = 0;
   for (Tally Part : {Result, Memory})
@@ -105,8 +107,10 @@ public:
     for (unsigned Attempt = 0; Found.size() < Count && isWorthGoingOn(Attempt);
          ++Attempt)
       attempt(Attempt);
-    if (Found.empty() && Vacuous)
+    if (Found.empty() && Vacuous) {
+      Found.TellsNothing = Vacuous->Reference.HasGivenUp;
       Found.add(std::move(*Vacuous));
+    }
     if (Found.empty() && !Failures.empty())
       Found.Reason = max_element(Failures, less_second())->first;
     return std::move(Found);

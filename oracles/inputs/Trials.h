@@ -41,6 +41,8 @@ struct TrialSet {
   /// every input: division by zero".
   std::string Reason;
   DroppedInputs Dropped;
+  /// Whether the only trial has nothing to compare, though the program may.
+  bool TellsNothing = false;
 };
 
 /// Up to \p Count distinct trials of \p F. The same function and seed give the

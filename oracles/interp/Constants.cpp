@@ -107,6 +107,14 @@ Lane Machine::addressOf(const GlobalValue &Global) {
     Run.unsupported("the linkage of @" + Global.getName());
   if (Global.isAbsoluteSymbolRef())
     Run.unsupported("the absolute symbol @" + Global.getName());
+  if (Variable && Variable->isDeclaration() && Variable->isThreadLocal()) {
+    if (const GlobalVariable *StandIn =
+            Options.Outside && Options.Outside->StandIns
+                ? Options.Outside->StandIns->getNamedGlobal(Global.getName())
+                : nullptr)
+      return addressOf(*StandIn);
+    Run.unsupported("the thread-local declaration @" + Global.getName());
+  }
   if (Variable && Variable->isDeclaration())
     return Addresses[&Global] = Mem.findDeclared(*Variable);
 
@@ -118,7 +126,8 @@ Lane Machine::addressOf(const GlobalValue &Global) {
     Fresh.Alignment = Variable->getPointerAlignment(Layout);
     Fresh.IsConstant = Variable->isConstant();
     Fresh.IsInaccessible =
-        Global.getParent() != &M && Global.getName() != Surroundings::HeapName;
+        Global.getParent() != &M && !Global.isThreadLocal() &&
+        Global.getName() != Surroundings::HeapName;
     Fresh.StartsZero = Variable->getInitializer()->isNullValue();
     if (!Fresh.StartsZero)
       Uninitialized.push_back(Variable);
@@ -171,7 +180,7 @@ void Machine::collectGlobals(const Module &From, RefOutcome &Outcome) {
   for (const GlobalVariable &Global : From.globals()) {
     if (Global.isDeclarationForLinker() || Global.isConstant() ||
         Global.hasLocalLinkage() || Global.hasAppendingLinkage() ||
-        Global.isThreadLocal() || !Global.hasName())
+        !Global.hasName())
       continue;
     uint64_t Size = Layout.getTypeAllocSize(Global.getValueType());
     // Had the function used a global this large, the run would have stopped.

@@ -252,12 +252,16 @@ RefOutcome Machine::run(const Function &F) {
       Each = {Each.Bits, Each.Unspecified, Each.Poison, Each.IsNaN};
   }
 
+  if (raisesKnownExceptions(F, Semantics))
+    Exceptions.emplace();
   RefOutcome Outcome;
   if (admitType(atVScale(F.getReturnType(), VScale)))
     Outcome.Result = invoke(F, nullptr, Args);
   collectGlobals(M, Outcome);
   if (Options.Outside && Options.Outside->StandIns)
     collectGlobals(*Options.Outside->StandIns, Outcome);
+  if (Exceptions)
+    Exceptions->addTo(Outcome);
   if (Run.stopped())
     Outcome = {};
   else if (!Options.OnBufferRead)
@@ -266,6 +270,7 @@ RefOutcome Machine::run(const Function &F) {
   Outcome.End = Run.End;
   Outcome.Reason = std::move(Run.Reason);
   Outcome.IsUnsupported = Run.IsUnsupported;
+  Outcome.HasGivenUp = !Run.isPoisonCertain();
   Outcome.Blocks = std::move(Entered);
   Outcome.Steps = Steps;
   Outcome.NeedsLargeStack = NeedsLargeStack;

@@ -23,6 +23,9 @@ inline constexpr Attribute::AttrKind ABIAttributes[] = {
     Attribute::ByVal,          Attribute::StructRet, Attribute::Nest,
     Attribute::StackAlignment, Attribute::SwiftSelf, Attribute::SwiftAsync};
 
+/// On a freeze, which then stands for bits that may differ between its uses.
+inline constexpr StringLiteral OpenBitsMetadata = "open";
+
 /// Memory that exists before the call, at a known place in arena::Buffers.
 struct Buffer {
   uint64_t Address = 0;
@@ -55,6 +58,8 @@ struct RefOutcome {
   /// Whether it is inconclusive for such a lack, and not for a limit or a
   /// doubt.
   bool IsUnsupported = false;
+  /// Whether it took a value for poison only since it could not tell the value.
+  bool HasGivenUp = false;
   /// The blocks that it entered, however it ended.
   SmallPtrSet<const BasicBlock *, 4> Blocks;
 

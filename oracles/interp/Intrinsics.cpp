@@ -163,11 +163,16 @@ std::optional<RefValue> Machine::permute(const CallBase &Site, Operands Args) {
   StringRef Name = Intrinsic::getBaseName(ID);
   if (Name.starts_with("llvm.vector.interleave")) {
     uint64_t Ways = Args.size();
+    // The verifier lets lanes be left over, which the LangRef does not.
+    if (All.size() != Count)
+      return std::nullopt;
     return Pick(
         [&](uint64_t I) { return I % Ways * (Count / Ways) + I / Ways; });
   }
   if (Name.starts_with("llvm.vector.deinterleave")) {
     uint64_t Ways = Ty->getStructNumElements(), Each = Count / Ways;
+    if (All.size() != Count)
+      return std::nullopt;
     return Pick([&](uint64_t I) { return I % Each * Ways + I / Each; });
   }
   // The fields of a tuple are bytes, which take the place of a vector's.
@@ -238,6 +243,8 @@ static unsigned unconstrained(Intrinsic::ID ID) {
 RefValue Machine::callConstrained(const ConstrainedFPIntrinsic &Site,
                                   Operands Args) {
   unsigned Code = unconstrained(Site.getIntrinsicID());
+  if (Exceptions)
+    Exceptions->note(Site, Code, Args, Rounding);
   if (!isFloatOp(Code))
     return askMachine(Site, Args);
   if (RoundingMode Promised =
@@ -393,10 +400,8 @@ RefValue Machine::moveData(const CallBase &Site, Operands Args) {
     return extractLastActive(Args, Run);
   case Intrinsic::experimental_vector_match:
     return matchAny(Args, Run);
-  case Intrinsic::vector_partial_reduce_add:
-#else
-  case Intrinsic::experimental_vector_partial_reduce_add:
 #endif
+  case Intrinsic::vector_partial_reduce_add:
     return reducePartly(Args);
   case Intrinsic::not_intrinsic:
     Run.unsupported(Site.getCalledOperand()->getName());

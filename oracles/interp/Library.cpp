@@ -1,12 +1,11 @@
-// Variadic arguments, the functions of the C library that a backend may expand,
-// and inline assembly that does nothing.
+// Variadic arguments, and the functions of the C library that a backend may
+// expand.
 
 #include "oracles/interp/Machine.h"
 #include "support/compat/IR.h"
 #include "target/arch/Architecture.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/IR/InlineAsm.h"
 
 namespace iselfuzz {
 
@@ -42,9 +41,24 @@ bool isKnownLibraryFunction(StringRef Name) {
          isInexactLibraryFunction(Name);
 }
 
+/// LLVM lets any wide type pass for it, but the runner has only C's.
+static bool takesOtherLongDouble(const CallBase &Site) {
+  Triple Machine(Site.getModule()->getTargetTriple());
+  return Site.getCalledOperand()->getName().ends_with("l") &&
+         any_of(Site.getFunctionType()->params(), [&](Type *Ty) {
+           return Ty->isFloatingPointTy() &&
+                  !(Machine.isX86()   ? Ty->isX86_FP80Ty()
+                    : Machine.isPPC() ? Ty->isPPC_FP128Ty()
+                    : Machine.isARM() ? Ty->isDoubleTy()
+                                      : Ty->isFP128Ty());
+         });
+}
+
 /// Whether \p Site passes what the library's function of that name takes.
 static bool isLibraryCall(const CallBase &Site) {
   const Function *Callee = Site.getCalledFunction();
+  if (Callee && Callee->getName() != "ceil" && takesOtherLongDouble(Site))
+    return false;
   TargetLibraryInfoImpl Library(Triple(Site.getModule()->getTargetTriple()));
   LibFunc Known;
   return Callee && Site.getCallingConv() == CallingConv::C &&
@@ -220,61 +234,6 @@ RefValue Machine::callLibrary(const CallBase &Site, Operands Args) {
   else
     copyBytes(Site, Args);
   return After(Name == "mempcpy" ? Last : 0);
-}
-
-/// Whether an operand is in a register that empty assembly cannot leave as LLVM
-/// expects it: one of the x87's stack, or one that is never allocated.
-static bool takesSpecialRegister(const InlineAsm::ConstraintInfo &Operand,
-                                 const Triple &Target) {
-  return Operand.Type != InlineAsm::isClobber &&
-         any_of(Operand.Codes, [&](StringRef Code) {
-           if (Target.isX86())
-             return Code.starts_with("{st") || Code.ends_with("sp}") ||
-                    Code.ends_with("bp}") ||
-                    is_contained<StringRef>({"f", "t", "u"}, Code);
-           if (Target.isRISCV())
-             return is_contained<StringRef>({"{zero}", "{sp}", "{gp}", "{tp}",
-                                             "{fp}", "{s0}", "{x0}", "{x2}",
-                                             "{x3}", "{x4}", "{x8}"},
-                                            Code);
-           if (Target.isPPC())
-             return is_contained<StringRef>({"{r1}", "{r2}", "{r13}"}, Code);
-           return is_contained<StringRef>({"{sp}", "{wsp}", "{r13}", "{fp}",
-                                           "{x29}", "{w29}", "{xzr}", "{wzr}"},
-                                          Code);
-         });
-}
-
-/// Assembly with no instructions, which only ties registers and clobbers them.
-RefValue Machine::runAssembly(const CallBase &Site, Operands Args) {
-  const auto &Assembly = *cast<InlineAsm>(Site.getCalledOperand());
-  StringRef Text = StringRef(Assembly.getAsmString()).trim();
-  InlineAsm::ConstraintInfoVector Constraints = Assembly.ParseConstraints();
-  if ((!Text.empty() && Text != "nop") ||
-      any_of(Constraints, [&](const InlineAsm::ConstraintInfo &Each) {
-        return (Each.isIndirect && Each.Type == InlineAsm::isOutput) ||
-               Each.isMultipleAlternative ||
-               takesSpecialRegister(Each, Triple(M.getTargetTriple()));
-      })) {
-    Run.unsupported("inline assembly");
-    return {};
-  }
-  Type *Ty = typeOf(Site);
-  RefValue Result{Ty, {}};
-  ArrayRef<Type *> Outputs = Ty->isStructTy()
-                                 ? Ty->subtypes()
-                                 : ArrayRef(Ty).take_front(!Ty->isVoidTy());
-  for (auto [Output, Constraint] : zip(Outputs, Constraints)) {
-    const RefValue *Tied =
-        Constraint.hasMatchingInput()
-            ? &Args[Constraint.MatchingInput - Outputs.size()]
-            : nullptr;
-    // A register that nothing sets may even differ between its uses.
-    Result.Lanes.append(Tied && Tied->Ty == Output
-                            ? Tied->Lanes
-                            : filled(Output, Lane::unspecified).Lanes);
-  }
-  return Result;
 }
 
 } // namespace interp

@@ -38,6 +38,8 @@ static bool isMathFunction(const Function &Callee) {
 }
 
 bool isLoneCall(const CallBase &Site) {
+  if (Site.isInlineAsm())
+    return isa<CallInst>(Site) && isPureAssembly(Site);
   const Function *Callee = Site.getCalledFunction();
   if (!Callee || !Callee->isDeclaration() || !isa<CallInst>(Site) ||
       holdsPointer(Site.getType()) || Callee->isVarArg())
@@ -89,6 +91,10 @@ static bool surelyVaries(const Value &V, unsigned Depth = 0) {
          });
 }
 
+static bool callsTargetIntrinsic(const CallBase &Site) {
+  return !Site.isInlineAsm() && Site.getCalledFunction()->isTargetIntrinsic();
+}
+
 /// One call, on one set of operands. Bits of those that are not known are
 /// filled in several ways, and what then differs in the outcome is not known.
 class Machine::LoneCall {
@@ -120,7 +126,7 @@ private:
   };
 
   bool isPassThrough(const RefValue &Arg) const {
-    return &Arg == Args.begin() && Rules.HasPassThrough(Site);
+    return &Arg == Args.begin() && HasPassThrough;
   }
   unsigned countFillings() const;
   /// For lane \p Index of an operand that has \p Rank inexact ones before it.
@@ -144,6 +150,7 @@ private:
   Type *const Ty;
   const SmallVector<Type *> Types;
   const IntrinsicRules &Rules;
+  const bool HasPassThrough = Rules.HasPassThrough(Site);
   /// Args.end() if the call accesses no memory.
   const RefValue *const Pointer;
 
@@ -250,7 +257,7 @@ bool Machine::LoneCall::findOpenBits(ArrayRef<Question> Questions) {
   Open.clear();
   for (Type *LaneTy : Types)
     Open.emplace_back(LaneTy->getScalarSizeInBits(), 0);
-  return !Site.getCalledFunction()->isTargetIntrinsic() ||
+  return !callsTargetIntrinsic(Site) ||
          all_of(Questions, [&](const Question &Asked) {
            SmallVector<IntrinsicRules::Lanes> Bits;
            for (const RefValue &Operand : Asked.Operands)
@@ -337,6 +344,10 @@ Machine::LoneCall::vote(ArrayRef<Question> Questions) {
   std::vector<Answer> Optimized = ask(Voter::Optimized, Again);
   if (Run.stopped() || (!Optimized.empty() && agree(Answers[0], Optimized[0])))
     return Answers;
+  if (Site.isInlineAsm()) {
+    Run.unsupported("inline assembly that reads its result's register");
+    return {};
+  }
   std::vector<Answer> Third = ask(Voter::GlobalISel, Again);
   if (!Third.empty() && agree(Answers[0], Third[0]))
     return Answers;
@@ -363,12 +374,16 @@ RefValue Machine::LoneCall::resultOf(ArrayRef<Answer> Answers) const {
     // few fillings tell nothing. An undef operand is one that the call is meant
     // to ignore.
     for (auto [Arg, Operand] : zip(Args, Site.args())) {
-      if (isPassThrough(Arg) ||
-          (Arg.Lanes.size() != Types.size() && !Arg.Ty->isIntegerTy()))
+      if (isPassThrough(Arg) || &Arg == Pointer)
         continue;
+      // Only a mask or a length can keep an unknown lane out of the others.
+      if (Arg.Lanes.size() != Types.size() && !Arg.Ty->isIntegerTy()) {
+        IsLost |= !isExact(Arg) && !Operand->getType()->isScalableTy() &&
+                  !isa<UndefValue>(Operand);
+        continue;
+      }
       const Lane &Given = Arg.Lanes[Index % Arg.Lanes.size()];
-      IsLost |= Given.Poison || (!Given.isExact() && &Arg != Pointer &&
-                                 !isa<UndefValue>(Operand));
+      IsLost |= Given.Poison || (!Given.isExact() && !isa<UndefValue>(Operand));
     }
     if (IsLost)
       Result.Lanes.push_back(Run.perhapsPoison(Bits.getBitWidth()));
@@ -443,6 +458,8 @@ RefValue Machine::askMachine(const CallBase &Site, Operands Args) {
       Rounding != RoundingMode::NearestTiesToEven) {
     if (Intrinsic::ID ID = Site.getIntrinsicID())
       Run.unsupported(Intrinsic::getBaseName(ID));
+    else if (Site.isInlineAsm())
+      Run.unsupported("inline assembly");
     else
       Run.unsupported("call of @" + Site.getCalledOperand()->getName());
     return {};
@@ -453,7 +470,7 @@ RefValue Machine::askMachine(const CallBase &Site, Operands Args) {
     Flags |= Site.getFastMathFlags();
   const IntrinsicRules &Rules =
       architectureOf(Triple(M.getTargetTriple())).Intrinsics;
-  bool IsMath = !Site.getCalledFunction()->isTargetIntrinsic();
+  bool IsMath = !Site.isInlineAsm() && !callsTargetIntrinsic(Site);
   // Only a constrained call keeps its place among changes of the rounding mode.
   bool MayRoundOtherwise = M.getFunction("llvm.set.rounding") &&
                            !isa<ConstrainedFPIntrinsic>(Site) &&
@@ -473,7 +490,7 @@ RefValue Machine::askMachine(const CallBase &Site, Operands Args) {
                       : all_of(Arg.Lanes, std::mem_fn(&Lane::Poison)) &&
                             !(Index == 0 && Rules.HasPassThrough(Site));
   // An access must be made even so, since it may be out of bounds.
-  bool Accesses = !IsMath && Site.mayReadOrWriteMemory();
+  bool Accesses = callsTargetIntrinsic(Site) && Site.mayReadOrWriteMemory();
   RefValue Result = IsLoose && !Accesses ? filled(Ty, Lane::poison)
                                          : LoneCall(*this, Site, Args).answer();
   if (IsLoose && Accesses && Site.mayWriteToMemory())

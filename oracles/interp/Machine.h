@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "oracles/interp/Exceptions.h"
 #include "oracles/interp/Surroundings.h"
 #include "oracles/interp/memory/Memory.h"
 #include "oracles/interp/scalar/LinearForms.h"
@@ -72,7 +73,7 @@ private:
   RefValue pointerOperation(const Operator &Op, Operands Args);
   Lane elementPointer(const GEPOperator &GEP, ArrayRef<Lane> Args);
   RefValue select(const Operator &Op, Operands Args);
-  RefValue freeze(RefValue Value);
+  RefValue freeze(const Instruction &I, RefValue Value);
   RefValue extractElement(Operands Args);
   RefValue insertElement(Operands Args);
   /// Applies the fast-math flags of \p Op, which only passes \p Value on.
@@ -112,13 +113,15 @@ private:
                           const RefValue &Enabled);
   RefValue splicePredicated(Operands Args);
 
-  // Library.cpp: variadic arguments, the C library and inline assembly.
+  // Library.cpp: variadic arguments and the C library.
   void handleVariadic(const CallBase &Site, Operands Args);
   RefValue nextVariadic(Type *Ty, const RefValue &List);
   RefValue callLibrary(const CallBase &Site, Operands Args);
   std::optional<uint8_t> byteAt(const RefValue &Pointer, uint64_t Offset);
   RefValue compareBytes(const CallBase &Site, Operands Args, bool EndsAtZero);
   uint64_t findByte(const RefValue &Pointer, uint8_t Wanted, uint64_t Most);
+
+  // Assembly.cpp: inline assembly.
   RefValue runAssembly(const CallBase &Site, Operands Args);
 
   // LoneCalls.cpp: what only the machine knows.
@@ -154,6 +157,8 @@ private:
   Memory Mem;
   LinearForms Forms{Run};
   RoundingMode Rounding = RoundingMode::NearestTiesToEven;
+  /// Set if they are compared.
+  std::optional<RaisedExceptions> Exceptions;
 
   Frame *Top = nullptr;
   unsigned CallDepth = 0, ConstantDepth = 0;

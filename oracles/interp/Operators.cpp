@@ -87,6 +87,11 @@ RoundingMode Machine::roundingOf(const ScalarOp &Op, const Instruction &I) {
   if (Rounding == RoundingMode::NearestTiesToEven &&
       (isa<ConstrainedFPIntrinsic>(I) || !M.getFunction("llvm.set.rounding")))
     return Rounding;
+  // Expansions count on the default, as in x - x for a conversion of 0.
+  if (Rounding != RoundingMode::NearestTiesToEven &&
+      !isa<ConstrainedFPIntrinsic>(I) && (I.isCast() || I.isBinaryOp()))
+    Run.undefined("an operation that is not constrained runs under another "
+                  "rounding mode");
   // The others may become calls of helpers, which know only the default mode.
   bool IsInHardware =
       is_contained<unsigned>({Instruction::FAdd, Instruction::FSub,
@@ -228,11 +233,11 @@ RefValue Machine::select(const Operator &Op, Operands Args) {
   return Result;
 }
 
-RefValue Machine::freeze(RefValue Value) {
+RefValue Machine::freeze(const Instruction &I, RefValue Value) {
   for (Lane &Each : Value.Lanes)
     if (Each.Poison)
       Each = Lane::unspecified(Each.width());
-  if (Value.Ty->isIntOrIntVectorTy())
+  if (Value.Ty->isIntOrIntVectorTy() && !I.hasMetadata(OpenBitsMetadata))
     for (Lane &Each : Value.Lanes)
       Each = Forms.unknown(std::move(Each));
   return Value;
@@ -331,7 +336,7 @@ RefValue Machine::compute(const Operator &Op, Operands Args) {
   case Instruction::Select:
     return select(Op, Args);
   case Instruction::Freeze:
-    return freeze(Args[0]);
+    return freeze(cast<Instruction>(Op), Args[0]);
   case Instruction::ExtractElement:
     return extractElement(Args);
   case Instruction::InsertElement:

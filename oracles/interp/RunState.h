@@ -33,6 +33,8 @@ public:
     return Lane::poison(Width);
   }
 
+  bool isPoisonCertain() const { return PoisonIsCertain; }
+
   /// Stops at \p Use, such as "branch condition", which must not be poison.
   void usedPoison(const Twine &Use) {
     if (PoisonIsCertain)

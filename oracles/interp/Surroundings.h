@@ -14,6 +14,11 @@ namespace iselfuzz {
 /// then be compiled alone and run: that is a lone call.
 bool isLoneCall(const CallBase &Site);
 
+/// For a call of inline assembly: whether it is one instruction that can be a
+/// lone call, and whether it is either that or empty.
+bool isPureAssembly(const CallBase &Site);
+bool isKnownAssembly(const CallBase &Site);
+
 /// Whether the reference knows what the C library's \p Name does.
 bool isKnownLibraryFunction(StringRef Name);
 /// Those of them whose calls are lone calls, such as sinf.

@@ -1,23 +1,25 @@
 #include "oracles/lift/BitBuilder.h"
 
+#include "oracles/interp/Interpreter.h"
+
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/Module.h"
 
 namespace iselfuzz {
 
 unsigned BitBuilder::sizeOf(Type *Ty) const {
-  return module().getDataLayout().getTypeSizeInBits(Ty).getFixedValue();
+  return module().getDataLayout().getTypeSizeInBits(Ty).getKnownMinValue();
 }
 
 unsigned BitBuilder::laneCount(Type *Ty) {
-  auto *Vector = dyn_cast<FixedVectorType>(Ty);
-  return Vector ? Vector->getNumElements() : 1;
+  auto *Vector = dyn_cast<VectorType>(Ty);
+  return Vector ? Vector->getElementCount().getKnownMinValue() : 1;
 }
 
 Type *BitBuilder::typeOf(LLT Ty, LLVMContext &Context) {
   if (Ty.isVector())
-    return FixedVectorType::get(typeOf(Ty.getElementType(), Context),
-                                Ty.getElementCount().getKnownMinValue());
+    return VectorType::get(typeOf(Ty.getElementType(), Context),
+                           Ty.getElementCount());
   if (Ty.isPointer())
     return PointerType::get(Context, Ty.getAddressSpace());
   return IntegerType::get(Context, Ty.getScalarSizeInBits());
@@ -44,10 +46,27 @@ Constant *BitBuilder::concreteFiller(Type *Ty) {
     return Constant::getNullValue(Ty);
   if (Fill == Filler::Ones)
     return Constant::getAllOnesValue(Ty);
+  if (Ty->isScalableTy())
+    return ConstantInt::get(Ty, Noise.bits(Ty->getScalarSizeInBits()));
   SmallVector<Constant *> Lanes(laneCount(Ty));
   for (Constant *&Lane : Lanes)
     Lane = getInt(Noise.bits(Ty->getScalarSizeInBits()));
   return Ty->isVectorTy() ? ConstantVector::get(Lanes) : Lanes[0];
+}
+
+Value *BitBuilder::unknown(Type *Ty) {
+  auto *Frozen = cast<Instruction>(CreateFreeze(PoisonValue::get(Ty)));
+  Frozen->setMetadata(OpenBitsMetadata, MDNode::get(getContext(), {}));
+  return Frozen;
+}
+
+/// Bits of a scalable vector have no fixed place.
+bool BitBuilder::cannotMove(Value *V, Type *Ty) {
+  bool Scales = V->getType()->isScalableTy();
+  bool IsPlainCast = Scales == Ty->isScalableTy() && sizeOf(V) == sizeOf(Ty);
+  bool Cannot = (Scales || Ty->isScalableTy()) && !IsPlainCast;
+  MovedScalableBits |= Cannot;
+  return Cannot;
 }
 
 Value *BitBuilder::filler(Type *Ty) {
@@ -63,6 +82,8 @@ Value *BitBuilder::reinterpret(Value *V, Type *Ty) {
 }
 
 Value *BitBuilder::bitcast(Value *V, Type *Ty) {
+  if (cannotMove(V, Ty))
+    return PoisonValue::get(Ty);
   // Undoing a cast keeps what the interpreter knows of a pointer or a NaN.
   for (Value *Earlier = V;;) {
     if (Earlier->getType() == Ty)
@@ -113,6 +134,8 @@ Value *BitBuilder::extendInPlace(Value *V, unsigned Bits, bool Signed) {
 }
 
 Value *BitBuilder::resize(Value *V, Type *Ty) {
+  if (cannotMove(V, Ty))
+    return PoisonValue::get(Ty);
   if (sizeOf(Ty) <= sizeOf(V))
     return extractBits(V, 0, Ty);
   if (Ty->isVectorTy())
@@ -122,6 +145,8 @@ Value *BitBuilder::resize(Value *V, Type *Ty) {
 }
 
 Value *BitBuilder::extractBits(Value *Whole, unsigned Offset, Type *Ty) {
+  if (cannotMove(Whole, Ty))
+    return PoisonValue::get(Ty);
   unsigned Size = sizeOf(Ty);
   if (Size == sizeOf(Whole))
     return reinterpret(Whole, Ty);
@@ -142,6 +167,8 @@ Value *BitBuilder::extractBits(Value *Whole, unsigned Offset, Type *Ty) {
 }
 
 Value *BitBuilder::insertBits(Value *Whole, Value *Part, unsigned Offset) {
+  if (cannotMove(Part, Whole->getType()))
+    return PoisonValue::get(Whole->getType());
   Type *Ty = Whole->getType(), *LaneTy = Ty->getScalarType();
   unsigned Size = sizeOf(Part), LaneSize = sizeOf(LaneTy);
   if (Size == sizeOf(Ty))

@@ -27,6 +27,7 @@ public:
   BitBuilder(BasicBlock *Start, Filler Fill) : IRBuilder(Start), Fill(Fill) {}
 
   Module &module() const { return *GetInsertBlock()->getModule(); }
+  /// For a scalable vector, these give the least.
   unsigned sizeOf(Type *Ty) const;
   unsigned sizeOf(Value *V) const { return sizeOf(V->getType()); }
   static unsigned laneCount(Type *Ty);
@@ -45,7 +46,7 @@ public:
   bool usedFiller() const { return UsedFiller; }
   /// Open bits that no filler makes concrete: for where MIR's rules are
   /// unclear.
-  Value *unknown(Type *Ty) { return CreateFreeze(PoisonValue::get(Ty)); }
+  Value *unknown(Type *Ty);
 
   /// The same bits as a value of \p Ty, which has the same size.
   Value *reinterpret(Value *V, Type *Ty);
@@ -54,6 +55,8 @@ public:
   /// Whether reinterpret has joined or split lanes. MIR does not say in which
   /// order that happens on a big-endian target.
   bool regroupedLanes() const { return RegroupedLanes; }
+  /// Whether a part of a scalable vector was asked for, and given as poison.
+  bool movedScalableBits() const { return MovedScalableBits; }
   Value *asInteger(Value *V) {
     return reinterpret(V, integerType(V->getType()));
   }
@@ -95,9 +98,10 @@ public:
 
 private:
   Constant *concreteFiller(Type *Ty);
+  bool cannotMove(Value *V, Type *Ty);
 
   const Filler Fill;
-  bool UsedFiller = false, RegroupedLanes = false;
+  bool UsedFiller = false, RegroupedLanes = false, MovedScalableBits = false;
   Random Noise{0};
   /// What each result of anyExtend was made from.
   DenseMap<Value *, Value *> Extended;

@@ -226,9 +226,11 @@ std::unique_ptr<Convention> Convention::of(const Function &F,
 
 bool Convention::lower(const Function &F) {
   const CallLowering *Lowering = Model->getSubtarget().getCallLowering();
-  bool IsScalable = any_of(F.getFunctionType()->subtypes(),
-                           [](Type *Ty) { return Ty->isScalableTy(); });
-  if (!Lowering || F.isVarArg() || IsScalable)
+  if (!Lowering || F.isVarArg() ||
+      any_of(F.getFunctionType()->subtypes(), [&](Type *Ty) {
+        return Ty->isScalableTy() &&
+               (!Ty->isVectorTy() || Lowering->fallBackToDAGISel(*Model));
+      }))
     return false;
   auto AddRegisters = [&](Type *Ty, SmallVectorImpl<Register> &To) {
     size_t Before = To.size();

@@ -57,7 +57,7 @@ static Value *amountFor(Lifter &L, unsigned Index, Value *Subject) {
   if (L.isSource() && widthOf(Amount) < Log2_32_Ceil(widthOf(Subject)))
     L.failOn("whose amount's type is too narrow");
   if (Subject->getType()->isVectorTy() && !Amount->getType()->isVectorTy())
-    Amount = L.B.CreateVectorSplat(L.B.laneCount(Subject->getType()), Amount);
+    Amount = L.B.CreateVectorSplat(cast<VectorType>(Subject->getType())->getElementCount(), Amount);
   return widthOf(Amount) < widthOf(Subject)
              ? L.B.zeroExtend(Amount, Subject->getType())
              : Amount;

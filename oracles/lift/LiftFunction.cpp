@@ -214,6 +214,8 @@ LiftResult FunctionLifter::run() {
     completePhi(*MI, *Phi);
   if (!L.obstacle().empty())
     return {nullptr, L.obstacle()};
+  if (B.movedScalableBits())
+    return {nullptr, "bits that are moved within a scalable vector"};
   if (Lifted.getDataLayout().isBigEndian() && B.regroupedLanes())
     return {nullptr, "lanes that are joined or split without a G_BITCAST, on a "
                      "big-endian target"};

@@ -82,12 +82,14 @@ Value *Lifter::failOn(const Twine &Variant) {
 /// What makes the operands of \p MI unfit for any row, or "".
 static StringRef checkOperands(const MachineInstr &MI) {
   const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  const Operation &Op = operationOf(MI.getOpcode());
+  bool MayScale = MI.isCopy() || Op.isLanewise() || Op.isIn(Family::Scalable);
   for (const MachineOperand &Operand : MI.explicit_operands()) {
     if (!Operand.isReg())
       continue;
     if (Operand.getSubReg())
       return "of a subregister";
-    if (MRI.getType(Operand.getReg()).isScalableVector())
+    if (MRI.getType(Operand.getReg()).isScalableVector() && !MayScale)
       return "of a scalable vector";
   }
   return "";

@@ -17,7 +17,8 @@ inline constexpr ID atan2 = num_intrinsics, clmul = atan2 + 1,
                     fake_use = atan2 + 2, maximumnum = atan2 + 3,
                     minimumnum = atan2 + 4, modf = atan2 + 5,
                     sincos = atan2 + 6;
-inline constexpr ID stepvector = experimental_stepvector;
+inline constexpr ID stepvector = experimental_stepvector,
+                    vector_partial_reduce_add = experimental_vector_partial_reduce_add;
 
 inline ID lookupIntrinsicID(StringRef Name) {
   return Function::lookupIntrinsicID(Name);

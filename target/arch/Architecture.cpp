@@ -1,5 +1,8 @@
 #include "target/arch/Architecture.h"
 
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
 namespace iselfuzz {
 
 // The list is made by cmake/Architectures.cmake.
@@ -11,6 +14,16 @@ const Architecture &architectureOf(const Triple &Machine) {
     if ((Machine.*Each.Matches)())
       return Each;
   return Other;
+}
+
+bool isImmediate(const Use &Operand) {
+  const auto *Call = dyn_cast<IntrinsicInst>(Operand.getUser());
+  if (!Call || !Call->isArgOperand(&Operand))
+    return false;
+  return Call->paramHasAttr(Operand.getOperandNo(), Attribute::ImmArg) ||
+         (Call->getCalledFunction()->isTargetIntrinsic() &&
+          architectureOf(Triple(Call->getModule()->getTargetTriple()))
+              .Intrinsics.IsUnmarkedImmediate(*Call, Operand.getOperandNo()));
 }
 
 } // namespace iselfuzz

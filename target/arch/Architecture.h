@@ -7,10 +7,13 @@
 #include "support/LLVM.h"
 
 #include "llvm/ADT/APInt.h"
+#include "llvm/IR/CallingConv.h"
 #include "llvm/TargetParser/Triple.h"
 
 namespace llvm {
 class CallBase;
+class Use;
+class VectorType;
 class WritableMemoryBuffer;
 namespace jitlink {
 class LinkGraph;
@@ -37,6 +40,8 @@ struct VectorLengths {
   unsigned BitsPerVScale = 128;
   /// With a number of bits for {0}, the feature that promises as many.
   const char *LengthFeature = "";
+  /// How much of the generated MIR is scalable. GlobalISel may have little yet.
+  double ShareOfMIR = 0.02;
 };
 
 /// What LLVM's tables do not say of the target's own intrinsics.
@@ -44,8 +49,9 @@ struct IntrinsicRules {
   /// The lanes of each operand, or of the result.
   using Lanes = SmallVector<APInt, 1>;
 
-  /// Whether every operand that must be a constant is marked immarg.
-  bool MarksImmediates = false;
+  /// Whether an operand must be a constant though it is not marked immarg.
+  bool (*IsUnmarkedImmediate)(const CallBase &Call, unsigned Index) =
+      [](const CallBase &, unsigned) { return false; };
   /// Whether the first operand only supplies the lanes that are not computed.
   bool (*HasPassThrough)(const CallBase &Call) = [](const CallBase &) {
     return false;
@@ -55,6 +61,39 @@ struct IntrinsicRules {
   bool (*FindOpenBits)(const CallBase &Call, ArrayRef<Lanes> Operands,
                        Lanes &Open) = [](const CallBase &, ArrayRef<Lanes>,
                                          Lanes &) { return true; };
+
+  // The rest is for generating calls.
+
+  /// How the names of those for scalable vectors start.
+  StringRef ScalablePrefix = "";
+  /// A backend may accept an immediate that no instruction can hold, so none
+  /// greater is tried.
+  unsigned MaxImmediate = 1;
+  /// How many fields the tuple has that \p Name is overloaded on, or 0.
+  unsigned (*TupleFields)(StringRef Name) = [](StringRef) { return 0U; };
+  /// Corrects the immediates of a call on vectors like \p Main, which may be
+  /// null. False if it breaks a rule that the backend may not enforce.
+  bool (*Complete)(CallBase &Call, VectorType *Main) =
+      [](CallBase &, VectorType *) { return true; };
+};
+
+/// Inline assembly that can be run as a lone call.
+struct AssemblyRules {
+  /// A pattern for the instructions that read nothing but their operands, and
+  /// write nothing but $0 and Clobbers.
+  StringRef PureInstruction = "";
+  /// What the constraints must end in.
+  StringRef Clobbers = "";
+  /// One of them, for the constraints "=r,0,r".
+  StringRef Example = "";
+};
+
+/// How to read the floating-point exceptions that have been raised.
+struct ExceptionFlags {
+  /// Inline assembly that leaves them in $0, or "".
+  StringRef Read = "";
+  /// The bit for each of APFloat::opStatus, from invalid to inexact.
+  std::array<uint8_t, 5> Bits = {};
 };
 
 /// What JITLink lacks or gets wrong. Each may be null.
@@ -67,6 +106,8 @@ struct LinkCorrections {
   void (*AddPasses)(jitlink::PassConfiguration &Passes) = nullptr;
   /// The bits that a pointer to a symbol has beside its address.
   uint64_t (*PointerBits)(const jitlink::Symbol &S) = nullptr;
+  /// Whether only JITLink's stubs can call the runner's helpers.
+  bool HelpersNeedStubs = false;
 };
 
 struct Architecture {
@@ -92,12 +133,26 @@ struct Architecture {
   /// The features that a processor must really have, since without them it
   /// takes their instructions for others. Null if that is not known.
   const char *SilentFeatures = nullptr;
+  /// Its calling conventions beside C's, fastcc and tailcc.
+  std::vector<CallingConv::ID> (*Conventions)(const Triple &Machine) =
+      [](const Triple &) { return std::vector<CallingConv::ID>(); };
+  /// llc's options for the other relocation and code models that can be run.
+  std::vector<StringRef> (*Models)(const Triple &Machine) = [](const Triple &) {
+    return std::vector<StringRef>();
+  };
+  ExceptionFlags (*Exceptions)(const Triple &Machine) = [](const Triple &) {
+    return ExceptionFlags();
+  };
   VectorLengths Vectors = {};
+  AssemblyRules Assembly = {};
   IntrinsicRules Intrinsics = {};
   LinkCorrections Linking = {};
 };
 
 /// One with the defaults, if no folder has a file for \p Machine.
 const Architecture &architectureOf(const Triple &Machine);
+
+/// Whether \p Operand is an intrinsic's, and must be a constant.
+bool isImmediate(const Use &Operand);
 
 } // namespace iselfuzz

@@ -10,8 +10,9 @@
 #   systemCall: number, six arguments
 #     Returns the result, or minus the error's number.
 #   prepareMachine: as for callWithGarbage
-#     Runs once. Does what a C library would at the start, and may note in the
-#     last word which optional registers exist.
+#     Runs once. Does what a C library would at the start, such as setting the
+#     thread pointer, and may note in the last word which optional registers
+#     exist.
 #   callWithGarbage: first, second, entry, stack, optional registers
 #     Calls entry(first, second) on that stack, with the default floating-point
 #     environment and bytes of Garbage in all other registers. If the callee has
@@ -29,6 +30,9 @@
 #     Puts garbage in the registers that a callee need not keep.
 
   .set .Lregister_changed, 63
+  # Where thread-local variables start and end, as in target/exec/Wire.h.
+  .set .Lthread_start, 0x05000100
+  .set .Lthread_end, 0x05002000
   .globl iselfuzz_clobber
 
 # Linux's numbers. The defaults are those that newer architectures share.

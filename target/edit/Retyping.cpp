@@ -26,14 +26,13 @@ APInt analogousInteger(const APInt &Old, unsigned Width) {
 }
 
 Type *Retyping::convert(Type *Ty) const {
-  if (auto *Vector = dyn_cast<FixedVectorType>(Ty)) {
+  if (auto *Vector = dyn_cast<VectorType>(Ty)) {
     Type *Element = convert(Vector->getElementType());
-    unsigned Lanes = Vector->getNumElements();
-    Lanes = Lanes == OldLanes ? NewLanes : Lanes;
-    return Lanes ? FixedVectorType::get(Element, Lanes) : Element;
+    ElementCount Lanes = Vector->getElementCount();
+    if (Lanes == ElementCount::get(OldLanes, IsOfScalable))
+      Lanes = ElementCount::get(NewLanes, IsOfScalable);
+    return Lanes.isZero() ? Element : VectorType::get(Element, Lanes);
   }
-  if (isa<ScalableVectorType>(Ty))
-    return Ty->getWithNewType(convert(Ty->getScalarType()));
   if (auto *Struct = dyn_cast<StructType>(Ty); Struct && Struct->isLiteral()) {
     SmallVector<Type *> Fields;
     for (Type *Field : Struct->elements())
@@ -158,8 +157,13 @@ Value *Retyping::mend(Instruction &I) const {
       !CastInst::castIsValid(cast<CastInst>(I).getOpcode(), First, I.getType()))
     return B.CreateIntCast(First, I.getType(), isa<SExtInst>(I));
   if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I);
-      Shuffle && OldLanes && !I.getType()->isScalableTy())
-    return mendShuffle(*Shuffle);
+      Shuffle && OldLanes && I.getType()->isScalableTy() == IsOfScalable)
+    return IsOfScalable
+               ? B.CreateShuffleVector(
+                     First, SmallVector<int>(Shuffle->getType()
+                                                 ->getElementCount()
+                                                 .getKnownMinValue()))
+               : mendShuffle(*Shuffle);
   if (!isa<ExtractElementInst, InsertElementInst>(I) || !OldLanes)
     return nullptr;
   if (!First->getType()->isVectorTy())

@@ -19,6 +19,9 @@ struct Retyping {
   unsigned OldLanes = 0, NewLanes = 0;
   /// The first of the lanes that are kept.
   unsigned FirstLane = 0;
+  /// Whether the lanes are those of scalable vectors, which never become
+  /// scalars, or of fixed ones.
+  bool IsOfScalable = false;
 
   /// Changes the parameters and instructions of \p F, which may become invalid.
   /// The caller must then rebuild \p F with a signature to match.

@@ -21,6 +21,10 @@ struct Segment {
   bool place(Block &B) {
     uint64_t Address =
         alignToBlock(orc::ExecutorAddr(Area.Start + Used), B).getValue();
+    if (uint64_t Control = wire::Thread.Start + wire::Thread.Size;
+        Address < Control + wire::ControlBlockSize &&
+        Address + B.getSize() > Control)
+      Address = alignToBlock(orc::ExecutorAddr(Control + wire::ControlBlockSize), B).getValue();
     if (!Area.holds(Address, B.getSize()))
       return false;
     B.setAddress(orc::ExecutorAddr(Address));
@@ -58,7 +62,7 @@ private:
   void copyBlocks(LinkGraph &Graph);
 
   const LinkCorrections &Corrections;
-  Segment Code{wire::Code}, Data{wire::Data};
+  Segment Code{wire::Code}, Data{wire::Data, wire::ControlBlockSize};
   StringMap<Linkage> Globals;
   std::vector<WaitingObject> Waiting;
   LinkedImage Image;
@@ -208,7 +212,7 @@ Expected<AsyncLookupResult> ImageLinker::resolve(const WaitingObject &Object,
 
 void ImageLinker::copyBlocks(LinkGraph &Graph) {
   Image.Code.resize(Code.Used);
-  Image.Data.resize(Data.Used);
+  Image.Data.resize(Data.Used > wire::ControlBlockSize ? Data.Used : 0);
   for (Block *B : Graph.blocks()) {
     if (B->isZeroFill() || B->getSize() == 0)
       continue;
@@ -235,12 +239,9 @@ static Error checkRunnable(MemoryBufferRef Bytes, Triple::ArchType Arch) {
   if ((*File)->getArch() != Arch)
     return createStringError("the object file is not for " +
                              Triple::getArchTypeName(Arch));
-  for (object::ELFSymbolRef S : (*File)->symbols()) {
-    if (S.getELFType() == ELF::STT_TLS)
-      return createStringError("thread-local storage is not supported");
+  for (object::ELFSymbolRef S : (*File)->symbols())
     if (S.getELFType() == ELF::STT_GNU_IFUNC)
       return createStringError("indirect functions are not supported");
-  }
   return Error::success();
 }
 

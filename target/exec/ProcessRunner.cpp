@@ -3,6 +3,7 @@
 #include "support/Breakdown.h"
 #include "support/Process.h"
 #include "target/exec/Linker.h"
+#include "target/exec/ThreadLocal.h"
 #include "target/exec/Wire.h"
 #include "target/profile/Emulator.h"
 
@@ -152,7 +153,11 @@ ProcessRunner::load(ArrayRef<StringRef> Objects,
         return Found->second;
     return createStringError("missing runtime symbol " + Name);
   };
-  if (Error Failure = linkImage(Objects, Arch, Resolve).moveInto(Image))
+  if (Error Failure =
+          (any_of(Objects, hasThreadLocals)
+               ? linkWithLld(Objects, Arch, Command.back(), Externals)
+               : linkImage(Objects, Arch, Resolve))
+              .moveInto(Image))
     return Failure;
   return std::move(Image.Symbols);
 }

@@ -37,6 +37,11 @@ struct Area {
 inline constexpr Area Code{arena::Image, arena::ImageSize / 2};
 inline constexpr Area Data{Code.Start + Code.Size, arena::ImageSize / 2};
 
+/// Thread-local variables. The bytes on either side are the thread's control
+/// block, as one ABI or another has it, and hold a stack protector's canary.
+inline constexpr uint64_t ControlBlockSize = 256;
+inline constexpr Area Thread{Data.Start + ControlBlockSize, 0x1F00};
+
 inline constexpr Area WritableAreas[] = {Data,
                                          {arena::Arguments, arena::FrameSize},
                                          {arena::Result, arena::FrameSize},

@@ -8,7 +8,7 @@
 namespace iselfuzz {
 
 std::vector<std::string> typesIn(StringRef Text) {
-  static const Regex Type("(^|[ (:,{[])(<[0-9]+ x "
+  static const Regex Type("(^|[ (:,{[])(<[vscale x]*[0-9]+ x "
                           "[a-z]+[0-9]*|(v[0-9]+|nxv[0-9]+)?(i|s|p|f|bf)[0-9]+|"
                           "half|bfloat|float|double|fp128)([ ),>]|$)");
   std::vector<std::string> Types;
@@ -25,13 +25,14 @@ namespace {
 struct TypeParts {
   /// Zero for a scalar.
   unsigned Lanes = 0;
+  bool IsScalable = false;
   StringRef Element;
   /// Zero unless the element is an integer.
   unsigned Width = 0;
 
   explicit TypeParts(StringRef Type) {
-    if (Type.consume_front("<") || Type.consume_front("v") ||
-        Type.consume_front("nxv"))
+    IsScalable = Type.consume_front("<vscale x ") || Type.consume_front("nxv");
+    if (IsScalable || Type.consume_front("<") || Type.consume_front("v"))
       Type.consumeInteger(10, Lanes);
     Element = Type.ltrim(" x").rtrim('>');
     if (Element.starts_with("i") || Element.starts_with("s"))
@@ -50,6 +51,8 @@ bool isNativeType(StringRef Type) {
 /// One bug at forty widths is one bug, so only the kind of a type counts.
 static std::string kindOfType(StringRef Type) {
   TypeParts Parts(Type);
+  if (Parts.IsScalable)
+    return ScalableKind.str();
   if (Parts.Lanes)
     return Parts.Element.starts_with("p") ? "pointer-vector" : "vector";
   if (Parts.Element.starts_with("p"))
@@ -65,7 +68,8 @@ std::string kindOfTypes(ArrayRef<std::string> Types) {
   std::set<std::string> Kinds;
   for (StringRef Type : Types)
     Kinds.insert(kindOfType(Type));
-  for (const char *Kind : {"pointer-vector", "vector", "odd", "wide"})
+  for (const char *Kind :
+       {ScalableKind.data(), "pointer-vector", "vector", "odd", "wide"})
     if (Kinds.contains(Kind))
       return Kind;
   if (Kinds.size() > 1)

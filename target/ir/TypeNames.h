@@ -9,6 +9,9 @@
 
 namespace iselfuzz {
 
+/// What kindOfTypes calls types among which is a scalable vector.
+inline constexpr StringLiteral ScalableKind = "scalable";
+
 /// The types of IR, MIR and SelectionDAG in \p Text, in its order.
 std::vector<std::string> typesIn(StringRef Text);
 

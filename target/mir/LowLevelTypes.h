@@ -12,11 +12,12 @@ namespace iselfuzz {
 /// The most bits and the most lanes that a value has.
 inline constexpr unsigned MaxTypeBits = 1024, MaxLanes = 32;
 
-inline unsigned bitsOf(LLT Ty) { return Ty.getSizeInBits().getFixedValue(); }
+/// For a scalable vector, these give the least.
+inline unsigned bitsOf(LLT Ty) { return Ty.getSizeInBits().getKnownMinValue(); }
 inline unsigned bytesOf(LLT Ty) { return (bitsOf(Ty) + 7) / 8; }
 inline unsigned widthOf(LLT Ty) { return Ty.getScalarSizeInBits(); }
 inline unsigned lanesOf(LLT Ty) {
-  return Ty.isVector() ? Ty.getNumElements() : 1;
+  return Ty.isVector() ? Ty.getElementCount().getKnownMinValue() : 1;
 }
 
 /// \p Lanes of \p Element. One lane is a scalar.

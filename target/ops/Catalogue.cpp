@@ -206,7 +206,7 @@ static constexpr Operation Rows[] = {
   {G_FLDEXP, In::ldexp, ISD::FLDEXP, FloatScale, 0.4, 0, 19},
   {G_FFREXP, In::frexp, ISD::FFREXP, FloatSplit, 0.4, 0, 19},
 
-  // Their results are not exact, so only the compiler's own health is judged.
+  // Their results are not exact, so the machine is asked for them.
   {G_FPOWI, In::powi, ISD::FPOWI, FloatScale, 0.1, F::Inexact},
   {G_FPOW, In::pow, ISD::FPOW, Float, 0.05, F::Inexact},
   {G_FEXP, In::exp, ISD::FEXP, Float, 0.05, F::Inexact},
@@ -285,6 +285,9 @@ static constexpr Operation Rows[] = {
   {G_FRAME_INDEX, I::Alloca, ISD::FrameIndex, None, 0, F::Glue},
   {G_GLOBAL_VALUE, {}, ISD::GlobalAddress, None, 0, F::Global},
   {G_STACKSAVE, In::stacksave, ISD::STACKSAVE},
+  {G_VSCALE, In::vscale, ISD::VSCALE, None, 0, F::Scalable},
+  {G_SPLAT_VECTOR, {}, ISD::SPLAT_VECTOR, None, 0, F::Scalable},
+  {NEW(G_STEP_VECTOR), {}, ISD::STEP_VECTOR, None, 0, F::Scalable, 22},
 
   // Without a generic opcode.
   {0, I::Call, 0, None, 0, F::Call},
@@ -294,6 +297,13 @@ static constexpr Operation Rows[] = {
   {0, In::fmuladd, NEW(ISD::FMULADD)},
   {0, In::vector_reverse, ISD::VECTOR_REVERSE},
   {0, In::memset_inline},
+  {0, I::IndirectBr, ISD::BRIND, None, 0, F::Branch},
+  {0, I::VAArg, ISD::VAARG, None, 0, F::Call},
+  {0, In::vastart, ISD::VASTART, None, 0, F::Call},
+  {0, In::vacopy, ISD::VACOPY, None, 0, F::Call},
+  {0, In::vaend, ISD::VAEND, None, 0, F::Call},
+  {0, In::threadlocal_address, 0, None, 0, F::Global},
+  {0, In::set_rounding, ISD::SET_ROUNDING},
   {0, In::masked_load, ISD::MLOAD},
   {0, In::masked_store, ISD::MSTORE},
   {0, In::masked_gather, ISD::MGATHER},
@@ -306,6 +316,7 @@ static constexpr Operation Rows[] = {
   {0, In::vector_interleave2, ISD::VECTOR_INTERLEAVE, Interleave, 0.5, F::Uncommon, 19},
   {0, In::vector_deinterleave2, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.5, F::Uncommon, 19},
 #if LLVM_VERSION_MAJOR >= 22
+  {0, In::vector_partial_reduce_add},
   {0, In::clmul, ISD::CLMUL, Integer, 1.5, F::Uncommon, 22},
   {0, In::experimental_vector_extract_last_active, 0, Vector, 1, F::Uncommon, 22},
   {0, In::stepvector, ISD::STEP_VECTOR, StepVector, 0.5, F::Uncommon, 22},
@@ -324,6 +335,7 @@ static constexpr Operation Rows[] = {
   {0, In::vector_deinterleave7, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
   {0, In::vector_deinterleave8, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
 #else
+  {0, In::experimental_vector_partial_reduce_add},
   {0, In::experimental_stepvector, ISD::STEP_VECTOR, StepVector, 0.5, F::Uncommon},
   {0, In::vector_splice, ISD::VECTOR_SPLICE, Vector, 0.6, F::Uncommon, 19},
 #endif
@@ -343,18 +355,18 @@ ArrayRef<Exclusion> exclusions() {
      {{G_INTRINSIC}, {G_INTRINSIC_W_SIDE_EFFECTS}, {G_INTRINSIC_CONVERGENT},
       {G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS}, {G_READ_REGISTER}, {G_WRITE_REGISTER},
       {G_PTRAUTH_GLOBAL_VALUE}, {G_VASTART}, {G_VAARG}},
-     "*_register va_* ptrauth.* *.loop.iterations loop.decrement* experimental.convergence.* "
-     "call.preallocated.* *.trampoline clear_cache thread.pointer threadlocal.address"},
-    {"They are for scalable vectors, which the reference lacks",
-     {{G_VSCALE, In::vscale}, {NEW(G_STEP_VECTOR)}, {G_SPLAT_VECTOR}},
-     "vp.* experimental.vp.* experimental.get.vector.length"},
-    {"The reference has only the default floating-point environment",
+     "*_register ptrauth.* *.loop.iterations loop.decrement* experimental.convergence.* "
+     "call.preallocated.* *.trampoline clear_cache thread.pointer"},
+    {"They are made from the operations that they predicate or constrain", {},
+     "vp.* experimental.vp.* experimental.constrained.*"},
+    {"They come only from the vectorisers, which the generator `loops` runs", {},
+     "experimental.get.vector.length experimental.vector.histogram.add experimental.vector.match"},
+    {"Of the floating-point environment, only IR's rounding mode is set",
      {{G_GET_FPENV, In::get_fpenv}, {G_SET_FPENV, In::set_fpenv},
       {G_RESET_FPENV, In::reset_fpenv}, {G_GET_FPMODE, In::get_fpmode},
       {G_SET_FPMODE, In::set_fpmode}, {G_RESET_FPMODE, In::reset_fpmode},
-      {NEW(G_GET_ROUNDING), In::get_rounding}, {NEW(G_SET_ROUNDING), In::set_rounding},
-      {G_INTRINSIC_FPTRUNC_ROUND, In::fptrunc_round}},
-     "experimental.constrained.*"},
+      {NEW(G_GET_ROUNDING), In::get_rounding}, {NEW(G_SET_ROUNDING)},
+      {G_INTRINSIC_FPTRUNC_ROUND, In::fptrunc_round}}},
     {"The result differs from run to run, or with the frame's layout",
      {{G_READCYCLECOUNTER, In::readcyclecounter}, {G_READSTEADYCOUNTER, In::readsteadycounter}},
      "*returnaddress frameaddress stackaddress sponentry get.dynamic.area.offset stackguard "
@@ -362,7 +374,7 @@ ArrayRef<Exclusion> exclusions() {
     {"They end the run, which leaves nothing to compare",
      {{G_TRAP, In::trap}, {G_DEBUGTRAP, In::debugtrap}, {G_UBSANTRAP, In::ubsantrap},
       {0, I::Unreachable, 0, None, 0, F::Glue}}},
-    {"They need block addresses, exceptions or a language's runtime",
+    {"They need exceptions, a language's runtime, or block addresses in MIR",
      {{G_BLOCK_ADDR}, {G_BRINDIRECT}, {G_INVOKE_REGION_START}},
      "callbr.* eh.* seh.* local* coro.* objc.* swift.* gc* experimental.gc.* "
      "experimental.deoptimize experimental.guard experimental.patchpoint* experimental.stackmap "
@@ -374,8 +386,8 @@ ArrayRef<Exclusion> exclusions() {
      "type.checked.* preserve.* protected.field.ptr load.relative matrix.* "
      "experimental.memset.pattern"},
     {"The reference lacks them", {},
-     "sincospi convert.*.fp16 loop.dependence.* *vector.partial.reduce.* "
-     "experimental.vector.histogram.* experimental.vector.match"},
+     "sincospi convert.*.fp16 loop.dependence.* vector.partial.reduce.fadd "
+     "experimental.vector.histogram.u*"},
   };
   // clang-format on
   return All;

@@ -28,6 +28,17 @@ StringRef IROpcode::name() const {
   return Opcode ? Instruction::getOpcodeName(Opcode) : "";
 }
 
+bool Operation::isLanewise() const {
+  using enum TypeRule;
+  return (Rule >= Integer && Rule <= Reduce) ||
+         (Rule >= Float && Rule <= OrderedReduce) ||
+         is_contained({Undefined, Copy, Extend, Truncate, SaturatingTruncate,
+                       Bitcast, ExtractSubvector, InsertSubvector,
+                       ExtractElement, InsertElement, Compress, Phi, Load, Store,
+                       PointerAdd, PointerToInteger, IntegerToPointer},
+                      Rule);
+}
+
 StringRef Operation::name() const {
   return Generic ? opcodeNames()[Generic] : IR.name();
 }

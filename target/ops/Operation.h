@@ -58,7 +58,7 @@ struct Family {
     Glue = 1 << 2,
     /// Only GlobalISel's combiners make it.
     CombinerOnly = 1 << 3,
-    /// The LangRef does not fix its result, so the reference lacks it.
+    /// The LangRef does not fix its result, so it is a lone call.
     Inexact = 1 << 4,
     Atomic = 1 << 5,
     Branch = 1 << 6,
@@ -74,6 +74,8 @@ struct Family {
     SaturatingConversion = 1 << 16,
     /// An intrinsic that few backends are ever given.
     Uncommon = 1 << 17,
+    /// Only scalable vectors need it.
+    Scalable = 1 << 18,
   };
 };
 
@@ -114,6 +116,9 @@ struct Operation {
   /// The generic opcode's name, or else the IR's.
   StringRef name() const;
   bool isIn(unsigned AnyFamily) const { return Families & AnyFamily; }
+  /// Whether it means the same for any number of lanes, so that its vectors may
+  /// be scalable.
+  bool isLanewise() const;
   bool usesFloats() const { return Rule >= TypeRule::FloatConstant; }
 };
 

@@ -6,6 +6,7 @@
 #include "support/Escape.h"
 #include "support/Files.h"
 #include "target/exec/ProcessRunner.h"
+#include "target/exec/ThreadLocal.h"
 #include "target/exec/Wire.h"
 #include "target/ir/IRText.h"
 #include "target/ir/OlderIR.h"
@@ -37,8 +38,10 @@ static bool isSoundCaller(const CompileOptions &Options, const Function &Callee,
         expectedToOptional(Compile.compile({CaseKind::IR, *Text}, Options));
     return Compiled ? Compiled->Output : "";
   };
-  auto Symbols = expectedToOptional(Machine.load(
-      {ObjectOf(*buildEcho(Callee)), ObjectOf(*buildCaller(Callee))}, {}));
+  auto Symbols = expectedToOptional(
+      Machine.load({ObjectOf(*buildEcho(Callee)),
+                    ObjectOf(*buildCaller(Callee, Options.Target))},
+                   {}));
   if (!Symbols)
     return false;
   Comparison Calls(Callee, *Symbols, Try.Input.VScale);
@@ -71,11 +74,17 @@ namespace {
 /// Writes the three sources side by side, so that they stay in step.
 class DriverWriter {
 public:
-  DriverWriter(const Function &Callee, const Trial &Try)
-      : Caller(buildCaller(Callee)), Callee(Callee),
+  DriverWriter(const Function &Callee, const Trial &Try,
+               const TargetSpec &Target)
+      : Caller(buildCaller(Callee, Target)), Callee(Callee),
         Frames(Callee, Try.Input.VScale), Try(Try) {
     if (auto StandIns = buildStandIns(*Callee.getParent(), /*Clobbers=*/true))
       Linker::linkModules(*Caller, std::move(StandIns));
+    if (any_of(Callee.getParent()->globals(),
+               std::mem_fn(&GlobalValue::isThreadLocal)))
+      LinkerScript = "SECTIONS {\n" +
+                     threadSections(Triple(Target.TripleName).getArch()) +
+                     "} INSERT AFTER .bss;\n";
     layOutInput();
     call();
     showResult();
@@ -84,7 +93,7 @@ public:
   }
 
   std::unique_ptr<Module> Caller;
-  std::string Steps, Data, Rows;
+  std::string Steps, Data, Rows, LinkerScript;
 
 private:
   void layOutInput();
@@ -125,6 +134,9 @@ void DriverWriter::layOutInput() {
   for (const wire::Area &Area : wire::WritableAreas)
     if (Area.Start != wire::Data.Start)
       Steps += formatv("  map {0:x}, {1:x}\n", Area.Start, Area.Size);
+  if (LinkerScript.empty())
+    Steps += formatv("  map {0:x}, {1:x}\n", wire::Data.Start,
+                     wire::Thread.Size + 2 * wire::ControlBlockSize);
 
   put(arena::Arguments, "arguments",
       Frames.Arguments.pack(Try.Input.Arguments));
@@ -225,7 +237,14 @@ void DriverWriter::showMemory() {
   for (auto [Index, Global] : enumerate(Try.Reference.Globals)) {
     const auto &[Name, After] = Global;
     std::string Pointer = "iselfuzz_global" + utostr(Index);
-    pointTo(Name, Pointer);
+    // No relocation gives a thread-local variable's address, but a script does.
+    if (const GlobalValue *Own = Callee.getParent()->getNamedValue(Name);
+        Own && Own->isThreadLocal()) {
+      LinkerScript += formatv("{0}_at = ABSOLUTE(\"{1}\");\n", Pointer, Name);
+      pointTo(Pointer + "_at", Pointer);
+    } else {
+      pointTo(Name, Pointer);
+    }
     Steps += formatv("  show_at {0}, {1}\n", Pointer, After.Bytes.size());
     expectBytes(After, "@" + Name + " +", 0);
   }
@@ -248,11 +267,15 @@ Expected<Driver> buildDriver(const FailingCase &Failing, const Function &Callee,
                           .moveInto(Made.CallerOptions))
     return Failure;
 
-  DriverWriter Writer(Callee, Try);
+  DriverWriter Writer(Callee, Try, Failing.Target);
+  Made.LinkerScript = Writer.LinkerScript;
   // A caller that passes tuples needs an llc as recent as the case does.
   if (errorToBool(printIRFor(OldestLlc, *Writer.Caller).moveInto(Made.Caller)))
     Made.Caller = printIR(*Writer.Caller);
   Made.Emulator = emulatorAt(Failing.Target, Try.Input.VScale);
+  // Variables that are all zero would be given no memory.
+  if (!Made.LinkerScript.empty())
+    Made.Start += "  .section .tdata,\"awT\"\n  .byte 0\n";
   Made.Start += "  .section .rodata\n" + Writer.Data +
                 "\n  .text\n  .globl iselfuzz_start\niselfuzz_start:\n" +
                 Writer.Steps;

@@ -14,6 +14,8 @@ struct Driver {
   CompileOptions CallerOptions;
   /// Assembly: lays out the input, calls, and writes out all that is compared.
   std::string Start;
+  /// Empty unless there are thread-local variables.
+  std::string LinkerScript;
   /// One row for each part of that output, with the bits that count.
   std::string Expected;
   /// The function's symbol, if the linker would not see it from outside.

@@ -31,6 +31,7 @@ static FolderContents documentsOf(const Facts &Known) {
        Known.Fault && !Known.Program ? wrongMIR(*Known.Fault) : ""},
       {"caller.ll", Program.Caller},
       {"driver.s", Program.Start},
+      {"thread.ld", Program.LinkerScript},
       {"expected.txt", Program.Expected},
       {"older.ll", Known.OlderIR == Failing.Case.Text ? "" : Known.OlderIR},
       {"for-llc.ll", ""},

@@ -6,7 +6,6 @@
 #include "triage/reduce/ir/IRCase.h"
 #include "triage/reduce/mir/MIRJobs.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
@@ -146,24 +145,15 @@ static std::optional<std::string> nextLine(ChildProcess &Child, Search &State,
   return std::nullopt;
 }
 
-static Expected<std::string> createPrivateFolder() {
-  SmallString<128> Parent;
-  sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Parent);
-  std::string Folder = joinPath(Parent, "iselfuzz-reduce-XXXXXX");
-  if (!mkdtemp(Folder.data()))
-    return createFileError(Parent, errnoAsErrorCode());
-  return Folder;
-}
-
 Error runLlvmReduce(Search &State) {
-  std::string Program = State.Options.LlvmReduce, Folder;
+  std::string Program = State.Options.LlvmReduce;
   if (Program.empty())
     if (Error Failure = findLlvmReduce().moveInto(Program))
       return Failure;
-  if (Error Failure = createPrivateFolder().moveInto(Folder))
-    return Failure;
-  auto Remove = make_scope_exit(
-      [&] { std::ignore = sys::fs::remove_directories(Folder); });
+  Expected<TemporaryFolder> Scratch = TemporaryFolder::create();
+  if (!Scratch)
+    return Scratch.takeError();
+  const std::string &Folder = Scratch->path();
 
   Examiner Test(State);
   std::string Input = joinPath(Folder, "input" + Test.current().extension());

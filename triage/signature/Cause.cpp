@@ -34,6 +34,10 @@ static std::string selectionCause(const CompileFailure &Failure) {
   if (Steps.empty())
     return withoutNumbers(Lead);
   std::string Opcode = Steps[0].Opcode;
+  // A backend hands most of these back to SelectionDAG, by one test.
+  if (Failure.Blamed.stage() == Blame::Stage::Translator &&
+      kindOfTypes(typesIn(Failure.Message)) == ScalableKind)
+    return formatv("{0} {1}", Lead.lower(), ScalableKind);
   if (Opcode.starts_with("llvm."))
     Opcode = withoutNumbers(Opcode);
   if (Failure.Blamed.stage() == Blame::Stage::Translator)

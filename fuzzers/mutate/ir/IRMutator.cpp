@@ -1,5 +1,6 @@
 // Mutates IR.
 
+#include "fuzzers/ir/Constraining.h"
 #include "fuzzers/ir/IRGenerator.h"
 #include "fuzzers/mutate/Edit.h"
 #include "fuzzers/mutate/ir/IRSpecimen.h"
@@ -52,6 +53,8 @@ std::optional<Mutant> mutateIR(const MutationTask &Task) {
     Subject.Knobs.keepTo(Allowed);
     std::vector<std::string> Applied =
         applyEdits<IRSpecimen>(Subject, Edits, iredit::splice, Task, Attempt);
+    if (Subject.F->hasFnAttribute(Attribute::StrictFP))
+      irgen::constrainFloats(*M, Rng);
     // A function that only returns leaves nothing to mutate.
     if (Applied.empty() || (Subject.size() < 2 && !Task.Shrinks) ||
         verifyModule(*M) || !Allowed.excess(*M).empty())

@@ -1,6 +1,7 @@
 #include "fuzzers/mutate/ir/IRSpecimen.h"
 
 #include "fuzzers/ir/FunctionSignature.h"
+#include "target/arch/Architecture.h"
 #include "target/edit/IREdits.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -28,7 +29,13 @@ IRSpecimen::IRSpecimen(Module &M, Function *Donor, const MutationTask &Task,
                        Random &Rng)
     : M(M), F(M.getFunction("f")), Donor(Donor),
       Semantics(Task.Target.Semantics), Rng(Rng) {
-  Knobs.LLVMVersion = std::min(Knobs.LLVMVersion, Task.LLVMVersion);
+  Knobs.aimAt(Task.Target, Task.LLVMVersion);
+  for (const Instruction &I : instructions(*F)) {
+    if (I.getType()->isScalableTy())
+      Knobs.Scalable = 0.9;
+    if (isa<VPIntrinsic>(I))
+      Knobs.Predicated = 0.6;
+  }
   Knobs.Chain = 1;
   Knobs.Reuse = 0.15;
   // Risks add up over the generations.
@@ -64,14 +71,11 @@ bool IRSpecimen::draft(function_ref<bool(Draft &)> Change) {
 }
 
 static bool isPlain(const Instruction &I) {
-  return !I.getType()->isScalableTy() && !I.isEHPad() &&
-         none_of(I.operand_values(), [](const Value *Operand) {
-           const auto *Fixed = dyn_cast<Constant>(Operand);
-           return Operand->getType()->isScalableTy() ||
-                  (Fixed && Numbers.admits(Fixed->getType()) &&
-                   (isa<ConstantExpr>(Fixed) ||
-                    Fixed->containsConstantExpression()));
-         });
+  return !I.isEHPad() && none_of(I.operand_values(), [](const Value *Operand) {
+    const auto *Fixed = dyn_cast<Constant>(Operand);
+    return Fixed && Numbers.fixed().admits(Fixed->getType()) &&
+           (isa<ConstantExpr>(Fixed) || Fixed->containsConstantExpression());
+  });
 }
 
 Instruction *
@@ -94,7 +98,11 @@ static bool isConstrained(const Use &Operand, unsigned Depth) {
        Index == User.getNumOperands() - 1))
     return true;
   if (const auto *Call = dyn_cast<IntrinsicInst>(&User))
-    if (Call->mayReadOrWriteMemory() && Index != 0)
+    if (Call->mayReadOrWriteMemory() && !isa<ConstrainedFPIntrinsic>(Call) &&
+        Index != 0)
+      return true;
+  if (const auto *Call = dyn_cast<VPIntrinsic>(&User))
+    if (Operand == Call->getVectorLengthParam())
       return true;
   // A counter, which is compared and goes round.
   if (const auto *Phi = dyn_cast<PHINode>(Operand.get()))
@@ -115,7 +123,7 @@ bool isFreeOperand(const Use &Operand) {
   return Numbers.admits(Operand->getType()) && !isa<PHINode>(User) &&
          !isa<UndefValue>(Operand) && !User->isEHPad() &&
          canReplaceOperandWithVariable(User, Operand.getOperandNo()) &&
-         !isConstrained(Operand, /*Depth=*/2);
+         !isImmediate(Operand) && !isConstrained(Operand, /*Depth=*/2);
 }
 
 Use *IRSpecimen::pickOperand(Type *Preferred) {
@@ -143,10 +151,14 @@ static Value *withLanesOf(Draft &D, Value *Number, Type *Shape) {
     return Ty->isVectorTy()
                ? D.B.CreateExtractElement(Number, D.Rng.below(laneCount(Ty)))
                : Number;
+  ElementCount Count = cast<VectorType>(Shape)->getElementCount();
   if (!Ty->isVectorTy())
-    return D.B.CreateVectorSplat(laneCount(Shape), Number);
-  if (laneCount(Ty) == laneCount(Shape))
+    return D.B.CreateVectorSplat(Count, Number);
+  if (cast<VectorType>(Ty)->getElementCount() == Count)
     return Number;
+  if (Ty->isScalableTy() || Shape->isScalableTy())
+    return D.B.CreateVectorSplat(
+        Count, D.B.CreateExtractElement(Number, D.Rng.below(laneCount(Ty))));
   SmallVector<int, 16> Mask;
   for (unsigned Lane : seq(laneCount(Shape)))
     Mask.push_back(Lane % laneCount(Ty));

@@ -18,8 +18,8 @@ public:
   /// the parameters that it asked for, and sweeps.
   bool draft(function_ref<bool(irgen::Draft &)> Change);
 
-  /// One of the instructions that are \p Wanted, or null. None has a scalable
-  /// vector or a constant expression, which the generator's tools do not know.
+  /// One of the instructions that are \p Wanted, or null. None has a
+  /// constant expression, which the generator's tools do not know.
   Instruction *pickInstruction(function_ref<bool(Instruction &)> Wanted);
   /// An operand that may be any number of its type, or null. It has the type
   /// \p Preferred if it can.

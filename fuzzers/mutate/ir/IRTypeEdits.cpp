@@ -22,9 +22,12 @@ static std::optional<Retyping> pickRetyping(Draft &D) {
     unsigned Lanes = D.Rng.chance(0.1)
                          ? 0
                          : D.Types.pickLaneCount(Old->getScalarSizeInBits());
+    if (Old->isScalableTy())
+      Lanes = D.Rng.chance(0.5) ? 2 * laneCount(Old)
+                                : std::max(laneCount(Old) / 2, 2U);
     if (Lanes == laneCount(Old))
       return std::nullopt;
-    return Retyping{.OldLanes = laneCount(Old), .NewLanes = Lanes};
+    return Retyping{.OldLanes = laneCount(Old), .NewLanes = Lanes, .IsOfScalable = Old->isScalableTy()};
   }
   Type *New =
       D.Types.pickLike(Old, Old->isFPOrFPVectorTy() ? Floats : MultiBit);
@@ -42,14 +45,17 @@ static bool canRetype(const Instruction &I, const Retyping &Change) {
   };
   if (!Changes(&I) && none_of(I.operand_values(), Changes))
     return true;
-  if (I.getType()->isScalableTy() || I.isAtomic() || isa<SwitchInst>(I) ||
-      (isa<CallBase>(I) && !isa<IntrinsicInst>(I)))
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  if (I.isAtomic() || isa<SwitchInst, VAArgInst>(I) ||
+      (isa<CallBase>(I) && (!Call || Call->getCalledFunction()->isTargetIntrinsic())))
     return false;
   Type *New = Change.convert(I.getType());
+  if (New->isScalableTy() && New->getScalarSizeInBits() > 64)
+    return false;
   if (isa<BitCastInst>(I))
     return CastInst::isBitCastable(Change.convert(I.getOperand(0)->getType()),
                                    New);
-  return New->getPrimitiveSizeInBits() <= MaxBits &&
+  return New->getPrimitiveSizeInBits().getKnownMinValue() <= MaxBits &&
          (!I.isIntDivRem() || New->getScalarSizeInBits() <= MaxDividedBits);
 }
 
@@ -59,6 +65,11 @@ static void makeRoom(Draft &D, Instruction &Access) {
   Use &Pointer = Access.getOperandUse(isa<StoreInst>(Access));
   Value *Object = getUnderlyingObject(Pointer);
   if (auto *Slot = dyn_cast<AllocaInst>(Object)) {
+    if (Ty->isScalableTy() || Slot->getAllocatedType()->isScalableTy()) {
+      if (Ty->isScalableTy() && isa<StoreInst>(Access))
+        Slot->setAllocatedType(Ty);
+      return;
+    }
     uint64_t Old = D.layout().getTypeAllocSize(Slot->getAllocatedType());
     Slot->setAllocatedType(ArrayType::get(
         D.B.getInt8Ty(),

@@ -1,5 +1,6 @@
 #include "fuzzers/mutate/ir/Sanitize.h"
 
+#include "oracles/interp/Surroundings.h"
 #include "support/compat/IR.h"
 #include "target/edit/IREdits.h"
 #include "target/ir/IRLimits.h"
@@ -25,10 +26,10 @@ static bool isUnderstood(Attribute Given) {
       A::Alignment, A::NoUndef, A::NonNull, A::Range, A::NoFPClass, A::NoAlias,
       // Wishes.
       A::OptimizeForSize, A::MinSize, A::OptimizeNone, A::NoInline, A::NoUnwind,
-      A::NoRedZone, A::NoImplicitFloat, A::StrictFP};
+      A::NoRedZone, A::NoImplicitFloat, A::StrictFP, A::VScaleRange};
   static constexpr StringLiteral Keys[] = {"frame-pointer", "no-jump-tables",
                                            "min-legal-vector-width",
-                                           "prefer-vector-width"};
+                                           "prefer-vector-width", "tune-cpu"};
   return Given.isStringAttribute() ? is_contained(Keys, Given.getKindAsString())
                                    : is_contained(Kinds, Given.getKindAsEnum());
 }
@@ -61,7 +62,7 @@ static Error sanitize(Instruction &I, const TargetSemantics &Semantics) {
   auto *Call = dyn_cast<CallBase>(&I);
   if (!Call)
     return Error::success();
-  if (Call->isInlineAsm())
+  if (Call->isInlineAsm() && !isKnownAssembly(*Call))
     return createStringError("it has inline assembly");
   if (const Function *Callee = Call->getCalledFunction();
       Callee && isOfAnotherTarget(*Callee))

@@ -5,9 +5,9 @@
 #include "fuzzers/mutate/mir/MIRSpecimen.h"
 #include "fuzzers/steering/Traits.h"
 #include "support/compat/CodeGen.h"
+#include "target/edit/MIRScaling.h"
 #include "target/ir/IRLimits.h"
 
-#include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Verifier.h"
 
@@ -61,24 +61,6 @@ static Expected<EditableMIR> parseGeneric(StringRef Case,
   return Code;
 }
 
-/// The trait of \p MI as the generator names it, or "" if it has no type.
-static std::string traitOf(const MachineInstr &MI, StringRef FeatureSet) {
-  const MachineFunction &MF = *MI.getMF();
-  SmallVector<LLT, 4> Types;
-  for (const MachineOperand &Operand : MI.explicit_operands())
-    if (Operand.isReg() && MF.getRegInfo().getType(Operand.getReg()).isValid())
-      Types.push_back(MF.getRegInfo().getType(Operand.getReg()));
-  if (Types.empty() ||
-      any_of(Types, [](LLT Ty) { return Ty.isScalableVector(); }))
-    return {};
-  bool GoesByResult = MI.mayLoadOrStore() ||
-                      MI.getOpcode() == TargetOpcode::G_SELECT ||
-                      MI.getNumDefs() >= Types.size();
-  return traitOf(FeatureSet,
-                 MF.getSubtarget().getInstrInfo()->getName(MI.getOpcode()),
-                 Types[GoesByResult ? 0 : MI.getNumDefs()], Types[0]);
-}
-
 /// \p Code as a program, if the machine verifier has nothing against it.
 static Expected<Program> vet(EditableMIR &Code, const TargetSpec &Target) {
   const MachineFunction &MF = Code.MF;
@@ -87,7 +69,8 @@ static Expected<Program> vet(EditableMIR &Code, const TargetSpec &Target) {
   if (std::string What = ProgramFilter(Target.Limits).excess(MF); !What.empty())
     return createStringError("the profile leaves out " + What);
 
-  Program Vetted{{CaseKind::MIR, Code.print()}, {}};
+  Program Vetted{{CaseKind::MIR, Code.print()},
+                 traitsOf(MF, Target.FeatureSet)};
   for (const MachineBasicBlock &Block : MF)
     for (const MachineInstr &MI : Block) {
       if (MI.isBundled())
@@ -96,8 +79,6 @@ static Expected<Program> vet(EditableMIR &Code, const TargetSpec &Target) {
         continue;
       if (isTargetSpecificOpcode(MI.getOpcode()))
         return createStringError("it has opcodes that the legalizer makes");
-      if (std::string Trait = traitOf(MI, Target.FeatureSet); !Trait.empty())
-        Vetted.Traits.push_back(std::move(Trait));
       for (const MachineOperand &Result : MI.defs())
         if (LLT Ty = MF.getRegInfo().getType(Result.getReg());
             Ty.isValid() && !Ty.isScalableVector())
@@ -105,8 +86,6 @@ static Expected<Program> vet(EditableMIR &Code, const TargetSpec &Target) {
     }
   if (Vetted.Traits.empty())
     return createStringError("it has no generic instruction");
-  sort(Vetted.Traits);
-  Vetted.Traits.erase(unique(Vetted.Traits), Vetted.Traits.end());
   return Vetted;
 }
 
@@ -124,11 +103,12 @@ std::optional<Mutant> mutateMIR(const MutationTask &Task) {
     auto Code = expectedToOptional(parseGeneric(Task.Parent, Task.Target));
     if (!Code)
       return std::nullopt;
+    bool WasScalable = makeFixed(Code->MF);
     MIRSpecimen Subject(Code->MF, Donor ? &*Donor : nullptr, Target,
                         Task.LLVMVersion, Rng);
     std::vector<std::string> Applied =
         applyEdits<MIRSpecimen>(Subject, Edits, miredit::splice, Task, Attempt);
-    if (Applied.empty())
+    if (Applied.empty() || (WasScalable && !makeScalable(Code->MF)))
       continue;
     std::optional<Program> Made = expectedToOptional(vet(*Code, Task.Target));
     if (Made && Made->Case.Text.size() <= Task.MaxBytes &&

@@ -1,8 +1,10 @@
 #include "target/arch/Architecture.h"
 #include "target/profile/LlcOptions.h"
 
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Intrinsics.h"
+#include "llvm/Support/Regex.h"
 
 namespace iselfuzz {
 
@@ -39,6 +41,32 @@ static bool findOpenBits(const CallBase &Call,
   return !Name.starts_with("llvm.aarch64.sme.");
 }
 
+/// Shifts, lane numbers and fixed points of Neon come last, but for a pointer.
+static bool isUnmarkedImmediate(const CallBase &Call, unsigned Index) {
+  static const Regex HasOne("neon\\..*(shru?n|vs[lr]i|fx.*|laneq?|sqshlu)$");
+  unsigned Last = Call.arg_size() - 1;
+  return Index == Last - Call.getArgOperand(Last)->getType()->isPointerTy() &&
+         HasOne.match(Intrinsic::getBaseName(Call.getIntrinsicID()));
+}
+
+static bool complete(CallBase &Call, VectorType *Main) {
+  StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
+  // Nothing checks the lane that Neon loads or stores.
+  if (Name.contains("neon.") && Name.ends_with("lane") &&
+      Call.mayReadOrWriteMemory()) {
+    Use &Lane = Call.getArgOperandUse(Call.arg_size() - 2);
+    Lane = ConstantInt::get(Lane->getType(),
+                            cast<ConstantInt>(Lane)->getZExtValue() %
+                                Main->getElementCount().getKnownMinValue());
+  }
+  // Vectors with gaps between their lanes are the backend's own business.
+  return !Name.contains(".sme.") &&
+         none_of(Call.getFunctionType()->subtypes(), [](Type *Ty) {
+           return isa<ScalableVectorType>(Ty) && !Ty->isIntOrIntVectorTy(1) &&
+                  Ty->getPrimitiveSizeInBits().getKnownMinValue() != 128;
+         });
+}
+
 extern constexpr Architecture AArch64Architecture{
     .Matches = &Triple::isAArch64,
     .UsualABIs = {"aapcs"},
@@ -47,12 +75,34 @@ extern constexpr Architecture AArch64Architecture{
     .IgnoresEABI = true,
     // The backend lowers it for Darwin alone.
     .VaListWords = 0,
+    .Conventions = [](const Triple &) -> std::vector<CallingConv::ID> {
+      using namespace CallingConv;
+      return {PreserveMost, PreserveAll, PreserveNone,
+              Swift,        SwiftTail,   AArch64_VectorCall};
+    },
+    .Models = [](const Triple &) -> std::vector<StringRef> {
+      return {"-relocation-model=pic", "-code-model=large"};
+    },
+    // FPSR, by a name that needs no feature.
+    .Exceptions =
+        [](const Triple &) {
+          return ExceptionFlags{"mrs $0, S3_3_C4_C4_1", {0, 1, 2, 3, 4}};
+        },
     .Vectors = {.Feature = "sve",
                 .OptionStem = "aarch64-sve-vector-bits-",
                 .Longest = 2048,
                 .QemuProperty = "sve-default-vector-length",
                 .BitsPerQemuUnit = 8},
-    .Intrinsics = {.HasPassThrough = hasPassThrough,
-                   .FindOpenBits = findOpenBits}};
+    .Assembly = {.PureInstruction =
+                     "^(add|sub|and|or[rn]|eo[rn]|bic|m(ul|add|sub)|[su](mulh|"
+                     "div)|[al]sr|lsl|ror|neg|mvn|mov|rev|rbit|cl[sz])"
+                     "[[:blank:]]+[$]0(, *([$][0-9]|#?-?[0-9]+))+$",
+                 .Example = "sub $0, $1, $2"},
+    .Intrinsics = {.IsUnmarkedImmediate = isUnmarkedImmediate,
+                   .HasPassThrough = hasPassThrough,
+                   .FindOpenBits = findOpenBits,
+                   .ScalablePrefix = "llvm.aarch64.sve.",
+                   .MaxImmediate = 270,
+                   .Complete = complete}};
 
 } // namespace iselfuzz

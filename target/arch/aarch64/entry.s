@@ -18,6 +18,8 @@ prepareMachine:
   mrs x1, id_aa64pfr0_el1
   ubfx x1, x1, 32, 4
   str x1, [x0, 32]
+  ldr x1, =.Lthread_start-256
+  msr tpidr_el0, x1
   ret
 
 callWithGarbage:

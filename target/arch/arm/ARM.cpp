@@ -2,7 +2,10 @@
 #include "target/arch/Architecture.h"
 
 #include "llvm/ExecutionEngine/JITLink/aarch32.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Intrinsics.h"
 #include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/Regex.h"
 
 namespace iselfuzz {
 
@@ -110,10 +113,29 @@ static StringRef needUnderOption(StringRef Name, StringRef Value) {
   return "";
 }
 
+/// Beside vectors, nearly every i32 is a flag, a lane or an alignment.
+static bool isUnmarkedImmediate(const CallBase &Call, unsigned Index) {
+  static const Regex EndsInOne("shift(n|ins|su)|\\.[su]sat(16)?$");
+  if (EndsInOne.match(Intrinsic::getBaseName(Call.getIntrinsicID())))
+    return Index == Call.arg_size() - 1;
+  return Call.getArgOperand(Index)->getType()->isIntegerTy(32) &&
+         any_of(Call.getFunctionType()->subtypes(),
+                [](Type *Ty) { return Ty->isVectorTy() || Ty->isStructTy(); });
+}
+
 extern constexpr Architecture ARMArchitecture{
     .Matches = &Triple::isARM,
     .UsualABIs = {"aapcs", "aapcs-linux"},
     .NeedUnderOption = needUnderOption,
+    .Conventions = [](const Triple &) -> std::vector<CallingConv::ID> {
+      return {CallingConv::ARM_AAPCS, CallingConv::ARM_APCS,
+              CallingConv::Swift};
+    },
+    .Assembly = {.PureInstruction =
+                     "^(add|sub|rsb|and|orr|eor|bic|mul|mvn|mov|rev|rbit|clz)"
+                     "[[:blank:]]+[$]0(, *([$][0-9]|#-?[0-9]+))+$",
+                 .Example = "sub $0, $1, $2"},
+    .Intrinsics = {.IsUnmarkedImmediate = isUnmarkedImmediate},
     .Linking = {
         .Read = readObject, .AddPasses = addPasses, .PointerBits = thumbBit}};
 

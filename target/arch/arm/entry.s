@@ -26,7 +26,25 @@ systemCall:
   svc 0
   bx lr
 
+# The system call set_tls.
 prepareMachine:
+  load r0, .Lthread_start-256
+  load r7, 0xF0005
+  svc 0
+  bx lr
+
+.irp name, __aeabi_read_tp, __tls_get_addr
+  .globl \name
+  .type \name, %function
+.endr
+__aeabi_read_tp:
+  mrc p15, 0, r0, c13, c0, 3
+  bx lr
+
+__tls_get_addr:
+  ldr r0, [r0, 4]
+  load r1, .Lthread_start
+  add r0, r0, r1
   bx lr
 
 callWithGarbage:
@@ -52,6 +70,13 @@ callWithGarbage:
   .irp n, 4,5,6,7,8,9,10,11
     ldr r0, [r12, 256+4*(\n-2)]
     cmp r0, r\n
+    bne 2f
+  .endr
+  .irp n, 8,9,10,11,12,13,14,15
+    vmov r0, r1, d\n
+    ldrd r2, r3, [r12, 8*\n]
+    cmp r0, r2
+    cmpeq r1, r3
     bne 2f
   .endr
   load r4, Saved

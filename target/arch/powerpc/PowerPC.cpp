@@ -1,6 +1,8 @@
 #include "target/arch/Architecture.h"
 
 #include "llvm/ExecutionEngine/JITLink/ppc64.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Intrinsics.h"
 
 namespace iselfuzz {
 
@@ -29,12 +31,30 @@ static void addPasses(PassConfiguration &Passes) {
   Passes.PrePrunePasses.emplace_back(correctEdges);
 }
 
+/// A load of one lane leaves the others undefined.
+static bool findOpenBits(const CallBase &Call, ArrayRef<IntrinsicRules::Lanes>,
+                         IntrinsicRules::Lanes &) {
+  return !Intrinsic::getBaseName(Call.getIntrinsicID())
+              .starts_with("llvm.ppc.altivec.lve");
+}
+
 extern constexpr Architecture PowerPCArchitecture{
     .Matches = &Triple::isPPC64,
     .UsualABIs = {"elfv2"},
     .DefaultCPU = [](const Triple &Machine) -> StringRef {
       return Machine.isLittleEndian() ? "ppc64le" : "";
     },
-    .Linking = {.AddPasses = addPasses}};
+    .Conventions = [](const Triple &) -> std::vector<CallingConv::ID> {
+      return {CallingConv::Cold};
+    },
+    .Models = [](const Triple &) -> std::vector<StringRef> {
+      return {"-code-model=small", "-code-model=large"};
+    },
+    .Assembly = {.PureInstruction =
+                     "^(add|subf?|n?and|x?or|nor|mull[dw]|neg|mr)"
+                     "[[:blank:]]+[$]0(, *[$][0-9])+$",
+                 .Example = "subf $0, $2, $1"},
+    .Intrinsics = {.FindOpenBits = findOpenBits},
+    .Linking = {.AddPasses = addPasses, .HelpersNeedStubs = true}};
 
 } // namespace iselfuzz

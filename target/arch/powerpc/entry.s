@@ -41,8 +41,7 @@ callWithGarbage:
   ld 4, 8(3)
   ld 3, 0(3)
   mtctr 12
-  # A stack protector reads its canary from 0x7010 bytes below register 13.
-  load 13, Garbage+0x7010
+  load 13, .Lthread_start+0x7000
   xxlxor 0, 0, 0
   mtfsf 255, 0
   # Linux starts AltiVec in non-Java mode, which flushes denormals.
@@ -68,6 +67,23 @@ callWithGarbage:
     ld 0, 3072+8*\n(7)
     cmpd 0, \n
     bne 2f
+  .endr
+  mfcr 0
+  ld 5, 3072+8*5(7)
+  xor 0, 0, 5
+  rlwinm. 0, 0, 0, 8, 19
+  bne 2f
+  # Of registers 14 to 31 only the half that holds a double is kept.
+  .irp n, 14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31,52,53,54,55,56,57,58,59,60,61,62,63
+    li 9, 16*\n
+    lxvd2x 32, 7, 9
+    xxlxor 32, 32, \n
+    .if \n < 32
+      xxspltd 32, 32, 0
+    .endif
+    vxor 1, 1, 1
+    vcmpequw. 0, 0, 1
+    bc 4, 24, 2f
   .endr
   load 2, .TOC.
   load 9, Saved

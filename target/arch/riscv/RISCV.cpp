@@ -1,6 +1,9 @@
 #include "support/compat/JITLink.h"
 #include "target/arch/Architecture.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Intrinsics.h"
 #include "llvm/Support/Regex.h"
@@ -68,9 +71,12 @@ static Type *vectorResult(const CallBase &Call) {
 
 static bool hasPassThrough(const CallBase &Call) {
   // Multiply-adds and unmasked operations on masks compute with it.
-  static const Regex Accumulates("m(acc|add|sac|sub)|dot");
+  static constexpr StringRef Accumulating[] = {"macc", "madd", "msac", "msub",
+                                               "dot"};
   StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
-  return Call.arg_size() > 1 && !Accumulates.match(Name) &&
+  return Call.arg_size() > 1 &&
+         none_of(Accumulating,
+                 [&](StringRef Stem) { return Name.contains(Stem); }) &&
          (Name.ends_with(".mask") || !Call.getType()->isIntOrIntVectorTy(1)) &&
          Call.getArgOperand(0)->getType() == vectorResult(Call);
 }
@@ -78,6 +84,13 @@ static bool hasPassThrough(const CallBase &Call) {
 /// The operands of a vector intrinsic end in a mask if its name says so, then
 /// perhaps a rounding mode, the vector length, perhaps a policy, and for a
 /// tuple the logarithm of its lanes' width.
+static unsigned lengthIndex(const CallBase &Call) {
+  unsigned Index = Call.arg_size() - 1;
+  while (Index && Call.paramHasAttr(Index, Attribute::ImmArg))
+    --Index;
+  return Index;
+}
+
 static bool findOpenBits(const CallBase &Call,
                          ArrayRef<IntrinsicRules::Lanes> Operands,
                          IntrinsicRules::Lanes &Open) {
@@ -89,9 +102,7 @@ static bool findOpenBits(const CallBase &Call,
   // The others leave lanes open by rules of their own.
   if (!Result || !Name.starts_with("llvm.riscv.v"))
     return !Result;
-  unsigned LengthAt = Call.arg_size() - 1;
-  while (LengthAt && Call.paramHasAttr(LengthAt, Attribute::ImmArg))
-    --LengthAt;
+  unsigned LengthAt = lengthIndex(Call);
   if (!Call.getArgOperand(LengthAt)->getType()->isIntegerTy())
     return false;
 
@@ -121,18 +132,104 @@ static bool findOpenBits(const CallBase &Call,
   return true;
 }
 
+static unsigned tupleFields(StringRef Name) {
+  StringRef Rest = Name.split("seg").second;
+  return Rest.empty() || !isDigit(Rest[0]) ? 0 : Rest[0] - '0';
+}
+
+/// Selection goes by one vector's type, and takes the others on trust.
+static bool hasMatchingTypes(const CallBase &Call, StringRef Name,
+                             VectorType &Main) {
+  Type *Word = Call.getDataLayout().getIntPtrType(Call.getContext());
+  auto IsOfOtherLength = [&](Type *Ty) {
+    auto *Vector = dyn_cast<VectorType>(Ty);
+    return Vector && Vector->getElementCount() != Main.getElementCount();
+  };
+  if (!Name.contains("red") &&
+      any_of(Call.getFunctionType()->subtypes(), IsOfOtherLength))
+    return false;
+  if (Name.ends_with(".x.s") || Name.ends_with(".f.s"))
+    return true;
+  unsigned LengthAt = lengthIndex(Call), LaneWidth = 0;
+  ArrayRef<Type *> Operands =
+      Call.getFunctionType()->params().take_front(LengthAt);
+  Type *Mask = nullptr;
+  bool FollowsPointer = false;
+  for (Type *Ty : Operands) {
+    if (isa<VectorType>(Ty) && !(Mask = Ty)->isIntOrIntVectorTy(1))
+      LaneWidth = Ty->getScalarSizeInBits() >> Name.contains(".w");
+    if (FollowsPointer && Ty->isFPOrFPVectorTy())
+      return false;
+    FollowsPointer |= Ty->isPointerTy();
+  }
+  // A scalar is a lane, unless it is a stride, an offset or a shift amount.
+  static const Regex TakesWord("sll|sr[la]|clip|ro[lr]|slide(up|down)|gather");
+  unsigned ScalarWidth = FollowsPointer || TakesWord.match(Name)
+                             ? Word->getIntegerBitWidth()
+                             : LaneWidth;
+  return Call.getArgOperand(LengthAt)->getType() == Word &&
+         (!Name.ends_with(".mask") || (Mask && Mask->isIntOrIntVectorTy(1))) &&
+         all_of(Call.args(), [&](const Use &Operand) {
+           return Operand.getOperandNo() >= LengthAt ||
+                  isa<Constant>(Operand) ||
+                  !Operand->getType()->isIntegerTy() ||
+                  Operand->getType()->isIntegerTy(ScalarWidth);
+         });
+}
+
+static bool complete(CallBase &Call, VectorType *Main) {
+  StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
+  if (Name.contains(".tuple."))
+    return false;
+  if (!Main || Name.contains("vsetvl"))
+    return true;
+  auto Set = [&](unsigned Index, uint64_t Value) {
+    Call.setArgOperand(
+        Index, ConstantInt::get(Call.getArgOperand(Index)->getType(), Value));
+  };
+  if (tupleFields(Name))
+    Set(Call.arg_size() - 1, Log2_32(Main->getScalarSizeInBits()));
+  // The usual rounding mode of floats is the dynamic one.
+  constexpr uint64_t Dynamic = 7;
+  if (unsigned LengthAt = lengthIndex(Call); LengthAt && Name.contains(".vf"))
+    if (auto *Mode = dyn_cast<ConstantInt>(Call.getArgOperand(LengthAt - 1));
+        Mode && Mode->isZero())
+      Set(LengthAt - 1, Dynamic);
+  return hasMatchingTypes(Call, Name, *Main);
+}
+
 extern constexpr Architecture RISCVArchitecture{
     .Matches = &Triple::isRISCV,
     .KnowsABI = knowsABI,
+    .Conventions = [](const Triple &) -> std::vector<CallingConv::ID> {
+      return {CallingConv::RISCV_VectorCall};
+    },
+    .Models = [](const Triple &) -> std::vector<StringRef> {
+      return {"-relocation-model=pic", "-code-model=medium"};
+    },
+    // frflags, in a form that needs no feature.
+    .Exceptions =
+        [](const Triple &) {
+          return ExceptionFlags{".insn i 0x73, 2, $0, x0, 1", {4, 3, 2, 1, 0}};
+        },
     .Vectors = {.Feature = "zve32x",
                 .OptionStem = "riscv-v-vector-bits-",
                 .Longest = 1024,
                 .QemuProperty = "vlen",
                 .BitsPerVScale = 64,
-                .LengthFeature = "zvl{0}b"},
-    .Intrinsics = {.MarksImmediates = true,
-                   .HasPassThrough = hasPassThrough,
-                   .FindOpenBits = findOpenBits},
+                .LengthFeature = "zvl{0}b",
+                .ShareOfMIR = 0.4},
+    .Assembly = {.PureInstruction =
+                     "^((add|s[lr]l|sra)i?w?|(sub|mul|neg)w?|(and|x?or)i?|slti?"
+                     "u?|mv|not)"
+                     "[[:blank:]]+[$]0(, *([$][0-9]|-?[0-9]+))+$",
+                 .Example = "sub $0, $1, $2"},
+    .Intrinsics = {.HasPassThrough = hasPassThrough,
+                   .FindOpenBits = findOpenBits,
+                   .ScalablePrefix = "llvm.riscv.v",
+                   .MaxImmediate = 3,
+                   .TupleFields = tupleFields,
+                   .Complete = complete},
     .Linking = {.Read = readObject, .AddPasses = addPasses}};
 
 } // namespace iselfuzz

@@ -27,6 +27,15 @@ systemCall:
 prepareMachine:
   ret
 
+# Offsets in the table are 0x800 short.
+  .globl __tls_get_addr
+__tls_get_addr:
+  word l, a0, 1, a0
+  add a0, a0, tp
+  addi a0, a0, 0x400
+  addi a0, a0, 0x400
+  ret
+
 callWithGarbage:
   .option push
   .option arch, +d, +v
@@ -51,7 +60,8 @@ callWithGarbage:
   .irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
     fld f\n, 256+8*\n(a4)
   .endr
-  .irp n, 3,4,5,6,7,8,9,12,13,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31,14
+  li tp, .Lthread_start
+  .irp n, 3,5,6,7,8,9,12,13,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31,14
     word l, x\n, (8*\n/.Lpointer_size), a4
   .endr
   jalr ra
@@ -60,6 +70,17 @@ callWithGarbage:
   .irp n, 8,9,18,19,20,21,22,23,24,25,26,27
     word l, a0, (8*\n/.Lpointer_size), a4
     bne a0, x\n, 2f
+  .endr
+  # The ABI says how many bytes of these are kept.
+  .irp n, 8,9,18,19,20,21,22,23,24,25,26,27
+    fsd f\n, -8(sp)
+    .irp at, 0, 4
+      .if \at < @float_bytes@
+        lw a0, \at-8(sp)
+        lw a1, 256+8*\n+\at(a4)
+        bne a0, a1, 2f
+      .endif
+    .endr
   .endr
   lla t0, Saved
   word l, a0, 2, t0

@@ -1,5 +1,6 @@
 #include "target/arch/Architecture.h"
 
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Intrinsics.h"
@@ -47,11 +48,55 @@ static bool findOpenBits(const CallBase &Call,
          !mayUseX87(*Call.getModule());
 }
 
+static bool complete(CallBase &Call, VectorType *) {
+  StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
+  // Only AVX has more than eight comparisons, and no rounding has five bits.
+  unsigned Limit = Name.contains(".cmp.")   ? 8
+                   : Name.contains("round") ? 16
+                                            : 256;
+  for (Use &Operand : Call.args())
+    if (auto *Immediate = dyn_cast<ConstantInt>(Operand))
+      Operand = ConstantInt::get(Immediate->getType(),
+                                 Immediate->getZExtValue() % Limit);
+  return none_of(Call.getFunctionType()->subtypes(), isMMX);
+}
+
+static std::vector<CallingConv::ID> conventions(const Triple &Machine) {
+  using namespace CallingConv;
+  if (Machine.isArch32Bit())
+    return {X86_StdCall, X86_FastCall, X86_VectorCall, X86_RegCall};
+  return {PreserveMost, PreserveAll, PreserveNone,   Swift,
+          SwiftTail,    Win64,       X86_VectorCall, X86_RegCall};
+}
+
 extern constexpr Architecture X86Architecture{
     .Matches = &Triple::isX86,
     .GuaranteesTailCalls = true,
     .VaListWords = 3,
     .SilentFeatures = "lzcnt,bmi",
-    .Intrinsics = {.MarksImmediates = true, .FindOpenBits = findOpenBits}};
+    .Conventions = conventions,
+    // JITLink lacks the relocations of i686's position-independent code.
+    .Models = [](const Triple &Machine) -> std::vector<StringRef> {
+      if (Machine.isArch32Bit())
+        return {};
+      return {"-relocation-model=pic", "-code-model=medium",
+              "-code-model=large"};
+    },
+    // On i686 the x87 has flags of its own, and moves raise them.
+    .Exceptions =
+        [](const Triple &Machine) {
+          return Machine.isArch32Bit()
+                     ? ExceptionFlags()
+                     : ExceptionFlags{"push %rax; stmxcsr (%rsp); pop $0",
+                                      {0, 2, 3, 4, 5}};
+        },
+    .Assembly = {.PureInstruction =
+                     "^((add|sub|and|x?or|neg|not|mov|bswap)[lq]?)"
+                     "[[:blank:]]+(([$][0-9]|[$][$]-?[0-9]+), *)?[$]0$",
+                 .Clobbers = ",~{flags}",
+                 .Example = "sub $2, $0"},
+    .Intrinsics = {.FindOpenBits = findOpenBits,
+                   .MaxImmediate = 255,
+                   .Complete = complete}};
 
 } // namespace iselfuzz

@@ -32,11 +32,11 @@ prepareMachine:
   xgetbv
   mov %eax, 16(%edi)
 1:
-  # A stack protector reads its canary from the thread's control block. This
-  # asks set_thread_area for any entry, as a flat segment that starts there.
+  # Asks set_thread_area for any entry, as a flat segment that starts at the
+  # thread pointer.
   pushl $0x51
   pushl $0xFFFFF
-  pushl $Garbage
+  pushl $.Lthread_end
   pushl $-1
   mov $243, %eax
   mov %esp, %ebx

@@ -29,11 +29,10 @@ prepareMachine:
   xgetbv
   mov %eax, 32(%rdi)
 1:
-  # A stack protector reads its canary from the thread's control block, which
-  # arch_prctl sets.
+  # arch_prctl sets the thread pointer.
   mov $158, %eax
   mov $0x1002, %edi
-  mov $Garbage, %esi
+  mov $.Lthread_end, %esi
   syscall
   ret
 

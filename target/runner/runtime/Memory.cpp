@@ -88,7 +88,9 @@ HELPER size_t strnlen(const char *Text, size_t Most) {
 HELPER size_t strlen(const char *Text) { return strnlen(Text, SIZE_MAX); }
 
 HELPER int strcmp(const char *Left, const char *Right) {
-  return memcmp(Left, Right, strlen(Left) + 1);
+  while (*Left && *Left == *Right)
+    ++Left, ++Right;
+  return memcmp(Left, Right, 1);
 }
 
 HELPER char *stpcpy(char *To, const char *From) {

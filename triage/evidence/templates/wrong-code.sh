@@ -17,6 +17,7 @@ cannot_compile() {
 
 link_program() {
   find_tool LD_LLD ld.lld "$clang_version"
+  [ ! -e "$here/thread.ld" ] || set -- -z norelro -T "$here/thread.ld" "$@"
   "$tool" -static -e iselfuzz_start --image-base="$image_base" \
     "$work"/{case,caller,driver}.o "$@" -o "$work/program"
 }

@@ -33,11 +33,29 @@ static void retype(IRCase &Case, const Retyping &Change) {
   Change.applyToBody(*Case.Entry);
   Case.changeSignature(Change.convert(Case.Entry->getReturnType()),
                        Case.parameters());
-  if (Case.Input)
+  if (!Case.Input)
+    return;
+  // An input's vectors are fixed ones.
+  Retyping OfInput = Change;
+  if (std::exchange(OfInput.IsOfScalable, false)) {
+    OfInput.OldLanes *= Case.Input->VScale;
+    OfInput.NewLanes *= Case.Input->VScale;
+  }
     for (auto [Parameter, Given] :
          zip(Case.Entry->args(), Case.Input->Arguments))
       if (Case.fixed(Parameter.getType()) != Given.Ty)
-        Given = convert(Given, Change);
+        Given = convert(Given, OfInput);
+}
+
+static void halveScalableLanes(IRCase &Case, Picker &Pick) {
+  SetVector<unsigned> Lengths;
+  for (Type *Ty : typesOf(*Case.Entry))
+    if (auto *Vector = dyn_cast<ScalableVectorType>(Ty))
+      Lengths.insert(Vector->getMinNumElements());
+  // One lane takes other ways through a backend than all other counts do.
+  for (unsigned Old : Lengths)
+    if (Old > 2 && Pick())
+      return retype(Case, {.OldLanes = Old, .NewLanes = bit_ceil(Old) / 2, .IsOfScalable = true});
 }
 
 void dropLanes(IRCase &Case, Picker &Pick) {
@@ -56,6 +74,7 @@ void dropLanes(IRCase &Case, Picker &Pick) {
           return retype(Case,
                         {.OldLanes = Old, .NewLanes = New, .FirstLane = First});
     }
+  halveScalableLanes(Case, Pick);
 }
 
 static SmallVector<Type *> simplerScalars(Type *Old) {

@@ -1,0 +1,161 @@
+#include "target/exec/ThreadLocal.h"
+
+#include "support/Files.h"
+#include "support/Process.h"
+#include "target/arch/Architecture.h"
+#include "target/exec/Wire.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace iselfuzz {
+
+using namespace object;
+
+static Expected<std::unique_ptr<ObjectFile>> readELF(StringRef Bytes) {
+  return ObjectFile::createELFObjectFile({Bytes, "object"});
+}
+
+bool hasThreadLocals(StringRef Object) {
+  auto File = expectedToOptional(readELF(Object));
+  return File && any_of((*File)->symbols(), [](ELFSymbolRef Symbol) {
+           return Symbol.getELFType() == ELF::STT_TLS;
+         });
+}
+
+std::string threadSections(Triple::ArchType Arch) {
+  uint64_t End = wire::Thread.Start + wire::Thread.Size;
+  // x86 finds the thread pointer at the place that it points to.
+  return formatv("  .before {0:x} : {{ LONG(0) . += {1} - 4; }\n"
+                 "  .tdata : ALIGN({1}) {{ *(.tdata .tdata.* .tbss .tbss.*) "
+                 ". = ABSOLUTE({2:x}); }\n"
+                 "  .after {2:x} : {{ {3}({2:x}) . = ALIGN({1}); }\n",
+                 wire::Data.Start, wire::ControlBlockSize, End,
+                 Triple::getArchPointerBitWidth(Arch) == 64 ? "QUAD" : "LONG");
+}
+
+static Expected<std::string> script(Triple::ArchType Arch,
+                                    const StringMap<uint64_t> &Externals) {
+  std::string Text;
+  for (const auto &[Name, Address] : Externals) {
+    if (Name.contains('"'))
+      return createStringError("ld.lld cannot be given the name " + Name);
+    Text += formatv("\"{0}\" = {1:x};\n", Name, Address);
+  }
+  return Text +
+         formatv("SECTIONS {{\n"
+                 "  .text {0:x} : {{ *(.text .text.* .ltext .ltext.*) }\n"
+                 "  .rodata : {{ *(.rodata .rodata.* .srodata .srodata.*) }\n"
+                 "{1}"
+                 "  .data : {{ *(.data .data.* .sdata .sdata.*) }\n"
+                 "  /DISCARD/ : {{ *(.eh_frame .ARM.exidx*) }\n}\n",
+                 wire::Code.Start, threadSections(Arch))
+             .str();
+}
+
+static Error copySection(ELFSectionRef Section, LinkedImage &Image) {
+  uint64_t Address = Section.getAddress(), Size = Section.getSize();
+  if (!(Section.getFlags() & ELF::SHF_ALLOC) || Size == 0)
+    return Error::success();
+  bool IsCode = wire::Code.holds(Address, Size);
+  if (!IsCode && !wire::Data.holds(Address, Size))
+    return createStringError("the program is too large to load");
+  if ((Section.getFlags() & ELF::SHF_TLS) &&
+      (Address != wire::Thread.Start || Size != wire::Thread.Size ||
+       Section.getAlignment() != wire::ControlBlockSize))
+    return createStringError(
+        "the thread-local variables are too large, or aligned too strictly");
+  std::string &Bytes = IsCode ? Image.Code : Image.Data;
+  uint64_t Offset = Address - (IsCode ? wire::Code : wire::Data).Start;
+  Bytes.resize(std::max(Bytes.size(), Offset + Size));
+  Expected<StringRef> Contents = Section.getContents();
+  if (Contents && Section.getType() != ELF::SHT_NOBITS)
+    copy(*Contents, &Bytes[Offset]);
+  return Contents.takeError();
+}
+
+static Expected<LinkedImage> readImage(StringRef Program) {
+  auto File = readELF(Program);
+  if (!File)
+    return File.takeError();
+  LinkedImage Image;
+  for (ELFSectionRef Section : (*File)->sections())
+    if (Error Failure = copySection(Section, Image))
+      return Failure;
+  // Local symbols come first.
+  for (ELFSymbolRef Symbol : (*File)->symbols()) {
+    uint64_t Address = cantFail(Symbol.getValue());
+    if (Symbol.getELFType() == ELF::STT_TLS)
+      Address += wire::Thread.Start;
+    if (cantFail(Symbol.getFlags()) & SymbolRef::SF_Thumb)
+      Address |= 1;
+    if (Address - arena::Image <= arena::ImageSize)
+      Image.Symbols[cantFail(Symbol.getName())] = Address;
+  }
+  return Image;
+}
+
+/// A function of the runner that \p Objects may call directly, or "".
+static std::string findHelperCall(ArrayRef<StringRef> Objects,
+                                  const LinkedImage &Image,
+                                  const StringMap<uint64_t> &Externals) {
+  for (StringRef Object : Objects)
+    for (auto File = cantFail(readELF(Object));
+         ELFSymbolRef Symbol : File->symbols())
+      if (StringRef Name = cantFail(Symbol.getName());
+          (cantFail(Symbol.getFlags()) & SymbolRef::SF_Undefined) &&
+          !Image.Symbols.contains(Name) && !Externals.contains(Name) &&
+          !is_contained<StringRef>({"", "__tls_get_addr", "iselfuzz_clobber"},
+                                   Name))
+        return Name.str();
+  return "";
+}
+
+Expected<LinkedImage> linkWithLld(ArrayRef<StringRef> Objects,
+                                  Triple::ArchType Arch, StringRef RunnerPath,
+                                  const StringMap<uint64_t> &Externals) {
+  // The one that linked the runners.
+  auto Lld =
+      expectedToOptional(findProgram("ld.lld-" + utostr(__clang_major__)));
+  if (!Lld)
+    Lld = expectedToOptional(findProgram("ld.lld"));
+  if (!Lld)
+    return createStringError(
+        "thread-local variables need ld.lld; install the package lld");
+  Expected<TemporaryFolder> Folder = TemporaryFolder::create();
+  if (!Folder)
+    return Folder.takeError();
+
+  std::vector<std::string> Inputs(Objects.begin(), Objects.end());
+  if (Error Failure = script(Arch, Externals).moveInto(Inputs.emplace_back()))
+    return Failure;
+  // The case's own definitions go before the runner's.
+  std::vector<std::string> Command{*Lld,          "-static",
+                                   "--threads=1", "-e0",
+                                   "-znorelro",   "--allow-multiple-definition",
+                                   "-o",          "-"};
+  for (auto [Index, Bytes] : enumerate(Inputs)) {
+    if (Index == Objects.size())
+      Command.emplace_back("-T");
+    Command.push_back(joinPath(Folder->path(), Twine(Index)));
+    if (Error Failure = writeInPlace(Command.back(), Bytes))
+      return Failure;
+  }
+  Command.push_back(("--just-symbols=" + RunnerPath).str());
+  auto Linked = runProgram(Command, "", {.CpuSeconds = 10, .MemoryMiB = 2048});
+  if (!Linked)
+    return Linked.takeError();
+  if (!Linked->End.succeeded())
+    return createStringError(StringRef(Linked->End.Errors).split('\n').first);
+  Expected<LinkedImage> Image = readImage(Linked->Output);
+  if (Image && architectureOf(Triple(Triple::getArchTypeName(Arch)))
+                   .Linking.HelpersNeedStubs)
+    if (std::string Name = findHelperCall(Objects, *Image, Externals);
+        !Name.empty())
+      return createStringError(
+          "code with thread-local variables cannot call the helper " + Name);
+  return Image;
+}
+
+} // namespace iselfuzz
