@@ -23,8 +23,8 @@ static constexpr size_t BatchSize = 24;
 static InputPlan inputsFor(const TestCase &Case, const Round &Next) {
   unsigned Count = countInstructions(Case) <= 6 ? 32 : 16;
   // So does each of a program with many lanes.
-  return {.Count =
-              StringRef(Case.Text).contains("<vscale x") ? Count / 2 : Count,
+  return {.Count = StringRef(Case.Text).contains("<vscale x") ? Count * 3 / 8
+                                                              : Count,
           .Seed = Random::deriveSeed(Next.Seed, xxh3_64bits(Case.Text))};
 }
 

@@ -39,6 +39,20 @@ firstLegalCall(const TargetSpec &Target, Intrinsic::ID ID, Worker &Host) {
   return Found;
 }
 
+/// An access to segments has seven intrinsics, by their number of fields. They
+/// are together as likely as one other.
+static Intrinsic::ID pickIntrinsic(ArrayRef<Intrinsic::ID> IDs,
+                                   const TargetSpec &Target, Random &Rng) {
+  constexpr double ChanceOfTuple = 1.0 / 7;
+  const IntrinsicRules &Rules =
+      architectureOf(Triple(Target.TripleName)).Intrinsics;
+  while (true)
+    if (Intrinsic::ID ID = Rng.pick(IDs);
+        !Rules.TupleFields(Intrinsic::getBaseName(ID)) ||
+        Rng.chance(ChanceOfTuple))
+      return ID;
+}
+
 /// A few calls, most of them on one type, as modules of \p Context.
 static Expected<std::vector<std::unique_ptr<Module>>>
 drawModels(const TargetSpec &Target, uint64_t Seed, LLVMContext &Context,
@@ -49,7 +63,7 @@ drawModels(const TargetSpec &Target, uint64_t Seed, LLVMContext &Context,
   std::vector<std::unique_ptr<Module>> Models;
   for (unsigned Draw = 0;
        Draw < MaxDraws && Models.size() < Wanted && !IDs.empty(); ++Draw) {
-    Intrinsic::ID ID = Rng.pick(IDs);
+    Intrinsic::ID ID = pickIntrinsic(IDs, Target, Rng);
     std::optional<LegalCall> First, Varied;
     if (Error Failure = firstLegalCall(Target, ID, Host).moveInto(First))
       return Failure;
@@ -94,7 +108,7 @@ static IRKnobs knobsFor(ArrayRef<const CallInst *> Calls, Random &Rng) {
 /// Where the target has none that can be called, the programs are plain IR.
 static Expected<std::vector<Program>>
 generateWithIntrinsics(const GeneratorRequest &Request, Worker &Host) {
-  constexpr unsigned ProgramsPerDraw = 12, MaxDraws = 16;
+  constexpr unsigned ProgramsPerDraw = 16, MaxDraws = 16;
   const TargetSpec &Target = Request.Target;
   ProgramFilter Allowed(Target.Limits);
   Random TuningRng(~Request.Seed);
@@ -152,6 +166,7 @@ extern constexpr Generator IntrinsicGenerator{
     .Generate = generateWithIntrinsics,
     .Cost = 2,
     .StyleWeights = weigh,
+    .Share = 1.6,
     .Needs = "a target whose code one of iselfuzz's runners can run, and an "
              "LLVM no older than the linked one"};
 

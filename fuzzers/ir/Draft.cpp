@@ -124,13 +124,19 @@ Value *Draft::reuse(Type *Ty) {
   return Choices.empty() ? nullptr : Rng.pick(Choices);
 }
 
+/// Nothing says where the bits of a short scalable mask lie in memory.
+static bool hasNoLayout(Type *Ty) {
+  return Ty->isScalableTy() &&
+         Ty->getPrimitiveSizeInBits().getKnownMinValue() % 8;
+}
+
 Value *Draft::input(Type *Ty) {
   if (Ty->isVectorTy() && Rng.chance(Knobs.SplatOperand)) {
     Value *Scalar = input(Ty->getScalarType());
     Scaffolding Hidden(*this);
     return B.CreateVectorSplat(cast<VectorType>(Ty)->getElementCount(), Scalar);
   }
-  if (!Knobs.UsesMemory ||
+  if (!Knobs.UsesMemory || hasNoLayout(Ty) ||
       (hasRoomForParameters() && !Rng.chance(Knobs.LoadedOperand)))
     return parameter(Ty);
   LoadInst *Load = Memory.load(Ty, Memory.source(Ty));
@@ -276,8 +282,12 @@ SmallVector<Value *> Draft::closeScope(size_t Scope) {
 
 void Draft::observe(ArrayRef<Value *> Results) {
   for (Value *Result : Results)
-    for (Value *Piece : takeApart(Result))
+    for (Value *Piece : takeApart(Result)) {
+      if (Scaffolding Hidden(*this); hasNoLayout(Piece->getType()))
+        Piece = B.CreateZExt(Piece, Piece->getType()->getWithNewType(limbFor(
+                                        Piece->getType()->getScalarType())));
       Memory.store(Piece, Memory.sink(Piece->getType()));
+    }
 }
 
 } // namespace iselfuzz::irgen

@@ -1,5 +1,6 @@
 #include "target/arch/Architecture.h"
 
+#include "llvm/ExecutionEngine/JITLink/x86_64.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
@@ -69,6 +70,24 @@ static std::vector<CallingConv::ID> conventions(const Triple &Machine) {
           SwiftTail,    Win64,       X86_VectorCall, X86_RegCall};
 }
 
+/// JITLink would relax `call *f@GOTPCREL(%rip)` to a direct call, and give that
+/// the absolute address of a function as low as ours.
+static Error keepCallsThroughGOT(jitlink::LinkGraph &Graph) {
+  using namespace jitlink::x86_64;
+  if (Graph.getTargetTriple().isArch64Bit())
+    for (jitlink::Block *B : Graph.blocks())
+      for (jitlink::Edge &E : B->edges())
+        if (E.getKind() == RequestGOTAndTransformToPCRel32GOTLoadRelaxable) {
+          E.setKind(RequestGOTAndTransformToDelta32);
+          E.setAddend(E.getAddend() - 4);
+        }
+  return Error::success();
+}
+
+static void addPasses(jitlink::PassConfiguration &Passes) {
+  Passes.PrePrunePasses.emplace_back(keepCallsThroughGOT);
+}
+
 extern constexpr Architecture X86Architecture{
     .Matches = &Triple::isX86,
     .GuaranteesTailCalls = true,
@@ -97,6 +116,7 @@ extern constexpr Architecture X86Architecture{
                  .Example = "sub $2, $0"},
     .Intrinsics = {.FindOpenBits = findOpenBits,
                    .MaxImmediate = 255,
-                   .Complete = complete}};
+                   .Complete = complete},
+    .Linking = {.AddPasses = addPasses}};
 
 } // namespace iselfuzz

@@ -87,6 +87,32 @@ static SDValue keepFlag(SelectionDAG &, SDNode &Node) {
   return {};
 }
 
+/// Right for the least vector length alone.
+static SDValue assumeLeastLength(SelectionDAG &, SDNode &Node) {
+  return Node.getOperand(0);
+}
+
+/// A wrong fold into an intrinsic, which its lone call does not meet.
+template <unsigned Opcode>
+static SDValue lookThrough(SelectionDAG &DAG, SDNode &Node) {
+  for (auto [Index, Operand] : enumerate(Node.op_values()))
+    if (Operand.getOpcode() == Opcode && Operand.getValueType().isVector())
+      return withOperand(DAG, Node, Index, Operand.getOperand(0));
+  return {};
+}
+
+static SDValue skipVariadic(SelectionDAG &DAG, SDNode &Node) {
+  SDValue Skipped = DAG.getVAArg(MVT::i64, SDLoc(&Node), Node.getOperand(0),
+                                 Node.getOperand(1), Node.getOperand(2), 4);
+  return withOperand(DAG, Node, 0, Skipped.getValue(1));
+}
+
+static SDValue nextByte(SelectionDAG &DAG, SDNode &Node) {
+  auto &Address = cast<GlobalAddressSDNode>(Node);
+  return DAG.getGlobalAddress(Address.getGlobal(), SDLoc(&Node),
+                              Node.getValueType(0), Address.getOffset() + 1);
+}
+
 static constexpr DAGFault Faults[] = {
     {"dag-add-drops-carry", "x86_64", ISD::UADDO_CARRY, "i64", dropCarry},
     {"dag-sub-drops-borrow", "aarch64", ISD::USUBO_CARRY, "i64", dropCarry},
@@ -124,6 +150,26 @@ static constexpr DAGFault Faults[] = {
      keepFlag<&SDNodeFlags::setDisjoint>},
     {"dag-sub-keeps-nsw", "aarch64", ISD::SUB, "i32",
      keepFlag<&SDNodeFlags::setNoSignedWrap>},
+
+    {"dag-scalable-sub-swapped", "aarch64", ISD::SUB, "nxv4i32",
+     swapOperands<0>},
+    {"dag-scalable-smin-as-umin", "riscv64", ISD::SMIN, "nxv8i16",
+     becomes<ISD::UMIN>},
+    {"dag-vscale-is-one", "aarch64", ISD::VSCALE, "i64", assumeLeastLength},
+
+    {"dag-intrinsic-drops-xor", "aarch64", ISD::INTRINSIC_WO_CHAIN, "",
+     lookThrough<ISD::XOR>},
+    {"dag-intrinsic-drops-add", "riscv64", ISD::INTRINSIC_WO_CHAIN, "",
+     lookThrough<ISD::ADD>},
+
+    {"dag-va-arg-skips-one", "riscv64", ISD::VAARG, "i64", skipVariadic},
+    {"dag-thread-local-off-by-one", "x86_64", ISD::GlobalTLSAddress, "i64",
+     nextByte},
+
+    {"dag-long-double-sub-swapped", "x86_64", ISD::FSUB, "f80",
+     swapOperands<0>},
+    {"dag-quiet-compare-signals", "aarch64", ISD::STRICT_FSETCC, "i32",
+     becomes<ISD::STRICT_FSETCCS>},
 };
 
 ArrayRef<DAGFault> dagFaults() { return Faults; }
@@ -133,7 +179,7 @@ static bool firesOn(const DAGFault &Planted, const SDNode &Node) {
     return false;
   const auto *Access = dyn_cast<LSBaseSDNode>(&Node);
   EVT Type = Access ? Access->getMemoryVT() : Node.getValueType(0);
-  return Type.getEVTString() == Planted.Type;
+  return Planted.Type.empty() || Type.getEVTString() == Planted.Type;
 }
 
 static void plant(const DAGFault &Planted, SelectionDAG &DAG) {

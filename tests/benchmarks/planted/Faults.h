@@ -18,7 +18,7 @@ template <typename Distortion> struct Fault {
   StringLiteral Target;
   unsigned Opcode;
   /// The type that it fires on, as the selector prints it: that of the first
-  /// result, or of the memory for a load or store.
+  /// result, or of the memory for a load or store. Empty for any.
   StringLiteral Type;
   Distortion *Distort;
 };
