@@ -49,7 +49,8 @@ struct Generator {
   /// The kind of case whose mutants it brings into a campaign, and steers.
   std::optional<CaseKind> Mutates;
   /// The usual share of each style of program that it can be asked for, among
-  /// all styles and feature sets of a target. 0 for one that it cannot make.
+  /// all styles and feature sets of a target. Below 1, its programs are worth
+  /// that much less; 0 if it cannot make any.
   std::vector<double> (*StyleWeights)(const TargetSpec &Target,
                                       unsigned LLVMVersion) =
       [](const TargetSpec &, unsigned) { return std::vector{1.0}; };

@@ -60,7 +60,8 @@ static std::vector<Shares::Prior> armsOf(const Generator *Source,
     Arms.resize(Weights.size() * Sets.size());
     for (auto [Style, Weight] : enumerate(Weights))
       Arms[Style * Sets.size() + Set] = {
-          Weight, Plan.isGuided() ? worthOf(Sets, Set) : 1};
+          std::max(Weight, 1.0),
+          std::min(Weight, 1.0) * (Plan.isGuided() ? worthOf(Sets, Set) : 1)};
   }
   return Arms;
 }
@@ -80,9 +81,12 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
                                   ? Plan.Generators[Stream / Targets]
                                   : nullptr;
     std::vector<Shares::Prior> Arms = armsOf(Source, Sets, Plan);
-    Streams.addStream(Arms, Source ? Source->Share : PromiseOfMutants);
+    double Best = 0;
+    for (const Shares::Prior &Arm : Arms)
+      Best = std::max(Best, Arm.Worth);
+    Streams.addStream(Arms, Source ? Source->Share * Best : PromiseOfMutants);
     for (size_t Arm = 0; Source && Arm < Arms.size(); ++Arm)
-      if (Arms[Arm].Promise > 0)
+      if (Arms[Arm].Worth > 0)
         Streams.open({Stream, Arm});
   }
   for (auto [Target, Sets] : enumerate(Plan.Targets))

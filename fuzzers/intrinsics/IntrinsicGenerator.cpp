@@ -154,11 +154,10 @@ static std::vector<double> weigh(const TargetSpec &Target,
   Knobs.aimAt(Target, LLVMVersion);
   if (!Knobs.IsHosted || !Target.Limits.Only.empty())
     return {0};
-  // Where there are scalable vectors, nearly all intrinsics are for them.
-  constexpr double WithoutScalable = 0.12;
-  bool MayScale = !architectureOf(Triple(Target.TripleName))
-                       .Intrinsics.ScalablePrefix.empty();
-  return {MayScale && Target.Semantics.VScales.empty() ? WithoutScalable : 1};
+  return {Target.Semantics.VScales.empty()
+              ? architectureOf(Triple(Target.TripleName))
+                    .Intrinsics.ShareWithoutScalable
+              : 1};
 }
 
 extern constexpr Generator IntrinsicGenerator{

@@ -66,6 +66,8 @@ struct IntrinsicRules {
 
   /// How the names of those for scalable vectors start.
   StringRef ScalablePrefix = "";
+  /// How many are left, roughly, on a processor that has no such vectors.
+  double ShareWithoutScalable = 0.4;
   /// A backend may accept an immediate that no instruction can hold, so none
   /// greater is tried.
   unsigned MaxImmediate = 1;

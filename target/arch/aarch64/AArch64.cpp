@@ -102,6 +102,7 @@ extern constexpr Architecture AArch64Architecture{
                    .HasPassThrough = hasPassThrough,
                    .FindOpenBits = findOpenBits,
                    .ScalablePrefix = "llvm.aarch64.sve.",
+                   .ShareWithoutScalable = 0.15,
                    .MaxImmediate = 270,
                    .Complete = complete}};
 

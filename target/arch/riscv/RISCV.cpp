@@ -227,6 +227,7 @@ extern constexpr Architecture RISCVArchitecture{
     .Intrinsics = {.HasPassThrough = hasPassThrough,
                    .FindOpenBits = findOpenBits,
                    .ScalablePrefix = "llvm.riscv.v",
+                   .ShareWithoutScalable = 0.01,
                    .MaxImmediate = 3,
                    .TupleFields = tupleFields,
                    .Complete = complete},
