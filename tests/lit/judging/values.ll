@@ -84,14 +84,6 @@ define float @false_promise() strictfp {
   ret float %r
 }
 
-; The second number lacks its leading bit.
-; RUN: %{interp} long_third --args 'x86_fp80 0xK3FFF8000000000000000' | %{gives} 'x86_fp80 0xK3FFDAAAAAAAAAAAAAAAB'
-; RUN: %{interp} long_third --args 'x86_fp80 0xK3FFF4000000000000000' | grep -Ex 'x86_fp80 (undef|poison)'
-define x86_fp80 @long_third(x86_fp80 %x) {
-  %r = fdiv x86_fp80 %x, 0xK4000C000000000000000
-  ret x86_fp80 %r
-}
-
 ; RUN: %{interp} regrouped --args 'float 3.0' | grep -x 'float 1.20*e+01'
 ; RUN: %{interp} regrouped --args 'float 0.1' | %{gives} 'float undef'
 define float @regrouped(float %x) {

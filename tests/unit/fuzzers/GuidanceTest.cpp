@@ -152,7 +152,7 @@ TEST(Schedule, SpendsLessOnCodeThatCannotBeRun) {
   unsigned Executed = 0, Others = 0;
   for (unsigned Count = 0; Count < 600; ++Count) {
     Round Next = Rounds.next().value();
-    ++(Next.Target->isExecuted() ? Executed : Others);
+    ++(Next.Target.isExecuted() ? Executed : Others);
     Rounds.report(Next, {});
   }
   EXPECT_GT(Executed, 2 * Others);

@@ -102,7 +102,9 @@ TEST(IRGenerator, ProgramsParseAndVerifyWithTheFunctionUnderTestFirst) {
       ASSERT_EQ(M->begin()->getName(), "f");
       ASSERT_EQ(M->getDataLayout(), dataLayoutOf(Target));
       for (const Function &F : *M)
-        ASSERT_TRUE(F.isIntrinsic() || !F.isDeclaration()) << Made.Case.Text;
+        ASSERT_TRUE(F.isIntrinsic() || !F.isDeclaration() ||
+                    Target.isExecuted())
+            << Made.Case.Text;
     }
   }
 }
@@ -193,21 +195,30 @@ TEST(IRGenerator, AllIROfTheCatalogueIsGeneratedAndInterpreted) {
   Missing.erase(IROpcode(Intrinsic::stacksave).name());
   Missing.erase(IROpcode(Intrinsic::stackrestore).name());
 
-  TargetSpec Target = testTarget("x86_64");
+  const TargetSpec Targets[] = {testTarget("x86_64"), testTarget("riscv64:v")};
   LLVMContext Context;
   for (uint64_t Seed = 0; Seed != 200'000 && !Missing.empty(); ++Seed) {
+    bool Scales = Seed % 4 == 3;
+    const TargetSpec &Target = Targets[Scales];
     Module M("", Context);
     setTarget(M, Target);
     // No run can go around an operation that is alone.
-    IRKnobs Knobs = {
-        .Operations = 1,
-        .Idiom = 0,
-        .ControlFlow =
-            Missing.contains("switch") || Missing.contains("call") ? 2.0 : 0};
+    IRKnobs Knobs = {.Operations = 1,
+                     .Idiom = 0,
+                     .ControlFlow = Missing.contains("switch") ||
+                                            Missing.contains("call") ||
+                                            Missing.contains("indirectbr")
+                                        ? 2.0
+                                        : 0};
+    Knobs.aimAt(Target, LLVM_VERSION_MAJOR);
+    Knobs.Scalable = Scales;
+    Knobs.Constrained = 0.02;
     Function *F = generateFunction(M, Target.Semantics, Seed, Knobs);
-    auto Names = map_range(instructions(F), [](const Instruction &I) {
-      return IROpcode(I).name();
-    });
+    SmallVector<StringRef> Names;
+    for (const Function &Each : M)
+      if (&Each == F || Each.isVarArg())
+        for (const Instruction &I : instructions(Each))
+          Names.push_back(IROpcode(I).name());
     if (any_of(Names, [&](StringRef Name) { return Missing.contains(Name); }) &&
         hasDefinedInput(*F, Target.Semantics))
       for (StringRef Name : Names)

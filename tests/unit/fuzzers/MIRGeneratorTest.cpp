@@ -115,7 +115,8 @@ TEST_F(MIRGenerator, SteeringTurnsAnOpcodeDownButNotOff) {
 }
 
 TEST_F(MIRGenerator, EachOpcodeIsGeneratedLiftedAndListedInTheManual) {
-  std::string All = join(generate("aarch64", 5, 500), "");
+  std::string All = join(generate("aarch64", 5, 500), "") +
+                    join(generate("riscv64:v", 5, 300), "");
   // Chance would take too long to reach the rare rows.
   TargetSpec Target = testTarget("x86_64");
   for (const Operation &Row : genericOperations()) {

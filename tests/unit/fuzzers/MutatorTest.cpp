@@ -231,8 +231,9 @@ TEST_F(MutatorTest, AdoptingRefusesWhatIsOfAnotherTarget) {
               HasSubstr("is of another target"));
   EXPECT_THAT(Refusal("store i8 0, ptr addrspace(256) null"),
               HasSubstr("no address space 256"));
-  EXPECT_THAT(Refusal("call void asm \"nop\", \"\"()"),
+  EXPECT_THAT(Refusal("call void asm \"cpuid\", \"\"()"),
               HasSubstr("inline assembly"));
+  EXPECT_EQ(Refusal("call void asm \"nop\", \"\"()"), "");
   EXPECT_EQ(Refusal("call void @llvm.x86.sse2.pause()"), "");
 }
 

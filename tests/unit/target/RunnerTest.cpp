@@ -280,13 +280,21 @@ TEST_P(RunnerTest, RunsCodeWithAStackProtector) {
   EXPECT_THAT(results({4}), ElementsAre(4));
 }
 
+TEST_P(RunnerTest, ResetsThreadLocalVariablesForEachCall) {
+  loadEntry(
+      {"@t = thread_local global i64 40\n" + entry("%old = load i64, ptr @t\n"
+                                                   "%r = add i64 %old, %x\n"
+                                                   "store i64 %r, ptr @t")});
+  EXPECT_THAT(results({1, 2}), ElementsAre(41, 42));
+}
+
 TEST_P(RunnerTest, SaysWhatItCannotLoad) {
   EXPECT_EQ(
       errorOf(load({"declare i64 @erff()\n" + entry("%r = call i64 @erff()")})),
       "missing runtime symbol erff");
-  EXPECT_THAT(errorOf(load({"@t = thread_local global i64 0\n" +
+  EXPECT_THAT(errorOf(load({"@t = thread_local global i64 0, align 512\n" +
                             entry("%r = load i64, ptr @t")})),
-              HasSubstr("thread-local"));
+              HasSubstr("thread-local variables are too large, or aligned"));
   EXPECT_THAT(errorOf(load({"@g = global [99999999 x i8] zeroinitializer"})),
               HasSubstr("too large"));
   EXPECT_THAT(errorOf(load({"@g = global i8 0", "@g = global i8 1"})),
