@@ -65,6 +65,10 @@ static Expected<ExitStatus> generate() {
   auto Target = Targets.target();
   if (!Target)
     return Target.takeError();
+  if (!(*Source)->Needs.empty() &&
+      (*Source)->weightOn(*Target, LLVM_VERSION_MAJOR) == 0)
+    return createStringError("--gen " + (*Source)->Name + " needs " +
+                             (*Source)->Needs);
   if (!Out.empty())
     if (Error Failure = createFolder(Out))
       return Failure;

@@ -113,7 +113,10 @@ static Error narrowGenerators(CampaignPlan &Plan, Worker &Host) {
 static Error chooseGenerators(CampaignPlan &Plan) {
   std::vector<std::string> Names = GeneratorNames;
   if (Names.empty())
-    Names = {"ir", "mir", "intrinsics", "loops"};
+    Names = {"ir", "mir"};
+  // An engine can only start from what the mutators make.
+  if (GeneratorNames.empty() && EngineName.empty())
+    Names.insert(Names.end(), {"intrinsics", "loops"});
   for (const std::string &Name : Names) {
     Expected<const Generator *> Source = findGenerator(Name);
     if (!Source)

@@ -46,6 +46,9 @@ struct Generator {
   /// About how many times as long as a usual program one of its own takes to
   /// make and judge. A campaign asks for that many fewer.
   unsigned Cost = 1;
+  /// So many programs share the work of getting ready, so no fewer are asked
+  /// for.
+  unsigned Batch = 1;
   /// The kind of case whose mutants it brings into a campaign, and steers.
   std::optional<CaseKind> Mutates;
   /// The usual share of each style of program that it can be asked for, among

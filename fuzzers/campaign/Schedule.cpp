@@ -182,7 +182,9 @@ Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
     if (Plan.isGuided() && Cost == 1)
       Next.Judged = Judged[*Model];
   }
-  Next.Count = affordable(std::ceil(Size / (Cost * Streams.costOf(Choice))));
+  Next.Count =
+      affordable(alignTo(std::ceil(Size / (Cost * Streams.costOf(Choice))),
+                         Next.Source ? Next.Source->Batch : 1));
   if (!Next.Source) {
     constexpr double SpliceChance = 0.5;
     Pool &From = Cases.pool(Where, Kinds[Source - Plan.Generators.size()]);

@@ -17,6 +17,9 @@
 
 namespace iselfuzz {
 
+/// So many programs call the same intrinsics.
+static constexpr unsigned ProgramsPerDraw = 24;
+
 /// The first call of \p ID that a search finds. Most intrinsics have none under
 /// a given set of features, and to learn that takes long.
 static Expected<std::optional<LegalCall>>
@@ -108,7 +111,7 @@ static IRKnobs knobsFor(ArrayRef<const CallInst *> Calls, Random &Rng) {
 /// Where the target has none that can be called, the programs are plain IR.
 static Expected<std::vector<Program>>
 generateWithIntrinsics(const GeneratorRequest &Request, Worker &Host) {
-  constexpr unsigned ProgramsPerDraw = 16, MaxDraws = 16;
+  constexpr unsigned MaxDraws = 16;
   const TargetSpec &Target = Request.Target;
   ProgramFilter Allowed(Target.Limits);
   Random TuningRng(~Request.Seed);
@@ -164,8 +167,9 @@ extern constexpr Generator IntrinsicGenerator{
     .Name = "intrinsics",
     .Generate = generateWithIntrinsics,
     .Cost = 2,
+    .Batch = ProgramsPerDraw,
     .StyleWeights = weigh,
-    .Share = 1.6,
+    .Share = 2.2,
     .Needs = "a target whose code one of iselfuzz's runners can run, and an "
              "LLVM no older than the linked one"};
 

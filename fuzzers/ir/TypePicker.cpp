@@ -111,10 +111,10 @@ Type *TypePicker::pickScalar(const TypeSet &Set, bool IsLane) {
   }
   if (Set.Kinds == TypeSet::Float ||
       (Set.Kinds & TypeSet::Float && Rng.chance(0.25))) {
+    if (!IsLane && Triple(M.getTargetTriple()).isX86() && Rng.chance(0.15))
+      return Type::getX86_FP80Ty(Context);
     if (!goesOdd())
       return floatOfWidth(Rng.pick({16, 32, 32, 32, 64, 64}));
-    if (!IsLane && Triple(M.getTargetTriple()).isX86() && Rng.chance(0.3))
-      return Type::getX86_FP80Ty(Context);
     Type *Ty = floatOfWidth(Rng.pick({16, 16, 32, 64, 128}));
     return Ty && !Rng.chance(0.2) ? Ty : Type::getBFloatTy(Context);
   }

@@ -163,9 +163,7 @@ std::unique_ptr<Module> buildLoneCall(const CallBase &Site, const Twine &Name,
   std::unique_ptr<Module> M = moduleLike(*Site.getModule());
   const Function &Parent = *Site.getFunction();
   GlueBuilder B(*M, Parent, Name, entryType(M->getContext()));
-  for (StringRef Key : {"target-cpu", "target-features"})
-    if (Parent.hasFnAttribute(Key))
-      B.F->addFnAttr(Parent.getFnAttribute(Key));
+  B.takeProcessorOf(Parent);
   FunctionType *Signature = signatureOf(Site);
   CallFrames Frames(*Signature, M->getDataLayout());
   SmallVector<Value *> Loaded = B.loadAll(Signature->params(), Frames.Arguments,

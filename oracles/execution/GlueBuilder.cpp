@@ -33,6 +33,12 @@ GlueBuilder::GlueBuilder(Module &M, const Function &Model, const Twine &Name,
   SetInsertPoint(BasicBlock::Create(Context, "", F));
 }
 
+void GlueBuilder::takeProcessorOf(const Function &Model) {
+  for (StringRef Key : {"target-cpu", "target-features"})
+    if (Model.hasFnAttribute(Key))
+      F->addFnAttr(Model.getFnAttribute(Key));
+}
+
 Value *GlueBuilder::at(Value *Base, uint64_t Offset) {
   return Offset ? CreateConstGEP1_64(getInt8Ty(), Base, Offset) : Base;
 }

@@ -20,6 +20,9 @@ public:
   GlueBuilder(Module &M, const Function &Model, const Twine &Name,
               FunctionType *Signature, AttributeList Attributes = {});
 
+  /// Where that is not the target's, as in a module whose functions differ.
+  void takeProcessorOf(const Function &Model);
+
   Value *load(Type *Ty, Value *Base, uint64_t Offset);
   void store(Value *Stored, Value *Base, uint64_t Offset);
   Value *at(Value *Base, uint64_t Offset);

@@ -9,6 +9,8 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/xxhash.h"
 
+#include <deque>
+
 namespace iselfuzz {
 
 /// All of a module's lone calls are loaded together, since an emulator takes
@@ -25,6 +27,9 @@ public:
 private:
   Error compileAll(Voter Asked);
   Expected<uint64_t> load(Runner &Machine, StringRef Name);
+  Expected<std::vector<Answer>> run(const CallBase &Site, StringRef Name,
+                                    unsigned VScale, Voter Asked,
+                                    ArrayRef<Question> Questions);
 
   LoneCallRunner &Owner;
   const Module &M;
@@ -34,6 +39,8 @@ private:
   /// By the name of their function.
   std::map<std::string, std::string> Objects;
   uint64_t Serial = 0;
+  /// The latest answers, each after all that it depends on.
+  std::deque<std::pair<std::string, std::vector<Answer>>> Recent;
 };
 
 Error LoneCallRunner::ForModule::compileAll(Voter Asked) {
@@ -45,8 +52,8 @@ Error LoneCallRunner::ForModule::compileAll(Voter Asked) {
           Site && isLoneCall(*Site)) {
         Sites.push_back(Site);
         // Named by its contents, it is compiled once for all modules.
-        Module &Built =
-            *Alone.emplace_back(buildLoneCall(*Site, "iselfuzz_lone", Asked == Voter::Unoptimized ? 0x35 : 0xCA));
+        Module &Built = *Alone.emplace_back(buildLoneCall(
+            *Site, "iselfuzz_lone", Asked == Voter::Unoptimized ? 0x35 : 0xCA));
         Built.begin()->setName(
             "iselfuzz_lone_" +
             utohexstr(xxh3_64bits(printIR(Built)) + static_cast<int>(Asked)));
@@ -99,6 +106,33 @@ LoneCallRunner::ForModule::ask(const CallBase &Site, unsigned VScale,
   CallFrames Frames(*signatureOf(Site), M.getDataLayout(), VScale);
   if (Name.empty() || !Frames.fitArena())
     return createStringError("it does not compile");
+  // The search for inputs runs each a second time, and one call often meets the
+  // same operands again.
+  std::string Key = Name + static_cast<char>(VScale);
+  for (const Question &Each : Questions) {
+    Key += toStringRef(Frames.Arguments.pack(Each.Operands));
+    Key += utohexstr(xxh3_64bits(Each.Island));
+  }
+  auto Earlier =
+      find_if(Recent, [&](const auto &Each) { return Each.first == Key; });
+  if (Earlier != Recent.end())
+    return Earlier->second;
+  Expected<std::vector<Answer>> Answers =
+      run(Site, Name, VScale, Asked, Questions);
+  if (Answers) {
+    constexpr size_t MaxRecent = 16;
+    if (Recent.size() == MaxRecent)
+      Recent.pop_back();
+    Recent.emplace_front(std::move(Key), *Answers);
+  }
+  return Answers;
+}
+
+Expected<std::vector<Surroundings::Answer>>
+LoneCallRunner::ForModule::run(const CallBase &Site, StringRef Name,
+                               unsigned VScale, Voter Asked,
+                               ArrayRef<Question> Questions) {
+  CallFrames Frames(*signatureOf(Site), M.getDataLayout(), VScale);
   Expected<Runner &> Machine = Owner.Machines.get(Target, VScale);
   if (!Machine)
     return breakDown(toString(Machine.takeError()));

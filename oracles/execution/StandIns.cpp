@@ -65,12 +65,13 @@ static bool isCalledInOneWay(const Function &F) {
   const Function &Model = callerOf(F);
   return !holdsVector(F.getFunctionType()) ||
          all_of(callsOf(F), [&](const CallBase *Call) {
-           return all_of(
-               std::array{"min-legal-vector-width", "prefer-vector-width"},
-               [&](StringRef Key) {
-                 return Call->getFunction()->getFnAttribute(Key) ==
-                        Model.getFnAttribute(Key);
-               });
+           return all_of(std::array{"min-legal-vector-width",
+                                    "prefer-vector-width", "target-cpu",
+                                    "target-features"},
+                         [&](StringRef Key) {
+                           return Call->getFunction()->getFnAttribute(Key) ==
+                                  Model.getFnAttribute(Key);
+                         });
          });
 }
 
@@ -290,6 +291,7 @@ void StandInBuilder::define(const Plan &Wanted, unsigned Number) {
       Declared.getAttributes().removeFnAttributes(M.getContext());
   GlueBuilder B(M, callerOf(Declared), Declared.getName(),
                 Declared.getFunctionType(), Attributes);
+  B.takeProcessorOf(callerOf(Declared));
   B.F->setCallingConv(Declared.getCallingConv());
   if (StringRef Key = "no_caller_saved_registers";
       Declared.hasFnAttribute(Key) ||

@@ -24,6 +24,16 @@ bool hasThreadLocals(StringRef Object) {
          });
 }
 
+static uint64_t threadLocalBytes(ArrayRef<StringRef> Objects) {
+  uint64_t Bytes = 0;
+  for (StringRef Object : Objects)
+    if (auto File = expectedToOptional(readELF(Object)))
+      for (ELFSectionRef Section : (*File)->sections())
+        if (Section.getFlags() & ELF::SHF_TLS)
+          Bytes += alignTo(Section.getSize(), Section.getAlignment());
+  return Bytes;
+}
+
 std::string threadSections(Triple::ArchType Arch) {
   uint64_t End = wire::Thread.Start + wire::Thread.Size;
   // x86 finds the thread pointer at the place that it points to.
@@ -64,8 +74,7 @@ static Error copySection(ELFSectionRef Section, LinkedImage &Image) {
   if ((Section.getFlags() & ELF::SHF_TLS) &&
       (Address != wire::Thread.Start || Size != wire::Thread.Size ||
        Section.getAlignment() != wire::ControlBlockSize))
-    return createStringError(
-        "the thread-local variables are too large, or aligned too strictly");
+    return createStringError("a thread-local variable is aligned too strictly");
   std::string &Bytes = IsCode ? Image.Code : Image.Data;
   uint64_t Offset = Address - (IsCode ? wire::Code : wire::Data).Start;
   Bytes.resize(std::max(Bytes.size(), Offset + Size));
@@ -115,6 +124,9 @@ static std::string findHelperCall(ArrayRef<StringRef> Objects,
 Expected<LinkedImage> linkWithLld(ArrayRef<StringRef> Objects,
                                   Triple::ArchType Arch, StringRef RunnerPath,
                                   const StringMap<uint64_t> &Externals) {
+  if (threadLocalBytes(Objects) > wire::Thread.Size)
+    return createStringError("the thread-local variables take more than " +
+                             Twine(wire::Thread.Size) + " bytes");
   // The one that linked the runners.
   auto Lld =
       expectedToOptional(findProgram("ld.lld-" + utostr(__clang_major__)));
