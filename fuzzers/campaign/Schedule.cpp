@@ -85,6 +85,8 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
     for (const Shares::Prior &Arm : Arms)
       Best = std::max(Best, Arm.Worth);
     Streams.addStream(Arms, Source ? Source->Share * Best : PromiseOfMutants);
+    Quotas.push_back(
+        {Source && Plan.isGuided() ? Source->LeastPart * Best : 0});
     for (size_t Arm = 0; Source && Arm < Arms.size(); ++Arm)
       if (Arms[Arm].Worth > 0)
         Streams.open({Stream, Arm});
@@ -164,9 +166,23 @@ std::optional<Schedule::Pending> Schedule::dealImports(Round &Next,
   return std::nullopt;
 }
 
+/// Another stream may take the place of the one that is due, if it has fallen
+/// short of its least part of that target's programs.
+Shares::Choice Schedule::chooseStream(Random &Rng) const {
+  Shares::Choice Due = Streams.choose(FirstRound, Rng);
+  size_t Targets = Plan.Targets.size(), First = Due.Stream % Targets;
+  uint64_t OnTarget = 0;
+  for (size_t Stream = First; Stream < Quotas.size(); Stream += Targets)
+    OnTarget += Quotas[Stream].Dealt;
+  for (size_t Stream = First; Stream < Quotas.size(); Stream += Targets)
+    if (Quotas[Stream].Dealt + 1 <= Quotas[Stream].LeastPart * OnTarget)
+      return Streams.chooseArm(Stream, Rng);
+  return Due;
+}
+
 Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
                                        Random &Rng) {
-  Shares::Choice Choice = Streams.choose(FirstRound, Rng);
+  Shares::Choice Choice = chooseStream(Rng);
   size_t Target = Choice.Stream % Plan.Targets.size();
   Machine Where{Target, Choice.Arm % Plan.Targets[Target].size()};
   size_t Source = Choice.Stream / Plan.Targets.size();
@@ -195,6 +211,7 @@ Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
                                                      : nullptr);
     }
   }
+  Quotas[Choice.Stream].Dealt += Next.Count;
   double UsualWork = Next.Count * Cost;
   double Work = UsualWork * Streams.costOf(Choice);
   Streams.charge(Choice, Work);

@@ -100,6 +100,7 @@ private:
   void openMutation(Machine Where);
   uint64_t affordable(uint64_t Count) const;
   std::optional<Pending> dealImports(Round &Next, uint64_t Size);
+  Shares::Choice chooseStream(Random &Rng) const;
   Pending dealStream(Round &Next, uint64_t Size, Random &Rng);
 
   const CampaignPlan &Plan;
@@ -112,6 +113,12 @@ private:
   Guide Cases;
   /// For each generator, and then for mutating IR and MIR, one on each target.
   Shares Streams;
+  struct Quota {
+    double LeastPart = 0;
+    uint64_t Dealt = 0;
+  };
+  /// One for each stream.
+  std::vector<Quota> Quotas;
   /// One for each of Position.Models.
   std::vector<Novelty> Judged;
   /// For each target. Each import is dealt once for each feature set.

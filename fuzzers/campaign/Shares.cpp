@@ -64,16 +64,20 @@ Shares::Choice Shares::choose(uint64_t Turn, Random &Rng) const {
     if (Next.appeal() > 0 && (!Best || Next.Due > Best->Due + Rounding))
       Best = &Next;
   }
+  return chooseArm(Best - Streams.data(), Rng);
+}
+
+Shares::Choice Shares::chooseArm(size_t Which, Random &Rng) const {
   struct Option {
     size_t Arm;
     double Weight;
   };
   SmallVector<Option> Options;
-  for (auto [Index, Share] : enumerate(sharesOf(Best->Arms, evenPart())))
+  for (auto [Index, Share] :
+       enumerate(sharesOf(Streams[Which].Arms, evenPart())))
     if (Share > 0)
       Options.push_back({Index, Share});
-  return {static_cast<size_t>(Best - Streams.data()),
-          Rng.pickWeighted(Options).Arm};
+  return {Which, Rng.pickWeighted(Options).Arm};
 }
 
 void Shares::charge(Choice Made, double Work) {

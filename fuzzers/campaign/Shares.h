@@ -34,6 +34,8 @@ public:
   /// The stream that is furthest behind its share, and one of its arms. Among
   /// equals it is the first from \p Turn on.
   Choice choose(uint64_t Turn, Random &Rng) const;
+  /// One of the arms of \p Which, which must have an open one.
+  Choice chooseArm(size_t Which, Random &Rng) const;
   /// Call after each choice.
   void charge(Choice Made, double Work);
   /// Without this all streams of one promise get the same.

@@ -12,8 +12,10 @@ using namespace TargetOpcode;
 
 static LLT withScaling(LLT Ty, bool Scalable) {
   return Ty.isVector()
-             ? LLT::vector(ElementCount::get(Ty.getElementCount().getKnownMinValue(), Scalable),
-                           Ty.getElementType())
+             ? LLT::vector(
+                   ElementCount::get(Ty.getElementCount().getKnownMinValue(),
+                                     Scalable),
+                   Ty.getElementType())
              : Ty;
 }
 
@@ -24,11 +26,12 @@ static SmallVector<LLT> typesOf(const MachineInstr &MI) {
   return Types;
 }
 
-static SmallVector<MachineInstr *> vectorInstructions(MachineFunction &MF) {
-  return SmallVector<MachineInstr *>(
-      make_filter_range(instructionsOf(MF), [](const MachineInstr *MI) {
-        return any_of(typesOf(*MI), [](LLT Ty) { return Ty.isVector(); });
-      }));
+static std::vector<MachineInstr *> vectorInstructions(MachineFunction &MF) {
+  std::vector<MachineInstr *> All = instructionsOf(MF);
+  erase_if(All, [](const MachineInstr *MI) {
+    return none_of(typesOf(*MI), [](LLT Ty) { return Ty.isVector(); });
+  });
+  return All;
 }
 
 /// What a parameter points to is as large as it must be, unlike an object.
@@ -53,21 +56,25 @@ static bool suitsBoth(const MachineInstr &MI) {
   // A shift's amount may be one scalar, but only for fixed vectors.
   const Operation &Op = operationOf(MI.getOpcode());
   return Op.isLanewise() &&
-         (!is_contained({TypeRule::Shift, TypeRule::Rotate, TypeRule::BitField}, Op.Rule) ||
+         (!is_contained({TypeRule::Shift, TypeRule::Rotate, TypeRule::BitField},
+                        Op.Rule) ||
           all_of(Types, IsVector));
 }
 
 static void retypeAll(MachineFunction &MF, bool Scalable) {
   MachineRegisterInfo &MRI = MF.getRegInfo();
   for (unsigned Index : seq(MRI.getNumVirtRegs()))
-    if (Register Reg = Register::index2VirtReg(Index); MRI.getType(Reg).isVector())
+    if (Register Reg = Register::index2VirtReg(Index);
+        MRI.getType(Reg).isVector())
       MRI.setType(Reg, withScaling(MRI.getType(Reg), Scalable));
   for (MachineInstr *MI : instructionsOf(MF))
     if (auto *Access = dyn_cast<GLoadStore>(MI))
-      if (MachineMemOperand &Memory = Access->getMMO(); Memory.getMemoryType().isVector())
-        Access->setMemRefs(MF, MF.getMachineMemOperand(
-                                   &Memory, Memory.getPointerInfo(),
-                                   withScaling(Memory.getMemoryType(), Scalable)));
+      if (MachineMemOperand &Memory = Access->getMMO();
+          Memory.getMemoryType().isVector())
+        Access->setMemRefs(MF,
+                           MF.getMachineMemOperand(
+                               &Memory, Memory.getPointerInfo(),
+                               withScaling(Memory.getMemoryType(), Scalable)));
 }
 
 /// Constants become a progression where LLVM has one, and else a splat.
@@ -75,8 +82,10 @@ static void scaleBuildVector(MachineInstr &Build) {
   MachineIRBuilder B(Build);
   Register Result = Build.getOperand(0).getReg();
 #if LLVM_VERSION_MAJOR >= 22
-  if (auto Step = getIConstantVRegVal(Build.getOperand(2).getReg(), *B.getMRI());
-      Step && !all_equal(sourcesOf(Build)) && Step->isStrictlyPositive() && Step->isIntN(31)) {
+  if (auto Step =
+          getIConstantVRegVal(Build.getOperand(2).getReg(), *B.getMRI());
+      Step && !all_equal(sourcesOf(Build)) && Step->isStrictlyPositive() &&
+      Step->isIntN(31)) {
     B.buildStepVector(Result, Step->getZExtValue());
     return Build.eraseFromParent();
   }
@@ -90,7 +99,8 @@ static void scaleOffset(GLoadStore &Access) {
   MachineIRBuilder B(Access);
   MachineRegisterInfo &MRI = *B.getMRI();
   const auto *Step = dyn_cast<GPtrAdd>(MRI.getVRegDef(Access.getPointerReg()));
-  auto Offset = Step ? getIConstantVRegVal(Step->getOffsetReg(), MRI) : std::nullopt;
+  auto Offset =
+      Step ? getIConstantVRegVal(Step->getOffsetReg(), MRI) : std::nullopt;
   if (Offset && Offset->isStrictlyPositive())
     Access.getOperand(1).setReg(
         B.buildPtrAdd(MRI.getType(Step->getBaseReg()), Step->getBaseReg(),
@@ -99,11 +109,12 @@ static void scaleOffset(GLoadStore &Access) {
 }
 
 bool makeScalable(MachineFunction &MF) {
-  SmallVector<MachineInstr *> All = vectorInstructions(MF);
+  std::vector<MachineInstr *> All = vectorInstructions(MF);
   if (All.empty() || !all_of(All, [](const MachineInstr *MI) {
         return (isa<GBuildVector>(MI) || suitsBoth(*MI)) &&
                all_of(typesOf(*MI), [](LLT Ty) {
-                 return !Ty.isVector() || (Ty.isFixedVector() && widthOf(Ty) <= 64 && !isOddType(Ty));
+                 return !Ty.isVector() || (Ty.isFixedVector() &&
+                                           widthOf(Ty) <= 64 && !isOddType(Ty));
                });
       }))
     return false;
@@ -127,14 +138,16 @@ static bool isStepVector([[maybe_unused]] const MachineInstr &MI) {
 
 /// Replaces \p MI, if only scalable vectors have it, by its value at vscale 1.
 static void fixInstruction(MachineInstr &MI) {
-  if (MI.getOpcode() != G_VSCALE && MI.getOpcode() != G_SPLAT_VECTOR && !isStepVector(MI))
+  if (MI.getOpcode() != G_VSCALE && MI.getOpcode() != G_SPLAT_VECTOR &&
+      !isStepVector(MI))
     return;
   MachineIRBuilder B(MI);
   Register Result = MI.getOperand(0).getReg();
   LLT Ty = B.getMRI()->getType(Result);
   const MachineOperand &Source = MI.getOperand(1);
   if (Source.isReg()) {
-    B.buildSplatBuildVector(Result, B.buildAnyExtOrTrunc(Ty.getElementType(), Source.getReg()));
+    B.buildSplatBuildVector(
+        Result, B.buildAnyExtOrTrunc(Ty.getElementType(), Source.getReg()));
   } else if (Ty.isScalar()) {
     B.buildConstant(Result, *Source.getCImm());
   } else {
@@ -147,11 +160,14 @@ static void fixInstruction(MachineInstr &MI) {
 }
 
 bool makeFixed(MachineFunction &MF) {
-  SmallVector<MachineInstr *> All = vectorInstructions(MF);
+  std::vector<MachineInstr *> All = vectorInstructions(MF);
   if (All.empty() || !all_of(All, [](const MachineInstr *MI) {
-        return (MI->getOpcode() == G_SPLAT_VECTOR || isStepVector(*MI) || suitsBoth(*MI)) &&
+        return (MI->getOpcode() == G_SPLAT_VECTOR || isStepVector(*MI) ||
+                suitsBoth(*MI)) &&
                all_of(typesOf(*MI), [](LLT Ty) {
-                 return !Ty.isVector() || (Ty.isScalableVector() && Ty.getElementCount().getKnownMinValue() > 1);
+                 return !Ty.isVector() ||
+                        (Ty.isScalableVector() &&
+                         Ty.getElementCount().getKnownMinValue() > 1);
                });
       }))
     return false;
