@@ -32,9 +32,9 @@ jobs:
     steps:
       - id: start
         run: echo "since=$(date +%s)" >>"$GITHUB_OUTPUT"
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: scripts/setup.sh
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: campaign
           key: iselfuzz-campaign-${{ github.run_id }}-${{ github.run_attempt }}
@@ -46,7 +46,7 @@ jobs:
             build/bin/iselfuzz replay campaign || (($? == 1 || $? == 3))
           fi
           tar -czf replayed.tgz campaign
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: replayed
           path: replayed.tgz
@@ -64,9 +64,9 @@ jobs:
     env:
       SHARD: ${{ matrix.shard }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: scripts/setup.sh
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: replayed
       - name: Fuzz
@@ -81,7 +81,7 @@ jobs:
         run: |
           mv campaign "shard-$SHARD"
           tar -czf "shard-$SHARD.tgz" "shard-$SHARD"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.shard }}
@@ -95,9 +95,9 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: scripts/setup.sh
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           merge-multiple: true
@@ -106,7 +106,7 @@ jobs:
           for archive in shard-*.tgz; do tar -xzf "$archive"; done
           shards=(shard-*/campaign.json)
           build/bin/iselfuzz merge "${shards[@]%/*}" --out campaign
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         with:
           path: campaign
           key: iselfuzz-campaign-${{ github.run_id }}-${{ github.run_attempt }}
@@ -127,7 +127,7 @@ jobs:
           tar -czf campaign.tgz campaign
           cat campaign/summary.md >>"$GITHUB_STEP_SUMMARY"
           exit "$status"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: campaign
