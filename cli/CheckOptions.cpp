@@ -3,6 +3,8 @@
 #include "target/compile/OptionCheck.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/profile/LlcOptions.h"
+#include "target/versions/Spelling.h"
+#include "target/versions/TooNew.h"
 #include "triage/signature/Cause.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -135,9 +137,10 @@ Error CheckFlags::checkFunction(
 Error CheckFlags::checkFile(
     StringRef Path, Judge &TheJudge,
     function_ref<void(const FailingCase &)> Report) const {
+  unsigned Version = TheJudge.Compile.Tools.Major;
   Expected<CaseFile> File = CaseFile::read(Path, TheJudge.Host);
   if (!File)
-    return File.takeError();
+    return adviseIfTooNew(File.takeError(), Version);
   Expected<CaseNote> Note = CaseNote::read(File->Whole.Text);
   if (!Note)
     return createFileError(Path, Note.takeError());
@@ -156,7 +159,8 @@ Error CheckFlags::checkFile(
     auto Functions =
         File->functions(Spec, !Targets.namesFeatureSet(), TheJudge.Host);
     if (!Functions)
-      return joinErrors(std::move(Failures), Functions.takeError());
+      return joinErrors(std::move(Failures),
+                        adviseIfTooNew(Functions.takeError(), Version));
     erase_if(*Functions, [&](const FunctionCase &Each) {
       return !Wanted.empty() && Each.Name != Wanted;
     });
@@ -168,7 +172,9 @@ Error CheckFlags::checkFile(
     TargetSpec AsGiven = Spec;
     if (!Targets.namesProfile())
       AsGiven.ABI = optionValue(Spec.LlcOptions, "target-abi").value_or("");
-    WholeFile Source(File->Whole, AsGiven, TheJudge.Compile);
+    TestCase Whole{File->Whole.Kind,
+                   respell(File->Whole.Kind, File->Whole.Text, Version)};
+    WholeFile Source(Whole, AsGiven, TheJudge.Compile);
     for (const FunctionCase &Each : *Functions)
       if (Error Failure = checkFunction(Each, *Note, Source, TheJudge, Report))
         Failures =

@@ -4,6 +4,7 @@
 #include "cli/CheckOptions.h"
 #include "support/Escape.h"
 #include "support/Parallel.h"
+#include "target/versions/TooNew.h"
 #include "triage/store/CampaignFolder.h"
 #include "triage/store/KnownFailures.h"
 
@@ -90,6 +91,13 @@ static Error replayChosen(Selection &Work, const Toolchain &Tools,
     Error Damage = Replayer::checkIntact(Found, Folder, TheJudge);
     if (!Damage)
       return Shared.replay(Found, Folder, TheJudge).moveInto(Result);
+    if (unsigned Version = 0;
+        !StringRef(Found.LLVMVersion).consumeInteger(10, Version) &&
+        Version > LLVM_VERSION_MAJOR) {
+      Result = Replayed{
+          .Reason = toString(adviseIfTooNew(std::move(Damage), Version))};
+      return Error::success();
+    }
 #pragma omp critical
     Work.skip(std::move(Damage));
     return Error::success();

@@ -1,13 +1,14 @@
 # Loads the CMake package of the LLVM that LLVM_DIR names, as a variable here or
 # in the environment. Without it, takes the newest supported one of the system.
 
-set(supported_llvm_versions 22 19)
-list(JOIN supported_llvm_versions " or " supported_llvm_text)
+set(oldest_llvm 19)
+set(newest_llvm 23)
+set(supported_llvm_text "${oldest_llvm} to ${newest_llvm}")
 
 if(NOT LLVM_DIR AND NOT "$ENV{LLVM_DIR}" STREQUAL "")
   set(LLVM_DIR "$ENV{LLVM_DIR}")
 endif()
-foreach(major IN LISTS supported_llvm_versions)
+foreach(major RANGE ${newest_llvm} ${oldest_llvm} -1)
   if(NOT LLVM_DIR)
     find_package(LLVM ${major}.1 QUIET CONFIG HINTS /usr/lib/llvm-${major})
   endif()
@@ -30,10 +31,14 @@ endif()
 file(STRINGS "${llvm_package}/LLVMConfig.cmake" llvm_major
   REGEX "^set\\(LLVM_VERSION_MAJOR " LIMIT_COUNT 1)
 string(REGEX MATCH "[0-9]+" llvm_major "${llvm_major}")
-if(NOT llvm_major IN_LIST supported_llvm_versions)
+if(llvm_major LESS oldest_llvm)
   message(FATAL_ERROR "${LLVM_DIR} holds LLVM ${llvm_major}, but iselfuzz links "
-    "with LLVM ${supported_llvm_text} only. To test another version, from 16 "
-    "on, give its llc to `iselfuzz run --llc`.")
+    "with LLVM ${supported_llvm_text}. To test an older version, from 16 on, "
+    "give its llc to `iselfuzz run --llc`.")
+elseif(llvm_major GREATER newest_llvm)
+  message(WARNING "${LLVM_DIR} holds LLVM ${llvm_major}, which is newer than "
+    "those that iselfuzz was tried with (${supported_llvm_text}). If it does not "
+    "build, docs/internals/versions.md says what to change.")
 endif()
 
 unset(LLVM_DIR)

@@ -56,37 +56,13 @@ target_link_options(iselfuzz-llvm INTERFACE
 
 # Sends LLVM's calls of each function to __wrap_<name>, in target/. lld does so
 # for calls within one object file too. --undefined fetches the hook from its
-# library, which comes before LLVM's on the command line.
-function(hook_llvm_functions)
-  foreach(name ${ARGN})
-    target_link_options(iselfuzz-llvm INTERFACE
-      LINKER:--wrap=${name} LINKER:--undefined=__wrap_${name})
-  endforeach()
-endfunction()
-
-# target/explain/
-hook_llvm_functions(
-  _ZN4llvm16RegisterBankInfo24constrainGenericRegisterENS_8RegisterERKNS_19TargetRegisterClassERNS_19MachineRegisterInfoE
-  _ZN4llvm15LegalizerHelper17legalizeInstrStepERNS_12MachineInstrERNS_20LostDebugLocObserverE
-  _ZN4llvm28LegalizationArtifactCombiner21tryCombineInstructionERNS_12MachineInstrERNS_15SmallVectorImplIPS1_EERNS_20GISelObserverWrapperE
-  _ZN4llvm16SelectionDAGISel20runOnMachineFunctionERNS_15MachineFunctionE
-  _ZNK4llvm6SDNode10printrFullERNS_11raw_ostreamEPKNS_12SelectionDAGE)
-if(LLVM_VERSION_MAJOR GREATER_EQUAL 22)
-  hook_llvm_functions(
-    _ZN4llvm18reportGISelFailureERNS_15MachineFunctionERNS_32MachineOptimizationRemarkEmitterEPKcNS_9StringRefERKNS_12MachineInstrE)
-else()
-  hook_llvm_functions(
-    _ZN4llvm18reportGISelFailureERNS_15MachineFunctionERKNS_16TargetPassConfigERNS_32MachineOptimizationRemarkEmitterEPKcNS_9StringRefERKNS_12MachineInstrE)
-endif()
-
-# target/coverage/
-hook_llvm_functions(
-  _ZN4llvm12SelectionDAG13LegalizeTypesEv
-  _ZN4llvm12SelectionDAG15LegalizeVectorsEv
-  _ZN4llvm16SelectionDAGISel16SelectCodeCommonEPNS_6SDNodeEPKhj
-  __sanitizer_cov_trace_pc_guard)
-
-# target/mir/
-hook_llvm_functions(
-  _ZN4llvm23PerTargetMIParsingState20initNames2RegClassesEv
-  _ZN4llvm23PerTargetMIParsingStateD2Ev)
+# library, which comes before LLVM's on the command line. Both options pass over
+# a name that only another version has.
+set(hooks_header ${CMAKE_CURRENT_LIST_DIR}/../support/compat/Hooks.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${hooks_header})
+file(READ ${hooks_header} hooks)
+string(REGEX MATCHALL "_ZN[A-Za-z0-9_]+" hooks "${hooks}")
+foreach(name IN LISTS hooks ITEMS __sanitizer_cov_trace_pc_guard)
+  target_link_options(iselfuzz-llvm INTERFACE
+    LINKER:--wrap=${name} LINKER:--undefined=__wrap_${name})
+endforeach()

@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 scripts/setup.sh --tests --lint
 
 git ls-files -z '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
-git grep -lz '^#!/usr/bin/env bash' -- ':!*.cpp' ':!*.md' ':!*.test' | xargs -0 shellcheck
+git grep -lz '^#!/usr/bin/env bash' -- ':!*.cpp' ':!*.md' ':!*.test' | xargs -0 shellcheck -x
 # lit defines these two for its configuration.
 git ls-files -z '*.py' 'tests/lit/lit.*' tests/lit/Inputs/bin/{check-manual,replay-bugs,store-finding,unruly-sim} |
   xargs -0 flake8 --max-line-length 100 --builtins config,lit_config

@@ -4,80 +4,77 @@
 #   --engines also libFuzzer and AFL++
 #   --tests   also what the tests need, and the test programs
 #   --lint    also what scripts/lint.sh needs
-# LLVM_DIR names the LLVM to link, in place of Debian's LLVM 22.
+# LLVM_DIR names the LLVM to link, in place of the system's newest.
 set -euo pipefail
 [[ -z ${LLVM_DIR:-} || $LLVM_DIR == /* ]] || LLVM_DIR=$PWD/$LLVM_DIR
 cd "$(dirname "$0")/.."
+source scripts/packages.sh
 
-packages=(cmake ninja-build clang-22 lld-22 llvm-22
-  g++ libzstd-dev zlib1g-dev libxml2-dev libz3-dev qemu-user csmith libcsmith-dev)
-[[ -n ${LLVM_DIR:-} ]] || packages+=(llvm-22-dev)
+for option in "$@"; do
+  [[ $option =~ ^--(engines|tests|lint)$ ]] || give_up "usage: $0 [--engines] [--tests] [--lint]"
+done
+
+cached() { sed -n "s/^$1:[A-Z]*=//p" build/CMakeCache.txt 2>/dev/null || true; }
+
+# A build folder keeps its LLVM and its compiler.
+llvm_dir=${LLVM_DIR:-$(cached LLVM_DIR)}
+compiler=$(cached CMAKE_CXX_COMPILER)
+[[ $llvm_dir == /* ]] || llvm_dir=
+needed=(cmake ninja-build g++ libzstd-dev zlib1g-dev libxml2-dev libz3-dev qemu-user)
+if [[ -z $llvm_dir ]]; then
+  version=$(choose_version llvm-%s-dev)
+  needed+=("llvm-$version-dev" "llvm-$version")
+  # Elsewhere CMake looks for it.
+  ! has_dpkg || LLVM_DIR=/usr/lib/llvm-$version
+elif [[ -n $compiler ]]; then
+  version=$(clang_version "$compiler")
+else
+  version=$(choose_version clang-%s)
+fi
+if [[ -z $compiler ]]; then
+  compiler=clang++-$version
+  ! command -v "$compiler" >/dev/null && [[ $(clang_version clang++) == "$version" ]] && compiler=clang++
+fi
+command -v "$compiler" >/dev/null || needed+=("clang-$version")
+command -v "ld.lld-$version" >/dev/null || needed+=("lld-$version")
 # Any version of OpenMP's runtime will do, and installing one removes the others.
-[[ $(dpkg-query -W -f '${db:Status-Status}\n' 'libomp5*' 2>/dev/null) =~ (^|$'\n')installed ]] ||
-  packages+=(libomp-22-dev)
-engines=(libclang-rt-22-dev afl++)
+is_installed 'libomp5*' || needed+=("$(first_offered "libomp-$version-dev" libomp-dev)")
+
+optional=(csmith libcsmith-dev)
+engines=("libclang-rt-$version-dev" afl++)
 targets=(iselfuzz engines)
 configure=()
 for option in "$@"; do
   case $option in
-  --engines) packages+=("${engines[@]}") ;;
+  --engines) optional+=("${engines[@]}") ;;
   --tests)
-    packages+=(llvm-22-tools libgtest-dev libgmock-dev llvm-16 llvm-19 chromium
-      shellcheck "${engines[@]}")
+    needed+=("llvm-$version-tools" libgtest-dev libgmock-dev "${engines[0]}")
+    optional+=(llvm-16 llvm-19 chromium shellcheck afl++)
     targets=(test-programs)
     configure=(-DBUILD_TESTING=ON)
     ;;
-  --lint) packages+=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy git) ;;
-  *)
-    echo "usage: $0 [--engines] [--tests] [--lint]" >&2
-    exit 2
-    ;;
+  # Each version formats a little differently.
+  --lint) needed+=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy git) ;;
   esac
 done
 
-give_up() {
-  echo "setup: $1 Install these Debian packages, or their like:" >&2
-  echo "  ${missing[*]}" >&2
-  exit 2
-}
-
-missing=()
-if command -v dpkg-query >/dev/null; then
-  for package in "${packages[@]}"; do
-    status=$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) || true
-    [[ $status == installed* ]] || missing+=("$package")
-  done
-else
-  # With no dpkg to ask, the programs stand for the libraries too.
-  for program in cmake ninja clang++-22; do
-    command -v "$program" >/dev/null || missing=("${packages[@]}")
-  done
-fi
-
-if ((${#missing[@]})); then
-  command -v apt-get >/dev/null || give_up "this system has no apt-get."
-  as_root=()
-  if ((EUID != 0)); then
-    command -v sudo >/dev/null || give_up "you are not root, and there is no sudo."
-    as_root=(sudo)
-  fi
-  echo "setup: installing ${missing[*]}" >&2
-  { "${as_root[@]}" apt-get update -q &&
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-      apt-get install -qy --no-remove --no-install-recommends "${missing[@]}"; } >&2 ||
-    give_up "apt-get failed, or would have had to remove a package."
+if has_dpkg; then
+  install_needed "${needed[@]}"
+  install_optional "${optional[@]}"
+elif ! command -v cmake >/dev/null || ! command -v ninja >/dev/null || ! command -v "$compiler" >/dev/null; then
+  give_up "this system has no dpkg. Install the like of these Debian packages: ${needed[*]}"
 fi
 
 scripts/newer-qemu.sh build/libexec/iselfuzz/qemu
 
 # All to standard error: the caller's standard output may be JSON.
 if [[ ! -f build/build.ninja ]]; then
-  configure=(-G Ninja -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
+  configure=(-G Ninja "-DCMAKE_C_COMPILER=${compiler/clang++/clang}" "-DCMAKE_CXX_COMPILER=$compiler"
     -DBUILD_TESTING=OFF "${configure[@]}")
 fi
 [[ -z ${LLVM_DIR:-} ]] || configure+=("-DLLVM_DIR=$LLVM_DIR")
 # What was just installed may be an engine, which only configuring finds.
-if ((${#configure[@]} || ${#missing[@]})); then
+if ((${#configure[@]} || installed_any)); then
   cmake -S . -B build "${configure[@]}" >&2 || exit 2
 fi
 cmake --build build --parallel "$(nproc)" --target "${targets[@]}" >&2 || exit 2

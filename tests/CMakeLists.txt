@@ -24,8 +24,10 @@ add_dependencies(unit-tests runners fork-server)
 add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
 
 # Any version of these will do, and an installed LLVM often has neither.
-set(tool_folders ${LLVM_TOOLS_BINARY_DIR} /usr/lib/llvm-22/bin)
-find_program(ISELFUZZ_LIT NAMES lit llvm-lit HINTS ${tool_folders})
+file(GLOB tool_folders /usr/lib/llvm-*/bin /usr/lib/llvm-*/build/utils/lit)
+list(REVERSE tool_folders)
+list(PREPEND tool_folders ${LLVM_TOOLS_BINARY_DIR})
+find_program(ISELFUZZ_LIT NAMES lit llvm-lit lit.py HINTS ${tool_folders})
 find_program(ISELFUZZ_FILECHECK FileCheck HINTS ${tool_folders})
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 if(ISELFUZZ_LIT AND ISELFUZZ_FILECHECK)

@@ -21,7 +21,8 @@ static Error requireBuilt(const std::string &Path, StringRef Package) {
 
 static Expected<EngineCommand> libFuzzerCommand(const EngineJob &Job) {
   std::string Target = resourcePath("bin/iselfuzz-libfuzzer");
-  if (Error Failure = requireBuilt(Target, "libclang-rt-22-dev"))
+  if (Error Failure = requireBuilt(
+          Target, "libclang-rt-" + utostr(__clang_major__) + "-dev"))
     return Failure;
   return EngineCommand{
       .Arguments = {Target, "-seed=" + utostr(Job.Seed), "-verbosity=0",

@@ -5,6 +5,7 @@
 #include "support/Fork.h"
 #include "support/Random.h"
 #include "support/compat/IR.h"
+#include "support/compat/Overloads.h"
 #include "target/arch/Architecture.h"
 #include "target/compile/Pipeline.h"
 #include "target/edit/IREdits.h"
@@ -17,8 +18,6 @@
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 namespace iselfuzz {
-
-using Descriptor = Intrinsic::IITDescriptor;
 
 static const IntrinsicRules &rulesOf(const TargetSpec &Target) {
   return architectureOf(Triple(Target.TripleName)).Intrinsics;
@@ -65,7 +64,7 @@ private:
   LLVMContext Context;
   const TargetLowering *Lowering = nullptr;
   /// What each free type must be.
-  SmallVector<Descriptor::ArgKind> Slots;
+  SmallVector<OverloadRule> Slots;
   /// Those that are legal, and no masks.
   SmallVector<VectorType *> Vectors;
 };
@@ -85,14 +84,11 @@ CallBuilder::CallBuilder(const TargetSpec &Target, Intrinsic::ID ID)
       if (auto *Vector = dyn_cast<VectorType>(EVT(Each).getTypeForEVT(Context)))
         Vectors.push_back(Vector);
 
-  SmallVector<Descriptor> Signature;
+  SmallVector<TypeDescriptor> Signature;
   Intrinsic::getIntrinsicInfoTableEntries(ID, Signature);
-  for (const Descriptor &Part : Signature)
-    if (Part.Kind == Descriptor::Argument &&
-        Part.getArgumentKind() != Descriptor::AK_MatchType)
-      Slots.push_back(Part.getArgumentKind());
-    else if (Part.Kind == Descriptor::VecOfAnyPtrsToElt)
-      Slots.push_back(Descriptor::AK_MatchType);
+  for (const TypeDescriptor &Part : Signature)
+    if (std::optional<OverloadRule> Rule = overloadRule(Part))
+      Slots.push_back(*Rule);
 }
 
 bool CallBuilder::isLegal(Type *Ty) const {
@@ -130,8 +126,10 @@ VectorType *CallBuilder::kinOf(VectorType *Main, uint64_t Choice) const {
 Type *CallBuilder::typeFor(size_t Slot, VectorType *Main,
                            const CallForm &Form) {
   Type *Word = IntegerType::get(Context, bitsOf(MIRTarget::get(Target).Word));
-  if (Slots[Slot] == Descriptor::AK_AnyPointer)
-    return PointerType::getUnqual(Context);
+  auto [Lane, Shape] = Slots[Slot];
+  if (Lane == OverloadRule::Pointer)
+    return Shape == OverloadRule::Vector ? nullptr
+                                         : PointerType::getUnqual(Context);
   if (unsigned Fields = Rules.TupleFields(Intrinsic::getBaseName(ID));
       Fields && Slot == 0 && Main)
     return TargetExtType::get(
@@ -148,18 +146,11 @@ Type *CallBuilder::typeFor(size_t Slot, VectorType *Main,
                     CmpInst::makeCmpResultType(Main)});
   }
   Type *Ty = Choices[Form.Types[Slot] % Choices.size()];
-  switch (Slots[Slot]) {
-  case Descriptor::AK_Any:
-    return Ty;
-  case Descriptor::AK_AnyInteger:
-    return Ty->isIntOrIntVectorTy() ? Ty : nullptr;
-  case Descriptor::AK_AnyFloat:
-    return Ty->isFPOrFPVectorTy() ? Ty : nullptr;
-  case Descriptor::AK_AnyVector:
-    return Ty->isVectorTy() ? Ty : nullptr;
-  default:
-    return nullptr;
-  }
+  bool Fits = (Lane == OverloadRule::AnyLane ||
+               (Lane == OverloadRule::Float) == Ty->isFPOrFPVectorTy()) &&
+              (Shape == OverloadRule::AnyShape ||
+               (Shape == OverloadRule::Vector) == Ty->isVectorTy());
+  return Fits ? Ty : nullptr;
 }
 
 Constant *CallBuilder::immediate(Type *Ty, Random &Rng) const {
@@ -181,28 +172,28 @@ CallForm CallBuilder::draw(Random &Rng) const {
 /// Whether LLVM can work out the types that follow from \p Overloads. It takes
 /// for granted that one can be halved, for instance.
 static bool canDeriveTypes(Intrinsic::ID ID, ArrayRef<Type *> Overloads) {
-  SmallVector<Descriptor> Signature;
+  SmallVector<TypeDescriptor> Signature;
   Intrinsic::getIntrinsicInfoTableEntries(ID, Signature);
-  return all_of(Signature, [&](const Descriptor &Part) {
-    auto From = [&] { return Overloads[Part.getArgumentNumber()]; };
+  return all_of(Signature, [&](const TypeDescriptor &Part) {
+    auto From = [&] { return Overloads[overloadIndex(Part)]; };
     auto Lanes = [&](unsigned Least, unsigned Most) {
       unsigned Width = From()->getScalarSizeInBits();
       return (From()->isVectorTy() || From()->isIntegerTy()) &&
              Width >= Least && Width <= Most;
     };
     switch (Part.Kind) {
-    case Descriptor::ExtendArgument:
+    case derived::Extended:
       return Lanes(8, 32) && From()->isIntOrIntVectorTy();
-    case Descriptor::TruncArgument:
+    case derived::Truncated:
       return Lanes(From()->isFPOrFPVectorTy() ? 32 : 16, 64);
-    case Descriptor::Subdivide2Argument:
+    case derived::Halved:
       return From()->isVectorTy() &&
              Lanes(From()->isFPOrFPVectorTy() ? 32 : 16, 64);
-    case Descriptor::Subdivide4Argument:
+    case derived::Quartered:
       return From()->isVectorTy() &&
              Lanes(From()->isFPOrFPVectorTy() ? 64 : 32, 64);
-    case Descriptor::VecElementArgument:
-    case Descriptor::VecOfBitcastsToInt:
+    case derived::Element:
+    case TypeDescriptor::VecOfBitcastsToInt:
       return From()->isVectorTy();
     default:
       return true;

@@ -25,6 +25,7 @@ static std::optional<TypeSet> subjectsOf(TypeRule Rule) {
   case TypeRule::StepVector:
     return Ints.vectors().widths(8, 512);
   case TypeRule::CountLanes:
+  case TypeRule::MaskedDivide:
     return Ints.vectors().cheapUpTo(256);
   case TypeRule::Prefetch:
     return Pointers.scalars();
@@ -84,8 +85,14 @@ void buildIntrinsic(Draft &D, const Operation &Op, Type *Subject) {
   SmallVector<Value *, 4> Operands;
   for (const Argument &Parameter : Callee->args()) {
     Type *Ty = Parameter.getType();
-    if (Parameter.hasAttribute(Attribute::ImmArg))
+    // The offset of a splice need be no constant, but most others give poison.
+    bool IsOffset = Op.Rule == TypeRule::Vector && Ty->isIntegerTy() &&
+                    !Callee->getReturnType()->isIntegerTy();
+    if (Parameter.hasAttribute(Attribute::ImmArg) ||
+        (IsOffset && D.Rng.chance(0.5)))
       Operands.push_back(ConstantInt::get(Ty, Picked.Immediate));
+    else if (IsOffset)
+      Operands.push_back(D.B.CreateAnd(D.variable(Ty), Picked.Immediate));
     else
       Operands.push_back(Operands.empty() ? D.variable(Ty) : D.operand(Ty));
   }

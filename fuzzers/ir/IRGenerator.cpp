@@ -5,6 +5,7 @@
 #include "fuzzers/ir/Steps.h"
 #include "fuzzers/ir/Styles.h"
 #include "fuzzers/steering/Traits.h"
+#include "support/compat/MC.h"
 #include "target/profile/Backend.h"
 #include "target/profile/ProgramFilter.h"
 
@@ -32,7 +33,7 @@ StringRef pickTuning(const TargetSpec &Target, Random &Rng) {
   auto Processor = cantFail(createSubtargetInfo(Target));
   // The tables are static.
   ArrayRef<SubtargetSubTypeKV> All = Processor->getAllProcessorDescriptions();
-  return All.empty() ? "" : Rng.pick(All).Key;
+  return All.empty() ? "" : keyOf(All[Rng.below(All.size())]);
 }
 
 void describeProcessor(Module &M, const TargetSemantics &Semantics,

@@ -80,22 +80,40 @@ static AtomicOrdering pickOrdering(Random &Rng) {
 static AtomicRMWInst::BinOp pickUpdate(Draft &D, Type *Ty) {
   using enum AtomicRMWInst::BinOp;
   static constexpr struct {
-    AtomicRMWInst::BinOp Update;
+    unsigned Update;
     unsigned Since = 0;
   } Updates[] = {
-      {Xchg},         {Add},         {Sub},          {And},          {Nand},
-      {Or},           {Xor},         {Max},          {Min},          {UMax},
-      {UMin},         {UIncWrap},    {UDecWrap},     {FAdd},         {FSub},
-      {FMax},         {FMin},
-#if LLVM_VERSION_MAJOR >= 22
-      {USubCond, 20}, {USubSat, 20}, {FMaximum, 21}, {FMinimum, 21},
-#endif
+      {Xchg},
+      {Add},
+      {Sub},
+      {And},
+      {Nand},
+      {Or},
+      {Xor},
+      {Max},
+      {Min},
+      {UMax},
+      {UMin},
+      {UIncWrap},
+      {UDecWrap},
+      {FAdd},
+      {FSub},
+      {FMax},
+      {FMin},
+      {rmw::USubCond, 20},
+      {rmw::USubSat, 20},
+      {rmw::FMaximum, 21},
+      {rmw::FMinimum, 21},
+      {rmw::FMaximumNum, 23},
+      {rmw::FMinimumNum, 23},
   };
   while (true) {
-    auto [Update, Since] = D.Rng.pick(Updates);
-    if (Since <= D.Knobs.LLVMVersion &&
-        (Update == Xchg ||
-         AtomicRMWInst::isFPOperation(Update) == Ty->isFloatingPointTy()))
+    auto [Number, Since] = D.Rng.pick(Updates);
+    if (Number >= FirstLacking || Since > D.Knobs.LLVMVersion)
+      continue;
+    auto Update = static_cast<AtomicRMWInst::BinOp>(Number);
+    if (Update == Xchg ||
+        AtomicRMWInst::isFPOperation(Update) == Ty->isFloatingPointTy())
       return Update;
   }
 }

@@ -273,7 +273,7 @@ static void emitSteps(Draft &D, unsigned Count) {
       {D.Knobs.IsHosted ? 0.3 : 0, 6, emitIndirectBranch,
        Instruction::IndirectBr},
       {2, 8, emitLoop, Instruction::PHI},
-      {1, 1, emitJump, Instruction::Br},
+      {1, 1, emitJump, JumpOpcode},
       {1.5 * D.Knobs.CallWeight, 3, emitCall, Instruction::Call}};
   while (Count != 0) {
     if (!D.Rng.chance(D.Knobs.ControlFlow / (D.isTiny() ? 4 : 1))) {

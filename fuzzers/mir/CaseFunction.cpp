@@ -6,6 +6,7 @@
 #include "target/edit/IREdits.h"
 #include "target/edit/MIREdits.h"
 #include "target/profile/Backend.h"
+#include "target/versions/TypedMIR.h"
 
 #include "llvm/CodeGen/LowLevelTypeUtils.h"
 
@@ -33,6 +34,7 @@ MIRTarget &MIRTarget::get(const TargetSpec &Spec) {
   std::unique_ptr<MIRTarget> &Target = Known[toBytes(Spec)];
   if (!Target)
     Target = std::make_unique<MIRTarget>(Spec);
+  useTypesOf(*Target->Machine);
   return *Target;
 }
 
@@ -42,7 +44,7 @@ LLT MIRTarget::offsetType(LLT Pointer) const {
 }
 
 static Module &targeted(Module &M, const MIRTarget &Target) {
-  M.setTargetTriple(tripleArgument(Target.Machine->getTargetTriple()));
+  M.setTargetTriple(moduleTriple(Target.Machine->getTargetTriple()));
   M.setDataLayout(Target.Layout);
   return M;
 }
@@ -88,6 +90,7 @@ bool CaseFunction::hasOddType() const {
 }
 
 std::string CaseFunction::print(MIRStart Start) const {
+  assignTypeKinds(MF);
   return printMIRCase(MF,
                       {.BeforeLegalizer = Start == MIRStart::BeforeLegalizer});
 }

@@ -167,7 +167,7 @@ static MachineInstrBuilder buildBlockOperation(Body &Out, const TypedOpcode &I,
   if (Source)
     Operands.push_back(Source);
   Operands.push_back(Out.constant(Size, bytesOf(I.Main)));
-  if (I.Opcode != G_MEMCPY_INLINE)
+  if (!isInlineBulk(I.Opcode))
     Operands.push_back(/*IsTailCall=*/int64_t(0));
   return Out.B.buildInstr(I.Opcode, {}, Operands)
       .addMemOperand(&Out.describe(To, I.Main, Stores));
@@ -188,7 +188,7 @@ static void emitTransfer(Body &Out, const TypedOpcode &I) {
 
 static void emitFill(Body &Out, const TypedOpcode &I) {
   Register Byte =
-      I.Opcode == G_MEMSET ? Out.operand(LLT::scalar(8)) : Register();
+      I.Opcode != G_BZERO ? Out.operand(LLT::scalar(8)) : Register();
   buildBlockOperation(Out, I, Out.freshOutput(bytesOf(I.Main)), Byte);
 }
 

@@ -3,6 +3,7 @@
 #include "fuzzers/mir/Routes.h"
 #include "fuzzers/mir/Rules.h"
 #include "target/explain/LegalizerTrace.h"
+#include "target/versions/Spelling.h"
 
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/Support/DJB.h"
@@ -35,8 +36,9 @@ static std::string nameIfValid(LLT Ty) {
 Expected<Grid> planGrid(const TargetSpec &Spec, ArrayRef<std::string> Opcodes) {
   constexpr size_t OthersPerColumn = 3;
   for (const std::string &Name : Opcodes)
-    if (none_of(genericOperations(),
-                [&](const Operation &Row) { return Row.name() == Name; }))
+    if (none_of(genericOperations(), [&](const Operation &Row) {
+          return Row.name() == opcodeNameIn(LLVM_VERSION_MAJOR, Name);
+        }))
       return createStringError("'" + Name +
                                "' is not an opcode that can be swept; "
                                "docs/reference/generators.md lists them");
@@ -45,7 +47,9 @@ Expected<Grid> planGrid(const TargetSpec &Spec, ArrayRef<std::string> Opcodes) {
   Grid Plan;
   transform(Columns, std::back_inserter(Plan.Types), typeName);
   for (const Operation &Row : genericOperations()) {
-    if (!Opcodes.empty() && !is_contained(Opcodes, Row.name()))
+    if (!Opcodes.empty() && none_of(Opcodes, [&](StringRef Name) {
+          return &operationNamed(Name) == &operationOf(Row.Generic);
+        }))
       continue;
     for (LLT Main : Columns) {
       TypeList Others = secondTypes(Row, Target, Main);

@@ -1,6 +1,7 @@
 #include "fuzzers/sweep/SweepResult.h"
 
 #include "support/Files.h"
+#include "target/versions/Spelling.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -92,11 +93,15 @@ static CellChange::Kind kindOfChange(CellStatus Before, CellStatus After) {
 
 SweepDiff compareSweeps(const SweepResult &Before, const SweepResult &After) {
   std::map<CellKey, const Cell *> Earlier;
+  auto UnderAnyVersion = [](CellKey Key) {
+    Key.Opcode = storedOpcodeName(Key.Opcode).str();
+    return Key;
+  };
   for (const Cell &Old : Before.Cells)
-    Earlier[Old.Key] = &Old;
+    Earlier[UnderAnyVersion(Old.Key)] = &Old;
   SweepDiff Diff;
   for (const Cell &New : After.Cells) {
-    auto Match = Earlier.extract(New.Key);
+    auto Match = Earlier.extract(UnderAnyVersion(New.Key));
     if (!Match)
       continue;
     ++Diff.Shared;

@@ -4,8 +4,9 @@
 #include "oracles/inputs/InputText.h"
 #include "oracles/lift/LiftCase.h"
 #include "target/ir/IRText.h"
-#include "target/ir/OlderIR.h"
 #include "target/profile/LlcOptions.h"
+#include "target/versions/OlderIR.h"
+#include "target/versions/Spelling.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/InstIterator.h"
@@ -42,7 +43,9 @@ static std::string adaptToAssumptions(const Module &M,
   if (!is_contained<StringRef>({"", "global"}, M.getStackProtectorGuard()))
     return "the runner has no stack guard where the module's flag says";
   for (const Function &F : M) {
-    if (F.hasFnAttribute(Attribute::ShadowCallStack) || F.hasFnAttribute(Attribute::SafeStack) || F.hasFnAttribute("split-stack"))
+    if (F.hasFnAttribute(Attribute::ShadowCallStack) ||
+        F.hasFnAttribute(Attribute::SafeStack) ||
+        F.hasFnAttribute("split-stack"))
       return "the runner has only one stack";
     if (F.getFnAttribute("use-soft-float").getValueAsBool())
       return "the runner has no helpers for use-soft-float";
@@ -86,7 +89,7 @@ Subject::create(const TestCase &Case, StringRef Name, const TargetSpec &Target,
   std::unique_ptr<Subject> Made(new Subject);
   Made->Case = Case;
   Made->Target = Target;
-  Made->LLVMVersion = Tools.Major;
+  Made->Target.Semantics.LLVMVersion = Tools.Major;
   Made->IRText = Case.Text;
   if (Case.Kind == CaseKind::MIR) {
     Expected<LiftedFunction> Lifted = liftOne(Case, Name, Target, Host);
@@ -198,13 +201,14 @@ bool Subject::hasDefinedInput() const {
 }
 
 Expected<TestCase> Subject::caseFor(Selector Which) const {
+  unsigned LLVMVersion = Target.Semantics.LLVMVersion;
   if (Case.Kind == CaseKind::MIR && Which == Selector::GlobalISel)
-    return Case;
+    return TestCase{Case.Kind, respell(Case.Kind, Case.Text, LLVMVersion)};
   if (!IR)
     return createStringError("SelectionDAG needs the case as IR, but " +
                              Trials.Reason);
   if (LLVMVersion >= LLVM_VERSION_MAJOR)
-    return TestCase{CaseKind::IR, IRText};
+    return TestCase{CaseKind::IR, respell(CaseKind::IR, IRText)};
   Expected<std::string> Older = printIRFor(LLVMVersion, *IR);
   if (!Older)
     return Older.takeError();

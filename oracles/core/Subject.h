@@ -76,7 +76,6 @@ private:
   std::string IRText;
   /// See looseFloatOption.
   std::string LooseFloats;
-  unsigned LLVMVersion = 0;
   unsigned TrialsToFind = 0;
   /// False once they were looked for, or if that is pointless.
   bool MayFindTrials = false;

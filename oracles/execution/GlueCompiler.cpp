@@ -1,8 +1,8 @@
 #include "oracles/execution/GlueCompiler.h"
 
 #include "target/ir/IRText.h"
-#include "target/ir/OlderIR.h"
 #include "target/profile/LlcOptions.h"
+#include "target/versions/OlderIR.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,6 +1,7 @@
 // Allocas, atomics, and the intrinsics that access memory.
 
 #include "oracles/interp/Machine.h"
+#include "support/compat/Opcodes.h"
 #include "target/exec/Arena.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -74,7 +75,7 @@ Lane Machine::modify(const AtomicRMWInst &RMW, const Lane &Old,
   using I = Instruction;
   using R = AtomicRMWInst;
   // clang-format off
-  switch (RMW.getOperation()) {
+  switch (unsigned(RMW.getOperation())) {
   case R::Xchg: return Operand;
   case R::Add: return Plain(I::Add);
   case R::Sub: return Plain(I::Sub);
@@ -93,12 +94,12 @@ Lane Machine::modify(const AtomicRMWInst &RMW, const Lane &Old,
   case R::UIncWrap: return IfAtLeast(Old, Operand, Number(0), Do(I::Add, Old, Number(1)));
   // Zero less one is the greatest number, so it too gives the operand.
   case R::UDecWrap: return Do(intrinsic(Intrinsic::umin), Do(I::Sub, Old, Number(1)), Operand);
-#if LLVM_VERSION_MAJOR >= 22
-  case R::USubCond: return IfAtLeast(Old, Operand, Plain(I::Sub), Old);
-  case R::USubSat: return Plain(intrinsic(Intrinsic::usub_sat));
-  case R::FMaximum: return Plain(intrinsic(Intrinsic::maximum));
-  case R::FMinimum: return Plain(intrinsic(Intrinsic::minimum));
-#endif
+  case rmw::USubCond: return IfAtLeast(Old, Operand, Plain(I::Sub), Old);
+  case rmw::USubSat: return Plain(intrinsic(Intrinsic::usub_sat));
+  case rmw::FMaximum: return Plain(intrinsic(Intrinsic::maximum));
+  case rmw::FMinimum: return Plain(intrinsic(Intrinsic::minimum));
+  case rmw::FMaximumNum: return Plain(intrinsic(Intrinsic::maximumnum));
+  case rmw::FMinimumNum: return Plain(intrinsic(Intrinsic::minimumnum));
   default: break;
   }
   // clang-format on

@@ -1,6 +1,7 @@
 #include "oracles/interp/Interpreter.h"
 
 #include "oracles/interp/Machine.h"
+#include "support/compat/IR.h"
 
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Module.h"
@@ -143,14 +144,15 @@ RefValue Machine::execute(const Instruction &I, Operands Args) {
 const BasicBlock *Machine::successor(const Instruction &Terminator) {
   if (isa<UnreachableInst>(Terminator))
     Run.undefined("unreachable is reached");
-  else if (!isa<BranchInst, SwitchInst, IndirectBrInst, InvokeInst>(Terminator))
+  else if (!isBranch(Terminator) &&
+           !isa<SwitchInst, IndirectBrInst, InvokeInst>(Terminator))
     Run.unsupported(Terminator.getOpcodeName());
   if (Run.stopped())
     return nullptr;
   const auto *Switch = dyn_cast<SwitchInst>(&Terminator);
   // Nothing that runs here throws.
   if (isa<InvokeInst>(Terminator) ||
-      (isa<BranchInst>(Terminator) && Terminator.getNumSuccessors() == 1))
+      (isBranch(Terminator) && Terminator.getNumSuccessors() == 1))
     return Terminator.getSuccessor(0);
 
   RefValue Condition = valueOf(*Terminator.getOperand(0));

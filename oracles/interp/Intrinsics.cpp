@@ -81,6 +81,18 @@ RefValue Machine::compress(Operands Args) {
   return Result;
 }
 
+RefValue Machine::divideMasked(const CallBase &Site, unsigned Code,
+                               Operands Args) {
+  Type *Ty = Args[0].Ty;
+  ScalarOp Divide = describe(Code, cast<Operator>(Site), Ty, Ty);
+  RefValue Result = filled(Ty, Lane::poison);
+  for (auto [Each, Left, Right, IsOn] :
+       zip_equal(Result.Lanes, Args[0].Lanes, Args[1].Lanes, Args[2].Lanes))
+    if (Run.requireExact(IsOn, "mask") && IsOn.Bits.isOne())
+      Each = apply(Divide, {Left, Right});
+  return Result;
+}
+
 RefValue Machine::countTrailingZeroLanes(Type *Ty, Operands Args) {
   ArrayRef<Lane> Lanes = Args[0].Lanes;
   unsigned Width = Ty->getIntegerBitWidth();
@@ -124,8 +136,7 @@ static RefValue activeLaneMask(Type *Ty, Operands Args, RunState &Run) {
   });
 }
 
-[[maybe_unused]] static RefValue extractLastActive(Operands Args,
-                                                   RunState &Run) {
+static RefValue extractLastActive(Operands Args, RunState &Run) {
   if (any_of(Args[1].Lanes, std::mem_fn(&Lane::Poison)))
     return {Args[2].Ty, {Lane::poison(Args[2].Lanes[0].width())}};
   RefValue Last = Args[2];
@@ -134,7 +145,7 @@ static RefValue activeLaneMask(Type *Ty, Operands Args, RunState &Run) {
   return Last;
 }
 
-[[maybe_unused]] static RefValue matchAny(Operands Args, RunState &Run) {
+static RefValue matchAny(Operands Args, RunState &Run) {
   RefValue Result = Args[2];
   for (auto [Found, Each] : zip_equal(Result.Lanes, Args[0].Lanes)) {
     Lane Any = Lane::boolean(false);
@@ -204,16 +215,20 @@ std::optional<RefValue> Machine::permute(const CallBase &Site, Operands Args) {
   switch (ID) {
   case Intrinsic::vector_reverse:
     return Pick([&](uint64_t I) { return Count - 1 - I; });
-#if LLVM_VERSION_MAJOR >= 22
   case Intrinsic::vector_splice_right:
-    return Pick([&](uint64_t I) { return Count - Immediate + I; });
   case Intrinsic::vector_splice_left:
-#else
+    // From LLVM 23 on the offset may be any value.
+    if (All.back().Poison || !Run.requireExact(All.back(), "offset") ||
+        Immediate > Count)
+      return filled(Ty, Lane::poison);
+    return Pick([&](uint64_t I) {
+      return I + (ID == Intrinsic::vector_splice_left ? Immediate
+                                                      : Count - Immediate);
+    });
   case Intrinsic::vector_splice:
     if (int64_t Offset = All.back().Bits.getSExtValue(); Offset < 0)
       Immediate = Count + Offset;
     [[fallthrough]];
-#endif
   case Intrinsic::vector_extract:
     return Pick([&](uint64_t I) { return Immediate + I; });
   case Intrinsic::vector_insert:
@@ -395,12 +410,18 @@ RefValue Machine::moveData(const CallBase &Site, Operands Args) {
     return countTrailingZeroLanes(Ty, Args);
   case Intrinsic::experimental_vector_compress:
     return compress(Args);
-#if LLVM_VERSION_MAJOR >= 22
   case Intrinsic::experimental_vector_extract_last_active:
     return extractLastActive(Args, Run);
   case Intrinsic::experimental_vector_match:
     return matchAny(Args, Run);
-#endif
+  case Intrinsic::masked_sdiv:
+    return divideMasked(Site, Instruction::SDiv, Args);
+  case Intrinsic::masked_udiv:
+    return divideMasked(Site, Instruction::UDiv, Args);
+  case Intrinsic::masked_srem:
+    return divideMasked(Site, Instruction::SRem, Args);
+  case Intrinsic::masked_urem:
+    return divideMasked(Site, Instruction::URem, Args);
   case Intrinsic::vector_partial_reduce_add:
     return reducePartly(Args);
   case Intrinsic::not_intrinsic:

@@ -100,6 +100,7 @@ private:
   RefValue moveData(const CallBase &Site, Operands Args);
   RefValue reduce(const CallBase &Site, unsigned Code, Operands Args);
   RefValue reducePartly(Operands Args);
+  RefValue divideMasked(const CallBase &Site, unsigned Code, Operands Args);
   RefValue compress(Operands Args);
   RefValue countTrailingZeroLanes(Type *Ty, Operands Args);
   std::optional<RefValue> permute(const CallBase &Site, Operands Args);

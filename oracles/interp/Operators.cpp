@@ -326,9 +326,7 @@ RefValue Machine::compute(const Operator &Op, Operands Args) {
   case Instruction::GetElementPtr:
   case Instruction::AddrSpaceCast:
   case Instruction::PtrToInt:
-#if LLVM_VERSION_MAJOR >= 22
-  case Instruction::PtrToAddr:
-#endif
+  case PtrToAddrOpcode:
   case Instruction::IntToPtr:
     return pointerOperation(Op, Args);
   case Instruction::BitCast:

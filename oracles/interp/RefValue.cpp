@@ -1,5 +1,7 @@
 #include "oracles/interp/RefValue.h"
 
+#include "target/versions/FloatLiterals.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DerivedTypes.h"
@@ -80,8 +82,7 @@ SmallVector<Type *> laneTypes(Type *Ty) {
 
 static void printBits(raw_ostream &OS, const APInt &Bits, Type *Ty) {
   if (Ty->isFloatingPointTy())
-    ConstantFP::get(Ty->getContext(), APFloat(Ty->getFltSemantics(), Bits))
-        ->printAsOperand(OS, /*PrintType=*/false);
+    OS << floatLiteral(APFloat(Ty->getFltSemantics(), Bits));
   else if (Ty->isPointerTy() && Bits.isZero())
     OS << "null";
   else if (Ty->isPointerTy())

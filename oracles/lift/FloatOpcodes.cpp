@@ -36,7 +36,7 @@ static Value *multiplyThenAdd(Lifter &L) {
 /// The sign may come from a number of another width.
 static Value *copySign(Lifter &L) {
   BitBuilder &B = L.B;
-  if (L.type(1) == L.type(2))
+  if (L.type(1) == L.type(2) && L.realType(1) == L.realType(2))
     return uniform(L);
   if (B.getFastMathFlags().any() && L.isSource())
     return L.failOn("of two types with flags");
@@ -130,6 +130,8 @@ ArrayRef<OpcodeMeaning> floatOpcodes() {
       {G_STRICT_FREM, strict<I::FRem>},
       {G_STRICT_FMA, strict<In::fma>},
       {G_STRICT_FSQRT, strict<In::sqrt>},
+      {G_STRICT_FCMP, compare},
+      {G_STRICT_FCMPS, compare},
       {G_STRICT_FLDEXP, withExponent<In::ldexp>},
       {G_FLDEXP, withExponent<In::ldexp>},
       {G_FPOWI, withExponent<In::powi>},
@@ -137,10 +139,8 @@ ArrayRef<OpcodeMeaning> floatOpcodes() {
       {G_FMAXNUM_IEEE, extremeOf2008<In::maximum>},
       {G_VECREDUCE_FADD, reduceInAnyOrder<In::vector_reduce_fadd>},
       {G_VECREDUCE_FMUL, reduceInAnyOrder<In::vector_reduce_fmul>},
-#if LLVM_VERSION_MAJOR >= 22
       {G_FMODF, twoResults},
       {G_FSINCOS, twoResults},
-#endif
   };
   return Rows;
 }

@@ -57,7 +57,8 @@ static Value *amountFor(Lifter &L, unsigned Index, Value *Subject) {
   if (L.isSource() && widthOf(Amount) < Log2_32_Ceil(widthOf(Subject)))
     L.failOn("whose amount's type is too narrow");
   if (Subject->getType()->isVectorTy() && !Amount->getType()->isVectorTy())
-    Amount = L.B.CreateVectorSplat(cast<VectorType>(Subject->getType())->getElementCount(), Amount);
+    Amount = L.B.CreateVectorSplat(
+        cast<VectorType>(Subject->getType())->getElementCount(), Amount);
   return widthOf(Amount) < widthOf(Subject)
              ? L.B.zeroExtend(Amount, Subject->getType())
              : Amount;
@@ -119,6 +120,18 @@ static Value *countZeros(Lifter &L) {
   if (ZeroIsDefined || MakesPoison)
     return Count;
   return L.onlyIf(L.B.CreateIsNotNull(Subject), Count);
+}
+
+/// Counts the bits after the sign that equal it.
+static Value *countSignCopies(Lifter &L) {
+  BitBuilder &B = L.B;
+  Value *Subject = L.integer(1);
+  Type *Ty = Subject->getType();
+  Value *Cleared = B.CreateXor(
+      Subject, B.CreateAShr(Subject, Ty->getScalarSizeInBits() - 1));
+  Value *WithSign = B.intrinsic(Intrinsic::ctlz, {Cleared, B.getFalse()});
+  return B.zeroExtend(B.CreateSub(WithSign, ConstantInt::get(Ty, 1)),
+                      L.type(0));
 }
 
 static Value *countOnes(Lifter &L) {
@@ -257,8 +270,13 @@ ArrayRef<OpcodeMeaning> integerOpcodes() {
       {G_UBFX, bitField<I::LShr>},
       {G_CTLZ, countZeros<In::ctlz, true>},
       {G_CTTZ, countZeros<In::cttz, true>},
-      {G_CTLZ_ZERO_UNDEF, countZeros<In::ctlz, false>},
-      {G_CTTZ_ZERO_UNDEF, countZeros<In::cttz, false>},
+      {G_CTLZ_ZERO_POISON, countZeros<In::ctlz, false>},
+      {G_CTTZ_ZERO_POISON, countZeros<In::cttz, false>},
+      {G_CTLS, countSignCopies},
+      {G_CLMUL,
+       [](Lifter &L) {
+         return L.B.intrinsic(In::clmul, L.sources(&Lifter::integer));
+       }},
       {G_CTPOP, countOnes},
       {G_ABS, absolute},
       {G_SMULH, multiplyHigh<true>},
@@ -276,7 +294,6 @@ ArrayRef<OpcodeMeaning> integerOpcodes() {
       {G_TRUNC, truncate},
       {G_ASSERT_SEXT, assertExtended<true>},
       {G_ASSERT_ZEXT, assertExtended<false>},
-#if LLVM_VERSION_MAJOR >= 22
       {G_ABDS, distance<In::smax, In::smin>},
       {G_ABDU, distance<In::umax, In::umin>},
       {G_SAVGFLOOR, average<true, false>},
@@ -286,7 +303,6 @@ ArrayRef<OpcodeMeaning> integerOpcodes() {
       {G_TRUNC_SSAT_S, truncateSaturating<true, true>},
       {G_TRUNC_SSAT_U, truncateSaturating<true, false>},
       {G_TRUNC_USAT_U, truncateSaturating<false, false>},
-#endif
   };
   return Rows;
 }

@@ -2,6 +2,7 @@
 
 #include "support/compat/CodeGen.h"
 #include "support/compat/IR.h"
+#include "support/compat/TypeKinds.h"
 
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -226,11 +227,20 @@ void Lifter::define(Register Reg, Value *V) {
     fail("a register with two definitions");
 }
 
-Type *Lifter::realType(unsigned Index) {
-  if (Type *Real = BitBuilder::realType(type(Index)))
+Type *Lifter::realType(LLT Ty) {
+  Type *Bits = B.typeOf(Ty);
+  if (const fltSemantics *Format = floatFormatOf(Ty))
+    return Bits->getWithNewType(
+        Type::getFloatingPointTy(B.getContext(), *Format));
+  if (Type *Real = BitBuilder::realType(Bits))
     return Real;
   failOn("of a width that no floating-point type has");
-  return type(Index)->getWithNewType(B.getFloatTy());
+  return Bits->getWithNewType(B.getFloatTy());
+}
+
+Type *Lifter::realType(unsigned Index) {
+  LLT Ty = MF.getRegInfo().getType(MI->getOperand(Index).getReg());
+  return realType(Ty.isValid() ? Ty : LLT::scalar(B.sizeOf(type(Index))));
 }
 
 Value *Lifter::real(unsigned Index) {

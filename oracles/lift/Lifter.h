@@ -90,6 +90,7 @@ public:
   }
   Value *real(unsigned Index);
   Type *realType(unsigned Index);
+  Type *realType(LLT Ty);
   /// All after the first, each as \p Get gives it.
   SmallVector<Value *> sources(Value *(Lifter::*Get)(unsigned));
   /// A row must read each register operand, or say that it does not matter.

@@ -211,6 +211,30 @@ static Value *store(Lifter &L) {
   return nullptr;
 }
 
+/// The floating-point type in memory, or null after a failure.
+static Type *narrowFloatType(Lifter &L) {
+  return accessType(L, L.type(0))
+             ? L.realType(L.MI->memoperands()[0]->getMemoryType())
+             : nullptr;
+}
+
+static Value *loadNarrowFloat(Lifter &L) {
+  Type *Narrow = narrowFloatType(L);
+  if (!Narrow)
+    return nullptr;
+  Value *Bits = L.load(L.typed(1), L.B.integerType(Narrow), Extension::Any);
+  return Bits ? L.B.CreateFPExt(L.B.reinterpret(Bits, Narrow), L.realType(0))
+              : nullptr;
+}
+
+static Value *storeNarrowFloat(Lifter &L) {
+  if (Type *Narrow = narrowFloatType(L)) {
+    Value *Rounded = L.B.CreateFPTrunc(L.real(0), Narrow);
+    L.store(L.B.reinterpret(Rounded, L.B.integerType(Narrow)), L.typed(1));
+  }
+  return nullptr;
+}
+
 /// The verifier compares the sizes for plain loads and stores alone.
 static void checkFitsRegister(Lifter &L, unsigned Index) {
   if (L.isSource() && L.MI->hasOneMemOperand() &&
@@ -238,7 +262,8 @@ static Value *indexedStore(Lifter &L) {
   return nullptr;
 }
 
-template <AtomicRMWInst::BinOp Op> static Value *readModifyWrite(Lifter &L) {
+template <unsigned Update> static Value *readModifyWrite(Lifter &L) {
+  auto Op = static_cast<AtomicRMWInst::BinOp>(Update);
   Type *Stored = accessType(L, L.type(0));
   if (!Stored)
     return nullptr;
@@ -424,6 +449,8 @@ ArrayRef<OpcodeMeaning> memoryOpcodes() {
       {G_ZEXTLOAD, load<Extension::Zero>},
       {G_SEXTLOAD, load<Extension::Sign>},
       {G_STORE, store},
+      {G_FPEXTLOAD, loadNarrowFloat},
+      {G_FPTRUNCSTORE, storeNarrowFloat},
       {G_INDEXED_LOAD, indexedLoad<Extension::Any>},
       {G_INDEXED_ZEXTLOAD, indexedLoad<Extension::Zero>},
       {G_INDEXED_SEXTLOAD, indexedLoad<Extension::Sign>},
@@ -446,15 +473,16 @@ ArrayRef<OpcodeMeaning> memoryOpcodes() {
       {G_ATOMICRMW_FMIN, readModifyWrite<RMW::FMin>},
       {G_ATOMICRMW_UINC_WRAP, readModifyWrite<RMW::UIncWrap>},
       {G_ATOMICRMW_UDEC_WRAP, readModifyWrite<RMW::UDecWrap>},
-#if LLVM_VERSION_MAJOR >= 22
-      {G_ATOMICRMW_USUB_COND, readModifyWrite<RMW::USubCond>},
-      {G_ATOMICRMW_USUB_SAT, readModifyWrite<RMW::USubSat>},
-      {G_ATOMICRMW_FMAXIMUM, readModifyWrite<RMW::FMaximum>},
-      {G_ATOMICRMW_FMINIMUM, readModifyWrite<RMW::FMinimum>},
-#endif
+      {G_ATOMICRMW_USUB_COND, readModifyWrite<rmw::USubCond>},
+      {G_ATOMICRMW_USUB_SAT, readModifyWrite<rmw::USubSat>},
+      {G_ATOMICRMW_FMAXIMUM, readModifyWrite<rmw::FMaximum>},
+      {G_ATOMICRMW_FMINIMUM, readModifyWrite<rmw::FMinimum>},
+      {G_ATOMICRMW_FMAXIMUMNUM, readModifyWrite<rmw::FMaximumNum>},
+      {G_ATOMICRMW_FMINIMUMNUM, readModifyWrite<rmw::FMinimumNum>},
       {G_FENCE, fence},
       {TypeRule::Transfer, transfer},
       {G_MEMSET, fill<false>},
+      {G_MEMSET_INLINE, fill<false>},
       {G_BZERO, fill<true>},
       {G_DYN_STACKALLOC, allocateDynamically},
       {G_STACKSAVE, [](Lifter &L) -> Value * { return L.B.CreateStackSave(); }},

@@ -87,14 +87,17 @@ template <bool InLanes> static unsigned unit(Lifter &L) {
 
 template <bool InLanes> static Value *extract(Lifter &L) {
   if (InLanes && L.type(1)->isScalableTy())
-    return L.B.CreateExtractVector(L.type(0), L.typed(1), L.B.getInt64(L.immediate(2)));
+    return L.B.CreateExtractVector(L.type(0), L.typed(1),
+                                   L.B.getInt64(L.immediate(2)));
   return L.B.extractBits(L.bits(1), L.immediate(2) * unit<InLanes>(L),
                          L.type(0));
 }
 
 template <bool InLanes> static Value *insert(Lifter &L) {
-  if (Value *Whole = InLanes && L.type(0)->isScalableTy() ? L.typed(1) : nullptr)
-    return L.B.CreateInsertVector(L.type(0), Whole, L.typed(2), L.B.getInt64(L.immediate(3)));
+  if (Value *Whole =
+          InLanes && L.type(0)->isScalableTy() ? L.typed(1) : nullptr)
+    return L.B.CreateInsertVector(L.type(0), Whole, L.typed(2),
+                                  L.B.getInt64(L.immediate(3)));
   return L.B.insertBits(L.typed(1), L.bits(2),
                         L.immediate(3) * unit<InLanes>(L));
 }
@@ -107,9 +110,11 @@ static Value *ifLaneExists(Lifter &L, Value *Index, Value *Result) {
     return Result;
   Value *Count = L.B.constant(Index, Lanes);
   if (L.type(1)->isScalableTy()) {
-    Index = L.B.zeroExtend(Index, L.B.getIntNTy(std::max(64U, L.B.sizeOf(Index))));
-    Count = L.B.CreateMul(L.B.CreateIntrinsic(Index->getType(), Intrinsic::vscale, {}),
-                          L.B.constant(Index, Lanes));
+    Index =
+        L.B.zeroExtend(Index, L.B.getIntNTy(std::max(64U, L.B.sizeOf(Index))));
+    Count = L.B.CreateMul(
+        L.B.CreateIntrinsic(Index->getType(), Intrinsic::vscale, {}),
+        L.B.constant(Index, Lanes));
   }
   return L.onlyIf(L.B.CreateICmpULT(Index, Count), Result);
 }
@@ -140,16 +145,19 @@ static Value *shuffle(Lifter &L) {
 }
 
 static Value *splat(Lifter &L) {
-  return L.B.CreateVectorSplat(cast<VectorType>(L.type(0))->getElementCount(), lane(L, 1));
+  return L.B.CreateVectorSplat(cast<VectorType>(L.type(0))->getElementCount(),
+                               lane(L, 1));
 }
 
 /// Of vscale or of each lane's number, and the immediate.
 template <Intrinsic::ID ID> static Value *multiple(Lifter &L) {
   // A narrow one wraps, where the intrinsic's would be poison.
-  Type *Ty = L.type(0), *Wide = Ty->getWithNewBitWidth(std::max(Ty->getScalarSizeInBits(), 16U));
+  Type *Ty = L.type(0),
+       *Wide = Ty->getWithNewBitWidth(std::max(Ty->getScalarSizeInBits(), 16U));
   APInt Factor = L.MI->getOperand(1).getCImm()->getValue();
-  return L.B.CreateMul(L.B.CreateTrunc(L.B.CreateIntrinsic(Wide, ID, {}), Ty),
-                       ConstantInt::get(Ty, Factor.sextOrTrunc(Ty->getScalarSizeInBits())));
+  return L.B.CreateMul(
+      L.B.CreateTrunc(L.B.CreateIntrinsic(Wide, ID, {}), Ty),
+      ConstantInt::get(Ty, Factor.sextOrTrunc(Ty->getScalarSizeInBits())));
 }
 
 static Value *compress(Lifter &L) {
@@ -184,9 +192,7 @@ ArrayRef<OpcodeMeaning> moveOpcodes() {
       {G_SHUFFLE_VECTOR, shuffle},
       {G_SPLAT_VECTOR, splat},
       {G_VSCALE, multiple<Intrinsic::vscale>},
-#if LLVM_VERSION_MAJOR >= 22
       {G_STEP_VECTOR, multiple<Intrinsic::stepvector>},
-#endif
       {G_VECTOR_COMPRESS, compress},
   };
   return Rows;

@@ -1,4 +1,4 @@
-// What differs between LLVM 19 and 22 in the interface to code generation.
+// What differs between versions in the interface to code generation.
 
 #pragma once
 
@@ -6,6 +6,7 @@
 
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/SelectionDAGNodes.h"
+#include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/Target/TargetMachine.h"
 
 namespace iselfuzz {
@@ -16,7 +17,7 @@ inline bool hasProperty(const MachineFunction &MF, MachineProperty Which) {
   return MF.getProperties().hasProperty(Which);
 }
 
-#if LLVM_VERSION_MAJOR >= 22
+#if LLVM_VERSION_MAJOR >= 20
 
 /// \p Machine as MachineModuleInfo takes it.
 inline const TargetMachine *codeGenMachine(const TargetMachine &Machine) {
@@ -36,8 +37,7 @@ inline auto createSibling(Function &F, const MachineFunction &Like) {
 
 inline auto usersOf(const SDNode &Node) { return Node.users(); }
 
-inline constexpr uint32_t SameSignFlag = MachineInstr::SameSign,
-                          InBoundsFlag = MachineInstr::InBounds;
+inline constexpr uint32_t SameSignFlag = MachineInstr::SameSign;
 
 #else
 
@@ -58,8 +58,22 @@ inline auto createSibling(Function &F, const MachineFunction &Like) {
 
 inline auto usersOf(const SDNode &Node) { return Node.uses(); }
 
-inline constexpr uint32_t SameSignFlag = 0, InBoundsFlag = 0;
+inline constexpr uint32_t SameSignFlag = 0;
 
 #endif
+
+#if LLVM_VERSION_MAJOR >= 22
+inline constexpr uint32_t InBoundsFlag = MachineInstr::InBounds;
+#else
+inline constexpr uint32_t InBoundsFlag = 0;
+#endif
+
+inline auto registerClasses(const TargetRegisterInfo &Registers) {
+#if LLVM_VERSION_MAJOR >= 23
+  return make_pointer_range(Registers.regclasses());
+#else
+  return Registers.regclasses();
+#endif
+}
 
 } // namespace iselfuzz

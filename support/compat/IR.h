@@ -1,24 +1,17 @@
-// What differs between LLVM 19 and 22 in the interface to IR.
+// What differs between versions in the interface to IR.
 
 #pragma once
 
 #include "support/LLVM.h"
+#include "support/compat/Opcodes.h"
 
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/ModRef.h"
 
-#if LLVM_VERSION_MAJOR < 22
+#if LLVM_VERSION_MAJOR < 20
 namespace llvm::Intrinsic {
-
-/// Numbers that no call has, so that tables of meanings need no second version.
-inline constexpr ID atan2 = num_intrinsics, clmul = atan2 + 1,
-                    fake_use = atan2 + 2, maximumnum = atan2 + 3,
-                    minimumnum = atan2 + 4, modf = atan2 + 5,
-                    sincos = atan2 + 6;
-inline constexpr ID stepvector = experimental_stepvector,
-                    vector_partial_reduce_add = experimental_vector_partial_reduce_add;
 
 inline ID lookupIntrinsicID(StringRef Name) {
   return Function::lookupIntrinsicID(Name);
@@ -44,26 +37,12 @@ inline AttributeSet attributesOf(const Argument &Parameter) {
       Parameter.getArgNo());
 }
 
-#if LLVM_VERSION_MAJOR >= 22
+#if LLVM_VERSION_MAJOR >= 20
 
 /// \p Set without what a value of type \p Ty cannot have.
 inline AttributeSet attributesFitFor(Type *Ty, AttributeSet Set) {
   return Set.removeAttributes(Ty->getContext(),
                               AttributeFuncs::typeIncompatible(Ty, Set));
-}
-
-/// What \p Set lets a copy of a pointer argument do once the call has returned.
-inline ModRefInfo effectsAfterCall(AttributeSet Set, bool IsResult) {
-  CaptureComponents Captured = Set.getCaptureInfo().getOtherComponents();
-  if (IsResult)
-    Captured |= Set.getCaptureInfo().getRetComponents();
-  return capturesFullProvenance(Captured)  ? ModRefInfo::ModRef
-         : capturesAnyProvenance(Captured) ? ModRefInfo::Ref
-                                           : ModRefInfo::NoModRef;
-}
-
-inline bool isDeadOnReturn(AttributeSet Set) {
-  return Set.hasAttribute(Attribute::DeadOnReturn);
 }
 
 inline bool hasSameSignFlag(const Value &V) {
@@ -98,13 +77,6 @@ inline AttributeSet attributesFitFor(Type *Ty, AttributeSet Set) {
   return Set.removeAttributes(Ty->getContext(), Unfit);
 }
 
-inline ModRefInfo effectsAfterCall(AttributeSet Set, bool) {
-  return Set.hasAttribute(Attribute::NoCapture) ? ModRefInfo::NoModRef
-                                                : ModRefInfo::ModRef;
-}
-
-inline bool isDeadOnReturn(AttributeSet) { return false; }
-
 inline bool hasSameSignFlag(const Value &) { return false; }
 
 /// This LLVM lacks the flag.
@@ -133,5 +105,37 @@ inline CallInst *createCompressStore(IRBuilderBase &B, Value *Data,
 }
 
 #endif
+
+#if LLVM_VERSION_MAJOR >= 21
+
+/// What \p Set lets a copy of a pointer argument do once the call has returned.
+inline ModRefInfo effectsAfterCall(AttributeSet Set, bool IsResult) {
+  CaptureComponents Captured = Set.getCaptureInfo().getOtherComponents();
+  if (IsResult)
+    Captured |= Set.getCaptureInfo().getRetComponents();
+  return capturesFullProvenance(Captured)  ? ModRefInfo::ModRef
+         : capturesAnyProvenance(Captured) ? ModRefInfo::Ref
+                                           : ModRefInfo::NoModRef;
+}
+
+inline bool isDeadOnReturn(AttributeSet Set) {
+  return Set.hasAttribute(Attribute::DeadOnReturn);
+}
+
+#else
+
+inline ModRefInfo effectsAfterCall(AttributeSet Set, bool) {
+  return Set.hasAttribute(Attribute::NoCapture) ? ModRefInfo::NoModRef
+                                                : ModRefInfo::ModRef;
+}
+
+inline bool isDeadOnReturn(AttributeSet) { return false; }
+
+#endif
+
+/// Whether \p I is a `br`, with a condition or without.
+inline bool isBranch(const Instruction &I) {
+  return I.getOpcode() == JumpOpcode || I.getOpcode() == BranchOpcode;
+}
 
 } // namespace iselfuzz

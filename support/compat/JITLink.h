@@ -1,4 +1,4 @@
-// What differs between LLVM 19 and 22 in JITLink, which came to pool its names.
+// What differs between versions in JITLink, which came to pool its names.
 
 #pragma once
 
@@ -6,13 +6,13 @@
 
 #include "llvm/ExecutionEngine/JITLink/ELF.h"
 #include "llvm/ExecutionEngine/Orc/SymbolStringPool.h"
-#if LLVM_VERSION_MAJOR < 22
+#if LLVM_VERSION_MAJOR < 21
 #include "llvm/ExecutionEngine/JITLink/i386.h"
 #endif
 
 namespace iselfuzz {
 
-#if LLVM_VERSION_MAJOR >= 22
+#if LLVM_VERSION_MAJOR >= 20
 
 using LinkName = orc::SymbolStringPtr;
 
@@ -22,8 +22,8 @@ inline LinkName linkName(jitlink::LinkGraph &Graph, StringLiteral Text) {
   return Graph.intern(Text);
 }
 
-inline auto readLinkGraph(MemoryBufferRef Object,
-                          std::shared_ptr<orc::SymbolStringPool> Names) {
+inline auto parseLinkGraph(MemoryBufferRef Object,
+                           std::shared_ptr<orc::SymbolStringPool> Names) {
   return jitlink::createLinkGraphFromELFObject(Object, std::move(Names));
 }
 
@@ -37,7 +37,20 @@ inline LinkName linkName(jitlink::LinkGraph &, StringLiteral Text) {
   return Text;
 }
 
-/// An i386 object keeps each addend at the place to be fixed up. LLVM 19 passes
+inline auto parseLinkGraph(MemoryBufferRef Object,
+                           const std::shared_ptr<orc::SymbolStringPool> &) {
+  return jitlink::createLinkGraphFromELFObject(Object);
+}
+
+#endif
+
+#if LLVM_VERSION_MAJOR >= 21
+
+inline void readImplicitAddends(jitlink::Block &) {}
+
+#else
+
+/// An i386 object keeps each addend at the place to be fixed up. LLVM 20 passes
 /// over most of them, so that `@g + 4` would be `@g`.
 inline void readImplicitAddends(jitlink::Block &Code) {
   using namespace jitlink::i386;
@@ -54,15 +67,15 @@ inline void readImplicitAddends(jitlink::Block &Code) {
   }
 }
 
+#endif
+
 inline auto readLinkGraph(MemoryBufferRef Object,
-                          const std::shared_ptr<orc::SymbolStringPool> &) {
-  auto Graph = jitlink::createLinkGraphFromELFObject(Object);
+                          const std::shared_ptr<orc::SymbolStringPool> &Names) {
+  auto Graph = parseLinkGraph(Object, Names);
   if (Graph && (*Graph)->getTargetTriple().getArch() == Triple::x86)
     for (jitlink::Block *Code : (*Graph)->blocks())
       readImplicitAddends(*Code);
   return Graph;
 }
-
-#endif
 
 } // namespace iselfuzz

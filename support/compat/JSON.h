@@ -11,7 +11,7 @@ inline bool fromJSON(const Value &Any, Value &Out, Path) {
   return true;
 }
 
-#if LLVM_VERSION_MAJOR < 22
+#if LLVM_VERSION_MAJOR < 21
 inline bool fromJSON(const Value &Number, unsigned &Out, Path Where) {
   std::optional<int64_t> Read = Number.getAsInteger();
   if (!Read) {

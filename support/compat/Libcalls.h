@@ -1,4 +1,4 @@
-// What differs between LLVM 19 and 22 in the list of runtime library calls.
+// What differs between versions in the list of runtime library calls.
 
 #pragma once
 
@@ -13,6 +13,13 @@ namespace iselfuzz {
 inline bool isLibcallName(StringRef Name, [[maybe_unused]] const Triple &For) {
 #if LLVM_VERSION_MAJOR >= 22
   return !RTLIB::RuntimeLibcallsInfo::lookupLibcallImplName(Name).empty();
+#elif LLVM_VERSION_MAJOR == 21
+  return any_of(
+      RTLIB::RuntimeLibcallsInfo(For).getLibcallImpls(),
+      [&](RTLIB::LibcallImpl Call) {
+        return Name ==
+               StringRef(RTLIB::RuntimeLibcallsInfo::getLibcallImplName(Call));
+      });
 #else
   return is_contained(RTLIB::RuntimeLibcallsInfo(For).getLibcallNames(), Name);
 #endif

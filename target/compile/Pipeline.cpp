@@ -3,6 +3,7 @@
 #include "support/Codec.h"
 #include "support/LLVMOptions.h"
 #include "support/compat/CodeGen.h"
+#include "support/compat/Passes.h"
 #include "support/compat/Triple.h"
 #include "target/coverage/SelectionProbe.h"
 #include "target/explain/Explainer.h"
@@ -28,9 +29,6 @@
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Target/TargetMachine.h"
-#if LLVM_VERSION_MAJOR >= 22
-#include "llvm/Analysis/RuntimeLibcallInfo.h"
-#endif
 
 #include <list>
 #include <unistd.h>
@@ -247,22 +245,12 @@ Pipeline::Pipeline(std::string Key, const CompileOptions &Options,
   for (StringRef Option : {"start-before", "start-after"})
     setLLVMOption(Option, Option == StartOption ? StartPass : "");
 
-  const Triple &TheTriple = TM->getTargetTriple();
   PassList List;
-#if LLVM_VERSION_MAJOR >= 22
-  const TargetOptions &Flags = TM->Options;
-  TargetLibraryInfoImpl Library(TheTriple, Flags.VecLib);
-#else
-  TargetLibraryInfoImpl Library(TheTriple);
-#endif
+  TargetLibraryInfoImpl Library = libraryOf(*TM);
   if (DisableSimplifyLibCalls)
     Library.disableAllFunctions();
   List.add(new TargetLibraryInfoWrapperPass(Library));
-#if LLVM_VERSION_MAJOR >= 22
-  List.add(new RuntimeLibraryInfoWrapper(
-      TheTriple, Flags.ExceptionModel, Flags.FloatABIType, Flags.EABIVersion,
-      Flags.MCOptions.ABIName, Flags.VecLib));
-#endif
+  addRuntimeLibrary(List, *TM);
   auto *Functions = new MachineModuleInfoWrapperPass(codeGenMachine(*TM));
   MMI = &Functions->getMMI();
   bool AsText = Options.Assembly || !canEmitObjects(Options.Target);
@@ -312,7 +300,7 @@ Expected<std::unique_ptr<Module>> Pipeline::parse(const TestCase &Case) {
     return parseMIRInto(Case.Text, Context, *MMI);
   PrettyStackTraceFormat Note("%s", ReadingCaseNote.str().c_str());
   auto M = std::make_unique<Module>("case", Context);
-  M->setTargetTriple(tripleArgument(TM->getTargetTriple()));
+  M->setTargetTriple(moduleTriple(TM->getTargetTriple()));
   M->setDataLayout(TM->createDataLayout());
   SMDiagnostic Mistake;
   if (parseAssemblyInto(
@@ -322,13 +310,14 @@ Expected<std::unique_ptr<Module>> Pipeline::parse(const TestCase &Case) {
           }))
     return createStringError(
         formatv("line {0}: {1}", Mistake.getLineNo(), Mistake.getMessage()));
-  M->setTargetTriple(tripleArgument(TM->getTargetTriple()));
+  M->setTargetTriple(moduleTriple(TM->getTargetTriple()));
   return M;
 }
 
 /// Parses \p Case, and lets it and the command line meet as they do in llc.
 Expected<std::unique_ptr<Module>> Pipeline::load(const TestCase &Case) {
   requireAllLLVMOptions();
+  useTypesOf(*TM);
   Expected<std::unique_ptr<Module>> M = parse(Case);
   if (!M)
     return M;
@@ -336,10 +325,9 @@ Expected<std::unique_ptr<Module>> Pipeline::load(const TestCase &Case) {
     TM->setCodeModel((*M)->getCodeModel().value_or(UsualCodeModel));
   // A function without attributes has the target machine's processor anyway.
   for (Function &F : **M)
-    codegen::setFunctionAttributes(
-        "",
-        F.hasFnAttribute("target-features") ? TM->getTargetFeatureString() : "",
-        F);
+    setAttributesFromOptions(F, F.hasFnAttribute("target-features")
+                                    ? TM->getTargetFeatureString()
+                                    : "");
   return M;
 }
 

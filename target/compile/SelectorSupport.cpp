@@ -1,6 +1,7 @@
 #include "target/compile/SelectorSupport.h"
 
 #include "support/compat/CodeGen.h"
+#include "support/compat/Passes.h"
 #include "target/compile/Pipeline.h"
 #include "target/profile/Backend.h"
 
@@ -40,9 +41,8 @@ static bool hasParts(const TargetSpec &Target, Selector Which) {
   FunctionLoweringInfo Lowering;
   Lowering.Fn = F;
   Lowering.MF = &MF;
-  return std::unique_ptr<FastISel>(
-             Subtarget.getTargetLowering()->createFastISel(Lowering,
-                                                           nullptr)) != nullptr;
+  return std::unique_ptr<FastISel>(createFastSelector(
+             *Subtarget.getTargetLowering(), Lowering)) != nullptr;
 }
 
 static Expected<bool> askBackend(const CompileOptions &Options) {

@@ -1,17 +1,19 @@
 #include "target/coverage/BlockFinder.h"
 
+#include "support/compat/MC.h"
 #include "support/compat/Triple.h"
 
 namespace iselfuzz {
 
 BlockFinder::BlockFinder(const Target &Backend, const Triple &Machine)
-    : Registers(Backend.createMCRegInfo(tripleArgument(Machine))),
-      Syntax(Backend.createMCAsmInfo(*Registers, tripleArgument(Machine),
+    : Registers(Backend.createMCRegInfo(registryTriple(Machine))),
+      Syntax(Backend.createMCAsmInfo(*Registers, registryTriple(Machine),
                                      Options)),
       Processor(Backend.createMCSubtargetInfo(
-          tripleArgument(Machine), "", Machine.isAArch64() ? "+all" : "")),
+          registryTriple(Machine), "", Machine.isAArch64() ? "+all" : "")),
       Opcodes(Backend.createMCInstrInfo()),
-      Context(Machine, Syntax.get(), Registers.get(), Processor.get()),
+      Context(Machine, contextArgument(*Syntax), contextArgument(*Registers),
+              contextArgument(*Processor)),
       Decoder(Backend.createMCDisassembler(*Processor, Context)),
       Flow(Backend.createMCInstrAnalysis(Opcodes.get())) {}
 
@@ -19,7 +21,7 @@ Expected<std::unique_ptr<BlockFinder>>
 BlockFinder::create(const Triple &Machine) {
   std::string Unused;
   const Target *Backend =
-      TargetRegistry::lookupTarget(tripleArgument(Machine), Unused);
+      TargetRegistry::lookupTarget(registryTriple(Machine), Unused);
   std::unique_ptr<BlockFinder> Made(Backend ? new BlockFinder(*Backend, Machine)
                                             : nullptr);
   if (!Made || !Made->Decoder || !Made->Flow)

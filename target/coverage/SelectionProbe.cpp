@@ -2,6 +2,7 @@
 
 #include "support/Random.h"
 #include "support/compat/CodeGen.h"
+#include "support/compat/Hooks.h"
 #include "target/explain/dag/MatchWatch.h"
 
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
@@ -154,9 +155,8 @@ Coverage SelectionProbe::reached() const {
   return Sorted;
 }
 
-// The linker sends LLVM's calls here: see cmake/LinkLLVM.cmake.
+// The linker sends LLVM's calls here: see support/compat/Hooks.h.
 
-#define LEGALIZE_TYPES "_ZN4llvm12SelectionDAG13LegalizeTypesEv"
 bool realLegalizeTypes(SelectionDAG &) asm("__real_" LEGALIZE_TYPES);
 bool hookLegalizeTypes(SelectionDAG &) asm("__wrap_" LEGALIZE_TYPES);
 
@@ -167,7 +167,6 @@ bool hookLegalizeTypes(SelectionDAG &DAG) {
 }
 
 // The first of the two stages that legalize operations.
-#define LEGALIZE_VECTORS "_ZN4llvm12SelectionDAG15LegalizeVectorsEv"
 bool realLegalizeVectors(SelectionDAG &) asm("__real_" LEGALIZE_VECTORS);
 bool hookLegalizeVectors(SelectionDAG &) asm("__wrap_" LEGALIZE_VECTORS);
 
@@ -177,17 +176,15 @@ bool hookLegalizeVectors(SelectionDAG &DAG) {
   return realLegalizeVectors(DAG);
 }
 
-#define MATCH_NODE                                                             \
-  "_ZN4llvm16SelectionDAGISel16SelectCodeCommonEPNS_6SDNodeEPKhj"
-using MatchHook = void(SelectionDAGISel &, SDNode *, const unsigned char *,
-                       unsigned);
+using MatchHook = void(SelectionDAGISel &, SDNode *, const uint8_t *,
+                       unsigned IF_MATCH_TAKES_LISTS(const uint8_t *));
 MatchHook realMatchNode asm("__real_" MATCH_NODE);
 MatchHook hookMatchNode asm("__wrap_" MATCH_NODE);
 
 static void probeMatch(SelectionDAGISel &Selector, SDNode *Node,
-                       const unsigned char *Table, unsigned TableSize) {
+                       function_ref<void()> Match) {
   if (!SelectionProbe::active())
-    return realMatchNode(Selector, Node, Table, TableSize);
+    return Match();
   uint64_t Source = mix({DAGMatch, operationOf(*Node)});
   // Most nodes turn into the machine node, and the rest are replaced.
   const SDNode *Result = Node;
@@ -196,15 +193,20 @@ static void probeMatch(SelectionDAGISel &Selector, SDNode *Node,
         if (Deleted == Result)
           Result = Replacement;
       });
-  realMatchNode(Selector, Node, Table, TableSize);
+  Match();
   if (Result && Result->isMachineOpcode())
     SelectionProbe::active()->noteMatch(Source, Result->getMachineOpcode());
 }
 
-void hookMatchNode(SelectionDAGISel &Selector, SDNode *Node,
-                   const unsigned char *Table, unsigned TableSize) {
-  MatchWatch::follow({&Selector, Node, {Table, TableSize}},
-                     [&] { probeMatch(Selector, Node, Table, TableSize); });
+void hookMatchNode(
+    SelectionDAGISel &Selector, SDNode *Node, const uint8_t *Table,
+    unsigned TableSize IF_MATCH_TAKES_LISTS(const uint8_t *Lists)) {
+  MatchWatch::follow({&Selector, Node, {Table, TableSize}}, [&] {
+    probeMatch(Selector, Node, [&] {
+      realMatchNode(Selector, Node, Table,
+                    TableSize IF_MATCH_TAKES_LISTS(Lists));
+    });
+  });
 }
 
 } // namespace iselfuzz

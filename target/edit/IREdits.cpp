@@ -2,6 +2,7 @@
 
 #include "support/compat/IR.h"
 
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -18,7 +19,8 @@ void branchOnlyTo(Instruction &Branch, BasicBlock *Taken) {
     if (Next != Taken || std::exchange(KeptEdge, true))
       Next->removePredecessor(Branch.getParent(), /*KeepOneInputPHIs=*/true);
   Function &F = *Branch.getFunction();
-  ReplaceInstWithInst(&Branch, BranchInst::Create(Taken));
+  IRBuilder<>(&Branch).CreateBr(Taken);
+  Branch.eraseFromParent();
   EliminateUnreachableBlocks(F);
 }
 

@@ -1,6 +1,7 @@
 #include "target/edit/MIREdits.h"
 
 #include "support/compat/CodeGen.h"
+#include "target/versions/TypedMIR.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/FunctionLoweringInfo.h"
@@ -35,6 +36,8 @@ Expected<EditableMIR> EditableMIR::parse(StringRef Text,
 }
 
 std::string EditableMIR::print() {
+  if (hasTypeKinds(MF) && !hasProperty(MF, MachineProperty::Legalized))
+    assignTypeKinds(MF);
   MF.RenumberBlocks();
   // A register cannot change its number, but it can be named by another.
   MachineRegisterInfo &MRI = MF.getRegInfo();

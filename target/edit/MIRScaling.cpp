@@ -81,16 +81,17 @@ static void retypeAll(MachineFunction &MF, bool Scalable) {
 static void scaleBuildVector(MachineInstr &Build) {
   MachineIRBuilder B(Build);
   Register Result = Build.getOperand(0).getReg();
-#if LLVM_VERSION_MAJOR >= 22
   if (auto Step =
           getIConstantVRegVal(Build.getOperand(2).getReg(), *B.getMRI());
-      Step && !all_equal(sourcesOf(Build)) && Step->isStrictlyPositive() &&
+      operationOf(G_STEP_VECTOR).Generic && Step &&
+      !all_equal(sourcesOf(Build)) && Step->isStrictlyPositive() &&
       Step->isIntN(31)) {
-    B.buildStepVector(Result, Step->getZExtValue());
-    return Build.eraseFromParent();
+    B.buildInstr(G_STEP_VECTOR)
+        .addDef(Result)
+        .addCImm(ConstantInt::get(B.getContext(), *Step));
+  } else {
+    B.buildSplatVector(Result, Build.getOperand(1).getReg());
   }
-#endif
-  B.buildSplatVector(Result, Build.getOperand(1).getReg());
   Build.eraseFromParent();
 }
 
@@ -128,18 +129,10 @@ bool makeScalable(MachineFunction &MF) {
   return true;
 }
 
-static bool isStepVector([[maybe_unused]] const MachineInstr &MI) {
-#if LLVM_VERSION_MAJOR >= 22
-  return MI.getOpcode() == G_STEP_VECTOR;
-#else
-  return false;
-#endif
-}
-
 /// Replaces \p MI, if only scalable vectors have it, by its value at vscale 1.
 static void fixInstruction(MachineInstr &MI) {
   if (MI.getOpcode() != G_VSCALE && MI.getOpcode() != G_SPLAT_VECTOR &&
-      !isStepVector(MI))
+      MI.getOpcode() != G_STEP_VECTOR)
     return;
   MachineIRBuilder B(MI);
   Register Result = MI.getOperand(0).getReg();
@@ -162,8 +155,8 @@ static void fixInstruction(MachineInstr &MI) {
 bool makeFixed(MachineFunction &MF) {
   std::vector<MachineInstr *> All = vectorInstructions(MF);
   if (All.empty() || !all_of(All, [](const MachineInstr *MI) {
-        return (MI->getOpcode() == G_SPLAT_VECTOR || isStepVector(*MI) ||
-                suitsBoth(*MI)) &&
+        return (MI->getOpcode() == G_SPLAT_VECTOR ||
+                MI->getOpcode() == G_STEP_VECTOR || suitsBoth(*MI)) &&
                all_of(typesOf(*MI), [](LLT Ty) {
                  return !Ty.isVector() ||
                         (Ty.isScalableVector() &&

@@ -1,6 +1,7 @@
 #include "target/edit/Retyping.h"
 
 #include "support/compat/IR.h"
+#include "support/compat/Overloads.h"
 #include "target/edit/IREdits.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -140,7 +141,7 @@ static void mendCall(CallBase &Call) {
     return;
   Intrinsic::ID ID = Call.getIntrinsicID();
   Call.mutateFunctionType(Signature);
-  if (ID && Intrinsic::getIntrinsicSignature(ID, Signature, Overloads))
+  if (ID && findOverloads(ID, Signature, Overloads))
     Call.setCalledFunction(
         Intrinsic::getOrInsertDeclaration(Call.getModule(), ID, Overloads));
 }
@@ -158,12 +159,11 @@ Value *Retyping::mend(Instruction &I) const {
     return B.CreateIntCast(First, I.getType(), isa<SExtInst>(I));
   if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I);
       Shuffle && OldLanes && I.getType()->isScalableTy() == IsOfScalable)
-    return IsOfScalable
-               ? B.CreateShuffleVector(
-                     First, SmallVector<int>(Shuffle->getType()
-                                                 ->getElementCount()
-                                                 .getKnownMinValue()))
-               : mendShuffle(*Shuffle);
+    return IsOfScalable ? B.CreateShuffleVector(
+                              First, SmallVector<int>(Shuffle->getType()
+                                                          ->getElementCount()
+                                                          .getKnownMinValue()))
+                        : mendShuffle(*Shuffle);
   if (!isa<ExtractElementInst, InsertElementInst>(I) || !OldLanes)
     return nullptr;
   if (!First->getType()->isVectorTy())

@@ -12,10 +12,13 @@ target_include_directories(toy SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 file(GLOB descriptions CONFIGURE_DEPENDS backend/*.td)
 list(TRANSFORM LLVM_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE includes)
+if(LLVM_VERSION_MAJOR GREATER_EQUAL 22)
+  set(version_macros -DSINCE_LLVM_22)
+endif()
 function(toy_tablegen name action)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/ToyGen${name}.inc)
   add_custom_command(OUTPUT ${output} DEPENDS ${descriptions}
-    COMMAND llvm-tblgen ${action} ${includes} -DLLVM_${LLVM_VERSION_MAJOR}
+    COMMAND llvm-tblgen ${action} ${includes} ${version_macros}
       ToyMistakes.td --write-if-changed -o ${output}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/backend VERBATIM)
   target_sources(toy PRIVATE ${output})

@@ -1,5 +1,8 @@
 #include "target/explain/Classless.h"
 
+#include "support/compat/CodeGen.h"
+#include "support/compat/Hooks.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/RegisterBank.h"
@@ -55,7 +58,7 @@ static void describeCoverage(raw_ostream &OS, const RegisterBank &Bank,
   const RegisterBankInfo &Banks = *Subtarget.getRegBankInfo();
   StringRef Name = TRI.getRegClassName(&Class);
   SmallVector<StringRef> Covered, Overlapping, Owners;
-  for (const TargetRegisterClass *Other : TRI.regclasses()) {
+  for (const TargetRegisterClass *Other : registerClasses(TRI)) {
     if (!Bank.covers(*Other))
       continue;
     Covered.push_back(TRI.getRegClassName(Other));
@@ -107,11 +110,8 @@ std::string ClassRefusals::causeText(const MachineFunction &MF,
                 "or PHI too.\n";
 }
 
-// The linker sends LLVM's calls here: see cmake/LinkLLVM.cmake.
+// The linker sends LLVM's calls here: see support/compat/Hooks.h.
 
-#define CONSTRAIN                                                              \
-  "_ZN4llvm16RegisterBankInfo24constrainGenericRegisterENS_8RegisterERKNS_"    \
-  "19TargetRegisterClassERNS_19MachineRegisterInfoE"
 using ConstrainHook = const TargetRegisterClass *(Register,
                                                   const TargetRegisterClass &,
                                                   MachineRegisterInfo &);

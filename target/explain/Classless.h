@@ -7,11 +7,11 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/CodeGen/Register.h"
+#include "llvm/CodeGen/TargetRegisterInfo.h"
 
 namespace llvm {
 class MachineFunction;
 class MachineRegisterInfo;
-class TargetRegisterClass;
 } // namespace llvm
 
 namespace iselfuzz {

@@ -1,6 +1,7 @@
 #include "target/explain/Explainer.h"
 
 #include "support/compat/CodeGen.h"
+#include "support/compat/Hooks.h"
 #include "target/explain/Guard.h"
 #include "target/explain/Wording.h"
 #include "target/explain/dag/NearestPatterns.h"
@@ -228,29 +229,17 @@ void Explainer::explainDeath(StringRef Message) {
       explainClassless(*MF);
 }
 
-// The linker sends LLVM's calls here: see cmake/LinkLLVM.cmake.
+// The linker sends LLVM's calls here: see support/compat/Hooks.h.
 
-#if LLVM_VERSION_MAJOR >= 22
-#define REPORT_FAILURE                                                         \
-  "_ZN4llvm18reportGISelFailureERNS_15MachineFunctionERNS_"                    \
-  "32MachineOptimizationRemarkEmitterEPKcNS_9StringRefERKNS_12MachineInstrE"
-#define IF_19(...)
-#else
-#define REPORT_FAILURE                                                         \
-  "_ZN4llvm18reportGISelFailureERNS_15MachineFunctionERKNS_"                   \
-  "16TargetPassConfigERNS_32MachineOptimizationRemarkEmitterEPKcNS_"           \
-  "9StringRefERKNS_12MachineInstrE"
-#define IF_19(...) __VA_ARGS__,
-#endif
 using ReportHook = void(MachineFunction &,
-                        IF_19(const TargetPassConfig &)
+                        IF_REPORT_TAKES_CONFIG(const TargetPassConfig &)
                             MachineOptimizationRemarkEmitter &,
                         const char *, StringRef, const MachineInstr &);
 ReportHook realReportFailure asm("__real_" REPORT_FAILURE);
 ReportHook hookReportFailure asm("__wrap_" REPORT_FAILURE);
 
 void hookReportFailure(MachineFunction &MF,
-                       IF_19(const TargetPassConfig &Config)
+                       IF_REPORT_TAKES_CONFIG(const TargetPassConfig &Config)
                            MachineOptimizationRemarkEmitter &Remarks,
                        const char *Pass, StringRef Message,
                        const MachineInstr &MI) {
@@ -260,12 +249,11 @@ void hookReportFailure(MachineFunction &MF,
     Witness->explainClassless(*MI.getMF());
   else if (Witness)
     Witness->explainInstruction(MI);
-  realReportFailure(MF, IF_19(Config) Remarks, Pass, Message, MI);
+  realReportFailure(MF, IF_REPORT_TAKES_CONFIG(Config) Remarks, Pass, Message,
+                    MI);
 }
 
 // SelectionDAG calls this only to word "Cannot select".
-#define PRINT_NODE                                                             \
-  "_ZNK4llvm6SDNode10printrFullERNS_11raw_ostreamEPKNS_12SelectionDAGE"
 using PrintHook = void(const SDNode &, raw_ostream &, const SelectionDAG *);
 PrintHook realPrintNode asm("__real_" PRINT_NODE);
 PrintHook hookPrintNode asm("__wrap_" PRINT_NODE);

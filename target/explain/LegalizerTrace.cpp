@@ -5,6 +5,8 @@
 
 #include "target/explain/LegalizerTrace.h"
 
+#include "support/compat/Hooks.h"
+
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/LegalizerHelper.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -176,11 +178,8 @@ void LegalizerTrace::createdInstr(MachineInstr &MI) {
   Changed = true;
 }
 
-// The linker sends LLVM's calls here: see cmake/LinkLLVM.cmake.
+// The linker sends LLVM's calls here: see support/compat/Hooks.h.
 
-#define LEGALIZE_STEP                                                          \
-  "_ZN4llvm15LegalizerHelper17legalizeInstrStepERNS_12MachineInstrERNS_"       \
-  "20LostDebugLocObserverE"
 using StepHook = LegalizerHelper::LegalizeResult(LegalizerHelper &,
                                                  MachineInstr &,
                                                  LostDebugLocObserver &);
@@ -202,13 +201,11 @@ LegalizerHelper::LegalizeResult hookLegalizeStep(LegalizerHelper &Helper,
   return Result;
 }
 
-#define COMBINE_ARTIFACT                                                       \
-  "_ZN4llvm28LegalizationArtifactCombiner21tryCombineInstructionERNS_"         \
-  "12MachineInstrERNS_15SmallVectorImplIPS1_EERNS_20GISelObserverWrapperE"
 using CombineHook = bool(void *, MachineInstr &,
                          SmallVectorImpl<MachineInstr *> &,
                          GISelObserverWrapper &);
-CombineHook realCombineArtifact asm("__real_" COMBINE_ARTIFACT);
+// GCC may inline it into its one caller.
+[[gnu::weak]] CombineHook realCombineArtifact asm("__real_" COMBINE_ARTIFACT);
 CombineHook hookCombineArtifact asm("__wrap_" COMBINE_ARTIFACT);
 
 bool hookCombineArtifact(void *Combiner, MachineInstr &MI,

@@ -1,5 +1,6 @@
 #include "target/explain/Wording.h"
 
+#include "support/compat/Passes.h"
 #include "target/explain/Guard.h"
 #include "target/explain/LegalizerTrace.h"
 
@@ -90,12 +91,11 @@ static bool matchesNoRule(const MachineInstr &MI) {
 
 std::string refusalText(const MachineInstr &MI,
                         const LegalizeActionStep &Rule) {
-  switch (Rule.Action) {
-  case LegalizeActions::NotFound:
-  case LegalizeActions::UseLegacyRules:
+  if (isWithoutRule(Rule.Action))
     return formatv("No rule matched: the target has no rules for {0}, or none "
                    "for these types.",
                    opcodeName(MI));
+  switch (Rule.Action) {
   case LegalizeActions::Unsupported:
     return matchesNoRule(MI)
                ? formatv("No rule matched: the target's rules for {0} do not "

@@ -4,6 +4,7 @@
 #include "support/compat/Triple.h"
 #include "target/ir/IRLimits.h"
 #include "target/profile/Backend.h"
+#include "target/versions/Spelling.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/LLParser.h"
@@ -23,8 +24,8 @@ Expected<std::unique_ptr<Module>> parseIR(StringRef Text, StringRef Name,
                                           const TargetSpec *Target) {
   // The lexer needs a terminating null, which Text may lack.
   SourceMgr Sources;
-  unsigned Id =
-      Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Text), SMLoc());
+  unsigned Id = Sources.AddNewSourceBuffer(
+      MemoryBuffer::getMemBufferCopy(respell(CaseKind::IR, Text)), SMLoc());
   auto ChooseLayout = [&](StringRef, StringRef) -> std::optional<std::string> {
     if (!Target)
       return std::nullopt;
@@ -41,7 +42,7 @@ Expected<std::unique_ptr<Module>> parseIR(StringRef Text, StringRef Name,
                 Mistake.getColumnNo() + 1, Mistake.getMessage()));
   StripDebugInfo(*M);
   if (Target)
-    M->setTargetTriple(tripleArgument(Triple(Target->TripleName)));
+    M->setTargetTriple(moduleTriple(Triple(Target->TripleName)));
   return M;
 }
 

@@ -237,7 +237,7 @@ void Inspection::checkWhollyLiveIn(const MachineBasicBlock &Block,
 /// Whether \p Reg, or a register that it is part of, can hold a legal type.
 bool Inspection::targetHas(MCRegister Reg) const {
   for (MCRegister Whole : TRI.superregs_inclusive(Reg))
-    for (const TargetRegisterClass *Class : TRI.regclasses()) {
+    for (const TargetRegisterClass *Class : registerClasses(TRI)) {
       if (!Class->contains(Whole))
         continue;
       for (auto Ty = TRI.legalclasstypes_begin(*Class); *Ty != MVT::Other; ++Ty)

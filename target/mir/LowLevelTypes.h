@@ -3,6 +3,7 @@
 #pragma once
 
 #include "support/LLVM.h"
+#include "support/compat/TypeKinds.h"
 
 #include "llvm/CodeGenTypes/LowLevelType.h"
 #include "llvm/Support/ScopedPrinter.h"
@@ -45,7 +46,7 @@ inline bool canBeFloat(LLT Ty) {
          is_contained({16U, 32U, 64U, 128U}, widthOf(Ty));
 }
 
-/// Such as "<4 x s16>".
-inline std::string typeName(LLT Ty) { return llvm::to_string(Ty); }
+/// Such as "<4 x s16>", under every version of LLVM.
+inline std::string typeName(LLT Ty) { return llvm::to_string(withoutKind(Ty)); }
 
 } // namespace iselfuzz

@@ -2,6 +2,7 @@
 
 #include "target/ir/IRText.h"
 #include "target/profile/Backend.h"
+#include "target/versions/Spelling.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/LLParser.h"
@@ -36,7 +37,7 @@ void MIRDocuments::add(StringRef Text) {
   yaml::Stream Stream(Text, Quiet);
   yaml::Node *Root = Stream.begin()->getRoot();
   if (auto *Block = dyn_cast_or_null<yaml::BlockScalarNode>(Root))
-    New.IR = Block->getValue();
+    New.IR = respell(CaseKind::IR, Block->getValue());
   auto *Fields = dyn_cast_or_null<yaml::MappingNode>(Root);
   if (!Fields)
     return;

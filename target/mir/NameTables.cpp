@@ -1,6 +1,7 @@
 #include "target/mir/NameTables.h"
 
 #include "support/LLVM.h"
+#include "support/compat/Hooks.h"
 
 #include "llvm/CodeGen/MIRParser/MIParser.h"
 
@@ -34,21 +35,19 @@ static void swapWithKept(ParsingState &State) {
       Own.swap(Other);
 }
 
-// The linker sends LLVM's calls here: see cmake/LinkLLVM.cmake. The constructor
-// is inline, and starts with the first of these.
+// The linker sends LLVM's calls here: see support/compat/Hooks.h. The
+// constructor is inline, and starts with the first of these.
 
-#define CONSTRUCT "_ZN4llvm23PerTargetMIParsingState20initNames2RegClassesEv"
-void realConstruct(ParsingState &) asm("__real_" CONSTRUCT);
-void hookConstruct(ParsingState &) asm("__wrap_" CONSTRUCT);
+void realConstruct(ParsingState &) asm("__real_" FILL_NAME_TABLES);
+void hookConstruct(ParsingState &) asm("__wrap_" FILL_NAME_TABLES);
 
 void hookConstruct(ParsingState &State) {
   swapWithKept(State);
   realConstruct(State);
 }
 
-#define DESTROY "_ZN4llvm23PerTargetMIParsingStateD2Ev"
-void realDestroy(ParsingState &) asm("__real_" DESTROY);
-void hookDestroy(ParsingState &) asm("__wrap_" DESTROY);
+void realDestroy(ParsingState &) asm("__real_" DESTROY_NAME_TABLES);
+void hookDestroy(ParsingState &) asm("__wrap_" DESTROY_NAME_TABLES);
 
 void hookDestroy(ParsingState &State) {
   swapWithKept(State);

@@ -1,6 +1,7 @@
 #include "target/mir/OperandRules.h"
 
 #include "support/compat/CodeGen.h"
+#include "target/ops/Operation.h"
 
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
@@ -34,16 +35,17 @@ static bool isLegalized(const MachineInstr &MI) {
 /// The operands become a library call's arguments as they are.
 static StringRef bulkMemoryRule(const MachineInstr &MI) {
   unsigned Opcode = MI.getOpcode(), Length = Opcode == G_BZERO ? 1 : 2;
-  if (Opcode == G_MEMSET && !isLegalized(MI) && typeOf(MI, 1) != LLT::scalar(8))
+  if (typeOf(MI, 1).isScalar() && Opcode != G_BZERO && !isLegalized(MI) &&
+      typeOf(MI, 1) != LLT::scalar(8))
     return "a value of type s8";
   unsigned PointerWidth = widthOf(MI, 0);
   if (typeOf(MI, 1).isPointer())
     PointerWidth = std::min(PointerWidth, widthOf(MI, 1));
   if (typeOf(MI, Length) != LLT::scalar(PointerWidth))
     return "a length as wide as its pointers";
-  return unless(Opcode != G_MEMCPY_INLINE || getIConstantVRegValWithLookThrough(
-                                                 MI.getOperand(Length).getReg(),
-                                                 MI.getMF()->getRegInfo()),
+  return unless(!isInlineBulk(Opcode) || getIConstantVRegValWithLookThrough(
+                                             MI.getOperand(Length).getReg(),
+                                             MI.getMF()->getRegInfo()),
                 "a constant length");
 }
 
@@ -113,6 +115,7 @@ StringRef unmetOperandRule(const MachineInstr &MI) {
   case G_MEMCPY_INLINE:
   case G_MEMMOVE:
   case G_MEMSET:
+  case G_MEMSET_INLINE:
   case G_BZERO:
     return bulkMemoryRule(MI);
   case G_EXTRACT_VECTOR_ELT:

@@ -4,6 +4,7 @@
 #include "support/compat/Triple.h"
 #include "target/mir/NameTables.h"
 #include "target/profile/Backend.h"
+#include "target/versions/Spelling.h"
 
 #include "llvm/CodeGen/MIRParser/MIRParser.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -40,19 +41,20 @@ Expected<std::unique_ptr<Module>>
 parseMIRInto(StringRef Text, LLVMContext &Context, MachineModuleInfo &MMI) {
   PrettyStackTraceFormat Note("%s", ReadingCaseNote.str().c_str());
   const TargetMachine &TM = MMI.getTarget();
+  useTypesOf(TM);
   TM.getObjFileLowering()->Initialize(MMI.getContext(), TM);
 
   std::string Mistake;
   std::unique_ptr<DiagnosticHandler> Outer = Context.getDiagnosticHandler();
   Context.setDiagnosticHandler(std::make_unique<FirstMistake>(Mistake));
   KeptNameTables Names(TM.getTargetTriple().getArch());
-  std::unique_ptr<MIRParser> Parser =
-      createMIRParser(MemoryBuffer::getMemBufferCopy(Text), Context);
+  std::unique_ptr<MIRParser> Parser = createMIRParser(
+      MemoryBuffer::getMemBufferCopy(respell(CaseKind::MIR, Text)), Context);
   std::unique_ptr<Module> M = Parser->parseIRModule([&](StringRef, StringRef) {
     return TM.createDataLayout().getStringRepresentation();
   });
   if (M)
-    M->setTargetTriple(tripleArgument(TM.getTargetTriple()));
+    M->setTargetTriple(moduleTriple(TM.getTargetTriple()));
   bool Failed = !M || Parser->parseMachineFunctions(*M, MMI);
   Context.setDiagnosticHandler(std::move(Outer));
   if (!Failed)

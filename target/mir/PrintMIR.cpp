@@ -1,9 +1,9 @@
 #include "target/mir/PrintMIR.h"
 
+#include "support/compat/Passes.h"
 #include "target/ir/IRText.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/CodeGen/MIRPrinter.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/IR/Module.h"
@@ -80,11 +80,7 @@ std::string printMIRCase(const MachineFunction &MF, const MIRForm &Form) {
   SaveAndRestore Simplified(Simplify.getValue(), true);
   std::string Document;
   raw_string_ostream DocumentOS(Document);
-#if LLVM_VERSION_MAJOR >= 22
-  printMIR(DocumentOS, MachineModuleInfo(&MF.getTarget()), MF);
-#else
-  printMIR(DocumentOS, MF);
-#endif
+  printMachineFunction(DocumentOS, MF);
   printNeeded(OS, Document, Form);
   return Text;
 }

@@ -3,26 +3,13 @@
 
 #include "target/ops/Operation.h"
 
-#include "llvm/CodeGen/ISDOpcodes.h"
-#include "llvm/CodeGen/TargetOpcodes.h"
-#include "llvm/IR/Instruction.h"
-
-// An enumerator that LLVM 19 lacks.
-#if LLVM_VERSION_MAJOR >= 22
-#define NEW(Enumerator) Enumerator
-#else
-#define NEW(Enumerator)                                                        \
-  {                                                                            \
-  }
-#endif
-
 namespace iselfuzz {
 
 using namespace TargetOpcode;
 using enum TypeRule;
 using F = Family;
 using I = Instruction;
-using In = Intrinsic::IndependentIntrinsics;
+namespace In = Intrinsic;
 
 // clang-format off
 static constexpr Operation Rows[] = {
@@ -68,12 +55,12 @@ static constexpr Operation Rows[] = {
   {G_USUBSAT, In::usub_sat, ISD::USUBSAT, Integer, 1.5},
   {G_SSUBSAT, In::ssub_sat, ISD::SSUBSAT, Integer, 1.5},
   {G_BITREVERSE, In::bitreverse, ISD::BITREVERSE, Integer, 1.5},
-  {NEW(G_ABDS), {}, ISD::ABDS, Integer, 0.7, F::AbsoluteDifference, 22},
-  {NEW(G_ABDU), {}, ISD::ABDU, Integer, 0.7, F::AbsoluteDifference, 22},
-  {NEW(G_UAVGFLOOR), {}, ISD::AVGFLOORU, Integer, 0.7, F::CombinerOnly, 22},
-  {NEW(G_UAVGCEIL), {}, ISD::AVGCEILU, Integer, 0.7, F::CombinerOnly, 22},
-  {NEW(G_SAVGFLOOR), {}, ISD::AVGFLOORS, Integer, 0.7, F::CombinerOnly, 22},
-  {NEW(G_SAVGCEIL), {}, ISD::AVGCEILS, Integer, 0.7, F::CombinerOnly, 22},
+  {G_ABDS, {}, ISD::ABDS, Integer, 0.7, F::AbsoluteDifference, 20},
+  {G_ABDU, {}, ISD::ABDU, Integer, 0.7, F::AbsoluteDifference, 20},
+  {G_UAVGFLOOR, {}, ISD::AVGFLOORU, Integer, 0.7, F::CombinerOnly, 22},
+  {G_UAVGCEIL, {}, ISD::AVGCEILU, Integer, 0.7, F::CombinerOnly, 22},
+  {G_SAVGFLOOR, {}, ISD::AVGFLOORS, Integer, 0.7, F::CombinerOnly, 22},
+  {G_SAVGCEIL, {}, ISD::AVGCEILS, Integer, 0.7, F::CombinerOnly, 22},
   {G_BSWAP, In::bswap, ISD::BSWAP, ByteSwap, 2},
   {G_SDIV, I::SDiv, ISD::SDIV, Divide, 1.5, F::Division},
   {G_UDIV, I::UDiv, ISD::UDIV, Divide, 1.5, F::Division},
@@ -93,8 +80,10 @@ static constexpr Operation Rows[] = {
   {G_CTLZ, In::ctlz, ISD::CTLZ, Count, 1.2},
   {G_CTTZ, In::cttz, ISD::CTTZ, Count, 1.2},
   {G_CTPOP, In::ctpop, ISD::CTPOP, Count, 1.2},
-  {G_CTLZ_ZERO_UNDEF, In::ctlz, ISD::CTLZ_ZERO_UNDEF, Count, 1.2},
-  {G_CTTZ_ZERO_UNDEF, In::cttz, ISD::CTTZ_ZERO_UNDEF, Count, 1.2},
+  {G_CTLZ_ZERO_POISON, In::ctlz, ISD::CTLZ_ZERO_POISON, Count, 1.2},
+  {G_CTTZ_ZERO_POISON, In::cttz, ISD::CTTZ_ZERO_POISON, Count, 1.2},
+  {G_CTLS, {}, ISD::CTLS, Count, 0.6, F::CombinerOnly, 23},
+  {G_CLMUL, {}, ISD::CLMUL, Integer, 1, 0, 23},
   {G_UADDO, In::uadd_with_overflow, ISD::UADDO, Overflow, 1.5, F::CarryOut},
   {G_USUBO, In::usub_with_overflow, ISD::USUBO, Overflow, 1.5, F::CarryOut},
   {G_SADDO, In::sadd_with_overflow, ISD::SADDO, Overflow, 1.5, F::CarryOut},
@@ -118,9 +107,9 @@ static constexpr Operation Rows[] = {
   {G_UBFX, {}, 0, BitField, 2, F::CombinerOnly},
   {G_ASSERT_SEXT, {}, ISD::AssertSext, Assert, 0.7},
   {G_ASSERT_ZEXT, {}, ISD::AssertZext, Assert, 0.7},
-  {NEW(G_TRUNC_SSAT_S), {}, NEW(ISD::TRUNCATE_SSAT_S), SaturatingTruncate, 0.7, F::CombinerOnly, 22},
-  {NEW(G_TRUNC_SSAT_U), {}, NEW(ISD::TRUNCATE_SSAT_U), SaturatingTruncate, 0.7, F::CombinerOnly, 22},
-  {NEW(G_TRUNC_USAT_U), {}, NEW(ISD::TRUNCATE_USAT_U), SaturatingTruncate, 0.7, F::CombinerOnly, 22},
+  {G_TRUNC_SSAT_S, {}, ISD::TRUNCATE_SSAT_S, SaturatingTruncate, 0.7, F::CombinerOnly, 21},
+  {G_TRUNC_SSAT_U, {}, ISD::TRUNCATE_SSAT_U, SaturatingTruncate, 0.7, F::CombinerOnly, 21},
+  {G_TRUNC_USAT_U, {}, ISD::TRUNCATE_USAT_U, SaturatingTruncate, 0.7, F::CombinerOnly, 21},
   {G_ICMP, I::ICmp, ISD::SETCC, Compare, 6},
   {G_SCMP, In::scmp, ISD::SCMP, ThreeWay, 1, 0, 19},
   {G_UCMP, In::ucmp, ISD::UCMP, ThreeWay, 1, 0, 19},
@@ -131,7 +120,7 @@ static constexpr Operation Rows[] = {
   {G_INSERT_VECTOR_ELT, I::InsertElement, ISD::INSERT_VECTOR_ELT, InsertElement, 6, F::Move},
   {G_SHUFFLE_VECTOR, I::ShuffleVector, ISD::VECTOR_SHUFFLE, Shuffle, 10},
   // LLVM 19 has it, but its verifier wants the part to have the whole's type.
-  {G_EXTRACT_SUBVECTOR, In::vector_extract, ISD::EXTRACT_SUBVECTOR, ExtractSubvector, 2, 0, 22},
+  {G_EXTRACT_SUBVECTOR, In::vector_extract, ISD::EXTRACT_SUBVECTOR, ExtractSubvector, 2, 0, 20},
   {G_INSERT_SUBVECTOR, In::vector_insert, ISD::INSERT_SUBVECTOR, InsertSubvector, 2, 0, 19},
   {G_VECTOR_COMPRESS, In::experimental_vector_compress, ISD::VECTOR_COMPRESS, Compress, 1, 0, 19},
   {G_VECREDUCE_ADD, In::vector_reduce_add, ISD::VECREDUCE_ADD, Reduce, 1},
@@ -177,9 +166,9 @@ static constexpr Operation Rows[] = {
   {G_INTRINSIC_TRUNC, In::trunc, ISD::FTRUNC, Float, 0.4},
   {G_INTRINSIC_ROUND, In::round, ISD::FROUND, Float, 0.4},
   {G_INTRINSIC_ROUNDEVEN, In::roundeven, ISD::FROUNDEVEN, Float, 0.4},
-  {NEW(G_FMINIMUMNUM), NEW(In::minimumnum), NEW(ISD::FMINIMUMNUM), Float, 0.4, 0, 22},
-  {NEW(G_FMAXIMUMNUM), NEW(In::maximumnum), NEW(ISD::FMAXIMUMNUM), Float, 0.4, 0, 22},
-  {NEW(G_FMODF), NEW(In::modf), NEW(ISD::FMODF), Float, 0.4, 0, 22},
+  {G_FMINIMUMNUM, In::minimumnum, ISD::FMINIMUMNUM, Float, 0.4, 0, 21},
+  {G_FMAXIMUMNUM, In::maximumnum, ISD::FMAXIMUMNUM, Float, 0.4, 0, 21},
+  {G_FMODF, In::modf, ISD::FMODF, Float, 0.4, 0, 22},
   {G_STRICT_FADD, {}, ISD::STRICT_FADD, Float, 0.1},
   {G_STRICT_FSUB, {}, ISD::STRICT_FSUB, Float, 0.1},
   {G_STRICT_FMUL, {}, ISD::STRICT_FMUL, Float, 0.1},
@@ -195,8 +184,8 @@ static constexpr Operation Rows[] = {
   {G_FPTRUNC, I::FPTrunc, ISD::FP_ROUND, FloatTruncate, 1.5},
   {G_FPTOSI, I::FPToSI, ISD::FP_TO_SINT, FloatToInteger, 1.2},
   {G_FPTOUI, I::FPToUI, ISD::FP_TO_UINT, FloatToInteger, 1.2},
-  {NEW(G_FPTOSI_SAT), In::fptosi_sat, ISD::FP_TO_SINT_SAT, FloatToInteger, 1.2, F::SaturatingConversion, 22},
-  {NEW(G_FPTOUI_SAT), In::fptoui_sat, ISD::FP_TO_UINT_SAT, FloatToInteger, 1.2, F::SaturatingConversion, 22},
+  {G_FPTOSI_SAT, In::fptosi_sat, ISD::FP_TO_SINT_SAT, FloatToInteger, 1.2, F::SaturatingConversion, 20},
+  {G_FPTOUI_SAT, In::fptoui_sat, ISD::FP_TO_UINT_SAT, FloatToInteger, 1.2, F::SaturatingConversion, 20},
   {G_LROUND, In::lround, ISD::LROUND, FloatToLong, 0.3},
   {G_LLROUND, In::llround, ISD::LLROUND, FloatToLong, 0.3},
   {G_INTRINSIC_LRINT, In::lrint, ISD::LRINT, FloatToLong, 0.3},
@@ -224,11 +213,11 @@ static constexpr Operation Rows[] = {
   {G_FCOSH, In::cosh, ISD::FCOSH, Float, 0.05, F::Inexact, 19},
   {G_FSINH, In::sinh, ISD::FSINH, Float, 0.05, F::Inexact, 19},
   {G_FTANH, In::tanh, ISD::FTANH, Float, 0.05, F::Inexact, 19},
-  {NEW(G_FATAN2), NEW(In::atan2), NEW(ISD::FATAN2), Float, 0.05, F::Inexact, 22},
-  {NEW(G_FSINCOS), NEW(In::sincos), ISD::FSINCOS, Float, 0.05, F::Inexact, 22},
+  {G_FATAN2, In::atan2, ISD::FATAN2, Float, 0.05, F::Inexact, 20},
+  {G_FSINCOS, In::sincos, ISD::FSINCOS, Float, 0.05, F::Inexact, 20},
 
   // Pointers.
-  {G_PTR_ADD, I::GetElementPtr, NEW(ISD::PTRADD), PointerAdd, 8, F::Glue},
+  {G_PTR_ADD, I::GetElementPtr, ISD::PTRADD, PointerAdd, 8, F::Glue},
   {G_PTRMASK, In::ptrmask, 0, PointerMask, 5},
   {G_PTRTOINT, I::PtrToInt, 0, PointerToInteger, 8},
   {G_INTTOPTR, I::IntToPtr, 0, IntegerToPointer, 1.5},
@@ -248,6 +237,7 @@ static constexpr Operation Rows[] = {
   {G_MEMCPY_INLINE, In::memcpy_inline, 0, Transfer, 1},
   {G_MEMMOVE, In::memmove, 0, Transfer, 1},
   {G_MEMSET, In::memset, 0, Fill, 1},
+  {G_MEMSET_INLINE, In::memset_inline, 0, Fill, 1, 0, 23},
   {G_BZERO, {}, 0, Fill, 0.1, F::CombinerOnly},
   {G_ATOMIC_CMPXCHG, I::AtomicCmpXchg, ISD::ATOMIC_CMP_SWAP, CompareExchange, 0.4, F::Atomic},
   {G_ATOMIC_CMPXCHG_WITH_SUCCESS, I::AtomicCmpXchg, ISD::ATOMIC_CMP_SWAP_WITH_SUCCESS, CompareExchange, 0.4, F::Atomic},
@@ -264,14 +254,16 @@ static constexpr Operation Rows[] = {
   {G_ATOMICRMW_UMIN, I::AtomicRMW, ISD::ATOMIC_LOAD_UMIN, AtomicInteger, 0.15, F::Atomic},
   {G_ATOMICRMW_UINC_WRAP, I::AtomicRMW, ISD::ATOMIC_LOAD_UINC_WRAP, AtomicInteger, 0.15, F::Atomic},
   {G_ATOMICRMW_UDEC_WRAP, I::AtomicRMW, ISD::ATOMIC_LOAD_UDEC_WRAP, AtomicInteger, 0.15, F::Atomic},
-  {NEW(G_ATOMICRMW_USUB_COND), I::AtomicRMW, NEW(ISD::ATOMIC_LOAD_USUB_COND), AtomicInteger, 0.1, F::Atomic, 22},
-  {NEW(G_ATOMICRMW_USUB_SAT), I::AtomicRMW, NEW(ISD::ATOMIC_LOAD_USUB_SAT), AtomicInteger, 0.1, F::Atomic, 22},
+  {G_ATOMICRMW_USUB_COND, I::AtomicRMW, ISD::ATOMIC_LOAD_USUB_COND, AtomicInteger, 0.1, F::Atomic, 20},
+  {G_ATOMICRMW_USUB_SAT, I::AtomicRMW, ISD::ATOMIC_LOAD_USUB_SAT, AtomicInteger, 0.1, F::Atomic, 20},
   {G_ATOMICRMW_FADD, I::AtomicRMW, ISD::ATOMIC_LOAD_FADD, AtomicFloat, 0.05, F::Atomic},
   {G_ATOMICRMW_FSUB, I::AtomicRMW, ISD::ATOMIC_LOAD_FSUB, AtomicFloat, 0.05, F::Atomic},
   {G_ATOMICRMW_FMAX, I::AtomicRMW, ISD::ATOMIC_LOAD_FMAX, AtomicFloat, 0.05, F::Atomic},
   {G_ATOMICRMW_FMIN, I::AtomicRMW, ISD::ATOMIC_LOAD_FMIN, AtomicFloat, 0.05, F::Atomic},
-  {NEW(G_ATOMICRMW_FMAXIMUM), I::AtomicRMW, NEW(ISD::ATOMIC_LOAD_FMAXIMUM), AtomicFloat, 0.05, F::Atomic, 22},
-  {NEW(G_ATOMICRMW_FMINIMUM), I::AtomicRMW, NEW(ISD::ATOMIC_LOAD_FMINIMUM), AtomicFloat, 0.05, F::Atomic, 22},
+  {G_ATOMICRMW_FMAXIMUM, I::AtomicRMW, ISD::ATOMIC_LOAD_FMAXIMUM, AtomicFloat, 0.05, F::Atomic, 21},
+  {G_ATOMICRMW_FMINIMUM, I::AtomicRMW, ISD::ATOMIC_LOAD_FMINIMUM, AtomicFloat, 0.05, F::Atomic, 21},
+  {G_ATOMICRMW_FMAXIMUMNUM, I::AtomicRMW, ISD::ATOMIC_LOAD_FMAXIMUMNUM, AtomicFloat, 0.05, F::Atomic, 23},
+  {G_ATOMICRMW_FMINIMUMNUM, I::AtomicRMW, ISD::ATOMIC_LOAD_FMINIMUMNUM, AtomicFloat, 0.05, F::Atomic, 23},
   {G_CONSTANT_POOL, {}, ISD::ConstantPool, ConstantPool, 1, F::Global, 19},
   {G_DYN_STACKALLOC, {}, ISD::DYNAMIC_STACKALLOC, DynamicStack, 2, F::DynamicAlloca},
   {G_STACKRESTORE, In::stackrestore, ISD::STACKRESTORE, DynamicStack, 0.5, 0, 19},
@@ -279,24 +271,23 @@ static constexpr Operation Rows[] = {
   {G_PREFETCH, In::prefetch, ISD::PREFETCH, Prefetch, 0.3, 0, 19},
 
   // Built around the others.
-  {G_BR, I::Br, ISD::BR, None, 0, F::Branch | F::Glue},
-  {G_BRCOND, I::Br, ISD::BRCOND, None, 0, F::Branch | F::Glue},
+  {G_BR, JumpOpcode, ISD::BR, None, 0, F::Branch | F::Glue},
+  {G_BRCOND, BranchOpcode, ISD::BRCOND, None, 0, F::Branch | F::Glue},
   {G_JUMP_TABLE, I::Switch, ISD::JumpTable, None, 0, F::Branch},
   {G_FRAME_INDEX, I::Alloca, ISD::FrameIndex, None, 0, F::Glue},
   {G_GLOBAL_VALUE, {}, ISD::GlobalAddress, None, 0, F::Global},
   {G_STACKSAVE, In::stacksave, ISD::STACKSAVE},
   {G_VSCALE, In::vscale, ISD::VSCALE, None, 0, F::Scalable},
   {G_SPLAT_VECTOR, {}, ISD::SPLAT_VECTOR, None, 0, F::Scalable},
-  {NEW(G_STEP_VECTOR), {}, ISD::STEP_VECTOR, None, 0, F::Scalable, 22},
+  {G_STEP_VECTOR, {}, ISD::STEP_VECTOR, None, 0, F::Scalable, 20},
 
   // Without a generic opcode.
   {0, I::Call, 0, None, 0, F::Call},
   {0, I::Ret, 0, None, 0, F::Glue},
   {0, I::ExtractValue, 0, None, 0, F::Glue},
   {0, I::InsertValue, 0, None, 0, F::Glue},
-  {0, In::fmuladd, NEW(ISD::FMULADD)},
+  {0, In::fmuladd, ISD::FMULADD},
   {0, In::vector_reverse, ISD::VECTOR_REVERSE},
-  {0, In::memset_inline},
   {0, I::IndirectBr, ISD::BRIND, None, 0, F::Branch},
   {0, I::VAArg, ISD::VAARG, None, 0, F::Call},
   {0, In::vastart, ISD::VASTART, None, 0, F::Call},
@@ -311,40 +302,53 @@ static constexpr Operation Rows[] = {
   {0, In::masked_expandload, ISD::MLOAD},
   {0, In::masked_compressstore, ISD::MSTORE},
   {0, In::arithmetic_fence, ISD::ARITH_FENCE, Float, 0.2, F::Uncommon},
-  {0, In::get_active_lane_mask, NEW(ISD::GET_ACTIVE_LANE_MASK), LaneMask, 1, F::Uncommon},
+  {0, In::get_active_lane_mask, ISD::GET_ACTIVE_LANE_MASK, LaneMask, 1, F::Uncommon},
   {0, In::experimental_cttz_elts, 0, CountLanes, 1.5, F::Uncommon, 19},
   {0, In::vector_interleave2, ISD::VECTOR_INTERLEAVE, Interleave, 0.5, F::Uncommon, 19},
   {0, In::vector_deinterleave2, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.5, F::Uncommon, 19},
-#if LLVM_VERSION_MAJOR >= 22
   {0, In::vector_partial_reduce_add},
   {0, In::clmul, ISD::CLMUL, Integer, 1.5, F::Uncommon, 22},
-  {0, In::experimental_vector_extract_last_active, 0, Vector, 1, F::Uncommon, 22},
-  {0, In::stepvector, ISD::STEP_VECTOR, StepVector, 0.5, F::Uncommon, 22},
+  {0, In::experimental_vector_extract_last_active, 0, Vector, 1, F::Uncommon, 20},
+  {0, In::stepvector, ISD::STEP_VECTOR, StepVector, 0.5, F::Uncommon},
   {0, In::vector_splice_left, ISD::VECTOR_SPLICE_LEFT, Vector, 0.3, F::Uncommon, 22},
   {0, In::vector_splice_right, ISD::VECTOR_SPLICE_RIGHT, Vector, 0.3, F::Uncommon, 22},
-  {0, In::vector_interleave3, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
-  {0, In::vector_interleave4, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
-  {0, In::vector_interleave5, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
-  {0, In::vector_interleave6, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
-  {0, In::vector_interleave7, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
-  {0, In::vector_interleave8, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
-  {0, In::vector_deinterleave3, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
-  {0, In::vector_deinterleave4, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
-  {0, In::vector_deinterleave5, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
-  {0, In::vector_deinterleave6, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
-  {0, In::vector_deinterleave7, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
-  {0, In::vector_deinterleave8, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 22},
-#else
-  {0, In::experimental_vector_partial_reduce_add},
-  {0, In::experimental_stepvector, ISD::STEP_VECTOR, StepVector, 0.5, F::Uncommon},
+  {0, In::vector_interleave3, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 21},
+  {0, In::vector_interleave4, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 21},
+  {0, In::vector_interleave5, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 21},
+  {0, In::vector_interleave6, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 21},
+  {0, In::vector_interleave7, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 21},
+  {0, In::vector_interleave8, ISD::VECTOR_INTERLEAVE, Interleave, 0.1, F::Uncommon, 21},
+  {0, In::vector_deinterleave3, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 21},
+  {0, In::vector_deinterleave4, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 21},
+  {0, In::vector_deinterleave5, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 21},
+  {0, In::vector_deinterleave6, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 21},
+  {0, In::vector_deinterleave7, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 21},
+  {0, In::vector_deinterleave8, ISD::VECTOR_DEINTERLEAVE, Interleave, 0.1, F::Uncommon, 21},
   {0, In::vector_splice, ISD::VECTOR_SPLICE, Vector, 0.6, F::Uncommon, 19},
-#endif
+  {0, In::pext, ISD::PEXT, Integer, 1.5, F::Uncommon, 23},
+  {0, In::pdep, ISD::PDEP, Integer, 1.5, F::Uncommon, 23},
+  {0, In::masked_sdiv, ISD::MASKED_SDIV, MaskedDivide, 0.3, F::Uncommon | F::Division, 23},
+  {0, In::masked_udiv, ISD::MASKED_UDIV, MaskedDivide, 0.3, F::Uncommon | F::Division, 23},
+  {0, In::masked_srem, ISD::MASKED_SREM, MaskedDivide, 0.3, F::Uncommon | F::Division, 23},
+  {0, In::masked_urem, ISD::MASKED_UREM, MaskedDivide, 0.3, F::Uncommon | F::Division, 23},
 };
 // clang-format on
 
+/// Those of \p All that the linked LLVM has, with what it has of each.
+static std::vector<Operation> linkedOf(ArrayRef<Operation> All) {
+  std::vector<Operation> Linked;
+  for (Operation Op : All) {
+    for (unsigned *Opcode : {&Op.Generic, &Op.Node})
+      if (*Opcode >= FirstLacking)
+        *Opcode = 0;
+    if (Op.Generic || Op.IR)
+      Linked.push_back(Op);
+  }
+  return Linked;
+}
+
 ArrayRef<Operation> operations() {
-  static const auto Linked = to_vector_of<Operation, 0>(make_filter_range(
-      Rows, [](const Operation &Op) { return Op.Generic || Op.IR; }));
+  static const std::vector<Operation> Linked = linkedOf(Rows);
   return Linked;
 }
 
@@ -362,18 +366,21 @@ ArrayRef<Exclusion> exclusions() {
     {"They come only from the vectorisers, which the generator `loops` runs", {},
      "experimental.get.vector.length experimental.vector.histogram.add experimental.vector.match"},
     {"Of the floating-point environment, only IR's rounding mode is set",
-     {{G_GET_FPENV, In::get_fpenv}, {G_SET_FPENV, In::set_fpenv},
+     linkedOf({{G_GET_FPENV, In::get_fpenv}, {G_SET_FPENV, In::set_fpenv},
       {G_RESET_FPENV, In::reset_fpenv}, {G_GET_FPMODE, In::get_fpmode},
       {G_SET_FPMODE, In::set_fpmode}, {G_RESET_FPMODE, In::reset_fpmode},
-      {NEW(G_GET_ROUNDING), In::get_rounding}, {NEW(G_SET_ROUNDING)},
-      {G_INTRINSIC_FPTRUNC_ROUND, In::fptrunc_round}}},
+      {G_GET_ROUNDING, In::get_rounding}, {G_SET_ROUNDING},
+      {G_INTRINSIC_FPTRUNC_ROUND, In::fptrunc_round}})},
+    {"They are lifted, but only a backend's own passes make them, or strictfp IR",
+     linkedOf({{G_FPEXTLOAD}, {G_FPTRUNCSTORE}, {G_STRICT_FCMP}, {G_STRICT_FCMPS}})},
     {"The result differs from run to run, or with the frame's layout",
      {{G_READCYCLECOUNTER, In::readcyclecounter}, {G_READSTEADYCOUNTER, In::readsteadycounter}},
      "*returnaddress frameaddress stackaddress sponentry get.dynamic.area.offset stackguard "
      "stackprotector"},
     {"They end the run, which leaves nothing to compare",
      {{G_TRAP, In::trap}, {G_DEBUGTRAP, In::debugtrap}, {G_UBSANTRAP, In::ubsantrap},
-      {0, I::Unreachable, 0, None, 0, F::Glue}}},
+      {0, I::Unreachable, 0, None, 0, F::Glue}},
+     "cond.loop looptrap"},
     {"They need exceptions, a language's runtime, or block addresses in MIR",
      {{G_BLOCK_ADDR}, {G_BRINDIRECT}, {G_INVOKE_REGION_START}},
      "callbr.* eh.* seh.* local* coro.* objc.* swift.* gc* experimental.gc.* "
@@ -384,9 +391,9 @@ ArrayRef<Exclusion> exclusions() {
      "pseudoprobe pcmarker reloc.none ssa.copy experimental.noalias.scope.decl is.constant "
      "objectsize allow.* alloc.token.id experimental.widenable.condition *type.test "
      "type.checked.* preserve.* protected.field.ptr load.relative matrix.* "
-     "experimental.memset.pattern"},
+     "experimental.memset.pattern structured.*"},
     {"The reference lacks them", {},
-     "sincospi convert.*.fp16 loop.dependence.* vector.partial.reduce.fadd "
+     "sincospi convert.* loop.dependence.* vector.partial.reduce.fadd "
      "experimental.vector.histogram.u*"},
   };
   // clang-format on

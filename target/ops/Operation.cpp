@@ -1,5 +1,7 @@
 #include "target/ops/Operation.h"
 
+#include "target/versions/Spelling.h"
+
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -34,8 +36,8 @@ bool Operation::isLanewise() const {
          (Rule >= Float && Rule <= OrderedReduce) ||
          is_contained({Undefined, Copy, Extend, Truncate, SaturatingTruncate,
                        Bitcast, ExtractSubvector, InsertSubvector,
-                       ExtractElement, InsertElement, Compress, Phi, Load, Store,
-                       PointerAdd, PointerToInteger, IntegerToPointer},
+                       ExtractElement, InsertElement, Compress, Phi, Load,
+                       Store, PointerAdd, PointerToInteger, IntegerToPointer},
                       Rule);
 }
 
@@ -67,6 +69,8 @@ const Operation &operationNamed(StringRef Name) {
     return ByName;
   }();
   const Operation *Found = Rows.lookup(Name);
+  if (!Found)
+    Found = Rows.lookup(opcodeNameIn(LLVM_VERSION_MAJOR, Name));
   return Found ? *Found : Unknown;
 }
 

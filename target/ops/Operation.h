@@ -4,15 +4,9 @@
 #pragma once
 
 #include "support/LLVM.h"
-
-#include "llvm/CodeGen/TargetOpcodes.h"
-#include "llvm/IR/Intrinsics.h"
+#include "support/compat/Opcodes.h"
 
 #include <vector>
-
-namespace llvm {
-class Instruction;
-} // namespace llvm
 
 namespace iselfuzz {
 
@@ -29,6 +23,7 @@ enum class TypeRule : uint8_t {
   Merge, Unmerge, BuildVector, BuildVectorTrunc, Concat, Extract, Insert,
   ExtractSubvector, InsertSubvector, ExtractElement, InsertElement, Shuffle,
   Compress, Interleave, StepVector, LaneMask, CountLanes,
+  MaskedDivide,
   /// Any vector, from which the intrinsic's signature derives the rest.
   Vector,
 
@@ -86,6 +81,7 @@ struct IROpcode {
 
   constexpr IROpcode() = default;
   constexpr IROpcode(Intrinsic::IndependentIntrinsics ID) : IntrinsicID(ID) {}
+  constexpr IROpcode(Intrinsic::Lacking) {}
   /// From an enumerator such as Instruction::Add.
   template <typename Enum>
     requires std::is_enum_v<Enum>
@@ -110,7 +106,7 @@ struct Operation {
   /// How often its rule is drawn: for MIR, or without a generic opcode for IR.
   double Weight = 0;
   unsigned Families = 0;
-  /// The first of LLVM 16, 19 and 22 that has what Weight is for, in this form.
+  /// A version of LLVM from which on there is what Weight is for, in this form.
   unsigned Since = 16;
 
   /// The generic opcode's name, or else the IR's.
@@ -152,12 +148,20 @@ const Operation &operationOf(IROpcode Opcode);
 /// An enumerator of IR would otherwise pass for a generic opcode's number.
 template <typename Enum>
   requires(std::is_enum_v<Enum> &&
-           !std::is_same_v<Enum, decltype(TargetOpcode::G_ADD)>)
+           !is_one_of<Enum, decltype(TargetOpcode::G_ADD),
+                      TargetOpcode::Lacking>::value)
 const Operation &operationOf(Enum Opcode) {
   return operationOf(IROpcode(Opcode));
 }
-/// The same for text from outside, such as "G_ADD", "add" or "llvm.ctlz".
+/// The same for text from outside, such as "G_ADD", "add" or "llvm.ctlz",
+/// as any version spells it.
 const Operation &operationNamed(StringRef Name);
+
+/// Whether \p GenericOpcode copies or fills memory, and never by a call.
+inline bool isInlineBulk(unsigned GenericOpcode) {
+  return GenericOpcode == TargetOpcode::G_MEMCPY_INLINE ||
+         GenericOpcode == TargetOpcode::G_MEMSET_INLINE;
+}
 
 /// The name of each target-independent opcode, by its number.
 ArrayRef<StringRef> opcodeNames();

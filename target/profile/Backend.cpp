@@ -1,7 +1,10 @@
 #include "target/profile/Backend.h"
 
 #include "support/OwnBackend.h"
+#include "support/compat/MC.h"
+#include "support/compat/Passes.h"
 #include "support/compat/Triple.h"
+#include "support/compat/TypeKinds.h"
 #include "target/arch/Architecture.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -40,14 +43,14 @@ static const Target *findBackend(const Triple &TheTriple) {
     return nullptr;
   }
   std::string Ignored;
-  return TargetRegistry::lookupTarget(tripleArgument(TheTriple), Ignored);
+  return TargetRegistry::lookupTarget(registryTriple(TheTriple), Ignored);
 }
 
 /// LLVM only warns of what it does not know, so a plain processor is asked.
 static std::unique_ptr<MCSubtargetInfo> plainProcessor(StringRef TripleName) {
   Triple TheTriple(TripleName);
   return std::unique_ptr<MCSubtargetInfo>(
-      findBackend(TheTriple)->createMCSubtargetInfo(tripleArgument(TheTriple),
+      findBackend(TheTriple)->createMCSubtargetInfo(registryTriple(TheTriple),
                                                     "", ""));
 }
 
@@ -64,9 +67,10 @@ Error checkFeatures(StringRef TripleName, StringRef Features) {
     if (Feature.empty())
       continue;
     StringRef Name = SubtargetFeatures::StripFlag(Feature);
-    if (none_of(
-            Plain->getAllProcessorFeatures(),
-            [&](const SubtargetFeatureKV &Known) { return Name == Known.Key; }))
+    if (none_of(Plain->getAllProcessorFeatures(),
+                [&](const SubtargetFeatureKV &Known) {
+                  return Name == keyOf(Known);
+                }))
       return createStringError("unknown feature '" + Feature + "' for " +
                                TripleName);
   }
@@ -97,13 +101,19 @@ createSubtargetInfo(const TargetSpec &Spec) {
   if (Error Failure = checkFeatures(Spec.TripleName, Spec.Features))
     return Failure;
   std::unique_ptr<MCSubtargetInfo> Info(Backend->createMCSubtargetInfo(
-      tripleArgument(TheTriple),
+      registryTriple(TheTriple),
       Spec.CPU.empty() ? architectureOf(TheTriple).DefaultCPU(TheTriple)
                        : Spec.CPU,
       Spec.Features));
   if (Error Failure = checkWidth(*Info))
     return Failure;
   return Info;
+}
+
+static thread_local DenseMap<const Target *, bool> UsesTypeKinds;
+
+void useTypesOf(const TargetMachine &Machine) {
+  setTypesHaveKinds(UsesTypeKinds.lookup(&Machine.getTarget()));
 }
 
 std::unique_ptr<TargetMachine> createTargetMachine(const TargetSpec &Spec,
@@ -114,16 +124,16 @@ std::unique_ptr<TargetMachine> createTargetMachine(const TargetSpec &Spec,
       TargetMachine::parseBinutilsVersion(BinutilsVersion);
   Options.MCOptions.ABIName = Spec.ABI;
   Options.MCOptions.AsmVerbose = true;
+  setTypesHaveKinds(false);
   std::unique_ptr<TargetMachine> Machine(
       findBackend(TheTriple)->createTargetMachine(
-          tripleArgument(TheTriple), Spec.CPU, Spec.Features, Options,
+          registryTriple(TheTriple), Spec.CPU, Spec.Features, Options,
           codegen::getExplicitRelocModel(), codegen::getExplicitCodeModel(),
           Level));
   if (std::optional<uint64_t> Bytes = codegen::getExplicitLargeDataThreshold())
     Machine->setLargeDataThreshold(*Bytes);
-#if LLVM_VERSION_MAJOR >= 20
-  Machine->Options.VerifyArgABICompliance = false;
-#endif
+  allowUnextendedArguments(*Machine);
+  UsesTypeKinds[&Machine->getTarget()] = typesHaveKinds();
   return Machine;
 }
 
@@ -157,15 +167,15 @@ static DataLayout askBackendForLayout(const TargetSpec &Spec) {
 }
 
 DataLayout dataLayoutOf(const TargetSpec &Spec) {
-#if LLVM_VERSION_MAJOR >= 22
-  if (!ownBackend())
-    return DataLayout(Triple(Spec.TripleName).computeDataLayout(Spec.ABI));
-#endif
+  if (auto Layout = ownBackend()
+                        ? std::nullopt
+                        : layoutOfTriple(Triple(Spec.TripleName), Spec.ABI))
+    return DataLayout(*Layout);
   return askBackendForLayout(Spec);
 }
 
 void setTarget(Module &M, const TargetSpec &Spec) {
-  M.setTargetTriple(tripleArgument(Triple(Spec.TripleName)));
+  M.setTargetTriple(moduleTriple(Triple(Spec.TripleName)));
   M.setDataLayout(dataLayoutOf(Spec));
 }
 

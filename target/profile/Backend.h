@@ -47,4 +47,8 @@ DataLayout dataLayoutOf(const TargetSpec &Spec);
 /// Gives \p M the triple and data layout of \p Spec.
 void setTarget(Module &M, const TargetSpec &Spec);
 
+/// Call before generic MIR is made for \p Machine, if another target may have
+/// been at work since. See support/compat/TypeKinds.h.
+void useTypesOf(const TargetMachine &Machine);
+
 } // namespace iselfuzz

@@ -1,5 +1,6 @@
 #include "target/profile/Execution.h"
 
+#include "support/compat/MC.h"
 #include "target/arch/Architecture.h"
 #include "target/profile/Emulator.h"
 #include "target/profile/LlcOptions.h"
@@ -13,8 +14,7 @@
 namespace iselfuzz {
 
 bool hasFeature(const MCSubtargetInfo &Processor, StringRef Name) {
-  return any_of(Processor.getEnabledProcessorFeatures(),
-                [&](const SubtargetFeatureKV &On) { return Name == On.Key; });
+  return is_contained(enabledFeatures(Processor), Name);
 }
 
 static bool meetsNeeds(const MCSubtargetInfo &Processor, StringRef Needs) {
@@ -39,10 +39,10 @@ static SmallVector<StringRef> lackedByHost(const MCSubtargetInfo &Processor) {
     for (StringRef Extra : {"fullfp16", "dotprod", "bf16", "i8mm", "cssc"})
       if (hasFeature(Processor, Extra) && !HostFeatures.lookup(Extra))
         Lacked.push_back(Extra);
-  for (const SubtargetFeatureKV &On : Processor.getEnabledProcessorFeatures())
-    if (auto Known = HostFeatures.find(On.Key);
+  for (StringRef On : enabledFeatures(Processor))
+    if (auto Known = HostFeatures.find(On);
         Known != HostFeatures.end() && !Known->second)
-      Lacked.push_back(On.Key);
+      Lacked.push_back(On);
   return Lacked;
 }
 

@@ -1,6 +1,7 @@
 #include "target/profile/TargetChoice.h"
 
 #include "support/OwnBackend.h"
+#include "support/compat/MC.h"
 #include "target/arch/Architecture.h"
 #include "target/profile/Backend.h"
 #include "target/profile/Execution.h"
@@ -113,9 +114,10 @@ static Error useHostProcessor(TargetSpec &Spec) {
   const StringMap<bool> Host = sys::getHostCPUFeatures();
   SubtargetFeatures Differences;
   for (const SubtargetFeatureKV &Feature : (*Named)->getAllProcessorFeatures())
-    if (auto Real = Host.find(Feature.Key);
-        Real != Host.end() && Real->second != hasFeature(**Named, Feature.Key))
-      Differences.AddFeature(Feature.Key, Real->second);
+    if (auto Real = Host.find(keyOf(Feature));
+        Real != Host.end() &&
+        Real->second != hasFeature(**Named, keyOf(Feature)))
+      Differences.AddFeature(keyOf(Feature), Real->second);
   Spec.Features = Differences.getString() + "," + Spec.Features;
   return Error::success();
 }

@@ -4,6 +4,8 @@
 
 #include "target/profile/Selector.h"
 
+#include "llvm/Config/llvm-config.h"
+
 namespace iselfuzz {
 
 /// What a pointer's new high bits are when it is cast to a wider space. A cast
@@ -50,6 +52,8 @@ struct TargetSemantics {
   /// The values of vscale that code can be run at, least first. Empty if no
   /// register's length is the processor's choice.
   std::vector<unsigned> VScales;
+  /// The major version whose LangRef counts. It is not stored.
+  unsigned LLVMVersion = LLVM_VERSION_MAJOR;
 
   const AddressSpace *addressSpace(unsigned Number) const;
 };

@@ -9,8 +9,8 @@
 #include "target/exec/ThreadLocal.h"
 #include "target/exec/Wire.h"
 #include "target/ir/IRText.h"
-#include "target/ir/OlderIR.h"
 #include "target/profile/Emulator.h"
+#include "target/versions/OlderIR.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"

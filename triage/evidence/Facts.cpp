@@ -2,8 +2,9 @@
 
 #include "support/Escape.h"
 #include "support/compat/CodeGen.h"
-#include "target/ir/OlderIR.h"
+#include "support/compat/Passes.h"
 #include "target/profile/Backend.h"
+#include "target/versions/OlderIR.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCAsmInfo.h"
@@ -133,8 +134,8 @@ Facts gatherFacts(const Finding &Found, Judge &TheJudge) {
   Known.Other = expectedToOptional(TheJudge.judge(
       **Tested, Known.otherSelector(), Failing.OptLevel, CompileMode::Quick));
   if (Known.isMiscompile())
-    gatherMiscompile(Known, **Tested,
-                     Machine->getMCAsmInfo()->getCommentString(), TheJudge);
+    gatherMiscompile(Known, **Tested, syntaxOf(*Machine).getCommentString(),
+                     TheJudge);
   return Known;
 }
 

@@ -37,13 +37,15 @@ static constexpr StringLiteral Launcher =
 static constexpr StringLiteral Client =
     R"(echo "${0##*/}" >&3 && read -r status <&3 && exit "$status")";
 
+/// It has the pass operands-poison, and need not test a case twice.
+static constexpr bool IsRecent = LLVM_VERSION_MAJOR >= 21;
+
 /// These bring in poison, other operations or another target, and with them
 /// other bugs; or they take apart the calling convention of MIR.
 static constexpr StringLiteral SkippedIRPasses =
-#if LLVM_VERSION_MAJOR >= 22
-    "operands-poison,"
-#endif
-    "operands-nan,opcodes,ir-passes,module-data";
+    IsRecent ? StringLiteral(
+                   "operands-nan,opcodes,ir-passes,module-data,operands-poison")
+             : StringLiteral("operands-nan,opcodes,ir-passes,module-data");
 static constexpr StringLiteral SkippedMIRPasses =
     "register-uses,register-defs,register-masks";
 
@@ -66,7 +68,7 @@ static std::vector<std::string> commandFor(const std::string &Program,
           .str(),
       "-o=" + joinPath(Folder, "output"),
       Input};
-  if (LLVM_VERSION_MAJOR >= 22)
+  if (IsRecent)
     Command.emplace_back("--skip-verify-interesting-after-counting-chunks");
   if (Failing.Case.Kind == CaseKind::MIR)
     for (std::string &Flag : llcFlags(Failing.Case, Failing.options()))

@@ -2,6 +2,7 @@
 
 #include "oracles/judge/Shape.h"
 #include "target/ir/TypeNames.h"
+#include "target/versions/Spelling.h"
 #include "triage/signature/Families.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -33,7 +34,7 @@ static std::string selectionCause(const CompileFailure &Failure) {
   ArrayRef<BlamedStep> Steps = Failure.Blamed.Steps;
   if (Steps.empty())
     return withoutNumbers(Lead);
-  std::string Opcode = Steps[0].Opcode;
+  std::string Opcode = storedOpcodeName(Steps[0].Opcode).str();
   // A backend hands most of these back to SelectionDAG, by one test.
   if (Failure.Blamed.stage() == Blame::Stage::Translator &&
       kindOfTypes(typesIn(Failure.Message)) == ScalableKind)

@@ -1,6 +1,7 @@
 #include "triage/signature/Families.h"
 
 #include "target/ops/Operation.h"
+#include "target/versions/Spelling.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
@@ -15,6 +16,7 @@ std::string familyOfOpcode(StringRef Opcode, Verdict Kind) {
       {Miscompile, Family::AbsoluteDifference, "G_ABD"},
       {Hang, Family::Access, "access"},
       {Verifier, Family::IntegerCast, "cast"}};
+  Opcode = storedOpcodeName(Opcode);
   const Operation &Op = operationNamed(Opcode);
   for (auto [For, Members, Name] : Names)
     if (For == Kind && Op.isIn(Members))

@@ -3,6 +3,7 @@
 #include "fuzzers/ir/Guards.h"
 #include "fuzzers/ir/Steps.h"
 #include "fuzzers/mutate/ir/IRSpecimen.h"
+#include "support/compat/IR.h"
 #include "target/edit/IREdits.h"
 
 #include "llvm/Analysis/CFG.h"
@@ -191,7 +192,7 @@ static bool dropEffect(IRSpecimen &S) {
 /// Always takes one way, which does not lead round in a loop.
 static bool foldBranch(IRSpecimen &S) {
   Instruction *Branch = S.pickInstruction(
-      [](Instruction &I) { return isa<BranchInst, SwitchInst>(I); });
+      [](Instruction &I) { return isBranch(I) || isa<SwitchInst>(I); });
   if (!Branch)
     return false;
   BasicBlock *To =

@@ -98,6 +98,9 @@ struct Piece {
   unsigned bits() const { return Count * Width; }
   unsigned bytes() const { return divideCeil(bits(), 8); }
   bool isOddSized() const { return bits() % 8 != 0; }
+  bool hasZeroPadding(IntegerPadding Rule) const {
+    return Rule == IntegerPadding::Zeros && Ty->isIntegerTy();
+  }
   Cell oddSizedNote() const {
     return {.From = Cell::OddSized, .Tag = Width, .Via = Count};
   }
@@ -159,13 +162,15 @@ static bool allCarry(ArrayRef<Cell> Bytes, const Cell &Note) {
   });
 }
 
-Cells encode(const RefValue &Value, const DataLayout &Layout) {
+Cells encode(const RefValue &Value, const DataLayout &Layout,
+             IntegerPadding Padding) {
   Cells Bytes(Layout.getTypeStoreSize(Value.Ty), Cell::undef());
   ArrayRef<Lane> Left = Value.Lanes;
   forEachPiece(Value.Ty, 0, Layout, [&](const Piece &Stored) {
     Packed Whole(8 * Stored.bytes(), Layout);
     Whole.setLanes(Left.take_front(Stored.Count));
-    Whole.Unspecified.setBitsFrom(Stored.bits());
+    if (!Stored.hasZeroPadding(Padding) || Left.front().Poison)
+      Whole.Unspecified.setBitsFrom(Stored.bits());
     auto Own = MutableArrayRef(Bytes).slice(Stored.Offset, Stored.bytes());
     Whole.getBytes(Own, noteFor(Stored, Left.front()));
     Own.back().Part = LastPart;
@@ -176,7 +181,10 @@ Cells encode(const RefValue &Value, const DataLayout &Layout) {
 
 /// Backends take the padding of an odd-sized value to be as they store it.
 static bool hasProperPadding(const Piece &Loaded, ArrayRef<Cell> Bytes,
-                             const Packed &Whole) {
+                             const Packed &Whole, IntegerPadding Padding) {
+  if (Loaded.hasZeroPadding(Padding) &&
+      (Whole.Bits | Whole.Unspecified | Whole.Poison).isIntN(Loaded.bits()))
+    return true;
   auto IsInitial = [](const Cell &Byte) { return Byte.From == Cell::Initial; };
   return allCarry(Bytes, Loaded.oddSizedNote()) ||
          (all_of(Bytes, IsInitial) && Whole.Bits.isIntN(Loaded.bits()));
@@ -196,13 +204,14 @@ static void recallNote(Lane &Loaded, Type *Ty, ArrayRef<Cell> Bytes) {
                      Note.From == Cell::ApertureAddress};
 }
 
-Decoded decode(Type *Ty, ArrayRef<Cell> Bytes, const DataLayout &Layout) {
+Decoded decode(Type *Ty, ArrayRef<Cell> Bytes, const DataLayout &Layout,
+               IntegerPadding Padding) {
   Decoded Result{{Ty, {}}};
   forEachPiece(Ty, 0, Layout, [&](const Piece &Loaded) {
     ArrayRef<Cell> Own = Bytes.slice(Loaded.Offset, Loaded.bytes());
     Packed Whole(8 * Loaded.bytes(), Layout);
     Whole.setBytes(Own);
-    if (Loaded.isOddSized() && !hasProperPadding(Loaded, Own, Whole)) {
+    if (Loaded.isOddSized() && !hasProperPadding(Loaded, Own, Whole, Padding)) {
       Whole.Poison.setAllBits();
       Result.HasStrayPadding = true;
     }

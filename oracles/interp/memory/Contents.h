@@ -37,8 +37,12 @@ struct Cell {
 
 using Cells = SmallVector<Cell, 16>;
 
+/// What fills up the last byte of an integer such as i20.
+enum class IntegerPadding : uint8_t { Unspecified, Zeros };
+
 /// The bytes that a store of \p Value writes.
-Cells encode(const RefValue &Value, const DataLayout &Layout);
+Cells encode(const RefValue &Value, const DataLayout &Layout,
+             IntegerPadding Padding = IntegerPadding::Unspecified);
 
 struct Decoded {
   RefValue Value;
@@ -47,7 +51,8 @@ struct Decoded {
   bool HasStrayPadding = false;
 };
 /// What a load of type \p Ty makes of \p Bytes.
-Decoded decode(Type *Ty, ArrayRef<Cell> Bytes, const DataLayout &Layout);
+Decoded decode(Type *Ty, ArrayRef<Cell> Bytes, const DataLayout &Layout,
+               IntegerPadding Padding);
 
 /// The bitcast of \p Value to \p Ty.
 RefValue reinterpret(const RefValue &Value, Type *Ty, const DataLayout &Layout);

@@ -1,5 +1,7 @@
 #include "oracles/interp/memory/Memory.h"
 
+#include "target/versions/Meanings.h"
+
 #include "llvm/IR/Module.h"
 
 namespace iselfuzz::interp {
@@ -160,13 +162,19 @@ Provenance Memory::admit(const Lane &Pointer, const Request &Wanted) {
   return Run.stopped() ? Provenance() : Resolved.Origin;
 }
 
+static IntegerPadding paddingIn(const TargetSemantics &Semantics) {
+  return zeroExtendsStores(Semantics.LLVMVersion) ? IntegerPadding::Zeros
+                                                  : IntegerPadding::Unspecified;
+}
+
 RefValue Memory::load(Type *Ty, const Lane &Pointer, unsigned Space,
                       Align Claimed, const Instruction *By) {
   uint64_t Size = Layout.getTypeStoreSize(Ty);
   Provenance Start = admit(Pointer, {Size, Ty, Space, Claimed, false, By});
   if (!Start)
     return {};
-  Decoded Loaded = decode(Ty, cellsAt(Start, Size), Layout);
+  Decoded Loaded =
+      decode(Ty, cellsAt(Start, Size), Layout, paddingIn(Semantics));
   // Poison would be too mild: the stray bits spill into other values.
   if (Loaded.HasStrayPadding)
     Run.inconclusive("an odd-sized load of another type's bytes");
@@ -178,7 +186,8 @@ void Memory::store(const RefValue &Value, const Lane &Pointer, unsigned Space,
   uint64_t Size = Layout.getTypeStoreSize(Value.Ty);
   if (Provenance Start =
           admit(Pointer, {Size, Value.Ty, Space, Claimed, true, By}))
-    initialize(Start.Object, Start.Offset, encode(Value, Layout));
+    initialize(Start.Object, Start.Offset,
+               encode(Value, Layout, paddingIn(Semantics)));
 }
 
 Cells Memory::read(uint64_t Size, const Lane &Pointer, unsigned Space,

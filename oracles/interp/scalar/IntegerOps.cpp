@@ -102,6 +102,18 @@ static Lane carrylessMultiply(Call C) {
   return is(Product);
 }
 
+/// Moves bits between the low end and the places that a mask names.
+template <bool Extracts> static Lane parallelBits(Call C) {
+  APInt Result = APInt::getZero(C.Width);
+  unsigned Low = 0;
+  for (unsigned Place = 0; Place < C.Width; ++Place)
+    if (C[1][Place]) {
+      Result.setBitVal(Extracts ? Low : Place, C[0][Extracts ? Place : Low]);
+      ++Low;
+    }
+  return is(Result);
+}
+
 /// A result that is not whole may be rounded either way.
 template <bool Signed, bool Divides, bool Saturates>
 static Lane fixedPoint(Call C) {
@@ -168,6 +180,8 @@ static Meaning meaningOf(unsigned Code) {
     {intrinsic(N::fshl), funnelShift<true>},
     {intrinsic(N::fshr), funnelShift<false>},
     {intrinsic(N::clmul), carrylessMultiply},
+    {intrinsic(N::pext), parallelBits<true>},
+    {intrinsic(N::pdep), parallelBits<false>},
 
     {intrinsic(N::sadd_with_overflow), withOverflow<&APInt::sadd_ov>},
     {intrinsic(N::uadd_with_overflow), withOverflow<&APInt::uadd_ov>},

@@ -303,7 +303,7 @@ Lane applyToUnspecified(Call C) {
   case intrinsic(N::smul_with_overflow): return withOverflow(C, I::Mul, true);
   case intrinsic(N::umul_with_overflow): return withOverflow(C, I::Mul, false);
 
-  case intrinsic(N::clmul):
+  case intrinsic(N::clmul): case intrinsic(N::pext): case intrinsic(N::pdep):
   case intrinsic(N::sadd_sat): case intrinsic(N::uadd_sat):
   case intrinsic(N::ssub_sat): case intrinsic(N::usub_sat):
   case intrinsic(N::sshl_sat): case intrinsic(N::ushl_sat):

@@ -20,6 +20,21 @@ static bool hasPassThrough(const CallBase &Call) {
          Call.getArgOperand(1)->getType()->isIntOrIntVectorTy(1);
 }
 
+/// Whether Neon has no such form, though the overloads allow it. Some of these
+/// compile by accident, to code that combines take for something else.
+static bool isMistyped(const CallBase &Call) {
+  static const Regex Reduces("^[suf](addl?|max|min|maxnm|minnm)v$");
+  static const Regex TakesBFloats("^(bf|ld|st)");
+  StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
+  if (!Name.consume_front("llvm.aarch64.neon."))
+    return false;
+  bool HasBFloat = any_of(Call.getFunctionType()->subtypes(), [](Type *Ty) {
+    return Ty->getScalarType()->isBFloatTy();
+  });
+  return (HasBFloat && !TakesBFloats.match(Name)) ||
+         (Call.getType()->isVectorTy() && Reduces.match(Name));
+}
+
 static bool findOpenBits(const CallBase &Call,
                          ArrayRef<IntrinsicRules::Lanes> Operands,
                          IntrinsicRules::Lanes &Open) {
@@ -38,7 +53,7 @@ static bool findOpenBits(const CallBase &Call,
   if (Name == "saddlv" && Operands[0][0].getBitWidth() == 8)
     Open[0].setBitsFrom(std::min(16U, Open[0].getBitWidth()));
   // SME's results depend on the streaming mode.
-  return !Name.starts_with("llvm.aarch64.sme.");
+  return !Name.starts_with("llvm.aarch64.sme.") && !isMistyped(Call);
 }
 
 /// Shifts, lane numbers and fixed points of Neon come last, but for a pointer.
@@ -60,7 +75,7 @@ static bool complete(CallBase &Call, VectorType *Main) {
                                 Main->getElementCount().getKnownMinValue());
   }
   // Vectors with gaps between their lanes are the backend's own business.
-  return !Name.contains(".sme.") &&
+  return !Name.contains(".sme.") && !isMistyped(Call) &&
          none_of(Call.getFunctionType()->subtypes(), [](Type *Ty) {
            return isa<ScalableVectorType>(Ty) && !Ty->isIntOrIntVectorTy(1) &&
                   Ty->getPrimitiveSizeInBits().getKnownMinValue() != 128;

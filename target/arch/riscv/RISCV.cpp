@@ -115,7 +115,9 @@ static bool findOpenBits(const CallBase &Call,
   }
   bool HasPolicy = LengthAt + 1 + Result->isTargetExtTy() < Call.arg_size();
   uint64_t Policy = HasPolicy ? Operands[LengthAt + 1][0].getLimitedValue() : 0;
-  bool TailIsOpen = (Policy & 1) || Result->isIntOrIntVectorTy(1);
+  // With no operand to take it from, the tail is what a register held.
+  bool TailIsOpen = (Policy & 1) || Result->isIntOrIntVectorTy(1) ||
+                    Call.getArgOperand(0)->getType() != Result;
   ArrayRef<APInt> Mask;
   for (auto [Operand, Lanes] : zip(Call.args(), Operands))
     if ((Policy & 2) && Name.ends_with(".mask") &&
@@ -148,6 +150,10 @@ static bool hasMatchingTypes(const CallBase &Call, StringRef Name,
   if (!Name.contains("red") &&
       any_of(Call.getFunctionType()->subtypes(), IsOfOtherLength))
     return false;
+  if (Name.ends_with(".vlm") || Name.ends_with(".vsm"))
+    if (none_of(Call.getFunctionType()->subtypes(),
+                [](Type *Ty) { return Ty->isIntOrIntVectorTy(1); }))
+      return false;
   if (Name.ends_with(".x.s") || Name.ends_with(".f.s"))
     return true;
   unsigned LengthAt = lengthIndex(Call), LaneWidth = 0;

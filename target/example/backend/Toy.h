@@ -67,7 +67,7 @@ struct ToyInstrInfo : ToyGenInstrInfo {
   ToyInstrInfo(const TargetSubtargetInfo &STI, const ToyRegisterInfo &TRI);
   void copyPhysReg(MachineBasicBlock &MBB, MachineBasicBlock::iterator At,
                    const DebugLoc &DL, CopiedRegister To, CopiedRegister From,
-                   bool Kill IN_LLVM_22(, bool, bool)) const override;
+                   bool Kill SINCE_LLVM_20(, bool, bool)) const override;
   void storeRegToStackSlot(MachineBasicBlock &MBB,
                            MachineBasicBlock::iterator At, Register From,
                            bool Kill, int Slot, TOY_STORE_REST) const override;
@@ -80,7 +80,7 @@ struct ToyFrameLowering : TargetFrameLowering {
   ToyFrameLowering() : TargetFrameLowering(StackGrowsDown, Align(16), 0) {}
   void emitPrologue(MachineFunction &MF, MachineBasicBlock &MBB) const override;
   void emitEpilogue(MachineFunction &, MachineBasicBlock &) const override {}
-#if LLVM_VERSION_MAJOR >= 22
+#if LLVM_VERSION_MAJOR >= 20
   bool hasFPImpl(const MachineFunction &) const override { return true; }
 #else
   bool hasFP(const MachineFunction &) const override { return true; }
@@ -122,7 +122,8 @@ struct ToyTargetLowering : TargetLowering {
                                                 MVT &Word) const override;
   bool CanLowerReturn(CallingConv::ID, MachineFunction &, bool,
                       const SmallVectorImpl<ISD::OutputArg> &Outs,
-                      LLVMContext &IN_LLVM_22(, const Type *)) const override {
+                      LLVMContext &SINCE_LLVM_20(,
+                                                 const Type *)) const override {
     return Outs.size() <= ToyNumPassingRegs;
   }
   SDValue LowerFormalArguments(SDValue Chain, CallingConv::ID, bool,

@@ -67,7 +67,7 @@ def CSR : CalleeSavedRegs<(add)>;
 
 include "ToyInstructions.td"
 
-#ifdef LLVM_22
+#ifdef SINCE_LLVM_22
 defm : RemapAllTargetPseudoPointerOperands<GPR>;
 #endif
 

@@ -45,7 +45,7 @@ struct ToyInstPrinter : MCInstPrinter {
   }
 
   // TableGen writes these.
-#if LLVM_VERSION_MAJOR >= 22
+#if LLVM_VERSION_MAJOR >= 20
   std::pair<const char *, uint64_t> getMnemonic(const MCInst &) const override;
 #else
   std::pair<const char *, uint64_t> getMnemonic(const MCInst *) override;

@@ -51,14 +51,14 @@ bool ToyRegisterInfo::eliminateFrameIndex(MachineBasicBlock::iterator MI, int,
 
 ToyInstrInfo::ToyInstrInfo([[maybe_unused]] const TargetSubtargetInfo &STI,
                            [[maybe_unused]] const ToyRegisterInfo &TRI)
-    : ToyGenInstrInfo(IN_LLVM_22(STI, TRI, ) Toy::ADJCALLSTACKDOWN,
+    : ToyGenInstrInfo(SINCE_LLVM_22(STI, TRI, ) Toy::ADJCALLSTACKDOWN,
                       Toy::ADJCALLSTACKUP) {}
 
 void ToyInstrInfo::copyPhysReg(MachineBasicBlock &MBB,
                                MachineBasicBlock::iterator At,
                                const DebugLoc &DL, CopiedRegister To,
                                CopiedRegister From,
-                               bool Kill IN_LLVM_22(, bool, bool)) const {
+                               bool Kill SINCE_LLVM_20(, bool, bool)) const {
   BuildMI(MBB, At, DL, get(Toy::MOV), To).addReg(From, getKillRegState(Kill));
 }
 

@@ -8,13 +8,13 @@ using namespace llvm;
 
 ToyTargetLowering::ToyTargetLowering(const TargetMachine &TM,
                                      const ToySubtarget &STI)
-    : TargetLowering(TM IN_LLVM_22(, STI)) {
+    : TargetLowering(TM SINCE_LLVM_22(, STI)) {
   addRegisterClass(MVT::i32, &Toy::GPRRegClass);
   addRegisterClass(MVT::v2i16, &Toy::VRRegClass);
   computeRegisterProperties(STI.getRegisterInfo());
   setStackPointerRegisterToSaveRestore(Toy::SP);
-  // LLVM 19 would call __multi3, which the simulator lacks.
-  IN_LLVM_19(setLibcallName(RTLIB::MUL_I128, nullptr);)
+  // Older versions would call __multi3, which the simulator lacks.
+  BEFORE_LLVM_21(setLibcallName(RTLIB::MUL_I128, nullptr);)
   setBooleanContents(ZeroOrOneBooleanContent);
   setBooleanVectorContents(ZeroOrNegativeOneBooleanContent);
 
@@ -39,7 +39,7 @@ ToyTargetLowering::ToyTargetLowering(const TargetMachine &TM,
     setOperationAction(Opcode, MVT::v2i16, Expand);
   setOperationAction({ISD::ADD, ISD::SUB, ISD::MUL, ISD::BUILD_VECTOR,
                       ISD::BITCAST, ISD::UNDEF,
-                      ISD::FREEZE IN_LLVM_22(, ISD::POISON)},
+                      ISD::FREEZE SINCE_LLVM_21(, ISD::POISON)},
                      MVT::v2i16, Legal);
   setOperationAction(ISD::EXTRACT_VECTOR_ELT, MVT::v2i16, Custom);
   setOperationPromotedToType(

@@ -130,14 +130,16 @@ void ToyLegalizerInfo::addArithmetic() {
       .scalarize(0)
       .customIf(helperIsOld)
       .lower();
-  getActionDefinitionsBuilder({G_SCMP, G_UCMP IN_LLVM_22(, G_ABDS, G_ABDU)})
+  getActionDefinitionsBuilder({G_SCMP, G_UCMP SINCE_LLVM_21(, G_ABDS, G_ABDU)})
       .customIf(isVector(0))
       .lower();
   getActionDefinitionsBuilder(
       {G_SMULFIX, G_UMULFIX, G_SMULFIXSAT, G_UMULFIXSAT})
       .custom();
   getActionDefinitionsBuilder(
-      {G_SEXT_INREG, G_CTLZ_ZERO_UNDEF, G_CTTZ_ZERO_UNDEF})
+      {G_SEXT_INREG, BEFORE_LLVM_23(G_CTLZ_ZERO_UNDEF, G_CTTZ_ZERO_UNDEF)
+                         SINCE_LLVM_23(G_CTLZ_ZERO_POISON, G_CTTZ_ZERO_POISON,
+                                       G_CTLS, G_CLMUL)})
       .lower();
   getActionDefinitionsBuilder({G_VECREDUCE_ADD, G_VECREDUCE_MUL,
                                G_VECREDUCE_AND, G_VECREDUCE_OR, G_VECREDUCE_XOR,
@@ -152,7 +154,8 @@ void ToyLegalizerInfo::addMemoryAndControl() {
   getActionDefinitionsBuilder({G_ZEXTLOAD, G_SEXTLOAD, G_PREFETCH}).custom();
   getActionDefinitionsBuilder({G_MEMCPY, G_MEMMOVE, G_MEMSET}).libcall();
   getActionDefinitionsBuilder(
-      {G_MEMCPY_INLINE, G_DYN_STACKALLOC, G_STACKSAVE, G_STACKRESTORE})
+      {G_MEMCPY_INLINE, SINCE_LLVM_23(G_MEMSET_INLINE, ) G_DYN_STACKALLOC,
+       G_STACKSAVE, G_STACKRESTORE})
       .lower();
 
   getActionDefinitionsBuilder({G_FRAME_INDEX, G_GLOBAL_VALUE, G_CONSTANT_POOL})

@@ -5,6 +5,8 @@
 #include "target/explain/dag/FeatureTrial.h"
 
 #include "support/compat/CodeGen.h"
+#include "support/compat/Hooks.h"
+#include "support/compat/MC.h"
 #include "support/compat/Triple.h"
 #include "target/explain/Guard.h"
 
@@ -33,7 +35,7 @@ static std::vector<Change> changesOf(const MCSubtargetInfo &Subtarget) {
   for (const SubtargetFeatureKV &Feature :
        Subtarget.getAllProcessorFeatures()) {
     std::string Flag = Subtarget.hasFeature(Feature.Value) ? "-" : "+";
-    Flag += Feature.Key;
+    Flag += keyOf(Feature);
     FeatureBitset After = MCSubtargetInfo(Subtarget).ApplyFeatureFlag(Flag);
     Changes.push_back({Flag, After ^ Subtarget.getFeatureBits()});
   }
@@ -53,7 +55,7 @@ static SmallVector<unsigned> holdingWith(StringRef Flag,
   std::string Features = Failed.getSubtarget().getFeatureString().str();
   Features += (Features.empty() ? "" : ",") + Flag.str();
   std::unique_ptr<TargetMachine> New(Old.getTarget().createTargetMachine(
-      tripleArgument(Old.getTargetTriple()), Old.getTargetCPU(), Features,
+      registryTriple(Old.getTargetTriple()), Old.getTargetCPU(), Features,
       Old.Options, Old.getRelocationModel(), Old.getCodeModel(),
       Old.getOptLevel()));
 
@@ -93,10 +95,8 @@ enablingFeatures(ArrayRef<unsigned> Numbers, SelectionDAGISel &Selector) {
   return Flags;
 }
 
-// The linker sends LLVM's calls here: see cmake/LinkLLVM.cmake.
+// The linker sends LLVM's calls here: see support/compat/Hooks.h.
 
-#define SELECT_FUNCTION                                                        \
-  "_ZN4llvm16SelectionDAGISel20runOnMachineFunctionERNS_15MachineFunctionE"
 using SelectHook = bool(SelectionDAGISel &, MachineFunction &);
 SelectHook realSelectFunction asm("__real_" SELECT_FUNCTION);
 SelectHook hookSelectFunction asm("__wrap_" SELECT_FUNCTION);

@@ -1,5 +1,6 @@
 #include "target/explain/dag/Matcher.h"
 
+#include "support/compat/MatcherSteps.h"
 #include "target/explain/Guard.h"
 
 #include "llvm/CodeGen/SelectionDAGISel.h"
@@ -78,11 +79,7 @@ std::optional<bool> Matcher::askPredicate(const PatternCheck &Check,
   SmallVector<SDValue, 4> Arguments;
   for (const NodePath &Path : Check.Others)
     Arguments.push_back(at(Path, Swap));
-#if LLVM_VERSION_MAJOR < 22
-  SDNode *Subject = Value.getNode();
-#else
-  SDValue Subject = Value;
-#endif
+  auto Subject = matcher::predicateSubject(Value);
   return guarded([&] {
     return Arguments.empty() ? Selector.CheckNodePredicate(Subject, Check.Value)
                              : Selector.CheckNodePredicateWithOperands(

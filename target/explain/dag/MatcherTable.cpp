@@ -3,16 +3,12 @@
 
 #include "target/explain/dag/MatcherTable.h"
 
-#include "llvm/CodeGen/SelectionDAGISel.h"
-#include "llvm/Config/llvm-config.h"
+#include "support/compat/MatcherSteps.h"
 
 namespace iselfuzz {
 
 using ISel = SelectionDAGISel;
 using Check = PatternCheck;
-
-/// LLVM 19 has a byte for a type, and a number's sign in its lowest bit.
-static constexpr bool OldEncoding = LLVM_VERSION_MAJOR < 22;
 
 namespace {
 
@@ -32,9 +28,9 @@ struct Cursor {
 
 class TableReader {
 public:
-  TableReader(ArrayRef<uint8_t> Table,
+  TableReader(const MatchAttempt &Attempt,
               function_ref<void(const TablePattern &)> Visit)
-      : Table(Table), Visit(Visit) {}
+      : Selector(*Attempt.Selector), Table(Attempt.Table), Visit(Visit) {}
 
   Error readAll();
 
@@ -58,7 +54,10 @@ private:
   unsigned twoBytes();
   uint64_t number();
   int64_t signedNumber();
-  unsigned type() { return OldEncoding ? byte() : number(); }
+  unsigned type() { return matcher::HasWideTypes ? number() : byte(); }
+  unsigned typeByMode(unsigned Index) {
+    return matcher::typeByMode(Selector, Index).SimpleTy;
+  }
   NodePath recorded(const Cursor &At, unsigned Slot);
   void fail() { FailedAt = FailedAt.value_or(Next); }
 
@@ -66,6 +65,7 @@ private:
     return Pattern.Checks.emplace_back(Check{What, std::move(Path), Value});
   }
 
+  const SelectionDAGISel &Selector;
   ArrayRef<uint8_t> Table;
   function_ref<void(const TablePattern &)> Visit;
   size_t Next = 0;
@@ -103,7 +103,7 @@ uint64_t TableReader::number() {
 int64_t TableReader::signedNumber() {
   size_t Start = Next;
   uint64_t Bits = number();
-  if (!OldEncoding)
+  if (matcher::HasSignedLEB)
     return SignExtend64(Bits, std::clamp<size_t>(7 * (Next - Start), 1, 64));
   if (Bits == 1)
     return std::numeric_limits<int64_t>::min();
@@ -170,6 +170,17 @@ bool TableReader::readTypeCheck(const Cursor &At) {
   } else if (inRow(ISel::OPC_CheckChild0TypeI64,
                    ISel::OPC_CheckChild7TypeI64)) {
     add(Check::Type, At.child(Number), MVT::i64);
+  } else if (inRow(matcher::CheckTypeByHwMode, matcher::CheckTypeByHwMode0)) {
+    add(Check::Type, At.Here, typeByMode(Number ? 0 : byte()));
+  } else if (Step == matcher::CheckTypeResByHwMode) {
+    uint8_t Result = byte();
+    add(Check::Type, At.Here, typeByMode(byte())).Result = Result;
+  } else if (inRow(matcher::CheckChild0TypeByHwMode,
+                   matcher::CheckChild7TypeByHwMode)) {
+    add(Check::Type, At.child(Number), typeByMode(byte()));
+  } else if (inRow(matcher::CheckChild0TypeByHwMode0,
+                   matcher::CheckChild7TypeByHwMode0)) {
+    add(Check::Type, At.child(Number), typeByMode(0));
   } else {
     return false;
   }
@@ -227,17 +238,16 @@ bool TableReader::readCheck(const Cursor &At) {
 /// Skips a step that prepares an operand of an instruction.
 bool TableReader::skipOperand() {
   if (inRow(ISel::OPC_EmitInteger, ISel::OPC_EmitRegister - 1)) {
-#if LLVM_VERSION_MAJOR < 22
-    if (Step == ISel::OPC_EmitStringInteger)
+    if (Step == ISel::OPC_EmitInteger || Step == matcher::EmitStringInteger)
       type();
-#endif
-    if (Step == ISel::OPC_EmitInteger)
-      type();
+    Next += Step == matcher::EmitIntegerByHwMode;
     number();
-  } else if (inRow(ISel::OPC_EmitRegister, ISel::OPC_EmitRegister2)) {
+  } else if (inRow(ISel::OPC_EmitRegister, ISel::OPC_EmitConvertToTarget - 1)) {
     if (Step == ISel::OPC_EmitRegister || Step == ISel::OPC_EmitRegister2)
       type();
-    Next += Step == ISel::OPC_EmitRegister2 ? 2 : 1;
+    Next += Step == matcher::EmitRegisterByHwMode ||
+            Step == matcher::EmitRegisterByHwMode2;
+    Next += Step >= ISel::OPC_EmitRegister2 ? 2 : 1;
   } else if (Step == ISel::OPC_EmitMergeInputChains) {
     unsigned Chains = byte();
     Next += Chains;
@@ -248,7 +258,7 @@ bool TableReader::skipOperand() {
   } else if (Step == ISel::OPC_EmitNodeXForm) {
     Next += 2;
   } else if (Step == ISel::OPC_Coverage) {
-    Next += OldEncoding ? 2 : 4;
+    Next += matcher::HasWideTypes ? 4 : 2;
   } else {
     return inRowAfter(ISel::OPC_EmitConvertToTarget) ||
            inRow(ISel::OPC_EmitMergeInputChains1_0,
@@ -272,11 +282,17 @@ void TableReader::readInstruction() {
   bool HasFlags =
       RowEnd == ISel::OPC_EmitNode2 || RowEnd == ISel::OPC_MorphNodeTo2;
   Next += HasFlags;
-  bool HasCount = Step == ISel::OPC_EmitNode || Step == ISel::OPC_MorphNodeTo;
+  bool ByMode =
+      Step == matcher::EmitNodeByHwMode || Step == matcher::MorphNodeToByHwMode;
+  bool HasCount =
+      ByMode || Step == ISel::OPC_EmitNode || Step == ISel::OPC_MorphNodeTo;
   Pattern.Results = HasCount ? byte() : 2 - (RowEnd - Step);
   for (unsigned Result = 0; Result < Pattern.Results; ++Result)
-    type();
-  for (unsigned Operands = byte(); Operands; --Operands)
+    ByMode ? byte() : type();
+  unsigned Operands = byte();
+  for (unsigned Left = matcher::HasOperandLists ? std::min(Operands, 1U)
+                                                : Operands;
+       Left; --Left)
     number();
 }
 
@@ -334,9 +350,9 @@ Error TableReader::readAll() {
   return Error::success();
 }
 
-Error forEachPattern(ArrayRef<uint8_t> Table,
+Error forEachPattern(const MatchAttempt &Attempt,
                      function_ref<void(const TablePattern &)> Visit) {
-  return TableReader(Table, Visit).readAll();
+  return TableReader(Attempt, Visit).readAll();
 }
 
 } // namespace iselfuzz

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "support/LLVM.h"
+#include "target/explain/dag/MatchWatch.h"
 
 #include "llvm/ADT/SmallVector.h"
 
@@ -62,8 +63,8 @@ struct TablePattern {
 };
 
 /// Shows \p Visit each pattern, in the order in which LLVM tries them. It is an
-/// error if any byte of \p Table is not understood.
-Error forEachPattern(ArrayRef<uint8_t> Table,
+/// error if any byte of the table is not understood.
+Error forEachPattern(const MatchAttempt &Attempt,
                      function_ref<void(const TablePattern &)> Visit);
 
 } // namespace iselfuzz

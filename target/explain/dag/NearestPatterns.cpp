@@ -171,14 +171,13 @@ std::string nearestPatternsText(const MatchAttempt &Failed) {
   Matcher Match(Failed);
   std::vector<Candidate> Candidates;
   std::vector<TablePattern> Enclosing;
-  if (Error Unread =
-          forEachPattern(Failed.Table, [&](const TablePattern &Pattern) {
-            if (Match.isCandidate(Pattern))
-              Candidates.push_back(measure(Pattern, Match));
-            else if (Enclosing.size() < PatternsShown &&
-                     hasInside(Pattern, Failed.Node->getOpcode()))
-              Enclosing.push_back(Pattern);
-          }))
+  if (Error Unread = forEachPattern(Failed, [&](const TablePattern &Pattern) {
+        if (Match.isCandidate(Pattern))
+          Candidates.push_back(measure(Pattern, Match));
+        else if (Enclosing.size() < PatternsShown &&
+                 hasInside(Pattern, Failed.Node->getOpcode()))
+          Enclosing.push_back(Pattern);
+      }))
     return Text + "No pattern can be shown: " + toString(std::move(Unread)) +
            ".\n";
 

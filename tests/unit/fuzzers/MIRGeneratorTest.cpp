@@ -5,6 +5,7 @@
 #include "oracles/core/Subject.h"
 #include "oracles/lift/LiftCase.h"
 #include "support/Files.h"
+#include "target/versions/Spelling.h"
 #include "tests/unit/TestSupport.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -49,13 +50,17 @@ std::vector<std::string> opcodesIn(StringRef Text) {
 std::vector<std::string> documentedUnder(StringRef Heading) {
   std::string Page =
       must(readTextFile(ISELFUZZ_DOCS "/reference/generators.md"));
-  return opcodesIn(StringRef(Page).split(Heading).second.split("\n## ").first);
+  std::vector<std::string> Names =
+      opcodesIn(StringRef(Page).split(Heading).second.split("\n## ").first);
+  for (std::string &Name : Names)
+    Name = opcodeNameIn(LLVM_VERSION_MAJOR, Name).str();
+  return Names;
 }
 
-/// The manual is for LLVM 22, so it lists more than an older one has.
+/// The manual is for LLVM 23, so it lists more than an older one has.
 void expectListed(ArrayRef<std::string> Listed, ArrayRef<std::string> Found) {
   std::set Distinct(Found.begin(), Found.end());
-  if (LLVM_VERSION_MAJOR >= 22)
+  if (LLVM_VERSION_MAJOR >= 23)
     EXPECT_THAT(Listed, UnorderedElementsAreArray(Distinct));
   else
     EXPECT_THAT(Distinct, testing::IsSubsetOf(Listed));

@@ -285,6 +285,36 @@ TEST_F(InterpreterTest, VectorIntrinsics) {
   });
 }
 
+TEST_F(InterpreterTest, TheVersionUnderTestDecidesPadding) {
+  StringRef Stores = "store i4 -1, ptr %p; %r = load i8, ptr %p; ret i8 %r",
+            Loads = "store i8 5, ptr %p; %r = load i4, ptr %p; ret i4 %r";
+  Semantics.LLVMVersion = 22;
+  check({{"i8 15 /* bits 0xF0 unspecified */", Stores}, {"inconclusive: an odd-sized load", Loads}});
+  Semantics.LLVMVersion = 23;
+  check({
+    {"i8 15", Stores},
+    {"i4 5", Loads},
+    {"inconclusive: an odd-sized load", "store i8 21, ptr %p; %r = load i4, ptr %p; ret i4 %r"},
+    {"i8 15 /* bits 0xF0 unspecified */", "store <2 x i2> <i2 -1, i2 -1>, ptr %p; %r = load i8, ptr %p; ret i8 %r"},
+  });
+}
+
+TEST_F(InterpreterTest, OperationsOfLLVM23) {
+  if (LLVM_VERSION_MAJOR < 23)
+    GTEST_SKIP() << "this LLVM lacks them";
+  check({
+    {"i8 10", "%r = call i8 @llvm.pext(i8 -86, i8 -52); ret i8 %r"},
+    {"i8 -120", "%r = call i8 @llvm.pdep(i8 10, i8 -52); ret i8 %r"},
+    {"<2 x i8> <i8 -3, i8 poison>", "%r = call <2 x i8> @llvm.masked.sdiv(<2 x i8> <i8 -7, i8 1>, <2 x i8> <i8 2, i8 0>, <2 x i1> <i1 1, i1 0>); ret <2 x i8> %r"},
+    {"ub: ", "%r = call <2 x i8> @llvm.masked.urem(<2 x i8> <i8 7, i8 1>, <2 x i8> <i8 2, i8 0>, <2 x i1> <i1 0, i1 1>); ret <2 x i8> %r"},
+    {"<2 x i8> <i8 3, i8 4>", "%n = add i32 1, 1; %r = call <2 x i8> @llvm.vector.splice.left(<2 x i8> <i8 1, i8 2>, <2 x i8> <i8 3, i8 4>, i32 %n); ret <2 x i8> %r"},
+    {"<2 x i8> <i8 poison, i8 poison>", "%r = call <2 x i8> @llvm.vector.splice.right(<2 x i8> <i8 1, i8 2>, <2 x i8> <i8 3, i8 4>, i32 3); ret <2 x i8> %r"},
+    {"float 0.000000e+00 /* bits 0x80000000 unspecified */", "%r = sitofp nsz i8 0 to float; ret float %r"},
+    {"float 1.000000e+00", "store float +snan(0x1), ptr %p, align 1; %o = atomicrmw fminimumnum ptr %p, float 1.0 monotonic; %r = load float, ptr %p; ret float %r"},
+    {"inconclusive: unsupported", "%b = load b8, ptr %p; %r = bitcast b8 %b to i8; ret i8 %r"},
+  });
+}
+
 TEST_F(InterpreterTest, OlderIntrinsics) {
   if (LLVM_VERSION_MAJOR >= 22)
     GTEST_SKIP() << "the parser upgrades them";

@@ -137,6 +137,17 @@ TEST_F(LiftTest, GivesOpcodesTheirMeaning) {
   }
 }
 
+TEST_F(LiftTest, KnowsTheOpcodesOfLLVM23) {
+  if (LLVM_VERSION_MAJOR < 23)
+    GTEST_SKIP() << "this LLVM lacks them";
+  EXPECT_EQ(evaluate(0xF2, 0, "%r:_(s8) = G_CTLS %a"), "i8 3");
+  EXPECT_EQ(evaluate(0, 0, "%r:_(s8) = G_CTLS %a"), "i8 7");
+  EXPECT_EQ(evaluate(3, 7, "%r:_(s8) = G_CLMUL %a, %b"), "i8 9");
+  EXPECT_EQ(
+      evaluate(3, 0, "%f:_(bf16) = G_SITOFP %a; %r:_(bf16) = G_FMUL %f, %f"),
+      "i16 16656");
+}
+
 TEST_F(LiftTest, NeverDefinesWhatMIRLeavesOpen) {
   EXPECT_EQ(evaluate(1, 8, "%r:_(s8) = G_SHL %a, %b"), "i8 poison");
   EXPECT_EQ(evaluate(1, 0,

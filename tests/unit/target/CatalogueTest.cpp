@@ -45,7 +45,7 @@ TEST(Catalogue, HoldsOrExcludesEachTargetIndependentIntrinsic) {
         return Name.consume_front("llvm.") && Pattern.match(Name);
       };
       EXPECT_TRUE(none_of(Held, Matches)) << Text.str() << " is generated";
-      EXPECT_TRUE(LLVM_VERSION_MAJOR < 22 || any_of(Names, Matches))
+      EXPECT_TRUE(LLVM_VERSION_MAJOR < 23 || any_of(Names, Matches))
           << Text.str() << " excludes nothing";
       erase_if(Names, Matches);
     }
@@ -57,7 +57,7 @@ TEST(Catalogue, FindsARowByAnyOfItsOpcodes) {
   EXPECT_EQ(operationOf(Intrinsic::uadd_sat).Generic, G_UADDSAT);
   EXPECT_EQ(operationOf(Instruction::Trunc).name(), "G_TRUNC");
   EXPECT_EQ(operationNamed("llvm.trunc").Generic, G_INTRINSIC_TRUNC);
-  EXPECT_EQ(operationOf(G_CTLZ_ZERO_UNDEF).IR, IROpcode(Intrinsic::ctlz));
+  EXPECT_EQ(operationOf(G_CTLZ_ZERO_POISON).IR, IROpcode(Intrinsic::ctlz));
   EXPECT_EQ(operationOf(COPY).name(), "");
   EXPECT_EQ(operationOf(GENERIC_OP_END + 1).Rule, TypeRule::None);
 }
@@ -67,7 +67,7 @@ TEST(Catalogue, GivesAProfileItsWords) {
   Limits.LeaveOut = {"division", "llvm.ctlz", "G_SMIN", "llvm.trap"};
   ProgramFilter Allowed(Limits);
   for (unsigned Opcode :
-       {G_SDIVREM, G_UDIVFIX, G_CTLZ_ZERO_UNDEF, G_SMIN, G_TRAP})
+       {G_SDIVREM, G_UDIVFIX, G_CTLZ_ZERO_POISON, G_SMIN, G_TRAP})
     EXPECT_FALSE(Allowed.hasOpcode(Opcode)) << opcodeNames()[Opcode].str();
   EXPECT_TRUE(Allowed.hasOpcode(G_UMULFIX));
   EXPECT_FALSE(Allowed.hasOperation(Instruction::SRem));

@@ -2,7 +2,7 @@
 #include "target/ir/IRLimits.h"
 
 #include "support/Files.h"
-#include "target/ir/OlderIR.h"
+#include "target/versions/OlderIR.h"
 #include "tests/unit/TestSupport.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"

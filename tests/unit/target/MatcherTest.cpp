@@ -11,7 +11,7 @@ namespace {
 std::optional<unsigned> predictedOpcode(const MatchAttempt &Attempt) {
   Matcher Match(Attempt);
   std::optional<TablePattern> First;
-  Error Unread = forEachPattern(Attempt.Table, [&](const TablePattern &Next) {
+  Error Unread = forEachPattern(Attempt, [&](const TablePattern &Next) {
     if (!First && Match.isCandidate(Next) && Match.compare(Next).matches())
       First = Next;
   });

@@ -31,7 +31,7 @@ void dropParameters(IRCase &Case, Picker &Pick) {
 
 void foldBranches(IRCase &Case, Picker &Pick) {
   for (Instruction *I : Case.instructions())
-    if (isa<BranchInst, SwitchInst>(I) && I->getNumSuccessors() > 1)
+    if ((isBranch(*I) || isa<SwitchInst>(I)) && I->getNumSuccessors() > 1)
       for (BasicBlock *Next : successors(I))
         if (Next != I->getParent() && Pick())
           return branchOnlyTo(*I, Next);

@@ -1,4 +1,4 @@
-#include "target/ir/OlderIntrinsics.h"
+#include "target/versions/OlderIntrinsics.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
@@ -52,13 +52,18 @@ static constexpr Change Added[] = {
          "vector.interleave6 vector.interleave7 vector.interleave8 "
          "vector.partial.reduce.fadd vector.splice.left vector.splice.right "
          "vp.load.ff"},
+    {23, "cond.loop convert.from.arbitrary.fp convert.to.arbitrary.fp looptrap "
+         "masked.sdiv "
+         "masked.srem masked.udiv masked.urem pdep pext structured.alloca "
+         "structured.gep"},
 };
 
 static constexpr Change TookVectors[] = {{18, "lrint llrint ptrmask"},
                                          {20, "lround llround"}};
 
 static constexpr Change TookVariableSizes[] = {
-    {19, "memcpy.inline memset.inline"}};
+    {19, "memcpy.inline memset.inline"},
+    {23, "vector.splice.left vector.splice.right"}};
 
 static constexpr Change LeftExperimental[] = {
     {19,
@@ -115,7 +120,8 @@ static Error downgrade(Function &F, unsigned Version) {
   if (IsBefore(TookVectors) && F.getReturnType()->isVectorTy())
     return lacks(Version, BaseName + " of a vector");
   if (IsBefore(TookVariableSizes) && any_of(F.users(), hasVariableSize))
-    return lacks(Version, BaseName + " of a variable size");
+    return lacks(Version,
+                 BaseName + " of a size or offset that is no constant");
 
   // Each version's parser supplies its own.
   F.setAttributes({});

@@ -1,12 +1,12 @@
-#include "target/ir/OlderIR.h"
+#include "target/versions/OlderIR.h"
 
 #include "target/ir/IRText.h"
-#include "target/ir/OlderIntrinsics.h"
 #include "target/profile/Backend.h"
+#include "target/versions/OlderIntrinsics.h"
+#include "target/versions/Spelling.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/LLLexer.h"
-#include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -49,46 +49,6 @@ DataLayout dataLayoutFor(unsigned LLVMVersion, const TargetSpec &Spec) {
   return DataLayout(join(Parts, "-"));
 }
 
-/// Each with the version that added it. None changes a defined result.
-static constexpr std::pair<Attribute::AttrKind, unsigned> NewAttributes[] = {
-    {Attribute::NoFPClass, 17},
-    {Attribute::CoroDestroyOnlyWhenComplete, 18},
-    {Attribute::DeadOnUnwind, 18},
-    {Attribute::OptimizeForDebugging, 18},
-    {Attribute::Writable, 18},
-    {Attribute::HybridPatchable, 19},
-    {Attribute::Initializes, 19},
-    {Attribute::Range, 19},
-    {Attribute::SanitizeNumericalStability, 19},
-#if LLVM_VERSION_MAJOR >= 22
-    {Attribute::CoroElideSafe, 20},
-    {Attribute::NoDivergenceSource, 20},
-    {Attribute::NoExt, 20},
-    {Attribute::SanitizeRealtime, 20},
-    {Attribute::SanitizeRealtimeBlocking, 20},
-    {Attribute::SanitizeType, 20},
-    {Attribute::Captures, 21},
-    {Attribute::DeadOnReturn, 21},
-    {Attribute::NoCreateUndefOrPoison, 22},
-    {Attribute::SanitizeAllocToken, 22},
-#endif
-};
-
-static AttributeList keepKnownAttributes(AttributeList List, unsigned Version,
-                                         LLVMContext &Context) {
-  AttributeMask Unknown;
-  for (auto [Kind, Since] : NewAttributes)
-    if (Version < Since)
-      Unknown.addAttribute(Kind);
-  std::string Effects = List.getFnAttr(Attribute::Memory).getAsString();
-  if ((Version < 21 && StringRef(Effects).contains("errnomem")) ||
-      (Version < 22 && StringRef(Effects).contains("target_mem")))
-    Unknown.addAttribute(Attribute::Memory);
-  for (unsigned Index : List.indexes())
-    List = List.removeAttributesAtIndex(Context, Index, Unknown);
-  return List;
-}
-
 /// The version since which \p I may have flags.
 static unsigned flagsSince(const Instruction &I) {
   switch (I.getOpcode()) {
@@ -98,10 +58,6 @@ static unsigned flagsSince(const Instruction &I) {
   case Instruction::Trunc:
   case Instruction::UIToFP:
     return 19;
-  case Instruction::ICmp:
-  case Instruction::FPExt:
-  case Instruction::FPTrunc:
-    return 20;
   default:
     return isa<FPMathOperator>(I) && I.getType()->isStructTy() ? 20 : 0;
   }
@@ -120,6 +76,8 @@ static std::pair<unsigned, std::string> instructionSince(const Instruction &I) {
       return {20, "atomicrmw " + Name.str()};
     if (Name == "fmaximum" || Name == "fminimum")
       return {21, "atomicrmw " + Name.str()};
+    if (Name == "fmaximumnum" || Name == "fminimumnum")
+      return {23, "atomicrmw " + Name.str()};
   }
   return {};
 }
@@ -127,13 +85,13 @@ static std::pair<unsigned, std::string> instructionSince(const Instruction &I) {
 static Error downgrade(Instruction &I, unsigned Version) {
   if (auto [Since, Name] = instructionSince(I); Version < Since)
     return lacks(Version, Name);
-  if (Version < flagsSince(I))
-    I.clearSubclassOptionalData();
+  if (Version < flagsSince(I)) {
+    I.dropPoisonGeneratingFlags();
+    if (isa<FPMathOperator>(I))
+      I.copyFastMathFlags(FastMathFlags());
+  }
   if (Version < 17 && I.getType()->isVectorTy())
     I.setMetadata(LLVMContext::MD_range, nullptr);
-  if (auto *Call = dyn_cast<CallBase>(&I))
-    Call->setAttributes(
-        keepKnownAttributes(Call->getAttributes(), Version, I.getContext()));
   return Error::success();
 }
 
@@ -232,16 +190,15 @@ Expected<std::string> printIRFor(unsigned LLVMVersion, const Module &M) {
   StripDebugInfo(*Older);
   if (Error Failure = downgradeIntrinsics(*Older, LLVMVersion))
     return Failure;
-  for (Function &F : *Older) {
-    F.setAttributes(
-        keepKnownAttributes(F.getAttributes(), LLVMVersion, M.getContext()));
+  for (Function &F : *Older)
     for (Instruction &I : instructions(F))
       if (Error Failure = downgrade(I, LLVMVersion))
         return Failure;
-  }
   Older->setDataLayout("");
   std::string Text = printIR(*Older);
-  return SyntaxRewriter(Text, LLVMVersion, M.getContext()).run();
+  return respell(CaseKind::IR,
+                 SyntaxRewriter(Text, LLVMVersion, M.getContext()).run(),
+                 LLVMVersion);
 }
 
 } // namespace iselfuzz
