@@ -3,6 +3,7 @@
 #include "fuzzers/ir/Pattern.h"
 #include "fuzzers/ir/RecipeTables.h"
 #include "support/compat/IR.h"
+#include "support/compat/Splice.h"
 
 namespace iselfuzz::irgen {
 
@@ -73,7 +74,7 @@ Value *shuffleScalable(Draft &D, StringRef Name, Value *First, Value *Second) {
   }
   if (Name == "reverse" || (Name != "slide" && D.Rng.chance(0.3)))
     return B.CreateVectorReverse(First);
-  return B.CreateVectorSplice(First, Second, D.Rng.between(-Count, Count - 1));
+  return createSplice(B, First, Second, D.Rng.between(-Count, Count - 1));
 }
 
 bool needsUnrolling(const Instruction &I) {
