@@ -49,10 +49,11 @@ cp --dereference --remove-destination /etc/resolv.conf /etc/hosts "$root/etc/"
 
 # The mounts and the processes end with their namespaces.
 # shellcheck disable=SC2016 # The inner shell expands these.
-unshare --mount --pid --fork --kill-child bash -ec '
+enter='
   root=$1
   shift
   mount -t proc proc "$root/proc"
   mount --rbind /dev "$root/dev"
   exec chroot "$root" env -i -C /iselfuzz HOME=/root LANG=C.UTF-8 \
-    PATH=/usr/sbin:/usr/bin ${http_proxy:+"http_proxy=$http_proxy"} "$@"' - "$root" "$@"
+    PATH=/usr/sbin:/usr/bin ${http_proxy:+"http_proxy=$http_proxy"} "$@"'
+unshare --mount --pid --fork --kill-child bash -ec "$enter" - "$root" "$@"

@@ -3,9 +3,6 @@ find_package(GTest REQUIRED)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_sources})
 target_link_libraries(unit-tests PRIVATE iselfuzz-fuzzers GTest::gmock)
-# Tests are quick to run and slow to optimize.
-set_source_files_properties(${unit_sources} PROPERTIES COMPILE_OPTIONS
-  "-Xclang;-disable-llvm-passes")
 set_source_files_properties(unit/fuzzers/MIRGeneratorTest.cpp PROPERTIES
   COMPILE_DEFINITIONS "ISELFUZZ_DOCS=\"${PROJECT_SOURCE_DIR}/docs\"")
 # One function, built for each kind of block probe.

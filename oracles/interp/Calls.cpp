@@ -134,7 +134,13 @@ static FastMathFlags flagsOfFunction(const Function &F) {
 }
 
 static bool hasDenormalMode(const Function &F) {
-  return F.getDenormalMode(APFloat::IEEEsingle()) != DenormalMode::getIEEE() ||
+  // LLVM 23 no longer reads these, but an older llc does.
+  auto IsSet = [&](StringRef Key) {
+    return parseDenormalFPAttribute(F.getFnAttribute(Key).getValueAsString()) !=
+           DenormalMode::getIEEE();
+  };
+  return IsSet("denormal-fp-math") || IsSet("denormal-fp-math-f32") ||
+         F.getDenormalMode(APFloat::IEEEsingle()) != DenormalMode::getIEEE() ||
          F.getDenormalMode(APFloat::IEEEdouble()) != DenormalMode::getIEEE();
 }
 

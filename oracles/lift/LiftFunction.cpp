@@ -29,7 +29,10 @@ private:
   BasicBlock *newBlock() {
     return BasicBlock::Create(Lifted.getContext(), "", &Lifted);
   }
-  bool isEnded() const { return B.GetInsertBlock()->getTerminator(); }
+  bool isEnded() const {
+    const BasicBlock &Last = *B.GetInsertBlock();
+    return !Last.empty() && Last.back().isTerminator();
+  }
   BasicBlock *edgeTo(const MachineBasicBlock *Target);
   RegisterFile registersKeptThroughout() const;
   void liftBlock(const MachineBasicBlock &Block);

@@ -15,6 +15,7 @@ inline constexpr bool HasWideTypes = LLVM_VERSION_MAJOR >= 20;
 inline constexpr bool HasSignedLEB = LLVM_VERSION_MAJOR >= 22;
 /// An instruction's operands were listed in place, and not in a second table.
 inline constexpr bool HasOperandLists = LLVM_VERSION_MAJOR >= 23;
+inline constexpr bool EndsInZero = LLVM_VERSION_MAJOR < 23;
 
 #if LLVM_VERSION_MAJOR >= 21
 inline SDValue predicateSubject(SDValue Value) { return Value; }

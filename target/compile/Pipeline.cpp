@@ -10,6 +10,7 @@
 #include "target/explain/Guard.h"
 #include "target/mir/ParsedMIR.h"
 #include "target/profile/Backend.h"
+#include "target/profile/SelectorOption.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -185,6 +186,7 @@ private:
   Expected<std::unique_ptr<Module>> parse(const TestCase &Case);
   Expected<std::unique_ptr<Module>> load(const TestCase &Case);
 
+  const bool UsesGlobalISel;
   CompileState State;
   LLVMContext Context;
   std::unique_ptr<TargetMachine> TM;
@@ -232,12 +234,12 @@ static bool isMilestone(StringRef Pass) {
 Pipeline::Pipeline(std::string Key, const CompileOptions &Options,
                    StringRef Start, bool Observed)
     : Key(std::move(Key)),
+      UsesGlobalISel(Options.Which == Selector::GlobalISel),
       TM(createTargetMachine(Options.Target,
                              static_cast<CodeGenOptLevel>(Options.OptLevel))) {
   initializePasses();
   Context.setDiagnosticHandler(std::make_unique<DiagnosticCollector>(State));
-  setLLVMOption("global-isel",
-                Options.Which == Selector::GlobalISel ? "1" : "0");
+  askForGlobalISel(UsesGlobalISel);
   setLLVMOption("global-isel-abort", "1");
   setLLVMOption("fast-isel", Options.Which == Selector::Fast ? "1" : "0");
   setLLVMOption("verify-machineinstrs", "1");
@@ -318,6 +320,7 @@ Expected<std::unique_ptr<Module>> Pipeline::parse(const TestCase &Case) {
 Expected<std::unique_ptr<Module>> Pipeline::load(const TestCase &Case) {
   requireAllLLVMOptions();
   useTypesOf(*TM);
+  askForGlobalISel(UsesGlobalISel);
   Expected<std::unique_ptr<Module>> M = parse(Case);
   if (!M)
     return M;

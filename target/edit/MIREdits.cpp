@@ -1,6 +1,7 @@
 #include "target/edit/MIREdits.h"
 
 #include "support/compat/CodeGen.h"
+#include "target/profile/SelectorOption.h"
 #include "target/versions/TypedMIR.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -195,6 +196,7 @@ bool lowerEntry(MachineIRBuilder &B, ArrayRef<Register> Parameters) {
   MachineFunction &MF = B.getMF();
   ReturnsInRegisters Info(MF);
   const CallLowering *Calls = MF.getSubtarget().getCallLowering();
+  askForGlobalISel(true);
   return Calls && !Calls->fallBackToDAGISel(MF) &&
          Calls->checkReturnTypeForCallConv(MF) &&
          Calls->lowerFormalArguments(

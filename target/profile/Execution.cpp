@@ -152,8 +152,13 @@ static SmallVector<StringRef> switchOn(std::vector<std::string> &Emulator,
     return Starts;
   };
   SmallVector<StringRef> Lacked;
+  // QEMU 7.2 has Zfh, where later ones have zfh.
+  auto Lacks = [&](StringRef Name) {
+    return !Try(Name) &&
+           !Try(StringRef(Name.take_front().upper() + Name.drop_front().str()));
+  };
   if (!Wanted.empty() && !Try(Wanted))
-    copy_if(Wanted, std::back_inserter(Lacked), std::not_fn(Try));
+    copy_if(Wanted, std::back_inserter(Lacked), Lacks);
   return Lacked;
 }
 

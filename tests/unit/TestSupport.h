@@ -12,6 +12,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+// Tests are quick to run and slow to optimize. -O0 would not go with the
+// precompiled header.
+#pragma clang optimize off
+
 namespace iselfuzz {
 
 /// The value, which the test cannot do without.

@@ -16,9 +16,9 @@ conventions:
 emulator:
   - qemu-riscv64
   - -cpu
-  - rv64,v=true,vext_spec=v1.0,vlen=128,elen=64,rvv_ta_all_1s=true,rvv_ma_all_1s=true,zba=true,zbb=true,zbc=true,zbs=true,zbkb=true,Zfh=true
+  - rv64,v=true,vext_spec=v1.0,vlen=128,elen=64,rvv_ta_all_1s=true,rvv_ma_all_1s=true,zba=true,zbb=true,zbc=true,zbs=true,zbkb=true
 emulator-lacks: [zcmp, zcmt, zfinx]
-emulator-switches: [zabha, zacas, zawrs, zbkc, zbkx, zcb, zcmop, zfa, zfbfmin, zicond, zimop, zknd, zkne, zknh, zksed, zksh,
+emulator-switches: [zabha, zacas, zawrs, zbkc, zbkx, zcb, zcmop, zfa, zfbfmin, zfh, zfhmin, zicond, zimop, zknd, zkne, zknh, zksed, zksh,
   zvbb, zvbc, zvfbfmin, zvfbfwma, zvfh, zvfhmin, zvkb, zvkg, zvkned, zvknha, zvknhb, zvksed, zvksh]
 emulator-doubts:
   # QEMU 7.2 counts on into the upper half of the register.

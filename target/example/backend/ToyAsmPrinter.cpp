@@ -20,7 +20,8 @@ namespace {
 
 /// Keeps to the few directives that the simulator reads.
 struct ToyAsmInfo : MCAsmInfoELF {
-  ToyAsmInfo(const Triple &, const MCTargetOptions &) {
+  ToyAsmInfo(const Triple &, [[maybe_unused]] const MCTargetOptions &Options)
+      : MCAsmInfoELF(SINCE_LLVM_23(Options)) {
     AsciiDirective = AscizDirective = Data64bitsDirective = nullptr;
     HasDotTypeDotSizeDirective = HasSingleParameterDotFile = false;
   }

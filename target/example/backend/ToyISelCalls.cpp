@@ -46,10 +46,10 @@ SDValue ToyTargetLowering::LowerFormalArguments(
     unsigned Size = In.Flags.getByValSize();
     SDValue Copy = DAG.CreateStackTemporary(TypeSize::getFixed(Size),
                                             In.Flags.getNonZeroByValAlign());
-    Chain = DAG.getMemcpy(Chain, DL, Copy, Word,
-                          DAG.getConstant(Size, DL, MVT::i32), Align(1), false,
-                          false, nullptr, std::nullopt, MachinePointerInfo(),
-                          MachinePointerInfo());
+    Chain = DAG.getMemcpy(
+        Chain, DL, Copy, Word, DAG.getConstant(Size, DL, MVT::i32), Align(1),
+        SINCE_LLVM_23(Align(1), ) false, false, nullptr, std::nullopt,
+        MachinePointerInfo(), MachinePointerInfo());
     Word = Copy;
   }
   return Chain;

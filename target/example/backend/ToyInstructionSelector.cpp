@@ -92,11 +92,13 @@ bool ToyInstructionSelector::select(MachineInstr &MI) {
   case Toy::G_FRAME_INDEX:
     Become(isa<GLoadStore>(MI) ? accessOpcode(cast<GLoadStore>(MI)) : Toy::LEA);
     MI.addOperand(MachineOperand::CreateImm(0));
-    return constrainSelectedInstRegOperands(MI, TII, TRI, RBI);
+    constrainSelectedInstRegOperands(MI, TII, TRI, RBI);
+    return true;
   case Toy::G_GLOBAL_VALUE:
   case Toy::G_CONSTANT_POOL:
     Become(Toy::LI);
-    return constrainSelectedInstRegOperands(MI, TII, TRI, RBI);
+    constrainSelectedInstRegOperands(MI, TII, TRI, RBI);
+    return true;
   case Toy::G_PTR_ADD:
     Become(Toy::G_ADD);
     break;

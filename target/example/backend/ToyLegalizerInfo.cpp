@@ -39,7 +39,7 @@ struct ToyLegalizerInfo : LegalizerInfo {
     addBitMoves(STI);
     addArithmetic();
     addMemoryAndControl();
-    getLegacyLegalizerInfo().computeTables();
+    BEFORE_LLVM_23(getLegacyLegalizerInfo().computeTables();)
   }
 
   void addBitMoves(const ToySubtarget &STI);

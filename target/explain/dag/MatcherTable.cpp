@@ -339,10 +339,11 @@ void TableReader::readBranch(Cursor At) {
 }
 
 Error TableReader::readAll() {
-  // A zero follows the tree, which a backend without patterns lacks.
+  // A backend without patterns has no tree.
   if (Table.size() > 1)
     readBranch({});
-  if (!FailedAt && (byte() != 0 || Next != Table.size()))
+  if (!FailedAt && ((matcher::EndsInZero && byte() != 0) ||
+                    (Table.size() > 1 && Next != Table.size())))
     fail();
   if (FailedAt)
     return createStringError("the matcher table is not understood at byte " +

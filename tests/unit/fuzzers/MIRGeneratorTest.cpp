@@ -91,8 +91,10 @@ TEST_F(MIRGenerator, CasesAreValidCallableAndMostlyDefined) {
 }
 
 TEST_F(MIRGenerator, ReachesOddShapesAndEveryKindOfPointer) {
-  std::string All = join(generate("amdgcn", 2, 1500), "") +
-                    join(generate("x86_64", 2, 1000), "");
+  std::string All;
+  for (auto [Name, Count] : {std::pair("amdgcn", 1500), {"x86_64", 1000}})
+    for (const std::string &Text : generate(Name, 2, Count))
+      All += respell(CaseKind::MIR, Text, 22);
   for (const char *Shape :
        {R"(\(s96\) = G_UNMERGE_VALUES %[0-9]+\(s192\))",
         R"(x s[0-9]+>\) = G_UNMERGE_VALUES)", R"(\(s(24|48|96)\) = G_PHI)",

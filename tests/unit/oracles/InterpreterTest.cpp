@@ -26,6 +26,7 @@ struct Example {
 class InterpreterTest : public testing::Test {
 protected:
   InterpreterTest() {
+    Semantics.LLVMVersion = 22;
     Input.Buffers.push_back({arena::Buffers, {}, "declared"});
     for (uint8_t Byte = 1; Byte <= 16; ++Byte)
       Input.Buffers[0].Bytes.push_back(Byte);

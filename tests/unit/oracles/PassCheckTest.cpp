@@ -86,7 +86,8 @@ TEST_F(PassCheckTest, CatchesAFaultInTheLegalizerWithoutHardware) {
                                      turnInto<TargetOpcode::G_LSHR>);
   ASSERT_TRUE(Report.Fault);
   EXPECT_EQ(Report.Fault->Blamed.Pass, "legalizer");
-  EXPECT_EQ(printSteps(Report.Fault->Blamed.Steps), "G_ASHR s19");
+  EXPECT_THAT(printSteps(Report.Fault->Blamed.Steps),
+              testing::MatchesRegex("G_ASHR [is]19"));
   EXPECT_EQ(Report.Fault->What.Expected,
             formatValue(Question.Trials[Report.Fault->Trial].Reference.Result));
   EXPECT_NE(Report.Fault->What.Actual, Report.Fault->What.Expected);
@@ -112,14 +113,16 @@ TEST_F(PassCheckTest, ComparesMemory) {
       store i32 %new, ptr addrspace(1) %p
       ret void
     })");
-  StringRef Pass =
-      LLVM_VERSION_MAJOR >= 22 ? "regbankselect" : "amdgpu-regbankselect";
+  StringRef Pass = LLVM_VERSION_MAJOR >= 20 && LLVM_VERSION_MAJOR <= 22
+                       ? "regbankselect"
+                       : "amdgpu-regbankselect";
   PassReport Report =
       checkSabotaged(Pass, TargetOpcode::G_ADD, turnInto<TargetOpcode::G_SUB>);
   ASSERT_TRUE(Report.Fault);
   EXPECT_EQ(Report.Fault->Blamed.Pass, Pass);
   EXPECT_THAT(Report.Fault->What.Actual, HasSubstr("buffer 0"));
-  EXPECT_EQ(printSteps(Report.Fault->Blamed.Steps), "G_ADD s32");
+  EXPECT_THAT(printSteps(Report.Fault->Blamed.Steps),
+              testing::MatchesRegex("G_ADD [is]32"));
 }
 
 TEST_F(PassCheckTest, BlamesAFlagOnlyOnceExecutionHasFailed) {

@@ -98,9 +98,12 @@ TEST_P(Probed, CodeIsTheSameWithProbes) {
 }
 
 TEST(Probes, ADeathHasTheSameStack) {
-  TestCase Foreign{CaseKind::IR, "define i64 @f(i64 %a) {\n"
-                                 "  %r = call i64 @llvm.riscv.clmul(i64 %a, "
-                                 "i64 %a)\n  ret i64 %r\n}\n"};
+  // Neon has no scalable vectors, and no backend checks for that.
+  TestCase Foreign{
+      CaseKind::IR,
+      "define void @f(ptr %p) {\n"
+      "  %v = load <vscale x 4 x i32>, ptr %p\n"
+      "  store volatile <vscale x 4 x i32> %v, ptr %p\n  ret void\n}\n"};
   Worker Host;
   Compiler Linked(Toolchain::linked(), Host);
   CompileOptions Options{.Target = testTarget("aarch64"),

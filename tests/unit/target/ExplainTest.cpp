@@ -29,7 +29,9 @@ struct PlantedRules : LegalizerInfo {
     getActionDefinitionsBuilder({G_ANYEXT, G_ZEXT, G_TRUNC, G_CONSTANT,
                                  G_MERGE_VALUES, G_UNMERGE_VALUES})
         .alwaysLegal();
+#if LLVM_VERSION_MAJOR < 23
     getLegacyLegalizerInfo().computeTables();
+#endif
   }
 
   LegalizeRuleSet &forAnd() { return getActionDefinitionsBuilder(G_AND); }
@@ -62,9 +64,16 @@ body: |
   LegalizerTrace Trace;
   LostDebugLocObserver Locations("test");
   MachineIRBuilder Builder;
-  bool Failed = Legalizer::legalizeMachineFunction(MF, Rules, {}, Locations,
-                                                   Builder, nullptr)
-                    .FailedOn;
+  auto Legalize = [&](auto... NoAnalyses) {
+    return Legalizer::legalizeMachineFunction(MF, Rules, {}, Locations, Builder,
+                                              NoAnalyses...)
+        .FailedOn;
+  };
+#if LLVM_VERSION_MAJOR >= 23
+  bool Failed = Legalize(nullptr, nullptr);
+#else
+  bool Failed = Legalize(nullptr);
+#endif
   EXPECT_EQ(Failed, !Trace.cycle().empty());
   return printSteps(
       blameCycle(Trace.cycle(), *MF.getSubtarget().getInstrInfo()));

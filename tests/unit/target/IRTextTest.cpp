@@ -102,7 +102,7 @@ TEST_F(IRFileTest, ErrorsNameTheLineAndTheCause) {
 
 TEST_F(IRFileTest, IgnoresBrokenDebugInfo) {
   IRFile File = must(read(R"(define void @f() !dbg !1 {
-    ret void, !dbg !1
+    ret void
   }
   !llvm.module.flags = !{!0}
   !0 = !{i32 2, !"Debug Info Version", i32 3}

@@ -294,7 +294,7 @@ TEST_P(RunnerTest, SaysWhatItCannotLoad) {
       "missing runtime symbol erff");
   EXPECT_THAT(errorOf(load({"@t = thread_local global i64 0, align 512\n" +
                             entry("%r = load i64, ptr @t")})),
-              HasSubstr("thread-local variables are too large, or aligned"));
+              testing::ContainsRegex("thread-local variable.* aligned"));
   EXPECT_THAT(errorOf(load({"@g = global [99999999 x i8] zeroinitializer"})),
               HasSubstr("too large"));
   EXPECT_THAT(errorOf(load({"@g = global i8 0", "@g = global i8 1"})),

@@ -155,9 +155,11 @@ APFloat exactRoot(FloatOperands In) {
   X.convert(APFloat::IEEEquad(), Nearest, &Ignored);
   APSInt Square(320);
   scalbn(X, 2 * HalfScale, Nearest).convertToInteger(Square, Nearest, &Ignored);
-  APInt Root = Square.sqrt() + 1;
-  while ((Root * Root).ugt(Square))
-    --Root;
+  APInt Root(320, 0);
+  for (unsigned Bit : reverse(seq(160U)))
+    if (APInt Raised = Root | APInt::getOneBitSet(320, Bit);
+        (Raised * Raised).ule(Square))
+      Root = Raised;
   // The last bit stands for all that follow it.
   Root = Root << 1 | (Root * Root != static_cast<const APInt &>(Square));
   unsigned Precision = APFloat::semanticsPrecision(In[0].getSemantics());
