@@ -90,9 +90,11 @@ bool CaseFunction::hasOddType() const {
 }
 
 std::string CaseFunction::print(MIRStart Start) const {
-  assignTypeKinds(MF);
-  return printMIRCase(MF,
-                      {.BeforeLegalizer = Start == MIRStart::BeforeLegalizer});
+  MIRForm Form{.BeforeLegalizer = Start == MIRStart::BeforeLegalizer};
+  if (!typesHaveKinds())
+    return printMIRCase(MF, Form);
+  KindTable Kinds(MF);
+  return Kinds.writeInto(printMIRCase(MF, Form));
 }
 
 } // namespace iselfuzz

@@ -3,10 +3,14 @@
 #include "oracles/inputs/InputMemory.h"
 #include "oracles/inputs/InputText.h"
 #include "oracles/lift/LiftCase.h"
+#include "support/compat/CodeGen.h"
+#include "target/edit/MIREdits.h"
 #include "target/ir/IRText.h"
 #include "target/profile/LlcOptions.h"
+#include "target/versions/Meanings.h"
 #include "target/versions/OlderIR.h"
 #include "target/versions/Spelling.h"
+#include "target/versions/TypedMIR.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/InstIterator.h"
@@ -25,6 +29,21 @@ static Expected<LiftedFunction> liftOne(const TestCase &Case, StringRef Name,
       return std::move(Candidate);
   return createStringError("no machine function '" + Name + "'");
 }
+
+namespace {
+struct UntypedCase {
+  std::string Text;
+  TargetSpec Target;
+};
+} // namespace
+
+static Expected<std::string> addTypeKinds(const UntypedCase &Case) {
+  auto Code = expectedToOptional(EditableMIR::parse(Case.Text, Case.Target));
+  if (!Code || hasProperty(Code->MF, MachineProperty::Legalized))
+    return Case.Text;
+  return Code->print(/*WithKinds=*/true);
+}
+static const Job AddTypeKinds("add-type-kinds", addTypeKinds);
 
 static bool touchesType(const Module &M, function_ref<bool(Type *)> IsWanted) {
   return any_of(M, [&](const Function &F) {
@@ -95,6 +114,12 @@ Subject::create(const TestCase &Case, StringRef Name, const TargetSpec &Target,
     Expected<LiftedFunction> Lifted = liftOne(Case, Name, Target, Host);
     if (!Lifted)
       return Lifted.takeError();
+    if (needsTypeKinds(Tools.Major, Triple(Target.TripleName)) &&
+        !hasTypeKinds(Case.Text))
+      if (Error Failure =
+              Host.run(AddTypeKinds, {Case.Text, Target}, /*CpuSeconds=*/20)
+                  .moveInto(Made->Case.Text))
+        return Failure;
     if (!Lifted->Executable)
       Made->NotCallable = Lifted->Reason;
     Made->Unfit = std::move(Lifted->Unfit);

@@ -34,12 +34,10 @@ inline const fltSemantics *floatFormatOf(LLT Ty) {
              : nullptr;
 }
 
-/// A float is of the IEEE format that is as wide.
-inline LLT withKind(LLT Ty, TypeKind Kind) {
-  unsigned Width = Ty.getScalarSizeInBits();
-  LLT Lane = Kind == TypeKind::Float     ? LLT::floatIEEE(Width)
-             : Kind == TypeKind::Integer ? LLT::integer(Width)
-                                         : LLT::scalar(Width);
+inline LLT withoutKind(LLT Ty) {
+  if (kindOf(Ty) == TypeKind::None)
+    return Ty;
+  LLT Lane = LLT::scalar(Ty.getScalarSizeInBits());
   return Ty.isVector() ? LLT::vector(Ty.getElementCount(), Lane) : Lane;
 }
 
@@ -49,17 +47,8 @@ inline bool typesHaveKinds() { return false; }
 inline void setTypesHaveKinds(bool) {}
 inline TypeKind kindOf(LLT) { return TypeKind::None; }
 inline const fltSemantics *floatFormatOf(LLT) { return nullptr; }
-inline LLT withKind(LLT Ty, TypeKind) { return Ty; }
+inline LLT withoutKind(LLT Ty) { return Ty; }
 
 #endif
-
-/// LLT's own equality holds between a type with a kind and one without.
-inline bool areIdentical(LLT A, LLT B) {
-  return A.getUniqueRAWLLTData() == B.getUniqueRAWLLTData();
-}
-
-inline LLT withoutKind(LLT Ty) {
-  return kindOf(Ty) == TypeKind::None ? Ty : withKind(Ty, TypeKind::None);
-}
 
 } // namespace iselfuzz

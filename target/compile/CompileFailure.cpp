@@ -74,6 +74,10 @@ static constexpr Complaint Complaints[] = {
     {"unable to lower", Kind::Selection, "IRTranslator"},
     {"unable to legalize", Kind::Selection, "Legalizer"},
     {"unable to map", Kind::Selection, "RegBankSelect"},
+    {"AMDGPU RegBankLegalize", Kind::Selection,
+     "AMDGPU Register Bank Legalize"},
+    {"No AMDGPU RegBankLegalize", Kind::Selection,
+     "AMDGPU Register Bank Legalize"},
     {"cannot select", Kind::Selection, "InstructionSelect"},
     {"VReg", Kind::Verifier, "InstructionSelect"}};
 
@@ -106,9 +110,12 @@ static std::string wordsOfAssertion(StringRef Message) {
 
 /// Sets the message, and what follows from it and from the instruction.
 static void setMessage(CompileFailure &Failure, StringRef Message) {
+  // AMDGPU's pass puts a colon after its own name too.
+  size_t Colon = Message.find(
+      ": ", Message.starts_with("AMDGPU") ? Message.find(':') + 1 : 0);
   auto [Lead, Quoted] =
       Failure.What == Kind::Selection
-          ? Message.split(": ")
+          ? std::pair(Message.substr(0, Colon), Message.substr(Colon).substr(2))
           : std::pair(StringRef(), StringRef(Failure.Instruction));
   Failure.Gist = Failure.How == Ending::Assertion
                      ? wordsOfAssertion(Message)
@@ -117,7 +124,7 @@ static void setMessage(CompileFailure &Failure, StringRef Message) {
       (Failure.How == Ending::Unreachable ? UnreachableLead.str() : "") +
       Message.str();
   // What cannot be lowered is a function's type, not an instruction.
-  if (Quoted.empty() || Lead.contains("lower"))
+  if (Quoted.empty() || Lead.contains("to lower"))
     return;
   BlamedStep Step{.Opcode = opcodeOf(Quoted)};
   if (!Lead.contains("translate")) // That quotes IR.

@@ -36,9 +36,11 @@ Expected<EditableMIR> EditableMIR::parse(StringRef Text,
   return EditableMIR{std::move(*Parsed), MF, MIRForm::of(Text)};
 }
 
-std::string EditableMIR::print() {
-  if (hasTypeKinds(MF) && !hasProperty(MF, MachineProperty::Legalized))
-    assignTypeKinds(MF);
+std::string EditableMIR::print(bool WithKinds) {
+  std::optional<KindTable> Kinds;
+  if ((WithKinds || typesHaveKinds()) &&
+      !hasProperty(MF, MachineProperty::Legalized))
+    Kinds.emplace(MF);
   MF.RenumberBlocks();
   // A register cannot change its number, but it can be named by another.
   MachineRegisterInfo &MRI = MF.getRegInfo();
@@ -47,7 +49,8 @@ std::string EditableMIR::print() {
     for (Register Reg : registersOf({MI->operands_begin(), MI->operands_end()}))
       if (Reg.isVirtual() && MRI.getVRegName(Reg).empty())
         MRI.insertVRegByName(utostr(Count++), Reg);
-  return printMIRCase(MF, Form);
+  std::string Text = printMIRCase(MF, Form);
+  return Kinds ? Kinds->writeInto(Text) : Text;
 }
 
 std::vector<MachineInstr *> instructionsOf(MachineFunction &MF) {

@@ -16,8 +16,9 @@ struct EditableMIR {
   /// What the machine verifier rejects is an error, and does not abort.
   static Expected<EditableMIR> parse(StringRef Text, const TargetSpec &Target);
   /// Numbers blocks and registers in order, so that equal functions print
-  /// alike. No edit may follow.
-  std::string print();
+  /// alike. No edit may follow. \p WithKinds asks for the types of LLVM 23,
+  /// which a linked backend that has them gets anyway.
+  std::string print(bool WithKinds = false);
 
   std::unique_ptr<ParsedMIR> Owner;
   MachineFunction &MF;

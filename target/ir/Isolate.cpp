@@ -46,10 +46,11 @@ std::unique_ptr<Module> isolate(const Function &F) {
   // These two leave no symbol to call.
   if (Clone->hasPrivateLinkage() || Clone->hasAvailableExternallyLinkage())
     Clone->setLinkage(GlobalValue::ExternalLinkage);
-  // CloneModule keeps every ifunc, though its resolver has lost its body.
+  // Before LLVM 23, every ifunc is kept, though its resolver has lost its body.
   for (const GlobalIFunc &Chosen : F.getParent()->ifuncs())
-    if (!Needed.contains(&Chosen))
-      cast<GlobalIFunc>(Clones[&Chosen])->eraseFromParent();
+    if (auto *Kept = dyn_cast<GlobalIFunc>(Clones[&Chosen]);
+        Kept && !Needed.contains(&Chosen))
+      Kept->eraseFromParent();
   SmallVector<GlobalValue *> Unused;
   for (GlobalValue &Global : M->global_values())
     if (Global.isDeclaration() && Global.use_empty())

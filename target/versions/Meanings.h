@@ -1,6 +1,10 @@
-// Where the LangRefs of two versions disagree, and the reference can tell.
+// Where two versions take the same case to mean different things.
 
 #pragma once
+
+#include "support/LLVM.h"
+
+#include "llvm/TargetParser/Triple.h"
 
 namespace iselfuzz {
 
@@ -8,6 +12,13 @@ namespace iselfuzz {
 /// and a load takes any bytes that are so filled.
 constexpr bool zeroExtendsStores(unsigned LLVMVersion) {
   return LLVMVersion >= 23;
+}
+
+/// Whether the backend's generic MIR has i32 and f32, and selects little of
+/// s32.
+inline bool needsTypeKinds(unsigned LLVMVersion, const Triple &Machine) {
+  return LLVMVersion >= 23 &&
+         (Machine.isAArch64() || Machine.isAMDGPU() || Machine.isWasm());
 }
 
 } // namespace iselfuzz

@@ -3,9 +3,12 @@
 #include "target/mir/LowLevelTypes.h"
 #include "target/ops/Operation.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/Support/Regex.h"
 
 namespace iselfuzz {
 
@@ -99,98 +102,105 @@ static bool isShared(const MachineOperand &Operand) {
   return mayHaveKind(Operand) && needOf(Operand) == Need::Shared;
 }
 
-/// A float keeps its format.
-static LLT asKind(LLT Ty, TypeKind Kind) {
-  if (kindOf(Ty) == Kind || (Kind == TypeKind::Float && !canBeFloat(Ty)))
-    return Ty;
-  return withKind(Ty, Kind);
+static TypeKind kindFor(Need Wanted, LLT Ty) {
+  return Wanted == Need::Float && canBeFloat(Ty) ? TypeKind::Float
+                                                 : TypeKind::Integer;
 }
 
-static TypeKind kindFor(Need Wanted) {
-  return Wanted == Need::Float ? TypeKind::Float : TypeKind::Integer;
+TypeKind KindTable::kindOf(const MachineOperand &Operand) const {
+  auto Found = Kinds.find(Operand.getReg());
+  return Found == Kinds.end() ? iselfuzz::kindOf(typeOf(Operand))
+                              : Found->second;
 }
 
 /// A result that may be either is a float if one goes in, or one is made of it.
-static TypeKind kindOfResult(const MachineOperand &Result) {
+TypeKind KindTable::kindOfResult(const MachineOperand &Result) const {
   const MachineInstr &MI = *Result.getParent();
   Need Own = needOf(Result);
   if (Own == Need::Integer || Own == Need::Float)
-    return kindFor(Own);
-  const MachineOperand &Leader =
-      Own == Need::Shared ? MI.getOperand(0) : Result;
-  if (TypeKind Given = kindOf(typeOf(Leader)); Given != TypeKind::None)
+    return kindFor(Own, typeOf(Result));
+  if (TypeKind Given = kindOf(Own == Need::Shared ? MI.getOperand(0) : Result);
+      Given != TypeKind::None)
     return Given;
-  bool TakesFloat = any_of(MI.all_uses(), [](const MachineOperand &Source) {
-    return isShared(Source) && kindOf(typeOf(Source)) == TypeKind::Float;
+  bool TakesFloat = any_of(MI.all_uses(), [&](const MachineOperand &Source) {
+    return isShared(Source) && kindOf(Source) == TypeKind::Float;
   });
   bool IsWanted = any_of(
-      MI.getMF()->getRegInfo().use_operands(Result.getReg()),
+      MF.getRegInfo().use_operands(Result.getReg()),
       [](const MachineOperand &Use) { return needOf(Use) == Need::Float; });
-  return (TakesFloat || IsWanted) && canBeFloat(typeOf(Result))
-             ? TypeKind::Float
-             : TypeKind::Integer;
+  return kindFor(TakesFloat || IsWanted ? Need::Float : Need::Integer,
+                 typeOf(Result));
 }
 
-static void castIfNeeded(MachineOperand &Use) {
+void KindTable::castIfNeeded(MachineOperand &Use) {
   MachineInstr &MI = *Use.getParent();
   Need Wanted = needOf(Use);
   if (Wanted == Need::Any)
     return;
-  LLT Ty = asKind(typeOf(Use), Wanted == Need::Shared
-                                   ? kindOf(typeOf(MI.getOperand(0)))
-                                   : kindFor(Wanted));
-  if (areIdentical(Ty, typeOf(Use)))
+  TypeKind Kind = Wanted == Need::Shared ? kindOf(MI.getOperand(0))
+                                         : kindFor(Wanted, typeOf(Use));
+  if (Kind == kindOf(Use))
     return;
   MachineIRBuilder B(MI);
   if (MI.isPHI()) {
     MachineBasicBlock &From = *MI.getOperand(Use.getOperandNo() + 1).getMBB();
     B.setInsertPt(From, From.getFirstTerminatorForward());
   }
-  Use.setReg(B.buildBitcast(Ty, Use.getReg()).getReg(0));
+  Use.setReg(B.buildBitcast(withoutKind(typeOf(Use)), Use.getReg()).getReg(0));
+  Kinds[Use.getReg()] = Kind;
 }
 
-static void typeMemory(MachineInstr &MI) {
-  for (MachineMemOperand *Access : MI.memoperands()) {
-    LLT Stored = Access->getMemoryType();
-    if (!Stored.isValid() || Stored.isPointerOrPointerVector())
-      continue;
-    bool IsWhole = mayHaveKind(MI.getOperand(0)) &&
-                   withoutKind(Stored) == typeOf(MI.getOperand(0));
-    Access->setType(IsWhole ? typeOf(MI.getOperand(0))
-                    : kindOf(Stored) == TypeKind::None
-                        ? withKind(Stored, TypeKind::Integer)
-                        : Stored);
-  }
-}
-
-bool hasTypeKinds(const MachineFunction &MF) {
-  const MachineRegisterInfo &MRI = MF.getRegInfo();
-  return any_of(seq(MRI.getNumVirtRegs()), [&](unsigned Index) {
-    return kindOf(MRI.getType(Register::index2VirtReg(Index))) !=
-           TypeKind::None;
-  });
-}
-
-void assignTypeKinds(MachineFunction &MF) {
-  if (!typesHaveKinds())
-    return;
+KindTable::KindTable(MachineFunction &MF) : MF(MF) {
   std::vector<MachineInstr *> All;
   for (MachineBasicBlock &Block : MF)
     append_range(All, make_pointer_range(Block));
   for (MachineInstr *MI : All)
     for (const MachineOperand &Result :
-         make_filter_range(MI->defs(), mayHaveKind))
-      MF.getRegInfo().setType(Result.getReg(),
-                              asKind(typeOf(Result), kindOfResult(Result)));
+         make_filter_range(MI->defs(), mayHaveKind)) {
+      TypeKind Kind = kindOfResult(Result);
+      Kinds[Result.getReg()] = Kind;
+    }
   for (MachineInstr *MI : All) {
     for (MachineOperand &Use :
          make_filter_range(MI->explicit_uses(), mayHaveKind))
       castIfNeeded(Use);
-    typeMemory(*MI);
-    if (MI->getOpcode() == G_BITCAST &&
-        areIdentical(typeOf(MI->getOperand(0)), typeOf(MI->getOperand(1))))
+    const MachineOperand *Sides = MI->operands_begin();
+    if (MI->getOpcode() == G_BITCAST && kindOf(Sides[0]) == kindOf(Sides[1]) &&
+        withoutKind(typeOf(Sides[0])) == withoutKind(typeOf(Sides[1])))
       MI->setDesc(MF.getSubtarget().getInstrInfo()->get(COPY));
   }
+}
+
+std::string KindTable::writeInto(StringRef Printed) const {
+  StringMap<TypeKind> ByName;
+  for (auto [Reg, Kind] : Kinds)
+    ByName[to_string(printReg(Reg, nullptr, 0, &MF.getRegInfo()))] = Kind;
+  // A register with its type, or a type in memory. bf16 stays as it is.
+  static const Regex Typed(
+      R"((%[-A-Za-z0-9_.]+)?(:[A-Za-z0-9_]+)?\((<[vscale x0-9]+)?([sif])([0-9]+>?\)))");
+  std::string Text = Printed.str();
+  for (StringRef Line : split(StringRef(Text).split("\nbody:").second, '\n')) {
+    // What is accessed whole has the type of the line's first register.
+    std::optional<std::pair<TypeKind, StringRef>> First;
+    for (SmallVector<StringRef> Groups; Typed.match(Line, &Groups);
+         Line = Line.substr(Groups[0].end() - Line.begin())) {
+      TypeKind Kind = TypeKind::Integer;
+      if (!Groups[1].empty())
+        Kind = ByName.lookup(Groups[1]);
+      else if (First && First->second == Groups[5])
+        Kind = First->first;
+      First = First.value_or(std::pair(Kind, Groups[5]));
+      if (Kind != TypeKind::None)
+        Text[Groups[4].data() - Text.data()] =
+            Kind == TypeKind::Float ? 'f' : 'i';
+    }
+  }
+  return Text;
+}
+
+bool hasTypeKinds(StringRef MIR) {
+  static const Regex Typed("[( ](i|f|bf)[0-9]+>?\\)");
+  return Typed.match(MIR.split("\nbody:").second);
 }
 
 } // namespace iselfuzz
