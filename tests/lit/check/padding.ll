@@ -1,7 +1,7 @@
 ; An i127 travels in memory. GlobalISel's caller clears its last bit and its
 ; callee relies on that, while SelectionDAG's caller leaves the bit as it is.
 
-; REQUIRES: llvm-22
+; REQUIRES: llvm-22 || llvm-23
 ; RUN: iselfuzz check %s --target riscv32:i --selector gisel -O0 | FileCheck %s
 
 ; CHECK: gisel: pass
