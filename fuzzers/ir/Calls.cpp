@@ -148,12 +148,13 @@ void emitCall(Draft &D, unsigned Count) {
   SmallVector<Value *, 8> Arguments;
   StoreInst *Original = nullptr;
   for (Argument &Parameter : Callee->args()) {
-    Type *Ty = Parameter.getType(), *Array = Parameter.getParamByValType();
-    if (!Array) {
+    Type *Ty = Parameter.getType();
+    if (!Parameter.hasByValAttr()) {
       bool IsUnused = Parameter.use_empty() && !Callee->isDeclaration();
       Arguments.push_back(IsUnused ? D.constant(Ty) : D.operand(Ty));
       continue;
     }
+    Type *Array = Parameter.getParamByValType();
     Value *Stored = D.operand(Array->getArrayElementType());
     BasicBlock &Entry = D.function().getEntryBlock();
     Value *Slot = IRBuilder<>(&Entry, Entry.begin()).CreateAlloca(Array);
