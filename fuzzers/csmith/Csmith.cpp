@@ -100,13 +100,25 @@ static Options drawOptions(Random &Rng) {
 }
 
 static Arguments clangCommand(const Tools &With, const TargetSpec &Target) {
-  Arguments Command = {
-      With.Clang, "--target=" + Target.TripleName, "-ffreestanding",
-      "-nostdlibinc", "-nogpulib", "-I" + With.Runtime, "-idirafter",
-      With.Headers, "-w", "-Qunused-arguments", "-fno-crash-diagnostics",
-      "-Wno-incompatible-pointer-types", "-fno-stack-protector",
-      "-S", "-emit-llvm", "-o", "-",
-      "-xc", "-"};
+  Arguments Command = {With.Clang,
+                       "--target=" + Target.TripleName,
+                       "-ffreestanding",
+                       "-nostdlibinc",
+                       "-nogpulib",
+                       "-I" + With.Runtime,
+                       "-idirafter",
+                       With.Headers,
+                       "-w",
+                       "-Qunused-arguments",
+                       "-fno-crash-diagnostics",
+                       "-Wno-incompatible-pointer-types",
+                       "-fno-stack-protector",
+                       "-S",
+                       "-emit-llvm",
+                       "-o",
+                       "-",
+                       "-xc",
+                       "-"};
   // The driver spells these differently for each architecture.
   auto PassOn = [&](const char *Flag, StringRef Value) {
     if (!Value.empty())

@@ -95,10 +95,11 @@ static Function *declareLike(Function &Callee, bool UsedOnly) {
 /// A function that ends in a tail call of \p Callee. Its arguments change
 /// places, so that one on the stack overwrites another that is still needed.
 static Function *addForwarder(Draft &D, Function &Callee) {
-  bool IsMust = guaranteesTailCalls(D.module()) &&
-                is_contained({CallingConv::C, CallingConv::Fast, CallingConv::Tail},
-                             Callee.getCallingConv()) &&
-                isReturnedInRegisters(Callee) && D.Rng.chance(0.6);
+  bool IsMust =
+      guaranteesTailCalls(D.module()) &&
+      is_contained({CallingConv::C, CallingConv::Fast, CallingConv::Tail},
+                   Callee.getCallingConv()) &&
+      isReturnedInRegisters(Callee) && D.Rng.chance(0.6);
   bool MayDiffer = !IsMust || Callee.getCallingConv() == CallingConv::Tail;
   Function *Forwarder = declareLike(Callee, MayDiffer && D.Rng.chance(0.5));
 

@@ -12,7 +12,8 @@ namespace iselfuzz::irgen {
 
 static void compareMemory(Draft &D, Type *) {
   Type *SizeTy = D.B.getIntPtrTy(D.layout());
-  Value *Left = D.addParameter(D.B.getPtrTy()), *Right = D.addParameter(D.B.getPtrTy());
+  Value *Left = D.addParameter(D.B.getPtrTy()),
+        *Right = D.addParameter(D.B.getPtrTy());
   uint64_t Size = D.Rng.between(1, D.Rng.pick({8, 16, 33, 64}));
   // Two blocks at random would differ in their first byte.
   {
@@ -24,7 +25,8 @@ static void compareMemory(Draft &D, Type *) {
       HasOrder ? "memcmp" : "bcmp", D.B.getInt32Ty(), Left->getType(),
       Right->getType(), SizeTy);
   Draft::Scaffolding Hidden(D);
-  Value *Order = D.B.CreateCall(Callee, {Left, Right, ConstantInt::get(SizeTy, Size)});
+  Value *Order =
+      D.B.CreateCall(Callee, {Left, Right, ConstantInt::get(SizeTy, Size)});
   using enum CmpInst::Predicate;
   D.adopt(*cast<Instruction>(D.B.CreateICmp(
       HasOrder ? D.Rng.pick({ICMP_EQ, ICMP_SLT, ICMP_SLE, ICMP_SGT, ICMP_SGE})

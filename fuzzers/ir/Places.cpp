@@ -56,8 +56,8 @@ Place Places::global(Type *Ty, Access Use) {
 Place Places::scalable(Value *&Base, Type *Ty) {
   if (!Base || !isByteSized(Ty))
     Base = D.addParameter(D.B.getPtrTy());
-  Place At{Base, commonAlignment(naturalAlignment(Ty),
-                                 sizeOf(Ty->getScalarType()))};
+  Place At{Base,
+           commonAlignment(naturalAlignment(Ty), sizeOf(Ty->getScalarType()))};
   if (!isByteSized(Ty))
     return {std::exchange(Base, nullptr), Align()};
   if (D.Rng.chance(0.5))
@@ -65,9 +65,10 @@ Place Places::scalable(Value *&Base, Type *Ty) {
   Type *IndexTy = D.layout().getIndexType(Base->getType());
   Draft::Scaffolding Hidden(D);
   if (D.Rng.chance(0.65))
-    At.Pointer = D.B.CreateGEP(
-        Ty, Base,
-        ConstantInt::getSigned(IndexTy, D.Rng.pick({1, 1, 2, 3, -1, 7, 8, -9})));
+    At.Pointer =
+        D.B.CreateGEP(Ty, Base,
+                      ConstantInt::getSigned(
+                          IndexTy, D.Rng.pick({1, 1, 2, 3, -1, 7, 8, -9})));
   else
     At.Pointer = D.B.CreateGEP(Ty->getScalarType(), Base,
                                D.B.CreateAnd(D.parameter(IndexTy), 7));

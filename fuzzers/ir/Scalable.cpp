@@ -10,8 +10,8 @@ namespace iselfuzz::irgen {
 Value *countLanes(Draft &D, Type *Vector, Type *Counter) {
   Constant *Least = ConstantInt::get(Counter, laneCount(Vector));
   return Vector->isScalableTy()
-             ? D.B.CreateMul(D.B.CreateIntrinsic(Counter, Intrinsic::vscale, {}),
-                             Least)
+             ? D.B.CreateMul(
+                   D.B.CreateIntrinsic(Counter, Intrinsic::vscale, {}), Least)
              : Least;
 }
 
@@ -65,8 +65,9 @@ Value *shuffleScalable(Draft &D, StringRef Name, Value *First, Value *Second) {
   if (Name == "zip" || Name == "transpose")
     return half(D, Interleave(), D.Rng.chance(0.5));
   if (Name == "broadcast")
-    return B.CreateVectorSplat(Ty->getElementCount(),
-                               B.CreateExtractElement(First, D.Rng.below(Count)));
+    return B.CreateVectorSplat(
+        Ty->getElementCount(),
+        B.CreateExtractElement(First, D.Rng.below(Count)));
   if (Name == "alternate" || Name == "blend") {
     Value *Steps = stepVector(D, Ty->getWithNewType(B.getInt16Ty()));
     return B.CreateSelect(B.CreateTrunc(Steps, CmpInst::makeCmpResultType(Ty)),
@@ -89,10 +90,11 @@ bool needsUnrolling(const Instruction &I) {
   using namespace TargetOpcode;
   const Operation &Op = operationOf(IROpcode(I));
   return Op.isIn(Family::Inexact) ||
-         is_contained({TypeRule::FixedPoint, TypeRule::FloatScale,
-                       TypeRule::FloatSplit},
-                      Op.Rule) ||
-         is_contained({G_FREM, G_VECREDUCE_MUL, G_VECREDUCE_FMUL}, Op.Generic) ||
+         is_contained(
+             {TypeRule::FixedPoint, TypeRule::FloatScale, TypeRule::FloatSplit},
+             Op.Rule) ||
+         is_contained({G_FREM, G_VECREDUCE_MUL, G_VECREDUCE_FMUL},
+                      Op.Generic) ||
          Op.IR == Intrinsic::masked_expandload;
 }
 
@@ -105,17 +107,18 @@ static void step(Draft &D, Type *Ty) {
 }
 
 static void scale(Draft &D, Type *Ty) {
-  buildPattern(D,
-               "a={mul(x, {C|K|BIT(K)|-BIT(K)})|shl(x, K)};"
-               "{a|{add|sub}(y, a)|add(a, mul(x, D))|{lshr|ashr}(a, J)|"
-               "{udiv|urem}(y, x)|and(a, C)|cmp(a, {y|D})|{r|u}:{zext|sext}(a)}",
-               Ty, D.B.CreateIntrinsic(Ty, Intrinsic::vscale, {}));
+  buildPattern(
+      D,
+      "a={mul(x, {C|K|BIT(K)|-BIT(K)})|shl(x, K)};"
+      "{a|{add|sub}(y, a)|add(a, mul(x, D))|{lshr|ashr}(a, J)|"
+      "{udiv|urem}(y, x)|and(a, C)|cmp(a, {y|D})|{r|u}:{zext|sext}(a)}",
+      Ty, D.B.CreateIntrinsic(Ty, Intrinsic::vscale, {}));
 }
 
 /// Only the sum of the lanes is defined, so that is what is kept.
 static void reducePartly(Draft &D, Type *Ty) {
-  unsigned Ratio = std::min(D.Rng.pick({2U, 4U, 4U, 8U}),
-                            64 / Ty->getScalarSizeInBits());
+  unsigned Ratio =
+      std::min(D.Rng.pick({2U, 4U, 4U, 8U}), 64 / Ty->getScalarSizeInBits());
   if (!isNative(Ty) || laneCount(Ty) < Ratio)
     return;
   Type *Sum = D.B.getIntNTy(Ratio * Ty->getScalarSizeInBits());

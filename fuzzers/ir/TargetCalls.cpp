@@ -35,10 +35,10 @@ static void offerParts(Draft &D, Value *Result) {
       offerParts(D, D.B.CreateExtractValue(Result, Index));
   else if (isVectorTuple(Ty))
     for (unsigned Index : fieldsOf(Ty))
-      offerParts(D, D.B.CreateIntrinsic(
-                        fieldOf(Ty),
-                        Intrinsic::lookupIntrinsicID("llvm.riscv.tuple.extract"),
-                        {Result, D.B.getInt32(Index)}));
+      offerParts(D, D.B.CreateIntrinsic(fieldOf(Ty),
+                                        Intrinsic::lookupIntrinsicID(
+                                            "llvm.riscv.tuple.extract"),
+                                        {Result, D.B.getInt32(Index)}));
   else
     D.adopt(*cast<Instruction>(Result));
 }
@@ -60,7 +60,7 @@ static Value *drawOperand(Draft &D, const CallInst &Model, const Use &Like) {
   if (Ty->isIntOrIntVectorTy(1) && D.Rng.chance(0.3))
     return Constant::getAllOnesValue(Ty);
   bool MayBeShared = Ty->isIntOrIntVectorTy(1) || Ty->isIntegerTy();
-  Value *Drawn = MayBeShared && D.Rng.chance(0.5) ? D.sharedParameter(Ty)
+  Value *Drawn = MayBeShared && D.Rng.chance(0.5)        ? D.sharedParameter(Ty)
                  : D.Rng.chance(D.Knobs.ConstantOperand) ? D.wholeConstant(Ty)
                                                          : D.variable(Ty);
   // What follows the pointer is a stride, an index or a length.

@@ -60,7 +60,8 @@ static Type *inMemory(Type *Ty) {
 }
 
 Value *LoopBuilder::element(Type *Ty, Value *Array, Value *At) {
-  return B.CreateInBoundsGEP(inMemory(Ty), Array ? Array : parameter(B.getPtrTy()), At);
+  return B.CreateInBoundsGEP(inMemory(Ty),
+                             Array ? Array : parameter(B.getPtrTy()), At);
 }
 
 /// Where in an array this round reads or writes.
@@ -69,7 +70,8 @@ Value *LoopBuilder::position() {
   case 0:
     return B.CreateNSWSub(Count, Index);
   case 1:
-    return B.CreateNSWMul(Index, ConstantInt::get(Index->getType(), Rng.between(2, 3)));
+    return B.CreateNSWMul(
+        Index, ConstantInt::get(Index->getType(), Rng.between(2, 3)));
   case 2: {
     Type *Ty = B.getIntNTy(Rng.pick({8, 16, 32}));
     Value *Where = B.CreateLoad(Ty, element(Ty, nullptr, Index));
@@ -87,14 +89,16 @@ Value *LoopBuilder::load(Type *Ty) {
   } else {
     auto &[Shared, Read] = Structures[Ty];
     Array = Shared = Shared ? Shared : parameter(B.getPtrTy());
-    At = B.CreateNSWAdd(B.CreateNSWMul(Index, ConstantInt::get(Index->getType(), Fields)),
-                        ConstantInt::get(Index->getType(), Read++ % Fields));
+    At = B.CreateNSWAdd(
+        B.CreateNSWMul(Index, ConstantInt::get(Index->getType(), Fields)),
+        ConstantInt::get(Index->getType(), Read++ % Fields));
   }
   return B.CreateTrunc(B.CreateLoad(inMemory(Ty), element(Ty, Array, At)), Ty);
 }
 
 PHINode *LoopBuilder::carried(Value *Initial) {
-  PHINode *Phi = IRBuilder<>(Header, Header->begin()).CreatePHI(Initial->getType(), 2);
+  PHINode *Phi =
+      IRBuilder<>(Header, Header->begin()).CreatePHI(Initial->getType(), 2);
   Phi->addIncoming(Initial, Entry);
   return Phi;
 }
@@ -116,7 +120,8 @@ Value *LoopBuilder::source(Type *Ty) {
   case 4:
     // As C promotes a narrow integer.
     if (Ty->isIntegerTy() && Ty->getIntegerBitWidth() > 16)
-      return B.CreateIntCast(load(B.getIntNTy(Rng.pick({8, 16}))), Ty, Rng.chance(0.5));
+      return B.CreateIntCast(load(B.getIntNTy(Rng.pick({8, 16}))), Ty,
+                             Rng.chance(0.5));
     [[fallthrough]];
   default:
     return load(Ty);
@@ -132,7 +137,8 @@ void LoopBuilder::store(Value *Result) {
     B.CreateCondBr(B.CreateIsNeg(load(B.getInt8Ty())), Then, After);
     B.SetInsertPoint(Then);
   }
-  B.CreateStore(B.CreateZExt(Result, inMemory(Ty)), element(Ty, nullptr, position()));
+  B.CreateStore(B.CreateZExt(Result, inMemory(Ty)),
+                element(Ty, nullptr, position()));
   if (After) {
     B.CreateBr(After);
     B.SetInsertPoint(After);
@@ -142,21 +148,27 @@ void LoopBuilder::store(Value *Result) {
 Value *LoopBuilder::reduce(Value *Result) {
   using I = Instruction;
   bool IsFloat = Result->getType()->isFloatingPointTy();
-  if (!IsFloat && Result->getType()->getIntegerBitWidth() < 64 && Rng.chance(0.5))
-    Result = B.CreateIntCast(Result, B.getIntNTy(Rng.pick({32, 64})), Rng.chance(0.5));
+  if (!IsFloat && Result->getType()->getIntegerBitWidth() < 64 &&
+      Rng.chance(0.5))
+    Result = B.CreateIntCast(Result, B.getIntNTy(Rng.pick({32, 64})),
+                             Rng.chance(0.5));
   Type *Ty = Result->getType();
-  PHINode *Total = carried(Rng.chance(0.5) ? parameter(Ty) : Constant::getNullValue(Ty));
+  PHINode *Total =
+      carried(Rng.chance(0.5) ? parameter(Ty) : Constant::getNullValue(Ty));
   Value *Next = nullptr;
   if (Rng.chance(0.15))
     Next = B.CreateSelect(B.CreateIsNeg(load(B.getInt8Ty())), Result, Total);
   else if (Rng.chance(0.3))
     Next = B.CreateBinaryIntrinsic(
         IsFloat ? Rng.pick({Intrinsic::maximum, Intrinsic::minimum})
-                : Rng.pick({Intrinsic::smax, Intrinsic::smin, Intrinsic::umax, Intrinsic::umin}),
+                : Rng.pick({Intrinsic::smax, Intrinsic::smin, Intrinsic::umax,
+                            Intrinsic::umin}),
         Total, Result);
   else
-    Next = B.CreateBinOp(IsFloat ? I::FAdd : Rng.pick({I::Add, I::Add, I::Add, I::And, I::Or, I::Xor}),
-                         Total, Result);
+    Next = B.CreateBinOp(
+        IsFloat ? I::FAdd
+                : Rng.pick({I::Add, I::Add, I::Add, I::And, I::Or, I::Xor}),
+        Total, Result);
   Carried.emplace_back(Total, Next);
   return Next;
 }
@@ -167,8 +179,9 @@ MDNode *LoopBuilder::drawHints() {
   SmallVector<Metadata *> Hints = {nullptr};
   auto Add = [&](double Chance, StringRef Name, Constant *Value) {
     if (Rng.chance(Chance))
-      Hints.push_back(MDNode::get(Context, {MDString::get(Context, "llvm.loop." + Name.str()),
-                                            ConstantAsMetadata::get(Value)}));
+      Hints.push_back(MDNode::get(
+          Context, {MDString::get(Context, "llvm.loop." + Name.str()),
+                    ConstantAsMetadata::get(Value)}));
   };
   Add(0.25, "vectorize.width", B.getInt32(Rng.pick({2, 4, 8, 16})));
   Add(0.3, "vectorize.predicate.enable", B.getTrue());
@@ -186,7 +199,8 @@ void LoopBuilder::build(Function &Kernel) {
   Type *Counter = B.getIntPtrTy(Body.getDataLayout());
   Value *Wanted = parameter(Counter);
   Count = Rng.chance(0.4)
-              ? ConstantInt::get(Counter, Rng.pick({2, 3, 4, 4, 8, 8, 16, 17, 31, 32}))
+              ? ConstantInt::get(Counter,
+                                 Rng.pick({2, 3, 4, 4, 8, 8, 16, 17, 31, 32}))
               : B.CreateNUWAdd(B.CreateAnd(Wanted, Rng.pick({15, 31, 63})),
                                ConstantInt::get(Counter, 1));
   B.CreateBr(Header);
@@ -212,9 +226,11 @@ void LoopBuilder::build(Function &Kernel) {
   B.SetInsertPoint(Exit);
   B.CreateRet(Total);
 
-  Function *F = replaceFunction(
-      Body, Total ? Total->getType() : B.getVoidTy(),
-      map_to_vector(Parameters, [](const unique_value &Each) { return Each.get(); }));
+  Function *F =
+      replaceFunction(Body, Total ? Total->getType() : B.getVoidTy(),
+                      map_to_vector(Parameters, [](const unique_value &Each) {
+                        return Each.get();
+                      }));
   if (Rng.chance(0.85))
     for (Argument &Parameter : F->args())
       if (Parameter.getType()->isPointerTy())
@@ -229,7 +245,8 @@ bool buildLoop(Module &M, const TargetSemantics &Semantics, IRKnobs Knobs,
   Knobs.StackParameters = Knobs.OptimizeForSize = Knobs.CallWeight = 0;
   Knobs.IsHosted = false;
   Knobs.MaxParameters = 4;
-  Function *Kernel = emitFunction(M, "kernel", Semantics, Knobs, Rng, Rng.between(1, 3));
+  Function *Kernel =
+      emitFunction(M, "kernel", Semantics, Knobs, Rng, Rng.between(1, 3));
   if (Kernel->arg_empty() ||
       !all_of(Kernel->getFunctionType()->subtypes(), [](Type *Ty) {
         return Numbers.scalars().admits(Ty) && isNative(Ty);

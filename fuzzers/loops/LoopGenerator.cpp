@@ -12,7 +12,8 @@
 
 namespace iselfuzz {
 
-static void optimize(Module &M, TargetMachine &Machine, OptimizationLevel Level) {
+static void optimize(Module &M, TargetMachine &Machine,
+                     OptimizationLevel Level) {
   PipelineTuningOptions Tuning;
   Tuning.LoopVectorization = Tuning.SLPVectorization = true;
   PassBuilder Passes(&Machine, Tuning);
@@ -28,7 +29,8 @@ static void optimize(Module &M, TargetMachine &Machine, OptimizationLevel Level)
   Passes.buildPerModuleDefaultPipeline(Level).run(M, Modules);
 }
 
-static std::optional<Program> drawLoop(MIRTarget &Target, StringRef Tuning, Random &Rng) {
+static std::optional<Program> drawLoop(MIRTarget &Target, StringRef Tuning,
+                                       Random &Rng) {
   constexpr unsigned MaxInstructions = 150;
   const TargetSpec &Spec = Target.Spec;
   LLVMContext Context;
@@ -46,10 +48,14 @@ static std::optional<Program> drawLoop(MIRTarget &Target, StringRef Tuning, Rand
     M.getFunction("f")->addFnAttr(Attribute::OptimizeForSize);
   optimize(M, *Target.Machine,
            Rng.chance(0.5) ? OptimizationLevel::O2 : OptimizationLevel::O3);
-  if (M.getInstructionCount() > MaxInstructions || !Target.Allowed.excess(M).empty())
+  if (M.getInstructionCount() > MaxInstructions ||
+      !Target.Allowed.excess(M).empty())
     return std::nullopt;
   std::vector<std::string> Traits = traitsOf(M, Spec.FeatureSet);
-  return Program{{CaseKind::IR, printCompactly(M)}, std::move(Traits), false, /*IsSteered=*/false};
+  return Program{{CaseKind::IR, printCompactly(M)},
+                 std::move(Traits),
+                 false,
+                 /*IsSteered=*/false};
 }
 
 namespace {
@@ -78,7 +84,8 @@ static Expected<std::vector<Program>> drawLoops(const LoopRequest &Request) {
 static const Job DrawLoops("generate-loops", drawLoops);
 
 /// A loop on which the optimiser dies is left out.
-static Expected<std::vector<Program>> generateLoops(const GeneratorRequest &Request, Worker &Host) {
+static Expected<std::vector<Program>>
+generateLoops(const GeneratorRequest &Request, Worker &Host) {
   constexpr unsigned ProgramsPerJob = 16;
   Random TuningRng(~Request.Seed);
   StringRef Tuning = pickTuning(Request.Target, TuningRng);
@@ -87,12 +94,14 @@ static Expected<std::vector<Program>> generateLoops(const GeneratorRequest &Requ
     Seed = Random::deriveSeed(Request.Seed, Index);
   std::vector<Program> Programs;
   auto Draw = [&](ArrayRef<uint64_t> Batch) -> Error {
-    auto Drawn = Host.run(DrawLoops, {Request.Target, Tuning.str(), Batch}, /*CpuSeconds=*/5);
+    auto Drawn = Host.run(DrawLoops, {Request.Target, Tuning.str(), Batch},
+                          /*CpuSeconds=*/5);
     if (Drawn)
       std::ranges::move(*Drawn, std::back_inserter(Programs));
     return Drawn.takeError();
   };
-  if (Error Failure = runInBatches(ArrayRef(Seeds), ProgramsPerJob, Draw, [](uint64_t) {}))
+  if (Error Failure =
+          runInBatches(ArrayRef(Seeds), ProgramsPerJob, Draw, [](uint64_t) {}))
     return Failure;
   return Programs;
 }
@@ -101,11 +110,12 @@ extern constexpr Generator LoopGenerator{
     .Name = "loops",
     .Generate = generateLoops,
     .Cost = 6,
-    .StyleWeights = [](const TargetSpec &Target, unsigned LLVMVersion) {
-      bool Suits = LLVMVersion >= LLVM_VERSION_MAJOR && Target.isExecuted() &&
-                   Target.Limits == ProgramLimits();
-      return std::vector{Suits ? 1.0 : 0.0};
-    },
+    .StyleWeights =
+        [](const TargetSpec &Target, unsigned LLVMVersion) {
+          bool Suits = LLVMVersion >= LLVM_VERSION_MAJOR &&
+                       Target.isExecuted() && Target.Limits == ProgramLimits();
+          return std::vector{Suits ? 1.0 : 0.0};
+        },
     .Share = 0.25,
     .Needs = "a target whose code can be run and whose profile leaves nothing "
              "out, and an LLVM no older than the linked one"};

@@ -4,9 +4,11 @@
 
 namespace iselfuzz {
 
-extern const Generator IRGenerator, MIRGenerator, IntrinsicGenerator, LoopGenerator, CsmithGenerator;
-static constexpr const Generator *Generators[] = {&IRGenerator, &MIRGenerator,
-                                                  &IntrinsicGenerator, &LoopGenerator, &CsmithGenerator};
+extern const Generator IRGenerator, MIRGenerator, IntrinsicGenerator,
+    LoopGenerator, CsmithGenerator;
+static constexpr const Generator *Generators[] = {
+    &IRGenerator, &MIRGenerator, &IntrinsicGenerator, &LoopGenerator,
+    &CsmithGenerator};
 
 Expected<const Generator *> findGenerator(StringRef Name) {
   SmallVector<StringRef> Names;

@@ -21,7 +21,8 @@ std::string traitOf(StringRef FeatureSet, StringRef Operation, LLT Main,
 
 /// The distinct operation and type pairs of \p M, sorted.
 std::vector<std::string> traitsOf(const Module &M, StringRef FeatureSet);
-std::vector<std::string> traitsOf(const MachineFunction &MF, StringRef FeatureSet);
+std::vector<std::string> traitsOf(const MachineFunction &MF,
+                                  StringRef FeatureSet);
 
 /// Whether to keep a program that has \p Traits, after \p Rejected others.
 bool keepsDraw(const Steering &Steer, ArrayRef<std::string> Traits,

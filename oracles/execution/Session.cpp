@@ -199,8 +199,8 @@ Expected<Judgement> Session::excuseConvention(Judgement Found,
   if (hasDocumentedConvention(Callee))
     return Found;
 
-  Expected<std::string> OwnCaller =
-      compile(buildCaller(Callee, Tested.Target), Options.Which, Options.OptLevel);
+  Expected<std::string> OwnCaller = compile(buildCaller(Callee, Tested.Target),
+                                            Options.Which, Options.OptLevel);
   if (!OwnCaller)
     return OwnCaller.takeError();
   if (OwnCaller->empty())
@@ -228,8 +228,9 @@ Expected<Judgement> Session::judge(const std::string &QuickCaller) {
   // -O0 is quickest. Should it fail us, -O2 has other bugs.
   for (unsigned Level : {0, 2}) {
     Expected<std::string> Caller =
-        Level == 0 ? QuickCaller
-                   : compile(buildCaller(Callee, Tested.Target), Selector::DAG, Level);
+        Level == 0
+            ? QuickCaller
+            : compile(buildCaller(Callee, Tested.Target), Selector::DAG, Level);
     if (!Caller)
       return Caller.takeError();
     if (Caller->empty())

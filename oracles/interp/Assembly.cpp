@@ -42,7 +42,8 @@ static bool isEmptyAssembly(const CallBase &Site) {
   return (Text.empty() || Text == "nop") &&
          none_of(assemblyOf(Site).ParseConstraints(),
                  [&](const InlineAsm::ConstraintInfo &Each) {
-                   return (Each.isIndirect && Each.Type == InlineAsm::isOutput) ||
+                   return (Each.isIndirect &&
+                           Each.Type == InlineAsm::isOutput) ||
                           Each.isMultipleAlternative ||
                           takesSpecialRegister(Each, Target);
                  });

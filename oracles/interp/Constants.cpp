@@ -125,9 +125,9 @@ Lane Machine::addressOf(const GlobalValue &Global) {
     Fresh.Size = Layout.getTypeAllocSize(Variable->getValueType());
     Fresh.Alignment = Variable->getPointerAlignment(Layout);
     Fresh.IsConstant = Variable->isConstant();
-    Fresh.IsInaccessible =
-        Global.getParent() != &M && !Global.isThreadLocal() &&
-        Global.getName() != Surroundings::HeapName;
+    Fresh.IsInaccessible = Global.getParent() != &M &&
+                           !Global.isThreadLocal() &&
+                           Global.getName() != Surroundings::HeapName;
     Fresh.StartsZero = Variable->getInitializer()->isNullValue();
     if (!Fresh.StartsZero)
       Uninitialized.push_back(Variable);

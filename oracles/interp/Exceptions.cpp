@@ -38,9 +38,9 @@ static bool mayRaiseUnseen(const Instruction &I) {
     return !Call->getCalledFunction() ||
            Call->getCalledFunction()->isDeclaration();
   if (Call)
-    return !is_contained({Intrinsic::fabs, Intrinsic::copysign,
-                          Intrinsic::is_fpclass},
-                         Call->getIntrinsicID());
+    return !is_contained(
+        {Intrinsic::fabs, Intrinsic::copysign, Intrinsic::is_fpclass},
+        Call->getIntrinsicID());
   return isa<BinaryOperator, FCmpInst, AtomicRMWInst>(I) ||
          (I.isCast() && !isa<BitCastInst>(I));
 }
@@ -106,8 +106,9 @@ static std::optional<Status> statusOf(const ConstrainedFPIntrinsic &Site,
     return convertToInteger(Lanes[0], To->getIntegerBitWidth(),
                             Code == Instruction::FPToSI);
   case Instruction::FCmp:
-    return InvalidIf(Signals ||
-                     (HasNaN && cast<ConstrainedFPCmpIntrinsic>(Site).isSignaling()));
+    return InvalidIf(
+        Signals ||
+        (HasNaN && cast<ConstrainedFPCmpIntrinsic>(Site).isSignaling()));
   case intrinsic(Intrinsic::sqrt):
     return InvalidIf(!HasNaN && Lanes[0].isNegative() && !Lanes[0].isZero());
   default:
@@ -144,7 +145,8 @@ void RaisedExceptions::note(const ConstrainedFPIntrinsic &Site, unsigned Code,
 
 void RaisedExceptions::addTo(RefOutcome &Outcome) const {
   for (auto [Index, Name] : enumerate(ExceptionNames)) {
-    bool IsRaised = Surely >> Index & 1, IsOpen = !IsRaised && (Perhaps >> Index & 1);
+    bool IsRaised = Surely >> Index & 1,
+         IsOpen = !IsRaised && (Perhaps >> Index & 1);
     Outcome.Globals.emplace_back(
         Name, RefBytes{{IsRaised}, {static_cast<uint8_t>(IsOpen ? 0 : 0xFF)}});
   }

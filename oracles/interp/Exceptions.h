@@ -20,7 +20,8 @@ inline constexpr StringLiteral ExceptionNames[] = {
     "iselfuzz_raised_inexact"};
 
 /// Whether the LangRef says which exceptions a call of \p F raises, and the
-/// target can tell: all its arithmetic is fpexcept.strict, and done in hardware.
+/// target can tell: all its arithmetic is fpexcept.strict, and done in
+/// hardware.
 bool raisesKnownExceptions(const Function &F, const TargetSemantics &Semantics);
 
 namespace interp {

@@ -24,7 +24,9 @@ struct Segment {
     if (uint64_t Control = wire::Thread.Start + wire::Thread.Size;
         Address < Control + wire::ControlBlockSize &&
         Address + B.getSize() > Control)
-      Address = alignToBlock(orc::ExecutorAddr(Control + wire::ControlBlockSize), B).getValue();
+      Address =
+          alignToBlock(orc::ExecutorAddr(Control + wire::ControlBlockSize), B)
+              .getValue();
     if (!Area.holds(Address, B.getSize()))
       return false;
     B.setAddress(orc::ExecutorAddr(Address));

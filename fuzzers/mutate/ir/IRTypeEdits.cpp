@@ -27,7 +27,9 @@ static std::optional<Retyping> pickRetyping(Draft &D) {
                                 : std::max(laneCount(Old) / 2, 2U);
     if (Lanes == laneCount(Old))
       return std::nullopt;
-    return Retyping{.OldLanes = laneCount(Old), .NewLanes = Lanes, .IsOfScalable = Old->isScalableTy()};
+    return Retyping{.OldLanes = laneCount(Old),
+                    .NewLanes = Lanes,
+                    .IsOfScalable = Old->isScalableTy()};
   }
   Type *New =
       D.Types.pickLike(Old, Old->isFPOrFPVectorTy() ? Floats : MultiBit);
@@ -47,7 +49,8 @@ static bool canRetype(const Instruction &I, const Retyping &Change) {
     return true;
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   if (I.isAtomic() || isa<SwitchInst, VAArgInst>(I) ||
-      (isa<CallBase>(I) && (!Call || Call->getCalledFunction()->isTargetIntrinsic())))
+      (isa<CallBase>(I) &&
+       (!Call || Call->getCalledFunction()->isTargetIntrinsic())))
     return false;
   Type *New = Change.convert(I.getType());
   if (New->isScalableTy() && New->getScalarSizeInBits() > 64)

@@ -41,10 +41,9 @@ static void retype(IRCase &Case, const Retyping &Change) {
     OfInput.OldLanes *= Case.Input->VScale;
     OfInput.NewLanes *= Case.Input->VScale;
   }
-    for (auto [Parameter, Given] :
-         zip(Case.Entry->args(), Case.Input->Arguments))
-      if (Case.fixed(Parameter.getType()) != Given.Ty)
-        Given = convert(Given, OfInput);
+  for (auto [Parameter, Given] : zip(Case.Entry->args(), Case.Input->Arguments))
+    if (Case.fixed(Parameter.getType()) != Given.Ty)
+      Given = convert(Given, OfInput);
 }
 
 static void halveScalableLanes(IRCase &Case, Picker &Pick) {
@@ -55,7 +54,9 @@ static void halveScalableLanes(IRCase &Case, Picker &Pick) {
   // One lane takes other ways through a backend than all other counts do.
   for (unsigned Old : Lengths)
     if (Old > 2 && Pick())
-      return retype(Case, {.OldLanes = Old, .NewLanes = bit_ceil(Old) / 2, .IsOfScalable = true});
+      return retype(Case, {.OldLanes = Old,
+                           .NewLanes = bit_ceil(Old) / 2,
+                           .IsOfScalable = true});
 }
 
 void dropLanes(IRCase &Case, Picker &Pick) {
