@@ -14,6 +14,9 @@ using namespace iselfuzz;
 static Harness *TheHarness;
 /// The share of mutations that is left to libFuzzer's byte mutators.
 static double ByteShare = 0.02;
+/// OSS-Fuzz rejects a target that fails within four runs from an empty corpus,
+/// which generated programs often do. So those runs get only bytes.
+static unsigned QuietRuns = 4;
 
 /// Flags that the user's own, which come later, override.
 static void addDefaultFlags(int &Argc, char **&Argv) {
@@ -51,6 +54,7 @@ int LLVMFuzzerInitialize(int *Argc, char ***Argv) {
 int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   if (TheHarness->mustStop())
     std::_Exit(0);
+  QuietRuns -= QuietRuns > 0;
   for (uint32_t Slot : TheHarness->test(toStringRef(ArrayRef(Data, Size))))
     Counters[Slot] = 1;
   return 0;
@@ -64,7 +68,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *Data, size_t Size, size_t MaxSize,
   // -minimize_crash asks for less than it gives.
   if (MaxSize < Size)
     Mutant = TheHarness->Mutator.shrink(Parent, Seed);
-  else if (!Dice.chance(ByteShare))
+  else if (!QuietRuns && !Dice.chance(ByteShare))
     Mutant = TheHarness->Mutator.mutate(Parent, "", Dice.next(), MaxSize);
   if (Mutant.empty() || Mutant.size() > MaxSize)
     return LLVMFuzzerMutate(Data, Size, MaxSize);
@@ -78,7 +82,8 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *First, size_t FirstSize,
   // libFuzzer would splice half of the time. On 0 it draws again.
   constexpr double Accepted = 0.25;
   Random Dice(Seed);
-  if (MaxSize < FirstSize || !Dice.chance(Accepted * (1 - ByteShare)))
+  if (QuietRuns || MaxSize < FirstSize ||
+      !Dice.chance(Accepted * (1 - ByteShare)))
     return 0;
   return copyTo(Output, TheHarness->Mutator.mutate(
                             toStringRef(ArrayRef(First, FirstSize)),
