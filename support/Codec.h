@@ -117,7 +117,7 @@ struct Reader {
   template <Plain T> void carryAll(T *Items, size_t Count) {
     if (Count > Bytes.size() / sizeof(T))
       report_fatal_error("a worker's message is cut short");
-    std::copy_n(Bytes.data(), Count * sizeof(T),
+    std::copy_n(Bytes.begin(), Count * sizeof(T),
                 reinterpret_cast<char *>(Items));
     Bytes = Bytes.drop_front(Count * sizeof(T));
   }

@@ -54,7 +54,7 @@ static SmallVector<const CallBase *> callsOf(const Function &F) {
 /// how long vectors travel. \p F itself if none is known.
 static const Function &callerOf(const Function &F) {
   SmallVector<const CallBase *> Calls = callsOf(F);
-  return Calls.empty() ? F : *Calls.front()->getFunction();
+  return *(Calls.empty() ? &F : Calls.front()->getFunction());
 }
 
 static bool holdsVector(Type *Ty) {

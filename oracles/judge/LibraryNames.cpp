@@ -12,7 +12,7 @@
 namespace iselfuzz {
 
 static SmallVector<StringRef> definedLibraryNames(const Module &M) {
-  Triple Target(M.getTargetTriple());
+  const Triple &Target = Triple(M.getTargetTriple());
   TargetLibraryInfoImpl Library(Target);
   SmallVector<StringRef> Names;
   for (const GlobalValue &Global : M.global_values())

@@ -17,6 +17,7 @@ namespace iselfuzz {
 inline constexpr unsigned FirstLacking = 60'000;
 } // namespace iselfuzz
 
+// NOLINTBEGIN(readability-identifier-naming): LLVM fixes these names.
 // clang-format off
 namespace llvm::TargetOpcode {
 enum Lacking : unsigned {
@@ -131,3 +132,4 @@ inline constexpr auto JumpOpcode = Instruction::Br, BranchOpcode = Instruction::
 
 } // namespace iselfuzz
 // clang-format on
+// NOLINTEND(readability-identifier-naming)

@@ -104,7 +104,8 @@ struct LinkCorrections {
   using NamePool = std::shared_ptr<orc::SymbolStringPool>;
 
   /// In place of readLinkGraph. May change the bytes of the object.
-  GraphOrError (*Read)(WritableMemoryBuffer &Object, NamePool Names) = nullptr;
+  GraphOrError (*Read)(WritableMemoryBuffer &Object,
+                       const NamePool &Names) = nullptr;
   void (*AddPasses)(jitlink::PassConfiguration &Passes) = nullptr;
   /// The bits that a pointer to a symbol has beside its address.
   uint64_t (*PointerBits)(const jitlink::Symbol &S) = nullptr;

@@ -23,10 +23,10 @@ Expected<std::string> findEmulator(StringRef Name) {
 
 bool addCPUProperty(std::vector<std::string> &Emulator, const Twine &Property) {
   auto Flag = find(Emulator, "-cpu");
-  if (Flag == Emulator.end() || ++Flag == Emulator.end())
+  if (Flag == Emulator.end() || Flag + 1 == Emulator.end())
     return false;
   // Of two values for one property, the last counts.
-  *Flag += ("," + Property).str();
+  Flag[1] += ("," + Property).str();
   return true;
 }
 

@@ -90,9 +90,11 @@ static StringRef takeToken(StringRef &Rest) {
 static StringRef argumentAt(StringRef Rest) {
   unsigned Depth = 0;
   for (size_t At = 0;
-       Rest.starts_with("(") && At < Rest.size() && Rest[At] != '\n'; ++At)
-    if ((Depth += (Rest[At] == '(') - (Rest[At] == ')')) == 0)
+       Rest.starts_with("(") && At < Rest.size() && Rest[At] != '\n'; ++At) {
+    Depth += (Rest[At] == '(') - (Rest[At] == ')');
+    if (Depth == 0)
       return Rest.take_front(At + 1);
+  }
   return "";
 }
 

@@ -83,11 +83,12 @@ static Error restoreCalls(LinkGraph &Graph) {
 }
 
 static LinkCorrections::GraphOrError
-readObject(WritableMemoryBuffer &Object, LinkCorrections::NamePool Names) {
+readObject(WritableMemoryBuffer &Object,
+           const LinkCorrections::NamePool &Names) {
   auto Calls = turnCallsIntoBranches(Object);
   if (!Calls)
     return Calls.takeError();
-  auto Graph = readLinkGraph(Object, std::move(Names));
+  auto Graph = readLinkGraph(Object, Names);
   if (!Graph)
     return Graph;
   for (Block *B : (*Graph)->blocks())

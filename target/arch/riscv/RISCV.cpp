@@ -46,8 +46,9 @@ static void adaptToOldHalfConvention(LinkGraph &Graph) {
 }
 
 static LinkCorrections::GraphOrError
-readObject(WritableMemoryBuffer &Object, LinkCorrections::NamePool Names) {
-  auto Graph = readLinkGraph(Object, std::move(Names));
+readObject(WritableMemoryBuffer &Object,
+           const LinkCorrections::NamePool &Names) {
+  auto Graph = readLinkGraph(Object, Names);
   if (Graph)
     adaptToOldHalfConvention(**Graph);
   return Graph;
@@ -162,8 +163,11 @@ static bool hasMatchingTypes(const CallBase &Call, StringRef Name,
   Type *Mask = nullptr;
   bool FollowsPointer = false;
   for (Type *Ty : Operands) {
-    if (isa<VectorType>(Ty) && !(Mask = Ty)->isIntOrIntVectorTy(1))
-      LaneWidth = Ty->getScalarSizeInBits() >> Name.contains(".w");
+    if (isa<VectorType>(Ty)) {
+      Mask = Ty;
+      if (!Ty->isIntOrIntVectorTy(1))
+        LaneWidth = Ty->getScalarSizeInBits() >> Name.contains(".w");
+    }
     if (FollowsPointer && Ty->isFPOrFPVectorTy())
       return false;
     FollowsPointer |= Ty->isPointerTy();
