@@ -3,6 +3,8 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 namespace iselfuzz {
 
@@ -72,7 +74,9 @@ static uint64_t widened(const APFloat &Single) {
 static std::string hexadecimal(const APFloat &Number) {
   auto Word = [Bits = Number.bitcastToAPInt()](unsigned Index,
                                                unsigned Digits = 16) {
-    return utohexstr(Bits.getRawData()[Index], /*LowerCase=*/false, Digits);
+    // Not utohexstr: LLVM 19 and 20 give zero a digit too many.
+    return to_string(
+        format_hex_no_prefix(Bits.getRawData()[Index], Digits, /*Upper=*/true));
   };
   // clang-format off
   switch (APFloat::SemanticsToEnum(Number.getSemantics())) {
