@@ -6,6 +6,7 @@
 #include "target/arch/Architecture.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/edit/MIRScaling.h"
+#include "target/versions/Meanings.h"
 
 #include "llvm/CodeGen/LowLevelTypeUtils.h"
 
@@ -140,6 +141,7 @@ Expected<Program> ProgramDrawer::draw(uint64_t Seed) {
   bool Scales =
       !Target.Spec.Semantics.VScales.empty() &&
       Target.Allowed.hasEverything() && LLVMVersion >= LLVM_VERSION_MAJOR &&
+      readsScalableMIR(LLVM_VERSION_MAJOR) &&
       Rng.chance(
           architectureOf(Target.Machine->getTargetTriple()).Vectors.ShareOfMIR);
   std::optional<Program> Best;

@@ -1,6 +1,7 @@
 #include "fuzzers/mir/Rules.h"
 
 #include "support/compat/CodeGen.h"
+#include "target/versions/Meanings.h"
 
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
@@ -26,7 +27,11 @@ bool acceptsType(const Operation &Op, LLT Main) {
 TypeList secondTypes(const Operation &Op, const MIRTarget &Target, LLT Main) {
   const Rule &Its = ruleOf(Op);
   TypeList Types;
-  if (!Its.Accepts(Main))
+  bool IsScalarOnly =
+      (Op.Generic == G_LROUND || Op.Generic == G_LLROUND) &&
+      !roundsVectorsInMIR(std::min<unsigned>(Target.Spec.Semantics.LLVMVersion,
+                                             LLVM_VERSION_MAJOR));
+  if (!Its.Accepts(Main) || (IsScalarOnly && Main.isVector()))
     return Types;
   for (LLT Ty : Its.Others ? Its.Others(Target, Main) : TypeList{LLT()})
     if ((!Ty.isValid() ||

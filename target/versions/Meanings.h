@@ -21,4 +21,14 @@ inline bool needsTypeKinds(unsigned LLVMVersion, const Triple &Machine) {
          (Machine.isAArch64() || Machine.isAMDGPU() || Machine.isWasm());
 }
 
+/// Whether G_LROUND and G_LLROUND take vectors.
+constexpr bool roundsVectorsInMIR(unsigned LLVMVersion) {
+  return LLVMVersion >= 20;
+}
+
+/// Whether MIR's parser reads a load or store of a scalable vector.
+constexpr bool readsScalableMIR(unsigned LLVMVersion) {
+  return LLVMVersion >= 20;
+}
+
 } // namespace iselfuzz

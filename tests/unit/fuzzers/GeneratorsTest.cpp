@@ -5,6 +5,7 @@
 #include "fuzzers/ir/Styles.h"
 #include "fuzzers/mutate/Mutator.h"
 #include "oracles/judge/Judge.h"
+#include "target/versions/Meanings.h"
 #include "tests/unit/TestSupport.h"
 
 #include "llvm/IR/Verifier.h"
@@ -149,6 +150,8 @@ TEST_F(Generators, StylesAndTheirMutantsHoldWhatTheyAreFor) {
 }
 
 TEST_F(Generators, ScalableMIRAndItsMutantsAreLifted) {
+  if (!readsScalableMIR(LLVM_VERSION_MAJOR))
+    GTEST_SKIP() << "this LLVM cannot read it";
   Target = testTarget("riscv64:v");
   std::vector<Program> Programs = holding("<vscale x ", generate("mir", 100));
   ASSERT_GE(Programs.size(), 15U);
