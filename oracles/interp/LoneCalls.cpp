@@ -49,10 +49,13 @@ bool isLoneCall(const CallBase &Site) {
   unsigned Pointers = 0;
   bool HasVector = false;
   for (Type *Ty : Site.getFunctionType()->subtypes()) {
-    if (!Ty->isVoidTy() &&
-        (!Ty->isSized() || Ty->isX86_AMXTy() ||
-         (Ty->isTargetExtTy() && !isVectorTuple(Ty)) ||
-         (holdsPointer(Ty) && Ty != PointerType::getUnqual(Ty->getContext()))))
+    // Not a target's own type, such as x86_amx or LLVM 19's x86_mmx.
+    bool IsOrdinary = Ty->isVoidTy() || Ty->isIntOrIntVectorTy() ||
+                      Ty->isFPOrFPVectorTy() || Ty->isPointerTy() ||
+                      (Ty->isAggregateType() && Ty->isSized()) ||
+                      isVectorTuple(Ty);
+    if (!IsOrdinary ||
+        (holdsPointer(Ty) && Ty != PointerType::getUnqual(Ty->getContext())))
       return false;
     Pointers += Ty->isPointerTy();
     HasVector |= Ty->isVectorTy() || Ty->isStructTy() || isVectorTuple(Ty);

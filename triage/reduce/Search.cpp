@@ -123,6 +123,12 @@ std::optional<FailingCase> Search::test(const FailingCase &Candidate,
 }
 
 bool Search::attempt(const FailingCase &Candidate, unsigned Inputs) {
+  // Edits that only reorder a case would never run out of new ones.
+  constexpr unsigned MaxDetours = 300;
+  bool IsDetour = Candidate.Case.Text != best().Case.Text &&
+                  Candidate.Case.Text.size() >= LeastSize;
+  if (IsDetour && Detours >= MaxDetours)
+    return false;
   if (!best().Seen.miscompile())
     Inputs = 0;
   Tried.insert(fingerprint(best(), Inputs));
@@ -131,6 +137,11 @@ bool Search::attempt(const FailingCase &Candidate, unsigned Inputs) {
   std::optional<FailingCase> Judged = test(Candidate, Inputs);
   if (!Judged || fingerprint(*Judged, 0) == fingerprint(best(), 0))
     return false;
+  Detours += IsDetour;
+  if (Candidate.Case.Text.size() < LeastSize) {
+    LeastSize = Candidate.Case.Text.size();
+    Detours = 0;
+  }
   adopt(std::move(*Judged));
   return true;
 }
@@ -172,6 +183,7 @@ bool Search::confirm() {
     return true;
   StepMode = CompileMode::Thorough;
   Tried.clear();
+  LeastSize = SIZE_MAX;
   return false;
 }
 

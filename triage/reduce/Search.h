@@ -66,6 +66,9 @@ private:
   DenseSet<uint64_t> Tried;
   CompileMode StepMode = CompileMode::Quick;
   unsigned TimeOuts = 0;
+  /// The shortest text so far, and how many others were adopted since.
+  size_t LeastSize = SIZE_MAX;
+  unsigned Detours = 0;
   /// Whether the given case is no miscompile, and has a defined input.
   bool StaysDefined = false;
   bool BlameIsSettled = false;

@@ -20,12 +20,15 @@ static bool hasPassThrough(const CallBase &Call) {
          Call.getArgOperand(1)->getType()->isIntOrIntVectorTy(1);
 }
 
-/// Whether Neon has no such form, though the overloads allow it. Some of these
+/// Whether there is no such form, though the overloads allow it. Some of these
 /// compile by accident, to code that combines take for something else.
 static bool isMistyped(const CallBase &Call) {
   static const Regex Reduces("^[suf](addl?|max|min|maxnm|minnm)v$");
   static const Regex TakesBFloats("^(bf|ld|st)");
   StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
+  // SVE reduces no predicate, and takes no lane from one.
+  if (Name.consume_front("llvm.aarch64.sve."))
+    return Call.getType()->isIntegerTy(1) && !Name.starts_with("ptest");
   if (!Name.consume_front("llvm.aarch64.neon."))
     return false;
   bool HasBFloat = any_of(Call.getFunctionType()->subtypes(), [](Type *Ty) {

@@ -86,6 +86,9 @@ EditedMIR MIRCase::finish() {
     return {};
   NewWeight = weightOf(Whole->MF);
   Edited.Text = Whole->print();
+  // Printing puts back a bitcast between i32 and f32, though in another place.
+  if (NewWeight < OldWeight && weightOf(Whole->MF) == OldWeight)
+    return {};
   return Edited;
 }
 
