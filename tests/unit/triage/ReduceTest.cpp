@@ -207,6 +207,24 @@ TEST_P(ReduceTest, MIRKeepsItsMeaningUnderANewConvention) {
           << Failing.Case.Text << Same.Case.Text;
 }
 
+/// There are too many orders for such an edit ever to run out.
+TEST_P(ReduceTest, ReplacingByOperandsDoesMoreThanReorderMIR) {
+  auto Characters = [](std::string Text) {
+    sort(Text);
+    return Text;
+  };
+  for (const FailingCase &Made : generate("mir", 60)) {
+    FailingCase Failing = withMIR(Made, Made.Case.Text, TheJudge.Host).value();
+    StringRef Text = Failing.Case.Text;
+    if (Text.count("G_BITCAST") < 2)
+      continue;
+    for (const FailingCase &Edited : edits<MIRCase>(Failing, replaceByOperands))
+      EXPECT_TRUE(Edited.Case.Text == Text ||
+                  Characters(Edited.Case.Text) != Characters(Text.str()))
+          << Text.str() << Edited.Case.Text;
+  }
+}
+
 TEST_P(ReduceTest, EqualMIRPrintsAlike) {
   for (const FailingCase &Failing : generate("mir", 20)) {
     auto Reprint = [&](StringRef Text) {
