@@ -2,6 +2,7 @@
 
 #include "support/compat/Passes.h"
 #include "target/ir/IRText.h"
+#include "target/versions/Spelling.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -82,7 +83,8 @@ std::string printMIRCase(const MachineFunction &MF, const MIRForm &Form) {
   raw_string_ostream DocumentOS(Document);
   printMachineFunction(DocumentOS, MF);
   printNeeded(OS, Document, Form);
-  return Text;
+  // Not all that LLVM prints can it read.
+  return respell(CaseKind::MIR, Text);
 }
 
 } // namespace iselfuzz

@@ -133,7 +133,7 @@ public:
 
 private:
   void addInstruction(StringRef Rest);
-  void addToken(StringRef Token);
+  void addToken(StringRef Token, bool InInstruction = false);
   StringRef typeOf(StringRef Operand) const;
 
   const unsigned Version;
@@ -145,13 +145,14 @@ private:
 
 } // namespace
 
-void Respeller::addToken(StringRef Token) {
+void Respeller::addToken(StringRef Token, bool InInstruction) {
   std::optional<std::string> Literal;
   if (Token == "\n")
     Format = nullptr;
   else if (const fltSemantics *Named = floatFormatNamed(Token))
     Format = Named;
-  else if (Format && Known < FloatsRespelled)
+  // LLVM 23 prints such as "+inf" in MIR too, but cannot read it there.
+  else if (Format && (Known < FloatsRespelled || InInstruction))
     Literal = olderFloatLiteral(Token, *Format);
   Out += Literal ? *Literal : Token;
 }
@@ -206,7 +207,7 @@ void Respeller::addInstruction(StringRef Rest) {
     } else if (isLower(Token.front()) && isNewer(MIRFlags, Known, Token)) {
       Rest.consume_front(" ");
     } else {
-      addToken(opcodeNameIn(Version, Token));
+      addToken(opcodeNameIn(Version, Token), /*InInstruction=*/true);
     }
   }
   // It was between an integer and a float, and must change the type.

@@ -73,6 +73,11 @@ TEST(Spelling, ReadsEachFormOfLiteral) {
             "%r = phi float [ 1.5, %a ], [ 0x36A0000000000000, %0 ]");
 }
 
+TEST(Spelling, NoVersionReadsNamedFloatsInMIR) {
+  EXPECT_EQ(instructionsFor(23, "  %0:_(f32) = G_FCONSTANT float +inf\n"),
+            "  %0:_(f32) = G_FCONSTANT float 0x7FF0000000000000\n");
+}
+
 TEST(Spelling, DropsOnlyWhatAVersionLacks) {
   EXPECT_EQ(
       irFor(18,

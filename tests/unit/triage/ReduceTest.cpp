@@ -8,11 +8,13 @@
 #include "triage/reduce/mir/MIRJobs.h"
 #include "triage/reduce/passes/Passes.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/ScopedPrinter.h"
 
 #include <array>
 #include <map>
+#include <set>
 
 namespace iselfuzz {
 namespace {
@@ -207,22 +209,21 @@ TEST_P(ReduceTest, MIRKeepsItsMeaningUnderANewConvention) {
           << Failing.Case.Text << Same.Case.Text;
 }
 
-/// There are too many orders for such an edit ever to run out.
-TEST_P(ReduceTest, ReplacingByOperandsDoesMoreThanReorderMIR) {
-  auto Characters = [](std::string Text) {
-    sort(Text);
-    return Text;
+/// With LLVM 23's types, a new parameter needs the very bitcast that it
+/// replaces.
+TEST_P(ReduceTest, NoParameterReplacesItsEqual) {
+  auto Opcodes = [](const FailingCase &Failing) {
+    std::multiset<StringRef> Words;
+    for (StringRef Word : split(Failing.Case.Text, ' '))
+      if (Word.starts_with("G_"))
+        Words.insert(Word);
+    return Words;
   };
-  for (const FailingCase &Made : generate("mir", 60)) {
-    FailingCase Failing = withMIR(Made, Made.Case.Text, TheJudge.Host).value();
-    StringRef Text = Failing.Case.Text;
-    if (Text.count("G_BITCAST") < 2)
-      continue;
-    for (const FailingCase &Edited : edits<MIRCase>(Failing, replaceByOperands))
-      EXPECT_TRUE(Edited.Case.Text == Text ||
-                  Characters(Edited.Case.Text) != Characters(Text.str()))
-          << Text.str() << Edited.Case.Text;
-  }
+  for (const FailingCase &Failing : generate("mir", 200))
+    if (Opcodes(Failing).contains("G_BITCAST"))
+      for (const FailingCase &Edited :
+           edits<MIRCase>(Failing, replaceByParameters))
+        EXPECT_NE(Opcodes(Edited), Opcodes(Failing)) << Failing.Case.Text;
 }
 
 TEST_P(ReduceTest, EqualMIRPrintsAlike) {
