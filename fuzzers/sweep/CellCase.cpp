@@ -35,21 +35,22 @@ static std::string nameIfValid(LLT Ty) {
 
 Expected<Grid> planGrid(const TargetSpec &Spec, ArrayRef<std::string> Opcodes) {
   constexpr size_t OthersPerColumn = 3;
-  for (const std::string &Name : Opcodes)
+  SmallVector<StringRef> Wanted;
+  for (const std::string &Name : Opcodes) {
+    Wanted.push_back(opcodeNameIn(LLVM_VERSION_MAJOR, Name));
     if (none_of(genericOperations(), [&](const Operation &Row) {
-          return Row.name() == opcodeNameIn(LLVM_VERSION_MAJOR, Name);
+          return Row.name() == Wanted.back();
         }))
       return createStringError("'" + Name +
                                "' is not an opcode that can be swept; "
                                "docs/reference/generators.md lists them");
+  }
   MIRTarget Target(Spec);
   SmallVector<LLT> Columns = columnTypes(Target);
   Grid Plan;
   transform(Columns, std::back_inserter(Plan.Types), typeName);
   for (const Operation &Row : genericOperations()) {
-    if (!Opcodes.empty() && none_of(Opcodes, [&](StringRef Name) {
-          return &operationNamed(Name) == &operationOf(Row.Generic);
-        }))
+    if (!Wanted.empty() && !is_contained(Wanted, Row.name()))
       continue;
     for (LLT Main : Columns) {
       TypeList Others = secondTypes(Row, Target, Main);
