@@ -70,8 +70,12 @@ const Blame &Judgement::blame() const {
 std::string Judgement::culprit() const {
   if (failure() && !failure()->loops())
     return failure()->Instruction;
-  return blame().IsConvention ? ConventionCulprit.str()
-                              : printSteps(blame().Steps);
+  if (blame().IsConvention)
+    return ConventionCulprit.str();
+  std::string Steps = printSteps(blame().Steps);
+  return Steps.empty() || blame().Maker.empty()
+             ? Steps
+             : Steps + " in " + blame().Maker;
 }
 
 } // namespace iselfuzz

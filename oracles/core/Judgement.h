@@ -47,7 +47,14 @@ struct Agreement {
   bool NeededOwnCaller = false;
 };
 
-enum class Symptom { WrongResult, WrongMemory, Fault, NoReturn };
+enum class Symptom {
+  WrongResult,
+  WrongMemory,
+  Fault,
+  NoReturn,
+  /// A volatile or atomic access is not made as the program says.
+  WrongAccess,
+};
 
 /// The culprit if the selectors pass a function's values differently.
 inline constexpr StringLiteral ConventionCulprit = "calling convention";
@@ -60,6 +67,10 @@ struct Miscompile {
   /// Not stored.
   Symptom Shows = Symptom::WrongResult;
   Blame Blamed;
+  /// What goes wrong, as the end of a title: "loses the sign of zero".
+  std::string Effect = {};
+  /// The bits beside the arguments without which the code is right, or "".
+  std::string Garbage = {};
 };
 
 /// Why there is neither agreement nor a finding.
@@ -103,6 +114,8 @@ struct Judgement {
   /// For any finding. See shapeOf, and operationsOf, which is not stored.
   std::string Shape;
   std::set<std::string> Operations;
+  /// What the function computes, as the start of a title: "fneg of fma".
+  std::string Topic;
   /// Whether FastISel was asked for, and this finding is SelectionDAG's own.
   bool InFallback = false;
   /// The opcode that ended the pass-by-pass check before its time, if any.

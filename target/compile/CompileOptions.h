@@ -23,6 +23,9 @@ struct CompileOptions {
   /// Emit assembly text instead of an object file.
   bool Assembly = false;
   Probing Probes = Probing::None;
+  /// For blame: a pass that the linked LLVM leaves out, as llc's flags spell
+  /// it.
+  std::string SkippedPass = {};
 };
 
 /// The flag that says where llc starts on \p Case, or "" for IR. MIR starts

@@ -65,6 +65,7 @@ namespace {
 struct CompileState {
   PipelineResult Result;
   PassObserver Observer;
+  IRObserver OfIR;
   LegalizerTrace *Trace = nullptr;
   Explainer *Witness = nullptr;
   SelectionProbe *Probe = nullptr;
@@ -163,6 +164,32 @@ private:
 };
 char Checkpoint::ID;
 
+/// Follows an IR pass, and tells the observer.
+class IRCheckpoint : public FunctionPass {
+public:
+  IRCheckpoint(StringRef After, CompileState &State)
+      : FunctionPass(ID), After(After), State(State) {}
+
+  StringRef getPassName() const override { return "iselfuzz checkpoint"; }
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesAll();
+  }
+
+  bool runOnFunction(Function &F) override {
+    if (State.OfIR)
+      State.OfIR(After, F);
+    return false;
+  }
+
+private:
+  static char ID;
+  StringRef After;
+  CompileState &State;
+};
+
+char IRCheckpoint::ID;
+
 struct PassList : legacy::PassManagerBase {
   void add(Pass *P) override { Passes.push_back(P); }
   std::vector<Pass *> Passes;
@@ -173,7 +200,7 @@ public:
   Pipeline(std::string Key, const CompileOptions &Options, StringRef Start,
            bool Observed);
   Expected<PipelineResult> run(const TestCase &Case, Probing Probes,
-                               PassObserver Observer);
+                               PassObserver Observer, IRObserver OfIR);
   Expected<CompileFailure> explain(const TestCase &Case);
 
   bool isBuilt() const { return !State.Result.Failure; }
@@ -182,6 +209,7 @@ public:
   unsigned Runs = 0;
 
 private:
+  void scheduleIR(ArrayRef<Pass *> Passes, bool Observed);
   void schedule(ArrayRef<Pass *> Passes, CompileMode Mode, bool Observed);
   Expected<std::unique_ptr<Module>> parse(const TestCase &Case);
   Expected<std::unique_ptr<Module>> load(const TestCase &Case);
@@ -231,6 +259,17 @@ static bool isMilestone(StringRef Pass) {
                                  Pass);
 }
 
+static std::vector<Pass *> withoutPass(std::vector<Pass *> Passes,
+                                       StringRef Skipped) {
+  erase_if(Passes, [&](Pass *P) {
+    if (Skipped.empty() || passFlagName(*P) != Skipped)
+      return false;
+    delete P;
+    return true;
+  });
+  return Passes;
+}
+
 Pipeline::Pipeline(std::string Key, const CompileOptions &Options,
                    StringRef Start, bool Observed)
     : Key(std::move(Key)),
@@ -264,14 +303,43 @@ Pipeline::Pipeline(std::string Key, const CompileOptions &Options,
                             .Message =
                                 "the target lacks this selector or file type"};
   else
-    schedule(List.Passes, Options.Mode, Observed);
+    schedule(withoutPass(std::move(List.Passes), Options.SkippedPass),
+             Options.Mode, Observed);
   // The passes are those of -global-isel-abort=1, but they report and go on.
   TM->setGlobalISelAbort(GlobalISelAbortMode::Disable);
+}
+
+static bool mayChangeIR(Pass &P) {
+  const PassInfo *Info = Pass::lookupPassInfo(P.getPassID());
+  return !P.getAsImmutablePass() && !(Info && Info->isAnalysis());
+}
+
+void Pipeline::scheduleIR(ArrayRef<Pass *> Passes, bool Observed) {
+  bool HasBegun = false;
+  for (auto [Index, P] : enumerate(Passes)) {
+    bool IsWatched = Observed && mayChangeIR(*P);
+    if (IsWatched && !std::exchange(HasBegun, true))
+      Manager.add(new IRCheckpoint("", State));
+    // Passes in a row take each loop together, and must go on doing so.
+    bool GoesOn = P->getPassKind() == PT_Loop &&
+                  Passes[Index + 1]->getPassKind() == PT_Loop;
+    StringRef Name = passFlagName(*P);
+    Manager.add(P);
+    if (IsWatched && !GoesOn)
+      Manager.add(new IRCheckpoint(Name, State));
+  }
 }
 
 /// LLVM puts a verifier after each machine pass, which is how we know them.
 void Pipeline::schedule(ArrayRef<Pass *> Passes, CompileMode Mode,
                         bool Observed) {
+  // The IR's own verifier comes last before the selector.
+  auto EndOfIR = find_if(reverse(Passes), [](const Pass *P) {
+    return passFlagName(*P) == "verify";
+  });
+  size_t OfIR = Passes.rend() - EndOfIR;
+  scheduleIR(Passes.take_front(OfIR), Observed);
+  Passes = Passes.drop_front(OfIR);
   auto LastVerifier = find_if(reverse(Passes), isVerifier);
   StringRef Previous;
   std::unique_ptr<Checkpoint> Next;
@@ -342,7 +410,7 @@ static std::chrono::nanoseconds threadCpuTime() {
 }
 
 Expected<PipelineResult> Pipeline::run(const TestCase &Case, Probing Probes,
-                                       PassObserver Observer) {
+                                       PassObserver Observer, IRObserver OfIR) {
   if (!isBuilt())
     return State.Result;
   Expected<std::unique_ptr<Module>> M = load(Case);
@@ -352,7 +420,10 @@ Expected<PipelineResult> Pipeline::run(const TestCase &Case, Probing Probes,
   auto Probe =
       Probes == Probing::None ? nullptr : std::make_unique<SelectionProbe>();
   LegalizerTrace Trace(Probe.get());
-  State = {.Observer = Observer, .Trace = &Trace, .Probe = Probe.get()};
+  State = {.Observer = Observer,
+           .OfIR = OfIR,
+           .Trace = &Trace,
+           .Probe = Probe.get()};
   Output.clear();
   std::chrono::nanoseconds Before = threadCpuTime();
   Manager.run(**M);
@@ -423,14 +494,16 @@ bool canBuildPipeline(const CompileOptions &Options) {
 
 Expected<PipelineResult> compileInProcess(const TestCase &Case,
                                           const CompileOptions &Options,
-                                          PassObserver Observer) {
+                                          PassObserver Observer,
+                                          IRObserver OfIR) {
   std::string Start = startFlag(Case);
-  bool Observed = static_cast<bool>(Observer);
-  if (Options.Mode == CompileMode::Quick && canReusePipeline(Options.Target))
+  bool Observed = Observer || OfIR;
+  if (Options.Mode == CompileMode::Quick && Options.SkippedPass.empty() &&
+      canReusePipeline(Options.Target))
     return reusedPipeline(Options, Start, Observed)
-        .run(Case, Options.Probes, Observer);
+        .run(Case, Options.Probes, Observer, OfIR);
   return Pipeline("", Options, Start, Observed)
-      .run(Case, Options.Probes, Observer);
+      .run(Case, Options.Probes, Observer, OfIR);
 }
 
 Expected<CompileFailure> explainInProcess(const TestCase &Case,

@@ -8,6 +8,7 @@
 #include <chrono>
 
 namespace llvm {
+class Function;
 class MachineFunction;
 } // namespace llvm
 
@@ -16,6 +17,10 @@ namespace iselfuzz {
 /// Sees a function after each machine pass, with the pass's name as llc's flags
 /// spell it, such as "legalizer". Returns false to compile it no further.
 using PassObserver = function_ref<bool(StringRef Pass, MachineFunction &MF)>;
+
+/// Sees a function before the backend's first IR pass, with "" for a name, and
+/// after each of them. It must change nothing.
+using IRObserver = function_ref<void(StringRef Pass, Function &F)>;
 
 struct PipelineResult {
   /// The object file or the assembly. Worthless if a function was given up.
@@ -37,7 +42,8 @@ bool canBuildPipeline(const CompileOptions &Options);
 /// means that the case could not be read.
 Expected<PipelineResult> compileInProcess(const TestCase &Case,
                                           const CompileOptions &Options,
-                                          PassObserver Observer = {});
+                                          PassObserver Observer = {},
+                                          IRObserver OfIR = {});
 
 /// Compiles \p Case to say how it fails to select, or how the legalizer loops.
 /// Sets only the explanation and the origin, and neither if there is nothing to

@@ -4,6 +4,9 @@
 
 #include "support/LLVM.h"
 
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
 #include <string>
 #include <vector>
 
@@ -32,6 +35,24 @@ std::vector<BlamedStep> parseSteps(StringRef Stored);
 inline constexpr StringLiteral IRPassesName = "ir-passes",
                                SelectorPassName = "instruction-select";
 
+/// How the blame for a miscompile was established, weakest first.
+enum class Grounds {
+  /// The program was right up to Blame::Pass, and no more is known.
+  None,
+  /// Of the steps that could not be checked, no other is left.
+  Elimination,
+  /// Without the step or the pass, the code runs right.
+  Experiment,
+  /// The program is right before the step, and wrong after it.
+  Comparison,
+};
+
+inline ArrayRef<StringLiteral> namesOf(Grounds) {
+  static constexpr StringLiteral Names[] = {"none", "elimination", "experiment",
+                                            "comparison"};
+  return Names;
+}
+
 /// What is not known is left empty.
 struct Blame {
   enum class Stage { Other, IR, Translator, Combiner, Selector, Verifier };
@@ -39,7 +60,8 @@ struct Blame {
   /// The first pass that changed the meaning, as llc's flags spell it. For a
   /// failure, the one that was running, as LLVM's stack dumps do.
   std::string Pass;
-  /// The one thing that it got wrong, or the steps that a legalizer repeats.
+  /// The one thing that it got wrong and perhaps what it made of that, or the
+  /// steps that a legalizer repeats.
   std::vector<BlamedStep> Steps;
   /// Failing that, the generic opcodes that reduction could not do without:
   /// those of a MIR case, or the legal ones that the instruction selector gets
@@ -52,6 +74,15 @@ struct Blame {
   /// Whether reduction found that another target, or the other selector, gets
   /// the same case wrong for the same reason.
   bool OnAnyTarget = false, OnAnySelector = false;
+
+  // The rest is for a miscompile.
+  Grounds Basis = Grounds::None;
+  /// The function of LLVM that took the step, such as "DAGCombiner::visitFNEG".
+  std::string Maker;
+  /// The instructions or nodes on both sides of the step.
+  std::string Before, After;
+  /// The option with which stock llc gets the case right.
+  std::string Workaround;
 
   Stage stage() const;
   /// The pass without the target that a combiner is named after.

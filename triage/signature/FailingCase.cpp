@@ -81,6 +81,7 @@ json::Object describeJudgement(const Judgement &Seen) {
     Fields["unreached_blocks"] = Agreed->UnreachedBlocks;
   }
   Add("shape", Seen.Shape);
+  Add("topic", Seen.Topic);
   Add("pass", Seen.blame().Pass);
   Add("culprit", Seen.culprit());
   Add("core", join(Seen.blame().Core, " "));
@@ -96,6 +97,15 @@ json::Object describeJudgement(const Judgement &Seen) {
     Add("args", Seen.miscompile()->Input);
     Add("expected", Seen.miscompile()->Expected);
     Add("actual", Seen.miscompile()->Actual);
+    Add("effect", Seen.miscompile()->Effect);
+    Add("garbage", Seen.miscompile()->Garbage);
+    const Blame &Blamed = Seen.blame();
+    if (Blamed.Basis != Grounds::None)
+      Fields["blamed_by"] = nameOf(Blamed.Basis);
+    Add("llvm_function", Blamed.Maker);
+    Add("before", Blamed.Before);
+    Add("after", Blamed.After);
+    Add("workaround", Blamed.Workaround);
   }
   if (Seen.failure())
     Add("explanation", Seen.failure()->Explanation);
@@ -118,6 +128,7 @@ static bool readJudgement(json::ObjectMapper &Fields, Verdict Result,
                           Judgement &Seen) {
   std::string Reason, Culprit, Core;
   if (!Fields.mapOptional("shape", Seen.Shape) ||
+      !Fields.mapOptional("topic", Seen.Topic) ||
       !Fields.mapOptional("executed", Seen.Executed) ||
       !Fields.mapOptional("unknown_opcode", Seen.UnknownOpcode) ||
       !Fields.mapOptional("reason", Reason) ||
@@ -127,13 +138,22 @@ static bool readJudgement(json::ObjectMapper &Fields, Verdict Result,
   if (Result == Verdict::Miscompile) {
     auto &Wrong = Seen.Outcome.emplace<Miscompile>();
     Wrong.Blamed.IsConvention = Culprit == ConventionCulprit;
-    Wrong.Blamed.Steps = parseSteps(Wrong.Blamed.IsConvention ? "" : Culprit);
+    Wrong.Blamed.Steps = parseSteps(
+        Wrong.Blamed.IsConvention ? ""
+                                  : StringRef(Culprit).split(" in ").first);
     if (!Core.empty())
       for (StringRef Opcode : split(Core, ' '))
         Wrong.Blamed.Core.push_back(Opcode.str());
     return Fields.map("args", Wrong.Input) &&
            Fields.map("expected", Wrong.Expected) &&
            Fields.map("actual", Wrong.Actual) &&
+           Fields.mapOptional("effect", Wrong.Effect) &&
+           Fields.mapOptional("garbage", Wrong.Garbage) &&
+           Fields.mapOptional("blamed_by", Wrong.Blamed.Basis) &&
+           Fields.mapOptional("llvm_function", Wrong.Blamed.Maker) &&
+           Fields.mapOptional("before", Wrong.Blamed.Before) &&
+           Fields.mapOptional("after", Wrong.Blamed.After) &&
+           Fields.mapOptional("workaround", Wrong.Blamed.Workaround) &&
            Fields.mapOptional("pass", Wrong.Blamed.Pass) &&
            Fields.mapOptional("any_target", Wrong.Blamed.OnAnyTarget) &&
            Fields.mapOptional("any_selector", Wrong.Blamed.OnAnySelector);
