@@ -52,6 +52,12 @@ static void printText(StringRef File, const FailingCase &Checked) {
   }
   Row("pass:", Seen.blame().Pass);
   Row("culprit:", Seen.culprit());
+  for (auto [Label, Lines] :
+       {std::pair<StringRef, StringRef>("before:", Seen.blame().Before),
+        {"after:", Seen.blame().After}})
+    for (StringRef Line : split(Lines, '\n'))
+      Row(std::exchange(Label, ""), Line);
+  Row("avoid by:", Seen.blame().Workaround);
   if (Seen.verdict() == Verdict::Crash)
     Row("stack:", join(ArrayRef(Seen.blame().Frames).take_front(4), " < "));
   if (!Seen.failure())

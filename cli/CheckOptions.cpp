@@ -132,8 +132,10 @@ Error CheckFlags::checkFunction(
       if (Error Failure = IsRetyped ? Error::success()
                                     : Source.confirm(*Seen, Which, Level))
         return Failure;
-      Report(
-          recordJudgement(**Tested, Each.Name, Which, Level, std::move(*Seen)));
+      FailingCase Checked =
+          recordJudgement(**Tested, Each.Name, Which, Level, std::move(*Seen));
+      Checked.inquire(TheJudge);
+      Report(Checked);
     }
   return Error::success();
 }

@@ -136,6 +136,32 @@ static std::string plainName(StringRef Symbol) {
   return Name;
 }
 
+static const FunctionTable &ownFunctions() {
+  static const FunctionTable Table;
+  return Table;
+}
+
+RawStack currentStack() {
+  void *Frames[128];
+  RawStack Stack;
+  for (void *Frame : ArrayRef(Frames, backtrace(Frames, std::size(Frames))))
+    Stack.push_back(reinterpret_cast<uintptr_t>(Frame));
+  return Stack;
+}
+
+std::vector<std::string> functionsOn(const RawStack &Stack) {
+  std::vector<std::string> Names;
+  for (uint64_t Address : Stack) {
+    std::string Name = demangle(ownFunctions().lookup(Address));
+    // A std::function has its lambda's name after its own signature.
+    if (StringRef(Name).starts_with("std::_Function_handler<"))
+      Name = StringRef(Name).split("), ").second.str();
+    Names.push_back(plainName(Name));
+  }
+  erase(Names, "");
+  return Names;
+}
+
 std::vector<std::string> stackFrames(StringRef Errors) {
   std::vector<std::string> Frames;
   auto Add = [&](StringRef Symbol) {
@@ -144,10 +170,9 @@ std::vector<std::string> stackFrames(StringRef Errors) {
   };
   for (StringRef Line : split(Errors, '\n')) {
     if (Line.consume_front(RawStackLabel)) {
-      static const FunctionTable Table;
       for (StringRef Word : split(Line.trim(), ' '))
         if (uint64_t Address = 0; to_integer(Word, Address))
-          Add(Table.lookup(Address));
+          Add(ownFunctions().lookup(Address));
     } else if (!Line.empty() && isDigit(Line[0]) && Line.contains(" + ")) {
       // llc without a symbolizer: "4  libLLVM.so 0x7f00 name(int) + 12".
       Add(Line.split(" 0x").second.split(' ').second.rsplit(" + ").first);

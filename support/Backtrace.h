@@ -19,6 +19,15 @@ void limitCpuTime(double Seconds);
 /// Puts off that limit, if there is one. Safe in a signal handler.
 void extendCpuTime(double Seconds);
 
+/// Return addresses, innermost first. A worker has them where its parent does.
+using RawStack = std::vector<uint64_t>;
+
+RawStack currentStack();
+
+/// The functions of \p Stack, without their parameters. A lambda counts as the
+/// function that it is written in.
+std::vector<std::string> functionsOn(const RawStack &Stack);
+
 /// The functions on the stack that \p Errors shows, innermost first and without
 /// their parameters. Reads both a worker's output and that of a stock llc.
 std::vector<std::string> stackFrames(StringRef Errors);

@@ -54,7 +54,7 @@ file(GLOB fault_sources CONFIGURE_DEPENDS benchmarks/planted/*.cpp)
 add_executable(iselfuzz-planted EXCLUDE_FROM_ALL ${fault_sources})
 target_link_libraries(iselfuzz-planted PRIVATE iselfuzz-program)
 target_link_options(iselfuzz-planted PRIVATE
-  LINKER:--wrap=_ZN4llvm12SelectionDAG8LegalizeEv
+  LINKER:--wrap=_ZN4llvm12SelectionDAG22AssignTopologicalOrderEv
   LINKER:--wrap=_ZN4llvm19MachineFunctionPass13runOnFunctionERNS_8FunctionE)
 use_project_settings(iselfuzz-planted)
 add_dependencies(iselfuzz-planted iselfuzz)

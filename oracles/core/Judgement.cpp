@@ -45,8 +45,9 @@ std::string Judgement::reason() const {
   if (miscompile() && Executed)
     return "";
   if (miscompile())
-    return blame().Pass.empty() ? "the code was not run"
-                                : "seen in the MIR; the code was not run";
+    return blame().Pass.empty()
+               ? "the code was not run"
+               : "seen between the passes; the code was not run";
   if (agreement())
     return agreement()->NeededOwnCaller
                ? leadOf(Obstacle::UnclearConvention).str()

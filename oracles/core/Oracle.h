@@ -38,4 +38,6 @@ protected:
   Compiler &Tools;
 };
 
+using OracleMaker = std::unique_ptr<Oracle>(Compiler &Tools);
+
 } // namespace iselfuzz

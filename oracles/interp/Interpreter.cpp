@@ -99,6 +99,8 @@ void Machine::obeyFloatMode(RefValue &Value) {
 
 void Machine::define(const Value &Name, RefValue Defined) {
   obeyFloatMode(Defined);
+  if (Options.OnValue && !Run.stopped())
+    Options.OnValue(Name, Defined);
   auto [Slot, IsNew] = Top->Values.try_emplace(&Name);
   if (IsNew) {
     uint64_t Bytes = 2 * sizeof(RefValue);

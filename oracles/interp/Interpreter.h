@@ -11,6 +11,7 @@
 namespace llvm {
 class BasicBlock;
 class Function;
+class Value;
 } // namespace llvm
 
 namespace iselfuzz {
@@ -81,6 +82,8 @@ struct InterpreterOptions {
   function_ref<void(unsigned, uint64_t, Type *, uint64_t)> OnBufferWrite;
   /// Without it, the calls that it would answer are unsupported.
   Surroundings *Outside = nullptr;
+  /// If set, told of each value that an instruction or a parameter gets.
+  function_ref<void(const Value &, const RefValue &)> OnValue = {};
 };
 
 /// Runs \p F, whose module is valid and has the target's data layout. Allocas

@@ -1,5 +1,6 @@
 #include "oracles/judge/Judge.h"
 
+#include "oracles/blame/Inquiry.h"
 #include "oracles/judge/Shape.h"
 #include "support/Breakdown.h"
 #include "target/compile/OptionCheck.h"
@@ -8,7 +9,6 @@
 
 namespace iselfuzz {
 
-using OracleMaker = std::unique_ptr<Oracle>(Compiler &Tools);
 extern OracleMaker makeExecutionOracle, makeStageOracle, makeEmptyCodeOracle;
 
 /// In the order in which they are asked.
@@ -18,6 +18,27 @@ static constexpr std::array OracleMakers{makeExecutionOracle, makeStageOracle,
 Judge::Judge(Toolchain Tools) : Compile(std::move(Tools), Host) {
   for (auto Make : OracleMakers)
     Oracles.push_back(Make(Compile));
+  Lab = std::make_unique<Laboratory>(*Oracles.front());
+}
+
+Judge::~Judge() = default;
+
+void Judge::inquire(Subject &Tested, Selector Which, unsigned OptLevel,
+                    Judgement &Seen) {
+  Blame Blamed = Seen.blame();
+  if (!canCheckPasses(Tested, Which, Compile.Tools) || Blamed.IsConvention ||
+      Tested.trials().empty())
+    return;
+  Laboratory::Specimen Wrong{
+      Tested,
+      cantFail(Tested.caseFor(Which)),
+      {Tested.Target, OptLevel, Which, CompileMode::Quick},
+      Seen};
+  if (Blamed.Basis != Grounds::Comparison)
+    findGuiltyStep(Wrong, *Lab, Blamed);
+  if (Blamed.Basis != Grounds::None)
+    findWorkaround(Wrong, *Lab, Blamed);
+  Seen.miscompile()->Blamed = std::move(Blamed);
 }
 
 static Expected<Judgement> judgeFailure(const CompileFailure &Failure,

@@ -7,11 +7,14 @@
 
 namespace iselfuzz {
 
+class Laboratory;
+
 /// One thread owns a judge, with its worker and its runners. An error from it
 /// is about the input or the machine: what a compiler does is a Judgement.
 class Judge {
 public:
   explicit Judge(Toolchain Tools = Toolchain::linked());
+  ~Judge();
 
   /// See Subject::create. One subject serves every level and selector.
   Expected<std::unique_ptr<Subject>> prepare(const TestCase &Case,
@@ -33,6 +36,11 @@ public:
                                              Selector Which, unsigned OptLevel,
                                              CompileMode Mode, Probing Probes);
 
+  /// Completes the blame of \p Seen, a miscompile that \p Tested has on its
+  /// only trial. That takes up to a few seconds.
+  void inquire(Subject &Tested, Selector Which, unsigned OptLevel,
+               Judgement &Seen);
+
   /// Fails if code for \p Target is to be run and cannot be.
   Error checkCanRun(const TargetSpec &Target);
 
@@ -48,6 +56,7 @@ private:
                                          const CompileOptions &Options);
 
   std::vector<std::unique_ptr<Oracle>> Oracles;
+  std::unique_ptr<Laboratory> Lab;
 };
 
 } // namespace iselfuzz

@@ -9,7 +9,7 @@ namespace iselfuzz {
 
 /// Lane I of the result is lane Choose(I, Lanes) of the two operands in a row.
 template <unsigned (*Choose)(unsigned, unsigned)>
-static Value *permute(Lifter &L) {
+static Value *permute(OperationLifter &L) {
   SmallVector<int> Mask(L.B.laneCount(L.type(0)));
   for (unsigned I = 0; I != Mask.size(); ++I)
     Mask[I] = Choose(I, Mask.size());
@@ -27,29 +27,25 @@ template <unsigned Odd> static unsigned transpose(unsigned I, unsigned Lanes) {
   return I - I % 2 + Odd + I % 2 * Lanes;
 }
 
-static Value *duplicate(Lifter &L, Value *Lane) {
+static Value *duplicate(OperationLifter &L, Value *Lane) {
   return L.B.CreateVectorSplat(L.B.laneCount(L.type(0)),
                                L.B.resize(Lane, L.type(0)->getScalarType()));
 }
 
-static Value *duplicateScalar(Lifter &L) { return duplicate(L, L.bits(1)); }
+static Value *duplicateScalar(OperationLifter &L) {
+  return duplicate(L, L.bits(1));
+}
 
-static Value *duplicateLane(Lifter &L) {
+static Value *duplicateLane(OperationLifter &L) {
   Value *Lanes = L.B.asVector(L.typed(1));
   return duplicate(L, L.B.CreateExtractElement(Lanes, L.integer(2)));
 }
 
-/// An operand that is an immediate, or a register that holds a constant.
-static uint64_t number(Lifter &L, unsigned Index) {
-  if (L.MI->getOperand(Index).isImm())
-    return L.immediate(Index);
-  if (auto *Known = dyn_cast<ConstantInt>(L.bits(Index)))
-    return Known->getLimitedValue();
-  L.failOn("of a variable");
-  return 0;
+static uint64_t number(OperationLifter &L, unsigned Index) {
+  return L.immediate(Index);
 }
 
-static Value *extractWindow(Lifter &L) {
+static Value *extractWindow(OperationLifter &L) {
   unsigned Bytes = L.B.sizeOf(L.type(0)) / 8, First = number(L, 3) % Bytes;
   if (L.isSource() && number(L, 3) >= Bytes)
     return L.failOn("past its first operand");
@@ -60,7 +56,7 @@ static Value *extractWindow(Lifter &L) {
 }
 
 /// Reverses the lanes, or a scalar's bytes, in each group of \p Bits.
-template <unsigned Bits> static Value *reverseWithin(Lifter &L) {
+template <unsigned Bits> static Value *reverseWithin(OperationLifter &L) {
   Type *Ty = L.B.integerType(L.type(0));
   if (!Ty->isVectorTy())
     Ty = FixedVectorType::get(L.B.getInt8Ty(), L.B.sizeOf(Ty) / 8);
@@ -74,7 +70,8 @@ template <unsigned Bits> static Value *reverseWithin(Lifter &L) {
 }
 
 /// The amount may be the whole width.
-template <Instruction::BinaryOps Op> static Value *shiftRight(Lifter &L) {
+template <Instruction::BinaryOps Op>
+static Value *shiftRight(OperationLifter &L) {
   Value *V = L.integer(1);
   uint64_t Amount = number(L, 2), Width = V->getType()->getScalarSizeInBits();
   if (L.isSource() && (Amount == 0 || Amount > Width))
@@ -84,26 +81,27 @@ template <Instruction::BinaryOps Op> static Value *shiftRight(Lifter &L) {
   return L.B.CreateBinOp(Op, V, L.B.constant(V, std::min(Amount, Width - 1)));
 }
 
-template <CmpInst::Predicate Predicate> static Value *compare(Lifter &L) {
+template <CmpInst::Predicate Predicate>
+static Value *compare(OperationLifter &L) {
   Value *Left = L.real(1);
   return L.B.CreateSExt(L.B.CreateFCmp(Predicate, Left, L.real(2)), L.type(0));
 }
 
-static Value *selectBits(Lifter &L) {
+static Value *selectBits(OperationLifter &L) {
   Value *Mask = L.integer(1), *Set = L.B.CreateAnd(Mask, L.integer(2));
   Value *Others = L.B.CreateNot(Mask);
   return L.B.CreateOr(Set, L.B.CreateAnd(Others, L.integer(3)));
 }
 
 /// Operand \p Index, with lanes as wide as the result's.
-static Value *widened(Lifter &L, unsigned Index, bool Signed) {
+static Value *widened(OperationLifter &L, unsigned Index, bool Signed) {
   return L.B.CreateIntCast(
       L.integer(Index),
       L.type(Index)->getWithNewBitWidth(L.type(0)->getScalarSizeInBits()),
       Signed);
 }
 
-template <bool Signed> static Value *multiplyLong(Lifter &L) {
+template <bool Signed> static Value *multiplyLong(OperationLifter &L) {
   Value *Left = widened(L, 1, Signed);
   return L.B.CreateMul(Left, widened(L, 2, Signed));
 }
@@ -115,26 +113,26 @@ static Value *addNeighbours(BitBuilder &B, Value *Lanes) {
   return B.CreateAdd(Even, Odd);
 }
 
-template <bool Signed> static Value *addPairs(Lifter &L) {
+template <bool Signed> static Value *addPairs(OperationLifter &L) {
   return addNeighbours(L.B, widened(L, 1, Signed));
 }
 
 /// The sum has twice the width of a lane, and the rest of the register is zero.
-template <bool Signed> static Value *addAcross(Lifter &L) {
+template <bool Signed> static Value *addAcross(OperationLifter &L) {
   BitBuilder &B = L.B;
   Value *Sum = B.CreateAddReduce(
       B.CreateIntCast(L.integer(1), L.type(1)->getExtendedType(), Signed));
   return B.zeroExtend(Sum, B.getIntNTy(B.sizeOf(L.type(0))));
 }
 
-template <bool Signed> static Value *dotProduct(Lifter &L) {
+template <bool Signed> static Value *dotProduct(OperationLifter &L) {
   Value *Left = widened(L, 2, Signed);
   Value *Products = L.B.CreateMul(Left, widened(L, 3, Signed));
   Value *Sums = addNeighbours(L.B, addNeighbours(L.B, Products));
   return L.B.CreateAdd(L.integer(1), Sums);
 }
 
-template <Instruction::CastOps Op> static Value *toReal(Lifter &L) {
+template <Instruction::CastOps Op> static Value *toReal(OperationLifter &L) {
   return L.B.CreateCast(Op, L.integer(1), L.realType(0));
 }
 
@@ -177,13 +175,14 @@ static Value *addLow(Lifter &L) {
 ArrayRef<TargetMeaning> aarch64Opcodes() {
   static const TargetMeaning Rows[] = {
       // The page, to which G_ADD_LOW adds the rest of the same symbol.
-      {"ADRP", [](Lifter &L) { return L.B.unknown(L.type(0)); }},
+      {"ADRP", [](OperationLifter &L) { return L.B.unknown(L.type(0)); }},
       {"G_ADD_LOW", addLow},
       {"llvm.aarch64.ldxr", loadExclusive},
       {"llvm.aarch64.ldaxr", loadExclusive},
-      {"llvm.aarch64.stxr", onlyAfterPasses<storeExclusive>},
-      {"llvm.aarch64.stlxr", onlyAfterPasses<storeExclusive>},
-      {"llvm.aarch64.clrex", [](Lifter &) -> Value * { return nullptr; }},
+      {"llvm.aarch64.stxr", onlyInPassesMIR<storeExclusive>},
+      {"llvm.aarch64.stlxr", onlyInPassesMIR<storeExclusive>},
+      {"llvm.aarch64.clrex",
+       [](OperationLifter &) -> Value * { return nullptr; }},
       {"G_DUP", duplicateScalar},
       {"G_DUPLANE8", duplicateLane},
       {"G_DUPLANE16", duplicateLane},

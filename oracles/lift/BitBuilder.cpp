@@ -126,6 +126,21 @@ Value *BitBuilder::anyExtend(Value *V, Type *Ty) {
   return Wide;
 }
 
+Value *BitBuilder::saturate(Value *V, Type *Ty, bool FromSigned,
+                            bool ToSigned) {
+  Type *Wide = V->getType();
+  APInt Most = APInt::getLowBitsSet(Wide->getScalarSizeInBits(),
+                                    Ty->getScalarSizeInBits() - ToSigned);
+  if (FromSigned)
+    V = intrinsic(
+        Intrinsic::smax,
+        {V, ConstantInt::get(
+                Wide, ToSigned ? ~Most : APInt::getZero(Most.getBitWidth()))});
+  V = intrinsic(FromSigned ? Intrinsic::smin : Intrinsic::umin,
+                {V, ConstantInt::get(Wide, Most)});
+  return CreateTrunc(V, Wide->getWithNewBitWidth(Ty->getScalarSizeInBits()));
+}
+
 Value *BitBuilder::extendInPlace(Value *V, unsigned Bits, bool Signed) {
   Type *Ty = V->getType();
   if (Bits >= Ty->getScalarSizeInBits())

@@ -71,6 +71,8 @@ public:
   Value *truncateExactly(Value *V, Type *Ty, bool Signed) {
     return CreateTrunc(V, Ty, "", !Signed, Signed);
   }
+  /// \p V within what lanes of \p Ty can hold, and narrowed to them.
+  Value *saturate(Value *V, Type *Ty, bool FromSigned, bool ToSigned);
   /// Extends each lane from its low \p Bits.
   Value *extendInPlace(Value *V, unsigned Bits, bool Signed);
 

@@ -1,4 +1,5 @@
 #include "oracles/lift/Boundary.h"
+#include "oracles/lift/Parts.h"
 #include "support/compat/CodeGen.h"
 
 #include "llvm/CodeGen/Analysis.h"
@@ -20,23 +21,6 @@ static Register takeFirst(ArrayRef<Register> &Registers) {
 
 /// Enough for whatever a convention claims of the memory that it passes.
 static constexpr Align PassedAlignment = Align::Constant<256>();
-
-/// Visits each scalar or vector in \p Ty, with the indices that lead to it.
-static void forEachPart(Type *Ty,
-                        function_ref<void(Type *, ArrayRef<unsigned>)> Visit,
-                        const SmallVector<unsigned, 4> &Path = {}) {
-  if (Ty->isVoidTy())
-    return;
-  if (!Ty->isAggregateType())
-    return Visit(Ty, Path);
-  unsigned Count =
-      Ty->isArrayTy() ? Ty->getArrayNumElements() : Ty->getStructNumElements();
-  SmallVector<unsigned, 4> Longer = Path;
-  Longer.push_back(0);
-  for (; Longer.back() != Count; ++Longer.back())
-    forEachPart(ExtractValueInst::getIndexedType(Ty, Longer.back()), Visit,
-                Longer);
-}
 
 /// Hands each part of \p Whole to \p Take, with the next of \p Registers.
 static void takeApart(BitBuilder &B, Value *Whole,

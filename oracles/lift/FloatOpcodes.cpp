@@ -5,20 +5,20 @@
 namespace iselfuzz {
 
 /// Every operand has the result's type.
-static Value *uniform(Lifter &L) {
-  return L.B.operation(L.counterpart(), L.sources(&Lifter::real));
+static Value *uniform(OperationLifter &L) {
+  return L.B.operation(L.counterpart(), L.sources(&OperationLifter::real));
 }
 
 /// Nothing that is lifted can change or read the default environment.
-template <auto Op> static Value *strict(Lifter &L) {
-  return L.B.operation(Op, L.sources(&Lifter::real));
+template <auto Op> static Value *strict(OperationLifter &L) {
+  return L.B.operation(Op, L.sources(&OperationLifter::real));
 }
 
-template <Intrinsic::ID ID> static Value *withExponent(Lifter &L) {
+template <Intrinsic::ID ID> static Value *withExponent(OperationLifter &L) {
   return L.B.intrinsic(ID, {L.real(1), L.integer(2)});
 }
 
-static Value *twoResults(Lifter &L) {
+static Value *twoResults(OperationLifter &L) {
   Intrinsic::ID ID = L.counterpart().IntrinsicID;
   SmallVector<Type *, 2> Overloads = {L.realType(0)};
   if (ID == Intrinsic::frexp)
@@ -28,13 +28,13 @@ static Value *twoResults(Lifter &L) {
   return L.B.CreateExtractValue(Both, 0);
 }
 
-static Value *multiplyThenAdd(Lifter &L) {
+static Value *multiplyThenAdd(OperationLifter &L) {
   Value *Product = L.B.operation(Instruction::FMul, {L.real(1), L.real(2)});
   return L.B.CreateFAdd(Product, L.real(3));
 }
 
 /// The sign may come from a number of another width.
-static Value *copySign(Lifter &L) {
+static Value *copySign(OperationLifter &L) {
   BitBuilder &B = L.B;
   if (L.type(1) == L.type(2) && L.realType(1) == L.realType(2))
     return uniform(L);
@@ -46,7 +46,7 @@ static Value *copySign(Lifter &L) {
 }
 
 /// As minimum and maximum, except that a number wins over a quiet NaN.
-template <Intrinsic::ID ID> static Value *extremeOf2008(Lifter &L) {
+template <Intrinsic::ID ID> static Value *extremeOf2008(OperationLifter &L) {
   BitBuilder &B = L.B;
   Value *Left = L.real(1), *Right = L.real(2);
   auto Unless = [&](Value *Own, Value *Other) {
@@ -62,36 +62,36 @@ static Value *compare(Lifter &L) {
   return L.boolean(L.B.CreateFCmp(Predicate, Left, L.real(3)), 0, true);
 }
 
-static Value *classify(Lifter &L) {
+static Value *classify(OperationLifter &L) {
   return L.boolean(L.B.createIsFPClass(L.real(1), L.immediate(2)), 0, true);
 }
 
-static Value *changePrecision(Lifter &L) {
+static Value *changePrecision(OperationLifter &L) {
   return L.B.CreateFPCast(L.real(1), L.realType(0));
 }
 
-static Value *fromInteger(Lifter &L) {
+static Value *fromInteger(OperationLifter &L) {
   auto Op = Instruction::CastOps(L.counterpart().Opcode);
   return L.flagged(L.B.CreateCast(Op, L.integer(1), L.realType(0)));
 }
 
-static Value *toInteger(Lifter &L) {
+static Value *toInteger(OperationLifter &L) {
   if (Intrinsic::ID ID = L.counterpart().IntrinsicID)
     return L.B.CreateIntrinsic(L.type(0), ID, {L.real(1)});
   auto Op = Instruction::CastOps(L.counterpart().Opcode);
   return L.mayBePoison(L.B.CreateCast(Op, L.real(1), L.type(0)));
 }
 
-static Value *reduce(Lifter &L) {
+static Value *reduce(OperationLifter &L) {
   return L.B.CreateUnaryIntrinsic(L.counterpart().IntrinsicID,
                                   L.B.asVector(L.real(1)));
 }
 
-static Value *reduceInOrder(Lifter &L) {
+static Value *reduceInOrder(OperationLifter &L) {
   return L.B.operation(L.counterpart(), {L.real(1), L.B.asVector(L.real(2))});
 }
 
-template <Intrinsic::ID ID> static Value *reduceInAnyOrder(Lifter &L) {
+template <Intrinsic::ID ID> static Value *reduceInAnyOrder(OperationLifter &L) {
   Value *Lanes = L.B.asVector(L.real(1));
   Value *Neutral =
       ConstantFP::get(Lanes->getType()->getScalarType(),

@@ -12,17 +12,18 @@ static unsigned widthOf(Value *V) {
   return V->getType()->getScalarSizeInBits();
 }
 
-static Value *widen(Lifter &L, Value *V, unsigned Width, bool Signed) {
+static Value *widen(OperationLifter &L, Value *V, unsigned Width, bool Signed) {
   return L.B.CreateIntCast(V, V->getType()->getWithNewBitWidth(Width), Signed);
 }
 
 /// Every operand has one type, and means what it does in IR.
-static Value *uniform(Lifter &L) {
-  return L.flagged(L.B.operation(L.counterpart(), L.sources(&Lifter::integer)));
+static Value *uniform(OperationLifter &L) {
+  return L.flagged(
+      L.B.operation(L.counterpart(), L.sources(&OperationLifter::integer)));
 }
 
 /// Divides operand \p First by the next.
-static Value *divide(Lifter &L, BinaryOp Op, unsigned First) {
+static Value *divide(OperationLifter &L, BinaryOp Op, unsigned First) {
   BitBuilder &B = L.B;
   Value *Left = L.integer(First), *Right = L.integer(First + 1);
   if (L.isSource())
@@ -39,19 +40,19 @@ static Value *divide(Lifter &L, BinaryOp Op, unsigned First) {
   return L.onlyIf(Valid, L.flagged(B.CreateBinOp(Op, Left, Safe)));
 }
 
-static Value *division(Lifter &L) {
+static Value *division(OperationLifter &L) {
   return divide(L, BinaryOp(L.counterpart().Opcode), 1);
 }
 
 template <BinaryOp Quotient, BinaryOp Remainder>
-static Value *divisionWithRemainder(Lifter &L) {
+static Value *divisionWithRemainder(OperationLifter &L) {
   L.set(1, divide(L, Remainder, 2));
   return divide(L, Quotient, 2);
 }
 
 /// An amount has a type of its own. This gives it as many lanes as \p Subject,
 /// and enough bits to hold the width of one.
-static Value *amountFor(Lifter &L, unsigned Index, Value *Subject) {
+static Value *amountFor(OperationLifter &L, unsigned Index, Value *Subject) {
   Value *Amount = L.integer(Index);
   // The legalizer computes other amounts in this type, as if it held them all.
   if (L.isSource() && widthOf(Amount) < Log2_32_Ceil(widthOf(Subject)))
@@ -64,7 +65,7 @@ static Value *amountFor(Lifter &L, unsigned Index, Value *Subject) {
              : Amount;
 }
 
-static Value *shift(Lifter &L) {
+static Value *shift(OperationLifter &L) {
   using namespace PatternMatch;
   BitBuilder &B = L.B;
   Value *Subject = L.integer(1), *Amount = amountFor(L, 2, Subject);
@@ -87,7 +88,8 @@ static Value *shift(Lifter &L) {
 }
 
 /// A rotation has \p Low the same operand as the high half.
-template <Intrinsic::ID ID, unsigned Low> static Value *funnel(Lifter &L) {
+template <Intrinsic::ID ID, unsigned Low>
+static Value *funnel(OperationLifter &L) {
   Value *High = L.integer(1), *Amount = amountFor(L, Low + 1, High);
   if (widthOf(Amount) > widthOf(High) && !isPowerOf2_32(widthOf(High)))
     Amount = L.B.CreateURem(Amount, L.B.constant(Amount, widthOf(High)));
@@ -95,7 +97,7 @@ template <Intrinsic::ID ID, unsigned Low> static Value *funnel(Lifter &L) {
       ID, {High, L.integer(Low), L.B.zeroExtend(Amount, High->getType())});
 }
 
-template <BinaryOp ShiftDown> static Value *bitField(Lifter &L) {
+template <BinaryOp ShiftDown> static Value *bitField(OperationLifter &L) {
   BitBuilder &B = L.B;
   Value *Subject = L.integer(1);
   Type *Ty = Subject->getType();
@@ -112,7 +114,7 @@ template <BinaryOp ShiftDown> static Value *bitField(Lifter &L) {
 }
 
 template <Intrinsic::ID ID, bool ZeroIsDefined>
-static Value *countZeros(Lifter &L) {
+static Value *countZeros(OperationLifter &L) {
   Value *Subject = L.integer(1);
   bool MakesPoison = !ZeroIsDefined && L.isSource();
   Value *Count = L.B.zeroExtend(
@@ -123,7 +125,7 @@ static Value *countZeros(Lifter &L) {
 }
 
 /// Counts the bits after the sign that equal it.
-static Value *countSignCopies(Lifter &L) {
+static Value *countSignCopies(OperationLifter &L) {
   BitBuilder &B = L.B;
   Value *Subject = L.integer(1);
   Type *Ty = Subject->getType();
@@ -134,22 +136,23 @@ static Value *countSignCopies(Lifter &L) {
                       L.type(0));
 }
 
-static Value *countOnes(Lifter &L) {
+static Value *countOnes(OperationLifter &L) {
   return L.B.zeroExtend(uniform(L), L.type(0));
 }
 
-static Value *absolute(Lifter &L) {
+static Value *absolute(OperationLifter &L) {
   return L.B.intrinsic(Intrinsic::abs, {L.integer(1), L.B.getFalse()});
 }
 
 template <Intrinsic::ID Larger, Intrinsic::ID Smaller>
-static Value *distance(Lifter &L) {
-  Value *High = L.B.intrinsic(Larger, L.sources(&Lifter::integer));
-  Value *Low = L.B.intrinsic(Smaller, L.sources(&Lifter::integer));
+static Value *distance(OperationLifter &L) {
+  Value *High = L.B.intrinsic(Larger, L.sources(&OperationLifter::integer));
+  Value *Low = L.B.intrinsic(Smaller, L.sources(&OperationLifter::integer));
   return L.B.CreateSub(High, Low);
 }
 
-template <bool Signed, bool RoundsUp> static Value *average(Lifter &L) {
+template <bool Signed, bool RoundsUp>
+static Value *average(OperationLifter &L) {
   unsigned Width = L.type(0)->getScalarSizeInBits() + 1;
   Value *Left = widen(L, L.integer(1), Width, Signed);
   Value *Sum = L.B.CreateAdd(Left, widen(L, L.integer(2), Width, Signed));
@@ -158,7 +161,7 @@ template <bool Signed, bool RoundsUp> static Value *average(Lifter &L) {
   return L.B.CreateTrunc(L.B.CreateLShr(Sum, 1), L.type(0));
 }
 
-template <bool Signed> static Value *multiplyHigh(Lifter &L) {
+template <bool Signed> static Value *multiplyHigh(OperationLifter &L) {
   unsigned Width = L.type(0)->getScalarSizeInBits();
   Value *Left = widen(L, L.integer(1), 2 * Width, Signed);
   Value *Product =
@@ -166,7 +169,7 @@ template <bool Signed> static Value *multiplyHigh(Lifter &L) {
   return L.B.CreateTrunc(L.B.CreateLShr(Product, Width), L.type(0));
 }
 
-static Value *withOverflow(Lifter &L) {
+static Value *withOverflow(OperationLifter &L) {
   Value *Left = L.integer(2), *Right = L.integer(3);
   Value *Both = L.B.CreateIntrinsic(L.counterpart().IntrinsicID,
                                     {Left->getType()}, {Left, Right});
@@ -176,7 +179,8 @@ static Value *withOverflow(Lifter &L) {
   return Result;
 }
 
-template <BinaryOp Op, bool Signed> static Value *withCarry(Lifter &L) {
+template <BinaryOp Op, bool Signed>
+static Value *withCarry(OperationLifter &L) {
   BitBuilder &B = L.B;
   unsigned Width = L.type(0)->getScalarSizeInBits();
   Value *Exact = widen(L, L.integer(2), Width + 2, Signed);
@@ -188,7 +192,7 @@ template <BinaryOp Op, bool Signed> static Value *withCarry(Lifter &L) {
   return Result;
 }
 
-static Value *fixedPoint(Lifter &L) {
+static Value *fixedPoint(OperationLifter &L) {
   Value *Scale = L.B.getInt32(L.immediate(3));
   return L.mayBePoison(
       L.B.operation(L.counterpart(), {L.integer(1), L.integer(2), Scale}));
@@ -200,37 +204,27 @@ static Value *compare(Lifter &L) {
   return L.boolean(L.flagged(L.B.CreateICmp(Predicate, Left, L.typed(3))), 0);
 }
 
-static Value *compareThreeWays(Lifter &L) {
+static Value *compareThreeWays(OperationLifter &L) {
   return L.B.CreateIntrinsic(L.type(0), L.counterpart().IntrinsicID,
                              {L.integer(1), L.integer(2)});
 }
 
-static Value *convert(Lifter &L) {
+static Value *convert(OperationLifter &L) {
   auto Op = Instruction::CastOps(L.counterpart().Opcode);
   return L.flagged(L.B.CreateCast(Op, L.integer(1), L.type(0)));
 }
 
-static Value *truncate(Lifter &L) {
+static Value *truncate(OperationLifter &L) {
   // Only without flags may it undo an extension and leave no instruction.
-  return L.MI->getFlags() ? convert(L)
-                          : L.B.zeroExtend(L.integer(1), L.type(0));
+  return L.hasFlags() ? convert(L) : L.B.zeroExtend(L.integer(1), L.type(0));
 }
 
 template <bool FromSigned, bool ToSigned>
-static Value *truncateSaturating(Lifter &L) {
-  Value *V = L.integer(1);
-  unsigned From = widthOf(V), To = L.type(0)->getScalarSizeInBits();
-  APInt Most = APInt::getLowBitsSet(From, To - ToSigned);
-  APInt Least = ToSigned ? ~Most : APInt::getZero(From);
-  if (FromSigned)
-    V = L.B.intrinsic(Intrinsic::smax,
-                      {V, ConstantInt::get(V->getType(), Least)});
-  V = L.B.intrinsic(FromSigned ? Intrinsic::smin : Intrinsic::umin,
-                    {V, ConstantInt::get(V->getType(), Most)});
-  return L.B.CreateTrunc(V, L.type(0));
+static Value *truncateSaturating(OperationLifter &L) {
+  return L.B.saturate(L.integer(1), L.type(0), FromSigned, ToSigned);
 }
 
-template <bool Signed> static Value *assertExtended(Lifter &L) {
+template <bool Signed> static Value *assertExtended(OperationLifter &L) {
   if (!L.Options.HonoursFlags)
     return L.bits(1);
   Value *V = L.integer(1);
@@ -239,7 +233,7 @@ template <bool Signed> static Value *assertExtended(Lifter &L) {
   return L.B.CreateIntCast(Narrow, V->getType(), Signed);
 }
 
-static Value *reduce(Lifter &L) {
+static Value *reduce(OperationLifter &L) {
   Intrinsic::ID ID = L.counterpart().IntrinsicID;
   Value *Lanes = L.B.asVector(L.integer(1));
   return L.B.anyExtend(L.B.CreateUnaryIntrinsic(ID, Lanes), L.type(0));
@@ -274,8 +268,8 @@ ArrayRef<OpcodeMeaning> integerOpcodes() {
       {G_CTTZ_ZERO_POISON, countZeros<In::cttz, false>},
       {G_CTLS, countSignCopies},
       {G_CLMUL,
-       [](Lifter &L) {
-         return L.B.intrinsic(In::clmul, L.sources(&Lifter::integer));
+       [](OperationLifter &L) {
+         return L.B.intrinsic(In::clmul, L.sources(&OperationLifter::integer));
        }},
       {G_CTPOP, countOnes},
       {G_ABS, absolute},
@@ -286,9 +280,11 @@ ArrayRef<OpcodeMeaning> integerOpcodes() {
       {G_SSUBE, withCarry<I::Sub, true>},
       {G_USUBE, withCarry<I::Sub, false>},
       {G_ANYEXT,
-       [](Lifter &L) { return L.B.anyExtend(L.integer(1), L.type(0)); }},
+       [](OperationLifter &L) {
+         return L.B.anyExtend(L.integer(1), L.type(0));
+       }},
       {G_SEXT_INREG,
-       [](Lifter &L) {
+       [](OperationLifter &L) {
          return L.B.extendInPlace(L.integer(1), L.immediate(2), true);
        }},
       {G_TRUNC, truncate},

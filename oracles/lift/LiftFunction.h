@@ -8,7 +8,6 @@
 
 namespace llvm {
 class MachineFunction;
-class MachineInstr;
 } // namespace llvm
 
 namespace iselfuzz {
@@ -27,11 +26,9 @@ enum class Side {
 struct LiftOptions {
   Side Role = Side::Source;
   Filler Fill = Filler::Unspecified;
-  /// Whether nsw, nnan and the like make poison.
+  /// Whether nsw, nnan and the like make poison, and what is unclear gets the
+  /// filler.
   bool HonoursFlags = true;
-  /// If set, is given each result of each instruction, and may add IR.
-  function_ref<void(BitBuilder &, const MachineInstr &, Register, Value *)>
-      OnResult;
 };
 
 struct LiftResult {

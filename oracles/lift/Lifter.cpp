@@ -13,38 +13,6 @@
 
 namespace iselfuzz {
 
-static ArrayRef<TargetMeaning> rowsOf(const Triple &Machine) {
-  if (Machine.isAArch64())
-    return aarch64Opcodes();
-  if (Machine.isRISCV())
-    return riscvOpcodes();
-  return Machine.isAMDGCN() ? amdgpuOpcodes() : ArrayRef<TargetMeaning>();
-}
-
-/// Null if no row has one.
-static Meaning meaningOf(const MachineInstr &MI) {
-  static const auto Generic = [] {
-    DenseMap<unsigned, Meaning> Index;
-    for (ArrayRef<OpcodeMeaning> Table :
-         {integerOpcodes(), floatOpcodes(), moveOpcodes(), memoryOpcodes()})
-      for (auto [For, Lift] : Table)
-        if (const auto *Opcode = std::get_if<unsigned>(&For))
-          Index[*Opcode] = Lift;
-        else
-          for (const Operation &Op : operationsWith(std::get<TypeRule>(For)))
-            if (Op.Generic && Op.IR)
-              Index.try_emplace(Op.Generic, Lift);
-    return Index;
-  }();
-  if (Meaning Lift = Generic.lookup(MI.getOpcode()))
-    return Lift;
-  StringRef Wanted = operationName(MI);
-  for (auto [Name, Lift] : rowsOf(MI.getMF()->getTarget().getTargetTriple()))
-    if (Name == Wanted)
-      return Lift;
-  return nullptr;
-}
-
 StringRef operationName(const MachineInstr &MI) {
   if (const auto *Call = dyn_cast<GIntrinsic>(&MI))
     return Intrinsic::getBaseName(Call->getIntrinsicID());
@@ -67,18 +35,8 @@ Type *registerType(const MachineFunction &MF, Register Reg) {
 
 Lifter::Lifter(const MachineFunction &MF, BitBuilder &B,
                const LiftOptions &Options)
-    : MF(MF), TRI(*MF.getSubtarget().getRegisterInfo()), B(B), Options(Options),
-      Registers(TRI) {}
-
-Value *Lifter::fail(const Twine &What) {
-  if (Obstacle.empty())
-    Obstacle = What.str();
-  return nullptr;
-}
-
-Value *Lifter::failOn(const Twine &Variant) {
-  return fail(operationName(*MI) + " " + Variant);
-}
+    : OperationLifter(B, Options), MF(MF),
+      TRI(*MF.getSubtarget().getRegisterInfo()), Registers(TRI) {}
 
 /// What makes the operands of \p MI unfit for any row, or "".
 static StringRef checkOperands(const MachineInstr &MI) {
@@ -105,8 +63,10 @@ void Lifter::lift(const MachineInstr &Next) {
     return;
   if (MI->isCall())
     return liftCall(*this);
-  Meaning Row = meaningOf(*MI);
-  if (!Row)
+  AnyMeaning Row = meaningOf(MI->getOpcode());
+  if (!Row.Shared && !Row.OfMIR)
+    Row = meaningOf(name(), MF.getTarget().getTargetTriple());
+  if (!Row.Shared && !Row.OfMIR)
     fail(operationName(*MI));
   else if (StringRef Unfit = checkOperands(*MI); !Unfit.empty())
     failOn(Unfit);
@@ -131,7 +91,7 @@ static FastMathFlags fastMathFlagsOf(const MachineInstr &MI) {
   return Flags;
 }
 
-void Lifter::liftWith(Meaning Row) {
+void Lifter::liftWith(AnyMeaning Row) {
   FastMathFlags Fast =
       Options.HonoursFlags ? fastMathFlagsOf(*MI) : FastMathFlags();
   PendingFlags = Options.HonoursFlags ? MI->getFlags() & IntegerFlags : 0;
@@ -145,7 +105,7 @@ void Lifter::liftWith(Meaning Row) {
       Registers.forget(Operand.getReg());
   Read.clear();
   B.setFastMathFlags(Fast);
-  if (Value *Result = Row(*this))
+  if (Value *Result = Row.Shared ? Row.Shared(*this) : Row.OfMIR(*this))
     set(0, Result);
   B.clearFastMathFlags();
 
@@ -159,37 +119,6 @@ void Lifter::liftWith(Meaning Row) {
                                            IsaPred<FPMathOperator>);
   if (isSource() && (PendingFlags || DroppedFast))
     failOn("with a flag that IR lacks");
-}
-
-Value *Lifter::flagged(Value *V) {
-  auto *I = dyn_cast<Instruction>(V);
-  if (!I || !PendingFlags)
-    return V;
-  auto Take = [&](uint32_t Flag) {
-    return (std::exchange(PendingFlags, PendingFlags & ~Flag) & Flag) != 0;
-  };
-  if (isa<OverflowingBinaryOperator, TruncInst>(I)) {
-    I->setHasNoUnsignedWrap(Take(MachineInstr::NoUWrap));
-    I->setHasNoSignedWrap(Take(MachineInstr::NoSWrap));
-  } else if (isa<PossiblyExactOperator>(I)) {
-    I->setIsExact(Take(MachineInstr::IsExact));
-  } else if (isa<PossiblyNonNegInst>(I)) {
-    I->setNonNeg(Take(MachineInstr::NonNeg));
-  } else if (auto *Or = dyn_cast<PossiblyDisjointInst>(I)) {
-    Or->setIsDisjoint(Take(MachineInstr::Disjoint));
-  } else if (auto *Compare = dyn_cast<ICmpInst>(I)) {
-    setSameSignFlag(*Compare, Take(SameSignFlag));
-  } else if (auto *Address = dyn_cast<GetElementPtrInst>(I)) {
-    GEPNoWrapFlags Flags;
-    if (Take(InBoundsFlag))
-      Flags |= GEPNoWrapFlags::inBounds();
-    if (Take(MachineInstr::NoUSWrap))
-      Flags |= GEPNoWrapFlags::noUnsignedSignedWrap();
-    if (Take(MachineInstr::NoUWrap))
-      Flags |= GEPNoWrapFlags::noUnsignedWrap();
-    Address->setNoWrapFlags(Flags);
-  }
-  return V;
 }
 
 Value *Lifter::readPhysical(MCRegister Reg, Type *Ty) {
@@ -243,57 +172,20 @@ Type *Lifter::realType(unsigned Index) {
   return realType(Ty.isValid() ? Ty : LLT::scalar(B.sizeOf(type(Index))));
 }
 
-Value *Lifter::real(unsigned Index) {
-  Type *Ty = realType(Index);
-  return Obstacle.empty() ? B.reinterpret(bits(Index), Ty)
-                          : PoisonValue::get(Ty);
+int64_t Lifter::immediate(unsigned Index) {
+  const MachineOperand &Operand = MI->getOperand(Index);
+  return Operand.isImm() ? Operand.getImm() : OperationLifter::immediate(Index);
 }
 
-SmallVector<Value *> Lifter::sources(Value *(Lifter::*Get)(unsigned)) {
-  SmallVector<Value *> Sources;
-  for (unsigned Index : seq(1U, MI->getNumExplicitOperands()))
-    Sources.push_back((this->*Get)(Index));
-  return Sources;
+void Lifter::branchIf(Value *Condition, unsigned Target) {
+  BranchCondition = Condition;
+  BranchTarget = MI->getOperand(Target).getMBB();
 }
 
-static TargetLowering::BooleanContent booleansOf(const MachineFunction &MF,
-                                                 Type *Ty, bool OfReals) {
+TargetLowering::BooleanContent Lifter::booleansOf(Type *Ty,
+                                                  bool OfReals) const {
   return MF.getSubtarget().getTargetLowering()->getBooleanContents(
       Ty->isVectorTy(), OfReals);
-}
-
-Value *Lifter::condition(Value *Boolean) {
-  Type *Ty = Boolean->getType();
-  Value *Low = B.CreateTrunc(Boolean, Ty->getWithNewBitWidth(1));
-  TargetLowering::BooleanContent Content = booleansOf(MF, Ty, false);
-  if (Low == Boolean || Content == TargetLowering::UndefinedBooleanContent)
-    return Low;
-  // Some selectors test the low bit and some the whole register.
-  bool Signed = Content == TargetLowering::ZeroOrNegativeOneBooleanContent;
-  Value *Proper = B.CreateICmpEQ(B.CreateIntCast(Low, Ty, Signed), Boolean);
-  return unclearUnless(Proper, Low);
-}
-
-Value *Lifter::boolean(Value *Condition, unsigned Index, bool OfReals) {
-  Type *Ty = B.integerType(type(Index));
-  TargetLowering::BooleanContent Content = booleansOf(MF, Ty, OfReals);
-  if (Content == TargetLowering::UndefinedBooleanContent)
-    return B.anyExtend(Condition, Ty);
-  return B.CreateIntCast(Condition, Ty,
-                         Content ==
-                             TargetLowering::ZeroOrNegativeOneBooleanContent);
-}
-
-Value *Lifter::onlyIf(Value *Valid, Value *V) {
-  Type *Ty = V->getType();
-  return B.CreateSelect(Valid, V,
-                        isSource() ? PoisonValue::get(Ty) : B.filler(Ty));
-}
-
-Value *Lifter::unclearUnless(Value *Valid, Value *V) {
-  Type *Ty = V->getType();
-  return B.CreateSelect(Valid, V,
-                        isSource() ? PoisonValue::get(Ty) : B.unknown(Ty));
 }
 
 } // namespace iselfuzz

@@ -296,6 +296,13 @@ static Value *compareExchange(Lifter &L) {
        Lowering.getExtendForAtomicCmpSwapArg() != ISD::ANY_EXTEND))
     return L.failOn("with another size in memory");
   Value *Expected = L.B.resize(L.bits(Results + 1), Stored);
+  if (ISD::NodeType Wanted = Lowering.getExtendForAtomicCmpSwapArg();
+      Stored != L.type(0) && Wanted != ISD::ANY_EXTEND) {
+    Value *Whole = L.integer(Results + 1);
+    Value *Proper = L.B.CreateIntCast(Expected, Whole->getType(),
+                                      Wanted == ISD::SIGN_EXTEND);
+    Expected = L.unclearUnless(L.B.CreateICmpEQ(Proper, Whole), Expected);
+  }
   Value *New = L.B.resize(L.bits(Results + 2), Stored);
   AtomicOrdering OnFailure = Memory.getFailureOrdering();
   if (OnFailure == AtomicOrdering::NotAtomic)

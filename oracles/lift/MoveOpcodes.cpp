@@ -6,7 +6,7 @@
 
 namespace iselfuzz {
 
-static Value *same(Lifter &L) { return L.bits(1); }
+static Value *same(OperationLifter &L) { return L.bits(1); }
 
 static Value *copy(Lifter &L) {
   Register To = L.reg(0), From = L.reg(1);
@@ -26,23 +26,23 @@ static Value *copy(Lifter &L) {
   return L.B.sizeOf(V) == L.B.sizeOf(L.type(0)) ? V : L.B.resize(V, L.type(0));
 }
 
-static Value *undefined(Lifter &L) { return L.B.filler(L.type(0)); }
+static Value *undefined(OperationLifter &L) { return L.B.filler(L.type(0)); }
 
 static Value *constant(Lifter &L) {
   return const_cast<ConstantInt *>(L.MI->getOperand(1).getCImm());
 }
 
 /// Through the register's own type, whose lanes decide how far poison spreads.
-static Value *changeType(Lifter &L) {
+static Value *changeType(OperationLifter &L) {
   return L.B.bitcast(L.bits(1), L.type(0));
 }
 
-static Value *changeWidth(Lifter &L) {
+static Value *changeWidth(OperationLifter &L) {
   Value *Bits = L.B.zeroExtend(L.integer(1), L.B.integerType(L.type(0)));
   return L.B.reinterpret(Bits, L.type(0));
 }
 
-static Value *select(Lifter &L) {
+static Value *select(OperationLifter &L) {
   Value *Condition = L.condition(1);
   bool OfReals = L.B.getFastMathFlags().any() ||
                  (L.bits(2)->getType()->isFPOrFPVectorTy() &&
@@ -51,27 +51,27 @@ static Value *select(Lifter &L) {
   return L.B.CreateSelect(Condition, IfTrue, OfReals ? L.real(3) : L.typed(3));
 }
 
-static Value *merge(Lifter &L) {
-  SmallVector<Value *> Parts = L.sources(&Lifter::bits);
+static Value *merge(OperationLifter &L) {
+  SmallVector<Value *> Parts = L.sources(&OperationLifter::bits);
   if (Parts.size() * L.B.sizeOf(Parts[0]) != L.B.sizeOf(L.type(0)))
     return L.failOn("of mismatched types");
   return L.B.concatenate(Parts, L.type(0));
 }
 
 /// Operand \p Index as a lane of the result, truncated if need be.
-static Value *lane(Lifter &L, unsigned Index) {
+static Value *lane(OperationLifter &L, unsigned Index) {
   return L.B.resize(L.bits(Index), L.type(0)->getScalarType());
 }
 
-static Value *buildVector(Lifter &L) {
+static Value *buildVector(OperationLifter &L) {
   SmallVector<Value *> Lanes;
-  for (unsigned I = 1; I != L.MI->getNumExplicitOperands(); ++I)
+  for (unsigned I = 1; I != L.count(); ++I)
     Lanes.push_back(lane(L, I));
   return L.B.concatenate(Lanes, L.type(0));
 }
 
-static Value *unmerge(Lifter &L) {
-  unsigned Count = L.MI->getNumExplicitDefs(), Size = L.B.sizeOf(L.type(0));
+static Value *unmerge(OperationLifter &L) {
+  unsigned Count = L.count() - 1, Size = L.B.sizeOf(L.type(0));
   Value *Whole = L.bits(Count);
   if (Count * Size != L.B.sizeOf(Whole))
     return L.failOn("of mismatched types");
@@ -81,11 +81,11 @@ static Value *unmerge(Lifter &L) {
 }
 
 /// The unit of the offset, in bits.
-template <bool InLanes> static unsigned unit(Lifter &L) {
+template <bool InLanes> static unsigned unit(OperationLifter &L) {
   return InLanes ? L.B.sizeOf(L.type(0)->getScalarType()) : 1;
 }
 
-template <bool InLanes> static Value *extract(Lifter &L) {
+template <bool InLanes> static Value *extract(OperationLifter &L) {
   if (InLanes && L.type(1)->isScalableTy())
     return L.B.CreateExtractVector(L.type(0), L.typed(1),
                                    L.B.getInt64(L.immediate(2)));
@@ -93,7 +93,7 @@ template <bool InLanes> static Value *extract(Lifter &L) {
                          L.type(0));
 }
 
-template <bool InLanes> static Value *insert(Lifter &L) {
+template <bool InLanes> static Value *insert(OperationLifter &L) {
   if (Value *Whole =
           InLanes && L.type(0)->isScalableTy() ? L.typed(1) : nullptr)
     return L.B.CreateInsertVector(L.type(0), Whole, L.typed(2),
@@ -102,7 +102,7 @@ template <bool InLanes> static Value *insert(Lifter &L) {
                         L.immediate(3) * unit<InLanes>(L));
 }
 
-static Value *ifLaneExists(Lifter &L, Value *Index, Value *Result) {
+static Value *ifLaneExists(OperationLifter &L, Value *Index, Value *Result) {
   unsigned Lanes = L.B.laneCount(L.type(1));
   auto *Known = dyn_cast<ConstantInt>(Index);
   if (L.isSource() || (Known && Known->getValue().ult(Lanes)) ||
@@ -119,13 +119,13 @@ static Value *ifLaneExists(Lifter &L, Value *Index, Value *Result) {
   return L.onlyIf(L.B.CreateICmpULT(Index, Count), Result);
 }
 
-static Value *extractLane(Lifter &L) {
+static Value *extractLane(OperationLifter &L) {
   Value *Index = L.integer(2);
   Value *Lane = L.B.CreateExtractElement(L.B.asVector(L.typed(1)), Index);
   return ifLaneExists(L, Index, L.B.resize(Lane, L.type(0)));
 }
 
-static Value *insertLane(Lifter &L) {
+static Value *insertLane(OperationLifter &L) {
   Value *Vector = L.B.asVector(L.typed(1)), *Index = L.integer(3);
   return ifLaneExists(L, Index,
                       L.B.CreateInsertElement(Vector, lane(L, 2), Index));
@@ -144,7 +144,7 @@ static Value *shuffle(Lifter &L) {
   return B.CreateShuffleVector(Result, B.filler(Result->getType()), Filled);
 }
 
-static Value *splat(Lifter &L) {
+static Value *splat(OperationLifter &L) {
   return L.B.CreateVectorSplat(cast<VectorType>(L.type(0))->getElementCount(),
                                lane(L, 1));
 }
@@ -160,7 +160,7 @@ template <Intrinsic::ID ID> static Value *multiple(Lifter &L) {
       ConstantInt::get(Ty, Factor.sextOrTrunc(Ty->getScalarSizeInBits())));
 }
 
-static Value *compress(Lifter &L) {
+static Value *compress(OperationLifter &L) {
   return L.B.intrinsic(Intrinsic::experimental_vector_compress,
                        {L.typed(1), L.condition(2), L.typed(3)});
 }
@@ -173,7 +173,8 @@ ArrayRef<OpcodeMeaning> moveOpcodes() {
       {G_IMPLICIT_DEF, undefined},
       {G_CONSTANT, constant},
       {G_CONSTANT_FOLD_BARRIER, same},
-      {G_FREEZE, [](Lifter &L) { return L.B.CreateFreeze(L.typed(1)); }},
+      {G_FREEZE,
+       [](OperationLifter &L) { return L.B.CreateFreeze(L.typed(1)); }},
       {G_BITCAST, changeType},
       {G_PTRTOINT, changeWidth},
       {G_INTTOPTR, changeWidth},

@@ -5,31 +5,31 @@
 
 namespace iselfuzz {
 
-static Value *word(Lifter &L, unsigned Index) {
+static Value *word(OperationLifter &L, unsigned Index) {
   return L.B.zeroExtend(L.integer(Index), L.B.getInt32Ty());
 }
 
-static Value *fromWord(Lifter &L, Value *Word) {
+static Value *fromWord(OperationLifter &L, Value *Word) {
   return L.B.CreateSExt(Word, L.type(0));
 }
 
-template <Instruction::BinaryOps Op> static Value *shift(Lifter &L) {
+template <Instruction::BinaryOps Op> static Value *shift(OperationLifter &L) {
   Value *Amount = L.B.CreateAnd(word(L, 2), 31);
   return fromWord(L, L.B.CreateBinOp(Op, word(L, 1), Amount));
 }
 
-template <Intrinsic::ID ID> static Value *rotate(Lifter &L) {
+template <Intrinsic::ID ID> static Value *rotate(OperationLifter &L) {
   Value *Word = word(L, 1);
   return fromWord(L, L.B.intrinsic(ID, {Word, Word, word(L, 2)}));
 }
 
-template <Intrinsic::ID ID> static Value *countZeros(Lifter &L) {
+template <Intrinsic::ID ID> static Value *countZeros(OperationLifter &L) {
   return fromWord(L, L.B.intrinsic(ID, {word(L, 1), L.B.getFalse()}));
 }
 
 /// A case gets no more than the generic division promises. Passes get the
 /// machine's answers: in 64 bits the least word over -1 does not overflow.
-template <Instruction::BinaryOps Op> static Value *divide(Lifter &L) {
+template <Instruction::BinaryOps Op> static Value *divide(OperationLifter &L) {
   BitBuilder &B = L.B;
   if (L.isSource()) {
     Value *Dividend = word(L, 1);
@@ -45,7 +45,7 @@ template <Instruction::BinaryOps Op> static Value *divide(Lifter &L) {
   return B.extendInPlace(B.CreateSelect(ByZero, Instead, Result), 32, true);
 }
 
-template <Instruction::CastOps Op> static Value *toWord(Lifter &L) {
+template <Instruction::CastOps Op> static Value *toWord(OperationLifter &L) {
   constexpr int64_t TowardZero = 1;
   if (L.immediate(2) != TowardZero)
     return L.failOn("that rounds");
@@ -53,7 +53,7 @@ template <Instruction::CastOps Op> static Value *toWord(Lifter &L) {
       L, L.mayBePoison(L.B.CreateCast(Op, L.real(1), L.B.getInt32Ty())));
 }
 
-static Value *classify(Lifter &L) {
+static Value *classify(OperationLifter &L) {
   Value *Number = L.real(1), *Bit = ConstantInt::get(L.type(0), 1);
   Value *Class = Bit;
   for (auto [Index, Test] : enumerate(ArrayRef<FPClassTest>{

@@ -1,12 +1,15 @@
-// Finds the GlobalISel pass that changed a function's meaning, by lifting and
-// interpreting the function after each one. It needs no hardware.
+// Finds the step of a compile that changed a function's meaning, by lifting and
+// interpreting the function between the steps. It needs no hardware.
 
 #pragma once
 
 #include "oracles/core/Judgement.h"
+#include "oracles/core/Subject.h"
 #include "oracles/inputs/Trials.h"
 #include "support/Worker.h"
 #include "target/compile/Pipeline.h"
+#include "target/explain/Listing.h"
+#include "target/explain/dag/DAGExperiment.h"
 
 namespace iselfuzz {
 
@@ -17,6 +20,8 @@ enum class PassCheckMode {
   /// concrete difference, blames the one from which on the result is poison or
   /// undefined.
   Blame,
+  /// The same, and if it finds none, lists what is left to suspect.
+  Suspect,
 };
 
 struct Difference {
@@ -27,15 +32,27 @@ struct Difference {
 };
 
 struct PassFault {
-  /// The pass, and its step if a single kind of instruction can be at fault.
+  /// Its step is filled in by checkPasses, from Made.
   Blame Blamed;
   /// An index into the trials.
   unsigned Trial = 0;
   Difference What;
   /// False if the pass only made the result poison or undefined.
   bool IsConcrete = true;
-  /// The function on both sides of the pass. Before the IRTranslator it is IR.
-  std::string Before, After;
+  /// The function on both sides of the pass, unless it is a DAG. Before the
+  /// IRTranslator it is IR.
+  std::string Before = {}, After = {};
+  Change Made = {};
+};
+
+/// A step that could not be checked, or a pattern that was selected.
+struct SuspectStep {
+  std::string Pass;
+  Change Made = {};
+  /// How to do without it, if there is a way.
+  DAGExperiment Without = {};
+  /// 2 if it computes something, 1 if it moves values, and else 0.
+  unsigned Weight = 0;
 };
 
 struct PassReport {
@@ -49,19 +66,29 @@ struct PassReport {
   unsigned Compared = 0;
   /// The interpreter's steps, over all passes and trials.
   uint64_t Steps = 0;
+  /// For PassCheckMode::Suspect. The steps are in order, from the last moment
+  /// at which the function was right. There are no patterns if it was seen
+  /// wrong.
+  std::vector<SuspectStep> Unchecked, Patterns;
 
   /// Whether the function was right all the way to the instruction selector.
   bool isClean() const { return !Fault && Obstacle.empty(); }
 };
 
-/// Compiles \p Case with GlobalISel, for the target and level of \p Options,
-/// and checks the function that has the name of \p Reference against \p Trials.
+/// Compiles \p Case as \p Options say, with GlobalISel or SelectionDAG, and
+/// checks the function that has the name of \p Reference against \p Trials.
 /// For a MIR case, \p Reference must be a lifted function that is executable.
 Expected<PassReport> checkPasses(const TestCase &Case,
                                  const CompileOptions &Options,
                                  const Function &Reference,
                                  ArrayRef<Trial> Trials, PassCheckMode Mode,
                                  Worker &Checker);
+
+bool canCheckPasses(const Subject &Tested, Selector Which,
+                    const Toolchain &Tools);
+
+/// The trial on which a run has shown the miscompile \p Found, for blame.
+Trial failingTrial(Subject &Tested, const Judgement &Found);
 
 /// What checkPasses asks of its worker.
 struct PassQuestion {
@@ -72,14 +99,19 @@ struct PassQuestion {
   /// Their values need no types.
   std::vector<Trial> Trials;
   PassCheckMode Mode = PassCheckMode::Detect;
+  Selector Which = Selector::GlobalISel;
 };
 
-/// Compiles the case in this process, with CompileMode::Quick, and shows it to
-/// the observer.
-using ObservedCompile = function_ref<Expected<PipelineResult>(PassObserver)>;
+/// Compiles a case in this process, with CompileMode::Quick, and shows it to
+/// the observers.
+using ObservedCompile = function_ref<Expected<PipelineResult>(
+    const TestCase &, PassObserver, IRObserver)>;
 
-/// The worker's half of checkPasses. Compiles a second time to explain a fault.
-Expected<PassReport> checkPassesInProcess(const PassQuestion &Question,
-                                          ObservedCompile Compile);
+/// The worker's half of checkPasses, for each selector. They compile several
+/// times to explain a fault.
+Expected<PassReport> checkMIRInProcess(const PassQuestion &Question,
+                                       ObservedCompile Compile);
+Expected<PassReport> checkDAGsInProcess(const PassQuestion &Question,
+                                        ObservedCompile Compile);
 
 } // namespace iselfuzz

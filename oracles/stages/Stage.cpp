@@ -56,11 +56,11 @@ Trial withPadding(Trial Original) {
 }
 
 RefOutcome runStage(const Function &F, Trial &Run,
-                    const TargetSemantics &Semantics) {
+                    const TargetSemantics &Semantics,
+                    InterpreterOptions Options) {
   for (auto [Given, Parameter] : zip(Run.Input.Arguments, F.args()))
-    Given.Ty = Parameter.getType();
+    Given.Ty = atVScale(Parameter.getType(), Run.Input.VScale);
   // A legalized operation may take hundreds of steps.
-  InterpreterOptions Options;
   Options.MaxSteps += 100 * Run.Reference.Steps;
   return interpret(F, Run.Input, Semantics, Options);
 }
@@ -151,11 +151,17 @@ std::optional<Difference> findConcreteDifference(const RefOutcome &Expected,
                       });
 }
 
+bool decidesAll(const RefOutcome &Expected, const RefOutcome &Actual) {
+  for (size_t Index : seq(Expected.Buffers.size() + Expected.Globals.size()))
+    if (returned(Actual) && !memoryOf(Actual, Expected, Index))
+      return false;
+  return returned(Actual) && haveOneShape(Expected.Result, Actual.Result) &&
+         !findLostDefinition(Expected, Expected, Actual);
+}
+
 std::optional<Difference> findLostDefinition(const RefOutcome &Expected,
                                              const RefOutcome &Plain,
                                              const RefOutcome &Flagged) {
-  if (Flagged.End == RefOutcome::Kind::UndefinedBehavior)
-    return Difference{Symptom::Fault, "a return", "ub: " + Flagged.Reason};
   if (!returned(Plain) || !returned(Flagged) ||
       !haveOneShape(Expected.Result, Flagged.Result))
     return std::nullopt;

@@ -30,14 +30,18 @@ Trial withPadding(Trial Original);
 
 /// Gives the arguments of \p Run the types of \p F, and interprets it.
 RefOutcome runStage(const Function &F, Trial &Run,
-                    const TargetSemantics &Semantics);
+                    const TargetSemantics &Semantics,
+                    InterpreterOptions Options = {});
 
 /// The first bit that both outcomes define, and differently.
 std::optional<Difference> findConcreteDifference(const RefOutcome &Expected,
                                                  const RefOutcome &Actual);
 
+/// Whether \p Actual defines every bit that \p Expected does.
+bool decidesAll(const RefOutcome &Expected, const RefOutcome &Actual);
+
 /// The first bit that \p Expected defines and \p Flagged does not, although the
-/// same code without its flags, \p Plain, does. Undefined behaviour counts.
+/// same code without its flags, \p Plain, does.
 std::optional<Difference> findLostDefinition(const RefOutcome &Expected,
                                              const RefOutcome &Plain,
                                              const RefOutcome &Flagged);

@@ -1,5 +1,5 @@
 // Looks for a miscompile in code that was not run, and names the pass that made
-// one that a run has shown. Only the linked GlobalISel can be watched so.
+// one that a run has shown. Only the linked LLVM can be watched so.
 
 #include "oracles/core/Oracle.h"
 #include "oracles/inputs/InputText.h"
@@ -30,9 +30,11 @@ static Expected<Judgement> detect(const CompiledCode &Code, Judgement NotRun,
   constexpr uint64_t StepsInBatch = 4'000'000, StepsInAll = 5 * StepsInBatch;
   Subject &Tested = Code.Tested;
   const TrialSet &Trials = Tested.trials();
+  bool OfMIR = Code.Options.Which == Selector::GlobalISel;
+  std::string Form = OfMIR ? "the MIR" : "the DAG";
   if (Trials.empty())
     return alsoChecked(std::move(NotRun),
-                       "the MIR could not be checked (" + Trials.Reason + ")");
+                       Form + " could not be checked (" + Trials.Reason + ")");
   size_t Next = 0, BatchSize = 16, Compared = 0;
   uint64_t Steps = 0;
   PassReport Report;
@@ -40,12 +42,17 @@ static Expected<Judgement> detect(const CompiledCode &Code, Judgement NotRun,
          Steps < StepsInAll) {
     std::vector<Trial> Batch = Trials.trials(Next, BatchSize);
     if (Error Failure =
-            checkPasses(Tested.Case, Code.Options, *Tested.Reference, Batch,
+            checkPasses(cantFail(Tested.caseFor(Code.Options.Which)),
+                        Code.Options, *Tested.Reference, Batch,
                         PassCheckMode::Detect, Host)
                 .moveInto(Report)) {
       if (!Failure.isA<WorkerDeath>())
         return Failure;
       std::string Death = toString(std::move(Failure));
+      // A backend may die of our models of its conventions.
+      if (Batch.size() == 1 && !OfMIR)
+        return alsoChecked(std::move(NotRun),
+                           Form + " could not be checked (" + Death + ")");
       if (Batch.size() == 1)
         return notJudged(Obstacle::CheckerDied,
                          "in the pass-by-pass check, " + Death);
@@ -61,12 +68,12 @@ static Expected<Judgement> detect(const CompiledCode &Code, Judgement NotRun,
     BatchSize = 1 + StepsInBatch * Batch.size() / (Report.Steps + 1);
   }
 
-  std::string Checked = formatv("the MIR agreed on {0} of {1} inputs", Compared,
-                                Trials.size() + Trials.Dropped.Count);
+  std::string Checked = formatv("{0} agreed on {1} of {2} inputs", Form,
+                                Compared, Trials.size() + Trials.Dropped.Count);
   if (Report.Obstacle.empty())
     Checked += " up to the instruction selector";
   else if (Report.LastRightPass.empty())
-    Checked = "the MIR could not be checked (" + Report.Obstacle + ")";
+    Checked = Form + " could not be checked (" + Report.Obstacle + ")";
   else
     Checked += formatv(" up to {0}, and could not be checked further ({1})",
                        Report.LastRightPass, Report.Obstacle);
@@ -88,10 +95,11 @@ static Expected<Judgement> blame(const CompiledCode &Code, Judgement Found,
                                  Worker &Host) {
   Subject &Tested = Code.Tested;
   PassReport Report;
-  if (Error Failure = checkPasses(Tested.Case, Code.Options, *Tested.Reference,
-                                  Tested.trials().trial(Found.Executed - 1),
-                                  PassCheckMode::Blame, Host)
-                          .moveInto(Report)) {
+  if (Error Failure =
+          checkPasses(cantFail(Tested.caseFor(Code.Options.Which)),
+                      Code.Options, *Tested.Reference,
+                      failingTrial(Tested, Found), PassCheckMode::Blame, Host)
+              .moveInto(Report)) {
     if (!Failure.isA<WorkerDeath>())
       return Failure;
     consumeError(std::move(Failure));
@@ -101,13 +109,12 @@ static Expected<Judgement> blame(const CompiledCode &Code, Judgement Found,
   if (Report.Fault && !mayExplain(*Report.Fault, Found.miscompile()->Shows))
     Report.Fault.reset();
   Blame &Blamed = Found.miscompile()->Blamed;
-  if (Report.Fault) {
+  if (Report.Fault && Blamed.IsConvention)
     Blamed.Pass = Report.Fault->Blamed.Pass;
-    if (!Blamed.IsConvention)
-      Blamed.Steps = Report.Fault->Blamed.Steps;
-  } else if (Report.isClean()) {
+  else if (Report.Fault)
+    Blamed = Report.Fault->Blamed;
+  else if (Report.isClean())
     Blamed.Pass = SelectorPassName;
-  }
   return Found;
 }
 
@@ -118,8 +125,7 @@ public:
 
   Expected<Judgement> judge(const CompiledCode &Code,
                             Judgement SoFar) override {
-    if (Code.Options.Which != Selector::GlobalISel || !Tools.Tools.isLinked() ||
-        !Code.Tested.NotCallable.empty())
+    if (!canCheckPasses(Code.Tested, Code.Options.Which, Tools.Tools))
       return SoFar;
     if (SoFar.stoppedBy(Obstacle::NotRun))
       return detect(Code, std::move(SoFar), Tools.Host);

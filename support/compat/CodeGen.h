@@ -38,6 +38,7 @@ inline auto createSibling(Function &F, const MachineFunction &Like) {
 inline auto usersOf(const SDNode &Node) { return Node.users(); }
 
 inline constexpr uint32_t SameSignFlag = MachineInstr::SameSign;
+inline bool hasSameSign(SDNodeFlags Flags) { return Flags.hasSameSign(); }
 
 #else
 
@@ -59,6 +60,7 @@ inline auto createSibling(Function &F, const MachineFunction &Like) {
 inline auto usersOf(const SDNode &Node) { return Node.uses(); }
 
 inline constexpr uint32_t SameSignFlag = 0;
+inline bool hasSameSign(SDNodeFlags) { return false; }
 
 #endif
 

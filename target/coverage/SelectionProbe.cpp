@@ -157,25 +157,6 @@ Coverage SelectionProbe::reached() const {
 
 // The linker sends LLVM's calls here: see support/compat/Hooks.h.
 
-bool realLegalizeTypes(SelectionDAG &) asm("__real_" LEGALIZE_TYPES);
-bool hookLegalizeTypes(SelectionDAG &) asm("__wrap_" LEGALIZE_TYPES);
-
-bool hookLegalizeTypes(SelectionDAG &DAG) {
-  if (SelectionProbe *Probe = SelectionProbe::active())
-    Probe->noteTypeActions(DAG);
-  return realLegalizeTypes(DAG);
-}
-
-// The first of the two stages that legalize operations.
-bool realLegalizeVectors(SelectionDAG &) asm("__real_" LEGALIZE_VECTORS);
-bool hookLegalizeVectors(SelectionDAG &) asm("__wrap_" LEGALIZE_VECTORS);
-
-bool hookLegalizeVectors(SelectionDAG &DAG) {
-  if (SelectionProbe *Probe = SelectionProbe::active())
-    Probe->noteOperationActions(DAG);
-  return realLegalizeVectors(DAG);
-}
-
 using MatchHook = void(SelectionDAGISel &, SDNode *, const uint8_t *,
                        unsigned IF_MATCH_TAKES_LISTS(const uint8_t *));
 MatchHook realMatchNode asm("__real_" MATCH_NODE);

@@ -38,7 +38,13 @@ std::vector<BlamedStep> parseSteps(StringRef Stored) {
 }
 
 Blame::Stage Blame::stage() const {
-  if (Pass == IRPassesName || Pass == "Module Verifier")
+  if (Pass == BuilderPassName)
+    return Stage::DAGBuilder;
+  if (StringRef(Pass).starts_with("dag-combine"))
+    return Stage::DAGCombiner;
+  if (StringRef(Pass).starts_with("legalize-"))
+    return Stage::DAGLegalizer;
+  if (OnAnySelector || Pass == IRPassesName || Pass == "Module Verifier")
     return Stage::IR;
   if (Pass == "irtranslator" || Pass == "IRTranslator")
     return Stage::Translator;
@@ -51,21 +57,13 @@ Blame::Stage Blame::stage() const {
 }
 
 StringRef Blame::passOnAnyTarget() const {
+  if (stage() == Stage::DAGCombiner)
+    return "dag-combine";
   for (StringRef Shared : {"prelegalizer-combiner", "postlegalizer-combiner",
                            "PreLegalizerCombiner", "PostLegalizerCombiner"})
     if (StringRef(Pass).ends_with(Shared))
       return Shared;
   return Pass;
-}
-
-const BlamedStep *Blame::reliableStep() const {
-  // A combine replaces several instructions, and the blame often falls on one
-  // that only uses the result.
-  if (Steps.empty() || stage() == Stage::Combiner)
-    return nullptr;
-  const BlamedStep &Step = Steps.front();
-  return Step.Opcode.starts_with("G_") || Step.Opcode == "COPY" ? &Step
-                                                                : nullptr;
 }
 
 } // namespace iselfuzz

@@ -18,9 +18,9 @@ struct BlamedStep {
   /// Such as "G_STORE", "ctpop" or "llvm.aarch64.crc32b".
   std::string Opcode;
   /// Such as "WidenScalar", or "Combine" for the artifact combiner's step.
-  std::string Action;
+  std::string Action = {};
   /// Those of its operands.
-  std::vector<std::string> Types;
+  std::vector<std::string> Types = {};
 
   /// Such as "G_STORE WidenScalar".
   std::string rule() const;
@@ -31,8 +31,9 @@ struct BlamedStep {
 std::string printSteps(ArrayRef<BlamedStep> Steps);
 std::vector<BlamedStep> parseSteps(StringRef Stored);
 
-/// Two passes that the oracles blame without watching them.
+/// Stages that are no single pass of llc's.
 inline constexpr StringLiteral IRPassesName = "ir-passes",
+                               BuilderPassName = "dag-builder",
                                SelectorPassName = "instruction-select";
 
 /// How the blame for a miscompile was established, weakest first.
@@ -55,7 +56,17 @@ inline ArrayRef<StringLiteral> namesOf(Grounds) {
 
 /// What is not known is left empty.
 struct Blame {
-  enum class Stage { Other, IR, Translator, Combiner, Selector, Verifier };
+  enum class Stage {
+    Other,
+    IR,
+    Translator,
+    Combiner,
+    Selector,
+    Verifier,
+    DAGBuilder,
+    DAGCombiner,
+    DAGLegalizer
+  };
 
   /// The first pass that changed the meaning, as llc's flags spell it. For a
   /// failure, the one that was running, as LLVM's stack dumps do.
@@ -71,8 +82,7 @@ struct Blame {
   std::vector<std::string> Frames;
   /// Whether the selectors pass the function's values differently.
   bool IsConvention = false;
-  /// Whether reduction found that another target, or the other selector, gets
-  /// the same case wrong for the same reason.
+  /// Whether the fault lies in code that all targets share, and in an IR pass.
   bool OnAnyTarget = false, OnAnySelector = false;
 
   // The rest is for a miscompile.
@@ -85,10 +95,12 @@ struct Blame {
   std::string Workaround;
 
   Stage stage() const;
-  /// The pass without the target that a combiner is named after.
+  /// The pass without the target or the round that a combiner is named after.
   StringRef passOnAnyTarget() const;
-  /// The generic instruction that was miscompiled, if that can be relied on.
-  const BlamedStep *reliableStep() const;
+  /// Whether a comparison has found the step, which reduction then cannot move.
+  bool isPinned() const {
+    return Basis == Grounds::Comparison && !Steps.empty();
+  }
 };
 
 } // namespace iselfuzz

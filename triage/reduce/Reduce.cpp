@@ -103,25 +103,41 @@ static void shrinkProgram(Search &State) {
   } while (runPasses(IRRewrites, MIRRewrites, State, FreshInputs));
 }
 
-/// See Blame::Core. Empty if the legalized case does not show the fault.
-static std::vector<std::string> findCore(const FailingCase &Failing,
-                                         Judge &TheJudge,
-                                         Clock::time_point Deadline) {
-  if (!Failing.Seen.miscompile() || !dependsOnShape(Failing.Seen))
-    return {};
-  if (Failing.Seen.blame().stage() != Blame::Stage::Selector)
-    return Failing.Case.Kind == CaseKind::MIR
-               ? tellingOpcodes(Failing, TheJudge.Host)
-               : std::vector<std::string>();
+/// Names what the selector gets wrong by the least legal MIR that shows it.
+static void blameLegalTwin(FailingCase &Failing, Judge &TheJudge,
+                           Clock::time_point Deadline) {
   std::optional<FailingCase> Twin = legalTwinOf(Failing, TheJudge.Host);
   if (!Twin)
-    return {};
+    return;
   ReduceOptions Options{.Deadline = Deadline, .UseLlvmReduce = false};
   Search State(*Twin, TheJudge, Options);
   if (errorToBool(State.start()))
-    return {};
+    return;
   shrinkProgram(State);
-  return tellingOpcodes(State.best(), TheJudge.Host);
+  if (State.isCutShort())
+    return;
+  FailingCase Least = State.best();
+  Least.inquire(TheJudge);
+  Blame &Blamed = Failing.Seen.miscompile()->Blamed;
+  if (Least.Seen.blame().stage() == Blame::Stage::Selector)
+    Blamed = Least.Seen.blame();
+  Blamed.Core = tellingOpcodes(Least, TheJudge.Host);
+}
+
+/// Once a miscompile is small, few steps are left to suspect.
+static void completeBlame(FailingCase &Failing, Judge &TheJudge,
+                          Clock::time_point Deadline) {
+  Failing.inquire(TheJudge);
+  Blame &Blamed = Failing.Seen.miscompile()->Blamed;
+  if (Failing.Which == Selector::GlobalISel &&
+      Blamed.stage() == Blame::Stage::Selector)
+    return blameLegalTwin(Failing, TheJudge, Deadline);
+  if (!Blamed.Steps.empty() || Blamed.IsConvention)
+    return;
+  if (Failing.Case.Kind == CaseKind::MIR)
+    Blamed.Core = tellingOpcodes(Failing, TheJudge.Host);
+  else
+    Blamed.OnAnyTarget = failsOnAnotherTarget(Failing, TheJudge);
 }
 
 Expected<Reduction> reduce(const FailingCase &Failing, Judge &TheJudge,
@@ -143,7 +159,6 @@ Expected<Reduction> reduce(const FailingCase &Failing, Judge &TheJudge,
       if (State.best().Case.Text != Before)
         shrinkProgram(State);
     }
-    State.settleBlame();
     // Last, so that the program fails with the flags that it came with too.
     runPasses(FlagPasses, InputPasses, State, 0);
     Done.Complete = !State.isCutShort();
@@ -151,13 +166,9 @@ Expected<Reduction> reduce(const FailingCase &Failing, Judge &TheJudge,
       break;
   }
   Done.Best = State.best();
-  if (Done.Complete) {
-    std::vector<std::string> Core =
-        findCore(Done.Best, TheJudge, Options.Deadline);
-    findScope(Done.Best, TheJudge);
+  if (Done.Complete && Done.Best.Seen.miscompile()) {
+    completeBlame(Done.Best, TheJudge, Options.Deadline);
     Done.Complete = !State.isCutShort();
-    if (Miscompile *Wrong = Done.Best.Seen.miscompile())
-      Wrong->Blamed.Core = Done.Complete ? Core : std::vector<std::string>();
   }
   if (Error Broken = checkForBreakdown())
     return Broken;

@@ -14,7 +14,7 @@ static std::optional<Blame> blameFor(const FailingCase &Other,
   return Seen->blame();
 }
 
-static bool failsOnAnotherTarget(const FailingCase &Failing, Judge &TheJudge) {
+bool failsOnAnotherTarget(const FailingCase &Failing, Judge &TheJudge) {
   // What the selector picks is each target's own doing.
   if (Failing.Seen.blame().stage() == Blame::Stage::Selector)
     return false;
@@ -35,19 +35,6 @@ static bool failsOnAnotherTarget(const FailingCase &Failing, Judge &TheJudge) {
       return true;
   }
   return false;
-}
-
-void findScope(FailingCase &Failing, Judge &TheJudge) {
-  // MIR is written for one target and one selector.
-  if (!Failing.Seen.miscompile() || Failing.Case.Kind != CaseKind::IR)
-    return;
-  Failing.Seen.miscompile()->Blamed.OnAnyTarget =
-      failsOnAnotherTarget(Failing, TheJudge);
-  // Only under GlobalISel can the IR passes be blamed.
-  FailingCase Other = Failing;
-  Other.Which = Selector::GlobalISel;
-  Failing.Seen.miscompile()->Blamed.OnAnySelector =
-      blameFor(Other, TheJudge).value_or(Blame()).stage() == Blame::Stage::IR;
 }
 
 } // namespace iselfuzz

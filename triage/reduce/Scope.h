@@ -1,5 +1,5 @@
-// A bug in code that targets or selectors share shows under each of them. This
-// finds out, so that it is one finding.
+// A bug in code that targets share shows under each of them. Where the blame
+// does not tell so, this finds out, so that it is one finding.
 
 #pragma once
 
@@ -7,8 +7,7 @@
 
 namespace iselfuzz {
 
-/// Tries the reduced miscompile \p Failing elsewhere, on its one input. Sets
-/// OnAnyTarget and OnAnySelector.
-void findScope(FailingCase &Failing, Judge &TheJudge);
+/// Tries the reduced miscompile \p Failing, which is IR, on its one input.
+bool failsOnAnotherTarget(const FailingCase &Failing, Judge &TheJudge);
 
 } // namespace iselfuzz

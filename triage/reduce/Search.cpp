@@ -9,33 +9,23 @@
 
 namespace iselfuzz {
 
-/// The step or the opcode that \p Seen blames, or "". An opcode that only moves
-/// bits is named when the true culprit is out of sight, so it does not count.
-static std::string blamedOpcode(const Judgement &Seen) {
-  using namespace TargetOpcode;
-  const BlamedStep *Step = Seen.blame().reliableStep();
-  std::string Rule = Step ? Step->rule() : "";
-  for (unsigned Mover :
-       {COPY, G_ANYEXT, G_SEXT, G_ZEXT, G_TRUNC, G_MERGE_VALUES,
-        G_UNMERGE_VALUES, G_BUILD_VECTOR, G_CONCAT_VECTORS})
-    if (Rule == opcodeNames()[Mover])
-      return "";
-  return Rule;
-}
-
-static bool keepsBlame(const Judgement &Earlier, const Judgement &Later) {
-  // New parameters must not bring in a bug in the passing of parameters.
-  if (Earlier.blame().IsConvention || Later.blame().IsConvention)
-    return Earlier.blame().IsConvention == Later.blame().IsConvention;
-  auto Refines = [](StringRef Old, StringRef New) {
-    return Old.empty() || Old == New;
-  };
-  return Refines(Earlier.blame().Pass, Later.blame().Pass) &&
-         Refines(blamedOpcode(Earlier), blamedOpcode(Later));
-}
-
 static bool hasCauseOf(const FailingCase &Earlier, const Judgement &Later) {
   return causeOf(Later, Earlier.Target, Earlier.Which) == causeOf(Earlier);
+}
+
+static bool keepsBlame(const FailingCase &Earlier, const Judgement &Later) {
+  const Blame &Old = Earlier.Seen.blame(), &New = Later.blame();
+  // New parameters must not bring in a bug in the passing of parameters.
+  if (Old.IsConvention || New.IsConvention)
+    return Old.IsConvention == New.IsConvention;
+  if (Old.isPinned())
+    return hasCauseOf(Earlier, Later);
+  if (Old.Basis == Grounds::Comparison)
+    return Old.Pass == New.Pass;
+  // A fault that lay beyond all that was compared cannot move into it.
+  bool WasClean = !Old.Pass.empty() && Earlier.Seen.UnknownOpcode.empty();
+  return !WasClean || New.Basis != Grounds::Comparison ||
+         Old.Pass == New.Pass || Old.Pass == IRPassesName;
 }
 
 bool keepsCause(const FailingCase &Earlier, const Judgement &Later) {
@@ -44,7 +34,7 @@ bool keepsCause(const FailingCase &Earlier, const Judgement &Later) {
       (Later.Shape.empty() && !Earlier.Seen.Shape.empty()))
     return false;
   if (Later.verdict() == Verdict::Miscompile)
-    return keepsBlame(Earlier.Seen, Later);
+    return keepsBlame(Earlier, Later);
   return hasCauseOf(Earlier, Later);
 }
 
@@ -86,7 +76,6 @@ std::optional<FailingCase> Search::judge(const FailingCase &Candidate,
     return std::nullopt;
   TimeOuts += isTimeOut(*Seen);
   if (!keepsCause(best(), *Seen) || childrenAbandoned() ||
-      (BlameIsSettled && !hasCauseOf(best(), *Seen)) ||
       (StaysDefined && !(*Tested)->hasDefinedInput()))
     return std::nullopt;
   return recordJudgement(**Tested, Candidate.Function, Candidate.Which,
@@ -152,23 +141,7 @@ void Search::adopt(FailingCase Judged) {
     Options.OnProgress(best());
 }
 
-void Search::settleBlame() {
-  BlameIsSettled = true;
-  if (!best().Seen.miscompile() || best().Seen.blame().Pass.empty() ||
-      best().Seen.blame().IsConvention || mustStop())
-    return;
-  FailingCase Plain = best();
-  Plain.Seen.Outcome = Miscompile{.Blamed = {.Pass = best().Seen.blame().Pass}};
-  std::optional<Judgement> Seen =
-      expectedToOptional(Plain.retry(TheJudge, StepMode, 4 * FreshInputs));
-  if (!Seen || !keepsCause(Plain, *Seen) || hasCauseOf(best(), *Seen))
-    return;
-  Plain.Seen = std::move(*Seen);
-  adopt(std::move(Plain));
-}
-
 bool Search::confirm() {
-  BlameIsSettled = false;
   size_t Reached = Steps.size();
   for (size_t Back = 1; Steps.size() > Confirmed; Back *= 2) {
     if (std::optional<FailingCase> Judged =

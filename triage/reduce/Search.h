@@ -37,11 +37,6 @@ public:
   /// Makes \p Judged, which test() gave, the best case.
   void adopt(FailingCase Judged);
 
-  /// The opcode that is blamed for a miscompile is a guess, which varies with
-  /// the input. This takes the guess for the first failing input of those that
-  /// the program alone decides, and keeps later tests to it.
-  void settleBlame();
-
   /// Judges best() with CompileMode::Thorough. If it does not hold, goes back
   /// to a step that does and returns false; all later tests are then thorough.
   bool confirm();
@@ -71,7 +66,6 @@ private:
   unsigned Detours = 0;
   /// Whether the given case is no miscompile, and has a defined input.
   bool StaysDefined = false;
-  bool BlameIsSettled = false;
 };
 
 } // namespace iselfuzz

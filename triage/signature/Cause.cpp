@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
 
 namespace iselfuzz {
 
@@ -118,19 +119,58 @@ static void nameHang(const Blame &Blamed, Signature &Name) {
     Name.Target = Any;
 }
 
-static void nameMiscompile(const Blame &Blamed, Signature &Name) {
-  Name.Cause = Blamed.IsConvention ? ConventionCulprit.str() : Blamed.Pass;
-  const BlamedStep *Step = Blamed.reliableStep();
-  if (!Step)
-    return;
-  Name.Cause += " " + familyOfRule(*Step, Verdict::Miscompile);
-  if (Step->Action.empty())
-    return;
+/// Whether \p Function has the code for many operations, or has had it inlined.
+static bool isDispatcher(StringRef Function) {
+  static const Regex Dispatcher(
+      "^$|::(.*(Result|Operand|Results)|Run|run.*|visit|combine|Legalize.*|"
+      "Lower(Operation.*)?|Perform.*DAGCombine|"
+      "(Expand|Promote)(Node)?|ConvertNodeToLibcall|SimplifyDemanded.*|"
+      "tryCombineAll|[Ss]elect(Impl)?|applyMapping.*)$");
+  return Dispatcher.match(Function);
+}
+
+static std::string stepWords(const Blame &Blamed) {
+  const BlamedStep &Step = Blamed.Steps.front();
+  std::string Opcode = familyOfOpcode(Step.Opcode, Verdict::Miscompile);
   // The legalizer has one way for vectors and another for scalars.
-  if (any_of(Step->Types, [](StringRef Ty) { return Ty.starts_with("<"); }))
-    Name.Cause += " vector";
-  if (Step->Action != "Custom")
+  if (!Step.Action.empty() && !StringRef(Step.Action).starts_with("Rule"))
+    return Opcode + " " + Step.Action +
+           (any_of(Step.Types, [](StringRef Ty) { return Ty.starts_with("<"); })
+                ? " vector"
+                : "");
+  if (Blamed.Basis == Grounds::Experiment &&
+      Blamed.stage() == Blame::Stage::Other)
+    return "";
+  return isDispatcher(Blamed.Maker)
+             ? StringRef(Blamed.Maker + " " + Opcode).ltrim().str()
+             : Blamed.Maker;
+}
+
+static void nameMiscompile(const Blame &Blamed, Signature &Name) {
+  if (Blamed.IsConvention) {
+    Name.Cause = ConventionCulprit;
+    return;
+  }
+  Name.Cause = Blamed.OnAnyTarget || Blamed.stage() == Blame::Stage::DAGCombiner
+                   ? Blamed.passOnAnyTarget().str()
+                   : Blamed.Pass;
+  if (!Blamed.Steps.empty())
+    Name.Cause = StringRef(Name.Cause + " " + stepWords(Blamed)).rtrim().str();
+  bool IsSharedAction =
+      Blamed.Pass == "legalizer" && !Blamed.Steps.empty() &&
+      !is_contained<StringRef>({"", "Custom"}, Blamed.Steps[0].Action);
+  if (Blamed.Pass == "legalizer" && !Blamed.Steps.empty() ? IsSharedAction
+                                                          : Blamed.OnAnyTarget)
     Name.Target = Any;
+  if (Blamed.OnAnySelector)
+    Name.Which = Any;
+}
+
+/// What the stage check alone can tell, and so is known before reduction.
+static Blame comparedPart(const Blame &Blamed) {
+  if (Blamed.isPinned() || Blamed.IsConvention)
+    return Blamed;
+  return {.Pass = Blamed.Basis == Grounds::Comparison ? Blamed.Pass : ""};
 }
 
 static std::string verifierCause(const CompileFailure &Failure) {
@@ -148,7 +188,7 @@ bool isTimeOut(const Judgement &Seen) {
 
 bool dependsOnShape(const Judgement &Seen) {
   if (Seen.miscompile())
-    return !Seen.blame().IsConvention && !Seen.blame().reliableStep();
+    return !Seen.blame().IsConvention && !Seen.blame().isPinned();
   // The type legalizer says this of whichever node it has no case for.
   return isTimeOut(Seen) ||
          (Seen.verdict() == Verdict::Crash &&
@@ -162,7 +202,7 @@ Signature causeOf(const Judgement &Seen, const TargetSpec &Target,
                  .Which =
                      nameOf(Seen.InFallback ? Selector::DAG : Which).str()};
   if (Name.Kind == Verdict::Miscompile)
-    nameMiscompile(Seen.blame(), Name);
+    nameMiscompile(comparedPart(Seen.blame()), Name);
   else if (Name.Kind == Verdict::Crash)
     nameCrash(*Seen.failure(), Name);
   else if (Name.Kind == Verdict::Hang)
@@ -196,20 +236,12 @@ Signature signatureOf(const FailingCase &Failing) {
   Signature Name = plainSignatureOf(Failing);
   if (!Failing.Seen.miscompile())
     return Name;
-  Blame Wide = Failing.Seen.blame();
-  if (Wide.OnAnyTarget) {
-    Name.Target = Any;
-    Wide.Pass = Wide.passOnAnyTarget().str();
-  }
-  if (Wide.OnAnySelector) {
-    Name.Which = Any;
-    Wide.Pass = IRPassesName;
-  }
-  nameMiscompile(Wide, Name);
-  if (Name.Shape && !Wide.Core.empty()) {
+  const Blame &Blamed = Failing.Seen.blame();
+  nameMiscompile(Blamed, Name);
+  if (!Blamed.Steps.empty() || !Blamed.Core.empty())
     Name.Shape.reset();
-    Name.Cause += (Name.Cause.empty() ? "" : " ") + familyOfCore(Wide.Core);
-  }
+  if (Blamed.Steps.empty() && !Blamed.Core.empty())
+    Name.Cause += (Name.Cause.empty() ? "" : " ") + familyOfCore(Blamed.Core);
   return Name;
 }
 

@@ -35,6 +35,23 @@ Expected<Judgement> FailingCase::retry(Judge &TheJudge, CompileMode Mode,
   return TheJudge.judge(**Tested, Which, OptLevel, Mode);
 }
 
+void FailingCase::inquire(Judge &TheJudge) {
+  if (!Seen.miscompile() || !TheJudge.Compile.Tools.isLinked())
+    return;
+  auto Tested = expectedToOptional(TheJudge.prepare(
+      Case, Function, Target, {.Count = 0, .Given = Seen.miscompile()->Input}));
+  if (!Tested)
+    return;
+  // Judged again, it has the symptom and the count that go with this one input.
+  auto Alone = expectedToOptional(
+      TheJudge.judge(**Tested, Which, OptLevel, CompileMode::Quick));
+  if (!Alone || !Alone->miscompile())
+    return;
+  TheJudge.inquire(**Tested, Which, OptLevel, *Alone);
+  Seen.miscompile()->Blamed = Alone->blame();
+  Seen.UnknownOpcode = Alone->UnknownOpcode;
+}
+
 FailingCase recordJudgement(const Subject &Tested, StringRef Function,
                             Selector Which, unsigned OptLevel, Judgement Seen) {
   return {expectedToOptional(Tested.caseFor(Which)).value_or(Tested.Case),

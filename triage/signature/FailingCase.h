@@ -28,6 +28,9 @@ struct FailingCase {
   /// and then on \p Inputs others.
   Expected<Judgement> retry(Judge &TheJudge, CompileMode Mode,
                             unsigned Inputs = 16) const;
+
+  /// Completes the blame for a miscompile. See Judge::inquire.
+  void inquire(Judge &TheJudge);
 };
 
 /// \p Seen with the case that \p Which compiled: for MIR under SelectionDAG,

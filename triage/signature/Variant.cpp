@@ -100,8 +100,9 @@ std::string variantOf(const FailingCase &Failing) {
 Signature bugName(const FailingCase &Failing) {
   Signature Name = signatureOf(Failing);
   // The selector sees none of the case's own types, only legal instructions.
-  if (Name.Shape || (dependsOnShape(Failing.Seen) &&
-                     Failing.Seen.blame().stage() != Blame::Stage::Selector))
+  if (Name.Shape ||
+      (dependsOnShape(Failing.Seen) && Failing.Seen.blame().Steps.empty() &&
+       Failing.Seen.blame().stage() != Blame::Stage::Selector))
     Name.Variant = variantOf(Failing);
   return Name;
 }

@@ -175,8 +175,13 @@ void upgradeFromFormat1(Finding &Read) {
   // A replay may have changed the judgement, so the signatures have to tell.
   const Judgement &Seen = Read.best().Seen;
   std::string Variant = variantOf(Read.best());
+  const Blame &Blamed = Seen.blame();
+  bool NamesStep = Seen.miscompile() && !Blamed.Steps.empty() &&
+                   Blamed.stage() != Blame::Stage::Combiner &&
+                   (StringRef(Blamed.Steps[0].Opcode).starts_with("G_") ||
+                    Blamed.Steps[0].Opcode == "COPY");
   if (Read.Name.Shape ||
-      (dependsOnShape(Seen) && Seen.blame().Pass != SelectorPassName))
+      (dependsOnShape(Seen) && !NamesStep && Blamed.Pass != SelectorPassName))
     Read.Name.Variant = Variant;
   for (Signature Alias : std::exchange(Read.Aliases, {})) {
     Alias.Variant = Alias.Shape ? Variant : "";

@@ -9,6 +9,7 @@
 #include "support/compat/MC.h"
 #include "support/compat/Triple.h"
 #include "target/explain/Guard.h"
+#include "target/explain/dag/DAGWatch.h"
 
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/SelectionDAGISel.h"
@@ -22,7 +23,7 @@ namespace iselfuzz {
 static thread_local bool InTrial = false;
 
 namespace {
-struct Change {
+struct FeatureChange {
   std::string Flag;
   /// The features that it turns on or off, those that it implies included.
   FeatureBitset Effect;
@@ -30,8 +31,8 @@ struct Change {
 } // namespace
 
 /// Each change of one feature, those of the least effect first.
-static std::vector<Change> changesOf(const MCSubtargetInfo &Subtarget) {
-  std::vector<Change> Changes;
+static std::vector<FeatureChange> changesOf(const MCSubtargetInfo &Subtarget) {
+  std::vector<FeatureChange> Changes;
   for (const SubtargetFeatureKV &Feature :
        Subtarget.getAllProcessorFeatures()) {
     std::string Flag = Subtarget.hasFeature(Feature.Value) ? "-" : "+";
@@ -39,7 +40,7 @@ static std::vector<Change> changesOf(const MCSubtargetInfo &Subtarget) {
     FeatureBitset After = MCSubtargetInfo(Subtarget).ApplyFeatureFlag(Flag);
     Changes.push_back({Flag, After ^ Subtarget.getFeatureBits()});
   }
-  stable_sort(Changes, [](const Change &A, const Change &B) {
+  stable_sort(Changes, [](const FeatureChange &A, const FeatureChange &B) {
     return A.Effect.count() < B.Effect.count();
   });
   return Changes;
@@ -78,7 +79,7 @@ enablingFeatures(ArrayRef<unsigned> Numbers, SelectionDAGISel &Selector) {
   SaveAndRestore Trial(InTrial, true);
   std::vector<std::vector<std::string>> Flags(Numbers.size());
   std::vector<std::vector<FeatureBitset>> Effects(Numbers.size());
-  for (const Change &Tried : changesOf(Selector.MF->getSubtarget())) {
+  for (const FeatureChange &Tried : changesOf(Selector.MF->getSubtarget())) {
     // A backend may refuse a feature with a fatal error.
     auto Holding =
         guarded([&] { return holdingWith(Tried.Flag, Numbers, Selector); });
@@ -102,7 +103,11 @@ SelectHook realSelectFunction asm("__real_" SELECT_FUNCTION);
 SelectHook hookSelectFunction asm("__wrap_" SELECT_FUNCTION);
 
 bool hookSelectFunction(SelectionDAGISel &Selector, MachineFunction &MF) {
-  return !InTrial && realSelectFunction(Selector, MF);
+  bool Changed = false;
+  if (!InTrial)
+    DAGWatch::followFunction(
+        Selector, MF, [&] { Changed = realSelectFunction(Selector, MF); });
+  return Changed;
 }
 
 } // namespace iselfuzz

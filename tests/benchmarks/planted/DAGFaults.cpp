@@ -1,3 +1,4 @@
+#include "target/explain/dag/DAGWatch.h"
 #include "tests/benchmarks/planted/Faults.h"
 
 namespace iselfuzz {
@@ -204,15 +205,16 @@ static void plant(const DAGFault &Planted, SelectionDAG &DAG) {
 }
 
 // The linker sends LLVM's call here: see tests/CMakeLists.txt.
-#define LEGALIZE "_ZN4llvm12SelectionDAG8LegalizeEv"
-void realLegalize(SelectionDAG &) asm("__real_" LEGALIZE);
-void hookLegalize(SelectionDAG &) asm("__wrap_" LEGALIZE);
+#define SORT_NODES "_ZN4llvm12SelectionDAG22AssignTopologicalOrderEv"
+unsigned realSortNodes(SelectionDAG &) asm("__real_" SORT_NODES);
+unsigned hookSortNodes(SelectionDAG &) asm("__wrap_" SORT_NODES);
 
-void hookLegalize(SelectionDAG &DAG) {
+/// The legalizer of operations starts with this.
+unsigned hookSortNodes(SelectionDAG &DAG) {
   static const DAGFault *Planted = activeFault(dagFaults());
-  if (Planted)
+  if (Planted && currentDAGPhase() == DAGPhase::Legalize)
     plant(*Planted, DAG);
-  realLegalize(DAG);
+  return realSortNodes(DAG);
 }
 
 } // namespace iselfuzz

@@ -1,0 +1,86 @@
+#include "oracles/blame/Inquiry.h"
+
+#include "target/profile/Backend.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace iselfuzz {
+
+using Outcome = Laboratory::Outcome;
+
+/// The latest whose experiment makes the code right. An earlier one may only
+/// prepare what a later one gets wrong.
+static const SuspectStep *findCure(ArrayRef<SuspectStep> Suspects,
+                                   const Laboratory::Specimen &Wrong,
+                                   Laboratory &Lab) {
+  for (const SuspectStep &Each : reverse(Suspects))
+    if (!Each.Without.Function.empty() &&
+        Lab.withoutStep(Wrong, Each.Without) == Outcome::Right)
+      return &Each;
+  return nullptr;
+}
+
+static const SuspectStep *findLaterPass(ArrayRef<SuspectStep> Passes,
+                                        const Laboratory::Specimen &Wrong,
+                                        Laboratory &Lab) {
+  StringSet<> Tried;
+  for (const SuspectStep &Each : reverse(Passes))
+    if (Tried.insert(Each.Pass).second &&
+        Lab.withoutPass(Wrong, Each.Pass) == Outcome::Right)
+      return &Each;
+  return nullptr;
+}
+
+/// The first of those with the greatest weight. Null if \p MustBeAlone and the
+/// others are about other operations.
+static const SuspectStep *weightiest(ArrayRef<SuspectStep> Suspects,
+                                     bool MustBeAlone) {
+  const SuspectStep *First =
+      max_element(Suspects, [](const auto &A, const auto &B) {
+        return A.Weight < B.Weight;
+      });
+  if (First == Suspects.end() || First->Made.Steps.empty())
+    return nullptr;
+  bool IsAlone = all_of(Suspects, [&](const SuspectStep &Other) {
+    return Other.Weight < First->Weight || Other.Made.Steps.empty() ||
+           Other.Made.Steps[0].Opcode == First->Made.Steps[0].Opcode;
+  });
+  return IsAlone || !MustBeAlone ? First : nullptr;
+}
+
+void findGuiltyStep(const Laboratory::Specimen &Wrong, Laboratory &Lab,
+                    Blame &Blamed) {
+  auto Report = expectedToOptional(
+      checkPasses(Wrong.Case, Wrong.Options, *Wrong.Tested.Reference,
+                  failingTrial(Wrong.Tested, Wrong.Seen),
+                  PassCheckMode::Suspect, Lab.Host));
+  if (!Report)
+    return;
+  auto Accuse = [&](const SuspectStep *Guilty, Grounds Basis) {
+    if (!Guilty)
+      return false;
+    Blamed = {.Pass = Guilty->Pass, .Basis = Basis};
+    blameOn(Guilty->Made, backendName(Wrong.Options.Target.TripleName), Blamed);
+    // Shared code selects what a target's tables say.
+    if (Blamed.stage() == Blame::Stage::Selector &&
+        std::exchange(Blamed.OnAnyTarget, false))
+      Blamed.Maker.clear();
+    return true;
+  };
+  if (Wrong.Seen.Executed &&
+      ((!Report->Fault &&
+        Accuse(findLaterPass(Lab.laterPasses(Wrong), Wrong, Lab),
+               Grounds::Experiment)) ||
+       Accuse(findCure(Report->Patterns, Wrong, Lab), Grounds::Experiment) ||
+       Accuse(findCure(Report->Unchecked, Wrong, Lab), Grounds::Experiment)))
+    return;
+  if (!Report->Unchecked.empty())
+    Accuse(weightiest(Report->Unchecked,
+                      /*MustBeAlone=*/Report->LastRightPass.empty()),
+           Grounds::Elimination);
+  else
+    Accuse(weightiest(Report->Patterns, /*MustBeAlone=*/true),
+           Grounds::Elimination);
+}
+
+} // namespace iselfuzz

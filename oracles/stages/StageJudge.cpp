@@ -1,0 +1,189 @@
+#include "oracles/stages/StageJudge.h"
+
+#include "oracles/execution/StandIns.h"
+#include "oracles/lift/LiftIntrinsics.h"
+#include "oracles/stages/Stage.h"
+#include "target/ir/IRText.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+namespace iselfuzz {
+
+namespace {
+
+/// A worker has no machine to ask.
+struct OnlyStandIns : Surroundings {
+  Expected<std::vector<Answer>> ask(const CallBase &, unsigned, Voter,
+                                    ArrayRef<Question>) override {
+    return createStringError("no machine runs it between two passes");
+  }
+};
+
+} // namespace
+
+StageJudge::StageJudge(const PassQuestion &Question)
+    : Question(Question), Blames(Question.Mode != PassCheckMode::Detect) {
+  for (const Trial &Each : Question.Trials)
+    Trials.push_back(withPadding(Each));
+}
+
+StageJudge StageJudge::forTrial(unsigned Index) const {
+  StageJudge Narrowed = *this;
+  Narrowed.Trials = {Trials[Index - FirstIndex]};
+  Narrowed.FirstIndex = Index;
+  Narrowed.Blames = true;
+  return Narrowed;
+}
+
+RefOutcome StageJudge::run(const Function &F, unsigned Index,
+                           InterpreterOptions Options) {
+  OnlyStandIns Outside;
+  // They are those of the case: a pass may declare the runtime's functions.
+  if (Question.Target.isExecuted() && Question.Case.Kind == CaseKind::IR &&
+      any_of(*F.getParent(), [&](const Function &Other) {
+        return Other.isDeclaration() && !Other.isIntrinsic() &&
+               StringRef(Question.Case.Text)
+                   .contains(("@" + Other.getName()).str());
+      }))
+    if (auto Case = expectedToOptional(parseIR(
+            Question.Case.Text, "case", F.getContext(), &Question.Target)))
+      Outside.StandIns = buildStandIns(**Case, /*Clobbers=*/false);
+  Options.Outside = Outside.StandIns ? &Outside : nullptr;
+  RefOutcome Outcome =
+      runStage(F, Trials[Index], Question.Target.Semantics, Options);
+  Steps += Outcome.Steps;
+  return Outcome;
+}
+
+/// Noise finds most faults, so to detect them the other fillers take turns.
+bool StageJudge::isWorthRunning(unsigned Index, Filler Fill) const {
+  return Blames || Fill == Filler::Noise ||
+         Index % 4 == (Fill == Filler::Ones ? 0 : 2);
+}
+
+/// Nothing if it cannot be lifted, and an empty outcome for a skipped trial.
+std::optional<std::vector<RefOutcome>>
+StageJudge::runAll(Lift Lifted, const LiftOptions &Options,
+                   LiftResult &Result) {
+  std::map<unsigned, SmallVector<unsigned>> ByVScale;
+  for (auto [Index, Each] : enumerate(Trials))
+    if (isWorthRunning(Index, Options.Fill))
+      ByVScale[Each.Input.VScale].push_back(Index);
+  std::vector<RefOutcome> Outcomes(Trials.size());
+  for (const auto &[VScale, Indices] : ByVScale) {
+    Result = Lifted(Options, VScale);
+    if (!Result.Lifted)
+      return std::nullopt;
+    for (unsigned Index : Indices)
+      Outcomes[Index] = run(*Result.Lifted, Index);
+  }
+  return Outcomes;
+}
+
+StageVerdict StageJudge::wrong(unsigned Index, Difference What,
+                               bool IsConcrete) const {
+  return {StageState::Wrong,
+          {.Blamed = {.Basis = Grounds::Comparison},
+           .Trial = FirstIndex + Index,
+           .What = std::move(What),
+           .IsConcrete = IsConcrete}};
+}
+
+StageVerdict StageJudge::judge(Lift Lifted) {
+  // A flag is harmless unless it does harm whatever the open bits are.
+  std::vector<std::optional<Difference>> Lost(Trials.size());
+  BitVector AlwaysLost(Trials.size(), Blames), Compared(Trials.size());
+  std::optional<StageVerdict> Harmful;
+  std::string Doubt = "no trial";
+  for (Filler Fill : {Filler::Noise, Filler::Ones, Filler::Zeros}) {
+    LiftResult Result, WithFlags;
+    auto Plain = runAll(Lifted, {Side::Compiled, Fill, false}, Result);
+    if (!Plain)
+      return {.Obstacle = Result.Obstacle};
+    auto Flagged = Blames
+                       ? runAll(Lifted, {Side::Compiled, Fill, true}, WithFlags)
+                       : std::nullopt;
+    if (!Flagged)
+      AlwaysLost.reset();
+    for (auto [Index, Each, Outcome] : enumerate(Trials, *Plain)) {
+      if (!isWorthRunning(Index, Fill))
+        continue;
+      if (auto Wrong = findConcreteDifference(Each.Reference, Outcome))
+        return wrong(Index, *Wrong, true);
+      bool Returned = Outcome.End == RefOutcome::Kind::Returned;
+      if (Blames || !Result.Obstacle.empty()
+              ? decidesAll(Each.Reference, Outcome)
+              : Returned)
+        Compared.set(Index);
+      else
+        Doubt = !Result.Obstacle.empty() ? Result.Obstacle
+                : Returned               ? "bits that are not known"
+                                         : Outcome.Reason;
+      if (!Flagged)
+        continue;
+      const RefOutcome &Strict = (*Flagged)[Index];
+      if (auto Wrong = findConcreteDifference(Each.Reference, Strict);
+          Wrong && !Harmful)
+        Harmful = wrong(Index, *Wrong, false);
+      if (AlwaysLost[Index]) {
+        Lost[Index] =
+            Returned && Strict.End == RefOutcome::Kind::UndefinedBehavior
+                ? Difference{Symptom::Fault, "a return", "ub: " + Strict.Reason}
+                : findLostDefinition(Each.Reference, Outcome, Strict);
+        AlwaysLost[Index] = Lost[Index].has_value();
+      }
+    }
+    if (!Result.UsedFiller && !WithFlags.UsedFiller)
+      break;
+  }
+  if (Harmful)
+    return *Harmful;
+  if (int Index = AlwaysLost.find_first(); Index >= 0)
+    return wrong(Index, *Lost[Index], false);
+  if (Compared.none() || (Blames && !Compared.all()))
+    return {.Obstacle = Doubt};
+  return {.State = StageState::Right,
+          .Compared = static_cast<unsigned>(Compared.count())};
+}
+
+std::unique_ptr<Module> runnableCopy(const Module &M) {
+  std::unique_ptr<Module> Copy = CloneModule(M);
+  // That is how an observer ends the compile of a function.
+  for (Function &F : *Copy)
+    if (F.hasAvailableExternallyLinkage())
+      F.setLinkage(GlobalValue::ExternalLinkage);
+  liftIntrinsics(*Copy);
+  return Copy;
+}
+
+StageVerdict StageJudge::judge(const Module &M) {
+  std::unique_ptr<Module> Copy = runnableCopy(M);
+  const Function *F = Copy->getFunction(Question.Name);
+  StageVerdict Verdict{.Obstacle = "a function that a pass has replaced"};
+  for (unsigned Index :
+       seq<unsigned>(F && !F->isDeclaration() ? Trials.size() : 0)) {
+    const RefOutcome &Right = Trials[Index].Reference;
+    RefOutcome Outcome = run(*F, Index);
+    if (auto Wrong = findConcreteDifference(Right, Outcome))
+      return wrong(Index, *Wrong, true);
+    // Open bits may be the interpreter's doubt, but poison is the pass's doing.
+    if (auto Lost = findLostDefinition(Right, Right, Outcome);
+        Lost && Blames && !Outcome.HasGivenUp &&
+        any_of(zip(Right.Result.Lanes, Outcome.Result.Lanes), [](auto Both) {
+          return std::get<0>(Both).isExact() && std::get<1>(Both).Poison;
+        }))
+      return wrong(Index, *Lost, false);
+    if (Blames ? decidesAll(Right, Outcome)
+               : Outcome.End == RefOutcome::Kind::Returned)
+      ++Verdict.Compared;
+    else
+      Verdict.Obstacle =
+          Outcome.Reason.empty() ? "bits that are not known" : Outcome.Reason;
+  }
+  if (Verdict.Compared)
+    Verdict = {.State = StageState::Right, .Compared = Verdict.Compared};
+  return Verdict;
+}
+
+} // namespace iselfuzz

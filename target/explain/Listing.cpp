@@ -1,0 +1,130 @@
+#include "target/explain/Listing.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+#include <set>
+
+namespace iselfuzz {
+
+using Operations = SmallVector<const ListedOperation *>;
+
+static Operations onlyIn(const Listing &One, const Listing &Other, auto KeyOf) {
+  std::set<decltype(KeyOf(One.front()))> Keys;
+  for (const ListedOperation &Each : Other)
+    Keys.insert(KeyOf(Each));
+  Operations Own;
+  for (const ListedOperation &Each : One)
+    if (!Keys.contains(KeyOf(Each)))
+      Own.push_back(&Each);
+  return Own;
+}
+
+/// Null if there is none.
+static const ListedOperation *outermost(const Operations &All) {
+  auto Telling =
+      find_if(reverse(All), [](auto *Each) { return !Each->IsGlue; });
+  return Telling != All.rend() ? *Telling : All.empty() ? nullptr : All.back();
+}
+
+static std::string linesOf(Operations All) {
+  constexpr size_t MaxLines = 24;
+  erase_if(All, [](auto *Each) { return Each->Text.empty(); });
+  std::string Text = All.size() > MaxLines ? "...\n" : "";
+  for (const ListedOperation *Each : ArrayRef(All).take_back(MaxLines))
+    Text += Each->Text + "\n";
+  return Text;
+}
+
+Change findChange(const Listing &Before, const Listing &After,
+                  const RawStack &Taking) {
+  constexpr size_t MaxStacks = 64;
+  auto ByIdentity = [](const ListedOperation &Each) { return Each.Identity; };
+  auto ByText = [](const ListedOperation &Each) {
+    return StringRef(Each.Text);
+  };
+  Operations Gone = onlyIn(Before, After, ByIdentity),
+             New = onlyIn(After, Before, ByIdentity);
+  Operations Was = onlyIn(Before, After, ByText),
+             Is = onlyIn(After, Before, ByText);
+  Change Made{.Before = linesOf(Was), .After = linesOf(Is)};
+  // Users of what was replaced read differently too, so they come second.
+  bool InPlace = all_of(Gone, [](auto *Each) { return Each->Text.empty(); });
+  if (const ListedOperation *From = outermost(InPlace ? Was : Gone)) {
+    Made.Steps.push_back(From->Step);
+    if (const ListedOperation *To =
+            outermost(InPlace && New.empty() ? Is : New))
+      Made.Steps.push_back(To->Step);
+  }
+  for (const ListedOperation *Each : New)
+    if (!Each->Made.empty() && !is_contained(Made.Stacks, Each->Made))
+      Made.Stacks.push_back(Each->Made);
+  if (Made.Stacks.size() > MaxStacks)
+    Made.Stacks.erase(Made.Stacks.begin() + MaxStacks / 2,
+                      Made.Stacks.end() - MaxStacks / 2);
+  if (Made.Stacks.empty() && !Taking.empty())
+    Made.Stacks.push_back(Taking);
+  return Made;
+}
+
+/// Whether \p Function builds or replaces on behalf of its caller, which is
+/// where the decision lies.
+static bool isHelper(StringRef Function) {
+  static const Regex Helper(
+      "^(std::|iselfuzz::|__wrap_|function_ref|Small|SD[A-Z]|IRBuilder|(CSE|"
+      "MachineI)[A-Za-z]*Builder|"
+      "Machine(Function|Instr|Operand|RegisterInfo|BasicBlock)::|BuildMI|"
+      "SelectionDAG::|Value::|User::|"
+      "[A-Za-z]*(Instruction|Inst|Operator|PHINode)::|TargetLowering::("
+      "DAGCombinerInfo|makeLibCall))|"
+      "(^|::)(CombineTo|CommitTargetLoweringOpt|Replace(ValueWith|Node|"
+      "NodeWithValue|Uses)|LowerCall(To)?|"
+      "(Split|Join)Integers?|[SZ]ExtPromotedInteger|BitConvertToInteger|Get("
+      "Split|Pair)[A-Za-z]*|"
+      "replace(RegWith|RegOpWith|SingleDef[A-Za-z]*|InstWith[A-Za-z]*)|"
+      "eraseInst|applyBuildFn[A-Za-z]*|"
+      "(widen|narrow)Scalar(Src|Dst)|moreElementsVector(Src|Dst)|operator.*)$");
+  static const Regex Deciding(
+      "^SelectionDAG::([Ff]old|Unroll|getMem|expand|simplify)");
+  return Helper.match(Function) && !Deciding.match(Function);
+}
+
+/// What all of \p Stacks start with, outermost first.
+static std::vector<std::string> sharedCallers(ArrayRef<RawStack> Stacks) {
+  std::vector<std::string> Shared;
+  for (const RawStack &Stack : Stacks) {
+    std::vector<std::string> Own = functionsOn(Stack);
+    std::ranges::reverse(Own);
+    erase_if(Own, isHelper);
+    if (&Stack != Stacks.begin())
+      Own.erase(std::ranges::mismatch(Own, Shared).in1, Own.end());
+    Shared = std::move(Own);
+  }
+  return Shared;
+}
+
+static bool isClassOf(StringRef Backend, StringRef Class) {
+  // AMDGPU's classes are also named after its generations.
+  return Class.starts_with_insensitive(Backend) ||
+         (Backend == "AMDGPU" &&
+          (Class.starts_with("SI") || Class.starts_with("GCN"))) ||
+         (Backend == "PowerPC" && Class.starts_with("PPC"));
+}
+
+void blameOn(const Change &Made, StringRef Backend, Blame &Blamed) {
+  Blamed.Steps = Made.Steps;
+  Blamed.Before = Made.Before;
+  Blamed.After = Made.After;
+  std::vector<std::string> Callers = sharedCallers(Made.Stacks);
+  if (Callers.empty())
+    return;
+  Blamed.Maker = Callers.back();
+  // A static function lies in the file of the method that calls it.
+  auto Method = find_if(reverse(Callers),
+                        [](StringRef Name) { return Name.contains("::"); });
+  Blamed.OnAnyTarget = Method != Callers.rend() && !isClassOf(Backend, *Method);
+}
+
+} // namespace iselfuzz
