@@ -1,8 +1,12 @@
 #include "oracles/execution/Comparison.h"
 
+#include "oracles/core/Effect.h"
+#include "oracles/execution/Garbage.h"
+#include "oracles/execution/MemoryEffect.h"
 #include "oracles/inputs/InputText.h"
 #include "support/compat/IR.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -16,14 +20,19 @@ StringMap<uint64_t> externalGlobals(const CallInput &Input) {
   return Addresses;
 }
 
-MachineCall Comparison::callAt(StringRef Function,
-                               const CallInput &Input) const {
-  std::vector<uint8_t> Arguments = Frames.Arguments.pack(Input.Arguments);
-  Frames.Arguments.write(Arguments, 0,
+MemoryRegion Comparison::argumentsFor(StringRef Function,
+                                      std::vector<uint8_t> Packed) const {
+  Frames.Arguments.write(Packed, 0,
                          APInt(Callee.getDataLayout().getPointerSizeInBits(),
                                Symbols.lookup(Function)));
+  return {arena::Arguments, std::move(Packed)};
+}
+
+MachineCall Comparison::callAt(StringRef Function,
+                               const CallInput &Input) const {
   MachineCall Call;
-  Call.WriteBefore.push_back({arena::Arguments, std::move(Arguments)});
+  Call.WriteBefore.push_back(
+      argumentsFor(Function, Frames.Arguments.pack(Input.Arguments)));
   for (const Buffer &Memory : Input.Buffers)
     Call.WriteBefore.push_back({Memory.Address, Memory.Bytes});
   Call.ReadAfter.push_back({arena::Result, Frames.Result.Size});
@@ -70,6 +79,8 @@ Comparison::compareResult(const RefValue &Wanted,
     return std::nullopt;
   Miscompile Found{.Expected = formatValue(Wanted),
                    .Actual = formatValue(Actual)};
+  Found.Effect =
+      Agrees ? "does not extend its result" : describeEffect(Wanted, Actual);
   if (Agrees)
     Found.Actual +=
         " but not extended: 0x" + toString(Carried[0], 16, /*Signed=*/false);
@@ -120,32 +131,69 @@ static std::string describeAddress(const Buffer &Memory, size_t Offset,
   return formatv("{0:x}", Address);
 }
 
-std::optional<Miscompile> Comparison::compare(const CallInput &Input,
-                                              const RefOutcome &Reference,
-                                              const MachineResult &Ran) const {
+static Miscompile failureToReturn(const RefValue &Wanted,
+                                  const MachineResult &Ran) {
+  bool Looped = Ran.End == MachineResult::Ending::Looped;
+  Symptom Shows = Looped ? Symptom::NoReturn : Symptom::Fault;
+  // A runner reports this as a fault, though the code has returned.
+  bool Clobbers = StringRef(Ran.Reason).contains("callee-saved");
+  return {.Expected = formatValue(Wanted),
+          .Actual = Looped ? "no return" : "fault: " + Ran.Reason,
+          .Shows = Shows,
+          .Effect = Clobbers ? "changes a register that it must preserve"
+                             : describeEffect(Shows).str()};
+}
+
+std::optional<Miscompile>
+Comparison::compare(const CallInput &Input, const RefOutcome &Reference,
+                    const MachineResult &Ran,
+                    const TargetSemantics &Semantics) const {
   std::optional<Miscompile> Found;
   if (Ran.End == MachineResult::Ending::Returned) {
     auto Read = Ran.Read.begin();
     Found = compareResult(Reference.Result, *Read++);
-    for (auto [Before, After] : zip(Input.Buffers, Reference.Buffers))
-      if (!Found)
-        Found = compareMemory(After, *Read++, [&](size_t Offset) {
-          return describeAddress(Before, Offset, Input);
-        });
-    for (const auto &[Name, After] : Reference.Globals)
-      if (!Found && Symbols.lookup(Name))
-        Found = compareMemory(After, *Read++, [&](size_t Offset) {
-          return formatv("@{0} + {1}", Name, Offset).str();
-        });
+    for (auto [Index, Before, After] : zip(seq<unsigned>(Input.Buffers.size()),
+                                           Input.Buffers, Reference.Buffers)) {
+      if (Found)
+        break;
+      ArrayRef<uint8_t> Actual = *Read++;
+      Found = compareMemory(After, Actual, [&](size_t Offset) {
+        return describeAddress(Before, Offset, Input);
+      });
+      if (Found)
+        Found->Effect =
+            effectOnBuffer(Callee, Input, Semantics, Index, After, Actual);
+    }
+    for (const auto &[Name, After] : Reference.Globals) {
+      if (Found || !Symbols.lookup(Name))
+        continue;
+      ArrayRef<uint8_t> Actual = *Read++;
+      Found = compareMemory(After, Actual, [&](size_t Offset) {
+        return formatv("@{0} + {1}", Name, Offset).str();
+      });
+      if (Found)
+        Found->Effect = effectOnGlobal(Name, After, Actual);
+    }
   } else {
-    bool Looped = Ran.End == MachineResult::Ending::Looped;
-    Found = {.Expected = formatValue(Reference.Result),
-             .Actual = Looped ? "no return" : "fault: " + Ran.Reason,
-             .Shows = Looped ? Symptom::NoReturn : Symptom::Fault};
+    Found = failureToReturn(Reference.Result, Ran);
   }
   if (Found)
     Found->Input = formatInput(Input, Callee);
   return Found;
+}
+
+std::string Comparison::blameGarbage(const Trial &Try,
+                                     const TargetSemantics &Semantics,
+                                     Runner &Machine, double CpuSeconds) const {
+  MachineCall Call = callFor(Try.Input, Try.Reference);
+  return findGarbage(
+      Frames.Arguments, Try.Input.Arguments, [&](std::vector<uint8_t> Packed) {
+        Call.WriteBefore[0] = argumentsFor(Callee.getName(), std::move(Packed));
+        auto Ran = expectedToOptional(
+            Machine.run(Symbols.lookup(CallerName), Call, CpuSeconds));
+        return Ran &&
+               !compare(Try.Input, Try.Reference, Ran->front(), Semantics);
+      });
 }
 
 MachineCall Comparison::echoFor(const Trial &Try) const {

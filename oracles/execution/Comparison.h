@@ -25,7 +25,12 @@ public:
   /// How \p Ran, the result of callFor, fails to refine the reference.
   std::optional<Miscompile> compare(const CallInput &Input,
                                     const RefOutcome &Reference,
-                                    const MachineResult &Ran) const;
+                                    const MachineResult &Ran,
+                                    const TargetSemantics &Semantics) const;
+  /// For a call that is known to go wrong: what Miscompile::Garbage says of it.
+  /// \p Machine must have the code loaded.
+  std::string blameGarbage(const Trial &Try, const TargetSemantics &Semantics,
+                           Runner &Machine, double CpuSeconds) const;
 
   /// Sends the arguments of \p Try, and its result, through the echo.
   MachineCall echoFor(const Trial &Try) const;
@@ -33,6 +38,8 @@ public:
   bool echoes(const Trial &Try, const MachineResult &Ran) const;
 
 private:
+  MemoryRegion argumentsFor(StringRef Function,
+                            std::vector<uint8_t> Packed) const;
   MachineCall callAt(StringRef Function, const CallInput &Input) const;
   std::optional<Miscompile> compareResult(const RefValue &Wanted,
                                           ArrayRef<uint8_t> Bytes) const;

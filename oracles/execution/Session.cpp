@@ -93,10 +93,18 @@ Expected<Judgement> Session::runSome(ArrayRef<size_t> Indices,
     if (Ran.End == Ending::IllegalInstruction || Ran.End == Ending::Unsupported)
       return notJudged(Obstacle::CannotRun,
                        "the code cannot be run here: " + Ran.Reason);
-    if (auto Wrong =
-            Calls.compare(Trials.Inputs[Index], Trials.Expected[Index], Ran))
-      return Judgement{.Outcome = std::move(*Wrong),
-                       .Executed = static_cast<unsigned>(Index + 1)};
+    const TargetSemantics &Semantics = Tested.Target.Semantics;
+    std::optional<Miscompile> Wrong = Calls.compare(
+        Trials.Inputs[Index], Trials.Expected[Index], Ran, Semantics);
+    if (!Wrong)
+      continue;
+    // A run that is cut short only costs this remark, so the limit is short.
+    if (Options.Mode == CompileMode::Thorough)
+      Wrong->Garbage =
+          Calls.blameGarbage(Trials.trial(Index), Semantics, *Machine,
+                             secondsFor(Steps, CompileMode::Quick));
+    return Judgement{.Outcome = std::move(*Wrong),
+                     .Executed = static_cast<unsigned>(Index + 1)};
   }
   return Judgement{.Outcome = Agreement()};
 }

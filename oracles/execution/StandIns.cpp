@@ -18,6 +18,19 @@ static constexpr uint64_t Entries = 8, EntryHead = 16, MaxEntry = 4096;
 /// Results are taken from so many rows of a table, and pointers lead to chunks.
 static constexpr uint64_t Rows = 8, RowSize = 64, Chunks = 16, ChunkSize = 512;
 
+bool recordsSameCallees(ArrayRef<uint8_t> Wanted, ArrayRef<uint8_t> Actual) {
+  // The first call of the first callee has a head of zeros, as no call has.
+  if (all_of(Actual, std::logical_not()))
+    return false;
+  for (uint64_t Entry = 0; Entry < Entries; ++Entry) {
+    uint64_t At = Entry * (Wanted.size() / Entries);
+    if (Wanted.drop_front(At).take_front(EntryHead) !=
+        Actual.drop_front(At).take_front(EntryHead))
+      return false;
+  }
+  return true;
+}
+
 /// Whether the backend may call \p F of its own accord, or knows what it does.
 static bool meansSomething(const Function &F) {
   StringRef Name = F.getName();
@@ -206,10 +219,10 @@ static Value *item(GlueBuilder &B, Value *Array, Value *Index, uint64_t Count,
 
 void StandInBuilder::record(GlueBuilder &B, const Plan &Wanted, Value *Count,
                             unsigned Number) {
-  Value *Entry = item(B,
-                      zeros("iselfuzz_calls", Entries * EntrySize,
-                            GlobalValue::ExternalLinkage),
-                      Count, Entries, EntrySize);
+  Value *Entry = item(
+      B,
+      zeros(CallRecordName, Entries * EntrySize, GlobalValue::ExternalLinkage),
+      Count, Entries, EntrySize);
   B.store(B.getInt32(Number), Entry, 0);
   B.store(Count, Entry, 4);
   if (Wanted.EntrySize > MaxEntry)

@@ -9,10 +9,15 @@
 
 namespace iselfuzz {
 
-/// Each records its arguments in the global iselfuzz_calls, which is compared
+inline constexpr StringLiteral CallRecordName = "iselfuzz_calls";
+
+/// Each records its arguments in the global CallRecordName, which is compared
 /// like other memory, and returns a value that follows from them. With
 /// \p Clobbers it also spoils every register that it need not keep. Null if
 /// \p M needs none.
 std::unique_ptr<Module> buildStandIns(const Module &M, bool Clobbers);
+
+/// Whether two such records surely list the same calls, arguments aside.
+bool recordsSameCallees(ArrayRef<uint8_t> Wanted, ArrayRef<uint8_t> Actual);
 
 } // namespace iselfuzz

@@ -1,6 +1,7 @@
 #include "oracles/judge/Judge.h"
 
 #include "oracles/judge/Shape.h"
+#include "oracles/judge/Topic.h"
 #include "support/Breakdown.h"
 #include "target/compile/OptionCheck.h"
 #include "target/compile/Refusal.h"
@@ -85,12 +86,18 @@ Expected<Judgement> Judge::judgeResult(Subject &Tested, CompileResult Compiled,
       return Plain;
   }
   Found->Reached = std::move(Compiled.Reached);
-  if (isFinding(Found->verdict()) && Tested.Reference) {
-    Found->Shape =
-        shapeOf(*Tested.Reference, Tested.Case.Kind == CaseKind::MIR &&
-                                       Options.Which == Selector::GlobalISel);
+  if (!isFinding(Found->verdict()))
+    return Found;
+  bool IsMIR = Tested.Case.Kind == CaseKind::MIR &&
+               Options.Which == Selector::GlobalISel;
+  if (Tested.Reference) {
+    Found->Shape = shapeOf(*Tested.Reference, IsMIR);
     Found->Operations = operationsOf(*Tested.Reference);
   }
+  if (IsMIR)
+    Found->Topic = topicOfMIR(Tested.Case.Text);
+  else if (Tested.Reference)
+    Found->Topic = topicOf(*Tested.Reference);
   return Found;
 }
 
