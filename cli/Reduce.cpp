@@ -6,7 +6,9 @@
 #include "support/Escape.h"
 #include "support/Files.h"
 #include "support/Interrupt.h"
+#include "triage/reduce/NewFinding.h"
 #include "triage/reduce/StoredFinding.h"
+#include "triage/report/Report.h"
 #include "triage/signature/Cause.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -24,6 +26,9 @@ static ValueOption<std::string>
 static ValueOption<std::string>
     Out(Reduce, "o", cl::value_desc("file"),
         cl::desc("Where the result goes (default: NAME.reduced.ll or .mir)"));
+static ValueOption<std::string>
+    CampaignPath(Reduce, "out", cl::value_desc("folder"),
+                 cl::desc("Store it with its evidence, as a campaign does"));
 static ValueOption<double> Seconds(Reduce, "time", cl::value_desc("seconds"),
                                    cl::desc("Stop then, with the best so far"));
 static ValueOption<std::string>
@@ -45,6 +50,8 @@ static Expected<ReduceOptions> readOptions() {
   }
   if (Out.getNumOccurrences() && Out.empty())
     return createStringError("-o has an empty path");
+  if (CampaignPath.getNumOccurrences() && CampaignPath.empty())
+    return createStringError("--out has an empty path");
   if (Out == "-" && Json)
     return createStringError("--json and '-o -' both want standard output");
   if (NoLlvmReduce)
@@ -113,8 +120,10 @@ static bool isStream(StringRef File) {
          (!sys::fs::status(File, Status) && sys::fs::is_other(Status));
 }
 
+/// \p Folder is that of the finding, if --out asked for one.
 static void tell(const FailingCase &Given, const Reduction &Done,
-                 StringRef File, const Toolchain &Tools) {
+                 StringRef File, const Toolchain &Tools,
+                 StringRef Folder = "") {
   const FailingCase &Best = Done.Best;
   std::vector<std::string> Llc = Best.llcCommand(File);
   if (!Tools.isLinked())
@@ -128,6 +137,9 @@ static void tell(const FailingCase &Given, const Reduction &Done,
   if (Json) {
     json::Object Line = describeChecked(Path, Best);
     Line["selector"] = nameOf(Best.Which);
+    Line["title"] = titleOf(Best).str();
+    if (!Folder.empty())
+      Line["path"] = json::fixUTF8(Folder);
     Line["output"] = json::fixUTF8(File);
     Line["command"] = json::Array(map_range(Llc, json::fixUTF8));
     Line["instructions_before"] = Before;
@@ -143,6 +155,7 @@ static void tell(const FailingCase &Given, const Reduction &Done,
   };
   OS << formatv("{0}: from {1} instructions to {2}{3}\n", printableLine(File),
                 Before, After, Done.Complete ? "" : ", and stopped early");
+  Row("title:", titleOf(Best).str());
   Row("signature:", signatureOf(Best).str());
   Row("reason:", Best.Seen.reason());
   Row("command:", shellCommand(Llc));
@@ -150,13 +163,15 @@ static void tell(const FailingCase &Given, const Reduction &Done,
     Row("input:", Difference->Input);
     Row("expected:", Difference->Expected);
     Row("actual:", Difference->Actual);
+    Row("garbage:", Difference->Garbage);
   }
+  Row("evidence:", Folder);
 }
 
 /// Keeps the best case in \p Output and in \p Stored, where those are given.
-static Error reduceInto(const FailingCase &Given, StringRef Output,
-                        StoredFinding *Stored, Judge &TheJudge,
-                        ReduceOptions Options) {
+static Expected<Reduction> reduceInto(const FailingCase &Given,
+                                      StringRef Output, StoredFinding *Stored,
+                                      Judge &TheJudge, ReduceOptions Options) {
   bool ToFile = !Output.empty() && !isStream(Output);
   auto Write = [&](const FailingCase &Best) {
     return ToFile ? writeFile(Output, Best.fileText()) : Error::success();
@@ -188,9 +203,12 @@ static Error reduceInto(const FailingCase &Given, StringRef Output,
                           ? writeInPlace(Output, Done->Best.fileText())
                           : Write(Done->Best))
     return Failure;
-  tell(Given, *Done, Output.empty() ? Stored->bestPath() : Output.str(),
-       TheJudge.Compile.Tools);
-  return Error::success();
+  return Done;
+}
+
+static Error overwritesCampaign() {
+  return createStringError(Out + ": would overwrite what the campaign stores; "
+                                 "name another file with -o");
 }
 
 static Error reduceFinding(Judge &TheJudge, const ReduceOptions &Options) {
@@ -205,10 +223,60 @@ static Error reduceFinding(Judge &TheJudge, const ReduceOptions &Options) {
   if (Error Failure = refuseOverwriting(Out, *Held))
     return Failure;
   if (sys::fs::exists(Out) && isStoredIn(joinPath(Path, "../.."), Out))
-    return createStringError(Out + ": would overwrite what the campaign "
-                                   "stores; name another file with -o");
-  return reduceInto(FailingCase(Stored->best()), Out, &*Stored, TheJudge,
-                    Options);
+    return overwritesCampaign();
+  const FailingCase Given = Stored->best();
+  auto Done = reduceInto(Given, Out, &*Stored, TheJudge, Options);
+  if (!Done)
+    return Done.takeError();
+  tell(Given, *Done, Out.empty() ? Stored->bestPath() : Out.getValue(),
+       TheJudge.Compile.Tools);
+  return Error::success();
+}
+
+/// Opens the folder of --out, and makes it if need be.
+static Expected<std::unique_ptr<CampaignFolder>> openCampaign() {
+  if (isFindingFolder(CampaignPath))
+    return createStringError(CampaignPath + ": is a finding's folder; give "
+                                            "--out a campaign's, or a new one");
+  if (sys::fs::exists(CampaignPath) && !sys::fs::is_directory(CampaignPath))
+    return createStringError(CampaignPath + ": is a file; --out takes a "
+                                            "folder, and -o a file");
+  auto Folder =
+      CampaignFolder::open(CampaignPath, CampaignFolder::Access::Create);
+  if (Folder && !Out.empty() && !isStream(Out) && isStoredIn(CampaignPath, Out))
+    return overwritesCampaign();
+  return Folder;
+}
+
+/// The reduced case goes to \p Output if -o names it, or if the folder has no
+/// place for the case.
+static Error reduceIntoCampaign(const FailingCase &Given, StringRef Output,
+                                Judge &TheJudge, const ReduceOptions &Options) {
+  auto Folder = openCampaign();
+  if (!Folder)
+    return Folder.takeError();
+  auto Done = reduceInto(Given, Out, nullptr, TheJudge, Options);
+  if (!Done)
+    return Done.takeError();
+  Expected<Finding> Stored =
+      addFinding(**Folder, Given, *Done, TheJudge, printSkipped);
+  if (!Stored)
+    return Stored.takeError();
+  if (Error Failure = savePage(makeReport(**Folder, {}, std::nullopt), **Folder)
+                          .takeError())
+    printWarning(toString(std::move(Failure)));
+
+  std::string Evidence = (*Folder)->pathOf(*Stored), File = Output.str();
+  if (Stored->best().fileText() != Done->Best.fileText()) {
+    printWarning(Evidence + " has this signature already, and keeps its case");
+    if (Out.empty())
+      if (Error Failure = writeFile(File, Done->Best.fileText()))
+        return Failure;
+  } else if (Out.empty()) {
+    File = joinPath(Evidence, Stored->bestFile());
+  }
+  tell(Given, *Done, File, TheJudge.Compile.Tools, Evidence);
+  return Error::success();
 }
 
 static Error reduceFile(Judge &TheJudge, const ReduceOptions &Options) {
@@ -224,7 +292,13 @@ static Error reduceFile(Judge &TheJudge, const ReduceOptions &Options) {
   }
   if (Error Failure = refuseOverwriting(Output, {Path}))
     return Failure;
-  return reduceInto(*Given, Output, nullptr, TheJudge, Options);
+  if (!CampaignPath.empty())
+    return reduceIntoCampaign(*Given, Output, TheJudge, Options);
+  auto Done = reduceInto(*Given, Output, nullptr, TheJudge, Options);
+  if (!Done)
+    return Done.takeError();
+  tell(*Given, *Done, Output, TheJudge.Compile.Tools);
+  return Error::success();
 }
 
 static Expected<ExitStatus> reduceAndTell() {

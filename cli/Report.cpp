@@ -133,14 +133,7 @@ static void printJson(const Report &Told, StringRef Page) {
 }
 
 static void printText(const Report &Told, StringRef Page) {
-  constexpr size_t MaxListed = 20;
-  size_t News = 0;
-  for (const ReportedFinding &Each : Told.Findings)
-    if (Each.isNews() && ++News <= MaxListed)
-      outs() << formatv("{0,-4} {1}\n", standingName(Each.Stands),
-                        printableLine(Each.Found.Name.str()));
-  if (News > MaxListed)
-    outs() << formatv("... and {0} more\n", News - MaxListed);
+  outs() << renderNews(Told);
   for (const std::string &Cause : Told.Errors)
     outs() << "error: " << printableLine(Cause) << '\n';
   outs() << formatv("{0}; {1}. See {2}\n", Told.headline(), Told.describeRest(),
@@ -170,8 +163,8 @@ static Expected<ExitStatus> writeReports() {
   }
   if (!Folder)
     return Folder.takeError();
-  std::string Page = HtmlFile.empty() ? joinPath(FolderPath, "report.html")
-                                      : HtmlFile.getValue();
+  std::string Page =
+      HtmlFile.empty() ? joinPath(FolderPath, PageFile) : HtmlFile.getValue();
   for (auto [Flag, Path] : {std::pair<StringRef, StringRef>("--html", Page),
                             {"--junit", JUnitFile},
                             {"--markdown", MarkdownFile}})

@@ -7,7 +7,7 @@
 #include "support/Escape.h"
 #include "support/Interrupt.h"
 #include "target/compile/SelectorSupport.h"
-#include "triage/store/KnownFailures.h"
+#include "triage/report/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -250,32 +250,15 @@ static void printJson(const CampaignResult &Result,
   outs() << Summary << '\n';
 }
 
-static void printText(const CampaignResult &Result,
-                      const CampaignFolder &Folder) {
-  // Selection failures come by the hundred, and matter least.
-  constexpr unsigned MaxSelectionFailures = 10;
-  unsigned Listed = 0, SelectionFailures = 0;
-  for (const Finding &Found : Result.Findings) {
-    if (Found.Status == FindingStatus::Fixed)
-      continue;
-    ++Listed;
-    if (Found.verdict() == Verdict::SelectionFailure &&
-        ++SelectionFailures > MaxSelectionFailures)
-      continue;
-    outs() << formatv("{0}\n    {1} (seen {2}x{3}{4})\n",
-                      printableLine(Found.Name.str()),
-                      printableLine(Folder.pathOf(Found)), Found.count(),
-                      isNew(Found, Result.Run)              ? ", new"
-                      : Found.Status == FindingStatus::Back ? ", back"
-                                                            : "",
-                      Found.Reduced ? "" : ", unreduced");
-  }
-  if (SelectionFailures > MaxSelectionFailures)
-    outs() << formatv("... and {0} more selection failures; see 'iselfuzz "
-                      "report'\n",
-                      SelectionFailures - MaxSelectionFailures);
-  outs() << formatv("{0} findings in {1}. Seed {2}: {3}\n", Listed, Folder.Path,
-                    Result.Run.Seed, describeRates(Result.Run));
+/// What matters most comes last, where a terminal still shows it.
+static void printText(const RunRecord &Record, const Report &Told,
+                      const CampaignFolder &Folder, StringRef Page) {
+  outs() << formatv("{0} findings in {1}. Seed {2}: {3}\n",
+                    Told.Findings.size() - Told.count(Standing::Fixed),
+                    Folder.Path, Record.Seed, describeRates(Record))
+         << renderOpenFindings(Told);
+  if (!Page.empty())
+    outs() << "See " << printableLine(Page) << '\n';
 }
 
 static Expected<ExitStatus> runAndList() {
@@ -302,7 +285,15 @@ static Expected<ExitStatus> runAndList() {
   Progress.clear();
   if (!Result)
     return Result.takeError();
-  (Json ? printJson : printText)(*Result, **Folder);
+  Report Told = makeReport(**Folder, Known, std::nullopt);
+  std::string Page;
+  // The findings are stored, and `report` can make the page from them.
+  if (Error Failure = savePage(Told, **Folder).moveInto(Page))
+    printWarning(toString(std::move(Failure)));
+  if (Json)
+    printJson(*Result, **Folder);
+  else
+    printText(Result->Run, Told, **Folder, Page);
   for (const std::string &Cause : Result->Run.Errors)
     if (Result->Failed)
       printError(createStringError(Cause));

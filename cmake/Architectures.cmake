@@ -25,6 +25,7 @@ set_source_files_properties(${arch_folder}/Architecture.cpp PROPERTIES
 # What findings' reproducers are made from.
 set(evidence_folder ${share_folder}/evidence)
 copy_files(triage/evidence/templates ${evidence_folder})
+configure_file(triage/evidence/upstream.txt ${evidence_folder}/ COPYONLY)
 configure_file(${arch_folder}/common.s ${evidence_folder}/ COPYONLY)
 file(GLOB runtime_folders CONFIGURE_DEPENDS ${arch_folder}/*/runtime)
 foreach(folder ${runner_folder}/runtime ${runtime_folders})

@@ -22,6 +22,12 @@ std::string issueDraft(const Facts &Known);
 /// The main facts as plain text.
 std::string summary(const Facts &Known);
 
+/// An extended regular expression for a line of assembly, without its
+/// indentation, that makes code or data.
+inline constexpr StringLiteral TellingLine =
+    "^([^.]|\\.L(BB|CPI|JTI)|\\.(cfi_|byte|short|long|quad|[hx]?word|half|zero|"
+    "space))";
+
 /// The lines of \p Assembly that make code or data, with an empty one in place
 /// of each other line.
 SmallVector<StringRef> tellingLines(StringRef Assembly);

@@ -5,6 +5,8 @@
 #include "support/compat/Passes.h"
 #include "target/profile/Backend.h"
 #include "target/versions/OlderIR.h"
+#include "triage/evidence/StoppedMIR.h"
+#include "triage/evidence/Upstream.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCAsmInfo.h"
@@ -18,9 +20,10 @@ std::string Facts::claim() const {
   std::string Reason = printableLine(Seen.reason());
   switch (Seen.verdict()) {
   case Verdict::Miscompile:
-    return Failing.Target.isExecuted() || Seen.blame().Pass.empty()
-               ? "llc makes wrong code"
-               : "llc makes wrong MIR in " + printableLine(Seen.blame().Pass);
+    if (wasRun() || Seen.blame().Pass.empty())
+      return "llc makes wrong code";
+    return (Fault ? "llc makes wrong MIR in " : "llc goes wrong in ") +
+           printableLine(Seen.blame().Pass);
   case Verdict::Crash:
     return "llc crashes: " + Reason;
   case Verdict::Hang:
@@ -32,7 +35,7 @@ std::string Facts::claim() const {
   }
 }
 
-static StringRef beforeComment(StringRef Line, StringRef Comment) {
+StringRef beforeComment(StringRef Line, StringRef Comment) {
   bool Quoted = false;
   for (size_t I = 0; I < Line.size(); ++I) {
     if (!Quoted && Line.drop_front(I).starts_with(Comment))
@@ -45,11 +48,12 @@ static StringRef beforeComment(StringRef Line, StringRef Comment) {
   return Line;
 }
 
-/// What llc -asm-verbose=false prints, but for AMDGPU's metadata.
+/// What llc -asm-verbose=false prints.
 static std::string withoutComments(StringRef Assembly, StringRef Comment) {
   std::string Plain;
-  for (StringRef Line :
-       split(Assembly.split("\t.amdgpu_metadata").first, '\n')) {
+  if (Assembly.empty())
+    return Plain;
+  for (StringRef Line : split(Assembly, '\n')) {
     StringRef Code = beforeComment(Line, Comment).rtrim();
     if (!Code.empty() || Line.empty())
       Plain += Code.str() + '\n';
@@ -57,8 +61,7 @@ static std::string withoutComments(StringRef Assembly, StringRef Comment) {
   return Plain;
 }
 
-static void gatherMiscompile(Facts &Known, Subject &Tested, StringRef Comment,
-                             Judge &TheJudge) {
+static void gatherMiscompile(Facts &Known, Subject &Tested, Judge &TheJudge) {
   const FailingCase &Failing = Known.Failing;
   auto Assemble = [&](Selector Which) -> std::string {
     auto Case = expectedToOptional(Tested.caseFor(Which));
@@ -67,15 +70,20 @@ static void gatherMiscompile(Facts &Known, Subject &Tested, StringRef Comment,
     auto Compiled = expectedToOptional(
         TheJudge.Compile.compile(*Case, {Failing.Target, Failing.OptLevel,
                                          Which, CompileMode::Quick, true}));
-    return Compiled ? withoutComments(Compiled->Output, Comment) : "";
+    if (!Compiled)
+      return "";
+    return StringRef(Compiled->Output).split("\t.amdgpu_metadata").first.str();
   };
-  Known.Assembly = Assemble(Failing.Which);
+  Known.CommentedAssembly = Assemble(Failing.Which);
+  Known.Assembly = withoutComments(Known.CommentedAssembly, Known.Comment);
   if (Known.Other && Known.Other->hasCode())
-    Known.OtherAssembly = Assemble(Known.otherSelector());
+    Known.OtherAssembly =
+        withoutComments(Assemble(Known.otherSelector()), Known.Comment);
 
   const TrialSet &Trials = Tested.trials();
   if (Trials.empty()) {
-    Known.Obstacle = "the input has no defined result: " + Trials.Reason;
+    if (Known.wasRun())
+      Known.Obstacle = "the input has no defined result: " + Trials.Reason;
     return;
   }
   Trial Try = Trials.trial(0);
@@ -86,9 +94,10 @@ static void gatherMiscompile(Facts &Known, Subject &Tested, StringRef Comment,
                         PassCheckMode::Blame, TheJudge.Host)))
       Known.Fault = std::move(Report->Fault);
 
-  if (!Failing.Target.isExecuted()) {
-    if (!Known.Fault)
-      Known.Obstacle = "no pass was seen to go wrong";
+  if (!Known.wasRun()) {
+    // Poison alone is no miscompile, so something else was found.
+    if (Known.Fault && !Known.Fault->IsConcrete)
+      Known.Fault.reset();
   } else if (Failing.Target.Simulator) {
     Known.Obstacle = "only the profile's simulator runs the code";
   } else if (Error Failure =
@@ -106,13 +115,17 @@ Facts gatherFacts(const Finding &Found, Judge &TheJudge) {
   FailingCase &Failing = Known.Failing;
   std::unique_ptr<TargetMachine> Machine = createTargetMachine(Failing.Target);
   Known.Backend = Machine->getTarget().getBackendName();
+  Known.Comment = syntaxOf(*Machine).getCommentString();
+  Known.Upstream = likelyReports(Found.Name);
   Known.Verifies = codeGenMachine(*Machine)->isMachineVerifierClean() ||
                    Failing.Seen.verdict() == Verdict::Verifier;
 
   constexpr unsigned FewInputs = 4;
   InputPlan Inputs{.Count = FewInputs};
-  if (Failing.Seen.miscompile())
-    Inputs = {.Count = 0, .Given = Failing.Seen.miscompile()->Input};
+  // A wrong access needs no input to be seen.
+  if (const Miscompile *Wrong = Failing.Seen.miscompile();
+      Wrong && (Known.wasRun() || !Wrong->Input.empty()))
+    Inputs = {.Count = 0, .Given = Wrong->Input};
   auto Tested =
       TheJudge.prepare(Failing.Case, Failing.Function, Failing.Target, Inputs);
   if (!Tested) {
@@ -134,8 +147,13 @@ Facts gatherFacts(const Finding &Found, Judge &TheJudge) {
   Known.Other = expectedToOptional(TheJudge.judge(
       **Tested, Known.otherSelector(), Failing.OptLevel, CompileMode::Quick));
   if (Known.isMiscompile())
-    gatherMiscompile(Known, **Tested, syntaxOf(*Machine).getCommentString(),
-                     TheJudge);
+    gatherMiscompile(Known, **Tested, TheJudge);
+  if (Known.Fault && Failing.Case.Kind == CaseKind::MIR &&
+      Known.Fault->Blamed.Pass == Failing.Seen.blame().Pass)
+    Known.StoppedMIR =
+        expectedToOptional(
+            bodyAfter(Failing, Known.Fault->Blamed.Pass, TheJudge.Host))
+            .value_or("");
   return Known;
 }
 

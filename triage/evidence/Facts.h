@@ -26,16 +26,25 @@ struct Facts {
   /// What the other selector makes of the case, on the same input.
   std::optional<Judgement> Other;
 
+  /// Links to reports of bugs with the same signature.
+  std::vector<std::string> Upstream;
+
   /// The rest is for a miscompile. The assembly has no comments.
   std::string Assembly, OtherAssembly;
+  /// The first as llc prints it, and what starts a comment there.
+  std::string CommentedAssembly, Comment;
   std::optional<PassFault> Fault;
+  /// For a MIR case, its body as llc prints it after the pass of that fault.
+  std::string StoppedMIR;
   std::optional<Driver> Program;
-  /// Why there is neither a program nor a fault to show the bug with.
+  /// Why stock tools cannot show the bug.
   std::string Obstacle;
 
   bool isMiscompile() const {
     return Failing.Seen.verdict() == Verdict::Miscompile;
   }
+  /// Whether running the code is what showed the miscompile.
+  bool wasRun() const { return Failing.Seen.Executed > 0; }
   Selector otherSelector() const {
     return Failing.Which == Selector::DAG ? Selector::GlobalISel
                                           : Selector::DAG;
@@ -45,5 +54,8 @@ struct Facts {
 };
 
 Facts gatherFacts(const Finding &Found, Judge &TheJudge);
+
+/// \p Line up to the first \p Comment that is not in quotes.
+StringRef beforeComment(StringRef Line, StringRef Comment);
 
 } // namespace iselfuzz

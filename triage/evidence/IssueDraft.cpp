@@ -1,6 +1,7 @@
 #include "triage/evidence/Documents.h"
 
 #include "support/Escape.h"
+#include "triage/title/Title.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -47,40 +48,63 @@ static std::string formatRows(const Rows &All) {
 }
 
 static Rows outcomeRows(const Judgement &Seen) {
-  Rows All{{"message", Seen.reason()}};
   if (const Miscompile *Wrong = Seen.miscompile())
-    All = {{"input", Wrong->Input},
-           {"expected", Wrong->Expected},
-           {"actual", Wrong->Actual}};
-  All.insert(All.end(),
-             {{"pass", Seen.blame().Pass}, {"culprit", Seen.culprit()}});
-  return All;
+    return {{"input", Wrong->Input},
+            {"expected", Wrong->Expected},
+            {"actual", Wrong->Actual}};
+  return {{"message", Seen.reason()}};
+}
+
+static Rows blameRows(const Judgement &Seen) {
+  return {{"pass", Seen.blame().Pass}, {"culprit", Seen.culprit()}};
+}
+
+/// How the blame was established, as a clause.
+static StringRef describeGrounds(Grounds Basis) {
+  switch (Basis) {
+  case Grounds::None:
+    return "";
+  case Grounds::Elimination:
+    return "this step could not be checked, and no other is left";
+  case Grounds::Experiment:
+    return "without this step, the code runs right";
+  case Grounds::Comparison:
+    return "an interpreter finds the function right before this step, and "
+           "wrong after it";
+  }
+  llvm_unreachable("unknown grounds");
+}
+
+/// A row whose further lines are indented to match.
+static std::string formatBlock(StringRef Label, StringRef Body) {
+  std::string Text, Lead = Label.str() + ":";
+  for (StringRef Line : split(Body, '\n'))
+    if (!Line.trim().empty())
+      Text += formatv("{0,-10} {1}\n", std::exchange(Lead, ""),
+                      printableLine(Line.trim()));
+  return Text;
 }
 
 std::string summary(const Facts &Known) {
-  return formatRows({{"signature", Known.Found.Name.str()},
+  const Judgement &Seen = Known.Failing.Seen;
+  const Blame &Blamed = Seen.blame();
+  return formatRows({{"title", titleOf(Known.Failing).str()},
+                     {"signature", Known.Found.Name.str()},
                      {"command", commandLine(Known)},
                      {"function", Known.Failing.Function}}) +
-         formatRows(outcomeRows(Known.Failing.Seen)) +
-         formatRows({{"other", selectorTitle(Known.otherSelector()).str() +
+         formatRows(outcomeRows(Seen)) +
+         formatBlock("garbage",
+                     Seen.miscompile() ? Seen.miscompile()->Garbage : "") +
+         formatRows(blameRows(Seen)) +
+         formatBlock("made by", Blamed.Steps.empty() ? Blamed.Maker : "") +
+         formatBlock("before", Blamed.Before) +
+         formatBlock("after", Blamed.After) +
+         formatRows({{"grounds", describeGrounds(Blamed.Basis).str()},
+                     {"avoid by", Blamed.Workaround},
+                     {"other", selectorTitle(Known.otherSelector()).str() +
                                    " " + otherOutcome(Known)},
+                     {"see also", join(Known.Upstream, " ")},
                      {"llvm", version(Known.Tools)}});
-}
-
-/// Code spans need no escapes, which the tracker's title field would show.
-static std::string title(const Facts &Known) {
-  constexpr size_t MaxCause = 180;
-  static constexpr StringLiteral Leads[] = {"Miscompile", "Crash", "Hang",
-                                            "Bad machine code", "Failure"};
-  const Judgement &Seen = Known.Failing.Seen;
-  std::string Cause = Known.Found.Name.withoutVariant().tail();
-  if (Known.isMiscompile())
-    Cause = (Seen.culprit().empty() ? Seen.Shape : Seen.culprit()) +
-            (Seen.blame().Pass.empty() ? "" : " in " + Seen.blame().Pass);
-  return formatv("[{0}][{1}] {2}: {3}", Known.Backend,
-                 selectorTitle(Known.Failing.Which),
-                 Leads[static_cast<int>(Seen.verdict())],
-                 markdownCode(Cause.substr(0, MaxCause)));
 }
 
 /// A paragraph and its block, or nothing if \p Body is empty. The block is cut
@@ -104,32 +128,77 @@ static std::string codeOf(StringRef Assembly) {
   return join(Lines, "\n");
 }
 
-static std::string tellMiscompile(const Facts &Known) {
-  const FailingCase &Failing = Known.Failing;
-  std::string Text = section(
-      "A call of " + markdownCode("@" + Failing.Function) +
-          (Failing.Target.isExecuted()
-               ? " goes wrong when it is run. The expected result comes from "
-                 "an interpreter that follows the LangRef:"
-               : " goes wrong. The code was not run: both results come from "
-                 "an interpreter, before and after the pass:"),
-      formatRows(outcomeRows(Failing.Seen)));
-  if (Known.Fault) {
-    std::string Pass = markdownCode(Known.Fault->Blamed.Pass);
-    Text += section("Before " + Pass + ":", Known.Fault->Before);
-    Text += section("After " + Pass +
-                        (Known.Fault->IsConcrete
-                             ? ", where it is first wrong:"
-                             : ", where it is first poison or undefined:"),
-                    Known.Fault->After);
+/// How the expected and the actual result came to be known.
+static StringRef describeMethod(const Facts &Known) {
+  if (Known.wasRun())
+    return "goes wrong when it is run. The expected result comes from an "
+           "interpreter that follows the LangRef:";
+  if (Known.Fault)
+    return "goes wrong. The code was not run: both results come from an "
+           "interpreter, before and after the pass:";
+  return "goes wrong. This was not seen by running the code, but by comparing "
+         "what the backend makes of the function with what the LangRef "
+         "requires:";
+}
+
+static std::string tellBlame(const Judgement &Seen) {
+  const Blame &Blamed = Seen.blame();
+  SmallVector<std::string> Sentences;
+  if (Blamed.IsConvention)
+    Sentences.emplace_back("The selectors pass its values differently.");
+  if (!Blamed.Pass.empty()) {
+    // Without grounds, only what comes before the pass is known to be right.
+    bool IsSure = Blamed.Basis != Grounds::None || !Blamed.Steps.empty();
+    Sentences.push_back("It goes wrong in " + markdownCode(Blamed.Pass) +
+                        (IsSure ? "." : " or later."));
   }
+  if (!Blamed.Steps.empty())
+    Sentences.push_back("The step at fault is " +
+                        markdownCode(printSteps(Blamed.Steps)) + ".");
+  if (!Blamed.Maker.empty())
+    Sentences.push_back("It is taken by " + markdownCode(Blamed.Maker) + ".");
+  if (Blamed.Basis != Grounds::None)
+    Sentences.push_back("The evidence: " + describeGrounds(Blamed.Basis).str() +
+                        ".");
+  return Sentences.empty() ? "" : "\n" + join(Sentences, " ") + "\n";
+}
+
+/// Both sides of the step, or failing that of the whole pass.
+static std::string showStep(const Facts &Known) {
+  const Blame &Blamed = Known.Failing.Seen.blame();
+  if (!Blamed.Before.empty() || !Blamed.After.empty() || !Known.Fault)
+    return section("Before the step:", Blamed.Before) +
+           section("After it:", Blamed.After);
+  std::string Pass = markdownCode(Known.Fault->Blamed.Pass);
+  return section("Before " + Pass + ":", Known.Fault->Before) +
+         section("After " + Pass +
+                     (Known.Fault->IsConcrete
+                          ? ", where it is first wrong:"
+                          : ", where it is first poison or undefined:"),
+                 Known.Fault->After);
+}
+
+static std::string tellMiscompile(const Facts &Known) {
+  const Judgement &Seen = Known.Failing.Seen;
+  std::string Text =
+      section("A call of " + markdownCode("@" + Known.Failing.Function) + " " +
+                  describeMethod(Known),
+              formatRows(outcomeRows(Seen)));
+  Text += section("It takes garbage in bits beside an argument, which a caller "
+                  "need not clear:",
+                  Seen.miscompile()->Garbage);
+  Text += tellBlame(Seen) + showStep(Known);
+  if (!Seen.blame().Workaround.empty())
+    Text += "\nWith " + markdownCode(Seen.blame().Workaround) +
+            ", llc gets this case right.\n";
   return Text + section("The code:", codeOf(Known.Assembly), "asm");
 }
 
 static std::string tellFailure(const Judgement &Seen,
                                const CompileFailure &Failure) {
   constexpr size_t MaxFrames = 12;
-  std::string Text = section("It fails so:", formatRows(outcomeRows(Seen)));
+  std::string Text = section("It fails so:", formatRows(outcomeRows(Seen)) +
+                                                 formatRows(blameRows(Seen)));
   if (Seen.verdict() == Verdict::Verifier)
     Text += section("The verifier's report:", Failure.Log);
   else if (Seen.verdict() != Verdict::SelectionFailure)
@@ -141,7 +210,7 @@ static std::string tellFailure(const Judgement &Seen,
 
 std::string issueDraft(const Facts &Known) {
   const FailingCase &Failing = Known.Failing;
-  std::string Text = "# " + title(Known) + "\n\n";
+  std::string Text = "# " + titleOf(Failing).markdown() + "\n\n";
   Text += formatv("With LLVM {0}, {1} for this {2}:\n\n",
                   markdownCode(version(Known.Tools)),
                   markdownText(StringRef(Known.claim()).split(':').first),
@@ -162,6 +231,10 @@ std::string issueDraft(const Facts &Known) {
   if (Known.Found.Types.size() > 1)
     Text += "\nThe same was seen with these types: " +
             join(map_range(Known.Found.Types, markdownCode), ", ") + ".\n";
+  if (!Known.Upstream.empty())
+    Text +=
+        "\nThis is likely the bug of " + join(Known.Upstream, " or ") +
+        ", whose case fails in the same way. That has not been confirmed.\n";
   return Text + "\nFound by iselfuzz.\n";
 }
 

@@ -165,7 +165,8 @@ static Expected<std::string> replayScript(const Facts &Known) {
 }
 
 Expected<std::string> reproduceScript(const Facts &Known) {
-  if ((Known.isMiscompile() && Known.Failing.Target.Simulator) ||
+  if ((Known.isMiscompile() && Known.wasRun() &&
+       Known.Failing.Target.Simulator) ||
       (Known.Tools.isLinked() && isOwnBackend(Known.Backend)))
     return replayScript(Known);
   const FailingCase &Failing = Known.Failing;
@@ -196,8 +197,14 @@ Expected<std::string> reproduceScript(const Facts &Known) {
   } else if (Known.Fault && Known.Obstacle.empty()) {
     Body = "wrong-mir.sh";
     Script.setList("print_flags", printFlags(*Known.Fault));
+  } else if (!Known.wasRun() && !Known.Assembly.empty()) {
+    Body = "wrong-assembly.sh";
+    Script.set("comment", Known.Comment);
+    Script.set("telling_line", TellingLine);
   } else {
-    Script.set("obstacle", printableLine(Known.Obstacle));
+    Script.set("obstacle", Known.Obstacle.empty()
+                               ? "llc gave no assembly"
+                               : printableLine(Known.Obstacle));
   }
 
   Expected<std::string> Head = Script.fill("common.sh");

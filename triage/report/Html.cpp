@@ -4,6 +4,7 @@
 #include "support/Escape.h"
 #include "support/Files.h"
 #include "triage/report/Report.h"
+#include "triage/store/Generated.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -29,6 +30,13 @@ static std::string linkTo(const std::string &Path, StringRef PagePath) {
       fs::proximate(fs::absolute(Path, Ignored), Base, Ignored).native());
 }
 
+static std::string knownLink(const ReportedFinding &Each) {
+  if (!Each.Known || Each.Known->Link.empty())
+    return {};
+  return formatv(" <a href='{0}' rel=noreferrer>known issue</a>",
+                 escapeHTML(Each.Known->Link));
+}
+
 static std::string renderFiles(const ReportedFinding &Each,
                                StringRef PagePath) {
   std::string Address = linkTo(Each.Folder, PagePath);
@@ -39,61 +47,75 @@ static std::string renderFiles(const ReportedFinding &Each,
       if (StringRef Name = sys::path::filename(Path); !Name.ends_with(".tmp"))
         Text += formatv(" <a href='{0}/{1}'>{2}</a>", Address,
                         escapeLinkPath(Name), escapeHTML(Name));
-  if (Each.Known && !Each.Known->Link.empty())
-    Text += formatv(" <a href='{0}' rel=noreferrer>known issue</a>",
-                    escapeHTML(Each.Known->Link));
-  return Text;
+  return Text + knownLink(Each);
+}
+
+/// What the script filters by.
+static std::string attributesOf(const ReportedFinding &Each) {
+  return formatv("class=finding id='{0}' data-verdict={1} data-target='{2}' "
+                 "data-selector={3} data-status={4}",
+                 escapeHTML(Each.Found.Id), nameOf(Each.Found.verdict()),
+                 escapeHTML(Each.target()), Each.selector(),
+                 standingName(Each.Stands));
+}
+
+static std::string statusTag(const ReportedFinding &Each) {
+  return formatv("<span class='tag {0}'>{0}</span>", standingName(Each.Stands));
+}
+
+static StringRef unreducedTag(const ReportedFinding &Each) {
+  return Each.Found.Reduced ? ""
+                            : "<span class='tag unreduced'>unreduced</span>";
 }
 
 static std::string renderFinding(const ReportedFinding &Each,
                                  StringRef PagePath) {
   const Finding &Found = Each.Found;
   std::string Text = formatv(
-      "<details class=finding id='{0}' data-verdict={1} data-target='{2}' "
-      "data-selector={3} data-status={4}><summary><span class='tag {4}'>{4}"
-      "</span><span class=where>{2} {3}</span><code>{5}</code>{6}"
-      "<span class=size>{7} instr.</span><span class=seen>{8}&times;</span>"
-      "</summary>\n<pre>{9}</pre><dl>",
-      escapeHTML(Found.Id), nameOf(Found.verdict()), escapeHTML(Each.target()),
-      Each.selector(), standingName(Each.Stands), escapeHTML(Each.cause()),
-      Found.Reduced ? "" : "<span class='tag unreduced'>unreduced</span>",
-      countInstructions(Found.best().Case), Found.count(),
+      "<details {0}><summary>{1}<span class=title>{2}</span>{3}"
+      "<span class=size>{4} instr.</span><span class=seen>{5}&times;</span>"
+      "</summary>\n<pre>{6}</pre><dl>",
+      attributesOf(Each), statusTag(Each), escapeHTML(Each.title().str()),
+      unreducedTag(Each), countInstructions(Found.best().Case), Found.count(),
       escapeHTML(Each.caseText()));
-  std::vector<Fact> Facts = Each.facts();
-  Facts.push_back({"Signature", Found.Name.str()});
-  for (const Fact &Told : Facts)
+  for (const Fact &Told : Each.facts())
     Text += formatv("<dt>{0}<dd>{1}", Told.Label, escapeHTML(Told.Text));
   return Text + "<dt>Files<dd class=files>" + renderFiles(Each, PagePath) +
          "</dl></details>\n";
 }
 
-/// A group for each verdict. Selection failures come by the hundred, so they
-/// get a closed one for each target and selector.
+/// Selection failures come by the thousand, so each is only a row of a table.
+static std::string renderRow(const ReportedFinding &Each, StringRef PagePath) {
+  return formatv("<tr {0}><td>{1}<td><a href='{2}/'>{3}</a> {4}"
+                 "<small>{5}</small><td><a href='{2}/{6}'>case</a>{7}"
+                 "<td class=seen>{8}&times;\n",
+                 attributesOf(Each), statusTag(Each),
+                 linkTo(Each.Folder, PagePath), escapeHTML(Each.title().str()),
+                 unreducedTag(Each), escapeHTML(Each.Found.Name.str()),
+                 Each.Found.bestFile(), knownLink(Each), Each.Found.count());
+}
+
+/// A group for each verdict.
 static std::string renderFindings(const Report &Told, StringRef PagePath) {
   static constexpr StringLiteral Titles[] = {"Miscompiles", "Crashes", "Hangs",
                                              "Verifier errors",
                                              "Selection failures"};
-  std::map<std::tuple<Verdict, StringRef, StringRef>,
-           std::vector<const ReportedFinding *>>
-      Groups;
-  for (const ReportedFinding &Each : Told.Findings)
-    if (Verdict Which = Each.Found.verdict();
-        Which == Verdict::SelectionFailure)
-      Groups[{Which, Each.selector(), Each.target()}].push_back(&Each);
-    else
-      Groups[{Which, "", ""}].push_back(&Each);
   std::string Text;
-  for (const auto &[Key, Members] : Groups) {
-    auto [Which, Selector, Target] = Key;
-    Text += formatv("<details class='group {0}'{1}><summary>{2} <span "
-                    "class=where>{3} {4}</span> <span class=count>{5}</span>"
-                    "</summary>\n",
-                    nameOf(Which), Selector.empty() ? " open" : "",
-                    Titles[static_cast<int>(Which)], escapeHTML(Target),
-                    Selector, Members.size());
-    for (const ReportedFinding *Each : Members)
-      Text += renderFinding(*Each, PagePath);
-    Text += "</details>\n";
+  for (Verdict Which : FindingVerdicts) {
+    bool IsTable = Which == Verdict::SelectionFailure;
+    std::string Members;
+    size_t Count = 0;
+    for (const ReportedFinding &Each : Told.Findings)
+      if (Each.Found.verdict() == Which) {
+        Members += (IsTable ? renderRow : renderFinding)(Each, PagePath);
+        ++Count;
+      }
+    if (Count)
+      Text += formatv("<details class='group {0}'{1}><summary>{2} <span "
+                      "class=count>{3}</span></summary>\n{4}</details>\n",
+                      nameOf(Which), IsTable ? "" : " open",
+                      Titles[static_cast<int>(Which)], Count,
+                      IsTable ? "<table>\n" + Members + "</table>" : Members);
   }
   return Text;
 }
@@ -192,6 +214,16 @@ std::string renderHTML(const Report &Told, StringRef PagePath) {
                  renderFilters(Told), renderFindings(Told, PagePath),
                  renderNotes(Told), renderMatrix(Told), renderPlots(Told),
                  StringRef(Script), renderErrors(Told));
+}
+
+Expected<std::string> savePage(const Report &Told,
+                               const CampaignFolder &Folder) {
+  std::string Path = joinPath(Folder.Path, PageFile);
+  if (Error Failure = writeGenerated(Folder.Path,
+                                     {{PageFile.str(), renderHTML(Told, Path)}},
+                                     IfEdited::MovesAside))
+    return Failure;
+  return Path;
 }
 
 } // namespace iselfuzz

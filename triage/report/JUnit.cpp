@@ -40,7 +40,7 @@ struct Suite {
     add(Class, Each.Found.Id,
         formatv("<failure type=\"{0}\" message=\"{1}: {2}\">{3}</failure>",
                 nameOf(Each.Found.verdict()), standingName(Each.Stands),
-                escapeXML(Each.Found.Name.str()), escapeXML(Text))
+                escapeXML(Each.title().str()), escapeXML(Text))
             .str());
   }
 };
@@ -66,7 +66,7 @@ std::string renderJUnit(const Report &Told) {
     else
       Suites[Name].skip(
           Name, Each.Found.Id,
-          formatv("{0}: {1}", standingName(Each.Stands), Each.Found.Name.str())
+          formatv("{0}: {1}", standingName(Each.Stands), Each.title().str())
               .str());
   }
   for (const std::string &Damage : Told.Damage)

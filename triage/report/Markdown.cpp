@@ -39,7 +39,7 @@ static std::string describeCase(const ReportedFinding &Each) {
   return formatv(
       "\n{0} ({1}{2})\n\n<details><summary>Case and command</summary>"
       "\n\n{3}\n\n{4}\n{5}\n</details>\n",
-      "#### " + markdownCode(Each.Found.Name.str()), standingName(Each.Stands),
+      "#### " + Each.title().markdown(), standingName(Each.Stands),
       Each.Found.Reduced ? "" : ", unreduced",
       markdownCode("findings/" + Each.Found.Id),
       markdownBlock(Each.caseText(), IsIR ? "llvm" : "yaml"),
@@ -47,9 +47,8 @@ static std::string describeCase(const ReportedFinding &Each) {
 }
 
 static std::string describeRow(const ReportedFinding &Each) {
-  return formatv("| {0} | {1} | {2} |\n",
-                 markdownCodeCell(Each.Found.Name.str()), Each.Found.count(),
-                 markdownCodeCell(Each.Found.Id));
+  return formatv("| {0} | {1} | {2} |\n", markdownText(Each.title().str()),
+                 Each.Found.count(), markdownCodeCell(Each.Found.Id));
 }
 
 static std::string matrixHead(const Report &Told) {
@@ -77,16 +76,20 @@ static std::vector<std::string> matrixRows(const Report &Told) {
 }
 
 std::string renderMarkdown(const Report &Told) {
-  std::vector<std::string> Errors, Cases, OtherNews, Fixed, Failing, Notes;
+  std::vector<std::string> Errors, Cases, OtherNews, Fixed, Failing, Gaps,
+      Notes;
   for (const ReportedFinding &Each : Told.Findings) {
-    bool Serious = Each.Found.verdict() != Verdict::SelectionFailure;
-    if (Each.isNews() && Serious && Cases.size() < MaxCases)
+    if (Each.Found.verdict() == Verdict::SelectionFailure) {
+      if (Each.Stands <= Standing::Failing || Each.JustFixed)
+        Gaps.push_back("| " + standingName(Each.Stands).str() + " " +
+                       describeRow(Each));
+    } else if (Each.isNews() && Cases.size() < MaxCases)
       Cases.push_back(describeCase(Each));
     else if (Each.isNews())
       OtherNews.push_back(describeRow(Each));
     else if (Each.JustFixed)
       Fixed.push_back(describeRow(Each));
-    else if (Each.Stands == Standing::Failing && Serious)
+    else if (Each.Stands == Standing::Failing)
       Failing.push_back(describeRow(Each));
   }
   for (StringRef Cause : Told.Errors)
@@ -102,15 +105,18 @@ std::string renderMarkdown(const Report &Told) {
       markdownText(StringRef(Told.describeRuns()).take_front(400)));
   auto Table = [](StringRef Title) {
     return "### " + Title.str() +
-           "\n\n| Signature | Seen | Folder |\n|---|--:|---|\n";
+           "\n\n| Finding | Seen | Folder |\n|---|--:|---|\n";
   };
   addSection(Text, "### Errors\n\n", Errors, MaxRows);
   addSection(Text, "### New or back\n", Cases, MaxCases);
   addSection(Text, Table(Cases.empty() ? "New or back" : "Also new or back"),
              OtherNews, MaxRows);
   addSection(Text, Table("Fixed"), Fixed, MaxRows);
-  addSection(Text, Table("Still failing, selection failures aside"), Failing,
-             MaxRows);
+  addSection(Text, Table("Still failing"), Failing, MaxRows);
+  addSection(Text,
+             "### Selection failures\n\n| Status | Finding | Seen | Folder |\n"
+             "|---|---|--:|---|\n",
+             Gaps, MaxRows);
   addSection(Text, matrixHead(Told), matrixRows(Told), MaxRows);
   addSection(Text, "### Notes\n\n", Notes, MaxRows);
   return Text;

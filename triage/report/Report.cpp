@@ -1,6 +1,7 @@
 #include "triage/report/Report.h"
 
 #include "support/Escape.h"
+#include "triage/evidence/Upstream.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -74,9 +75,13 @@ std::vector<Fact> ReportedFinding::facts() const {
     Add("Input", Seen.miscompile()->Input);
     Add("Expected", Seen.miscompile()->Expected);
     Add("Actual", Seen.miscompile()->Actual);
+    Add("Garbage", Seen.miscompile()->Garbage);
   }
   Add("Pass", Seen.blame().Pass);
   Add("Culprit", Seen.culprit());
+  Add("Before", Seen.blame().Before);
+  Add("After", Seen.blame().After);
+  Add("Workaround", Seen.blame().Workaround);
   if (Seen.verdict() == Verdict::Crash)
     Add("Stack", join(ArrayRef(Seen.blame().Frames).take_front(6), "\n"));
   if (Seen.failure())
@@ -92,6 +97,8 @@ std::vector<Fact> ReportedFinding::facts() const {
         formatv("; {0} since {1}", Stands == Standing::Fixed ? "fixed" : "back",
                 formatTime(Found.StatusTime));
   Add("History", History);
+  Add("Signature", Found.Name.str());
+  Add("See also", join(likelyReports(Found.Name), "\n"));
   if (Known)
     Add("Known", StringRef(Known->Reason + " " + Known->Link).ltrim());
   return Facts;

@@ -4,8 +4,12 @@
 
 #include "triage/store/CampaignFolder.h"
 #include "triage/store/KnownFailures.h"
+#include "triage/title/Title.h"
 
 namespace iselfuzz {
+
+/// The page's name in a campaign's folder.
+inline constexpr StringLiteral PageFile = "report.html";
 
 /// Where a finding stands for the reader, most pressing first.
 enum class Standing { New, Back, Failing, Known, Fixed };
@@ -33,10 +37,7 @@ struct ReportedFinding {
   bool isNews() const { return Stands <= Standing::Back; }
   StringRef target() const { return Found.best().Target.Name; }
   StringRef selector() const { return nameOf(Found.best().Which); }
-  /// The name without its verdict, target and selector, if that leaves any.
-  std::string cause() const {
-    return Found.Name.tail().empty() ? Found.Name.str() : Found.Name.tail();
-  }
+  Title title() const { return titleOf(Found.best()); }
   /// These two cut what is too long to read: the folder has it whole.
   std::string caseText() const;
   std::vector<Fact> facts() const;
@@ -95,11 +96,19 @@ std::string formatDuration(double Seconds);
 
 /// One page that needs no other file. Its links are for a page at \p PagePath.
 std::string renderHTML(const Report &Told, StringRef PagePath);
+/// Writes that page into the campaign's folder, and returns its path.
+Expected<std::string> savePage(const Report &Told,
+                               const CampaignFolder &Folder);
 /// For that page, a <figure> for each plot. Empty if no time was spent.
 std::string renderPlots(const Report &Told);
 /// Only what is new or back counts as a failure.
 std::string renderJUnit(const Report &Told);
 /// Small enough for a step summary on GitHub, whatever it takes.
 std::string renderMarkdown(const Report &Told);
+/// For a terminal, worst last: the crashes and miscompiles that are not fixed
+/// by their titles, after a count of each other verdict.
+std::string renderOpenFindings(const Report &Told);
+/// For a terminal, worst first: what is new or back.
+std::string renderNews(const Report &Told);
 
 } // namespace iselfuzz

@@ -41,7 +41,7 @@ function revealLinked() {
   const finding = findings.find((each) => "#" + encodeURIComponent(each.id) === location.hash);
   if (!finding) return;
   if (finding.hidden) showOnly({});
-  finding.open = finding.parentElement.open = true;
+  finding.open = finding.closest(".group").open = true;
   finding.scrollIntoView();
 }
 

@@ -2,6 +2,7 @@
 
 #include "target/ir/TypeNames.h"
 #include "triage/signature/Variant.h"
+#include "triage/title/Title.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -111,6 +112,7 @@ static void mapFields(JSONFields &Fields, Sighting &Seen) {
 
 json::Object describeFinding(const Finding &Found, json::Object Others) {
   Others["verdict"] = nameOf(Found.verdict());
+  Others["title"] = titleOf(Found.best()).str();
   Others["signature"] = Found.Name.withoutVariant();
   Others["variant"] = Found.Name.Variant;
   return Others;

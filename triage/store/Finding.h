@@ -81,7 +81,7 @@ std::string makeFindingId(const Finding &New);
 /// Sorts worst first: by verdict, then the default selector, then native types.
 void rankFindings(std::vector<Finding> &Findings);
 
-/// The fields "verdict", "signature" and "variant", and \p Others.
+/// The fields "verdict", "title", "signature" and "variant", and \p Others.
 json::Object describeFinding(const Finding &Found, json::Object Others);
 
 json::Value toJSON(const Finding &Stored);

@@ -92,7 +92,7 @@ TEST(Markdown, FitsGitHubsLimit) {
   }
   std::string Text = renderMarkdown(Told);
   EXPECT_LT(Text.size(), 1U << 20);
-  EXPECT_EQ(StringRef(Text).count("</details>"), 19U);
+  EXPECT_EQ(StringRef(Text).count("</details>"), 20U);
   EXPECT_THAT(Text, HasSubstr("more are in the HTML report"));
 }
 
