@@ -7,6 +7,7 @@
 ; RUN: env SPOIL=compute exits 1 iselfuzz check %t.ll --selector dag --llc spoilt-llc
 
 ; TOLD:      from 4 instructions to 1
+; TOLD-NEXT: title: [X86] sub of i8 gives the wrong sign
 ; TOLD-NEXT: signature: miscompile any dag: [sub]
 ; TOLD-NEXT: command: {{.*}}spoilt-llc -mtriple=x86_64-unknown-linux-gnu -O0
 ; TOLD-NEXT: input: i8 0, i8 1
