@@ -56,6 +56,30 @@ RefValue Machine::allocate(const AllocaInst &Alloca, const Lane &Count) {
   return {Alloca.getType(), {Pointer}};
 }
 
+void Machine::noteAccess(const Instruction &I, const RefValue *Pointer,
+                         bool MayBeIdle) {
+  if (!(I.isVolatile() || I.isAtomic()) || Run.stopped() ||
+      Accesses.size() == MaxOrderedAccesses)
+    return;
+  if (CallDepth > 1) {
+    if (Accesses.empty() || Accesses.back().By)
+      Accesses.emplace_back();
+    return;
+  }
+  Accesses.push_back({.By = &I, .MayBeIdle = MayBeIdle});
+  if (!Pointer)
+    return;
+  Lane Resolved = Mem.resolve(Pointer->Lanes[0]);
+  const MemoryObject &Target = Mem.objectOf(Resolved);
+  Accesses.back().Place = Resolved.Origin;
+  Accesses.back().IsUnshared =
+      Target.Where == MemoryObject::OnStack || Target.IsConstant;
+}
+
+static bool surelyDiffer(const Lane &A, const Lane &B) {
+  return A.isExact() && B.isExact() && A.Bits != B.Bits;
+}
+
 Lane Machine::modify(const AtomicRMWInst &RMW, const Lane &Old,
                      const Lane &Operand) {
   Type *Ty = RMW.getType();
@@ -114,12 +138,15 @@ RefValue Machine::readModifyWrite(const AtomicRMWInst &RMW, Operands Args) {
   if (Run.stopped())
     return {};
   RefValue New = Args[1];
+  bool Changes = false;
   for (auto [Each, Before] : zip_equal(New.Lanes, Old.Lanes)) {
     // It may become a loop that ends when memory is found unchanged.
     if (Before.Poison)
       Run.inconclusive("atomicrmw on poison");
     Each = modify(RMW, Before, Each);
+    Changes |= surelyDiffer(Before, Each);
   }
+  noteAccess(RMW, &Args[0], !Changes);
   Mem.store(New, Pointer, Space, RMW.getAlign(), &RMW);
   return Old;
 }
@@ -143,8 +170,9 @@ RefValue Machine::compareExchange(const AtomicCmpXchgInst &Exchange,
     Run.inconclusive("cmpxchg compares poison");
   if (Exchange.isWeak())
     Succeeds = either(Succeeds, Lane::boolean(false), Run);
-  Mem.store({Ty, {selectLane(Succeeds, Args[2].Lanes[0], Old, Run)}}, Pointer,
-            Space, Exchange.getAlign(), &Exchange);
+  Lane New = selectLane(Succeeds, Args[2].Lanes[0], Old, Run);
+  noteAccess(Exchange, &Args[0], !surelyDiffer(Old, New));
+  Mem.store({Ty, {New}}, Pointer, Space, Exchange.getAlign(), &Exchange);
   return {Exchange.getType(), {Old, Succeeds}};
 }
 

@@ -115,11 +115,13 @@ RefValue Machine::execute(const Instruction &I, Operands Args) {
   case Instruction::Alloca:
     return allocate(cast<AllocaInst>(I), Args[0].Lanes[0]);
   case Instruction::Load:
+    noteAccess(I, &Args[0]);
     if (!admitInMemory(I.getType()))
       return {};
     return Mem.load(typeOf(I), Args[0].Lanes[0], spaceOf(Args[0]),
                     cast<LoadInst>(I).getAlign(), &I);
   case Instruction::Store:
+    noteAccess(I, &Args[1]);
     if (admitInMemory(I.getOperand(0)->getType()))
       Mem.store(Args[0], Args[1].Lanes[0], spaceOf(Args[1]),
                 cast<StoreInst>(I).getAlign(), &I);
@@ -132,6 +134,7 @@ RefValue Machine::execute(const Instruction &I, Operands Args) {
     return {};
   case Instruction::Call:
   case Instruction::Invoke:
+    noteAccess(I, nullptr);
     return call(cast<CallBase>(I), Args);
   case Instruction::VAArg:
     return nextVariadic(I.getType(), Args[0]);
@@ -274,6 +277,7 @@ RefOutcome Machine::run(const Function &F) {
   Outcome.IsUnsupported = Run.IsUnsupported;
   Outcome.HasGivenUp = !Run.isPoisonCertain();
   Outcome.Blocks = std::move(Entered);
+  Outcome.Accesses = std::move(Accesses);
   Outcome.Steps = Steps;
   Outcome.NeedsLargeStack = NeedsLargeStack;
   return Outcome;

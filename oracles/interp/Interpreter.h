@@ -11,6 +11,7 @@
 namespace llvm {
 class BasicBlock;
 class Function;
+class Instruction;
 } // namespace llvm
 
 namespace iselfuzz {
@@ -50,6 +51,21 @@ struct RefBytes {
   std::vector<uint8_t> Defined;
 };
 
+/// A volatile or atomic access that a run made.
+struct OrderedAccess {
+  /// Null for any number of them that a callee made.
+  const Instruction *By = nullptr;
+  /// Where it went. The object is 0 if that is not known.
+  Provenance Place = {};
+  /// Whether no other thread writes there: the stack, or a constant.
+  bool IsUnshared = false;
+  /// Whether it is an atomicrmw or a cmpxchg that may have changed nothing.
+  bool MayBeIdle = false;
+};
+
+/// A run lists no more of them.
+inline constexpr size_t MaxOrderedAccesses = 256;
+
 struct RefOutcome {
   enum class Kind { Returned, UndefinedBehavior, Inconclusive };
   Kind End = Kind::Returned;
@@ -70,6 +86,8 @@ struct RefOutcome {
   std::vector<std::pair<std::string, RefBytes>> Globals;
   uint64_t Steps = 0;
   bool NeedsLargeStack = false;
+  /// In the order in which it made them. Incomplete if the list is full.
+  std::vector<OrderedAccess> Accesses;
 };
 
 struct InterpreterOptions {

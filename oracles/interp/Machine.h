@@ -132,6 +132,9 @@ private:
   // Accesses.cpp: the instructions and intrinsics that use memory.
   Lane allocateOnStack(uint64_t Size, Align Alignment, Type *PointerTy);
   RefValue allocate(const AllocaInst &Alloca, const Lane &Count);
+  /// Lists \p I, if it is volatile or atomic. \p Pointer may be null.
+  void noteAccess(const Instruction &I, const RefValue *Pointer,
+                  bool MayBeIdle = false);
   RefValue readModifyWrite(const AtomicRMWInst &RMW, Operands Args);
   Lane modify(const AtomicRMWInst &RMW, const Lane &Old, const Lane &Operand);
   RefValue compareExchange(const AtomicCmpXchgInst &Exchange, Operands Args);
@@ -166,6 +169,7 @@ private:
   uint64_t Steps = 0, StackBytes = 0;
   bool NeedsLargeStack = false;
   SmallPtrSet<const BasicBlock *, 4> Entered;
+  std::vector<OrderedAccess> Accesses;
   /// The arguments that each va_list has yet to give, by its object and offset.
   std::map<std::pair<uint32_t, int64_t>, SmallVector<RefValue, 0>>
       VariadicLists;

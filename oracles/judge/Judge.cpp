@@ -9,11 +9,12 @@
 namespace iselfuzz {
 
 using OracleMaker = std::unique_ptr<Oracle>(Compiler &Tools);
-extern OracleMaker makeExecutionOracle, makeStageOracle, makeEmptyCodeOracle;
+extern OracleMaker makeExecutionOracle, makeStageOracle, makeEmptyCodeOracle,
+    makeAccessOracle;
 
 /// In the order in which they are asked.
 static constexpr std::array OracleMakers{makeExecutionOracle, makeStageOracle,
-                                         makeEmptyCodeOracle};
+                                         makeEmptyCodeOracle, makeAccessOracle};
 
 Judge::Judge(Toolchain Tools) : Compile(std::move(Tools), Host) {
   for (auto Make : OracleMakers)
