@@ -85,7 +85,8 @@ static Expected<Stages> watch(const AccessQuestion &Question,
       },
       [&](StringRef Pass, Function &F) {
         if (!IsMIR && F.getName() == Question.Name)
-          Add(Pass, F);
+          Add(Pass.starts_with("Unnamed pass") ? StringRef(IRPassesName) : Pass,
+              F);
       });
   if (!Compiled)
     return Compiled.takeError();
@@ -161,8 +162,10 @@ checkAccessesInProcess(const AccessQuestion &Question, WatchedCompile Compile) {
   if (Seen->Graphs.empty())
     return std::nullopt;
   std::optional<Sighting> Found = lookForMisfit(Question, *Seen);
-  if (!Found)
-    Found = lookForDetour(Question, *Seen);
+  // A detour also spoils the paths, and says better what happened.
+  if (std::optional<Sighting> Moved = lookForDetour(Question, *Seen);
+      Moved && (!Found || Found->Stage == Moved->Stage))
+    Found = Moved;
   if (!Found)
     return std::nullopt;
 

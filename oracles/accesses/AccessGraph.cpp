@@ -111,16 +111,18 @@ static void addNodes(const MachineInstr &MI, AccessBlock &Block) {
   }
   const MachineMemOperand &Memory = *MI.memoperands().front();
   LocationSize Size = Memory.getSize();
+  // FastISel gives an access to a frame object the size of the whole object.
+  bool IsSized =
+      Size.hasValue() && !Size.isScalable() && !Memory.getPseudoValue();
   AccessNode Node{{.Reads = Memory.isLoad(),
                    .Writes = Memory.isStore(),
                    .IsVolatile = Memory.isVolatile(),
                    .IsAtomic = Memory.isAtomic(),
-                   .Size = Size.hasValue() && !Size.isScalable()
-                               ? Size.getValue().getFixedValue()
-                               : 0,
+                   .Size = IsSized ? Size.getValue().getFixedValue() : 0,
                    .Ordering = orderingOf(MI, Memory)}};
   Node.Identity = &Memory;
-  // An expansion may copy its operand to instructions that do not access it.
+  // An expansion may copy its operand to instructions that do not access it,
+  // and a backend may mark accesses to its own places as volatile.
   Node.IsConditional = MF.getSubtarget().getInstrInfo()->isPredicated(MI) ||
                        (Node.Reads && !Loads) || (Node.Writes && !Stores) ||
                        Memory.getPseudoValue();

@@ -143,6 +143,13 @@ Miscompile diagnose(const Misfit &Seen, const AccessGraph &Before,
   if (Seen.What == Misfit::Kind::Missing)
     return diagnoseMissing(Seen, Made);
   auto IsVolatile = [](const AccessNode &Node) { return Node.IsVolatile; };
+  // Without one access, another path may fit all but the count or the order.
+  for (const AccessNode *Lost : keep(Made.Gone, IsVolatile))
+    if (none_of(keep(Made.New, IsVolatile), [&](const AccessNode *Heir) {
+          return sharesDirection(*Lost, *Heir);
+        }))
+      return diagnoseMissing(
+          {Misfit::Kind::Missing, {*Lost, /*IsIndivisible=*/true}}, Made);
   Nodes Old = keep(nodesOf(Before), IsVolatile),
         New = keep(nodesOf(After), IsVolatile);
   if (Seen.What == Misfit::Kind::OutOfOrder)

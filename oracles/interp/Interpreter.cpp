@@ -121,7 +121,11 @@ RefValue Machine::execute(const Instruction &I, Operands Args) {
     return Mem.load(typeOf(I), Args[0].Lanes[0], spaceOf(Args[0]),
                     cast<LoadInst>(I).getAlign(), &I);
   case Instruction::Store:
-    noteAccess(I, &Args[1]);
+    // The LangRef lets a store of undef have no effect.
+    noteAccess(I, &Args[1],
+               I.isAtomic() && any_of(Args[0].Lanes, [](const Lane &Each) {
+                 return Each.Poison || Each.Unspecified.isAllOnes();
+               }));
     if (admitInMemory(I.getOperand(0)->getType()))
       Mem.store(Args[0], Args[1].Lanes[0], spaceOf(Args[1]),
                 cast<StoreInst>(I).getAlign(), &I);
