@@ -141,13 +141,24 @@ static bool isSurelyUsed(const Instruction &Load) {
   });
 }
 
+/// A pass may trace a generic pointer back to the space that it was cast from.
+static bool mayBePrivate(const Instruction &I, unsigned Space,
+                         const Triple &Machine) {
+  return isThreadPrivate(Machine, Space) ||
+         (Space == 0 &&
+          any_of(instructions(I.getFunction()), [&](const Instruction &Each) {
+            const auto *Cast = dyn_cast<AddrSpaceCastInst>(&Each);
+            return Cast && isThreadPrivate(Machine, Cast->getSrcAddressSpace());
+          }));
+}
+
 static AtomicOrdering orderingToKeep(const Instruction &I,
                                      const Operands &Parts,
                                      const MachineFunction &MF) {
   const TargetSubtargetInfo &Subtarget = MF.getSubtarget();
   if (!isStrongerThanUnordered(Parts.Ordering) ||
       (isa<LoadInst>(I) && Parts.Ordering == Monotonic && !isSurelyUsed(I)) ||
-      isThreadPrivate(Subtarget.getTargetTriple(), Parts.Space) ||
+      mayBePrivate(I, Parts.Space, Subtarget.getTargetTriple()) ||
       MF.getTarget().Options.ThreadModel == ThreadModel::Single ||
       !Subtarget.enableAtomicExpand())
     return NotAtomic;
