@@ -5,12 +5,13 @@
 
 namespace iselfuzz {
 
-extern OracleMaker makeStageOracle;
+extern OracleMaker makeStageOracle, makeAccessOracle;
 
 using Outcome = Laboratory::Outcome;
 
 Laboratory::Laboratory(Oracle &Runs) : Runs(Runs) {
   Watchers.push_back(makeStageOracle(Tools));
+  Watchers.push_back(makeAccessOracle(Tools));
 }
 
 Outcome Laboratory::run(const Specimen &Wrong, StringRef Object) {

@@ -10,6 +10,7 @@
 #include "target/compile/Pipeline.h"
 #include "target/explain/Listing.h"
 #include "target/explain/dag/DAGExperiment.h"
+#include "oracles/core/Effect.h"
 
 namespace iselfuzz {
 
@@ -29,6 +30,8 @@ struct Difference {
   Symptom Shows = Symptom::WrongResult;
   /// For memory, each starts with the place, such as "buffer 0, byte 4: ".
   std::string Expected, Actual;
+  /// See Miscompile::Effect.
+  std::string Effect = describeEffect(Shows).str();
 };
 
 struct PassFault {

@@ -80,7 +80,7 @@ static Difference resultDifference(const RefOutcome &Expected,
                                    const RefOutcome &Actual) {
   return {Symptom::WrongResult,
           formatValue({Actual.Result.Ty, Expected.Result.Lanes}),
-          formatValue(Actual.Result)};
+          formatValue(Actual.Result), describeEffect({Actual.Result.Ty, Expected.Result.Lanes}, Actual.Result)};
 }
 
 /// The buffers and then the globals of an outcome, by their index in \p Like.

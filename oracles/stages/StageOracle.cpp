@@ -19,7 +19,7 @@ static Judgement miscompile(const PassFault &Fault, const Trial &Failing,
                             const Function &Reference) {
   return {.Outcome = Miscompile{formatInput(Failing.Input, Reference),
                                 Fault.What.Expected, Fault.What.Actual,
-                                Fault.What.Shows, Fault.Blamed},
+                                Fault.What.Shows, Fault.Blamed, Fault.What.Effect},
           .PassesChecked = true};
 }
 

@@ -277,7 +277,7 @@ LiftResult liftDAGs(const DAGProgram &Program, Module &Into,
       any_of(Source.getFunctionType()->subtypes(), isVectorTuple))
     return {nullptr, "an unusual signature"};
   Function *Lifted = Function::Create(Signature, Function::ExternalLinkage, "",
-                                      Source.getParent());
+                                      Into);
   Lifted->setCallingConv(Source.getCallingConv());
   Lifted->setAttributes(passingAttributes(Source.getAttributes(), *Signature));
   // Such as the denormal mode. The other attributes describe the IR's own body.
