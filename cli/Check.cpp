@@ -2,6 +2,7 @@
 
 #include "cli/CheckOptions.h"
 #include "support/Escape.h"
+#include "triage/title/Title.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -46,9 +47,11 @@ static void printText(StringRef File, const FailingCase &Checked) {
   if (Seen.InFallback)
     Row("note:", "not FastISel's fault: SelectionDAG alone fails like this");
   if (Seen.miscompile()) {
+    Row("title:", titleOf(Checked).str());
     Row("input:", Seen.miscompile()->Input);
     Row("expected:", Seen.miscompile()->Expected);
     Row("actual:", Seen.miscompile()->Actual);
+    Row("garbage:", Seen.miscompile()->Garbage);
   }
   Row("pass:", Seen.blame().Pass);
   Row("culprit:", Seen.culprit());

@@ -171,6 +171,8 @@ Error Campaign::play(const Round &Next, Judge &TheJudge) {
 
 Error Campaign::work() {
   Judge TheJudge(Plan.Tools);
+  if (Error Failure = Triage.blameStored(TheJudge))
+    return Failure;
   double SecondsReducing = 0;
   bool RoundsLeft = true;
   while (!isStopping()) {

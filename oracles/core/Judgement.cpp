@@ -47,7 +47,7 @@ std::string Judgement::reason() const {
   if (miscompile())
     return blame().Pass.empty()
                ? "the code was not run"
-               : "seen between the passes; the code was not run";
+               : "seen between the passes, not by running the code";
   if (agreement())
     return agreement()->NeededOwnCaller
                ? leadOf(Obstacle::UnclearConvention).str()

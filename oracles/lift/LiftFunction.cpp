@@ -40,6 +40,7 @@ private:
   void branchIf(Value *Condition, const MachineBasicBlock *Target);
   void branchThroughTable(const MachineInstr &MI);
   void leave() { B.CreateRet(Edge.leave(L, ResultMemory)); }
+  void showResults(const MachineInstr &MI);
   void completePhi(const MachineInstr &MI, PHINode &Phi);
 
   const MachineFunction &MF;
@@ -108,6 +109,18 @@ void FunctionLifter::branchThroughTable(const MachineInstr &MI) {
                     edgeTo(Target));
 }
 
+void FunctionLifter::showResults(const MachineInstr &MI) {
+  if (MI.isCall())
+    return;
+  for (const MachineOperand &Result : MI.defs()) {
+    Register Reg = Result.getReg();
+    if (MI.isCopy() && Reg.isPhysical())
+      L.Options.OnResult(B, MI, Reg, L.bits(1));
+    else if (Reg.isVirtual() && !MF.getRegInfo().use_nodbg_empty(Reg))
+      L.Options.OnResult(B, MI, Reg, L.valueOf(Reg));
+  }
+}
+
 void FunctionLifter::liftInstruction(const MachineInstr &MI) {
   L.MI = &MI;
   if (MI.isPHI()) {
@@ -129,6 +142,8 @@ void FunctionLifter::liftInstruction(const MachineInstr &MI) {
     leave();
   } else {
     L.lift(MI);
+    if (L.Options.OnResult && L.obstacle().empty())
+      showResults(MI);
     if (L.BranchTarget)
       branchIf(L.BranchCondition, std::exchange(L.BranchTarget, nullptr));
   }

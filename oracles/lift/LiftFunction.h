@@ -8,6 +8,7 @@
 
 namespace llvm {
 class MachineFunction;
+class MachineInstr;
 } // namespace llvm
 
 namespace iselfuzz {
@@ -29,6 +30,9 @@ struct LiftOptions {
   /// Whether nsw, nnan and the like make poison, and what is unclear gets the
   /// filler.
   bool HonoursFlags = true;
+  /// If set, is given each result of each instruction, and may add IR.
+  function_ref<void(BitBuilder &, const MachineInstr &, Register, Value *)>
+      OnResult = {};
 };
 
 struct LiftResult {

@@ -81,13 +81,13 @@ Change findMisbuilt(DAGTimeline &Timeline, StageJudge &Judge, unsigned VScale) {
   Watch.Explains = Watch.NotesValues = true;
   Timeline.replay();
 
-  ValueLog Source, Built;
+  ValueLog Source;
   const Function &F = *Timeline.IR->getFunction(Timeline.Name);
   for (const Instruction &I : instructions(F))
     Source.Places.try_emplace(&I, Source.Places.size());
   Source.record(Judge, *Timeline.IR->getFunction(Timeline.Question.Name));
   for (Filler Fill : {Filler::Noise, Filler::Ones, Filler::Zeros}) {
-    Built = {};
+    ValueLog Built;
     LiftResult Result = Timeline.lift(
         to_vector_of<const DAGSnapshot *>(make_pointer_range(DAGs)),
         {Side::Compiled, Fill, true}, VScale,

@@ -15,7 +15,6 @@
 #define LEGALIZE_DAG "_ZN4llvm12SelectionDAG8LegalizeEv"
 #define CLEAR_DAG "_ZN4llvm12SelectionDAG5clearEv"
 #define BUILD_NODES "_ZN4llvm19SelectionDAGBuilder5visitERKNS_11InstructionE"
-#define NODE_OF_VALUE "_ZN4llvm19SelectionDAGBuilder8getValueEPKNS_5ValueE"
 #define LOWER_CALL "_ZNK4llvm14TargetLowering11LowerCallToERNS0_16CallLoweringInfoE"
 #define REPLACE_VALUE "_ZN4llvm12SelectionDAG18ReplaceAllUsesWithENS_7SDValueES1_"
 #define REPLACE_RESULT "_ZN4llvm12SelectionDAG25ReplaceAllUsesOfValueWithENS_7SDValueES1_"

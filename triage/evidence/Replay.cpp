@@ -91,6 +91,7 @@ static Expected<FailingCase> rejudge(const FailingCase &Stored,
     return Seen.takeError();
   Now.Seen = std::move(*Seen);
 
+  Now.inquire(TheJudge);
   if (isFinding(Now.Seen.verdict()))
     return Now;
   if (Stored.Seen.failure() &&
@@ -139,6 +140,10 @@ Replayed Replayer::noteFailure(Finding &Found, FailingCase &Stored,
     }
   }
   Stored = std::move(Now);
+  // Its cause is a better name than its program.
+  if (Found.Name.describesProgram() && !Name.describesProgram() &&
+      &Stored == &Found.best() && Found.Aliases.contains(Name))
+    Found.nameAfterCase();
   return Result;
 }
 

@@ -1,6 +1,7 @@
 #include "triage/intake/Intake.h"
 
 #include "oracles/judge/Shape.h"
+#include "support/Interrupt.h"
 #include "support/Random.h"
 #include "triage/evidence/Evidence.h"
 
@@ -128,7 +129,8 @@ void Intake::settleSignature(Finding &New, Judge &TheJudge) {
     // Under this name, the next such case is known without being reduced.
     Signature Plain = plainSignatureOf(Done->Best);
     Plain.Variant = Plain.Shape ? variantOf(Done->Best) : "";
-    New.Aliases.insert(Plain);
+    if (!Plain.describesProgram() || bugName(Done->Best).describesProgram())
+      New.Aliases.insert(Plain);
   } else if (Done && !childrenAbandoned()) {
     New.Original = std::move(Done->Best);
   }
@@ -242,6 +244,24 @@ Error Intake::admit(const FailingCase &Failing, StringRef Generator,
     Examined[CaseKey] = New.Name;
   }
   return document(Known.add(std::move(New)), TheJudge);
+}
+
+Error Intake::blameStored(Judge &TheJudge) {
+  while (TheJudge.Compile.Tools.isLinked() && Clock::now() < Deadline &&
+         !interrupted()) {
+    std::optional<Finding> Next = Known.takeUnblamed();
+    if (!Next)
+      break;
+    FailingCase Blamed = Next->best();
+    Blamed.inquire(TheJudge);
+    if (Blamed.Seen.blame().Basis == Grounds::None ||
+        bugName(Blamed).describesProgram() || childrenAbandoned())
+      continue;
+    if (Error Failure =
+            document(Known.setBlamed(Next->Id, std::move(Blamed)), TheJudge))
+      return Failure;
+  }
+  return Error::success();
 }
 
 Expected<bool> Intake::reduceNext(Judge &TheJudge) {

@@ -23,6 +23,10 @@ public:
   /// \p Failing may have been judged with CompileMode::Quick.
   Error admit(const FailingCase &Failing, StringRef Generator, Judge &TheJudge);
 
+  /// Names by their causes the stored miscompiles that an older release or an
+  /// external llc left without a blame. Call it before any is admitted.
+  Error blameStored(Judge &TheJudge);
+
   /// Reduces the worst unreduced finding. False if there is none.
   Expected<bool> reduceNext(Judge &TheJudge);
 

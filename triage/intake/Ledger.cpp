@@ -1,6 +1,7 @@
 #include "triage/intake/Ledger.h"
 
 #include "target/ir/TypeNames.h"
+#include "triage/signature/Cause.h"
 #include "triage/store/Join.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -16,6 +17,9 @@ Ledger::Ledger(const CampaignFolder &Folder, std::vector<Finding> Stored,
     index(Known);
     if (!Known.Reduced && !Known.isFixed())
       Unreduced.emplace(Known.verdict(), Known.Id);
+    else if (!Known.isFixed() && Known.verdict() == Verdict::Miscompile &&
+             Known.best().Seen.blame().Basis == Grounds::None)
+      Unblamed.emplace(Known.firstTime(), Known.Id);
     ById.emplace(Known.Id, std::move(Known));
   }
 }
@@ -23,10 +27,19 @@ Ledger::Ledger(const CampaignFolder &Folder, std::vector<Finding> Stored,
 void Ledger::index(const Finding &Known) {
   IdByName[Known.Name.str()] = Known.Id;
   for (const Signature &Name : Known.names()) {
+    // The linked LLVM tells a cause, which no such name may stand for.
+    if (Name.describesProgram() && !Known.Name.describesProgram() &&
+        Tools.isLinked())
+      continue;
     IdByName.try_emplace(Name.str(), Known.Id);
-    if (Name.Shape && !Name.Shape->empty())
-      NamesByCause[Name.causeAlone().str()].insert(Name);
+    noteLook(Name, Known.Id);
   }
+  noteLook(plainSignatureOf(Known.best()), Known.Id);
+}
+
+void Ledger::noteLook(const Signature &Plain, StringRef Id) {
+  if (Plain.Shape && !Plain.Shape->empty())
+    LooksByCause[Plain.causeAlone().str()].emplace(*Plain.Shape, Id);
 }
 
 Finding *Ledger::findSameBug(const Finding &New) {
@@ -56,10 +69,11 @@ std::optional<Ledger::Summary> Ledger::find(const Signature &Name) const {
 std::vector<Ledger::Summary> Ledger::withCause(const Signature &Cause) const {
   std::lock_guard Guard(Lock);
   std::vector<Summary> Found;
-  for (const Signature &Name : NamesByCause.lookup(Cause.str()))
-    if (const Finding &Known = ById.at(IdByName.at(Name.str()));
-        Known.Reduced && !Known.isFixed())
-      Found.push_back(summarize(Known, *Name.Shape));
+  for (const auto &[Shape, Id] : LooksByCause.lookup(Cause.str()))
+    if (auto Known = ById.find(Id); Known != ById.end() &&
+                                    Known->second.Reduced &&
+                                    !Known->second.isFixed())
+      Found.push_back(summarize(Known->second, Shape));
   return Found;
 }
 
@@ -101,6 +115,7 @@ void Ledger::count(const Signature &Name, const FailingCase &Failing,
 /// \p Duplicate has just been seen to fail.
 Expected<std::optional<Finding>> Ledger::absorb(Finding &Heir,
                                                 Finding Duplicate) {
+  noteLook(plainSignatureOf(Duplicate.best()), Heir.Id);
   // Unlike copies in two folders, these two have counted different programs.
   for (auto &[Run, Seen] : Duplicate.Sightings)
     if (auto Same = Heir.Sightings.find(Run); Same != Heir.Sightings.end())
@@ -178,6 +193,28 @@ std::optional<Finding> Ledger::takeUnreduced() {
   return std::nullopt;
 }
 
+std::optional<Finding> Ledger::takeUnblamed() {
+  std::lock_guard Guard(Lock);
+  while (!Unblamed.empty())
+    if (auto Known =
+            ById.find(Unblamed.extract(Unblamed.begin()).value().second);
+        Known != ById.end())
+      return Known->second;
+  return std::nullopt;
+}
+
+Expected<std::optional<Finding>> Ledger::setBlamed(StringRef Id,
+                                                   FailingCase Blamed) {
+  std::lock_guard Guard(Lock);
+  auto Entry = ById.find(Id);
+  if (Entry == ById.end())
+    return std::nullopt;
+  for (const Signature &Old : Entry->second.names())
+    if (Old.describesProgram() && IdByName.lookup(Old.str()) == Id)
+      IdByName.erase(Old.str());
+  return rename(Entry->second, std::move(Blamed));
+}
+
 Expected<std::optional<Finding>> Ledger::setReduced(StringRef Id,
                                                     FailingCase Reduced) {
   std::unique_lock Guard(Lock);
@@ -189,7 +226,12 @@ Expected<std::optional<Finding>> Ledger::setReduced(StringRef Id,
     Apart.nameAfterCase();
     return add(std::move(Apart));
   }
-  Finding &Known = Entry->second;
+  return rename(Entry->second, std::move(Reduced));
+}
+
+Expected<std::optional<Finding>> Ledger::rename(Finding &Known,
+                                                FailingCase Reduced) {
+  const std::string Id = Known.Id;
   Known.Types.merge(typesAtFault(Reduced));
   Known.Reduced = std::move(Reduced);
   Known.nameAfterCase();
@@ -198,7 +240,7 @@ Expected<std::optional<Finding>> Ledger::setReduced(StringRef Id,
     for (auto &Indexed : IdByName)
       if (Indexed.second == Id)
         Indexed.second = Heir->Id;
-    Finding Duplicate = std::move(ById.extract(Entry).mapped());
+    Finding Duplicate = std::move(ById.extract(Id).mapped());
     Expected<std::optional<Finding>> Stored = absorb(*Heir, Duplicate);
     if (Stored)
       if (Error Failure = Folder.retire(Duplicate, *Heir))

@@ -47,6 +47,12 @@ public:
   Expected<std::optional<Finding>> setReduced(StringRef Id,
                                               FailingCase Reduced);
 
+  /// The oldest reduced miscompile that was stored without a blame, likewise.
+  std::optional<Finding> takeUnblamed();
+
+  /// As setReduced, for its reduced case with the blame.
+  Expected<std::optional<Finding>> setBlamed(StringRef Id, FailingCase Blamed);
+
   Error flush();
 
   /// Worst first.
@@ -59,6 +65,8 @@ public:
 private:
   Finding *findSameBug(const Finding &New);
   void index(const Finding &Known);
+  void noteLook(const Signature &Plain, StringRef Id);
+  Expected<std::optional<Finding>> rename(Finding &Known, FailingCase Reduced);
   void sight(Finding &Known, const FailingCase &Failing, bool Certain);
   Expected<std::optional<Finding>> absorb(Finding &Heir, Finding Duplicate);
 
@@ -68,8 +76,10 @@ private:
   mutable std::mutex Lock;
   std::map<std::string, Finding, std::less<>> ById;
   StringMap<std::string> IdByName;
-  /// The names that have a shape.
-  StringMap<std::set<Signature>> NamesByCause;
+  /// The shapes of findings, with their ids, by what a comparison tells of
+  /// them.
+  StringMap<std::set<std::pair<std::string, std::string>>> LooksByCause;
+  std::set<std::pair<int64_t, std::string>> Unblamed;
   std::set<std::pair<Verdict, std::string>> Unreduced;
   std::set<std::string> Unsaved;
 };

@@ -49,6 +49,8 @@ void FailingCase::inquire(Judge &TheJudge) {
     return;
   TheJudge.inquire(**Tested, Which, OptLevel, *Alone);
   Seen.miscompile()->Blamed = Alone->blame();
+  Seen.miscompile()->Effect = Alone->miscompile()->Effect;
+  Seen.Topic = Alone->Topic;
   Seen.UnknownOpcode = Alone->UnknownOpcode;
 }
 

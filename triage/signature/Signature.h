@@ -34,6 +34,11 @@ struct Signature {
   /// The same for the text after the verdict.
   static std::optional<Signature> parse(Verdict Kind, StringRef Rest);
 
+  /// Whether it tells of a miscompiled program, and not of the fault.
+  bool describesProgram() const {
+    return Kind == Verdict::Miscompile && (Shape || !Variant.empty());
+  }
+
   Signature withoutVariant() const {
     return {Kind, Target, Which, Cause, Shape, ""};
   }

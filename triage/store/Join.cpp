@@ -8,9 +8,18 @@
 
 namespace iselfuzz {
 
+/// The programs of two causes may look alike, so once \p Heir is named by its
+/// cause, such a name takes in only what no stage check could have looked at.
+static bool hasHadNameOf(const Finding &Heir, const Finding &Other) {
+  const Judgement &Seen = Other.best().Seen;
+  bool WasWatched = !Seen.blame().Pass.empty() || !Seen.UnknownOpcode.empty();
+  return Heir.Aliases.contains(Other.Name) &&
+         (Heir.Id == Other.Id || !WasWatched ||
+          !Other.Name.describesProgram() || Heir.Name.describesProgram());
+}
+
 bool isSameBug(const Finding &A, const Finding &B) {
-  return A.Name == B.Name || A.Aliases.contains(B.Name) ||
-         B.Aliases.contains(A.Name);
+  return A.Name == B.Name || hasHadNameOf(A, B) || hasHadNameOf(B, A);
 }
 
 static bool isSameCompile(const FailingCase &A, const FailingCase &B) {

@@ -50,7 +50,8 @@ HOOK(void, Clear, CLEAR_DAG, SelectionDAG &DAG) {
 }
 
 // LLVM does not install the header of its builder.
-SDValue nodeOfValue(void *Builder, const Value *V) asm(NODE_OF_VALUE);
+SDValue nodeOfValue(void *Builder, const Value *V) asm(
+    "_ZN4llvm19SelectionDAGBuilder8getValueEPKNS_5ValueE");
 
 HOOK(void, Build, BUILD_NODES, void *Builder, const Instruction &I) {
   if (DAGWatch *Watch = DAGWatch::following())
