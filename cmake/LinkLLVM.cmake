@@ -54,8 +54,8 @@ endif()
 target_link_options(iselfuzz-llvm INTERFACE
   -fuse-ld=lld -no-pie LINKER:--as-needed LINKER:--gc-sections)
 
-# Sends LLVM's calls of each function to __wrap_<name>, in target/. lld does so
-# for calls within one object file too. --undefined fetches the hook from its
+# Sends LLVM's calls of each function to __wrap_<name>, in target/, though not
+# always those within one object file. --undefined fetches the hook from its
 # library, which comes before LLVM's on the command line. Both options pass over
 # a name that only another version has.
 set(hooks_header ${CMAKE_CURRENT_LIST_DIR}/../support/compat/Hooks.h)

@@ -149,6 +149,8 @@ Error EngineRun::fuzz(unsigned Job) {
 
 Error EngineRun::triage() {
   Judge TheJudge(Plan.Tools);
+  if (Error Failure = Triage.blameStored(TheJudge))
+    return Failure;
   double SecondsReducing = 0;
   while (!childrenAbandoned()) {
     bool MoreMayCome = EnginesRunning > 0;

@@ -96,6 +96,13 @@ static std::optional<Helper> comparisonHelper(StringRef Name, IRBuilder<> &B) {
   return std::nullopt;
 }
 
+static Value *splitReal(BitBuilder &B, Arguments In) {
+  Value *Both = B.CreateIntrinsic(Intrinsic::frexp,
+                                  {In[0]->getType(), B.getInt32Ty()}, {In[0]});
+  B.CreateStore(B.CreateExtractValue(Both, 1), In[1]);
+  return B.CreateExtractValue(Both, 0);
+}
+
 /// The functions of libm whose results are exact.
 static std::optional<Helper> mathHelper(StringRef Name, IRBuilder<> &B,
                                         const Triple &Machine) {
@@ -107,6 +114,7 @@ static std::optional<Helper> mathHelper(StringRef Name, IRBuilder<> &B,
   } Rows[] = {{"fmod", In::not_intrinsic, 2},
               {"fma", In::fma, 3},
               {"ldexp", In::ldexp, 2},
+              {"frexp", In::frexp, 1},
               {"fmin", In::minnum, 2},
               {"fmax", In::maxnum, 2},
               {"sqrt", In::sqrt, 1},
@@ -152,6 +160,8 @@ static std::optional<Helper> mathHelper(StringRef Name, IRBuilder<> &B,
             return B.CreateIntrinsic(Long, ID, Given);
           }};
     }
+    if (Row.ID == In::frexp)
+      return Helper{Ty, {Ty, B.getPtrTy()}, splitReal};
     if (Row.ID == In::ldexp)
       Parameters[1] = B.getInt32Ty();
     return Helper{

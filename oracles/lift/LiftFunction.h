@@ -35,6 +35,9 @@ struct LiftOptions {
       OnResult = {};
 };
 
+/// How an obstacle ends if an operation's types break LLVM's own rules.
+inline constexpr StringLiteral IllTyped = "with types that it cannot have";
+
 struct LiftResult {
   /// Valid and unnamed. Null if there is an obstacle.
   Function *Lifted = nullptr;

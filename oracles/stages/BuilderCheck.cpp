@@ -4,6 +4,7 @@
 #include "target/explain/ChangeWatch.h"
 
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 #include <deque>
 #include <set>
@@ -12,15 +13,15 @@ namespace iselfuzz {
 
 namespace {
 
-/// The values that instructions got, in order, by the instructions' places.
+/// The values that a run has given, in order.
 struct ValueLog {
-  DenseMap<const Value *, unsigned> Places;
-  std::vector<std::pair<unsigned, RefValue>> Entries;
+  DenseMap<const Value *, BuiltValue> Names;
+  std::vector<std::pair<BuiltValue, RefValue>> Entries;
 
   void record(StageJudge &Judge, const Function &F) {
     auto Note = [&](const Value &Name, const RefValue &Got) {
-      if (auto Place = Places.find(&Name); Place != Places.end())
-        Entries.emplace_back(Place->second, Got);
+      if (auto Known = Names.find(&Name); Known != Names.end())
+        Entries.emplace_back(Known->second, Got);
     };
     Judge.run(F, 0, {.OnValue = Note});
   }
@@ -31,23 +32,25 @@ struct ValueLog {
 static bool differs(const RefValue &Right, const RefValue &Seen) {
   RefOutcome Expected{.Result = Right}, Actual{.Result = Seen};
   return findConcreteDifference(Expected, Actual) ||
-         any_of(zip(Right.Lanes, Seen.Lanes), [](auto Both) {
-           return std::get<0>(Both).isExact() && std::get<1>(Both).Poison;
-         });
+         findLostDefinition(Expected, Expected, Actual);
 }
 
-static std::optional<unsigned> firstDifference(const ValueLog &Source,
-                                               const ValueLog &Built) {
-  std::map<unsigned, std::deque<const RefValue *>> Waiting;
-  for (const auto &[Place, Got] : Built.Entries)
-    Waiting[Place].push_back(&Got);
-  for (const auto &[Place, Right] : Source.Entries) {
-    std::deque<const RefValue *> &Own = Waiting[Place];
-    if (Own.empty())
-      continue;
-    if (differs(Right, *Own.front()))
-      return Place;
-    Own.pop_front();
+static std::optional<BuiltValue> firstDifference(const ValueLog &Source,
+                                                 const ValueLog &Built) {
+  std::map<BuiltValue, std::vector<const RefValue *>> Right;
+  for (const auto &[Name, Got] : Source.Entries)
+    Right[Name].push_back(&Got);
+  std::map<unsigned, size_t> Seen;
+  for (const auto &[Name, Got] : Built.Entries) {
+    ArrayRef Allowed(Right[{Name.Role, Name.Place}]);
+    // A result is computed as often on both sides, and read at other times.
+    if (Name.Role == BuiltValue::Result && !Name.IsImport)
+      Allowed = Allowed.drop_front(std::min(Seen[Name.Place]++, Allowed.size()))
+                    .take_front();
+    if (!Allowed.empty() && all_of(Allowed, [&](const RefValue *Each) {
+          return differs(*Each, Got);
+        }))
+      return Name;
   }
   return std::nullopt;
 }
@@ -71,7 +74,43 @@ static std::string nodesOf(const DAGSnapshot &DAG, unsigned Root) {
   return Text;
 }
 
-Change findMisbuilt(DAGTimeline &Timeline, StageJudge &Judge, unsigned VScale) {
+static Change moving(StringRef Step, const Value &Moved) {
+  return {.Steps = {{Step.str(), "", {llvm::to_string(*Moved.getType())}}},
+          .Before = StringRef(llvm::to_string(Moved)).ltrim().str() + "\n"};
+}
+
+static Change describe(BuiltValue Wrong, const Function &F,
+                       ArrayRef<DAGSnapshot> DAGs, const DAGWatch &Watch) {
+  Change Made;
+  if (Wrong.Role == BuiltValue::Argument) {
+    Made = moving(Wrong.IsImport ? CrossingStep : PassingStep,
+                  *F.getArg(Wrong.Place));
+  } else if (const Instruction *I = &*std::next(inst_begin(F), Wrong.Place);
+             Wrong.IsImport) {
+    Made = moving(CrossingStep, *I);
+  } else {
+    // A struct has no node of its own.
+    unsigned Place = Wrong.Place;
+    if (isa<ExtractValueInst>(I) && isa<CallInst>(I->getOperand(0)))
+      for (const Value *Whole = I->getOperand(0); Place && I != Whole;)
+        I = &*std::next(inst_begin(F), --Place);
+    ListedOperation Listed = describeInstruction(*I);
+    Made = {.Steps = {Listed.Step},
+            .Before = Listed.Text + "\n",
+            .Stacks = Watch.Building.lookup(Place)};
+  }
+  for (const DAGSnapshot &DAG : DAGs)
+    if (auto Root = DAG.Built.find(Wrong);
+        Root != DAG.Built.end() && Made.After.empty()) {
+      if (Wrong.Role == BuiltValue::Result && !Wrong.IsImport)
+        Made.Steps.push_back({DAG.Nodes[Root->second.Node].Name});
+      Made.After = nodesOf(DAG, Root->second.Node);
+    }
+  return Made;
+}
+
+Change findMisbuilt(DAGTimeline &Timeline, StageJudge &Judge,
+                    const PassFault &Fault) {
   std::vector<DAGSnapshot> DAGs;
   auto Take = [&](const DAGMoment &Now) {
     if (Now.Phase == DAGPhase::Build)
@@ -81,39 +120,36 @@ Change findMisbuilt(DAGTimeline &Timeline, StageJudge &Judge, unsigned VScale) {
   Watch.Explains = Watch.NotesValues = true;
   Timeline.replay();
 
-  ValueLog Source;
+  const auto &Input = Timeline.Question.Trials[Fault.Trial].Input;
   const Function &F = *Timeline.IR->getFunction(Timeline.Name);
-  for (const Instruction &I : instructions(F))
-    Source.Places.try_emplace(&I, Source.Places.size());
+  ValueLog Source;
+  for (auto [Place, I] : enumerate(instructions(F)))
+    Source.Names[&I] = {BuiltValue::Result, unsigned(Place)};
   Source.record(Judge, *Timeline.IR->getFunction(Timeline.Question.Name));
+  bool IsEntry = Timeline.Name == Timeline.Question.Name;
+  for (auto [Parameter, Given] : zip(F.args(), Input.Arguments))
+    if (IsEntry && !Parameter.hasPassPointeeByValueCopyAttr())
+      Source.Entries.push_back(
+          {{BuiltValue::Argument, Parameter.getArgNo()}, Given});
+
   for (Filler Fill : {Filler::Noise, Filler::Ones, Filler::Zeros}) {
     ValueLog Built;
     LiftResult Result = Timeline.lift(
         to_vector_of<const DAGSnapshot *>(make_pointer_range(DAGs)),
-        {Side::Compiled, Fill, true}, VScale,
-        [&](unsigned Place, Value *V) { Built.Places[V] = Place; });
+        {Side::Compiled, Fill, true}, Input.VScale,
+        [&](BuiltValue Name, Value *V) { Built.Names[V] = Name; });
     if (!Result.Lifted)
-      break;
+      return {};
     Built.record(Judge, *Result.Lifted);
-    std::optional<unsigned> Place = firstDifference(Source, Built);
-    if (!Place)
-      continue;
-    const Instruction *Wrong = &*std::next(inst_begin(F), *Place);
-    // A struct has no node of its own.
-    if (isa<ExtractValueInst>(Wrong) && isa<CallInst>(Wrong->getOperand(0)))
-      Wrong = cast<Instruction>(Wrong->getOperand(0));
-    ListedOperation Listed = describeInstruction(*Wrong);
-    Change Made{.Steps = {Listed.Step},
-                .Before = Listed.Text + "\n",
-                .Stacks = Watch.Building[Source.Places.lookup(Wrong)]};
-    for (const DAGSnapshot &DAG : DAGs)
-      if (auto Root = DAG.Built.find(*Place); Root != DAG.Built.end()) {
-        Made.Steps.push_back({DAG.Nodes[Root->second.Node].Name});
-        Made.After = nodesOf(DAG, Root->second.Node);
-      }
-    return Made;
+    if (std::optional<BuiltValue> Wrong = firstDifference(Source, Built))
+      return describe(*Wrong, F, DAGs, Watch);
   }
-  return {};
+  // Without branches, only the return is left to make a result wrong.
+  if (!IsEntry || Fault.What.Shows != Symptom::WrongResult || F.size() != 1)
+    return {};
+  const Instruction *Return = F.front().getTerminator();
+  return Return->getNumOperands() ? moving(PassingStep, *Return->getOperand(0))
+                                  : Change();
 }
 
 } // namespace iselfuzz

@@ -6,9 +6,9 @@
 
 namespace iselfuzz {
 
-/// The first whose value differs from its nodes'. Empty if none does: then a
-/// store, a branch or the passing of values is at fault. \p Judge must have one
-/// trial, which has \p VScale.
-Change findMisbuilt(DAGTimeline &Timeline, StageJudge &Judge, unsigned VScale);
+/// The first value that differs from its nodes'. Empty if a store or a branch
+/// may be at fault. \p Judge must have one trial, which is that of \p Fault.
+Change findMisbuilt(DAGTimeline &Timeline, StageJudge &Judge,
+                    const PassFault &Fault);
 
 } // namespace iselfuzz

@@ -37,11 +37,10 @@ static Turn findPhase(DAGTimeline &Timeline, StageJudge &Judge,
   return findTurn({-1, Count - 1, Last.has_value()}, Probe);
 }
 
-static void blameBuilder(DAGTimeline &Timeline, StageJudge &Judge,
-                         PassFault &Fault) {
-  Fault.Blamed.Pass = BuilderPassName;
-  Fault.Made = findMisbuilt(Timeline, Judge,
-                            Timeline.Question.Trials[Fault.Trial].Input.VScale);
+/// Whether what is wrong may be our model of how a stack is laid out.
+static bool mayBeOurModel(const Change &Made, const DAGTimeline &Timeline) {
+  return Made.Steps.empty() || Made.Steps[0].Opcode == "call" ||
+         (Made.Steps[0].Opcode == PassingStep && Timeline.hasStackArguments());
 }
 
 /// Narrows the turn between two milestones down, for the one trial of \p Judge.
@@ -119,10 +118,9 @@ static PassReport checkFunction(DAGTimeline &Timeline,
                                              : std::nullopt) {
     Report.Fault = std::move(Earlier);
   } else if (Report.Fault && Phases.WasWrong && Phases.FirstWrong == 0) {
-    blameBuilder(Timeline, Narrowed, *Report.Fault);
-    // What is wrong may be our model of the calling convention.
-    if (Detects && (Report.Fault->Made.Steps.empty() ||
-                    Report.Fault->Made.Steps[0].Opcode == "call"))
+    Report.Fault->Blamed.Pass = BuilderPassName;
+    Report.Fault->Made = findMisbuilt(Timeline, Narrowed, *Report.Fault);
+    if (Detects && mayBeOurModel(Report.Fault->Made, Timeline))
       return {.Obstacle = "the passing of values"};
   } else if (Phases.FirstWrong < std::ssize(Timeline.Milestones)) {
     findStep(Timeline, Narrowed, Phases, Report);

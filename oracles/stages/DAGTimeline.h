@@ -34,7 +34,11 @@ public:
   /// call.
   LiftResult lift(ArrayRef<const DAGSnapshot *> DAGs,
                   const LiftOptions &Options, unsigned VScale,
-                  function_ref<void(unsigned, Value *)> OnBuilt = {});
+                  function_ref<void(BuiltValue, Value *)> OnBuilt = {});
+
+  bool hasStackArguments() const {
+    return !Selected.Objects.empty() && Selected.Objects.begin()->first < 0;
+  }
 
   const PassQuestion &Question;
   const std::string Name;

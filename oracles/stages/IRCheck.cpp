@@ -23,7 +23,7 @@ static Change findStep(StageJudge &Judge, ObservedCompile Compile,
   auto Replay = [&](bool Explains, function_ref<void(const Moment &)> View) {
     const Module *M = nullptr;
     ChangeWatch Watch([&](const MachineFunction *) {
-      const Function *F = M->getFunction(Name);
+      Function *F = M->getFunction(Name);
       View({[&] {
               return !F || verifyFunction(*F) ? StageState::Unclear
                                               : Judge.judge(*M).State;

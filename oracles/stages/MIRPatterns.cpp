@@ -10,10 +10,21 @@
 namespace iselfuzz {
 
 static unsigned weightOf(const ListedOperation &Generic) {
+  using namespace TargetOpcode;
+  enum { Glue, Move, Mask, Address, Computation, Carry };
   const Operation &Op = operationNamed(Generic.Step.Opcode);
+  // Reduction would have made it a parameter, were it harmless.
+  if (Op.Generic == G_GLOBAL_VALUE)
+    return Address;
   if (Generic.IsGlue || Op.isIn(Family::Glue))
-    return 0;
-  return Op.isIn(Family::Move | Family::Artifact) ? 1 : 2;
+    return Glue;
+  if (Op.isIn(Family::Move | Family::Artifact) ||
+      is_contained({G_BR, G_BRCOND}, Op.Generic))
+    return Move;
+  // The legalizer puts these around most narrow values.
+  if (is_contained({G_AND, G_OR, G_XOR, G_SEXT_INREG}, Op.Generic))
+    return Mask;
+  return Op.isIn(Family::CarryIn) ? Carry : Computation;
 }
 
 std::vector<SuspectStep> listMIRPatterns(const PassQuestion &Question,
@@ -31,17 +42,20 @@ std::vector<SuspectStep> listMIRPatterns(const PassQuestion &Question,
     Listing After = ChangeWatch::active()->list(MF);
     DenseSet<uint64_t> Kept;
     for (const ListedOperation &Each : After)
-      Kept.insert(Each.Identity >> 1);
-    SuspectStep Pattern{SelectorPassName.str()};
-    bool IsOver = false;
+      Kept.insert(Each.Identity);
+    const ListedOperation *Chief = nullptr;
     for (const ListedOperation &Each : Before)
-      if (!Kept.contains(Each.Identity >> 1) && IsGeneric(Each.Step)) {
-        Pattern.Weight = std::max(Pattern.Weight, weightOf(Each));
-        IsOver = true;
-      }
-    if (!IsOver)
+      if (!Kept.contains(Each.Identity) && IsGeneric(Each.Step) &&
+          (!Chief || weightOf(Each) >= weightOf(*Chief)))
+        Chief = &Each;
+    if (!Chief)
       return;
-    Pattern.Made = findChange(Before, After, ChangeWatch::active()->Taking);
+    SuspectStep Pattern{
+        .Pass = SelectorPassName.str(),
+        .Made = findChange(Before, After, ChangeWatch::active()->Taking),
+        .Weight = weightOf(*Chief)};
+    if (!Pattern.Made.Steps.empty())
+      Pattern.Made.Steps[0] = Chief->Step;
     Patterns.push_back(std::move(Pattern));
     Before = std::move(After);
   };

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "oracles/core/Effect.h"
 #include "oracles/core/Judgement.h"
 #include "oracles/core/Subject.h"
 #include "oracles/inputs/Trials.h"
@@ -10,7 +11,6 @@
 #include "target/compile/Pipeline.h"
 #include "target/explain/Listing.h"
 #include "target/explain/dag/DAGExperiment.h"
-#include "oracles/core/Effect.h"
 
 namespace iselfuzz {
 
@@ -54,7 +54,7 @@ struct SuspectStep {
   Change Made = {};
   /// How to do without it, if there is a way.
   DAGExperiment Without = {};
-  /// 2 if it computes something, 1 if it moves values, and else 0.
+  /// Greater if it computes something than if it only moves values.
   unsigned Weight = 0;
 };
 

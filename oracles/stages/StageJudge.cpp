@@ -6,6 +6,7 @@
 #include "target/ir/IRText.h"
 
 #include "llvm/ADT/BitVector.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 namespace iselfuzz {
@@ -101,6 +102,8 @@ StageVerdict StageJudge::judge(Lift Lifted) {
     auto Plain = runAll(Lifted, {Side::Compiled, Fill, false}, Result);
     if (!Plain)
       return {.Obstacle = Result.Obstacle};
+    if (Blames && StringRef(Result.Obstacle).ends_with(IllTyped))
+      return wrong(0, {Symptom::Fault, "a return", Result.Obstacle}, false);
     auto Flagged = Blames
                        ? runAll(Lifted, {Side::Compiled, Fill, true}, WithFlags)
                        : std::nullopt;
@@ -127,10 +130,14 @@ StageVerdict StageJudge::judge(Lift Lifted) {
           Wrong && !Harmful)
         Harmful = wrong(Index, *Wrong, false);
       if (AlwaysLost[Index]) {
+        // What an unknown operation leaves open is no step's doing.
+        bool IsKnown = Result.Obstacle.empty() && !Strict.HasGivenUp;
         Lost[Index] =
             Returned && Strict.End == RefOutcome::Kind::UndefinedBehavior
                 ? Difference{Symptom::Fault, "a return", "ub: " + Strict.Reason}
-                : findLostDefinition(Each.Reference, Outcome, Strict);
+                : findLostDefinition(Each.Reference,
+                                     IsKnown ? Each.Reference : Outcome,
+                                     Strict);
         AlwaysLost[Index] = Lost[Index].has_value();
       }
     }
@@ -153,6 +160,16 @@ std::unique_ptr<Module> runnableCopy(const Module &M) {
   for (Function &F : *Copy)
     if (F.hasAvailableExternallyLinkage())
       F.setLinkage(GlobalValue::ExternalLinkage);
+  // The exact result is among those that these flags allow, and can be
+  // compared.
+  for (Function &F : *Copy)
+    for (Instruction &I : instructions(F))
+      if (isa<FPMathOperator>(I)) {
+        I.setHasAllowReassoc(false);
+        I.setHasAllowContract(false);
+        I.setHasAllowReciprocal(false);
+        I.setHasApproxFunc(false);
+      }
   liftIntrinsics(*Copy);
   return Copy;
 }

@@ -36,6 +36,11 @@ inline constexpr StringLiteral IRPassesName = "ir-passes",
                                BuilderPassName = "dag-builder",
                                SelectorPassName = "instruction-select";
 
+/// Steps that are no instruction: a value comes into a function or leaves it,
+/// or goes from one block to another.
+inline constexpr StringLiteral PassingStep = "passing",
+                               CrossingStep = "crossing";
+
 /// How the blame for a miscompile was established, weakest first.
 enum class Grounds {
   /// The program was right up to Blame::Pass, and no more is known.

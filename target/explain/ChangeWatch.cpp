@@ -41,21 +41,11 @@ void ChangeWatch::noteBirth(ListedOperation &Entry, const void *Object,
   Entry.Made = std::move(Born.Stack);
 }
 
-/// Numbers of unnamed values shift with each change, so these have none.
 static std::string textOf(const Instruction &I, ModuleSlotTracker &Slots) {
-  std::string Printed, Text;
-  raw_string_ostream OS(Printed);
+  std::string Text;
+  raw_string_ostream OS(Text);
   I.print(OS, Slots);
-  for (StringRef Rest = StringRef(Printed).ltrim(); !Rest.empty();) {
-    Text += Rest.front();
-    bool IsNumbered =
-        Rest.front() == '%' && Rest.size() > 1 && isDigit(Rest[1]);
-    Rest =
-        IsNumbered ? Rest.drop_front().drop_while(isDigit) : Rest.drop_front();
-    if (IsNumbered)
-      Text += '_';
-  }
-  return oneLine(Text);
+  return oneLine(StringRef(Text).ltrim());
 }
 
 static ListedOperation describe(const Instruction &I,
@@ -74,7 +64,21 @@ ListedOperation describeInstruction(const Instruction &I) {
   return describe(I, Slots);
 }
 
-Listing ChangeWatch::list(const Function &F) const {
+/// The numbers of unnamed values would shift with each change.
+static void nameValues(Function &F) {
+  auto Name = [](Value &V, StringRef Stem) {
+    if (!V.hasName() && !V.getType()->isVoidTy())
+      V.setName(Stem);
+  };
+  for (BasicBlock &Block : F) {
+    Name(Block, "b");
+    for (Instruction &I : Block)
+      Name(I, "t");
+  }
+}
+
+Listing ChangeWatch::list(Function &F) const {
+  nameValues(F);
   SetVector<const Instruction *> Live;
   for (const Instruction &I : instructions(F))
     if (I.isTerminator() || I.mayHaveSideEffects())

@@ -28,7 +28,7 @@ public:
   explicit ChangeWatch(Viewer View) : View(std::move(View)) {}
 
   /// The instructions that are not dead.
-  Listing list(const Function &F) const;
+  Listing list(Function &F) const;
   Listing list(const MachineFunction &MF) const;
 
   /// For the hooks.

@@ -124,7 +124,9 @@ void blameOn(const Change &Made, StringRef Backend, Blame &Blamed) {
   // A static function lies in the file of the method that calls it.
   auto Method = find_if(reverse(Callers),
                         [](StringRef Name) { return Name.contains("::"); });
-  Blamed.OnAnyTarget = Method != Callers.rend() && !isClassOf(Backend, *Method);
+  Blamed.OnAnyTarget = Method != Callers.rend() &&
+                       !isClassOf(Backend, *Method) &&
+                       !StringRef(*Method).starts_with("RegBankSelect");
 }
 
 } // namespace iselfuzz

@@ -9,6 +9,7 @@ import concurrent.futures
 import json
 import os
 import pathlib
+import re
 import shutil
 import signal
 import subprocess
@@ -30,25 +31,38 @@ def replays_as(outcome: str, iselfuzz: object, finding: pathlib.Path, *options: 
         return any(json.loads(line).get("outcome") == outcome for line in lines.splitlines())
 
 
-def hunt(planted: pathlib.Path, fault: str, target: str, seconds: int, seed: int) -> float | None:
-    """The CPU seconds of a default campaign until it has stored the fault as a miscompile."""
+def blamed_pass(finding: pathlib.Path) -> str:
+    named = re.search(r"^pass: +(.*)", (finding / "summary.txt").read_text(), re.MULTILINE)
+    return named[1] if named else "none"
+
+
+def planted_pass(fault: str) -> str:
+    return "legalize-dag" if fault.startswith("dag-") else "legalizer"
+
+
+def hunt(planted: pathlib.Path, fault: str, target: str, seconds: int,
+         seed: int) -> tuple[float, str] | None:
+    """The CPU seconds until a default campaign has stored the fault, and the pass it blames."""
     with tempfile.TemporaryDirectory() as out, tempfile.TemporaryFile() as output:
         command = [str(planted), "run", "--target", target, "--time", str(seconds), "--jobs", "1",
                    "--seed", str(seed), "--out", out, "--json"]
         seen: set[pathlib.Path] = set()
-        found = ended = False
+        blamed = ""
+        ended = False
         with subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL,
                               env={**os.environ, "ISELFUZZ_FAULT": fault}) as campaign:
-            while not found and not ended:
+            while not blamed and not ended:
                 time.sleep(0.2)
                 ended = campaign.poll() is not None
                 new = set(pathlib.Path(out).glob("findings/miscompile-*/summary.txt")) - seen
                 seen |= new
-                found = any(replays_as("fixed", planted.with_name("iselfuzz"), each.parent)
-                            for each in new)
+                for each in new:
+                    if replays_as("fixed", planted.with_name("iselfuzz"), each.parent):
+                        blamed = blamed_pass(each.parent)
             campaign.send_signal(signal.SIGINT)
         output.seek(0)
-        return float(json.loads(output.readlines()[-1])["cpu_seconds"]) if found else None
+        spent = float(json.loads(output.readlines()[-1])["cpu_seconds"])
+        return (spent, blamed) if blamed else None
 
 
 def main() -> None:
@@ -63,15 +77,18 @@ def main() -> None:
     if unknown := set(options.faults) - targets.keys():
         parser.error(f"no such fault: {', '.join(sorted(unknown))}")
 
-    print("| fault | target | CPU seconds |\n|---|---|---|")
+    print("| fault | target | CPU seconds | blamed on |\n|---|---|---|---|")
     with concurrent.futures.ThreadPoolExecutor(options.jobs) as pool:
         hunts = {fault: pool.submit(hunt, options.planted, fault, targets[fault], options.seconds,
                                     options.seed) for fault in options.faults or targets}
+        found = placed = 0
         for fault, each in hunts.items():
-            spent = each.result()
-            print(f"| {fault} | {targets[fault]} | {'missed' if spent is None else round(spent)} |",
-                  flush=True)
-    print(f"\nFound {sum(each.result() is not None for each in hunts.values())} of {len(hunts)}.")
+            result = each.result()
+            spent, blamed = (str(round(result[0])), result[1]) if result else ("missed", "")
+            found += result is not None
+            placed += blamed == planted_pass(fault)
+            print(f"| {fault} | {targets[fault]} | {spent} | {blamed} |", flush=True)
+    print(f"\nFound {found} of {len(hunts)}, and blamed {placed} on the stage where they lie.")
 
 
 if __name__ == "__main__":

@@ -138,6 +138,8 @@ static std::string stepWords(const Blame &Blamed) {
            (any_of(Step.Types, [](StringRef Ty) { return Ty.starts_with("<"); })
                 ? " vector"
                 : "");
+  if (Step.Opcode == PassingStep || Step.Opcode == CrossingStep)
+    return Step.Opcode + " " + std::string(kindOfTypes(Step.Types));
   if (Blamed.Basis == Grounds::Experiment &&
       Blamed.stage() == Blame::Stage::Other)
     return "";

@@ -16,7 +16,7 @@ struct DAGProgram {
   Conventions &Models;
   unsigned VScale = 0;
   /// If set, is given each value of DAGSnapshot::Built, as an instruction.
-  function_ref<void(unsigned Place, Value *)> OnBuilt = {};
+  function_ref<void(BuiltValue, Value *)> OnBuilt = {};
 };
 
 /// Adds the function to \p Into, a copy of its source's module. Its scalable

@@ -246,11 +246,25 @@ static std::array<ArrayRef<TargetNode>, 2> tablesOf(const Triple &Machine) {
   return {Machine.isAMDGCN() ? amdgpuNodes() : ArrayRef<TargetNode>()};
 }
 
+static Value *moveSubregister(NodeLifter &L) {
+  bool Inserts = L.count() == 4;
+  Value *Whole = L.integer(1);
+  if (L.isScalable(1) ||
+      L.Node->Offset + L.B.sizeOf(L.type(Inserts ? 2 : 0)) > L.B.sizeOf(Whole))
+    return L.fail(L.name());
+  return Inserts ? L.B.insertBits(Whole, L.integer(2), L.Node->Offset)
+                 : L.B.extractBits(Whole, L.Node->Offset, L.type(0));
+}
+
 Value *NodeLifter::liftOwn() {
   Triple Machine(B.module().getTargetTriple());
   // The rows take a vector's first lane for its lowest bits.
   if (!Machine.isLittleEndian())
     return fail(name());
+  if (name() == "EXTRACT_SUBREG" || name() == "INSERT_SUBREG")
+    return moveSubregister(*this);
+  if (name() == "IMPLICIT_DEF")
+    return B.filler(type(0));
   StringRef Short = name().contains("::") ? name().split("::").second : name();
   Short.consume_front("STRICT_");
   for (ArrayRef<TargetNode> Table : tablesOf(Machine))
@@ -418,9 +432,9 @@ Value *NodeLifter::copyFromRegister() {
   Value *Held =
       Register(Reg).isVirtual() ? Frame.Virtuals.lookup(Reg) : nullptr;
   if (!Held)
-    Held = From->Registers[Register(Reg).isVirtual()
-                               ? Frame.Function.LiveIns.lookup(Reg)
-                               : Reg];
+    Held =
+        From->Registers[Register(Reg).isVirtual() ? DAG.operand(*Node, 1).LiveIn
+                                                  : Reg];
   if (!Held && !From->Loose.empty() && realType(0)->isFloatingPointTy()) {
     Held = B.CreateFPCast(From->Loose.front(), realType(0));
     From->Loose.erase(From->Loose.begin());

@@ -134,7 +134,7 @@ public:
   Activation &Frame;
   const DAGNode *Node = nullptr;
   /// See DAGProgram.
-  function_ref<void(unsigned Place, Value *)> OnBuilt;
+  function_ref<void(BuiltValue, Value *)> OnBuilt;
 
 private:
   TargetLowering::BooleanContent booleansOf(Type *Ty,

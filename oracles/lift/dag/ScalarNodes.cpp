@@ -18,7 +18,13 @@ static Value *bitcast(NodeLifter &L) {
   if (L.B.sizeOf(L.type(0)) == L.B.sizeOf(L.type(1)))
     return L.bits(1);
   return L.Node->IsStandIn ? L.B.resize(L.bits(1), L.type(0))
-                           : L.failOn("of mismatched types");
+                           : L.failOn(IllTyped);
+}
+
+static Value *truncate(NodeLifter &L) {
+  if (L.width(0) > L.width(1) || L.lanes(0) != L.lanes(1))
+    return L.failOn(L.Node->IsStandIn ? "of mismatched types" : IllTyped);
+  return L.flagged(L.B.CreateTrunc(L.integer(1), L.type(0)));
 }
 
 static Value *half(NodeLifter &L) {
@@ -161,6 +167,7 @@ ArrayRef<GenericNode> scalarNodes() {
       {AssertNoFPClass, sameBits<1>},
       {ARITH_FENCE, sameBits<1>},
       {BITCAST, bitcast},
+      {TRUNCATE, truncate},
       {EXTRACT_ELEMENT, half},
       {PTRADD, like<ADD, 1, 2>},
       {SETCC, compare},

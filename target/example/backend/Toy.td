@@ -27,6 +27,8 @@ def SubSwapped : Mistake<"sub-swapped", "HasSubSwapped",
                          "A pattern has its operands swapped">;
 def ImmediateSign : Mistake<"immediate-sign", "HasImmediateSign",
                             "An immediate has the wrong extension">;
+def OrForAdd : Mistake<"or-for-add", "HasOrForAdd",
+                       "A DAG combine joins terms whose bits may overlap">;
 
 // For the right pattern that a wrong one replaces.
 class Without<Mistake mistake> : Predicate<"!" # mistake.CondString>;

@@ -22,7 +22,7 @@ ToyTargetLowering::ToyTargetLowering(const TargetMachine &TM,
                       ISD::SHL_PARTS, ISD::SRL_PARTS, ISD::SRA_PARTS,
                       ISD::SELECT_CC, ISD::DYNAMIC_STACKALLOC},
                      MVT::i32, Expand);
-  setTargetDAGCombine(ISD::UMULFIXSAT);
+  setTargetDAGCombine({ISD::MUL, ISD::UMULFIXSAT});
   setOperationAction(ISD::BITREVERSE, MVT::i32, Legal);
   setOperationAction(ISD::BR_CC, MVT::i32, Custom);
   setOperationAction(ISD::SIGN_EXTEND_INREG, {MVT::i1, MVT::i8, MVT::i16},
@@ -91,13 +91,11 @@ SDValue ToyTargetLowering::LowerOperation(SDValue Op, SelectionDAG &DAG) const {
 
 /// LLVM's expansion of a UMULFIXSAT of several words misses some overflows, so
 /// this multiplies at twice the width instead.
-SDValue ToyTargetLowering::PerformDAGCombine(SDNode *N,
-                                             DAGCombinerInfo &DCI) const {
+static SDValue combineSaturatingProduct(SDNode *N, SelectionDAG &DAG) {
   EVT VT = N->getValueType(0);
-  if (N->getOpcode() != ISD::UMULFIXSAT || VT.getScalarSizeInBits() <= 32)
+  if (VT.getScalarSizeInBits() <= 32)
     return {};
   unsigned Width = VT.getScalarSizeInBits();
-  SelectionDAG &DAG = DCI.DAG;
   SDLoc DL(N);
   EVT Wide = EVT::getIntegerVT(*DAG.getContext(), 2 * Width);
   if (VT.isVector())
@@ -111,6 +109,30 @@ SDValue ToyTargetLowering::PerformDAGCombine(SDNode *N,
   Product = DAG.getNode(ISD::UMIN, DL, Wide, Product,
                         Extend(DAG.getAllOnesConstant(DL, VT)));
   return DAG.getZExtOrTrunc(Product, DL, VT);
+}
+
+/// A product with a constant that has two bits set is the sum of two shifts.
+static SDValue combineProduct(SDNode *N, SelectionDAG &DAG) {
+  EVT VT = N->getValueType(0);
+  auto *Factor = dyn_cast<ConstantSDNode>(N->getOperand(1));
+  if (!Factor || VT != MVT::i32 || Factor->getAPIntValue().popcount() != 2)
+    return {};
+  SDLoc DL(N);
+  auto Shifted = [&](unsigned Amount) {
+    return DAG.getNode(ISD::SHL, DL, VT, DAG.getFreeze(N->getOperand(0)),
+                       DAG.getConstant(Amount, DL, VT));
+  };
+  bool IsMistaken = DAG.getSubtarget<ToySubtarget>().hasOrForAdd();
+  return DAG.getNode(IsMistaken ? ISD::OR : ISD::ADD, DL, VT,
+                     Shifted(Factor->getAPIntValue().logBase2()),
+                     Shifted(Factor->getAPIntValue().countr_zero()));
+}
+
+SDValue ToyTargetLowering::PerformDAGCombine(SDNode *N,
+                                             DAGCombinerInfo &DCI) const {
+  if (N->getOpcode() == ISD::MUL)
+    return combineProduct(N, DCI.DAG);
+  return N->getOpcode() == ISD::UMULFIXSAT ? combineSaturatingProduct(N, DCI.DAG) : SDValue();
 }
 
 const char *ToyTargetLowering::getTargetNodeName(unsigned Opcode) const {

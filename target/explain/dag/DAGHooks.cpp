@@ -57,7 +57,7 @@ HOOK(void, Build, BUILD_NODES, void *Builder, const Instruction &I) {
   if (DAGWatch *Watch = DAGWatch::following())
     Watch->followInstruction(
         I, [&] { realBuild(Builder, I); },
-        [&] { return nodeOfValue(Builder, &I); });
+        [&](const Value *V) { return nodeOfValue(Builder, V); });
   else
     realBuild(Builder, I);
 }
@@ -66,10 +66,11 @@ using ResultAndChain = std::pair<SDValue, SDValue>;
 
 HOOK(ResultAndChain, LowerCall, LOWER_CALL, const TargetLowering &Rules,
      TargetLowering::CallLoweringInfo &Call) {
-  SDValue Callee = Call.Callee;
+  const auto *Helper =
+      dyn_cast_or_null<ExternalSymbolSDNode>(Call.Callee.getNode());
   ResultAndChain Lowered = realLowerCall(Rules, Call);
-  if (DAGWatch *Watch = DAGWatch::following())
-    Watch->noteCall(Call, Callee, Lowered.second);
+  if (DAGWatch *Watch = DAGWatch::following(); Watch && Helper)
+    Watch->noteHelperCall(Call, Helper->getSymbol(), Lowered.second);
   return Lowered;
 }
 

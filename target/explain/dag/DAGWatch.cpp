@@ -224,11 +224,14 @@ void DAGWatch::followPhase(DAGPhase Phase, function_ref<void()> Run) {
 
 void DAGWatch::followInstruction(const Instruction &I,
                                  function_ref<void()> Build,
-                                 function_ref<SDValue()> NodeOf) {
+                                 function_ref<SDValue(const Value *)> NodeOf) {
   size_t First = Births.size();
   Build();
   if (isa<ReturnInst>(I) && DAG->getRoot()->isTargetOpcode())
     ReturnOpcodes.push_back(DAG->getRoot().getOpcode());
+  if (const auto *Site = dyn_cast<CallBase>(&I);
+      Site && !Site->getIntrinsicID())
+    noteCall(*Site, First);
   if (!NotesValues)
     return;
   unsigned Place = Places.lookup(&I);
@@ -237,30 +240,63 @@ void DAGWatch::followInstruction(const Instruction &I,
   // The builder would make up a node for what has none.
   if (I.getType()->isSingleValueType() && !isa<AllocaInst>(I) &&
       !(Call && Call->isTailCall() && !Call->getIntrinsicID()))
-    Built[Place] = resultOf(NodeOf());
+    Built[{BuiltValue::Result, Place}] = resultOf(NodeOf(&I));
+  const Function &F = *I.getFunction();
+  auto Note = [&](const Value *V, BuiltValue Name) {
+    if (V->getType()->isSingleValueType() && !isa<AllocaInst>(V) &&
+        !Built.contains(Name))
+      Built[Name] = resultOf(NodeOf(V));
+  };
+  bool IsEntry = I.getParent()->isEntryBlock();
+  for (const Argument &Given : F.args())
+    if (IsEntry ? !Given.use_empty() : is_contained(I.operand_values(), &Given))
+      Note(&Given, {BuiltValue::Argument, Given.getArgNo(), !IsEntry});
+  for (const Value *Operand : I.operand_values())
+    if (const auto *Source = dyn_cast<Instruction>(Operand);
+        Source &&
+        (Source->getParent() != I.getParent() || isa<PHINode>(Source)))
+      Note(Source, {BuiltValue::Result, Places.lookup(Source), true});
 }
 
-void DAGWatch::noteCall(const TargetLowering::CallLoweringInfo &Call,
-                        SDValue Callee, SDValue Chain) {
+/// The builder's own calls of LowerCallTo are out of the linker's reach, so the
+/// call is looked for among the nodes from the serial \p First on.
+void DAGWatch::noteCall(const CallBase &Site, unsigned First) {
+  auto IsCall = [&](SDNode *Node) {
+    unsigned Serial = Serials.lookup(Node);
+    return Node->isTargetOpcode() && Serial >= First && !Calls.contains(Serial);
+  };
+  SDNode *Call = nullptr;
+  for (SDNode &Node : reverse(DAG->allnodes())) {
+    if (Call || Serials.lookup(&Node) < First)
+      break;
+    if (Node.getOpcode() == ISD::CALLSEQ_END &&
+        IsCall(Node.getOperand(0).getNode()))
+      Call = Node.getOperand(0).getNode();
+  }
+  bool IsTail = !Call;
+  if (IsTail)
+    Call = DAG->getRoot().getNode();
+  if (!IsCall(Call) || Site.isInlineAsm())
+    return;
+  const auto *Callee = dyn_cast<GlobalValue>(Site.getCalledOperand());
+  Calls[Serials.lookup(Call)] = {.Callee =
+                                     Callee ? Callee->getName().str() : "",
+                                 .Instruction = Places.lookup(&Site),
+                                 .IsTail = IsTail};
+}
+
+void DAGWatch::noteHelperCall(const TargetLowering::CallLoweringInfo &Call,
+                              StringRef Helper, SDValue Chain) {
   SDNode *Node = DAG->getRoot().getNode();
   if (!Call.IsTailCall) {
     for (Node = Chain.getNode(); Node && Node->getOpcode() != ISD::CALLSEQ_END;)
       Node = Node->getNumOperands() ? Node->getOperand(0).getNode() : nullptr;
     Node = Node ? Node->getOperand(0).getNode() : nullptr;
   }
-  if (!Node)
-    return;
-  DAGCall &Noted = Calls[Serials.lookup(Node)];
-  Noted = {.IsTail = Call.IsTailCall,
-           .KeepsToC = Call.CallConv == CallingConv::C};
-  if (const auto *Global =
-          dyn_cast_or_null<GlobalAddressSDNode>(Callee.getNode()))
-    Noted.Callee = Global->getGlobal()->getName();
-  if (const auto *Helper =
-          dyn_cast_or_null<ExternalSymbolSDNode>(Callee.getNode()))
-    Noted.Callee = Helper->getSymbol();
-  if (Call.CB && !Call.CB->getIntrinsicID())
-    Noted.Instruction = Places.lookup(Call.CB);
+  if (Node)
+    Calls[Serials.lookup(Node)] = {.Callee = Helper.str(),
+                                   .IsTail = Call.IsTailCall,
+                                   .KeepsToC = Call.CallConv == CallingConv::C};
 }
 
 bool DAGWatch::isUndone(SDValue From) {

@@ -93,7 +93,7 @@ public:
   /// The rest is there only if it explains.
   std::vector<Selection> Selections;
   /// The stacks that made the nodes of each instruction, by its place.
-  std::map<unsigned, std::vector<RawStack>> Building;
+  DenseMap<unsigned, std::vector<RawStack>> Building;
 
   // The rest is for the hooks.
 
@@ -105,11 +105,11 @@ public:
   static void followFunction(SelectionDAGISel &Selector, MachineFunction &MF,
                              function_ref<void()> Select);
   static void followPhase(DAGPhase Phase, function_ref<void()> Run);
-  /// \p NodeOf gives the result of \p I, once \p Build has made it.
+  /// \p NodeOf gives the node of \p I or an operand, once \p Build has run.
   void followInstruction(const Instruction &I, function_ref<void()> Build,
-                         function_ref<SDValue()> NodeOf);
-  void noteCall(const TargetLowering::CallLoweringInfo &Call, SDValue Callee,
-                SDValue Chain);
+                         function_ref<SDValue(const Value *)> NodeOf);
+  void noteHelperCall(const TargetLowering::CallLoweringInfo &Call,
+                      StringRef Helper, SDValue Chain);
   void followReplacement(ArrayRef<SDValue> From, ArrayRef<SDValue> To,
                          function_ref<void()> Replace);
   void followUpdate(SDNode &Node, ArrayRef<SDValue> Operands,
@@ -145,6 +145,7 @@ private:
   bool takesSteps() const;
   void show(DAGMoment::Kind When);
   void step(function_ref<void()> Take);
+  void noteCall(const CallBase &Site, unsigned First);
   bool isUndone(SDValue From);
   void prepareSelection();
   void noteSelected();
@@ -166,7 +167,7 @@ private:
   DenseMap<unsigned, DAGCall> Calls;
   SmallVector<unsigned, 1> ReturnOpcodes;
   DenseMap<const Instruction *, unsigned> Places;
-  std::map<unsigned, Result> Built;
+  std::map<BuiltValue, Result> Built;
   std::vector<Result> Unselected;
   /// The first serial that the selection of this DAG gave.
   unsigned FirstSelected = 0;

@@ -83,6 +83,10 @@ void NodeCopier::copyLeaf(const SDNode &Node, DAGNode &Copy) {
     Copy.Contents = ConstantFP::get(Into, Real->getValueAPF());
   } else if (const auto *Reg = dyn_cast<RegisterSDNode>(&Node)) {
     Copy.Number = Reg->getReg().id();
+    Copy.LiveIn = DAG.getMachineFunction()
+                      .getRegInfo()
+                      .getLiveInPhysReg(Reg->getReg())
+                      .id();
     Copy.Symbol = formatv(
         "{0}", printReg(Reg->getReg(), DAG.getSubtarget().getRegisterInfo()));
   } else if (const auto *Object = dyn_cast<FrameIndexSDNode>(&Node)) {
@@ -138,6 +142,9 @@ DAGNode NodeCopier::copy(const SDNode &Node) {
   else if (const auto *Cast = dyn_cast<AddrSpaceCastSDNode>(&Node))
     Copy.Mask = {int(Cast->getSrcAddressSpace()),
                  int(Cast->getDestAddressSpace())};
+  else if (Copy.Name == "EXTRACT_SUBREG" || Copy.Name == "INSERT_SUBREG")
+    Copy.Offset = DAG.getSubtarget().getRegisterInfo()->getSubRegIdxOffset(
+        Node.getConstantOperandVal(Node.getNumOperands() - 1));
   else if (!Node.getNumOperands())
     copyLeaf(Node, Copy);
   return Copy;
@@ -171,8 +178,6 @@ DAGFunction NodeCopier::copy(const MachineFunction &MF) {
                              uint64_t(Frame.getObjectSize(Index)),
                              Frame.getObjectAlign(Index),
                              Frame.getStackID(Index) != TargetStackID::Default};
-  for (auto [Physical, Virtual] : MF.getRegInfo().liveins())
-    Copy.LiveIns[Virtual.id()] = Physical.id();
   const TargetLowering &Rules = *MF.getSubtarget().getTargetLowering();
   Copy.StackPointer = Rules.getStackPointerRegisterToSaveRestore().id();
   Copy.Booleans = {Rules.getBooleanContents(false, false),

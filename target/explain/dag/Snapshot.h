@@ -64,7 +64,9 @@ struct DAGNode {
   Constant *Contents = nullptr;
   /// A register, a stack object, a block, a jump table or a condition code.
   int64_t Number = 0;
-  /// From Symbol or Contents, in bytes.
+  /// The physical register that a virtual one starts as.
+  unsigned LiveIn = 0;
+  /// From Symbol or Contents, in bytes. That of a subregister is in bits.
   int64_t Offset = 0;
   std::string Symbol;
   /// Whether it stands for the symbol's entry in the global offset table.
@@ -80,6 +82,16 @@ struct DAGNode {
   bool hasChain() const { return any_of(Types, std::mem_fn(&Type::isLabelTy)); }
 };
 
+/// A value of the IR, as the builder has nodes for it.
+struct BuiltValue {
+  enum Kind { Argument, Result } Role = Result;
+  /// Among the function's arguments, or its instructions.
+  unsigned Place = 0;
+  /// Whether it has come from another block.
+  bool IsImport = false;
+  auto operator<=>(const BuiltValue &) const = default;
+};
+
 /// One block's DAG at one moment.
 struct DAGSnapshot {
   /// Operands come before their users. Empty while the DAG has a cycle.
@@ -87,8 +99,7 @@ struct DAGSnapshot {
   unsigned Root = 0;
   /// The block that it is selected into.
   unsigned Block = 0;
-  /// The nodes of the IR's instructions, by their place in the function.
-  std::map<unsigned, NodeUse> Built;
+  std::map<BuiltValue, NodeUse> Built;
 
   const DAGNode &operand(const DAGNode &Node, unsigned Index) const {
     return Nodes[Node.Operands[Index].Node];
@@ -120,8 +131,6 @@ struct DAGFunction {
   std::vector<std::vector<unsigned>> JumpTables;
   /// Those with negative numbers lie among the caller's outgoing arguments.
   std::map<int64_t, StackObject> Objects;
-  /// The physical register that a virtual one starts as.
-  DenseMap<unsigned, unsigned> LiveIns;
   unsigned StackPointer = 0;
   /// For scalars that compare integers, those that compare reals, and vectors.
   std::array<TargetLowering::BooleanContent, 3> Booleans{};
