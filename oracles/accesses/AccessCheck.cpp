@@ -1,5 +1,6 @@
 #include "oracles/accesses/AccessCheck.h"
 
+#include "oracles/accesses/DAGStep.h"
 #include "oracles/accesses/Diagnosis.h"
 #include "target/ir/IRText.h"
 #include "target/mir/ParsedMIR.h"
@@ -186,7 +187,11 @@ checkAccessesInProcess(const AccessQuestion &Question, WatchedCompile Compile) {
       },
       Found->What);
   Wrong.Blamed.Pass = Seen->Passes[Stage];
-  return AccessFault{std::move(Wrong), Found->Trial};
+  AccessFault Fault{std::move(Wrong), Found->Trial};
+  if (Question.Options.Which == Selector::DAG &&
+      Seen->Passes[Stage] == SelectorPassName)
+    findDAGStep(Fault, Seen->Graphs[Stage - 1], Question.Name, Compile);
+  return Fault;
 }
 
 } // namespace iselfuzz

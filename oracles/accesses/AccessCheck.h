@@ -7,6 +7,7 @@
 #include "oracles/core/Judgement.h"
 #include "oracles/inputs/Trials.h"
 #include "target/compile/Pipeline.h"
+#include "target/explain/Listing.h"
 
 namespace iselfuzz {
 
@@ -31,6 +32,8 @@ struct AccessFault {
   /// It lacks the input.
   Miscompile Wrong;
   unsigned Trial = 0;
+  /// The step of SelectionDAG, if that is known.
+  Change Made = {};
 };
 
 /// Compiles the case in this process, and shows it to the observers.

@@ -5,6 +5,7 @@
 #include "oracles/accesses/TargetRules.h"
 #include "oracles/core/Oracle.h"
 #include "oracles/inputs/InputText.h"
+#include "target/profile/Backend.h"
 
 #include "llvm/TargetParser/Triple.h"
 
@@ -62,6 +63,10 @@ public:
       return SoFar;
     Fault->Wrong.Input =
         formatInput(Trials.Inputs[Fault->Trial], *Tested.Reference);
+    if (Blame &Blamed = Fault->Wrong.Blamed; !Fault->Made.Steps.empty()) {
+      Fault->Made.Steps = Blamed.Steps;
+      blameOn(Fault->Made, backendName(Tested.Target.TripleName), Blamed);
+    }
     return Judgement{.Outcome = std::move(Fault->Wrong)};
   }
 };

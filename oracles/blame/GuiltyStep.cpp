@@ -3,6 +3,8 @@
 #include "target/profile/Backend.h"
 
 #include "llvm/ADT/StringSet.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
 
 namespace iselfuzz {
 
@@ -48,6 +50,13 @@ static const SuspectStep *weightiest(ArrayRef<SuspectStep> Suspects,
   return IsAlone || !MustBeAlone ? First : nullptr;
 }
 
+static bool makesCalls(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    return Call && !Call->getIntrinsicID();
+  });
+}
+
 void findGuiltyStep(const Laboratory::Specimen &Wrong, Laboratory &Lab,
                     Blame &Blamed) {
   auto Report = expectedToOptional(
@@ -73,6 +82,9 @@ void findGuiltyStep(const Laboratory::Specimen &Wrong, Laboratory &Lab,
                Grounds::Experiment)) ||
        Accuse(findCure(Report->Patterns, Wrong, Lab), Grounds::Experiment) ||
        Accuse(findCure(Report->Unchecked, Wrong, Lab), Grounds::Experiment)))
+    return;
+  // Frames and calls are laid out by steps that are not among the suspects.
+  if (makesCalls(*Wrong.Tested.Reference))
     return;
   if (!Report->Unchecked.empty())
     Accuse(weightiest(Report->Unchecked,

@@ -136,7 +136,7 @@ Change findMisbuilt(DAGTimeline &Timeline, StageJudge &Judge,
     ValueLog Built;
     LiftResult Result = Timeline.lift(
         to_vector_of<const DAGSnapshot *>(make_pointer_range(DAGs)),
-        {Side::Compiled, Fill, true}, Input.VScale,
+        /*Settled=*/1, {Side::Compiled, Fill, true}, Input.VScale,
         [&](BuiltValue Name, Value *V) { Built.Names[V] = Name; });
     if (!Result.Lifted)
       return {};

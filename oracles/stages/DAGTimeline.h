@@ -32,7 +32,7 @@ public:
   void replay();
   /// Gives the function that stands for the case's. It lives until the next
   /// call.
-  LiftResult lift(ArrayRef<const DAGSnapshot *> DAGs,
+  LiftResult lift(ArrayRef<const DAGSnapshot *> DAGs, size_t Settled,
                   const LiftOptions &Options, unsigned VScale,
                   function_ref<void(BuiltValue, Value *)> OnBuilt = {});
 

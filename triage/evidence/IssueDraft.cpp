@@ -69,8 +69,7 @@ static StringRef describeGrounds(Grounds Basis) {
   case Grounds::Experiment:
     return "without this step, the code runs right";
   case Grounds::Comparison:
-    return "an interpreter finds the function right before this step, and "
-           "wrong after it";
+    return "the function is right before this step, and wrong after it";
   }
   llvm_unreachable("unknown grounds");
 }

@@ -132,6 +132,10 @@ static bool isDispatcher(StringRef Function) {
 static std::string stepWords(const Blame &Blamed) {
   const BlamedStep &Step = Blamed.Steps.front();
   std::string Opcode = familyOfOpcode(Step.Opcode, Verdict::Miscompile);
+  if (!Step.Action.empty() && !Blamed.Maker.empty() &&
+      is_contained({Blame::Stage::DAGCombiner, Blame::Stage::DAGLegalizer},
+                   Blamed.stage()))
+    return Step.rule() + " " + Blamed.Maker;
   // The legalizer has one way for vectors and another for scalars.
   if (!Step.Action.empty() && !StringRef(Step.Action).starts_with("Rule"))
     return Opcode + " " + Step.Action +

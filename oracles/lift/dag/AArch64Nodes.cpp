@@ -188,6 +188,19 @@ static Value *addLow(NodeLifter &L) {
                                                 : L.fail(L.name());
 }
 
+static Value *loadPair(NodeLifter &L) {
+  Value *Both = L.load(L.type(0)->getExtendedType(), L.integer(2));
+  L.set(1, L.B.extractBits(Both, L.width(0), L.type(1)));
+  return L.B.extractBits(Both, 0, L.type(0));
+}
+
+static Value *storePair(NodeLifter &L) {
+  L.store(L.B.concatenate({L.integer(0), L.integer(1)},
+                          L.B.getIntNTy(2 * L.B.sizeOf(L.type(0)))),
+          L.integer(2));
+  return nullptr;
+}
+
 ArrayRef<TargetNode> aarch64Nodes() {
   using I = Instruction;
   using C = CmpInst;
@@ -196,6 +209,10 @@ ArrayRef<TargetNode> aarch64Nodes() {
       {"ADDlow", addLow},
       {"LOADgot",
        [](NodeLifter &L) { return L.symbol(1, /*FollowsEntry=*/true); }},
+      {"WrapperLarge", [](NodeLifter &L) { return L.symbol(1); }},
+      {"ASSERT_ZEXT_BOOL", sameBits<1>},
+      {"LDP", loadPair},
+      {"STP", storePair},
       {"ADDS", sumWithFlags<I::Add>},
       {"ADCS", sumWithFlags<I::Add>},
       {"SUBS", sumWithFlags<I::Sub>},

@@ -12,6 +12,14 @@ static Value *sameAs(NodeLifter &L, StringRef Name) {
   return meaningOf(Name, Triple(L.B.module().getTargetTriple())).Shared(L);
 }
 
+/// Adds the thread to the mask of those that have left a loop.
+static Value *leaveLoopIf(NodeLifter &L) {
+  auto Own = [&](unsigned Index) {
+    return L.B.extractBits(L.bits(Index), 0, L.B.getInt1Ty());
+  };
+  return L.B.zeroExtend(L.B.CreateOr(Own(1), Own(2)), L.type(0));
+}
+
 template <bool Signed> static Value *multiplyAdd24(NodeLifter &L) {
   BitBuilder &B = L.B;
   return B.CreateAdd(B.CreateMul(B.extendInPlace(L.integer(1), 24, Signed),
@@ -120,6 +128,8 @@ ArrayRef<TargetNode> amdgpuNodes() {
       {"IF", [](NodeLifter &L) { return sameAs(L, "SI_IF"); }},
       {"ELSE", [](NodeLifter &L) { return sameAs(L, "SI_IF"); }},
       {"LOOP", [](NodeLifter &L) { return sameAs(L, "SI_LOOP"); }},
+      {"SI_END_CF", doNothing},
+      {"SI_IF_BREAK", leaveLoopIf},
       {"MUL_I24",
        [](NodeLifter &L) { return sameAs(L, "llvm.amdgcn.mul.i24"); }},
       {"MUL_U24",

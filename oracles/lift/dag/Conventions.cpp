@@ -88,6 +88,9 @@ const ConventionModel *Conventions::model(bool IsCaller,
     if (Setting.isStringAttribute() ||
         Setting.hasAttribute(Attribute::VScaleRange))
       Model->addFnAttr(Setting);
+  // Or a pass would compute one address from another.
+  Model->addFnAttr(Attribute::NoInline);
+  Model->addFnAttr(Attribute::OptimizeNone);
   B.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Model));
   if (IsCaller) {
     SmallVector<Value *> Arguments;

@@ -180,6 +180,7 @@ std::vector<const DAGFunction::Block *> DAGLifter::blocksInOrder() const {
 void DAGLifter::liftDAG(const DAGSnapshot &DAG) {
   NodeLifter Nodes(DAG, Own, B, Options, Unknown);
   Nodes.OnBuilt = Program.OnBuilt;
+  Nodes.IsAhead = !is_contained(Program.DAGs.take_front(Program.Settled), &DAG);
   while (const DAGNode *Reached = Nodes.advance()) {
     if (Reached->Call && !Reached->Call->IsTail)
       Nodes.receive(call(Nodes));
@@ -276,8 +277,8 @@ LiftResult liftDAGs(const DAGProgram &Program, Module &Into,
              [](Type *Ty) { return Ty->isScalableTy(); }) ||
       any_of(Source.getFunctionType()->subtypes(), isVectorTuple))
     return {nullptr, "an unusual signature"};
-  Function *Lifted = Function::Create(Signature, Function::ExternalLinkage, "",
-                                      Into);
+  Function *Lifted =
+      Function::Create(Signature, Function::ExternalLinkage, "", Into);
   Lifted->setCallingConv(Source.getCallingConv());
   Lifted->setAttributes(passingAttributes(Source.getAttributes(), *Signature));
   // Such as the denormal mode. The other attributes describe the IR's own body.

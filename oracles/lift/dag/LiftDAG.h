@@ -15,6 +15,8 @@ struct DAGProgram {
   ArrayRef<const DAGSnapshot *> DAGs;
   Conventions &Models;
   unsigned VScale = 0;
+  /// How many of the DAGs follow only ones that are as they were selected.
+  size_t Settled = 0;
   /// If set, is given each value of DAGSnapshot::Built, as an instruction.
   function_ref<void(BuiltValue, Value *)> OnBuilt = {};
 };

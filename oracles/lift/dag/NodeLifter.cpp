@@ -460,6 +460,14 @@ static bool mayHaveEffect(const DAGNode &Node) {
          !StringRef(Node.Name).contains_insensitive("strict_");
 }
 
+/// Whether the node asserts the high bits of what another block has computed.
+static bool describesRegister(NodeLifter &L) {
+  return is_contained({ISD::AssertZext, ISD::AssertSext}, L.Node->Opcode) &&
+         L.source(1).Opcode == ISD::CopyFromReg &&
+         Register(L.DAG.operand(L.source(1), 1).Number).isVirtual() &&
+         !L.DAG.operand(L.source(1), 1).LiveIn;
+}
+
 void NodeLifter::liftNode() {
   unsigned Index = Node - DAG.Nodes.data();
   Values[Index].resize(Node->Types.size());
@@ -484,8 +492,12 @@ void NodeLifter::liftNode() {
   Value *Result = nullptr;
   if (Node->Opcode == ISD::CopyToReg)
     copyToRegister();
-  else if (Node->Opcode == ISD::CopyFromReg)
+  else if (Node->Opcode == ISD::CopyFromReg ||
+           name() == "X86ISD::POP_FROM_X87_REG")
     Result = count() < 2 ? failOn("of an untyped value") : copyFromRegister();
+  else if (IsAhead && describesRegister(*this))
+    Result = B.extendInPlace(integer(1), immediate(2),
+                             Node->Opcode == ISD::AssertSext);
   else if (Node->Opcode >= ISD::BUILTIN_OP_END || isIntrinsic(Node->Opcode))
     Result = liftOwn();
   else if (ISD::isVPOpcode(Node->Opcode))

@@ -135,6 +135,9 @@ public:
   const DAGNode *Node = nullptr;
   /// See DAGProgram.
   function_ref<void(BuiltValue, Value *)> OnBuilt;
+  /// Whether the DAG was built from what is known of registers once earlier
+  /// DAGs are selected, and those are lifted as they were before.
+  bool IsAhead = false;
 
 private:
   TargetLowering::BooleanContent booleansOf(Type *Ty,

@@ -62,6 +62,19 @@ static Value *xorSign(NodeLifter &L) {
       L.B.CreateAnd(L.integer(2), APInt::getSignMask(L.width(0))));
 }
 
+static Value *tabledReal(NodeLifter &L) {
+  static constexpr double Table[] = {
+      -1,   0,      0x1p-16, 0x1p-15, 0x1p-8, 0x1p-7, 0.0625,   0.125,
+      0.25, 0.3125, 0.375,   0.4375,  0.5,    0.625,  0.75,     0.875,
+      1,    1.25,   1.5,     1.75,    2,      2.5,    3,        4,
+      8,    16,     128,     256,     0x1p15, 0x1p16, INFINITY, NAN};
+  int64_t Index = L.immediate(1) & 31;
+  Type *Ty = L.realType(0);
+  return Index == 1 ? ConstantFP::get(Ty, APFloat::getSmallestNormalized(
+                                              Ty->getFltSemantics()))
+                    : ConstantFP::get(Ty, Table[Index]);
+}
+
 static Value *address(NodeLifter &L) {
   return L.symbol(L.count() - 1, /*FollowsEntry=*/true);
 }
@@ -99,6 +112,7 @@ ArrayRef<TargetNode> riscvNodes() {
        [](NodeLifter &L) { return extremeAsRISCV(L, Intrinsic::minimum); }},
       {"FMAX",
        [](NodeLifter &L) { return extremeAsRISCV(L, Intrinsic::maximum); }},
+      {"FLI", tabledReal},
       {"FSGNJX", xorSign},
       {"READ_VLENB",
        [](NodeLifter &L) -> Value * {

@@ -223,14 +223,37 @@ template <auto Op> static Value *reduce(NodeLifter &L) {
                         B.CreateInsertElement(L.bits(1), Result, uint64_t(0)));
 }
 
-static Value *load(NodeLifter &L) {
+template <bool IsMasked> static Value *load(NodeLifter &L) {
   return L.B.CreateMaskedLoad(L.type(0), L.pointer(L.integer(3)), Align(1),
-                              lanesOn(L, 4), L.integer(2));
+                              lanesOn(L, 4 + IsMasked, IsMasked ? 4 : 0),
+                              L.integer(2));
 }
 
-static Value *store(NodeLifter &L) {
+template <bool IsMasked> static Value *store(NodeLifter &L) {
   L.B.CreateMaskedStore(L.integer(1), L.pointer(L.integer(2)), Align(1),
-                        lanesOn(L, 3, 0, 1));
+                        lanesOn(L, 3 + IsMasked, IsMasked ? 3 : 0, 1));
+  return nullptr;
+}
+
+/// Masks move in whole bytes. Null unless the length is a constant.
+static Type *maskBytes(NodeLifter &L, unsigned Length) {
+  auto *Known = dyn_cast<ConstantInt>(L.bits(Length));
+  return Known && !Known->isZero() && !Known->isNegative()
+             ? L.B.getIntNTy(alignTo(Known->getZExtValue(), 8))
+             : nullptr;
+}
+
+static Value *loadMask(NodeLifter &L) {
+  Type *Ty = maskBytes(L, 3);
+  return Ty ? L.B.resize(L.load(Ty, L.integer(2)), L.type(0))
+            : L.failOn("of a variable length");
+}
+
+static Value *storeMask(NodeLifter &L) {
+  Type *Ty = maskBytes(L, 3);
+  if (!Ty)
+    return L.failOn("of a variable length");
+  L.store(L.B.resize(L.bits(1), Ty), L.integer(2));
   return nullptr;
 }
 
@@ -313,8 +336,12 @@ ArrayRef<TargetNode> rvvNodes() {
       {"VECREDUCE_UMIN_VL", reduce<In::umin>},
       {"VECREDUCE_UMAX_VL", reduce<In::umax>},
       {"VECREDUCE_SEQ_FADD_VL", reduce<I::FAdd>},
-      {"llvm.riscv.vle", load},
-      {"llvm.riscv.vse", store},
+      {"llvm.riscv.vle", load<false>},
+      {"llvm.riscv.vle.mask", load<true>},
+      {"llvm.riscv.vse", store<false>},
+      {"llvm.riscv.vse.mask", store<true>},
+      {"llvm.riscv.vlm", loadMask},
+      {"llvm.riscv.vsm", storeMask},
       {"*_VL", maskedByName},
   };
   return Rows;

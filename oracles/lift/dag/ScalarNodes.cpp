@@ -203,6 +203,7 @@ ArrayRef<GenericNode> scalarNodes() {
       {STRICT_FP_TO_FP16, toShortFloat<Type::getHalfTy>},
       {FP_TO_BF16, toShortFloat<Type::getBFloatTy>},
       {STRICT_FP_TO_BF16, toShortFloat<Type::getBFloatTy>},
+      {JUMP_TABLE_DEBUG_INFO, doNothing},
       {BR, jump},
       {BRCOND, branch},
       {BR_CC, compareAndBranch},

@@ -120,6 +120,15 @@ static Value *activeLanes(NodeLifter &L) {
   return L.boolean(lanesBelow(L, Count), 0);
 }
 
+static Value *lastActive(NodeLifter &L) {
+  BitBuilder &B = L.B;
+  Value *IsOn = L.condition(1);
+  Value *Numbers = laneNumbers(IsOn->getType()->getWithNewType(L.type(0)));
+  return L.onlyIf(B.CreateOrReduce(IsOn),
+                  B.CreateIntMaxReduce(
+                      B.CreateSelect(IsOn, Numbers, B.constant(Numbers, 0))));
+}
+
 template <bool LeftSigned, bool RightSigned>
 static Value *reducePartly(NodeLifter &L) {
   BitBuilder &B = L.B;
@@ -213,6 +222,7 @@ ArrayRef<GenericNode> vectorNodes() {
       {VECTOR_DEINTERLEAVE, regroup<false>},
       {VSCALE, scale},
       {STEP_VECTOR, steps},
+      {VECTOR_FIND_LAST_ACTIVE, lastActive},
       {GET_ACTIVE_LANE_MASK, activeLanes},
       {PARTIAL_REDUCE_SMLA, reducePartly<true, true>},
       {PARTIAL_REDUCE_SUMLA, reducePartly<true, false>},
