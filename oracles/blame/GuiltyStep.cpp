@@ -57,8 +57,39 @@ static bool makesCalls(const Function &F) {
   });
 }
 
+/// Names the one telling operation of the case, if it has no more.
+static void blameSoleOperation(const Laboratory::Specimen &Wrong,
+                               Blame &Blamed) {
+  StringRef Shape = Wrong.Seen.Shape;
+  Shape.consume_front("vector ");
+  if (Wrong.Tested.Case.Kind != CaseKind::IR || Shape.contains(' '))
+    return;
+  Blamed.Steps = {{Shape.empty() ? PassingStep.str() : Shape.str()}};
+  Blamed.Basis = Grounds::Elimination;
+}
+
+static void blameCall(const Laboratory::Specimen &Wrong, Laboratory &Lab,
+                      Blame &Blamed) {
+  // With it, stack slots are found without regard to what calls do.
+  constexpr StringLiteral FixedFrame = "-frame-pointer=all";
+  if (Wrong.Seen.Executed &&
+      Lab.withOption(Wrong, FixedFrame) == Outcome::Right) {
+    Blamed = {.Pass = "prologepilog",
+              .Steps = {{"frame-index"}},
+              .Basis = Grounds::Experiment,
+              .Workaround = FixedFrame.str()};
+    return;
+  }
+  blameSoleOperation(Wrong, Blamed);
+  if (!Blamed.Steps.empty())
+    Blamed.Pass = Wrong.Options.Which == Selector::DAG ? BuilderPassName.str()
+                                                       : "irtranslator";
+}
+
 void findGuiltyStep(const Laboratory::Specimen &Wrong, Laboratory &Lab,
                     Blame &Blamed) {
+  if (Blamed.Basis == Grounds::Comparison)
+    return blameSoleOperation(Wrong, Blamed);
   auto Report = expectedToOptional(
       checkPasses(Wrong.Case, Wrong.Options, *Wrong.Tested.Reference,
                   failingTrial(Wrong.Tested, Wrong.Seen),
@@ -85,7 +116,7 @@ void findGuiltyStep(const Laboratory::Specimen &Wrong, Laboratory &Lab,
     return;
   // Frames and calls are laid out by steps that are not among the suspects.
   if (makesCalls(*Wrong.Tested.Reference))
-    return;
+    return blameCall(Wrong, Lab, Blamed);
   if (!Report->Unchecked.empty())
     Accuse(weightiest(Report->Unchecked,
                       /*MustBeAlone=*/Report->LastRightPass.empty()),

@@ -36,9 +36,9 @@ void Judge::inquire(Subject &Tested, Selector Which, unsigned OptLevel,
       cantFail(Tested.caseFor(Which)),
       {Tested.Target, OptLevel, Which, CompileMode::Quick},
       Seen};
-  if (Blamed.Basis != Grounds::Comparison)
+  if (!Blamed.isPinned())
     findGuiltyStep(Wrong, *Lab, Blamed);
-  if (Blamed.Basis != Grounds::None)
+  if (Blamed.Basis != Grounds::None && Blamed.Workaround.empty())
     findWorkaround(Wrong, *Lab, Blamed);
   Seen.miscompile()->Blamed = std::move(Blamed);
 }

@@ -52,7 +52,8 @@ std::string operationName(const Instruction &I) {
   if (const auto *Call = dyn_cast<CallInst>(&I)) {
     if (Call->isMustTailCall())
       return "musttail";
-    if (Call->getCallingConv() == CallingConv::Tail)
+    if (is_contained({CallingConv::Tail, CallingConv::SwiftTail},
+                     Call->getCallingConv()))
       return "tailcc";
     if (Call->hasByValArgument())
       return "byval";

@@ -178,7 +178,9 @@ static std::string unusualTypeIn(const FunctionType &Signature) {
   for (Type *Ty : Signature.subtypes())
     if (Ty->isSized() && !Ty->isAggregateType() && !isEveryday(to_string(*Ty)))
       return to_string(*Ty);
-  return {};
+  const auto *Whole =
+      find_if(Signature.subtypes(), std::mem_fn(&Type::isAggregateType));
+  return Whole == Signature.subtype_end() ? "" : to_string(**Whole);
 }
 
 static Node describeCall(const CallBase &Call) {
@@ -186,7 +188,8 @@ static Node describeCall(const CallBase &Call) {
     return {"inline assembly", Weight::Computation};
   if (Call.isMustTailCall())
     return {"musttail call", Weight::Oddity};
-  if (Call.getCallingConv() == CallingConv::Tail)
+  if (is_contained({CallingConv::Tail, CallingConv::SwiftTail},
+                   Call.getCallingConv()))
     return {"tailcc call", Weight::Oddity};
   if (Call.hasByValArgument())
     return {"call with a byval argument", Weight::Oddity};

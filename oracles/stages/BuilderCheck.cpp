@@ -35,12 +35,14 @@ static bool differs(const RefValue &Right, const RefValue &Seen) {
          findLostDefinition(Expected, Expected, Actual);
 }
 
-static std::optional<BuiltValue> firstDifference(const ValueLog &Source,
-                                                 const ValueLog &Built) {
+/// In the order in which they were computed.
+static SmallVector<BuiltValue> differences(const ValueLog &Source,
+                                           const ValueLog &Built) {
   std::map<BuiltValue, std::vector<const RefValue *>> Right;
   for (const auto &[Name, Got] : Source.Entries)
     Right[Name].push_back(&Got);
   std::map<unsigned, size_t> Seen;
+  SmallVector<BuiltValue> Wrong;
   for (const auto &[Name, Got] : Built.Entries) {
     ArrayRef Allowed(Right[{Name.Role, Name.Place}]);
     // A result is computed as often on both sides, and read at other times.
@@ -50,9 +52,25 @@ static std::optional<BuiltValue> firstDifference(const ValueLog &Source,
     if (!Allowed.empty() && all_of(Allowed, [&](const RefValue *Each) {
           return differs(*Each, Got);
         }))
-      return Name;
+      Wrong.push_back(Name);
   }
-  return std::nullopt;
+  return Wrong;
+}
+
+/// A result may be made of a part of its operand, before that is whole.
+static BuiltValue firstCause(ArrayRef<BuiltValue> Wrong, const Function &F) {
+  auto ValueOf = [&](BuiltValue Name) -> const Value * {
+    if (Name.Role == BuiltValue::Argument)
+      return F.getArg(Name.Place);
+    return &*std::next(inst_begin(F), Name.Place);
+  };
+  if (const auto *First = dyn_cast<Instruction>(ValueOf(Wrong[0]));
+      First && !Wrong[0].IsImport)
+    for (BuiltValue Other : Wrong)
+      if ((Other.IsImport || Other.Role == BuiltValue::Argument) &&
+          is_contained(First->operand_values(), ValueOf(Other)))
+        return Other;
+  return Wrong[0];
 }
 
 /// The nodes that \p Root has beside those of other instructions.
@@ -141,8 +159,9 @@ Change findMisbuilt(DAGTimeline &Timeline, StageJudge &Judge,
     if (!Result.Lifted)
       return {};
     Built.record(Judge, *Result.Lifted);
-    if (std::optional<BuiltValue> Wrong = firstDifference(Source, Built))
-      return describe(*Wrong, F, DAGs, Watch);
+    if (SmallVector<BuiltValue> Wrong = differences(Source, Built);
+        !Wrong.empty())
+      return describe(firstCause(Wrong, F), F, DAGs, Watch);
   }
   // Without branches, only the return is left to make a result wrong.
   if (!IsEntry || Fault.What.Shows != Symptom::WrongResult || F.size() != 1)

@@ -138,7 +138,9 @@ Expected<PassReport> checkDAGsInProcess(const PassQuestion &Question,
   if (!Timeline)
     return Timeline.takeError();
   PassReport Report = checkFunction(**Timeline, Compile);
-  if (Report.Fault || Question.Mode == PassCheckMode::Detect ||
+  bool IsInCall = Report.Fault && !Report.Fault->Made.Steps.empty() &&
+                  Report.Fault->Made.Steps[0].Opcode == "call";
+  if ((Report.Fault && !IsInCall) || Question.Mode == PassCheckMode::Detect ||
       !(*Timeline)->IR)
     return Report;
   // The fault may be in a function that it calls.
@@ -149,7 +151,7 @@ Expected<PassReport> checkDAGsInProcess(const PassQuestion &Question,
     if (!Own)
       return Own.takeError();
     PassReport More = checkFunction(**Own, Compile);
-    if (More.Fault)
+    if (More.Fault && (!IsInCall || More.Fault->Blamed.Pass != BuilderPassName))
       return More;
     append_range(Report.Unchecked, More.Unchecked);
     append_range(Report.Patterns, More.Patterns);

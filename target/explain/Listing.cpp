@@ -117,6 +117,8 @@ void blameOn(const Change &Made, StringRef Backend, Blame &Blamed) {
   Blamed.Steps = Made.Steps;
   Blamed.Before = Made.Before;
   Blamed.After = Made.After;
+  Blamed.OnAnyTarget =
+      !Made.Steps.empty() && Made.Steps[0].Opcode == CrossingStep;
   std::vector<std::string> Callers = sharedCallers(Made.Stacks);
   if (Callers.empty())
     return;
@@ -124,9 +126,14 @@ void blameOn(const Change &Made, StringRef Backend, Blame &Blamed) {
   // A static function lies in the file of the method that calls it.
   auto Method = find_if(reverse(Callers),
                         [](StringRef Name) { return Name.contains("::"); });
-  Blamed.OnAnyTarget = Method != Callers.rend() &&
-                       !isClassOf(Backend, *Method) &&
-                       !StringRef(*Method).starts_with("RegBankSelect");
+  if (Method == Callers.rend())
+    return;
+  // Each combiner has its own copy of the shared rules, and the banks' code is
+  // all the target's.
+  StringRef Name = *Method;
+  Blamed.OnAnyTarget =
+      Name.contains("PreLegalizerCombinerImpl::run") ||
+      !(isClassOf(Backend, Name) || Name.starts_with("RegBankSelect"));
 }
 
 } // namespace iselfuzz

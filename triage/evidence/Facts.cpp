@@ -88,7 +88,8 @@ static void gatherMiscompile(Facts &Known, Subject &Tested, Judge &TheJudge) {
   }
   Trial Try = Trials.trial(0);
   if (Failing.Which == Selector::GlobalISel && Known.Tools.isLinked() &&
-      Tested.NotCallable.empty())
+      Tested.NotCallable.empty() &&
+      Failing.Seen.miscompile()->Shows != Symptom::WrongAccess)
     if (auto Report = expectedToOptional(
             checkPasses(Tested.Case, Failing.options(), *Tested.Reference, Try,
                         PassCheckMode::Blame, TheJudge.Host)))

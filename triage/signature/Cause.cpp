@@ -129,6 +129,20 @@ static bool isDispatcher(StringRef Function) {
   return Dispatcher.match(Function);
 }
 
+/// Whether it is a pass after selection, which is blamed as a whole.
+static bool isLaterPass(const Blame &Blamed) {
+  return Blamed.Basis == Grounds::Experiment &&
+         Blamed.stage() == Blame::Stage::Other;
+}
+
+/// What decides how a value of type \p Ty is put into registers.
+static StringRef kindOfMoved(StringRef Ty) {
+  return Ty.contains("bfloat") ? " bfloat"
+         : Ty.contains("half") ? " half"
+         : Ty.contains('<')    ? " vector"
+                               : "";
+}
+
 static std::string stepWords(const Blame &Blamed) {
   const BlamedStep &Step = Blamed.Steps.front();
   std::string Opcode = familyOfOpcode(Step.Opcode, Verdict::Miscompile);
@@ -143,13 +157,16 @@ static std::string stepWords(const Blame &Blamed) {
                 ? " vector"
                 : "");
   if (Step.Opcode == PassingStep || Step.Opcode == CrossingStep)
-    return Step.Opcode + " " + std::string(kindOfTypes(Step.Types));
-  if (Blamed.Basis == Grounds::Experiment &&
-      Blamed.stage() == Blame::Stage::Other)
+    return Step.Opcode + kindOfMoved(join(Step.Types, " ")).str();
+  if (isLaterPass(Blamed))
     return "";
-  return isDispatcher(Blamed.Maker)
-             ? StringRef(Blamed.Maker + " " + Opcode).ltrim().str()
-             : Blamed.Maker;
+  if (!isDispatcher(Blamed.Maker))
+    return Blamed.Maker;
+  // These have one way to deal with an opcode.
+  if (is_contained({Blame::Stage::Selector, Blame::Stage::Combiner},
+                   Blamed.stage()))
+    return Opcode;
+  return StringRef(Blamed.Maker + " " + Opcode).ltrim().str();
 }
 
 static void nameMiscompile(const Blame &Blamed, Signature &Name) {
@@ -168,7 +185,7 @@ static void nameMiscompile(const Blame &Blamed, Signature &Name) {
   if (Blamed.Pass == "legalizer" && !Blamed.Steps.empty() ? IsSharedAction
                                                           : Blamed.OnAnyTarget)
     Name.Target = Any;
-  if (Blamed.OnAnySelector)
+  if (Blamed.OnAnySelector || isLaterPass(Blamed))
     Name.Which = Any;
 }
 

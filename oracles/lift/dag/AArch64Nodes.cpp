@@ -211,6 +211,8 @@ ArrayRef<TargetNode> aarch64Nodes() {
        [](NodeLifter &L) { return L.symbol(1, /*FollowsEntry=*/true); }},
       {"WrapperLarge", [](NodeLifter &L) { return L.symbol(1); }},
       {"ASSERT_ZEXT_BOOL", sameBits<1>},
+      {"CTTZ_ELTS", firstActive<1>},
+      {"llvm.experimental.cttz.elts", firstActive<2>},
       {"LDP", loadPair},
       {"STP", storePair},
       {"ADDS", sumWithFlags<I::Add>},

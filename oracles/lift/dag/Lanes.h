@@ -49,6 +49,17 @@ inline Value *lookUp(NodeLifter &L, Value *Table, Value *Indices) {
   return Result;
 }
 
+/// The number of the first lane of operand \p Index that is on, or else how
+/// many lanes it has.
+template <unsigned Index> Value *firstActive(NodeLifter &L) {
+  if (L.width(Index) != 1)
+    return L.failOn("of wide lanes");
+  Value *Bits =
+      L.B.reinterpret(L.integer(Index), L.B.getIntNTy(L.lanes(Index)));
+  return L.B.zeroExtend(L.B.intrinsic(Intrinsic::cttz, {Bits, L.B.getFalse()}),
+                        L.type(0));
+}
+
 /// A shift that gives zeros, or copies of the sign, when it goes too far.
 inline Value *shiftFully(BitBuilder &B, Instruction::BinaryOps Op, Value *V,
                          Value *Amount) {

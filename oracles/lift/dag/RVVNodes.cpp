@@ -336,6 +336,7 @@ ArrayRef<TargetNode> rvvNodes() {
       {"VECREDUCE_UMIN_VL", reduce<In::umin>},
       {"VECREDUCE_UMAX_VL", reduce<In::umax>},
       {"VECREDUCE_SEQ_FADD_VL", reduce<I::FAdd>},
+      {"llvm.experimental.cttz.elts", firstActive<2>},
       {"llvm.riscv.vle", load<false>},
       {"llvm.riscv.vle.mask", load<true>},
       {"llvm.riscv.vse", store<false>},

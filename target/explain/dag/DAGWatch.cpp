@@ -239,8 +239,12 @@ void DAGWatch::followInstruction(const Instruction &I,
   const auto *Call = dyn_cast<CallInst>(&I);
   // The builder would make up a node for what has none.
   if (I.getType()->isSingleValueType() && !isa<AllocaInst>(I) &&
-      !(Call && Call->isTailCall() && !Call->getIntrinsicID()))
-    Built[{BuiltValue::Result, Place}] = resultOf(NodeOf(&I));
+      !(Call && Call->isTailCall() && !Call->getIntrinsicID())) {
+    Result Made = Built[{BuiltValue::Result, Place}] = resultOf(NodeOf(&I));
+    // The others may only bring operands in, and the result out.
+    if (Made.Serial >= First)
+      Building[Place] = {Births[Made.Serial]};
+  }
   const Function &F = *I.getFunction();
   auto Note = [&](const Value *V, BuiltValue Name) {
     if (V->getType()->isSingleValueType() && !isa<AllocaInst>(V) &&

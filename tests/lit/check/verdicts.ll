@@ -12,6 +12,7 @@
 ; RUN: env SPOIL=compute exits 1 %{spoilt} --args 'i32 7, i32 2' \
 ; RUN:   | FileCheck %s --check-prefixes=COMPUTE,NEXT
 ; COMPUTE:      @difference aarch64:neon -O2 dag: miscompile
+; COMPUTE-NEXT: title: [AArch64] sub of i32 gives a wrong result
 ; COMPUTE-NEXT: input: i32 7, i32 2
 ; COMPUTE-NEXT: expected: i32 5
 ; COMPUTE-NEXT: actual: i32 9

@@ -43,16 +43,21 @@ protected:
   PassReport checkSabotaged(StringRef Pass, unsigned Opcode, Sabotage Harm,
                             PassCheckMode Mode = PassCheckMode::Detect) {
     Question.Mode = Mode;
-    return must(checkPassesInProcess(Question, [&](PassObserver Observer) {
-      return compileInProcess(
-          Question.Case, Options, [&](StringRef Done, MachineFunction &MF) {
-            for (MachineBasicBlock &Block : MF)
-              for (MachineInstr &MI : Block)
-                if (Done == Pass && MI.getOpcode() == Opcode)
-                  Harm(MI);
-            return Observer(Done, MF);
-          });
-    }));
+    auto Compile = [&](const TestCase &Case, PassObserver Observer,
+                       IRObserver OfIR) {
+      auto Spoil = [&](StringRef Done, MachineFunction &MF) {
+        for (MachineBasicBlock &Block : MF)
+          for (MachineInstr &MI : Block)
+            if (Done == Pass && MI.getOpcode() == Opcode)
+              Harm(MI);
+        return Observer(Done, MF);
+      };
+      return compileInProcess(Case, Options, Spoil, OfIR);
+    };
+    PassReport Report = must(checkMIRInProcess(Question, Compile));
+    if (Report.Fault)
+      Report.Fault->Blamed.Steps = Report.Fault->Made.Steps;
+    return Report;
   }
 
   template <unsigned Opcode> static void turnInto(MachineInstr &MI) {
