@@ -113,6 +113,7 @@ static Change describe(BuiltValue Wrong, const Function &F,
       for (const Value *Whole = I->getOperand(0); Place && I != Whole;)
         I = &*std::next(inst_begin(F), --Place);
     ListedOperation Listed = describeInstruction(*I);
+    Listed.Step.Action.clear();
     Made = {.Steps = {Listed.Step},
             .Before = Listed.Text + "\n",
             .Stacks = Watch.Building.lookup(Place)};

@@ -21,7 +21,9 @@ static Turn findPhase(DAGTimeline &Timeline, StageJudge &Judge,
         continue;
       }
       if (Verdict.State == StageState::Wrong) {
-        Report.Fault = Verdict.Fault;
+        // The trial that is wrong at the end is the one to follow.
+        if (!Report.Fault || Report.Fault->Trial == Verdict.Fault.Trial)
+          Report.Fault = Verdict.Fault;
       } else {
         Report.Compared = Verdict.Compared;
         Report.LastRightPass = nameOf(Timeline.Milestones[Index].When.Phase);

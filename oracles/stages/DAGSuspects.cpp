@@ -59,8 +59,13 @@ static void addPatterns(const DAGSnapshot &DAG, const DAGWatch &Watch,
       Pattern.Weight =
           std::max(Pattern.Weight, weightOf(stepOf(DAG.Nodes[Part]).Opcode));
     }
-    if (Folded.size() > 1)
-      Pattern.Without = {.Function = Function.str(), .Isolated = Node.Serial};
+    bool HasConstant = any_of(Node.Operands, [&](NodeUse Use) {
+      return DAG.Nodes[Use.Node].Opcode == ISD::Constant;
+    });
+    if (Folded.size() > 1 || HasConstant)
+      Pattern.Without = {.Function = Function.str(),
+                         .Isolated = Node.Serial,
+                         .HidesConstants = Folded.size() == 1};
   }
 }
 

@@ -41,6 +41,9 @@ inline constexpr StringLiteral IRPassesName = "ir-passes",
 inline constexpr StringLiteral PassingStep = "passing",
                                CrossingStep = "crossing";
 
+/// The action on an instruction of IR that has only constants to work on.
+inline constexpr StringLiteral FoldAction = "Fold";
+
 /// How the blame for a miscompile was established, weakest first.
 enum class Grounds {
   /// The program was right up to Blame::Pass, and no more is known.

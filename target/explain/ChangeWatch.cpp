@@ -53,6 +53,10 @@ static ListedOperation describe(const Instruction &I,
   ListedOperation Entry{.Text = textOf(I, Slots),
                         .Step = {IROpcode(I).name().str()},
                         .IsGlue = I.isTerminator() || isa<PHINode>(I)};
+  if (!Entry.IsGlue && !I.mayReadOrWriteMemory() &&
+      !isa<AllocaInst, FreezeInst>(I) &&
+      all_of(I.operand_values(), IsaPred<Constant>))
+    Entry.Step.Action = FoldAction;
   Type *Ty = isa<StoreInst>(I) ? I.getOperand(0)->getType() : I.getType();
   if (Ty->isIntOrIntVectorTy() || Ty->isFPOrFPVectorTy())
     Entry.Step.Types = {llvm::to_string(*Ty)};

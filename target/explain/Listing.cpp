@@ -52,7 +52,12 @@ Change findChange(const Listing &Before, const Listing &After,
   Change Made{.Before = linesOf(Was), .After = linesOf(Is)};
   // Users of what was replaced read differently too, so they come second.
   bool InPlace = all_of(Gone, [](auto *Each) { return Each->Text.empty(); });
-  if (const ListedOperation *From = outermost(InPlace ? Was : Gone)) {
+  // Whatever then folds too has only passed the wrong constant on.
+  auto *Folded =
+      find_if(Gone, [](auto *Each) { return Each->Step.Action == FoldAction; });
+  if (Folded != Gone.end() && New.empty()) {
+    Made.Steps = {(*Folded)->Step};
+  } else if (const ListedOperation *From = outermost(InPlace ? Was : Gone)) {
     Made.Steps.push_back(From->Step);
     if (const ListedOperation *To =
             outermost(InPlace && New.empty() ? Is : New))

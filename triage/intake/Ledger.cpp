@@ -37,9 +37,16 @@ void Ledger::index(const Finding &Known) {
   noteLook(plainSignatureOf(Known.best()), Known.Id);
 }
 
+/// Whether the check gets as far as the selector depends on the rest of a case.
+static std::string lookKey(Signature Cause) {
+  if (Cause.Cause == SelectorPassName)
+    Cause.Cause.clear();
+  return Cause.str();
+}
+
 void Ledger::noteLook(const Signature &Plain, StringRef Id) {
   if (Plain.Shape && !Plain.Shape->empty())
-    LooksByCause[Plain.causeAlone().str()].emplace(*Plain.Shape, Id);
+    LooksByCause[lookKey(Plain.causeAlone())].emplace(*Plain.Shape, Id);
 }
 
 Finding *Ledger::findSameBug(const Finding &New) {
@@ -69,7 +76,7 @@ std::optional<Ledger::Summary> Ledger::find(const Signature &Name) const {
 std::vector<Ledger::Summary> Ledger::withCause(const Signature &Cause) const {
   std::lock_guard Guard(Lock);
   std::vector<Summary> Found;
-  for (const auto &[Shape, Id] : LooksByCause.lookup(Cause.str()))
+  for (const auto &[Shape, Id] : LooksByCause.lookup(lookKey(Cause)))
     if (auto Known = ById.find(Id); Known != ById.end() &&
                                     Known->second.Reduced &&
                                     !Known->second.isFixed())

@@ -177,6 +177,9 @@ static void nameMiscompile(const Blame &Blamed, Signature &Name) {
   Name.Cause = Blamed.OnAnyTarget || Blamed.stage() == Blame::Stage::DAGCombiner
                    ? Blamed.passOnAnyTarget().str()
                    : Blamed.Pass;
+  // All passes have one folder.
+  if (Blamed.Steps.size() == 1 && Blamed.Steps[0].Action == FoldAction)
+    Name.Cause = IRPassesName;
   if (!Blamed.Steps.empty())
     Name.Cause = StringRef(Name.Cause + " " + stepWords(Blamed)).rtrim().str();
   bool IsSharedAction =
@@ -193,7 +196,9 @@ static void nameMiscompile(const Blame &Blamed, Signature &Name) {
 static Blame comparedPart(const Blame &Blamed) {
   if (Blamed.isPinned() || Blamed.IsConvention)
     return Blamed;
-  return {.Pass = Blamed.Basis == Grounds::Comparison ? Blamed.Pass : ""};
+  bool IsFromInquiry = Blamed.Basis == Grounds::Elimination ||
+                       Blamed.Basis == Grounds::Experiment;
+  return {.Pass = IsFromInquiry ? "" : Blamed.Pass};
 }
 
 static std::string verifierCause(const CompileFailure &Failure) {

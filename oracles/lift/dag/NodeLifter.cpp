@@ -490,7 +490,11 @@ void NodeLifter::liftNode() {
   if (Options.HonoursFlags)
     B.setFastMathFlags(Node->Fast);
   Value *Result = nullptr;
-  if (Node->Opcode == ISD::CopyToReg)
+  if (!Frame.VScale && any_of(Slots, [&](NodeUse Use) {
+        return DAG.typeOf(Use)->isScalableTy();
+      }))
+    fail("a vector of unknown length");
+  else if (Node->Opcode == ISD::CopyToReg)
     copyToRegister();
   else if (Node->Opcode == ISD::CopyFromReg ||
            name() == "X86ISD::POP_FROM_X87_REG")

@@ -15,6 +15,8 @@ struct DAGExperiment {
   std::optional<unsigned> Undone = {};
   /// The node with this serial is selected apart from its operands.
   std::optional<unsigned> Isolated = {};
+  /// Whether that goes for its constants too.
+  bool HidesConstants = false;
 };
 
 } // namespace iselfuzz

@@ -48,7 +48,7 @@ public:
   explicit Photographer(DAGWatch &Watch) : Watch(Watch) {}
 
   DAGSnapshot take() {
-    Taken.Block = Watch.Copier->numberOf(Watch.Selector->FuncInfo->MBB);
+    Taken.Block = Watch.Selector->FuncInfo->MBB->getNumber();
     // These come first, so that they are computed before control leaves.
     for (const auto &[Place, Value] : Watch.Built)
       if (Watch.isAlive(Value))
@@ -358,11 +358,13 @@ void DAGWatch::noteParts(SDValue Old, unsigned Opcode,
 }
 
 /// A freeze is selected as a copy, and no pattern looks through it.
-static void isolate(SDNode &Node, SelectionDAG &DAG) {
+static void isolate(SDNode &Node, SelectionDAG &DAG, bool HidesConstants) {
   SmallVector<SDValue> Operands(Node.op_values());
   for (SDValue &Operand : Operands) {
     EVT Ty = Operand.getValueType();
-    if (Operand.getNumOperands() && DAG.getTargetLoweringInfo().isTypeLegal(Ty))
+    if ((Operand.getNumOperands() ||
+         (HidesConstants && Operand.getOpcode() == ISD::Constant)) &&
+        DAG.getTargetLoweringInfo().isTypeLegal(Ty))
       // Asked for one, getNode would drop a freeze that it sees no need for.
       Operand =
           SDValue(DAG.MorphNodeTo(
@@ -384,7 +386,7 @@ void DAGWatch::prepareSelection() {
       Unselected.push_back(resultOf(SDValue(&Node, 0)));
   }
   if (Chosen)
-    isolate(*Chosen, *DAG);
+    isolate(*Chosen, *DAG, Experiment.HidesConstants);
 }
 
 void DAGWatch::noteCleared() {

@@ -92,7 +92,7 @@ void NodeCopier::copyLeaf(const SDNode &Node, DAGNode &Copy) {
   } else if (const auto *Object = dyn_cast<FrameIndexSDNode>(&Node)) {
     Copy.Number = Object->getIndex();
   } else if (const auto *Block = dyn_cast<BasicBlockSDNode>(&Node)) {
-    Copy.Number = numberOf(Block->getBasicBlock());
+    Copy.Number = Block->getBasicBlock()->getNumber();
   } else if (const auto *Table = dyn_cast<JumpTableSDNode>(&Node)) {
     Copy.Number = Table->getIndex();
   } else if (const auto *Condition = dyn_cast<CondCodeSDNode>(&Node)) {
@@ -154,14 +154,14 @@ DAGFunction NodeCopier::copy(const MachineFunction &MF) {
   DAGFunction Copy;
   for (const MachineBasicBlock &Block : MF) {
     DAGFunction::Block &Own = Copy.Blocks.emplace_back();
-    Own.Number = numberOf(&Block);
+    Own.Number = Block.getNumber();
     for (const MachineBasicBlock *Next : Block.successors())
-      Own.Successors.push_back(numberOf(Next));
+      Own.Successors.push_back(Next->getNumber());
     for (const MachineInstr &MI : Block.phis()) {
       DAGFunction::Phi &Phi = Own.Phis.emplace_back();
       Phi.Result = MI.getOperand(0).getReg().id();
       for (unsigned I = 1; I < MI.getNumOperands(); I += 2)
-        Phi.Incoming[numberOf(MI.getOperand(I + 1).getMBB())] =
+        Phi.Incoming[MI.getOperand(I + 1).getMBB()->getNumber()] =
             MI.getOperand(I).getReg().id();
     }
   }
@@ -169,7 +169,7 @@ DAGFunction NodeCopier::copy(const MachineFunction &MF) {
     for (const MachineJumpTableEntry &Table : Tables->getJumpTables()) {
       Copy.JumpTables.emplace_back();
       for (const MachineBasicBlock *Target : Table.MBBs)
-        Copy.JumpTables.back().push_back(numberOf(Target));
+        Copy.JumpTables.back().push_back(Target->getNumber());
     }
   const MachineFrameInfo &Frame = MF.getFrameInfo();
   for (int Index : seq(Frame.getObjectIndexBegin(), Frame.getObjectIndexEnd()))

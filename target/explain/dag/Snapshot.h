@@ -147,9 +147,6 @@ public:
   DAGNode copy(const SDNode &Node);
   Type *copy(EVT Ty) const;
   DAGFunction copy(const MachineFunction &MF);
-  unsigned numberOf(const MachineBasicBlock *Block) {
-    return Blocks.try_emplace(Block, Blocks.size()).first->second;
-  }
 
 private:
   /// Null if it holds an address.
@@ -158,7 +155,6 @@ private:
 
   const SelectionDAG &DAG;
   LLVMContext &Into;
-  DenseMap<const MachineBasicBlock *, unsigned> Blocks;
 };
 
 /// A line as LLVM's dumps have it, or "" for a leaf.

@@ -48,7 +48,8 @@ protected:
               [&](StringRef Done, Function &F) {
                 if (HarmIR)
                   HarmIR(Done, F);
-                OfIR(Done, F);
+                if (OfIR)
+                  OfIR(Done, F);
               });
         }));
     Wrong = Fault ? Fault->Wrong : Miscompile();

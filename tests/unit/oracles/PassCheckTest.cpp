@@ -92,7 +92,7 @@ TEST_F(PassCheckTest, CatchesAFaultInTheLegalizerWithoutHardware) {
   ASSERT_TRUE(Report.Fault);
   EXPECT_EQ(Report.Fault->Blamed.Pass, "legalizer");
   EXPECT_THAT(printSteps(Report.Fault->Blamed.Steps),
-              testing::MatchesRegex("G_ASHR [is]19"));
+              testing::MatchesRegex("G_ASHR [is]32 -> G_LSHR [is]32"));
   EXPECT_EQ(Report.Fault->What.Expected,
             formatValue(Question.Trials[Report.Fault->Trial].Reference.Result));
   EXPECT_NE(Report.Fault->What.Actual, Report.Fault->What.Expected);
@@ -127,7 +127,7 @@ TEST_F(PassCheckTest, ComparesMemory) {
   EXPECT_EQ(Report.Fault->Blamed.Pass, Pass);
   EXPECT_THAT(Report.Fault->What.Actual, HasSubstr("buffer 0"));
   EXPECT_THAT(printSteps(Report.Fault->Blamed.Steps),
-              testing::MatchesRegex("G_ADD [is]32"));
+              testing::MatchesRegex("G_ADD [is]32 -> G_SUB [is]32"));
 }
 
 TEST_F(PassCheckTest, BlamesAFlagOnlyOnceExecutionHasFailed) {

@@ -157,9 +157,38 @@ TEST(Signature, AMiscompileGoesByTheBestBlameThereIs) {
   EXPECT_EQ(miscompiled({.Pass = "x86-prelegalizer-combiner",
                          .Steps = parseSteps("G_ADD s8"),
                          .OnAnyTarget = true}),
-            "miscompile any gisel: prelegalizer-combiner [add]");
+            "miscompile any gisel: prelegalizer-combiner G_ADD");
   EXPECT_EQ(miscompiled({.Pass = "irtranslator", .IsConvention = true}),
             "miscompile x86_64 gisel: calling convention");
+}
+
+TEST(Signature, AStepOfSelectionDAGGoesByItsFunction) {
+  auto Named = [](const char *Pass, const char *Steps, const char *Maker,
+                  StringRef Shape = "add") {
+    return miscompiled({.Pass = Pass,
+                        .Steps = parseSteps(Steps),
+                        .OnAnyTarget = true,
+                        .Basis = Grounds::Comparison,
+                        .Maker = Maker},
+                       Shape);
+  };
+  std::string Name =
+      Named("dag-combine1", "sub i8 -> abdu i8", "DAGCombiner::visitSUB");
+  EXPECT_THAT(Name, testing::EndsWith(": dag-combine DAGCombiner::visitSUB"));
+  EXPECT_EQ(Named("dag-combine2", "sub v4i32 -> abds v4i32",
+                  "DAGCombiner::visitSUB", "vector smax"),
+            Name);
+  EXPECT_NE(
+      Named("dag-combine1", "sub i8 -> abdu i8", "DAGCombiner::foldABSToABD"),
+      Name);
+  // One function promotes all kinds of nodes.
+  EXPECT_NE(
+      Named("legalize-dag", "fcopysign f16",
+            "SelectionDAGLegalize::PromoteNode"),
+      Named("legalize-dag", "fabs f16", "SelectionDAGLegalize::PromoteNode"));
+  EXPECT_EQ(
+      Named("gvn", "bitcast Fold <2 x i48>", "GVNPass::processInstruction"),
+      Named("early-cse", "bitcast Fold <3 x i7>", "EarlyCSE::run"));
 }
 
 TEST(Signature, NamesAFamilyForItsMembers) {
