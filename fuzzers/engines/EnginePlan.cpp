@@ -100,7 +100,7 @@ static Error readTargets(StringRef Default, EnginePlan &Plan) {
       std::string Why = toString(std::move(Obstacle));
       if (Warned.insert(Spec.Name).second)
         WithColor::warning(errs(), "iselfuzz")
-            << Why << "; the pass-by-pass check of GlobalISel stands in\n";
+            << Why << "; the pass-by-pass check stands in\n";
       Spec.Runner.clear();
       Spec.WhyNotRun = std::move(Why);
     }

@@ -81,6 +81,7 @@ static bool isHelper(StringRef Function) {
       "^(std::|iselfuzz::|__wrap_|function_ref|Small|SD[A-Z]|IRBuilder|(CSE|"
       "MachineI)[A-Za-z]*Builder|"
       "Machine(Function|Instr|Operand|RegisterInfo|BasicBlock)::|BuildMI|"
+      "BuildVectorFrom|"
       "SelectionDAG::|Value::|User::|"
       "[A-Za-z]*(Instruction|Inst|Operator|PHINode)::|TargetLowering::("
       "DAGCombinerInfo|makeLibCall))|"

@@ -125,7 +125,7 @@ static bool isDispatcher(StringRef Function) {
       "^$|::(.*(Result|Operand|Results)|Run|run.*|visit|combine|Legalize.*|"
       "Lower(Operation.*)?|Perform.*DAGCombine|"
       "(Expand|Promote)(Node)?|ConvertNodeToLibcall|SimplifyDemanded.*|"
-      "tryCombineAll|[Ss]elect(Impl)?|applyMapping.*)$");
+      "tryCombineAll|CodeGenAndEmitDAG|[Ss]elect(Impl)?|applyMapping.*)$");
   return Dispatcher.match(Function);
 }
 

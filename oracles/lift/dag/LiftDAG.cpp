@@ -246,6 +246,8 @@ LiftResult DAGLifter::run(const ConventionModel &Entry) {
   if (!Reached || !Reached->Call)
     return {nullptr, "an unusual signature"};
   Own.Given = Caller->passed();
+  for (auto [Physical, Virtual] : Program.Selected.LiveIns)
+    Own.Virtuals[Virtual] = Own.Given.Registers[Physical];
   auto StartOf = [&](unsigned Number) { return startOf(Number); };
   Own.StartOf = StartOf;
   B.CreateBr(startOf(Program.Selected.Blocks.front().Number));

@@ -441,6 +441,9 @@ Value *NodeLifter::copyFromRegister() {
   }
   if (!Held && Reg == Frame.Function.StackPointer)
     return symbol(1);
+  if (!Held && Register(Reg).isVirtual() && !DAG.operand(*Node, 1).LiveIn &&
+      Unknown.empty())
+    Unknown = "a register that no DAG has set";
   // Such as the work-item's number, which a function hands on to its callees.
   return Held ? B.resize(Held, type(0)) : B.unknown(type(0));
 }

@@ -178,6 +178,8 @@ DAGFunction NodeCopier::copy(const MachineFunction &MF) {
                              uint64_t(Frame.getObjectSize(Index)),
                              Frame.getObjectAlign(Index),
                              Frame.getStackID(Index) != TargetStackID::Default};
+  for (auto [Physical, Virtual] : MF.getRegInfo().liveins())
+    Copy.LiveIns.emplace_back(Physical.id(), Virtual.id());
   const TargetLowering &Rules = *MF.getSubtarget().getTargetLowering();
   Copy.StackPointer = Rules.getStackPointerRegisterToSaveRestore().id();
   Copy.Booleans = {Rules.getBooleanContents(false, false),

@@ -131,6 +131,8 @@ struct DAGFunction {
   std::vector<std::vector<unsigned>> JumpTables;
   /// Those with negative numbers lie among the caller's outgoing arguments.
   std::map<int64_t, StackObject> Objects;
+  /// The physical registers that virtual ones start as, for phis.
+  std::vector<std::pair<unsigned, unsigned>> LiveIns;
   unsigned StackPointer = 0;
   /// For scalars that compare integers, those that compare reals, and vectors.
   std::array<TargetLowering::BooleanContent, 3> Booleans{};

@@ -88,6 +88,21 @@ TEST_F(DAGCheckTest, FollowsValuesFromBlockToBlock) {
     }
 }
 
+TEST_F(DAGCheckTest, FollowsAnArgumentThatOnlyAPhiReads) {
+  PassReport Report = check("aarch64", R"(
+    define i64 @f(i64 %a, i64 %b, i1 %which) {
+    entry:
+      br i1 %which, label %other, label %exit
+    other:
+      br label %exit
+    exit:
+      %r = phi i64 [%a, %entry], [%b, %other]
+      ret i64 %r
+    })",
+                            /*OptLevel=*/0);
+  EXPECT_TRUE(Report.isClean()) << Report.Obstacle;
+}
+
 TEST_F(DAGCheckTest, FollowsCallsOfFunctionsAndHelpers) {
   for (StringRef Target : {"x86_64", "aarch64", "riscv64"}) {
     PassReport Report = check(Target, R"(
