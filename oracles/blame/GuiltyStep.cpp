@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/Support/Regex.h"
 
 namespace iselfuzz {
 
@@ -25,9 +26,12 @@ static const SuspectStep *findCure(ArrayRef<SuspectStep> Suspects,
 static const SuspectStep *findLaterPass(ArrayRef<SuspectStep> Passes,
                                         const Laboratory::Specimen &Wrong,
                                         Laboratory &Lab) {
+  // Without one of these the code is no program, and right only by chance.
+  static const Regex Needed(
+      "pseudo|expand|lower|prologepilog|stackifier|x86-codegen");
   StringSet<> Tried;
   for (const SuspectStep &Each : reverse(Passes))
-    if (Tried.insert(Each.Pass).second &&
+    if (!Needed.match(Each.Pass) && Tried.insert(Each.Pass).second &&
         Lab.withoutPass(Wrong, Each.Pass) == Outcome::Right)
       return &Each;
   return nullptr;

@@ -80,7 +80,7 @@ static Value *shift(OperationLifter &L) {
     return ShiftBy(B.zeroExtend(Amount, Ty));
   // Passes do shift too far where every machine gets it right, as in 0 << 64.
   // So a concrete result is the one that machines give.
-  if (!L.Options.HonoursFlags && isPowerOf2_32(Width))
+  if (!L.Options.HonoursFlags && isPowerOf2_32(Width) && L.knowsMachine())
     return ShiftBy(B.CreateAnd(B.zeroExtend(Amount, Ty), Width - 1));
   Value *Result = ShiftBy(B.zeroExtend(Amount, Ty));
   return L.unclearUnless(B.CreateICmpULT(Amount, B.constant(Amount, Width)),

@@ -92,6 +92,10 @@ public:
     failOn("that branches");
   }
 
+  /// If not, the target may count on what its own machine does where an
+  /// operation has no defined result.
+  virtual bool knowsMachine() const { return true; }
+
   /// As its type says.
   Value *typed(unsigned Index) {
     return B.reinterpret(bits(Index), type(Index));

@@ -39,10 +39,14 @@ static Turn findPhase(DAGTimeline &Timeline, StageJudge &Judge,
   return findTurn({-1, Count - 1, Last.has_value()}, Probe);
 }
 
-/// Whether what is wrong may be our model of how a stack is laid out.
-static bool mayBeOurModel(const Change &Made, const DAGTimeline &Timeline) {
+/// Whether what the builder seems to get wrong may be our model of a stack, or
+/// of a convention with nodes of its own.
+static bool mayBeOurModel(const Change &Made, DAGTimeline &Timeline,
+                          StageJudge &Judge) {
   return Made.Steps.empty() || Made.Steps[0].Opcode == "call" ||
-         (Made.Steps[0].Opcode == PassingStep && Timeline.hasStackArguments());
+         (Made.Steps[0].Opcode == PassingStep &&
+          Timeline.hasStackArguments()) ||
+         !Timeline.judge(Judge, Timeline.Milestones[0]).Obstacle.empty();
 }
 
 /// Narrows the turn between two milestones down, for the one trial of \p Judge.
@@ -112,6 +116,7 @@ static PassReport checkFunction(DAGTimeline &Timeline,
 
   std::optional<PassFault> Detected = Detects ? Report.Fault : std::nullopt;
   StageJudge Narrowed = Judge.forTrial(Report.Fault ? Report.Fault->Trial : 0);
+  bool ModelsHold = Phases.LastRight >= 0;
   // With flags, and with one trial, it may be wrong sooner.
   if (Detects)
     Phases = findPhase(Timeline, Narrowed, Report);
@@ -122,8 +127,11 @@ static PassReport checkFunction(DAGTimeline &Timeline,
   } else if (Report.Fault && Phases.WasWrong && Phases.FirstWrong == 0) {
     Report.Fault->Blamed.Pass = BuilderPassName;
     Report.Fault->Made = findMisbuilt(Timeline, Narrowed, *Report.Fault);
-    if (Detects && mayBeOurModel(Report.Fault->Made, Timeline))
+    if (Detects && mayBeOurModel(Report.Fault->Made, Timeline, Narrowed))
       return {.Obstacle = "the passing of values"};
+  } else if (Detects && !ModelsHold) {
+    return {.Obstacle = Report.Obstacle.empty() ? "the passing of values"
+                                                : Report.Obstacle};
   } else if (Phases.FirstWrong < std::ssize(Timeline.Milestones)) {
     findStep(Timeline, Narrowed, Phases, Report);
   }

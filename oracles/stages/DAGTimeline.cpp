@@ -60,16 +60,17 @@ DAGTimeline::record(const PassQuestion &Question, StringRef Name,
   return Made;
 }
 
-LiftResult DAGTimeline::lift(ArrayRef<const DAGSnapshot *> DAGs,
+LiftResult DAGTimeline::lift(ArrayRef<const DAGSnapshot *> DAGs, size_t Settled,
                              const LiftOptions &Options, unsigned VScale,
-                             function_ref<void(unsigned, Value *)> OnBuilt) {
+                             function_ref<void(BuiltValue, Value *)> OnBuilt) {
   Function *Plain = Runnable->getFunction(Name);
   if (Lifted) {
     Lifted->replaceAllUsesWith(Plain);
     Lifted->eraseFromParent();
   }
-  LiftResult Result = liftDAGs(
-      {*Source, Selected, DAGs, *Models, VScale, OnBuilt}, *Runnable, Options);
+  LiftResult Result =
+      liftDAGs({*Source, Selected, DAGs, *Models, VScale, Settled, OnBuilt},
+               *Runnable, Options);
   Lifted = Result.Lifted;
   if (Lifted && Name != Question.Name) {
     Plain->replaceAllUsesWith(Lifted);
@@ -86,7 +87,7 @@ StageVerdict DAGTimeline::judge(StageJudge &Judge, unsigned Which,
       DAGs[When.DAG] = &DAG;
   DAGs[Which] = &Shown;
   return Judge.judge([&](const LiftOptions &Options, unsigned VScale) {
-    return lift(DAGs, Options, VScale);
+    return lift(DAGs, Which + 1, Options, VScale);
   });
 }
 

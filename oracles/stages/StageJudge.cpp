@@ -107,13 +107,17 @@ StageVerdict StageJudge::judge(Lift Lifted) {
     auto Flagged = Blames
                        ? runAll(Lifted, {Side::Compiled, Fill, true}, WithFlags)
                        : std::nullopt;
-    if (!Flagged)
+    // What an unknown operation leaves open is no step's doing.
+    if (!Flagged || !Result.Obstacle.empty())
       AlwaysLost.reset();
     for (auto [Index, Each, Outcome] : enumerate(Trials, *Plain)) {
       if (!isWorthRunning(Index, Fill))
         continue;
-      if (auto Wrong = findConcreteDifference(Each.Reference, Outcome))
-        return wrong(Index, *Wrong, true);
+      if (auto Wrong = findConcreteDifference(Each.Reference, Outcome)) {
+        StageVerdict Verdict = wrong(Index, *Wrong, true);
+        Verdict.Obstacle = Result.Obstacle;
+        return Verdict;
+      }
       bool Returned = Outcome.End == RefOutcome::Kind::Returned;
       if (Blames || !Result.Obstacle.empty()
               ? decidesAll(Each.Reference, Outcome)
@@ -130,14 +134,12 @@ StageVerdict StageJudge::judge(Lift Lifted) {
           Wrong && !Harmful)
         Harmful = wrong(Index, *Wrong, false);
       if (AlwaysLost[Index]) {
-        // What an unknown operation leaves open is no step's doing.
-        bool IsKnown = Result.Obstacle.empty() && !Strict.HasGivenUp;
         Lost[Index] =
             Returned && Strict.End == RefOutcome::Kind::UndefinedBehavior
                 ? Difference{Symptom::Fault, "a return", "ub: " + Strict.Reason}
-                : findLostDefinition(Each.Reference,
-                                     IsKnown ? Each.Reference : Outcome,
-                                     Strict);
+                : findLostDefinition(
+                      Each.Reference,
+                      Strict.HasGivenUp ? Outcome : Each.Reference, Strict);
         AlwaysLost[Index] = Lost[Index].has_value();
       }
     }

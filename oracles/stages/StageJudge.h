@@ -14,7 +14,7 @@ struct StageVerdict {
   StageState State = StageState::Unclear;
   /// If it is wrong. It names no pass.
   PassFault Fault = {};
-  /// If it is unclear: an opcode that the lifter lacks, or a few words.
+  /// An opcode that the lifter lacks, or a few words on why it is unclear.
   std::string Obstacle = {};
   /// How many trials returned.
   unsigned Compared = 0;

@@ -246,6 +246,10 @@ static std::array<ArrayRef<TargetNode>, 2> tablesOf(const Triple &Machine) {
   return {Machine.isAMDGCN() ? amdgpuNodes() : ArrayRef<TargetNode>()};
 }
 
+bool NodeLifter::knowsMachine() const {
+  return !tablesOf(Triple(B.module().getTargetTriple()))[0].empty();
+}
+
 static Value *moveSubregister(NodeLifter &L) {
   bool Inserts = L.count() == 4;
   Value *Whole = L.integer(1);
@@ -258,8 +262,9 @@ static Value *moveSubregister(NodeLifter &L) {
 
 Value *NodeLifter::liftOwn() {
   Triple Machine(B.module().getTargetTriple());
-  // The rows take a vector's first lane for its lowest bits.
-  if (!Machine.isLittleEndian())
+  // The rows take a vector's first lane for its lowest bits, and not every
+  // target tells the truth about where a subregister lies.
+  if (!Machine.isLittleEndian() || !knowsMachine())
     return fail(name());
   if (name() == "EXTRACT_SUBREG" || name() == "INSERT_SUBREG")
     return moveSubregister(*this);

@@ -101,6 +101,8 @@ public:
   void set(unsigned Index, Value *V) override;
   void branchIf(Value *Condition, unsigned Target) override;
 
+  bool knowsMachine() const override;
+
   /// The node of an operand.
   const DAGNode &source(unsigned Index) const {
     return DAG.Nodes[slot(Index).Node];

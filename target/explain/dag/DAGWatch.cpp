@@ -280,7 +280,10 @@ void DAGWatch::noteCall(const CallBase &Site, unsigned First) {
   bool IsTail = !Call;
   if (IsTail)
     Call = DAG->getRoot().getNode();
-  if (!IsCall(Call) || Site.isInlineAsm())
+  // A target may also make a call without a sequence around it.
+  bool MayBeTail =
+      Site.isTailCall() && isa_and_present<ReturnInst>(Site.getNextNode());
+  if (!IsCall(Call) || Site.isInlineAsm() || (IsTail && !MayBeTail))
     return;
   const auto *Callee = dyn_cast<GlobalValue>(Site.getCalledOperand());
   Calls[Serials.lookup(Call)] = {.Callee =

@@ -121,6 +121,21 @@ TEST_F(DAGCheckTest, FollowsCallsOfFunctionsAndHelpers) {
   }
 }
 
+TEST_F(DAGCheckTest, AssumesNothingOfAMachineThatItDoesNotKnow) {
+  // VE puts the low half of a register at offset 32.
+  EXPECT_FALSE(check("ve", binary("sub", "i8")).Fault);
+  // WebAssembly's calls have no sequence around them.
+  EXPECT_FALSE(check("wasm32", R"(
+    define void @f(i16 %x, ptr %p) {
+      %unused = call i16 @g(i16 %x)
+      store i8 1, ptr %p
+      ret void
+    }
+    define internal i16 @g(i16 %x) { ret i16 %x })",
+                     /*OptLevel=*/0)
+                   .Fault);
+}
+
 TEST_F(DAGCheckTest, NamesTheNodeThatEndsTheCheck) {
   PassReport Report = check("x86_64", R"(
     define i64 @f(ptr %p, i64 %old, i64 %new) {
