@@ -106,7 +106,7 @@ private:
                                         ArrayRef<NodeUse> Operands) {
     DAGNode Copy = Watch.Copier->copy(Node);
     Copy.Serial = Serial;
-    Copy.Operands.assign(Operands);
+    append_range(Copy.Operands, Operands);
     Copy.IsReturn = is_contained(Watch.ReturnOpcodes, Node.getOpcode());
     if (auto Call = Watch.Calls.find(Serial); Call != Watch.Calls.end())
       Copy.Call = Call->second;
