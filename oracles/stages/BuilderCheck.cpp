@@ -142,8 +142,11 @@ Change findMisbuilt(DAGTimeline &Timeline, StageJudge &Judge,
   const auto &Input = Timeline.Question.Trials[Fault.Trial].Input;
   const Function &F = *Timeline.IR->getFunction(Timeline.Name);
   ValueLog Source;
+  // The interpreter may lose track of a value that does no harm.
+  SetVector<const Instruction *> Live = liveInstructions(F);
   for (auto [Place, I] : enumerate(instructions(F)))
-    Source.Names[&I] = {BuiltValue::Result, unsigned(Place)};
+    if (Live.contains(&I))
+      Source.Names[&I] = {BuiltValue::Result, unsigned(Place)};
   Source.record(Judge, *Timeline.IR->getFunction(Timeline.Question.Name));
   bool IsEntry = Timeline.Name == Timeline.Question.Name;
   for (auto [Parameter, Given] : zip(F.args(), Input.Arguments))

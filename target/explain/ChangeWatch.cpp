@@ -81,8 +81,7 @@ static void nameValues(Function &F) {
   }
 }
 
-Listing ChangeWatch::list(Function &F) const {
-  nameValues(F);
+SetVector<const Instruction *> liveInstructions(const Function &F) {
   SetVector<const Instruction *> Live;
   for (const Instruction &I : instructions(F))
     if (I.isTerminator() || I.mayHaveSideEffects())
@@ -91,6 +90,12 @@ Listing ChangeWatch::list(Function &F) const {
     for (const Value *Operand : Live[Next]->operand_values())
       if (const auto *Source = dyn_cast_or_null<Instruction>(Operand))
         Live.insert(Source);
+  return Live;
+}
+
+Listing ChangeWatch::list(Function &F) const {
+  nameValues(F);
+  SetVector<const Instruction *> Live = liveInstructions(F);
   ModuleSlotTracker Slots(F.getParent());
   Listing All;
   for (const Instruction &I : instructions(F)) {

@@ -6,6 +6,7 @@
 #include "target/explain/Listing.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SetVector.h"
 
 #include <functional>
 
@@ -56,6 +57,9 @@ private:
   DenseMap<const void *, Birth> Births;
   uint64_t Made = 0;
 };
+
+/// Those with an effect, and all that they depend on.
+SetVector<const Instruction *> liveInstructions(const Function &F);
 
 /// Without an identity or a stack.
 ListedOperation describeInstruction(const Instruction &I);

@@ -3,6 +3,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Regex.h"
 
 #include <set>
@@ -94,7 +95,12 @@ static bool isHelper(StringRef Function) {
       "(widen|narrow)Scalar(Src|Dst)|moreElementsVector(Src|Dst)|operator.*)$");
   static const Regex Deciding(
       "^SelectionDAG::([Ff]old|Unroll|getMem|expand|simplify)");
-  return Helper.match(Function) && !Deciding.match(Function);
+  // Matching is slow, and most stacks have the same functions.
+  static thread_local StringMap<bool> Known;
+  auto [Entry, IsNew] = Known.try_emplace(Function);
+  if (IsNew)
+    Entry->second = Helper.match(Function) && !Deciding.match(Function);
+  return Entry->second;
 }
 
 /// What all of \p Stacks start with, outermost first.
