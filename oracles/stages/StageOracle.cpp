@@ -17,9 +17,10 @@ static Judgement alsoChecked(Judgement NotRun, const std::string &Checked) {
 
 static Judgement miscompile(const PassFault &Fault, const Trial &Failing,
                             const Function &Reference) {
-  return {.Outcome = Miscompile{formatInput(Failing.Input, Reference),
-                                Fault.What.Expected, Fault.What.Actual,
-                                Fault.What.Shows, Fault.Blamed, Fault.What.Effect},
+  return {.Outcome =
+              Miscompile{formatInput(Failing.Input, Reference),
+                         Fault.What.Expected, Fault.What.Actual,
+                         Fault.What.Shows, Fault.Blamed, Fault.What.Effect},
           .PassesChecked = true};
 }
 
@@ -51,8 +52,9 @@ static Expected<Judgement> detect(const CompiledCode &Code, Judgement NotRun,
       std::string Death = toString(std::move(Failure));
       // A backend may die of our models of its conventions.
       if (Batch.size() == 1 && !OfMIR)
-        return alsoChecked(std::move(NotRun),
-                           Form + " could not be checked (" + Death + ")");
+        return alsoChecked(
+            std::move(NotRun),
+            formatv("{0} could not be checked ({1})", Form, Death));
       if (Batch.size() == 1)
         return notJudged(Obstacle::CheckerDied,
                          "in the pass-by-pass check, " + Death);

@@ -3,6 +3,8 @@
 #include "oracles/lift/dag/Flags.h"
 #include "oracles/lift/dag/Lanes.h"
 
+#include <cmath>
+
 namespace iselfuzz {
 
 using BinaryOp = Instruction::BinaryOps;

@@ -2,6 +2,8 @@
 
 #include "oracles/lift/dag/RISCVReals.h"
 
+#include <cmath>
+
 namespace iselfuzz {
 
 static Value *select(NodeLifter &L) {
