@@ -141,13 +141,15 @@ Change findMisbuilt(DAGTimeline &Timeline, StageJudge &Judge,
 
   const auto &Input = Timeline.Question.Trials[Fault.Trial].Input;
   const Function &F = *Timeline.IR->getFunction(Timeline.Name);
+  ValueToValueMapTy Copies;
+  std::unique_ptr<Module> Runnable = runnableCopy(*Timeline.IR, Copies);
   ValueLog Source;
   // The interpreter may lose track of a value that does no harm.
   SetVector<const Instruction *> Live = liveInstructions(F);
   for (auto [Place, I] : enumerate(instructions(F)))
-    if (Live.contains(&I))
-      Source.Names[&I] = {BuiltValue::Result, unsigned(Place)};
-  Source.record(Judge, *Timeline.IR->getFunction(Timeline.Question.Name));
+    if (Live.contains(&I) && Copies.lookup(&I))
+      Source.Names[Copies.lookup(&I)] = {BuiltValue::Result, unsigned(Place)};
+  Source.record(Judge, *Runnable->getFunction(Timeline.Question.Name));
   bool IsEntry = Timeline.Name == Timeline.Question.Name;
   for (auto [Parameter, Given] : zip(F.args(), Input.Arguments))
     if (IsEntry && !Parameter.hasPassPointeeByValueCopyAttr())

@@ -157,7 +157,13 @@ StageVerdict StageJudge::judge(Lift Lifted) {
 }
 
 std::unique_ptr<Module> runnableCopy(const Module &M) {
-  std::unique_ptr<Module> Copy = CloneModule(M);
+  ValueToValueMapTy Copies;
+  return runnableCopy(M, Copies);
+}
+
+std::unique_ptr<Module> runnableCopy(const Module &M,
+                                     ValueToValueMapTy &Copies) {
+  std::unique_ptr<Module> Copy = CloneModule(M, Copies);
   // That is how an observer ends the compile of a function.
   for (Function &F : *Copy)
     if (F.hasAvailableExternallyLinkage())

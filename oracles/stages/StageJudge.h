@@ -6,6 +6,8 @@
 #include "oracles/lift/LiftFunction.h"
 #include "oracles/stages/PassCheck.h"
 
+#include "llvm/Transforms/Utils/ValueMapper.h"
+
 namespace iselfuzz {
 
 enum class StageState { Right, Unclear, Wrong };
@@ -55,5 +57,7 @@ private:
 /// A copy of \p M that the interpreter can run, whatever passes it has been
 /// through.
 std::unique_ptr<Module> runnableCopy(const Module &M);
+std::unique_ptr<Module> runnableCopy(const Module &M,
+                                     ValueToValueMapTy &Copies);
 
 } // namespace iselfuzz
