@@ -74,16 +74,20 @@ static void blameSoleOperation(const Laboratory::Specimen &Wrong,
 
 static void blameCall(const Laboratory::Specimen &Wrong, Laboratory &Lab,
                       Blame &Blamed) {
-  // With it, stack slots are found without regard to what calls do.
-  constexpr StringLiteral FixedFrame = "-frame-pointer=all";
-  if (Wrong.Seen.Executed &&
-      Lab.withOption(Wrong, FixedFrame) == Outcome::Right) {
-    Blamed = {.Pass = "prologepilog",
-              .Steps = {{"frame-index"}},
-              .Basis = Grounds::Experiment,
-              .Workaround = FixedFrame.str()};
-    return;
-  }
+  // These passes cannot be skipped, but can be made to work in another way.
+  static constexpr struct {
+    StringLiteral Option, Pass, Step;
+  } Ways[] = {{"-optimize-regalloc", "regallocfast", "reload"},
+              {"-frame-pointer=all", "prologepilog", "frame-index"}};
+  for (auto [Option, Pass, Step] : Ways)
+    if (Wrong.Seen.Executed &&
+        Lab.withOption(Wrong, Option) == Outcome::Right) {
+      Blamed = {.Pass = Pass.str(),
+                .Steps = {{Step.str()}},
+                .Basis = Grounds::Experiment,
+                .Workaround = Option.str()};
+      return;
+    }
   blameSoleOperation(Wrong, Blamed);
   if (!Blamed.Steps.empty())
     Blamed.Pass = Wrong.Options.Which == Selector::DAG ? BuilderPassName.str()

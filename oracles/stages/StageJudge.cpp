@@ -94,7 +94,8 @@ StageVerdict StageJudge::wrong(unsigned Index, Difference What,
 StageVerdict StageJudge::judge(Lift Lifted) {
   // A flag is harmless unless it does harm whatever the open bits are.
   std::vector<std::optional<Difference>> Lost(Trials.size());
-  BitVector AlwaysLost(Trials.size(), Blames), Compared(Trials.size());
+  BitVector AlwaysLost(Trials.size(), Blames), Compared(Trials.size()),
+      Doubted(Trials.size());
   std::optional<StageVerdict> Harmful;
   std::string Doubt = "no trial";
   for (Filler Fill : {Filler::Noise, Filler::Ones, Filler::Zeros}) {
@@ -121,12 +122,14 @@ StageVerdict StageJudge::judge(Lift Lifted) {
       bool Returned = Outcome.End == RefOutcome::Kind::Returned;
       if (Blames || !Result.Obstacle.empty()
               ? decidesAll(Each.Reference, Outcome)
-              : Returned)
+              : Returned) {
         Compared.set(Index);
-      else
+      } else {
+        Doubted.set(Index);
         Doubt = !Result.Obstacle.empty() ? Result.Obstacle
                 : Returned               ? "bits that are not known"
                                          : Outcome.Reason;
+      }
       if (!Flagged)
         continue;
       const RefOutcome &Strict = (*Flagged)[Index];
@@ -150,7 +153,7 @@ StageVerdict StageJudge::judge(Lift Lifted) {
     return *Harmful;
   if (int Index = AlwaysLost.find_first(); Index >= 0)
     return wrong(Index, *Lost[Index], false);
-  if (Compared.none() || (Blames && !Compared.all()))
+  if (Compared.none() || (Blames && Doubted.any()))
     return {.Obstacle = Doubt};
   return {.State = StageState::Right,
           .Compared = static_cast<unsigned>(Compared.count())};
