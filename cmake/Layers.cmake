@@ -49,7 +49,7 @@ endfunction()
 # entry points, the preloaded library and the example backend.
 function(add_layer folder below)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/target/(runner|arch/[^/]+/runtime|example)/|/fuzzers/engines/entry/|/support/preload/")
+  list(FILTER sources EXCLUDE REGEX "/target/(runner|arch/[^/]+/(runtime|entry)|example)/|/fuzzers/engines/entry/|/support/preload/")
   add_library(iselfuzz-${folder} STATIC ${sources}
     ${PROJECT_BINARY_DIR}/precompiled.cpp)
   target_link_libraries(iselfuzz-${folder} PUBLIC ${below})

@@ -6,7 +6,8 @@
 set -euo pipefail
 folder=$1
 least=10
-programs=(aarch64 arm i386 ppc64 ppc64le riscv32 riscv64 x86_64)
+programs=(aarch64{,_be} arm{,eb} hexagon i386 loongarch64 mips{,el,64,64el} ppc{,64,64le}
+  riscv{32,64} s390x sparc{,32plus,64} x86_64)
 
 is_recent() {
   local major
@@ -18,7 +19,7 @@ if is_recent qemu-riscv64; then
   rm -rf "$folder"
   exit
 fi
-! is_recent "$folder/qemu-riscv64" || exit 0
+! is_recent "$folder/qemu-s390x" || exit 0
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -11,9 +11,15 @@ extern const Architecture ISELFUZZ_ARCHITECTURES;
 const Architecture &architectureOf(const Triple &Machine) {
   static const Architecture Known[] = {ISELFUZZ_ARCHITECTURES}, Other;
   for (const Architecture &Each : Known)
-    if ((Machine.*Each.Matches)())
+    if (Each.Matches(Machine))
       return Each;
   return Other;
+}
+
+Triple::ArchType objectArchOf(const Triple &Machine) {
+  if (!Machine.isThumb())
+    return Machine.getArch();
+  return Machine.isLittleEndian() ? Triple::arm : Triple::armeb;
 }
 
 bool isImmediate(const Use &Operand) {

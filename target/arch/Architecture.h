@@ -15,6 +15,9 @@ class CallBase;
 class Use;
 class VectorType;
 class WritableMemoryBuffer;
+namespace object {
+class ELFObjectFileBase;
+} // namespace object
 namespace jitlink {
 class LinkGraph;
 class Symbol;
@@ -26,6 +29,9 @@ class SymbolStringPool;
 } // namespace llvm
 
 namespace iselfuzz {
+
+class Runner;
+struct TargetSpec;
 
 /// Vector registers whose length is the processor's choice.
 struct VectorLengths {
@@ -98,7 +104,8 @@ struct ExceptionFlags {
   std::array<uint8_t, 5> Bits = {};
 };
 
-/// What JITLink lacks or gets wrong. Each may be null.
+/// What the linkers lack or get wrong. The first three are for JITLink, and may
+/// be null.
 struct LinkCorrections {
   using GraphOrError = Expected<std::unique_ptr<jitlink::LinkGraph>>;
   using NamePool = std::shared_ptr<orc::SymbolStringPool>;
@@ -110,11 +117,23 @@ struct LinkCorrections {
   /// The bits that a pointer to a symbol has beside its address.
   uint64_t (*PointerBits)(const jitlink::Symbol &S) = nullptr;
   /// Whether only JITLink's stubs can call the runner's helpers.
-  bool HelpersNeedStubs = false;
+  bool (*HelpersNeedStubs)(const Triple &Machine) = [](const Triple &) {
+    return false;
+  };
+  /// Why the emulator would go wrong on the code of \p Object, or "".
+  StringRef (*WhyNotRunnable)(const object::ELFObjectFileBase &Object) =
+      [](const object::ELFObjectFileBase &) { return StringRef(); };
 };
 
 struct Architecture {
-  bool (Triple::*Matches)() const = nullptr;
+  bool (*Matches)(const Triple &Machine) = nullptr;
+  /// Code can call the helpers of a runner whose triple has the same answer.
+  /// \p Options are llc's. If null, the triples' environments must be the same.
+  StringRef (*CallingStandard)(const Triple &Machine,
+                               ArrayRef<std::string> Options) = nullptr;
+  /// For an architecture whose code does not run as a program for Linux.
+  Expected<std::unique_ptr<Runner>> (*StartRunner)(const TargetSpec &Spec) =
+      nullptr;
   /// The values of -target-abi that only name what its runners follow anyway.
   std::array<StringRef, 2> UsualABIs = {};
   /// For a backend that only warns of an ABI that it does not know.
@@ -154,6 +173,9 @@ struct Architecture {
 
 /// One with the defaults, if no folder has a file for \p Machine.
 const Architecture &architectureOf(const Triple &Machine);
+
+/// What the objects of \p Machine are for: those with Thumb code are ARM's.
+Triple::ArchType objectArchOf(const Triple &Machine);
 
 /// Whether \p Operand is an intrinsic's, and must be a constant.
 bool isImmediate(const Use &Operand);

@@ -233,8 +233,7 @@ Expected<LinkedImage> ImageLinker::finish(SymbolResolver Resolve) {
   return std::move(Image);
 }
 
-/// Refuses what JITLink would accept, but a runner cannot honour.
-static Error checkRunnable(MemoryBufferRef Bytes, Triple::ArchType Arch) {
+Error checkRunnable(MemoryBufferRef Bytes, Triple::ArchType Arch) {
   auto File = object::ObjectFile::createELFObjectFile(Bytes);
   if (!File)
     return createStringError("bad object file: " + toString(File.takeError()));
@@ -244,7 +243,10 @@ static Error checkRunnable(MemoryBufferRef Bytes, Triple::ArchType Arch) {
   for (object::ELFSymbolRef S : (*File)->symbols())
     if (S.getELFType() == ELF::STT_GNU_IFUNC)
       return createStringError("indirect functions are not supported");
-  return Error::success();
+  StringRef Why =
+      architectureOf(Triple(Triple::getArchTypeName(Arch)))
+          .Linking.WhyNotRunnable(cast<object::ELFObjectFileBase>(**File));
+  return Why.empty() ? Error::success() : createStringError(Why);
 }
 
 /// Nothing unwinds or debugs, and no other section refers to these.

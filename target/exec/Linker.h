@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/MemoryBufferRef.h"
 #include "llvm/TargetParser/Triple.h"
 
 #include <string>
@@ -22,6 +23,10 @@ struct LinkedImage {
 /// The address of a symbol that no object defines, or why it has none.
 using SymbolResolver = function_ref<Expected<uint64_t>(StringRef Name)>;
 
+/// Refuses what a linker would accept, but a runner cannot honour.
+Error checkRunnable(MemoryBufferRef Bytes, Triple::ArchType Arch);
+
+/// Links with JITLink.
 Expected<LinkedImage> linkImage(ArrayRef<StringRef> Objects,
                                 Triple::ArchType Arch, SymbolResolver Resolve);
 

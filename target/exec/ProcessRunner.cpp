@@ -2,8 +2,11 @@
 
 #include "support/Breakdown.h"
 #include "support/Process.h"
+#include "target/arch/Architecture.h"
+#include "target/exec/ExternalLinker.h"
 #include "target/exec/Linker.h"
-#include "target/exec/ThreadLocal.h"
+#include "target/exec/RunnerBuild.h"
+#include "target/exec/Tools.h"
 #include "target/exec/Wire.h"
 #include "target/profile/Emulator.h"
 
@@ -71,9 +74,11 @@ private:
 
 class ProcessRunner final : public Runner {
 public:
-  ProcessRunner(std::vector<std::string> Command, Triple::ArchType Arch,
+  ProcessRunner(const TargetSpec &Spec, std::vector<std::string> Command,
                 StringMap<uint64_t> Helpers)
-      : Command(std::move(Command)), Arch(Arch), Helpers(std::move(Helpers)) {}
+      : Command(std::move(Command)), Machine(Spec.TripleName),
+        IsBuilt(Spec.Recipe), Helpers(std::move(Helpers)),
+        Linker(Spec, this->Command.back()) {}
 
   Error ensureStarted();
 
@@ -93,12 +98,15 @@ private:
   std::optional<Results> receiveReply(ArrayRef<MachineCall> Calls,
                                       Clock::time_point Deadline);
   std::optional<uint32_t> receiveWord(Clock::time_point Deadline);
-  /// Ends a process that failed an exchange, and says what became of it.
-  Expected<std::string> abandonProcess();
+  /// Ends a process that failed an exchange.
+  Expected<ProcessEnd> abandonProcess();
 
   const std::vector<std::string> Command;
-  const Triple::ArchType Arch;
+  const Triple Machine;
+  /// A runner that is built from a recipe catches no signal.
+  const bool IsBuilt;
   const StringMap<uint64_t> Helpers;
+  ExternalLinker Linker;
   LinkedImage Image;
 
   std::unique_ptr<ChildProcess> Process;
@@ -111,13 +119,19 @@ private:
 };
 } // namespace
 
+static std::string fateOf(const ProcessEnd &End) {
+  StringRef LastWords = StringRef(End.Errors).trim("*\n ").split('\n').first;
+  return (End.Signal == SIGXCPU ? "no answer" : End.describe()) +
+         (LastWords.empty() ? "" : ": " + LastWords.str());
+}
+
 Error ProcessRunner::ensureStarted() {
   if (Process && (ProcessHasCode || CodeBytesSent < CodeBytesPerProcess))
     return Error::success();
   Budget Limits{.MemoryMiB =
                     Command.size() > 1 ? EmulatedMemoryMiB : NativeMemoryMiB};
   // QEMU sets aside all that a 32-bit program could address.
-  if (Triple::getArchPointerBitWidth(Arch) == 32)
+  if (Machine.isArch32Bit())
     Limits.MemoryMiB += 4096;
   else
     Limits.MemoryMiB += arena::LargeStackSize >> 20;
@@ -127,19 +141,19 @@ Error ProcessRunner::ensureStarted() {
   CodeBytesSent = 0;
   if (exchange(0, {}, 1))
     return Error::success();
-  Expected<std::string> Fate = abandonProcess();
-  if (!Fate)
-    return Fate.takeError();
-  return createStringError("cannot start " + join(Command, " ") + ": " + *Fate);
+  Expected<ProcessEnd> End = abandonProcess();
+  if (!End)
+    return End.takeError();
+  return createStringError("cannot start " + join(Command, " ") + ": " +
+                           fateOf(*End));
 }
 
-Expected<std::string> ProcessRunner::abandonProcess() {
-  ProcessEnd End = std::exchange(Process, nullptr)->finish(secondsFromNow(0.1));
+Expected<ProcessEnd> ProcessRunner::abandonProcess() {
+  // An emulator takes a moment to die of its program's signal.
+  ProcessEnd End = std::exchange(Process, nullptr)->finish(secondsFromNow(2));
   if (Error Killed = checkNotKilled("the runner " + Command.front(), End))
     return Killed;
-  StringRef LastWords = StringRef(End.Errors).trim("*\n ").split('\n').first;
-  return (End.Signal == SIGXCPU ? "no answer" : End.describe()) +
-         (LastWords.empty() ? "" : ": " + LastWords.str());
+  return End;
 }
 
 Expected<StringMap<uint64_t>>
@@ -153,10 +167,15 @@ ProcessRunner::load(ArrayRef<StringRef> Objects,
         return Found->second;
     return createStringError("missing runtime symbol " + Name);
   };
+  bool HasThreadLocals = any_of(Objects, hasThreadLocals);
+  if (HasThreadLocals && IsBuilt && !Helpers.contains("__tls_get_addr"))
+    return createStringError("this runner has no thread pointer");
+  bool SuitsJITLink =
+      !HasThreadLocals &&
+      (!IsBuilt || architectureOf(Machine).Linking.HelpersNeedStubs(Machine));
   if (Error Failure =
-          (any_of(Objects, hasThreadLocals)
-               ? linkWithLld(Objects, Arch, Command.back(), Externals)
-               : linkImage(Objects, Arch, Resolve))
+          (SuitsJITLink ? linkImage(Objects, objectArchOf(Machine), Resolve)
+                        : Linker.link(Objects, Externals))
               .moveInto(Image))
     return Failure;
   return std::move(Image.Symbols);
@@ -165,7 +184,9 @@ ProcessRunner::load(ArrayRef<StringRef> Objects,
 /// The runner prints nothing, so \p Errors are the emulator's.
 static MachineResult resultOfSignal(int Signal, StringRef Errors) {
   // QEMU turns its own failed assertion into a fault of the program.
-  if (Errors.contains("Assertion") || Errors.contains("should not be reached"))
+  if (Errors.contains("Assertion") ||
+      Errors.contains("should not be reached") ||
+      Errors.contains("QEMU internal"))
     return {.End = Ending::Unsupported,
             .Reason = "the emulator failed: " + Errors.trim().str()};
   if (Signal == SIGPROF)
@@ -177,6 +198,17 @@ static MachineResult resultOfSignal(int Signal, StringRef Errors) {
   return {.End =
               Signal == SIGILL ? Ending::IllegalInstruction : Ending::Faulted,
           .Reason = signalName(Signal)};
+}
+
+/// What became of the call during which a built runner ended, if the call is to
+/// blame. An emulator dies of the signal that its program does.
+static std::optional<MachineResult> resultOfDeath(const ProcessEnd &End) {
+  if (End.ExitCode == wire::RegisterChanged)
+    return resultOfSignal(wire::RegisterChanged, End.Errors);
+  if (is_contained({SIGILL, SIGTRAP, SIGBUS, SIGFPE, SIGSEGV, SIGSYS, SIGPROF},
+                   End.Signal))
+    return resultOfSignal(End.Signal, End.Errors);
+  return std::nullopt;
 }
 
 std::optional<uint32_t> ProcessRunner::receiveWord(Clock::time_point Deadline) {
@@ -303,16 +335,20 @@ ProcessRunner::run(uint64_t Entry, ArrayRef<MachineCall> Calls,
       Losses = 0;
       continue;
     }
-    Expected<std::string> Fate = abandonProcess();
-    if (!Fate)
-      return Fate.takeError();
+    Expected<ProcessEnd> End = abandonProcess();
+    if (!End)
+      return End.takeError();
     if (!std::exchange(WasLost, true))
       continue;
+    if (auto Result = IsBuilt ? resultOfDeath(*End) : std::nullopt) {
+      All.push_back(std::move(*Result));
+      continue;
+    }
     if (++Losses == MaxLossesInARow)
       return breakDown("the runner " + Command.front() + " was lost " +
-                       Twine(Losses) + " times in a row: " + *Fate);
+                       Twine(Losses) + " times in a row: " + fateOf(*End));
     All.push_back({.End = Ending::Unsupported,
-                   .Reason = "the runner was lost: " + *Fate});
+                   .Reason = "the runner was lost: " + fateOf(*End)});
   }
   return All;
 }
@@ -337,19 +373,19 @@ Expected<std::unique_ptr<Runner>> startProcessRunner(const TargetSpec &Spec,
                                                      unsigned VScale) {
   if (!Spec.isExecuted())
     return createStringError("code for " + Spec.label() + " cannot be run");
+  if (auto *Start = architectureOf(Triple(Spec.TripleName)).StartRunner)
+    return Start(Spec);
   std::vector<std::string> Command = emulatorAt(Spec, VScale);
   if (!Command.empty())
-    if (Error Failure = findEmulator(Spec.Emulator[0]).moveInto(Command[0]))
-      return createStringError(toString(std::move(Failure)) +
-                               ", which runs code for " + Spec.label() +
-                               ": install QEMU (the Debian package qemu-user)");
-  Command.push_back(runnerPath(Spec.Runner));
+    if (Error Failure = findTool(Spec.Emulator[0], Spec).moveInto(Command[0]))
+      return Failure;
+  if (Error Failure = runnerProgram(Spec).moveInto(Command.emplace_back()))
+    return Failure;
   auto Helpers = readHelpers(Command.back());
   if (!Helpers)
     return Helpers.takeError();
-  auto Started = std::make_unique<ProcessRunner>(
-      std::move(Command), Triple(Spec.TripleName).getArch(),
-      std::move(*Helpers));
+  auto Started = std::make_unique<ProcessRunner>(Spec, std::move(Command),
+                                                 std::move(*Helpers));
   if (Error Failure = Started->ensureStarted())
     return Failure;
   return Started;

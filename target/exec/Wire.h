@@ -12,7 +12,8 @@
 //   reply:   for each call: tag, signal and, if that is 0, the bytes read;
 //            then, if all returned, the tag once more
 //
-// A runner exits once it has reported a signal.
+// A runner exits once it has reported a signal. One with the portable entry
+// code reports none: it dies of the signal, or exits with RegisterChanged.
 
 #pragma once
 

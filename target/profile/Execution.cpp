@@ -2,6 +2,7 @@
 
 #include "support/compat/MC.h"
 #include "target/arch/Architecture.h"
+#include "target/profile/Convention.h"
 #include "target/profile/Emulator.h"
 #include "target/profile/LlcOptions.h"
 
@@ -15,13 +16,6 @@ namespace iselfuzz {
 
 bool hasFeature(const MCSubtargetInfo &Processor, StringRef Name) {
   return is_contained(enabledFeatures(Processor), Name);
-}
-
-static bool meetsNeeds(const MCSubtargetInfo &Processor, StringRef Needs) {
-  return all_of(split(Needs, ','), [&](StringRef Need) {
-    return Need.empty() ||
-           hasFeature(Processor, Need.drop_front()) == Need.starts_with("+");
-  });
 }
 
 static bool isHost(const Triple &Machine) {
@@ -44,46 +38,6 @@ static SmallVector<StringRef> lackedByHost(const MCSubtargetInfo &Processor) {
         Known != HostFeatures.end() && !Known->second)
       Lacked.push_back(On);
   return Lacked;
-}
-
-/// Whether code for \p Wanted can be linked with a runner built for \p Built.
-static bool sharesRuntime(const Triple &Wanted, const Triple &Built) {
-  // No environment means GNU's conventions, which others may not share.
-  Triple::EnvironmentType Environment = Wanted.getEnvironment();
-  if (Environment == Triple::UnknownEnvironment ||
-      (architectureOf(Wanted).IgnoresEABI &&
-       is_contained({Triple::EABI, Triple::GNUEABI}, Environment)))
-    Environment = Triple::GNU;
-  return Wanted.getArch() == Built.getArch() &&
-         Wanted.getObjectFormat() == Built.getObjectFormat() &&
-         (Wanted.getOS() == Built.getOS() || Wanted.isOSUnknown()) &&
-         Environment == Built.getEnvironment();
-}
-
-static Expected<const Profile::Convention &>
-chooseConvention(const TargetSpec &Spec, const Profile &Source,
-                 const MCSubtargetInfo &Processor) {
-  Triple Wanted(Spec.TripleName);
-  if (Source.Conventions.empty())
-    return createStringError("there is no runner for " + Wanted.getArchName() +
-                             "; a profile with a simulator would run it");
-  if (!sharesRuntime(Wanted, Triple(Source.TripleName)))
-    return createStringError("there is no runner for " + Spec.TripleName +
-                             "; -mtriple=" + Source.TripleName + " has one");
-  const Profile::Convention *Unmet = nullptr;
-  for (const Profile::Convention &Each : Source.Conventions) {
-    if (!Spec.ABI.empty() && Spec.ABI != Each.ABI &&
-        !(Each.ABI.empty() &&
-          is_contained(architectureOf(Wanted).UsualABIs, Spec.ABI)))
-      continue;
-    if (meetsNeeds(Processor, Each.Needs))
-      return Each;
-    Unmet = &Each;
-  }
-  if (Unmet)
-    return createStringError("the runner needs -mattr=" + Unmet->Needs);
-  return createStringError("there is no runner for the ABI " + Spec.ABI +
-                           "; the default ABI has one");
 }
 
 /// Refuses the options under which code needs what no runner gives it.
@@ -171,7 +125,7 @@ static std::string lackOf(StringRef Feature) {
 /// Leaves the emulator empty to run natively.
 static Error chooseEmulator(TargetSpec &Spec, const Profile &Source,
                             const MCSubtargetInfo &Processor,
-                            StringRef Runner) {
+                            const Profile::Convention &Convention) {
   const Architecture &Arch = architectureOf(Processor.getTargetTriple());
   auto Enabled = [&](ArrayRef<std::string> Features) {
     SmallVector<StringRef> Names(Features.begin(), Features.end());
@@ -184,7 +138,9 @@ static Error chooseEmulator(TargetSpec &Spec, const Profile &Source,
   bool MayBeNative = isHost(Processor.getTargetTriple()) && !Scales;
   if (MayBeNative && lackedByHost(Processor).empty())
     return Error::success();
-  if (Source.Emulator.empty())
+  std::vector<std::string> Emulator =
+      Convention.Emulator.empty() ? Source.Emulator : Convention.Emulator;
+  if (Emulator.empty())
     return createStringError(
         "this host cannot run it, and the profile names no emulator");
   if (SmallVector<StringRef> Lacked = Enabled(Source.EmulatorLacks);
@@ -198,9 +154,8 @@ static Error chooseEmulator(TargetSpec &Spec, const Profile &Source,
     Spec.WhyNotRun = lackOf(Lacked[0]);
     return Error::success();
   }
-  std::vector<std::string> Emulator = Source.Emulator;
   SmallVector<StringRef> Lacked =
-      switchOn(Emulator, Enabled(Source.EmulatorSwitches), Runner);
+      switchOn(Emulator, Enabled(Source.EmulatorSwitches), Convention.Runner);
   append_range(Lacked, Enabled(Source.EmulatorMayLack));
   if (!Lacked.empty())
     Spec.WhyNotRun = lackOf(join(Lacked, " or "));
@@ -230,10 +185,9 @@ static Error chooseRunner(TargetSpec &Spec, const Profile &Source,
     Spec.ABI = Convention->ABI;
   if (Error Obstacle = checkOptionsAllowRunning(Spec))
     return Obstacle;
-  if (Error Obstacle =
-          chooseEmulator(Spec, Source, Processor, Convention->Runner))
+  if (Error Obstacle = chooseEmulator(Spec, Source, Processor, *Convention))
     return Obstacle;
-  Spec.Runner = Convention->Runner;
+  adoptRunner(Spec, Source, *Convention);
   Spec.Semantics.HasExcessPrecision = Convention->HasExcessPrecision;
   Spec.Semantics.RoundsDynamically = Convention->RoundsDynamically;
   return Error::success();

@@ -74,6 +74,7 @@ template <> struct MappingTraits<Profile::FeatureSet> {
     File.mapRequired("name", Set.Name);
     File.mapOptional("cpu", Set.CPU);
     File.mapOptional("features", Set.Features);
+    File.mapOptional("llc-options", Set.LlcOptions);
   }
 };
 
@@ -81,9 +82,21 @@ template <> struct MappingTraits<Profile::Convention> {
   static void mapping(IO &File, Profile::Convention &Convention) {
     File.mapOptional("abi", Convention.ABI);
     File.mapOptional("needs", Convention.Needs);
-    File.mapRequired("runner", Convention.Runner);
+    File.mapOptional("runner", Convention.Runner);
+    File.mapOptional("clang-flags", Convention.ClangFlags);
+    File.mapOptional("linker", Convention.Linker);
+    File.mapOptional("emulator", Convention.Emulator);
+    File.mapOptional("llc-options", Convention.LlcOptions);
     File.mapOptional("excess-precision", Convention.HasExcessPrecision);
     File.mapOptional("rounds-dynamically", Convention.RoundsDynamically);
+  }
+};
+
+template <> struct MappingTraits<Profile::SystemCall> {
+  static void mapping(IO &File, Profile::SystemCall &Call) {
+    File.mapRequired("instruction", Call.Instruction);
+    File.mapRequired("number", Call.Number);
+    File.mapRequired("arguments", Call.Arguments);
   }
 };
 
@@ -103,6 +116,7 @@ template <> struct MappingTraits<Profile> {
     if (Read.Simulator && !(Read.Conventions.empty() && Read.Emulator.empty()))
       return File.setError(
           "simulator: it takes the place of conventions and emulator");
+    File.mapOptional("system-call", Read.KernelEntry);
     File.mapOptional("emulator-lacks", Read.EmulatorLacks);
     File.mapOptional("emulator-switches", Read.EmulatorSwitches);
     File.mapOptional("emulator-may-lack", Read.EmulatorMayLack);
@@ -154,6 +168,11 @@ Expected<Profile> readProfile(StringRef Path) {
   if (Read.Name.empty() || Read.TripleName.empty())
     return createStringError(Path + ": a profile needs a name and a triple");
   anchorPaths(Read.Simulator.Command, Path);
+  anchorPaths(Read.Emulator, Path);
+  for (Profile::Convention &Each : Read.Conventions) {
+    anchorPaths(Each.Emulator, Path);
+    anchorPaths(Each.Linker, Path);
+  }
   if (Read.FeatureSets.empty())
     Read.FeatureSets.push_back({.Name = "default"});
   if (!Read.Semantics.addressSpace(0))

@@ -10,6 +10,7 @@ namespace iselfuzz {
 struct Profile {
   struct FeatureSet {
     std::string Name, CPU, Features;
+    std::vector<std::string> LlcOptions;
   };
 
   /// A way of passing values, and the runner whose helpers follow it.
@@ -18,18 +19,34 @@ struct Profile {
     std::string ABI;
     /// The features under which code uses it, such as "+sse2,-soft-float".
     std::string Needs;
+    /// One that comes with iselfuzz. If empty, one is built with the next two.
     std::string Runner;
+    std::vector<std::string> ClangFlags, Linker;
+    /// In place of the profile's.
+    std::vector<std::string> Emulator;
+    /// What code must be compiled with in order to run.
+    std::vector<std::string> LlcOptions;
     /// See TargetSemantics.
     bool HasExcessPrecision = false, RoundsDynamically = false;
+  };
+
+  /// How a program calls Linux, on an architecture that iselfuzz does not know.
+  struct SystemCall {
+    std::string Instruction;
+    /// The names of registers. The result is in the first argument's.
+    std::string Number;
+    std::vector<std::string> Arguments;
   };
 
   std::string Name;
   std::string TripleName;
   /// The first is the default.
   std::vector<FeatureSet> FeatureSets;
-  /// The first whose needs are met applies. With none, code is not run.
+  /// The first whose needs are met applies. With none, and with no emulator,
+  /// code is not run.
   std::vector<Convention> Conventions;
   std::vector<std::string> Emulator;
+  std::optional<SystemCall> KernelEntry;
   /// Features that the emulator lacks or gets wrong. Code that may use one
   /// runs natively or not at all.
   std::vector<std::string> EmulatorLacks;

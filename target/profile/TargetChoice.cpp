@@ -4,6 +4,7 @@
 #include "support/compat/MC.h"
 #include "target/arch/Architecture.h"
 #include "target/profile/Backend.h"
+#include "target/profile/Convention.h"
 #include "target/profile/Execution.h"
 #include "target/profile/LlcOptions.h"
 #include "target/profile/ProfileCheck.h"
@@ -61,18 +62,27 @@ static std::vector<AddressSpace> addressSpacesOf(const DataLayout &Layout) {
 
 /// The profile of the architecture, or else the notes on the backend, or else
 /// what the data layout tells.
-static Expected<Profile> profileByTriple(StringRef TripleName) {
+static Expected<Profile> profileByTriple(StringRef TripleName,
+                                         ArrayRef<std::string> Options) {
   Triple Wanted(Triple::normalize(TripleName));
   if (backendName(TripleName).empty())
     return lackOfBackend(Wanted);
   auto Profiles = installedProfiles();
   if (!Profiles)
     return Profiles.takeError();
-  for (Profile &Installed : *Profiles)
-    if (Triple(Installed.TripleName).getArch() == Wanted.getArch()) {
-      Installed.FeatureSets = {{}};
-      return std::move(Installed);
-    }
+  auto Fit = [&](const Profile &Installed) {
+    if (objectArchOf(Triple(Installed.TripleName)) != objectArchOf(Wanted))
+      return 0;
+    // One that inherits its conventions has an emulator for only some of them.
+    if (Installed.Conventions.empty() && !Installed.Emulator.empty())
+      return 1;
+    return sharesRuntime(TripleName, Options, Installed) ? 3 : 2;
+  };
+  if (auto Best = std::ranges::max_element(*Profiles, {}, Fit);
+      Best != Profiles->end() && Fit(*Best)) {
+    Best->FeatureSets = {{}};
+    return std::move(*Best);
+  }
   Expected<Profile> Found = backendNotes(backendName(TripleName));
   if (!Found)
     return Found;
@@ -85,7 +95,8 @@ static Expected<Profile> profileByTriple(StringRef TripleName) {
   return Found;
 }
 
-static Expected<Profile> profileByName(StringRef Name) {
+static Expected<Profile> profileByName(StringRef Name,
+                                       ArrayRef<std::string> Options) {
   auto Profiles = installedProfiles();
   if (!Profiles)
     return Profiles.takeError();
@@ -97,7 +108,7 @@ static Expected<Profile> profileByName(StringRef Name) {
     return readUsersProfile(Name);
   if (!backendName(Name).empty() ||
       Triple(Name).getArch() != Triple::UnknownArch)
-    return profileByTriple(Name);
+    return profileByTriple(Name, Options);
   return createStringError("unknown target '" + Name + "': choose one of " +
                            listNames(*Profiles) +
                            ", or give a profile's path or a triple");
@@ -149,6 +160,10 @@ static Expected<TargetSpec> makeSpec(const Profile &Source,
     if (Error Failure =
             normalizeLlcOption(Option).moveInto(Spec.LlcOptions.emplace_back()))
       return Failure;
+  for (const std::string &Option : Set.LlcOptions)
+    if (!Spec.FeatureSet.empty() &&
+        !optionValue(Spec.LlcOptions, optionName(Option)))
+      Spec.LlcOptions.push_back(Option);
   if (Error Failure = checkABIName(Spec))
     return Failure;
   if (Spec.CPU == "native")
@@ -177,11 +192,14 @@ chooseTargets(StringRef Name, const TargetOverrides &Overrides) {
   StringRef SetName;
   if (!sys::fs::is_regular_file(Name))
     std::tie(Name, SetName) = Name.rsplit(':');
-  Expected<Profile> Source = Name.empty() && Flags.TripleName
-                                 ? profileByTriple(*Flags.TripleName)
-                                 : profileByName(Name);
+  Expected<Profile> Source =
+      Name.empty() && Flags.TripleName
+          ? profileByTriple(*Flags.TripleName, Flags.LlcOptions)
+          : profileByName(Name, Flags.LlcOptions);
   if (!Source)
     return Source.takeError();
+  if (Error Failure = inheritConventions(*Source))
+    return Failure;
   if (std::string Arch = std::exchange(Flags.Arch, ""); !Arch.empty()) {
     Expected<std::string> Changed =
         withArch(Flags.TripleName.value_or(Source->TripleName), Arch);
@@ -224,10 +242,12 @@ Expected<TargetSpec> retarget(const TargetSpec &Old, StringRef CPU,
                               StringRef Features,
                               ArrayRef<std::string> LlcOptions) {
   Expected<Profile> Source = Old.ProfilePath.empty()
-                                 ? profileByTriple(Old.TripleName)
+                                 ? profileByTriple(Old.TripleName, LlcOptions)
                                  : readProfile(Old.ProfilePath);
   if (!Source)
     return Source.takeError();
+  if (Error Failure = inheritConventions(*Source))
+    return Failure;
   // What a stored target keeps of its profile goes before the triple's.
   Source->Name = Old.Name;
   Source->Path = Old.ProfilePath;

@@ -48,6 +48,11 @@ static void mapFields(JSONFields &Fields, SimulatorSpec &Simulator) {
   Fields.required("takes_assembly", Simulator.TakesAssembly);
 }
 
+static void mapFields(JSONFields &Fields, RunnerRecipe &Recipe) {
+  Fields.required("clang_flags", Recipe.ClangFlags);
+  Fields.required("linker", Recipe.Linker);
+}
+
 void mapFields(JSONFields &Fields, TargetSpec &Spec) {
   Fields.required("name", Spec.Name);
   Fields.required("feature_set", Spec.FeatureSet);
@@ -61,6 +66,7 @@ void mapFields(JSONFields &Fields, TargetSpec &Spec) {
   Fields.sparse("rounds_dynamically", Spec.Semantics.RoundsDynamically);
   Fields.sparse("vscales", Spec.Semantics.VScales);
   Fields.required("runner", Spec.Runner);
+  Fields.sparse("runner_recipe", Spec.Recipe);
   Fields.required("emulator", Spec.Emulator);
   Fields.optional("emulator_doubts", Spec.EmulatorDoubts);
   Fields.sparse("llc_options", Spec.LlcOptions);

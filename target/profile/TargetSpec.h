@@ -88,6 +88,20 @@ struct SimulatorSpec {
   bool operator==(const SimulatorSpec &) const = default;
 };
 
+/// Starts the flag that tells a runner's entry code a profile's system-call.
+inline constexpr StringLiteral SystemCallFlag = "-DPROFILE_SYSTEM_CALL=";
+
+/// How to build a runner that does not come with iselfuzz.
+struct RunnerRecipe {
+  /// They start with --target.
+  std::vector<std::string> ClangFlags;
+  /// The command that links the runner, and each case.
+  std::vector<std::string> Linker;
+
+  explicit operator bool() const { return !ClangFlags.empty(); }
+  bool operator==(const RunnerRecipe &) const = default;
+};
+
 /// A plain value: it travels to workers and is stored with findings.
 struct TargetSpec {
   /// The profile's name, or the triple where no profile applies.
@@ -108,6 +122,8 @@ struct TargetSpec {
   /// The runner that has this ABI's runtime helpers, such as "riscv64-lp64d".
   /// Empty if code is compiled only.
   std::string Runner;
+  /// Set if that runner is built when it is first needed.
+  RunnerRecipe Recipe;
   /// The command that the runner's path is appended to. Empty to run natively.
   std::vector<std::string> Emulator;
   std::vector<EmulatorDoubt> EmulatorDoubts;

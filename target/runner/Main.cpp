@@ -2,13 +2,13 @@
 // no C library, so it builds for any architecture without a sysroot.
 
 #include "target/exec/Wire.h"
-#include "target/runner/Entry.h"
+#include "target/runner/entry/Entry.h"
 
 #include <stddef.h>
 
 namespace iselfuzz::runner {
 
-// Linux's constants. MIPS, SPARC, Alpha and PA-RISC have others.
+// Linux's constants. Where MIPS and SPARC differ, their entry code translates.
 enum Signal {
   Illegal = 4,
   Trap = 5,
@@ -346,7 +346,8 @@ void runnerMain() {
   map(wire::Code.Start, wire::Code.Size, NoAccess);
   for (const wire::Area &Area : wire::WritableAreas)
     map(Area.Start, Area.Size, ReadWrite);
-  catchSignals();
+  if (SystemCalls.SignalAction)
+    catchSignals();
   Server TheServer;
   for (;;)
     TheServer.serveRequest();

@@ -5,12 +5,13 @@
 #include "oracles/execution/StandIns.h"
 #include "support/Escape.h"
 #include "support/Files.h"
+#include "target/exec/ExternalLinker.h"
 #include "target/exec/ProcessRunner.h"
-#include "target/exec/ThreadLocal.h"
 #include "target/exec/Wire.h"
 #include "target/ir/IRText.h"
 #include "target/profile/Emulator.h"
 #include "target/versions/OlderIR.h"
+#include "triage/evidence/Steps.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
@@ -76,7 +77,7 @@ class DriverWriter {
 public:
   DriverWriter(const Function &Callee, const Trial &Try,
                const TargetSpec &Target)
-      : Caller(buildCaller(Callee, Target)), Callee(Callee),
+      : Caller(buildCaller(Callee, Target)), Steps(Target), Callee(Callee),
         Frames(Callee, Try.Input.VScale), Try(Try) {
     if (auto StandIns = buildStandIns(*Callee.getParent(), /*Clobbers=*/true))
       Linker::linkModules(*Caller, std::move(StandIns));
@@ -89,18 +90,17 @@ public:
     call();
     showResult();
     showMemory();
-    Steps += "  quit\n";
   }
 
   std::unique_ptr<Module> Caller;
-  std::string Steps, Data, Rows, LinkerScript;
+  StepWriter Steps;
+  std::string Rows, LinkerScript;
 
 private:
   void layOutInput();
   void call();
   void showResult();
   void showMemory();
-  void put(uint64_t Address, const std::string &Label, ArrayRef<uint8_t> Bytes);
   void expectBytes(const RefBytes &Wanted, StringRef Place, uint64_t Start);
   void pointTo(StringRef Symbol, const std::string &Pointer);
 
@@ -119,34 +119,21 @@ void DriverWriter::pointTo(StringRef Symbol, const std::string &Pointer) {
                          GlobalValue::ExternalLinkage, Target, Pointer));
 }
 
-void DriverWriter::put(uint64_t Address, const std::string &Label,
-                       ArrayRef<uint8_t> Bytes) {
-  if (Bytes.empty())
-    return;
-  Steps += formatv("  put {0:x}, {1}, {2}\n", Address, Label, Bytes.size());
-  Data += Label + ":";
-  for (auto [Index, Byte] : enumerate(Bytes))
-    Data += (Index % RowBytes ? ",0x" : "\n  .byte 0x") + toHex(Byte, true);
-  Data += '\n';
-}
-
 void DriverWriter::layOutInput() {
   for (const wire::Area &Area : wire::WritableAreas)
     if (Area.Start != wire::Data.Start)
-      Steps += formatv("  map {0:x}, {1:x}\n", Area.Start, Area.Size);
+      Steps.map(Area.Start, Area.Size);
   if (LinkerScript.empty())
-    Steps += formatv("  map {0:x}, {1:x}\n", wire::Data.Start,
-                     wire::Thread.Size + 2 * wire::ControlBlockSize);
+    Steps.map(wire::Data.Start, wire::Thread.Size + 2 * wire::ControlBlockSize);
 
-  put(arena::Arguments, "arguments",
-      Frames.Arguments.pack(Try.Input.Arguments));
+  Steps.put(arena::Arguments, "arguments",
+            Frames.Arguments.pack(Try.Input.Arguments));
   pointTo(Callee.getName(), "iselfuzz_function");
-  Steps += formatv("  put {0:x}, iselfuzz_function, {1}\n", arena::Arguments,
-                   Callee.getDataLayout().getPointerSize());
+  Steps.putPointer(arena::Arguments, "iselfuzz_function");
 
   LLVMContext &Context = Caller->getContext();
   for (auto [Index, Memory] : enumerate(Try.Input.Buffers)) {
-    put(Memory.Address, "buffer" + utostr(Index), Memory.Bytes);
+    Steps.put(Memory.Address, "buffer" + utostr(Index), Memory.Bytes);
     if (!Memory.Global.empty())
       GlobalAlias::create(
           Type::getInt8Ty(Context), 0, GlobalValue::ExternalLinkage,
@@ -162,15 +149,12 @@ void DriverWriter::layOutInput() {
 void DriverWriter::call() {
   uint64_t Top = arena::Stack + arena::StackSize;
   if (Try.Reference.NeedsLargeStack) {
-    Steps += formatv("  map {0:x}, {1:x}\n", arena::LargeStack,
-                     arena::LargeStackSize);
+    Steps.map(arena::LargeStack, arena::LargeStackSize);
     Top = arena::LargeStack + arena::LargeStackSize;
   }
   constexpr uint64_t GarbageBytes = 8192, CallerFrame = 256;
-  Steps +=
-      formatv("  put {0:x}, Garbage, {1}\n", Top - GarbageBytes, GarbageBytes);
-  Steps += formatv("  invoke {0}, {1:x}, {2:x}, {3:x}\n", CallerName,
-                   arena::Arguments, arena::Result, Top - CallerFrame);
+  Steps.putGarbage(Top - GarbageBytes, GarbageBytes);
+  Steps.invoke(CallerName, arena::Arguments, arena::Result, Top - CallerFrame);
 }
 
 static std::string allDigits(const APInt &Bits) {
@@ -206,8 +190,7 @@ void DriverWriter::showResult() {
   ArrayRef<Lane> Lanes = Try.Reference.Result.Lanes;
   unsigned Index = 0;
   for (const Slot &Place : Frames.Result.Slots) {
-    Steps += formatv("  show {0:x}, {1}\n", arena::Result + Place.Offset,
-                     Place.Lanes * Place.laneBytes());
+    Steps.show(arena::Result + Place.Offset, Place.Lanes * Place.laneBytes());
     for (unsigned End = Index + Place.Lanes; Index < End; ++Index)
       Rows += formatv("number {0} result{1}\n",
                       laneColumns(Lanes[Index], Place, Callee),
@@ -228,7 +211,7 @@ void DriverWriter::expectBytes(const RefBytes &Wanted, StringRef Place,
 
 void DriverWriter::showMemory() {
   for (auto [Before, After] : zip(Try.Input.Buffers, Try.Reference.Buffers)) {
-    Steps += formatv("  show {0:x}, {1}\n", Before.Address, After.Bytes.size());
+    Steps.show(Before.Address, After.Bytes.size());
     if (Before.Global.empty())
       expectBytes(After, "memory at", Before.Address);
     else
@@ -245,7 +228,7 @@ void DriverWriter::showMemory() {
     } else {
       pointTo(Name, Pointer);
     }
-    Steps += formatv("  show_at {0}, {1}\n", Pointer, After.Bytes.size());
+    Steps.showAt(Pointer, After.Bytes.size());
     expectBytes(After, "@" + Name + " +", 0);
   }
 }
@@ -253,16 +236,6 @@ void DriverWriter::showMemory() {
 Expected<Driver> buildDriver(const FailingCase &Failing, const Function &Callee,
                              const Trial &Try, Compiler &Compile) {
   Driver Made;
-  Made.Start = formatv("  .set .Lpointer_size, {0}\n\n",
-                       Callee.getDataLayout().getPointerSize());
-  const std::string Parts[] = {"driver.s", "common.s",
-                               Failing.Target.Runner + ".entry.s"};
-  for (const std::string &Name : Parts) {
-    Expected<std::string> Macros = readFile(templatePath(Name));
-    if (!Macros)
-      return Macros.takeError();
-    Made.Start += *Macros + "\n";
-  }
   if (Error Failure = chooseCaller(Failing, Callee, Try, Compile)
                           .moveInto(Made.CallerOptions))
     return Failure;
@@ -273,12 +246,9 @@ Expected<Driver> buildDriver(const FailingCase &Failing, const Function &Callee,
   if (errorToBool(printIRFor(OldestLlc, *Writer.Caller).moveInto(Made.Caller)))
     Made.Caller = printIR(*Writer.Caller);
   Made.Emulator = emulatorAt(Failing.Target, Try.Input.VScale);
-  // Variables that are all zero would be given no memory.
-  if (!Made.LinkerScript.empty())
-    Made.Start += "  .section .tdata,\"awT\"\n  .byte 0\n";
-  Made.Start += "  .section .rodata\n" + Writer.Data +
-                "\n  .text\n  .globl iselfuzz_start\niselfuzz_start:\n" +
-                Writer.Steps;
+  if (Error Failure =
+          Writer.Steps.finish(!Made.LinkerScript.empty()).moveInto(Made.Start))
+    return Failure;
   Made.Expected = "# kind, value, the bits that count, the bits of which a NaN "
                   "needs one, place\n" +
                   Writer.Rows;

@@ -12,7 +12,9 @@ struct Driver {
   /// can spell any name.
   std::string Caller;
   CompileOptions CallerOptions;
-  /// Assembly: lays out the input, calls, and writes out all that is compared.
+  /// Lays out the input, calls, and writes out all that is compared. It is in
+  /// the language of the runner's entry code: C++ if that has a recipe, and
+  /// else assembly.
   std::string Start;
   /// Empty unless there are thread-local variables.
   std::string LinkerScript;

@@ -2,11 +2,11 @@
 
 #include "support/Files.h"
 #include "support/OwnBackend.h"
+#include "target/exec/RunnerBuild.h"
 #include "triage/evidence/Documents.h"
 #include "triage/store/Generated.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 namespace iselfuzz {
 
@@ -30,7 +30,8 @@ static FolderContents documentsOf(const Facts &Known) {
       {"wrong-mir.txt",
        Known.Fault && !Known.Program ? wrongMIR(*Known.Fault) : ""},
       {"caller.ll", Program.Caller},
-      {"driver.s", Program.Start},
+      {"driver.s", Failing.Target.Recipe ? "" : Program.Start},
+      {"driver.cpp", Failing.Target.Recipe ? Program.Start : ""},
       {"thread.ld", Program.LinkerScript},
       {"expected.txt", Program.Expected},
       {"older.ll", Known.OlderIR == Failing.Case.Text ? "" : Known.OlderIR},
@@ -45,15 +46,12 @@ static FolderContents documentsOf(const Facts &Known) {
   return Files;
 }
 
-/// They go with every program, since another llc may call one that this did
-/// not.
-static Error addHelpers(FolderContents &Files) {
-  auto Sources = listFolder(templatePath("runtime"));
+static Error addSources(FolderContents &Files, StringRef Folder,
+                        Expected<SourceFiles> Sources) {
   if (!Sources)
     return Sources.takeError();
-  for (const std::string &Source : *Sources)
-    if (Error Failure = readFile(Source).moveInto(
-            Files[joinPath("runtime", sys::path::filename(Source))]))
+  for (const auto &[Name, Path] : *Sources)
+    if (Error Failure = readFile(Path).moveInto(Files[joinPath(Folder, Name)]))
       return Failure;
   return Error::success();
 }
@@ -73,8 +71,14 @@ Error writeEvidence(const Finding &Found, StringRef Folder, Judge &TheJudge) {
   if (Error Failure = reproduceScript(Known).moveInto(Reproducer))
     return Failure;
 
+  // The helpers go with every program, since another llc may call one that this
+  // did not.
   if (Known.Program)
-    if (Error Failure = addHelpers(Files))
+    if (Error Failure = addSources(Files, "runtime", helperSources()))
+      return Failure;
+  if (Known.Program && Known.Failing.Target.Recipe)
+    if (Error Failure =
+            addSources(Files, "entry", entrySources(Known.Failing.Target)))
       return Failure;
 
   // The reproducer goes first and comes last, so it never meets a mix of files.

@@ -59,6 +59,7 @@ static TargetSpec onThisHost(TargetSpec Target) {
                                      Target.Features, "", Target.LlcOptions}));
       Here && Target.isExecuted()) {
     Target.Runner = Here->ABI == Target.ABI ? Here->Runner : "";
+    Target.Recipe = Here->Recipe;
     Target.Emulator = Here->Emulator;
     Target.Simulator = Here->Simulator;
     Target.Semantics.VScales = Here->Semantics.VScales;

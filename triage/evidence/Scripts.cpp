@@ -6,6 +6,7 @@
 #include "support/Files.h"
 #include "support/OwnBackend.h"
 #include "target/exec/Arena.h"
+#include "target/exec/RunnerBuild.h"
 #include "target/profile/Backend.h"
 #include "target/profile/Emulator.h"
 
@@ -98,7 +99,7 @@ static void describeFailure(const CompileFailure &Failure, Settings &Script) {
 }
 
 /// One of the lists that add_runner stores for the runner of \p Target.
-static std::vector<std::string> runnerFlags(const TargetSpec &Target,
+static std::vector<std::string> storedFlags(const TargetSpec &Target,
                                             StringRef Extension) {
   std::string List =
       expectedToOptional(readFile(templatePath(Target.Runner + Extension)))
@@ -112,7 +113,7 @@ static void describeProgram(const Facts &Known, const Driver &Program,
                             const Miscompile &Difference, Settings &Script) {
   const TargetSpec &Target = Known.Failing.Target;
   const Triple Machine(Target.TripleName);
-  std::vector<std::string> AssemblerFlags = runnerFlags(Target, ".mc-flags");
+  std::vector<std::string> AssemblerFlags = storedFlags(Target, ".mc-flags");
   AssemblerFlags.insert(AssemblerFlags.begin(), "-triple=" + Target.TripleName);
 
   Script.set("input", printableLine(Difference.Input));
@@ -120,9 +121,13 @@ static void describeProgram(const Facts &Known, const Driver &Program,
              StringRef(Difference.Actual).contains("SIGTRAP") ? "yes" : "");
   Script.setList("caller_flags", llcFlags({}, Program.CallerOptions));
   Script.setList("assembler_flags", AssemblerFlags);
-  Script.setList("helper_flags", runnerFlags(Target, ".flags"));
+  RunnerRecipe Recipe = Target.Recipe;
+  if (!Recipe)
+    Recipe = {storedFlags(Target, ".flags"), {"ld.lld"}};
+  Script.setList("clang_flags", runnerFlags(Recipe));
+  Script.setList("linker", Recipe.Linker);
   Script.set("local_symbol", Program.LocalSymbol);
-  Script.set("image_base", "0x" + utohexstr(arena::Image));
+  Script.set("base_flag", baseAddressFlag(Recipe, arena::Image));
   Script.set("tools_version", Twine(LLVM_VERSION_MAJOR));
   // That of the runner's compiler and linker: the runtime needs recent ones.
   Script.set("clang_version", Twine(__clang_major__));

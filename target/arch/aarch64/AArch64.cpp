@@ -86,7 +86,7 @@ static bool complete(CallBase &Call, VectorType *Main) {
 }
 
 extern constexpr Architecture AArch64Architecture{
-    .Matches = &Triple::isAArch64,
+    .Matches = [](const Triple &Machine) { return Machine.isAArch64(); },
     .UsualABIs = {"aapcs"},
     .NeedUnderOption = needUnderOption,
     .GuaranteesTailCalls = true,

@@ -1,5 +1,6 @@
 #include "support/compat/JITLink.h"
 #include "target/arch/Architecture.h"
+#include "target/profile/LlcOptions.h"
 
 #include "llvm/ExecutionEngine/JITLink/aarch32.h"
 #include "llvm/IR/InstrTypes.h"
@@ -108,10 +109,12 @@ static void addPasses(PassConfiguration &Passes) {
   Passes.PostFixupPasses.emplace_back(restoreCalls);
 }
 
-static StringRef needUnderOption(StringRef Name, StringRef Value) {
-  if (Name == "float-abi" && Value == "soft")
-    return "helpers that take floats in integer registers";
-  return "";
+static StringRef floatABI(const Triple &Machine,
+                          ArrayRef<std::string> Options) {
+  StringRef Asked = optionValue(Options, "float-abi").value_or("default");
+  if (Asked != "default")
+    return Asked;
+  return Machine.getEnvironmentName().contains("hf") ? "hard" : "soft";
 }
 
 /// Beside vectors, nearly every i32 is a flag, a lane or an alignment.
@@ -125,9 +128,12 @@ static bool isUnmarkedImmediate(const CallBase &Call, unsigned Index) {
 }
 
 extern constexpr Architecture ARMArchitecture{
-    .Matches = &Triple::isARM,
+    .Matches =
+        [](const Triple &Machine) {
+          return Machine.isARM() || Machine.isThumb();
+        },
+    .CallingStandard = floatABI,
     .UsualABIs = {"aapcs", "aapcs-linux"},
-    .NeedUnderOption = needUnderOption,
     .Conventions = [](const Triple &) -> std::vector<CallingConv::ID> {
       return {CallingConv::ARM_AAPCS, CallingConv::ARM_APCS,
               CallingConv::Swift};
@@ -137,7 +143,8 @@ extern constexpr Architecture ARMArchitecture{
                      "[[:blank:]]+[$]0(, *([$][0-9]|#-?[0-9]+))+$",
                  .Example = "sub $0, $1, $2"},
     .Intrinsics = {.IsUnmarkedImmediate = isUnmarkedImmediate},
-    .Linking = {
-        .Read = readObject, .AddPasses = addPasses, .PointerBits = thumbBit}};
+    .Linking = {.Read = readObject,
+                .AddPasses = addPasses,
+                .PointerBits = thumbBit}};
 
 } // namespace iselfuzz

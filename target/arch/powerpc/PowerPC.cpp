@@ -1,4 +1,5 @@
 #include "target/arch/Architecture.h"
+#include "target/profile/LlcOptions.h"
 
 #include "llvm/ExecutionEngine/JITLink/ppc64.h"
 #include "llvm/IR/InstrTypes.h"
@@ -38,23 +39,37 @@ static bool findOpenBits(const CallBase &Call, ArrayRef<IntrinsicRules::Lanes>,
               .starts_with("llvm.ppc.altivec.lve");
 }
 
+static StringRef elfABI(const Triple &Machine, ArrayRef<std::string> Options) {
+  if (!Machine.isPPC64())
+    return "";
+  return optionValue(Options, "target-abi")
+      .value_or(Machine.isLittleEndian() || Machine.isPPC64ELFv2ABI()
+                    ? "elfv2"
+                    : "elfv1");
+}
+
 extern constexpr Architecture PowerPCArchitecture{
-    .Matches = &Triple::isPPC64,
-    .UsualABIs = {"elfv2"},
+    .Matches = [](const Triple &Machine) { return Machine.isPPC(); },
+    .CallingStandard = elfABI,
+    .UsualABIs = {"elfv1", "elfv2"},
     .DefaultCPU = [](const Triple &Machine) -> StringRef {
-      return Machine.isLittleEndian() ? "ppc64le" : "";
+      return Machine.getArch() == Triple::ppc64le ? "ppc64le" : "";
     },
     .Conventions = [](const Triple &) -> std::vector<CallingConv::ID> {
       return {CallingConv::Cold};
     },
-    .Models = [](const Triple &) -> std::vector<StringRef> {
+    .Models = [](const Triple &Machine) -> std::vector<StringRef> {
+      if (!Machine.isPPC64())
+        return {"-relocation-model=pic"};
       return {"-code-model=small", "-code-model=large"};
     },
-    .Assembly = {.PureInstruction =
-                     "^(add|subf?|n?and|x?or|nor|mull[dw]|neg|mr)"
-                     "[[:blank:]]+[$]0(, *[$][0-9])+$",
+    .Assembly = {.PureInstruction = "^(add|subf?|n?and|x?or|nor|mullw|neg|mr)"
+                                    "[[:blank:]]+[$]0(, *[$][0-9])+$",
                  .Example = "subf $0, $2, $1"},
     .Intrinsics = {.FindOpenBits = findOpenBits},
-    .Linking = {.AddPasses = addPasses, .HelpersNeedStubs = true}};
+    .Linking = {.AddPasses = addPasses,
+                .HelpersNeedStubs = [](const Triple &Machine) {
+                  return elfABI(Machine, {}) == "elfv2";
+                }}};
 
 } // namespace iselfuzz

@@ -1,6 +1,6 @@
 version: 1
 name: ppc64
-# Big-endian. With musl the ABI is ELFv2, which alone JITLink and lld can link.
+# Big-endian. With musl the ABI is ELFv2.
 triple: powerpc64-unknown-linux-musl
 on-request: true
 feature-sets:
@@ -8,9 +8,11 @@ feature-sets:
   - {name: pwr7, cpu: pwr7}
   - {name: pwr9, cpu: pwr9}
   - {name: pwr10, cpu: pwr10}
+  - {name: g5, cpu: g5}
 conventions:
   # Without VSX, an fp128 travels in other registers.
   - {needs: "+vsx", runner: ppc64}
+  - {needs: "+fpu", clang-flags: [-mcpu=970]}
 emulator: [qemu-ppc64, -cpu, power10]
 emulator-lacks: [isa-future-instructions]
 emulator-doubts:

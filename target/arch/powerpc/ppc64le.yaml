@@ -6,9 +6,11 @@ feature-sets:
   - {name: pwr8, cpu: pwr8}
   - {name: pwr9, cpu: pwr9}
   - {name: pwr10, cpu: pwr10}
+  - {name: no-vsx, cpu: pwr8, features: "-vsx"}
 conventions:
   # Without VSX, an fp128 travels in other registers.
   - {needs: "+vsx", runner: ppc64le}
+  - {needs: "+fpu", clang-flags: [-mcpu=pwr8, -mno-vsx]}
 emulator: [qemu-ppc64le, -cpu, power10]
 emulator-lacks: [isa-future-instructions]
 emulator-doubts:

@@ -209,7 +209,7 @@ static bool complete(CallBase &Call, VectorType *Main) {
 }
 
 extern constexpr Architecture RISCVArchitecture{
-    .Matches = &Triple::isRISCV,
+    .Matches = [](const Triple &Machine) { return Machine.isRISCV(); },
     .KnowsABI = knowsABI,
     .Conventions = [](const Triple &) -> std::vector<CallingConv::ID> {
       return {CallingConv::RISCV_VectorCall};

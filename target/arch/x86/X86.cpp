@@ -89,7 +89,7 @@ static void addPasses(jitlink::PassConfiguration &Passes) {
 }
 
 extern constexpr Architecture X86Architecture{
-    .Matches = &Triple::isX86,
+    .Matches = [](const Triple &Machine) { return Machine.isX86(); },
     .GuaranteesTailCalls = true,
     .VaListWords = 3,
     .SilentFeatures = "lzcnt,bmi",

@@ -53,21 +53,25 @@ template <typename Value, const Format &Encoding>
 using ShortMode = Mode<Value, uint16_t, Encoding>;
 #endif
 
-#ifdef __powerpc__
+#if !defined(__FLT16_MANT_DIG__) || defined(__powerpc__) || defined(__hexagon__)
 using hf = IntegerMode<uint16_t, HalfFormat>;
+using bf = IntegerMode<uint16_t, BFloatFormat>;
+#elif defined(__s390x__)
+using hf = ShortMode<_Float16, HalfFormat>;
 using bf = IntegerMode<uint16_t, BFloatFormat>;
 #else
 using hf = ShortMode<_Float16, HalfFormat>;
-using bf = ShortMode<__bf16, BFloatFormat>;
+// It travels as a half does, also where clang lacks __bf16.
+using bf = ShortMode<_Float16, BFloatFormat>;
 #endif
 using sf = Mode<float, uint32_t, SingleFormat>;
 using df = Mode<double, uint64_t, DoubleFormat>;
 #if __LDBL_MANT_DIG__ == 113
 using tf = Mode<long double, UInt128, QuadFormat>;
-#elif defined(__arm__)
-using tf = IntegerMode<UInt128, QuadFormat>;
-#else
+#elif defined(__SIZEOF_FLOAT128__) || defined(__FLOAT128__)
 using tf = Mode<__float128, UInt128, QuadFormat>;
+#else
+using tf = IntegerMode<UInt128, QuadFormat>;
 #endif
 
 #if __LDBL_MANT_DIG__ == 64

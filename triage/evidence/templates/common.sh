@@ -2,7 +2,7 @@
 # Shows one bug of LLVM with stock tools.
 #
 # Exit status: 1 the bug shows, 0 it does not, 125 cannot tell.
-# Environment: LLC, LLVM_MC, LD_LLD, LLVM_OBJCOPY, CLANGXX and QEMU name the
+# Environment: LLC, LLVM_MC, LD_LLD, LD, LLVM_OBJCOPY, CLANGXX and QEMU name the
 # tools. TIME_LIMIT (seconds of CPU) and MEMORY_LIMIT (KiB, or "unlimited")
 # bound llc. KEEP names a folder for the files that are made on the way.
 # shellcheck disable=SC2016,SC2034,SC2154,SC2317

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# The bug is wrong code. driver.s lays out the input, calls the case through
+# The bug is wrong code. The driver lays out the input, calls the case through
 # caller.ll and writes out the results, which must be as in expected.txt.
 
 # usage: find_tool VARIABLE NAME [VERSION]
@@ -16,38 +16,55 @@ cannot_compile() {
 }
 
 link_program() {
-  find_tool LD_LLD ld.lld "$clang_version"
+  if [ "${linker[0]}" = ld.lld ]; then
+    find_tool LD_LLD ld.lld "$clang_version"
+  else
+    find_tool LD "${linker[0]}" "$clang_version"
+  fi
   [ ! -e "$here/thread.ld" ] || set -- -z norelro -T "$here/thread.ld" "$@"
-  "$tool" -static -e iselfuzz_start --image-base="$image_base" \
-    "$work"/{case,caller,driver}.o "$@" -o "$work/program"
+  "$tool" "${linker[@]:1}" -static -e iselfuzz_start "$base_flag" \
+    "$work"/{case,caller}.o "${objects[@]}" "$@" -o "$work/program"
+}
+
+# Adds to $objects. Optimized as the runner is, so that they leave the same in
+# scratch registers.
+compile_sources() {
+  local source
+  find_tool CLANGXX clang++ "$clang_version"
+  for source; do
+    objects+=("$work/${#objects[@]}-${source##*/}.o")
+    "$tool" "${clang_flags[@]}" -I "$here/runtime" -c "$source" -o "${objects[-1]}" ||
+      cannot_tell "cannot compile $source"
+  done
 }
 
 # No installed library has helpers such as __divti3 and fmodf for every ABI.
 link_with_helpers() {
-  local source objects=()
-  # Optimized as the runner is, so that they leave the same in scratch registers.
-  find_tool CLANGXX clang++ "$clang_version"
-  for source in "$here"/runtime/*.cpp; do
-    objects+=("$work/runtime-${source##*/}.o")
-    "$tool" "${helper_flags[@]}" -std=c++20 -O2 -fno-vectorize -fno-slp-vectorize \
-      -ffreestanding -nostdlibinc \
-      -fno-exceptions -fno-pic -fno-stack-protector -c "$source" \
-      -o "${objects[-1]}" || return
-  done
+  compile_sources "$here"/runtime/*.cpp
   # On RISC-V, LLVM 16 passes a half to this helper as an integer.
   if grep -qE 'rv(32|64)i2p0' "$work/case.o"; then
     objects+=("--defsym=__extendhfsf2=__gnu_h2f_ieee")
   fi
-  link_program "${objects[@]}"
+  link_program
+}
+
+build_driver() {
+  objects=()
+  if [ -e "$here/driver.cpp" ]; then
+    compile_sources "$here/driver.cpp" "$here"/entry/*.cpp
+    return
+  fi
+  objects=("$work/driver.o")
+  find_tool LLVM_MC llvm-mc
+  "$tool" "${assembler_flags[@]}" -filetype=obj "$here/driver.s" \
+    -o "$work/driver.o" || cannot_tell "cannot assemble driver.s"
 }
 
 build() {
   run_llc_on_case -filetype=obj -o "$work/case.o" || cannot_compile "$case"
   run_llc "${caller_flags[@]}" -filetype=obj -o "$work/caller.o" \
     "$here/caller.ll" || cannot_compile caller.ll
-  find_tool LLVM_MC llvm-mc
-  "$tool" "${assembler_flags[@]}" -filetype=obj "$here/driver.s" \
-    -o "$work/driver.o" || cannot_tell "cannot assemble driver.s"
+  build_driver
   if [ -n "$local_symbol" ]; then
     find_tool LLVM_OBJCOPY llvm-objcopy
     "$tool" --globalize-symbol="$local_symbol" "$work/case.o"
@@ -72,7 +89,7 @@ run() {
   local status=$? signal=
   [ "$status" -le 128 ] || signal=$(kill -l "$status" 2>/dev/null)
   # QEMU turns its own failed assertion into a fault of the program.
-  ! grep -a 'Assertion\|should not be reached' "$work/run.log" ||
+  ! grep -a 'Assertion\|should not be reached\|QEMU internal' "$work/run.log" ||
     cannot_tell "the emulator gives up"
   case $signal in
   SEGV | BUS | FPE | TRAP | SYS) bug_shows "the code must return, but dies of SIG$signal" ;;
@@ -83,6 +100,7 @@ run() {
     cannot_tell "this processor or emulator lacks an instruction"
     ;;
   esac
+  [ "$status" -ne 63 ] || bug_shows "the code changes a callee-saved register"
   [ "$status" -eq 0 ] && return
   cat "$work/run.log"
   cannot_tell "the program ends with status $status"
@@ -125,6 +143,10 @@ compare() {
   [ -z "$wrong" ] || bug_shows "$claim"
   no_bug "every defined bit is right"
 }
+
+# Where code does not run under Linux, this has other functions for some steps.
+# shellcheck source=/dev/null
+[ ! -e "$here/entry/platform.sh" ] || source "$here/entry/platform.sh"
 
 build
 printf 'input: %s\n' "$input"

@@ -1,5 +1,5 @@
-// The helpers of ARM's run-time ABI that a processor with VFP calls. They pass
-// floating-point values in integer registers, whatever the program's ABI is.
+// The helpers of ARM's run-time ABI. They pass floating-point values in integer
+// registers, whatever the program's ABI is.
 
 #ifdef __arm__
 
@@ -9,11 +9,19 @@ namespace iselfuzz::runtime {
 
 // NOLINTBEGIN(readability-identifier-naming): the names are the ABI's.
 
-/// A remainder goes in the registers after its quotient's.
+/// What is returned as \p First, and \p Second in the registers after it.
+template <typename Pair, typename U> static Pair inOrder(U First, U Second) {
+#ifdef __ARM_BIG_ENDIAN
+  return Pair(First) << 8 * sizeof(U) | Second;
+#else
+  return Pair(Second) << 8 * sizeof(U) | First;
+#endif
+}
+
 #define DIVISION(Name, T, U, Pair, Quotient, Remainder)                        \
   extern "C" T Quotient(T, T), Remainder(T, T);                                \
   HELPER Pair __aeabi_##Name##divmod(T A, T B) {                               \
-    return Pair(U(Remainder(A, B))) << 8 * sizeof(T) | U(Quotient(A, B));      \
+    return inOrder<Pair, U>(Quotient(A, B), Remainder(A, B));                  \
   }
 
 DIVISION(i, int32_t, uint32_t, uint64_t, __divsi3, __modsi3)
@@ -32,7 +40,47 @@ SYNONYM(llsl, __ashldi3, int64_t, int)
 SYNONYM(llsr, __lshrdi3, int64_t, int)
 SYNONYM(lasr, __ashrdi3, int64_t, int)
 
+#define OPERATION(Name, Encoded, Format, Operation)                            \
+  HELPER Encoded __aeabi_##Name(Encoded A, Encoded B) {                        \
+    return Operation(Format, A, B);                                            \
+  }
+
+/// \p Unordered is what compare gives for a NaN, which must fail \p Test.
+#define RELATION(Name, Encoded, Format, Test, Unordered)                       \
+  HELPER int __aeabi_##Name(Encoded A, Encoded B) {                            \
+    return compare(Format, A, B, Unordered) Test 0;                            \
+  }
+
+#define ARITHMETIC(Letter, Encoded, Format)                                    \
+  OPERATION(Letter##add, Encoded, Format, add)                                 \
+  OPERATION(Letter##sub, Encoded, Format, subtract)                            \
+  OPERATION(Letter##mul, Encoded, Format, multiply)                            \
+  OPERATION(Letter##div, Encoded, Format, divide)                              \
+  RELATION(Letter##cmpeq, Encoded, Format, ==, 1)                              \
+  RELATION(Letter##cmplt, Encoded, Format, <, 1)                               \
+  RELATION(Letter##cmple, Encoded, Format, <=, 1)                              \
+  RELATION(Letter##cmpgt, Encoded, Format, >, -1)                              \
+  RELATION(Letter##cmpge, Encoded, Format, >=, -1)                             \
+  HELPER int __aeabi_##Letter##cmpun(Encoded A, Encoded B) {                   \
+    return (Format).isNaN(A) || (Format).isNaN(B);                             \
+  }
+
+ARITHMETIC(f, uint32_t, SingleFormat)
+ARITHMETIC(d, uint64_t, DoubleFormat)
+
 #define CONVERSIONS(Letter, Encoded, Format)                                   \
+  HELPER int32_t __aeabi_##Letter##2iz(Encoded A) {                            \
+    return toInteger(Format, A, 32, true);                                     \
+  }                                                                            \
+  HELPER uint32_t __aeabi_##Letter##2uiz(Encoded A) {                          \
+    return toInteger(Format, A, 32, false);                                    \
+  }                                                                            \
+  HELPER Encoded __aeabi_i2##Letter(int32_t A) {                               \
+    return fromSigned(Format, A);                                              \
+  }                                                                            \
+  HELPER Encoded __aeabi_ui2##Letter(uint32_t A) {                             \
+    return fromInteger(Format, false, A);                                      \
+  }                                                                            \
   HELPER int64_t __aeabi_##Letter##2lz(Encoded A) {                            \
     return toInteger(Format, A, 64, true);                                     \
   }                                                                            \
@@ -52,11 +100,41 @@ SYNONYM(lasr, __ashrdi3, int64_t, int)
 CONVERSIONS(f, uint32_t, SingleFormat)
 CONVERSIONS(d, uint64_t, DoubleFormat)
 
+HELPER uint64_t __aeabi_f2d(uint32_t A) {
+  return convert(SingleFormat, DoubleFormat, A);
+}
+HELPER uint32_t __aeabi_d2f(uint64_t A) {
+  return convert(DoubleFormat, SingleFormat, A);
+}
 HELPER uint32_t __aeabi_h2f(Passed<uint16_t> A) {
   return convert(HalfFormat, SingleFormat, static_cast<uint16_t>(A));
 }
 HELPER uint32_t __gnu_h2f_ieee(Passed<uint16_t> A) { return __aeabi_h2f(A); }
 HELPER uint16_t __gnu_f2h_ieee(uint32_t A) { return __aeabi_f2h(A); }
+
+// By these names, the compiler does not turn a call back into one of the below.
+void *moveBytes(void *To, const void *From, size_t Size) asm("memmove");
+void *setBytes(void *To, int Value, size_t Size) asm("memset");
+
+#define MEMORY(Alignment)                                                      \
+  HELPER void __aeabi_memcpy##Alignment(void *To, const void *From,            \
+                                        size_t Size) {                         \
+    moveBytes(To, From, Size);                                                 \
+  }                                                                            \
+  HELPER void __aeabi_memmove##Alignment(void *To, const void *From,           \
+                                         size_t Size) {                        \
+    moveBytes(To, From, Size);                                                 \
+  }                                                                            \
+  HELPER void __aeabi_memset##Alignment(void *To, size_t Size, int Value) {    \
+    setBytes(To, Value, Size);                                                 \
+  }                                                                            \
+  HELPER void __aeabi_memclr##Alignment(void *To, size_t Size) {               \
+    setBytes(To, 0, Size);                                                     \
+  }
+
+MEMORY()
+MEMORY(4)
+MEMORY(8)
 
 // NOLINTEND(readability-identifier-naming)
 

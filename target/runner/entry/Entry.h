@@ -1,4 +1,5 @@
-// An architecture's entry code, as target/arch/common.s specifies it.
+// Entry code, as target/arch/common.s specifies it: an architecture's assembly,
+// or Portable.cpp.
 
 #pragma once
 
@@ -8,8 +9,12 @@ namespace iselfuzz::runner {
 
 using EntryFunction = long(const void *Words);
 
+/// The defaults are those that newer architectures share.
 struct SystemCallNumbers {
-  long Read, Write, Map, Protect, SetTimer, SignalAction, SignalStack, Exit;
+  long Read = 63, Write = 64, Map = 222, Protect = 226, SetTimer = 103;
+  /// With these 0, signals are not caught.
+  long SignalAction = 0, SignalStack = 0;
+  long Exit = 94;
 };
 
 /// The words of prepareMachine and callWithGarbage.

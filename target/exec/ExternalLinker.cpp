@@ -1,13 +1,15 @@
-#include "target/exec/ThreadLocal.h"
+#include "target/exec/ExternalLinker.h"
 
 #include "support/Files.h"
-#include "support/Process.h"
 #include "target/arch/Architecture.h"
+#include "target/exec/Tools.h"
 #include "target/exec/Wire.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 namespace iselfuzz {
 
@@ -45,22 +47,28 @@ std::string threadSections(Triple::ArchType Arch) {
                  Triple::getArchPointerBitWidth(Arch) == 64 ? "QUAD" : "LONG");
 }
 
-static Expected<std::string> script(Triple::ArchType Arch,
+static Expected<std::string> script(Triple::ArchType Arch, bool HasThreadLocals,
                                     const StringMap<uint64_t> &Externals) {
   std::string Text;
   for (const auto &[Name, Address] : Externals) {
     if (Name.contains('"'))
-      return createStringError("ld.lld cannot be given the name " + Name);
+      return createStringError("the linker cannot be given the name " + Name);
     Text += formatv("\"{0}\" = {1:x};\n", Name, Address);
   }
+  // Tables of addresses lie with the code, which is not copied for each call.
   return Text +
          formatv("SECTIONS {{\n"
                  "  .text {0:x} : {{ *(.text .text.* .ltext .ltext.*) }\n"
                  "  .rodata : {{ *(.rodata .rodata.* .srodata .srodata.*) }\n"
+                 "  .opd : {{ *(.opd) }\n"
+                 "  .got : {{ *(.got .toc) }\n"
                  "{1}"
-                 "  .data : {{ *(.data .data.* .sdata .sdata.*) }\n"
+                 "  .data {2:x} : {{ *(.data .data.* .sdata .sdata.*) }\n"
+                 "  .bss : {{ *(.bss .bss.* .sbss .sbss.* COMMON) }\n"
                  "  /DISCARD/ : {{ *(.eh_frame .ARM.exidx*) }\n}\n",
-                 wire::Code.Start, threadSections(Arch))
+                 wire::Code.Start, HasThreadLocals ? threadSections(Arch) : "",
+                 wire::Thread.Start + wire::Thread.Size +
+                     wire::ControlBlockSize)
              .str();
 }
 
@@ -121,48 +129,75 @@ static std::string findHelperCall(ArrayRef<StringRef> Objects,
   return "";
 }
 
-Expected<LinkedImage> linkWithLld(ArrayRef<StringRef> Objects,
-                                  Triple::ArchType Arch, StringRef RunnerPath,
-                                  const StringMap<uint64_t> &Externals) {
-  if (threadLocalBytes(Objects) > wire::Thread.Size)
-    return createStringError("the thread-local variables take more than " +
-                             Twine(wire::Thread.Size) + " bytes");
-  // The one that linked the runners.
-  auto Lld =
-      expectedToOptional(findProgram("ld.lld-" + utostr(__clang_major__)));
-  if (!Lld)
-    Lld = expectedToOptional(findProgram("ld.lld"));
-  if (!Lld)
-    return createStringError(
-        "thread-local variables need ld.lld; install the package lld");
+/// The linker's complaint, in words that do not vary from run to run.
+static std::string complaintOf(const ProcessEnd &End, StringRef Folder) {
+  static const Regex Undefined("undefined (symbol: |reference to `)([^'\n]+)");
+  if (SmallVector<StringRef> Parts; Undefined.match(End.Errors, &Parts))
+    return "missing runtime symbol " + Parts[2].str();
+  for (StringRef Line : split(End.Errors, '\n'))
+    if (!Line.empty() && !Line.contains("warning:") && !Line.ends_with(":"))
+      return join(split(Line, (Folder + "/").str()), "object ");
+  return "the linker ends with " + End.describe();
+}
+
+Expected<std::string> ExternalLinker::run(ArrayRef<StringRef> Objects,
+                                          StringRef Script) {
+  if (Linker.empty()) {
+    std::vector<std::string> Named =
+        Spec.Recipe ? Spec.Recipe.Linker : std::vector<std::string>{"ld.lld"};
+    if (Error Failure = findTool(Named[0], Spec).moveInto(Named[0]))
+      return Failure;
+    if (sys::path::filename(Named[0]).contains("lld"))
+      Named.emplace_back("--threads=1");
+    Linker = std::move(Named);
+  }
   Expected<TemporaryFolder> Folder = TemporaryFolder::create();
   if (!Folder)
     return Folder.takeError();
-
-  std::vector<std::string> Inputs(Objects.begin(), Objects.end());
-  if (Error Failure = script(Arch, Externals).moveInto(Inputs.emplace_back()))
-    return Failure;
+  std::string Output = joinPath(Folder->path(), "image");
+  std::vector<std::string> Command = Linker;
   // The case's own definitions go before the runner's.
-  std::vector<std::string> Command{*Lld,          "-static",
-                                   "--threads=1", "-e0",
-                                   "-znorelro",   "--allow-multiple-definition",
-                                   "-o",          "-"};
-  for (auto [Index, Bytes] : enumerate(Inputs)) {
-    if (Index == Objects.size())
+  Command.insert(Command.end(), {"-static", "-e0", "-znorelro", "--nmagic",
+                                 "--allow-multiple-definition", "-o", Output});
+  for (size_t Index = 0; Index <= Objects.size(); ++Index) {
+    bool IsScript = Index == Objects.size();
+    if (IsScript)
       Command.emplace_back("-T");
     Command.push_back(joinPath(Folder->path(), Twine(Index)));
-    if (Error Failure = writeInPlace(Command.back(), Bytes))
+    if (Error Failure =
+            writeInPlace(Command.back(), IsScript ? Script : Objects[Index]))
       return Failure;
   }
-  Command.push_back(("--just-symbols=" + RunnerPath).str());
-  auto Linked = runProgram(Command, "", {.CpuSeconds = 10, .MemoryMiB = 2048});
+  Command.push_back("--just-symbols=" + RunnerPath);
+  auto Linked = Server.run(Command, "", {.CpuSeconds = 10, .MemoryMiB = 2048},
+                           {"LC_ALL=C"});
   if (!Linked)
     return Linked.takeError();
   if (!Linked->End.succeeded())
-    return createStringError(StringRef(Linked->End.Errors).split('\n').first);
-  Expected<LinkedImage> Image = readImage(Linked->Output);
-  if (Image && architectureOf(Triple(Triple::getArchTypeName(Arch)))
-                   .Linking.HelpersNeedStubs)
+    return createStringError(complaintOf(Linked->End, Folder->path()));
+  return readFile(Output);
+}
+
+Expected<LinkedImage>
+ExternalLinker::link(ArrayRef<StringRef> Objects,
+                     const StringMap<uint64_t> &Externals) {
+  Triple Machine(Spec.TripleName);
+  for (StringRef Object : Objects)
+    if (Error Failure =
+            checkRunnable({Object, "object"}, objectArchOf(Machine)))
+      return Failure;
+  if (threadLocalBytes(Objects) > wire::Thread.Size)
+    return createStringError("the thread-local variables take more than " +
+                             Twine(wire::Thread.Size) + " bytes");
+  Expected<std::string> Script =
+      script(Machine.getArch(), any_of(Objects, hasThreadLocals), Externals);
+  if (!Script)
+    return Script.takeError();
+  Expected<std::string> Program = run(Objects, *Script);
+  if (!Program)
+    return Program.takeError();
+  Expected<LinkedImage> Image = readImage(*Program);
+  if (Image && architectureOf(Machine).Linking.HelpersNeedStubs(Machine))
     if (std::string Name = findHelperCall(Objects, *Image, Externals);
         !Name.empty())
       return createStringError(

@@ -1,0 +1,16 @@
+#include "target/arch/Architecture.h"
+
+namespace iselfuzz {
+
+extern constexpr Architecture SystemZArchitecture{
+    .Matches = [](const Triple &Machine) { return Machine.isSystemZ(); },
+    // Clang lowers it.
+    .VaListWords = 0,
+    .Conventions = [](const Triple &) -> std::vector<CallingConv::ID> {
+      return {CallingConv::Swift};
+    },
+    .Models = [](const Triple &) -> std::vector<StringRef> {
+      return {"-relocation-model=pic", "-code-model=large"};
+    }};
+
+} // namespace iselfuzz
