@@ -4,6 +4,7 @@
 #include "target/profile/TargetChoice.h"
 
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 namespace iselfuzz {
 
@@ -17,7 +18,10 @@ static StringRef howItRuns(const TargetSpec &Spec) {
     return "compile only";
   if (Spec.Simulator)
     return "simulator";
-  return Spec.Emulator.empty() ? "native" : StringRef(Spec.Emulator.front());
+  if (Spec.Emulator.empty())
+    return "native";
+  return Spec.Emulator[0] == "bash" ? sys::path::stem(Spec.Emulator.back())
+                                    : StringRef(Spec.Emulator[0]);
 }
 
 static Expected<ExitStatus> listTargets() {
@@ -30,7 +34,7 @@ static Expected<ExitStatus> listTargets() {
       return Specs.takeError();
     for (const TargetSpec &Spec : *Specs) {
       std::string Line =
-          formatv("{0,-17} {1,-26} {2,-13} {3}{4}", Spec.label(),
+          formatv("{0,-19} {1,-34} {2,-17} {3}{4}", Spec.label(),
                   Spec.TripleName, howItRuns(Spec),
                   Spec.CPU.empty() ? "" : Spec.CPU + ' ', Spec.Features);
       if (Json)

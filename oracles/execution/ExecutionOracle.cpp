@@ -3,6 +3,7 @@
 #include "oracles/core/Oracle.h"
 #include "oracles/execution/Caller.h"
 #include "oracles/execution/EmulatorCheck.h"
+#include "oracles/execution/HelperCheck.h"
 #include "oracles/execution/Missed.h"
 #include "oracles/execution/Session.h"
 #include "oracles/execution/SimulatorCheck.h"
@@ -28,6 +29,7 @@ private:
 
   Runners Machines{Tools};
   GlueCompiler Glue{Tools};
+  HelperCheck Helpers{Tools};
 };
 } // namespace
 
@@ -87,6 +89,13 @@ Expected<Judgement> ExecutionOracle::excuseMachine(Judgement Found,
   if (!Doubtful->empty())
     return notJudged(Obstacle::UnsoundMachine,
                      "the emulator gets " + *Doubtful + " wrong");
+  Expected<StringRef> Mispassed = Helpers.findMispassedType(Code, Machine);
+  if (!Mispassed)
+    return Mispassed.takeError();
+  if (!Mispassed->empty())
+    return notJudged(Obstacle::UnsoundMachine,
+                     "the runner's helpers do not pass " + Mispassed->str() +
+                         " as the backend does");
   return Found;
 }
 

@@ -116,6 +116,7 @@ static SmallVector<Type *> extraTypes(const Function &F) {
       size_t At = Own.size();
       if (!canTakeVariadic(*F.getParent(), Extra->getType()) ||
           Call->isByValArgument(Extra.getOperandNo()) ||
+          Call->paramHasAttr(Extra.getOperandNo(), Attribute::InReg) ||
           (Shared &&
            (At == Shared->size() || (*Shared)[At] != Extra->getType())))
         break;

@@ -212,9 +212,10 @@ RefValue Machine::invoke(const Function &Callee, const CallBase *Site,
   Own.Floats = {flagsOfFunction(Callee),
                 Semantics.FlushesDenormals || hasDenormalMode(Callee)};
   Own.FirstObject = Mem.nextObject();
-  // The copy is passed, which no va_arg takes.
+  // No va_arg takes a copy, or what inreg may put elsewhere in its register.
   for (size_t Index : seq(Callee.arg_size(), Args.size()))
-    if (Site->isByValArgument(Index))
+    if (Site->isByValArgument(Index) ||
+        Site->paramHasAttr(Index, Attribute::InReg))
       Args[Index].Ty = nullptr;
   Own.Extra = Args.drop_front(Callee.arg_size());
   Args = Args.take_front(Callee.arg_size());

@@ -2,6 +2,7 @@
 
 #include "oracles/interp/Machine.h"
 #include "support/compat/IR.h"
+#include "target/arch/Architecture.h"
 
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Module.h"
@@ -18,6 +19,8 @@ Machine::Machine(const Module &M, const CallInput &Input,
                  const TargetSemantics &Semantics,
                  const InterpreterOptions &Options)
     : M(M), Layout(M.getDataLayout()), Input(Input), Semantics(Semantics),
+      MayInvertQuietBit(
+          architectureOf(Triple(M.getTargetTriple())).MayInvertQuietBit),
       Options(Options), VScale(Input.VScale || Semantics.VScales.empty()
                                    ? Input.VScale
                                    : Semantics.VScales.front()),

@@ -72,13 +72,17 @@ static std::pair<uint32_t, int64_t> placeOf(const Lane &Pointer) {
   return {Pointer.Origin.Object, Pointer.Origin.Offset};
 }
 
+static unsigned vaListWords(const Module &M) {
+  Triple Machine(M.getTargetTriple());
+  return architectureOf(Machine).VaListWords(Machine);
+}
+
 /// A va_list is opaque: its bytes are unspecified. They are marked with how
 /// many arguments are \p Left, which tells if the program has put others there.
 static Cells listBytes(const Module &M, size_t Left) {
   const DataLayout &Layout = M.getDataLayout();
-  unsigned Words = architectureOf(Triple(M.getTargetTriple())).VaListWords;
   // Where va_arg is not lowered, as many as any target has.
-  Words = Layout.getPointerSizeInBits() == 32 ? 1 : Words ? Words : 4;
+  unsigned Words = vaListWords(M) ? vaListWords(M) : 4;
   Cell Marked = Cell::undef();
   Marked.Tag = Left + 1;
   return Cells(Words * Layout.getPointerSize(), Marked);
@@ -239,7 +243,7 @@ RefValue Machine::callLibrary(const CallBase &Site, Operands Args) {
 } // namespace interp
 
 bool canTakeVariadic(const Module &M, Type *Ty) {
-  return architectureOf(Triple(M.getTargetTriple())).VaListWords &&
+  return interp::vaListWords(M) &&
          (Ty->isIntegerTy(32) || Ty->isIntegerTy(64) || Ty->isDoubleTy() ||
           Ty == PointerType::getUnqual(M.getContext()));
 }

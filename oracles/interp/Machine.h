@@ -154,6 +154,7 @@ private:
   const DataLayout &Layout;
   const CallInput &Input;
   const TargetSemantics &Semantics;
+  const bool MayInvertQuietBit;
   const InterpreterOptions &Options;
   /// 0 if the target does not tell.
   const unsigned VScale;

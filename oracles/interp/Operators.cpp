@@ -67,6 +67,7 @@ ScalarOp Machine::describe(unsigned Code, const Operator &Op, Type *From,
     return Described;
 
   Described.FastMath = Top->Floats.Flags;
+  Described.MayInvertQuietBit = MayInvertQuietBit;
   Described.MayFlushDenormals = Top->Floats.MayFlushDenormals ||
                                 I->hasMetadata("amdgpu.ignore.denormal.mode");
   if (isa<FPMathOperator>(I))

@@ -150,8 +150,13 @@ struct Architecture {
   };
   /// Whether the environments eabi and gnueabi change nothing.
   bool IgnoresEABI = false;
-  /// The most pointer-sized words in a va_list. 0 if va_arg is not lowered.
-  unsigned VaListWords = 1;
+  /// The pointer-sized words in a va_list. 0 if va_arg is not lowered.
+  unsigned (*VaListWords)(const Triple &Machine) = [](const Triple &) {
+    return 1U;
+  };
+  /// Whether a processor may take the quiet bit of a NaN the other way round,
+  /// which the LangRef says that LLVM does not model.
+  bool MayInvertQuietBit = false;
   /// The features that a processor must really have, since without them it
   /// takes their instructions for others. Null if that is not known.
   const char *SilentFeatures = nullptr;

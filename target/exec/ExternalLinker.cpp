@@ -63,9 +63,11 @@ static Expected<std::string> script(Triple::ArchType Arch, bool HasThreadLocals,
                  "  .opd : {{ *(.opd) }\n"
                  "  .got : {{ *(.got .toc) }\n"
                  "{1}"
-                 "  .data {2:x} : {{ *(.data .data.* .sdata .sdata.*) }\n"
+                 "  . = {2:x};\n"
                  "  .bss : {{ *(.bss .bss.* .sbss .sbss.* COMMON) }\n"
-                 "  /DISCARD/ : {{ *(.eh_frame .ARM.exidx*) }\n}\n",
+                 "  .data : {{ INPUT_SECTION_FLAGS(SHF_WRITE) *(*) }\n"
+                 "  /DISCARD/ : {{ *(.eh_frame .ARM.exidx* .MIPS.* .reginfo) "
+                 "}\n}\n",
                  wire::Code.Start, HasThreadLocals ? threadSections(Arch) : "",
                  wire::Thread.Start + wire::Thread.Size +
                      wire::ControlBlockSize)
@@ -135,7 +137,8 @@ static std::string complaintOf(const ProcessEnd &End, StringRef Folder) {
   if (SmallVector<StringRef> Parts; Undefined.match(End.Errors, &Parts))
     return "missing runtime symbol " + Parts[2].str();
   for (StringRef Line : split(End.Errors, '\n'))
-    if (!Line.empty() && !Line.contains("warning:") && !Line.ends_with(":"))
+    if (!Line.empty() && !Line.contains("warning:") &&
+        !Line.contains(": in function"))
       return join(split(Line, (Folder + "/").str()), "object ");
   return "the linker ends with " + End.describe();
 }

@@ -237,7 +237,11 @@ Error checkRunnable(MemoryBufferRef Bytes, Triple::ArchType Arch) {
   auto File = object::ObjectFile::createELFObjectFile(Bytes);
   if (!File)
     return createStringError("bad object file: " + toString(File.takeError()));
-  if ((*File)->getArch() != Arch)
+  Triple::ArchType Found = (*File)->getArch();
+  // LLVM tells the two byte orders apart for other architectures.
+  if (Found == Triple::arm && !(*File)->isLittleEndian())
+    Found = Triple::armeb;
+  if (Found != Arch)
     return createStringError("the object file is not for " +
                              Triple::getArchTypeName(Arch));
   for (object::ELFSymbolRef S : (*File)->symbols())

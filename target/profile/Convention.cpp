@@ -138,6 +138,8 @@ void adoptRunner(TargetSpec &Spec, const Profile &Source,
   for (const std::string &Option : Chosen.LlcOptions)
     if (!optionValue(Spec.LlcOptions, optionName(Option)))
       Spec.LlcOptions.push_back(Option);
+  if (!StringRef(Spec.Features).contains(Chosen.Features))
+    Spec.Features += (Spec.Features.empty() ? "" : ",") + Chosen.Features;
   Spec.Runner = Chosen.Runner;
   if (!Spec.Runner.empty())
     return;

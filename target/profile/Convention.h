@@ -24,7 +24,7 @@ Expected<Profile::Convention>
 chooseConvention(const TargetSpec &Spec, const Profile &Source,
                  const MCSubtargetInfo &Processor);
 
-/// Sets the runner of \p Spec, and adds the options that it needs.
+/// Sets the runner of \p Spec, and adds the features and options that it needs.
 void adoptRunner(TargetSpec &Spec, const Profile &Source,
                  const Profile::Convention &Chosen);
 

@@ -86,6 +86,7 @@ template <> struct MappingTraits<Profile::Convention> {
     File.mapOptional("clang-flags", Convention.ClangFlags);
     File.mapOptional("linker", Convention.Linker);
     File.mapOptional("emulator", Convention.Emulator);
+    File.mapOptional("features", Convention.Features);
     File.mapOptional("llc-options", Convention.LlcOptions);
     File.mapOptional("excess-precision", Convention.HasExcessPrecision);
     File.mapOptional("rounds-dynamically", Convention.RoundsDynamically);

@@ -25,6 +25,7 @@ struct Profile {
     /// In place of the profile's.
     std::vector<std::string> Emulator;
     /// What code must be compiled with in order to run.
+    std::string Features;
     std::vector<std::string> LlcOptions;
     /// See TargetSemantics.
     bool HasExcessPrecision = false, RoundsDynamically = false;

@@ -2,6 +2,7 @@
 
 #include "support/Files.h"
 #include "target/profile/Backend.h"
+#include "target/profile/LlcOptions.h"
 #include "target/profile/ProgramFilter.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -147,7 +148,10 @@ private:
   }
 
   void checkName(const Twine &Key, StringRef Name);
+  void checkOptions(const Twine &Key, ArrayRef<std::string> Options);
   void checkProcessors();
+  void checkConventions();
+  void checkEmulator();
   void checkAddressSpaces();
   void checkLimits();
 
@@ -167,6 +171,12 @@ void Checker::checkName(const Twine &Key, StringRef Name) {
           Key, "a name is a letter or a digit, then any of those or of _.+-");
 }
 
+void Checker::checkOptions(const Twine &Key, ArrayRef<std::string> Options) {
+  for (auto [Index, Option] : enumerate(Options))
+    note(item(Key + ".llc-options", Index),
+         normalizeLlcOption(Option).takeError());
+}
+
 void Checker::checkProcessors() {
   std::string TripleName = Triple::normalize(Read.TripleName);
   std::set<StringRef> Names;
@@ -178,14 +188,75 @@ void Checker::checkProcessors() {
     if (!Set.CPU.empty() && Set.CPU != "native")
       note(Key + ".cpu", checkCPU(TripleName, Set.CPU));
     note(Key + ".features", checkFeatures(TripleName, Set.Features));
+    checkOptions(Key, Set.LlcOptions);
   }
+}
+
+void Checker::checkConventions() {
+  std::string TripleName = Triple::normalize(Read.TripleName);
+  std::set<StringRef> SettledABIs;
   for (auto [Index, Convention] : enumerate(Read.Conventions)) {
-    std::string Key = item("conventions", Index) + ".needs";
+    std::string Key = item("conventions", Index);
     for (StringRef Need : split(Convention.Needs, ','))
       require(Need.empty() || Need.starts_with("+") || Need.starts_with("-"),
-              Key, "'" + Need + "' must start with + or -");
-    note(Key, checkFeatures(TripleName, Convention.Needs));
+              Key + ".needs", "'" + Need + "' must start with + or -");
+    note(Key + ".needs", checkFeatures(TripleName, Convention.Needs));
+    note(Key + ".features", checkFeatures(TripleName, Convention.Features));
+    checkOptions(Key, Convention.LlcOptions);
+    require(!SettledABIs.contains(Convention.ABI), Key,
+            "it would have no effect, since one before it needs nothing");
+    if (Convention.Needs.empty())
+      SettledABIs.insert(Convention.ABI);
+
+    bool IsBuilt = Convention.Runner.empty();
+    constexpr StringLiteral Ready =
+        "it would have no effect, since the runner that is named is not built";
+    require(IsBuilt || Convention.ClangFlags.empty(), Key + ".clang-flags",
+            Ready);
+    require(IsBuilt || Convention.Linker.empty(), Key + ".linker", Ready);
+    require(!IsBuilt || !Convention.RoundsDynamically,
+            Key + ".rounds-dynamically",
+            "only a runner that comes with iselfuzz resets the rounding mode");
   }
+}
+
+void Checker::checkEmulator() {
+  auto HasOwn = [](const Profile::Convention &Each) {
+    return !Each.Emulator.empty();
+  };
+  auto IsBuilt = [](const Profile::Convention &Each) {
+    return Each.Runner.empty();
+  };
+  bool Emulates = !Read.Emulator.empty() || any_of(Read.Conventions, HasOwn);
+  bool Builds =
+      Read.Conventions.empty() ? Emulates : any_of(Read.Conventions, IsBuilt);
+  constexpr StringLiteral Idle = "it would have no effect without an emulator";
+  const std::pair<StringRef, ArrayRef<std::string>> Lists[] = {
+      {"emulator-lacks", Read.EmulatorLacks},
+      {"emulator-may-lack", Read.EmulatorMayLack},
+      {"emulator-switches", Read.EmulatorSwitches}};
+  for (auto [Key, Features] : Lists) {
+    require(Emulates || Features.empty(), Key, Idle);
+    for (auto [Index, Name] : enumerate(Features))
+      note(item(Key, Index),
+           checkFeatures(Triple::normalize(Read.TripleName), "+" + Name));
+  }
+  require(Emulates || Read.EmulatorDoubts.empty(), "emulator-doubts", Idle);
+  require(Read.EmulatorSwitches.empty() ||
+              (is_contained(Read.Emulator, "-cpu") && !Builds),
+          "emulator-switches",
+          "it would have no effect without -cpu in the emulator, and runners "
+          "that come with iselfuzz");
+  require(Read.Emulator.empty() || Read.Conventions.empty() ||
+              !all_of(Read.Conventions, HasOwn),
+          "emulator",
+          "it would have no effect, since each convention has its own");
+  if (!Read.KernelEntry)
+    return;
+  require(Builds, "system-call",
+          "it would have no effect, since no runner is built");
+  require(Read.KernelEntry->Arguments.size() == 6, "system-call.arguments",
+          "expected the names of six registers");
 }
 
 void Checker::checkAddressSpaces() {
@@ -227,8 +298,11 @@ Error Checker::run() {
   checkName("name", Read.Name);
   require(!backendName(Read.TripleName).empty(), "triple",
           "the linked LLVM has no backend for '" + Read.TripleName + "'");
-  if (!First)
+  if (!First) {
     checkProcessors();
+    checkConventions();
+    checkEmulator();
+  }
   checkAddressSpaces();
   checkLimits();
   if (!First)

@@ -35,9 +35,12 @@ static Error lackOfBackend(const Triple &Wanted) {
 /// The installed profiles are spared the check, which would slow every start.
 static Expected<Profile> readUsersProfile(StringRef Path) {
   Expected<Profile> Read = readProfile(Path);
-  if (Read)
-    if (Error Mistake = checkProfile(*Read))
-      return Mistake;
+  if (!Read)
+    return Read;
+  if (Error Failure = inheritConventions(*Read))
+    return Failure;
+  if (Error Mistake = checkProfile(*Read))
+    return Mistake;
   return Read;
 }
 

@@ -523,7 +523,7 @@ static Lane applyRule(Call C, const FloatRule &Rule) {
 
 /// Arithmetic may pass a signalling NaN on, but makes none of its own.
 static bool makesOnlyQuietNaNs(Call C, const FloatRule &Rule) {
-  return Rule.How == FloatRule::Computes &&
+  return Rule.How == FloatRule::Computes && !C.MayInvertQuietBit &&
          (C.Code == intrinsic(Intrinsic::canonicalize) ||
           none_of(C.Args.take_front(Rule.Numbers), [&](const Lane &Number) {
             return possibleClasses(Number, *C.From) & fcSNan;

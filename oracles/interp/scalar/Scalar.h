@@ -30,7 +30,7 @@ struct ScalarOp {
   bool NonNeg = false, SameSign = false;
 
   FastMathFlags FastMath = {};
-  bool MayFlushDenormals = false;
+  bool MayFlushDenormals = false, MayInvertQuietBit = false;
   /// Dynamic if it is not known how, or at what precision, results are rounded.
   RoundingMode Rounding = RoundingMode::NearestTiesToEven;
   /// The formats of the first operand and of the result. Null for integers.

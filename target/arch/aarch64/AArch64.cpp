@@ -92,7 +92,7 @@ extern constexpr Architecture AArch64Architecture{
     .GuaranteesTailCalls = true,
     .IgnoresEABI = true,
     // The backend lowers it for Darwin alone.
-    .VaListWords = 0,
+    .VaListWords = [](const Triple &) { return 0U; },
     .Conventions = [](const Triple &) -> std::vector<CallingConv::ID> {
       using namespace CallingConv;
       return {PreserveMost, PreserveAll, PreserveNone,

@@ -127,6 +127,21 @@ static bool isUnmarkedImmediate(const CallBase &Call, unsigned Index) {
                 [](Type *Ty) { return Ty->isVectorTy() || Ty->isStructTy(); });
 }
 
+/// MVE's predicate has a bit for each byte, which its intrinsics obey. A lane
+/// whose bits differ is neither true nor false.
+static bool findOpenBits(const CallBase &Call,
+                         ArrayRef<IntrinsicRules::Lanes> Operands,
+                         IntrinsicRules::Lanes &Open) {
+  if (Intrinsic::getBaseName(Call.getIntrinsicID()) != "llvm.arm.mve.pred.i2v")
+    return true;
+  unsigned Bytes = 16 / Open.size();
+  for (auto [Index, Lane] : enumerate(Open))
+    if (APInt Bits = Operands[0][0].extractBits(Bytes, Index * Bytes);
+        !Bits.isZero() && !Bits.isAllOnes())
+      Lane.setAllBits();
+  return true;
+}
+
 extern constexpr Architecture ARMArchitecture{
     .Matches =
         [](const Triple &Machine) {
@@ -142,7 +157,8 @@ extern constexpr Architecture ARMArchitecture{
                      "^(add|sub|rsb|and|orr|eor|bic|mul|mvn|mov|rev|rbit|clz)"
                      "[[:blank:]]+[$]0(, *([$][0-9]|#-?[0-9]+))+$",
                  .Example = "sub $0, $1, $2"},
-    .Intrinsics = {.IsUnmarkedImmediate = isUnmarkedImmediate},
+    .Intrinsics = {.IsUnmarkedImmediate = isUnmarkedImmediate,
+                   .FindOpenBits = findOpenBits},
     .Linking = {.Read = readObject,
                 .AddPasses = addPasses,
                 .PointerBits = thumbBit}};

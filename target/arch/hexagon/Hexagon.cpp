@@ -11,6 +11,6 @@ extern constexpr Architecture HexagonArchitecture{
     .CallingStandard = [](const Triple &,
                           ArrayRef<std::string>) { return StringRef(); },
     // With musl, Clang lowers it.
-    .VaListWords = 0};
+    .VaListWords = [](const Triple &) { return 0U; }};
 
 } // namespace iselfuzz

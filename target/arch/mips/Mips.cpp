@@ -22,6 +22,7 @@ extern constexpr Architecture MipsArchitecture{
         [](const Triple &Machine, ArrayRef<std::string>) {
           return StringRef(Machine.isABIN32() ? "n32" : "");
         },
+    .MayInvertQuietBit = true,
     .Models = [](const Triple &) -> std::vector<StringRef> {
       return {"-relocation-model=pic"};
     },

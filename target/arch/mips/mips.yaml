@@ -9,21 +9,26 @@ feature-sets:
   - {name: msa, cpu: mips32r5, features: "+fp64,+msa"}
   # FastISel takes no other code.
   - {name: pic, cpu: mips32r2, llc-options: [-relocation-model=pic]}
-# Each processor has IEEE 754-2008's NaNs, since LLVM does not model the older kind.
 conventions:
   - abi: o32
     needs: "+mips32r6,-mips3,-soft-float,-single-float"
     clang-flags: [-march=mips32r6, -mno-abicalls, -G0]
     emulator: [qemu-mips, -cpu, mips32r6-generic]
+  # QEMU's one processor with MSA refuses a program that has the older NaNs.
+  - abi: o32
+    needs: "+msa,+fp64,-mips32r6,-mips3,-soft-float"
+    features: "+nan2008"
+    clang-flags: [-march=mips32r5, -mnan=2008, -mfp64, -mmsa, -mno-abicalls, -G0]
+    emulator: [qemu-mips, -cpu, P5600]
   - abi: o32
     needs: "+soft-float,-mips32r6,-mips3"
-    clang-flags: [-march=mips32r2, -mnan=2008, -msoft-float, -mno-abicalls, -G0]
+    clang-flags: [-march=mips32r2, -msoft-float, -mno-abicalls, -G0]
   - abi: o32
     needs: "+fp64,-mips32r6,-mips3,-single-float"
-    clang-flags: [-march=mips32r5, -mnan=2008, -mfp64, -mmsa, -mno-abicalls, -G0]
+    clang-flags: [-march=mips32r2, -mfp64, -mno-abicalls, -G0]
   - abi: o32
     needs: "-mips32r6,-mips3,-single-float"
-    clang-flags: [-march=mips32r2, -mnan=2008, -mfp32, -mno-abicalls, -G0]
-emulator: [qemu-mips, -cpu, P5600]
+    clang-flags: [-march=mips32r2, -mfp32, -mno-abicalls, -G0]
+emulator: [qemu-mips, -cpu, 74Kf]
 emulator-lacks: [mips16, micromips]
 emulator-may-lack: [dsp]

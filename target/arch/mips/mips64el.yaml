@@ -7,7 +7,6 @@ feature-sets:
   - {name: mips3, cpu: mips3}
   - {name: r6, cpu: mips64r6}
   - {name: msa, cpu: mips64r5, features: "+msa"}
-# Each processor has IEEE 754-2008's NaNs, since LLVM does not model the older kind.
 conventions:
   - abi: n64
     needs: "+mips64r6,-soft-float,-single-float"
@@ -15,10 +14,10 @@ conventions:
     emulator: [qemu-mips64el, -cpu, I6400]
   - abi: n64
     needs: "+soft-float,-mips64r6"
-    clang-flags: [-march=mips64r2, -mnan=2008, -msoft-float, -mno-abicalls, -G0]
+    clang-flags: [-march=mips64r2, -msoft-float, -mno-abicalls, -G0]
   - abi: n64
     needs: "-mips64r6,-single-float"
-    clang-flags: [-march=mips64r5, -mnan=2008, -mmsa, -mno-abicalls, -G0]
+    clang-flags: [-march=mips64r5, -mmsa, -mno-abicalls, -G0]
 emulator: [qemu-mips64el, -cpu, Loongson-3A4000]
 emulator-lacks: [mips16, micromips, cnmips]
 emulator-may-lack: [dsp]

@@ -5,7 +5,7 @@ namespace iselfuzz {
 extern constexpr Architecture SystemZArchitecture{
     .Matches = [](const Triple &Machine) { return Machine.isSystemZ(); },
     // Clang lowers it.
-    .VaListWords = 0,
+    .VaListWords = [](const Triple &) { return 0U; },
     .Conventions = [](const Triple &) -> std::vector<CallingConv::ID> {
       return {CallingConv::Swift};
     },

@@ -91,7 +91,8 @@ static void addPasses(jitlink::PassConfiguration &Passes) {
 extern constexpr Architecture X86Architecture{
     .Matches = [](const Triple &Machine) { return Machine.isX86(); },
     .GuaranteesTailCalls = true,
-    .VaListWords = 3,
+    .VaListWords =
+        [](const Triple &Machine) { return Machine.isArch64Bit() ? 3U : 1U; },
     .SilentFeatures = "lzcnt,bmi",
     .Conventions = conventions,
     // JITLink lacks the relocations of i686's position-independent code.

@@ -55,6 +55,8 @@ extern constexpr Architecture PowerPCArchitecture{
     .DefaultCPU = [](const Triple &Machine) -> StringRef {
       return Machine.getArch() == Triple::ppc64le ? "ppc64le" : "";
     },
+    .VaListWords =
+        [](const Triple &Machine) { return Machine.isPPC64() ? 1U : 3U; },
     .Conventions = [](const Triple &) -> std::vector<CallingConv::ID> {
       return {CallingConv::Cold};
     },

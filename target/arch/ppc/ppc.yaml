@@ -7,6 +7,6 @@ feature-sets:
   - {name: altivec, cpu: "7450"}
 conventions:
   - {needs: "+altivec,-vsx,-64bitregs", clang-flags: [-mcpu=7450]}
-  - {needs: "+fpu,-spe,-altivec,-64bitregs"}
+  - {needs: "+hard-float,-spe,-altivec,-64bitregs"}
 emulator: [qemu-ppc, -cpu, "7450"]
 selectors: [dag]

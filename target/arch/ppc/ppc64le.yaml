@@ -1,19 +1,17 @@
 version: 1
-name: ppc64
-# Big-endian. With musl the ABI is ELFv2.
-triple: powerpc64-unknown-linux-musl
+name: ppc64le
+triple: powerpc64le-unknown-linux-gnu
 on-request: true
 feature-sets:
   - {name: pwr8, cpu: pwr8}
-  - {name: pwr7, cpu: pwr7}
   - {name: pwr9, cpu: pwr9}
   - {name: pwr10, cpu: pwr10}
-  - {name: g5, cpu: g5}
+  - {name: no-vsx, cpu: pwr8, features: "-vsx"}
 conventions:
   # Without VSX, an fp128 travels in other registers.
-  - {needs: "+vsx", runner: ppc64}
-  - {needs: "+fpu", clang-flags: [-mcpu=970]}
-emulator: [qemu-ppc64, -cpu, power10]
+  - {needs: "+vsx", runner: ppc64le}
+  - {needs: "+hard-float", clang-flags: [-mcpu=pwr8, -mno-vsx]}
+emulator: [qemu-ppc64le, -cpu, power10]
 emulator-lacks: [isa-future-instructions]
 emulator-doubts:
   # QEMU 7.2 and 10.0 put a denormal in every class.
@@ -22,5 +20,3 @@ emulator-doubts:
   # QEMU 7.2 converts each lane after a NaN as if it were one.
   - instruction: xvcvspsxws,xvcvspuxws,xvcvspsxds,xvcvspuxds,xvcvdpsxws,xvcvdpuxws,xvcvdpsxds,xvcvdpuxds
     probe: "li 3, -1; lis 4, 0x4000; sldi 4, 4, 32; mtvsrdd 0, 3, 4; xvcvdpuxds 0, 0; mfvsrld 3, 0; cmpdi 3, 2; beqlr; trap"
-# GlobalISel refuses every function of a big-endian PowerPC.
-selectors: [dag, fast]

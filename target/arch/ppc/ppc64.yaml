@@ -1,16 +1,18 @@
 version: 1
-name: ppc64-elfv1
-triple: powerpc64-unknown-linux-gnu
+name: ppc64
+# Big-endian. With musl the ABI is ELFv2.
+triple: powerpc64-unknown-linux-musl
 on-request: true
 feature-sets:
+  - {name: pwr8, cpu: pwr8}
   - {name: pwr7, cpu: pwr7}
-  - {name: base, cpu: ppc64}
-  - {name: pwr4, cpu: pwr4}
   - {name: pwr9, cpu: pwr9}
+  - {name: pwr10, cpu: pwr10}
+  - {name: g5, cpu: g5}
 conventions:
-  # Neither JITLink nor lld links ELFv1.
-  - {needs: "+vsx", clang-flags: [-mcpu=pwr7, -mfloat128], linker: [powerpc64-linux-gnu-ld]}
-  - {needs: "+fpu", clang-flags: [-mcpu=970], linker: [powerpc64-linux-gnu-ld]}
+  # Without VSX, an fp128 travels in other registers.
+  - {needs: "+vsx", runner: ppc64}
+  - {needs: "+hard-float", clang-flags: [-mcpu=970]}
 emulator: [qemu-ppc64, -cpu, power10]
 emulator-lacks: [isa-future-instructions]
 emulator-doubts:
