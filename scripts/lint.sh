@@ -15,5 +15,14 @@ mypy --strict --cache-dir build/mypy tests/benchmarks
 mkdir -p build/lint
 sed -E 's/ -Xclang -include(-pch)? -Xclang [^ ]*cmake_pch[^ ]*//g' \
   build/compile_commands.json >build/lint/compile_commands.json
-git ls-files -z '*.cpp' |
+git ls-files -z '*.cpp' ':!*/entry/Portable.cpp' ':!*/entry/Steps.cpp' ':!target/arch/*/entry/*' |
   xargs -0 -n 4 -P "$(nproc)" clang-tidy-22 -p build/lint --quiet
+
+# What only a built runner or a reproducer has, for the first profile of each architecture.
+for folder in target/arch/*/entry; do
+  profiles=("$folder"/../*.yaml)
+  mapfile -t sources < <(git ls-files "$folder/*.cpp" "${folder%/*}/runtime/*.cpp")
+  [[ ! -e $folder/Machine.h ]] || sources+=(target/runner/entry/{Portable,Steps}.cpp)
+  clang-tidy-22 --quiet "${sources[@]}" -- "--target=$(sed -n 's/^triple: //p' "${profiles[0]}")" -std=c++20 \
+    -ffreestanding -nostdlibinc -fforce-enable-int128 -I"$folder" -Itarget/runner/{entry,runtime}
+done

@@ -49,6 +49,8 @@ for option in "$@"; do
   --engines) optional+=("${engines[@]}") ;;
   --tests)
     needed+=("llvm-$version-tools" libgtest-dev libgmock-dev "${engines[0]}")
+    # What only some targets need.
+    needed+=(binutils-{powerpc64,sparc64}-linux-gnu)
     optional+=(llvm-16 llvm-19 chromium shellcheck afl++)
     targets=(test-programs)
     configure=(-DBUILD_TESTING=ON)

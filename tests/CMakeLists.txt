@@ -19,6 +19,9 @@ target_link_libraries(unit-tests PRIVATE ${disassemblers})
 use_project_settings(unit-tests)
 add_dependencies(unit-tests runners fork-server)
 add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
+# The runners that tests build stay out of the user's cache.
+set(test_cache ${PROJECT_BINARY_DIR}/cache)
+set_tests_properties(unit PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${test_cache})
 
 # Any version of these will do, and an installed LLVM often has neither.
 file(GLOB tool_folders /usr/lib/llvm-*/bin /usr/lib/llvm-*/build/utils/lit)

@@ -4,6 +4,7 @@
 
 #include "oracles/execution/Frame.h"
 #include "target/exec/Arena.h"
+#include "target/exec/Linker.h"
 #include "target/profile/TargetSpec.h"
 
 #include "llvm/IR/InstrTypes.h"
@@ -11,7 +12,6 @@
 
 namespace iselfuzz {
 
-inline constexpr StringLiteral CallerName = "iselfuzz_caller";
 inline constexpr StringLiteral EchoName = "iselfuzz_echo";
 
 /// Where the echo finds what to return, and where it leaves what it was given.

@@ -196,22 +196,38 @@ std::string Comparison::blameGarbage(const Trial &Try,
       });
 }
 
-MachineCall Comparison::echoFor(const Trial &Try) const {
-  MachineCall Call = callAt(EchoName, Try.Input);
-  Call.WriteBefore.push_back(
-      {EchoResult, Frames.Result.pack(Try.Reference.Result)});
-  Call.ReadAfter.push_back({EchoArguments, Frames.Arguments.Size});
-  return Call;
-}
-
-bool Comparison::echoes(const Trial &Try, const MachineResult &Ran) const {
-  if (Ran.End != MachineResult::Ending::Returned)
-    return false;
+/// The result of \p Try, with \p OpenBits in each bit that may be anything.
+static RefValue sentResult(const Trial &Try, bool OpenBits) {
   RefValue Sent = Try.Reference.Result;
   for (Lane &Each : Sent.Lanes)
-    if (!Each.Poison)
-      Each = Lane::exactly(Each.Bits);
-  if (compareResult(Sent, Ran.Read[0]))
+    if (Each.Poison)
+      Each = Lane::exactly(OpenBits ? APInt::getAllOnes(Each.width())
+                                    : APInt::getZero(Each.width()));
+    else
+      Each = Lane::exactly(OpenBits && !Each.IsNaN ? Each.umax() : Each.Bits);
+  return Sent;
+}
+
+std::vector<MachineCall> Comparison::echoFor(const Trial &Try) const {
+  std::vector<MachineCall> Calls;
+  for (bool OpenBits : {false, true}) {
+    MachineCall &Call = Calls.emplace_back(callAt(EchoName, Try.Input));
+    Call.WriteBefore.push_back(
+        {EchoResult, Frames.Result.pack(sentResult(Try, OpenBits))});
+    Call.ReadAfter.push_back({EchoArguments, Frames.Arguments.Size});
+  }
+  return Calls;
+}
+
+bool Comparison::echoes(const Trial &Try, ArrayRef<MachineResult> Ran) const {
+  return Ran.size() == 2 && echoes(Try, false, Ran[0]) &&
+         echoes(Try, true, Ran[1]);
+}
+
+bool Comparison::echoes(const Trial &Try, bool OpenBits,
+                        const MachineResult &Ran) const {
+  if (Ran.End != MachineResult::Ending::Returned ||
+      compareResult(sentResult(Try, OpenBits), Ran.Read[0]))
     return false;
 
   SmallVector<APInt> Arrived = Frames.Arguments.unpack(Ran.Read[1]);

@@ -32,12 +32,15 @@ public:
   std::string blameGarbage(const Trial &Try, const TargetSemantics &Semantics,
                            Runner &Machine, double CpuSeconds) const;
 
-  /// Sends the arguments of \p Try, and its result, through the echo.
-  MachineCall echoFor(const Trial &Try) const;
-  /// Whether \p Ran, the result of echoFor, shows that they all arrived.
-  bool echoes(const Trial &Try, const MachineResult &Ran) const;
+  /// Sends the arguments of \p Try, and its result, through the echo. The bits
+  /// that the result leaves open are sent as zeros and as ones, since a wrong
+  /// caller may take them for others.
+  std::vector<MachineCall> echoFor(const Trial &Try) const;
+  /// Whether \p Ran, the results of echoFor, show that they all arrived.
+  bool echoes(const Trial &Try, ArrayRef<MachineResult> Ran) const;
 
 private:
+  bool echoes(const Trial &Try, bool OpenBits, const MachineResult &Ran) const;
   MemoryRegion argumentsFor(StringRef Function,
                             std::vector<uint8_t> Packed) const;
   MachineCall callAt(StringRef Function, const CallInput &Input) const;

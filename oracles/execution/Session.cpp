@@ -153,6 +153,15 @@ Expected<Judgement> Session::runWithStandIns(StringRef Caller) {
                                              "stand-ins are compiled");
     if (!Found || !Found->miscompile())
       return Found;
+    // Many backends get va_arg wrong at each level, as Clang does not use it.
+    if (Tested.Target.Recipe &&
+        any_of(*Callee.getParent(), [](const Function &F) {
+          return F.isDeclaration() && !F.isIntrinsic() && F.isVarArg() &&
+                 !F.use_empty();
+        }))
+      return notJudged(
+          Obstacle::CannotCall,
+          "the stand-in of a variadic function may be what is wrong");
     if (Options.Which != Selector::DAG &&
         !all_of(*Callee.getParent(), [](const Function &F) {
           return !F.isDeclaration() || F.isIntrinsic() ||
@@ -189,7 +198,7 @@ Expected<Session::Echo> Session::echo(StringRef Caller, Selector Which,
       Machine->run(Symbols->lookup(CallerName), Calls.echoFor(Failing), 1));
   if (!Results)
     return Echo::NotRun;
-  return Calls.echoes(Failing, Results->front()) ? Echo::Right : Echo::Wrong;
+  return Calls.echoes(Failing, *Results) ? Echo::Right : Echo::Wrong;
 }
 
 /// No document says how <3 x i7> travels. If a selector's code is right by its

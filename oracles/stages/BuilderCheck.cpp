@@ -31,8 +31,12 @@ struct ValueLog {
 
 static bool differs(const RefValue &Right, const RefValue &Seen) {
   RefOutcome Expected{.Result = Right}, Actual{.Result = Seen};
+  // The interpreter soon loses track of the few bits that it knows of a NaN.
   return findConcreteDifference(Expected, Actual) ||
-         findLostDefinition(Expected, Expected, Actual);
+         (none_of(
+              Right.Lanes,
+              [](const Lane &Each) { return Each.IsNaN && !Each.isExact(); }) &&
+          findLostDefinition(Expected, Expected, Actual));
 }
 
 /// In the order in which they were computed.

@@ -12,6 +12,7 @@
 
 namespace llvm {
 class CallBase;
+class MCSubtargetInfo;
 class Use;
 class VectorType;
 class WritableMemoryBuffer;
@@ -120,6 +121,9 @@ struct LinkCorrections {
   bool (*HelpersNeedStubs)(const Triple &Machine) = [](const Triple &) {
     return false;
   };
+  /// Changes the linked code of the caller, so that a known bug of the backend
+  /// in passing values does not keep each such function from being run.
+  void (*MendCaller)(MutableArrayRef<char> Code) = nullptr;
   /// Why the emulator would go wrong on the code of \p Object, or "".
   StringRef (*WhyNotRunnable)(const object::ELFObjectFileBase &Object) =
       [](const object::ELFObjectFileBase &) { return StringRef(); };
@@ -142,6 +146,9 @@ struct Architecture {
   /// What code needs under an option of llc that no runner gives it, or "".
   StringRef (*NeedUnderOption)(StringRef Name, StringRef Value) =
       [](StringRef, StringRef) { return StringRef(); };
+  /// Whether GlobalISel, which the backend has, takes no function there.
+  bool (*RefusesGlobalISel)(const MCSubtargetInfo &Processor) =
+      [](const MCSubtargetInfo &) { return false; };
   /// Other backends refuse tailcc, or most musttail calls, by design.
   bool GuaranteesTailCalls = false;
   /// The processor that the backend takes for "", if its MC layer does not.

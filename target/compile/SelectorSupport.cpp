@@ -2,6 +2,7 @@
 
 #include "support/compat/CodeGen.h"
 #include "support/compat/Passes.h"
+#include "target/arch/Architecture.h"
 #include "target/compile/Pipeline.h"
 #include "target/profile/Backend.h"
 
@@ -36,7 +37,9 @@ static bool hasParts(const TargetSpec &Target, Selector Which) {
     // The IRTranslator refuses every big-endian function unless told otherwise.
     return Calls && Subtarget.getLegalizerInfo() &&
            Subtarget.getInstructionSelector() &&
-           (M.getDataLayout().isLittleEndian() || Calls->enableBigEndian());
+           (M.getDataLayout().isLittleEndian() || Calls->enableBigEndian()) &&
+           !architectureOf(Triple(Target.TripleName))
+                .RefusesGlobalISel(Subtarget);
   }
   FunctionLoweringInfo Lowering;
   Lowering.Fn = F;
@@ -59,7 +62,7 @@ static Expected<bool> backendHas(const TargetSpec &Target, Selector Which,
   // Only FastISel comes and goes with the processor.
   std::string Key =
       nameOf(Which).str() + ' ' +
-      (Which == Selector::Fast ? Target.machineKey() : Target.TripleName);
+      (Which == Selector::DAG ? Target.TripleName : Target.machineKey());
   std::lock_guard Guard(Lock);
   if (auto Answer = Known.find(Key); Answer != Known.end())
     return Answer->second;

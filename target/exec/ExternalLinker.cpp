@@ -94,7 +94,8 @@ static Error copySection(ELFSectionRef Section, LinkedImage &Image) {
   return Contents.takeError();
 }
 
-static Expected<LinkedImage> readImage(StringRef Program) {
+static Expected<LinkedImage> readImage(StringRef Program,
+                                       const LinkCorrections &Corrections) {
   auto File = readELF(Program);
   if (!File)
     return File.takeError();
@@ -109,8 +110,14 @@ static Expected<LinkedImage> readImage(StringRef Program) {
       Address += wire::Thread.Start;
     if (cantFail(Symbol.getFlags()) & SymbolRef::SF_Thumb)
       Address |= 1;
+    StringRef Name = cantFail(Symbol.getName());
     if (Address - arena::Image <= arena::ImageSize)
-      Image.Symbols[cantFail(Symbol.getName())] = Address;
+      Image.Symbols[Name] = Address;
+    if (Corrections.MendCaller && Name == CallerName &&
+        wire::Area{wire::Code.Start, Image.Code.size()}.holds(Address,
+                                                              Symbol.getSize()))
+      Corrections.MendCaller(
+          {&Image.Code[Address - wire::Code.Start], Symbol.getSize()});
   }
   return Image;
 }
@@ -199,7 +206,8 @@ ExternalLinker::link(ArrayRef<StringRef> Objects,
   Expected<std::string> Program = run(Objects, *Script);
   if (!Program)
     return Program.takeError();
-  Expected<LinkedImage> Image = readImage(*Program);
+  Expected<LinkedImage> Image =
+      readImage(*Program, architectureOf(Machine).Linking);
   if (Image && architectureOf(Machine).Linking.HelpersNeedStubs(Machine))
     if (std::string Name = findHelperCall(Objects, *Image, Externals);
         !Name.empty())

@@ -13,6 +13,9 @@
 
 namespace iselfuzz {
 
+/// The function through which the one under test is called.
+inline constexpr StringLiteral CallerName = "iselfuzz_caller";
+
 struct LinkedImage {
   /// The bytes at wire::Code and at wire::Data.
   std::string Code, Data;

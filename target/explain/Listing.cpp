@@ -103,16 +103,39 @@ static bool isHelper(StringRef Function) {
   return Entry->second;
 }
 
-/// What all of \p Stacks start with, outermost first.
+/// Whether \p Function only goes from one node or block to the next.
+static bool isDriver(StringRef Function) {
+  static const Regex Driver("^(SelectionDAGISel|DAGTypeLegalizer)::(run.*|"
+                            "Select(All)?BasicBlocks?|CodeGenAndEmitDAG)$");
+  return Driver.match(Function);
+}
+
+/// What \p Stacks start with, outermost first. A step may bring back a few
+/// nodes that others have made, so where they part in a driver, most decide.
 static std::vector<std::string> sharedCallers(ArrayRef<RawStack> Stacks) {
-  std::vector<std::string> Shared;
+  std::vector<std::vector<std::string>> Left;
   for (const RawStack &Stack : Stacks) {
-    std::vector<std::string> Own = functionsOn(Stack);
+    std::vector<std::string> &Own = Left.emplace_back(functionsOn(Stack));
     std::ranges::reverse(Own);
     erase_if(Own, isHelper);
-    if (&Stack != Stacks.begin())
-      Own.erase(std::ranges::mismatch(Own, Shared).in1, Own.end());
-    Shared = std::move(Own);
+  }
+  std::vector<std::string> Shared;
+  while (!Left.empty()) {
+    auto Next = [Depth = Shared.size()](const std::vector<std::string> &Each) {
+      return Depth < Each.size() ? Each[Depth] : "";
+    };
+    auto Votes = [&](const std::vector<std::string> &Each) {
+      return std::ranges::count(Left, Next(Each), Next);
+    };
+    // Of equals, the last made the outermost node.
+    std::string Chosen =
+        Next(*std::ranges::max_element(Left.rbegin(), Left.rend(), {}, Votes));
+    bool Parts = std::erase_if(
+        Left, [&](const auto &Each) { return Next(Each) != Chosen; });
+    if (Chosen.empty() ||
+        (Parts && (Shared.empty() || !isDriver(Shared.back()))))
+      break;
+    Shared.push_back(std::move(Chosen));
   }
   return Shared;
 }

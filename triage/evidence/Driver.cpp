@@ -48,7 +48,7 @@ static bool isSoundCaller(const CompileOptions &Options, const Function &Callee,
   Comparison Calls(Callee, *Symbols, Try.Input.VScale);
   auto Results = expectedToOptional(
       Machine.run(Symbols->lookup(CallerName), Calls.echoFor(Try), 1));
-  return Results && Calls.echoes(Try, Results->front());
+  return Results && Calls.echoes(Try, *Results);
 }
 
 /// The caller must be one with which right code would pass.

@@ -162,6 +162,9 @@ static std::string stepWords(const Blame &Blamed) {
     return "";
   if (!isDispatcher(Blamed.Maker))
     return Blamed.Maker;
+  // An IR pass rewrites a branch together with its phis.
+  if (Blamed.stage() == Blame::Stage::IR && Opcode == "phi")
+    Opcode = "br";
   // These have one way to deal with an opcode.
   if (is_contained({Blame::Stage::Selector, Blame::Stage::Combiner},
                    Blamed.stage()))
@@ -177,6 +180,10 @@ static void nameMiscompile(const Blame &Blamed, Signature &Name) {
   Name.Cause = Blamed.OnAnyTarget || Blamed.stage() == Blame::Stage::DAGCombiner
                    ? Blamed.passOnAnyTarget().str()
                    : Blamed.Pass;
+  // The combiners before and after the legalizer share their rules.
+  if (Blamed.stage() == Blame::Stage::Combiner &&
+      Blamed.Maker.starts_with("CombinerHelper::"))
+    Name.Cause = "combiner";
   // All passes have one folder.
   if (Blamed.Steps.size() == 1 && Blamed.Steps[0].Action == FoldAction)
     Name.Cause = IRPassesName;

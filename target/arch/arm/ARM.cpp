@@ -5,6 +5,7 @@
 #include "llvm/ExecutionEngine/JITLink/aarch32.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Intrinsics.h"
+#include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/Regex.h"
 
@@ -149,6 +150,11 @@ extern constexpr Architecture ARMArchitecture{
         },
     .CallingStandard = floatABI,
     .UsualABIs = {"aapcs", "aapcs-linux"},
+    .RefusesGlobalISel =
+        [](const MCSubtargetInfo &Processor) {
+          return Processor.checkFeatures("+thumb-mode") &&
+                 !Processor.checkFeatures("+thumb2");
+        },
     .Conventions = [](const Triple &) -> std::vector<CallingConv::ID> {
       return {CallingConv::ARM_AAPCS, CallingConv::ARM_APCS,
               CallingConv::Swift};

@@ -1,3 +1,4 @@
+#include "target/arch/Architecture.h"
 #include "tests/unit/target/RunnerSupport.h"
 
 #include <map>
@@ -92,9 +93,13 @@ protected:
     return Results.back();
   }
 
-  const Dialect &Own = dialectOf(Spec.Name);
-
   StringMap<uint64_t> Symbols;
+};
+
+/// For what only entry code in assembly does, and only JITLink says.
+class InstalledRunnerTest : public RunnerTest {
+protected:
+  const Dialect &Own = dialectOf(Spec.Name);
 };
 
 std::string assembly(const std::string &Text) {
@@ -215,7 +220,7 @@ TEST_P(RunnerTest, EachCallStartsFromTheSameMemory) {
   EXPECT_THAT(results({3}), ElementsAre(5));
 }
 
-TEST_P(RunnerTest, LeavesTheSameGarbageEachTime) {
+TEST_P(InstalledRunnerTest, LeavesTheSameGarbageEachTime) {
   auto FromRegister = [](const std::string &Text, const std::string &Output) {
     return "%w = call i32 asm \"" + Text + "\", \"=" + Output +
            "\"()\n%r = zext i32 %w to i64";
@@ -242,27 +247,30 @@ TEST_P(RunnerTest, ReportsFaults) {
   EXPECT_EQ(endingOf("store volatile i8 0, ptr @entry").End, Ending::Faulted);
   EXPECT_EQ(endingOf("store volatile i8 0, ptr @constant").End,
             Ending::Faulted);
-  EXPECT_EQ(endingOf("call void @llvm.trap()").End, Ending::Faulted);
   EXPECT_EQ(endingOf("call void @entry(ptr %in, ptr %out)").Reason, "SIGSEGV");
+}
+
+TEST_P(InstalledRunnerTest, ATrapIsAFault) {
+  EXPECT_EQ(endingOf("call void @llvm.trap()").End, Ending::Faulted);
 }
 
 TEST_P(RunnerTest, ReportsLoops) {
   EXPECT_EQ(endingOf("br label %act\nnever:", 0.05).End, Ending::Looped);
 }
 
-TEST_P(RunnerTest, AnIllegalInstructionIsUnsupported) {
+TEST_P(InstalledRunnerTest, AnIllegalInstructionIsUnsupported) {
   MachineResult Result = endingOf(assembly(Own.Illegal));
   EXPECT_EQ(Result.End, Ending::IllegalInstruction);
   EXPECT_EQ(Result.Reason, "SIGILL");
 }
 
-TEST_P(RunnerTest, BlamesTheCallThatLosesTheProcess) {
+TEST_P(InstalledRunnerTest, BlamesTheCallThatLosesTheProcess) {
   MachineResult Result = endingOf(assembly(Own.ExitWithNine));
   EXPECT_EQ(Result.End, Ending::Unsupported);
   EXPECT_THAT(Result.Reason, HasSubstr("exit status 9"));
 }
 
-TEST_P(RunnerTest, ControlStateDoesNotOutliveACall) {
+TEST_P(InstalledRunnerTest, ControlStateDoesNotOutliveACall) {
   if (LLVM_VERSION_MAJOR < 22 && Triple(Spec.TripleName).isPPC())
     GTEST_SKIP() << "this LLVM cannot select llvm.set.rounding";
   loadEntry({entry("%n = trunc i64 %x to i32\n%f = sitofp i32 %n to float\n%r "
@@ -297,11 +305,21 @@ TEST_P(RunnerTest, SaysWhatItCannotLoad) {
               testing::ContainsRegex("thread-local variable.* aligned"));
   EXPECT_THAT(errorOf(load({"@g = global [99999999 x i8] zeroinitializer"})),
               HasSubstr("too large"));
-  EXPECT_THAT(errorOf(load({"@g = global i8 0", "@g = global i8 1"})),
-              HasSubstr("defined twice"));
   EXPECT_THAT(errorOf(Machine->load({"junk"}, {})), HasSubstr("bad object"));
   EXPECT_THAT(errorOf(Machine->run(arena::Image, {callWith(0)}, 1)),
               HasSubstr("no code is loaded"));
+}
+
+TEST_P(InstalledRunnerTest, RefusesASecondDefinition) {
+  EXPECT_THAT(errorOf(load({"@g = global i8 0", "@g = global i8 1"})),
+              HasSubstr("defined twice"));
+}
+
+TEST_P(RunnerTest, VariablesThatStartAsZeroCanBeWritten) {
+  loadEntry({"@zero = global i64 0\n" + entry(R"(
+    store volatile i64 %x, ptr @zero
+    %r = load volatile i64, ptr @zero)")});
+  EXPECT_THAT(results({6}), ElementsAre(6));
 }
 
 TEST_P(RunnerTest, StaysWithinTheArena) {
@@ -323,10 +341,32 @@ TEST_P(RunnerTest, StaysWithinTheArena) {
               Large);
 }
 
-INSTANTIATE_TEST_SUITE_P(Targets, RunnerTest,
-                         testing::Values("x86_64", "aarch64", "riscv64", "i686",
-                                         "armv7", "armv7:thumb", "riscv32",
-                                         "ppc64le", "ppc64le:pwr10", "ppc64"),
+const auto Installed = testing::Values("x86_64", "aarch64", "riscv64", "i686",
+                                       "armv7", "armv7:thumb", "riscv32",
+                                       "ppc64le", "ppc64le:pwr10", "ppc64");
+INSTANTIATE_TEST_SUITE_P(Installed, RunnerTest, Installed,
+                         TestWithRunner::nameOf);
+INSTANTIATE_TEST_SUITE_P(Installed, InstalledRunnerTest, Installed,
+                         TestWithRunner::nameOf);
+INSTANTIATE_TEST_SUITE_P(Built, RunnerTest,
+                         testing::ValuesIn(TargetsWithBuiltRunners),
+                         TestWithRunner::nameOf);
+
+class KeptRegisterTest : public RunnerTest {};
+
+TEST_P(KeptRegisterTest, ChangingItIsAFault) {
+  static const std::map<std::string, std::string> Spoilers = {
+      {"s390x", "lghi %r9, 0"},      {"loongarch64", "move $$s3, $$zero"},
+      {"mips", "move $$19, $$0"},    {"arm", "mov r6, #0"},
+      {"hexagon", "r20 = #0"},       {"ppc", "li 20, 0"},
+      {"aarch64_be", "fmov d9, xzr"}};
+  EXPECT_THAT(endingOf(assembly(Spoilers.at(Spec.Name))).Reason,
+              HasSubstr("callee-saved"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Built, KeptRegisterTest,
+                         testing::Values("s390x", "loongarch64", "mips", "arm",
+                                         "hexagon", "ppc", "aarch64_be"),
                          TestWithRunner::nameOf);
 
 TEST(RunnerStart, EachEmulatorRunsItsFeatureSets) {
@@ -342,13 +382,15 @@ TEST(RunnerStart, EachEmulatorRunsItsFeatureSets) {
     %old = atomicrmw add ptr %in, i64 1 seq_cst
     %zeros = call i64 @llvm.ctlz(i64 %old, i1 false)
     %r = add i64 %whole, %zeros)");
-  for (const Profile &Installed : must(installedProfiles()))
-    for (TargetSpec &Spec : must(chooseTargets(Installed.Name))) {
-      if (!Spec.isExecuted())
+  for (const Profile &Each : must(installedProfiles()))
+    for (TargetSpec &Spec : must(chooseTargets(Each.Name))) {
+      // Where code does not run under Linux, the lit tests run it.
+      if (!Spec.isExecuted() ||
+          architectureOf(Triple(Spec.TripleName)).StartRunner)
         continue;
       SCOPED_TRACE(Spec.label());
       if (Spec.Emulator.empty() && Spec.FeatureSet != "avx512")
-        Spec.Emulator = Installed.Emulator;
+        Spec.Emulator = Each.Emulator;
       std::unique_ptr<Runner> Machine = must(startProcessRunner(Spec));
       auto Symbols = must(Machine->load({compileTestObject(Spec, Text)}, {}));
       endianness Order = byteOrderOf(Spec);
@@ -365,13 +407,17 @@ TEST(RunnerStart, EachEmulatorRunsItsFeatureSets) {
 
 TEST(RunnerStart, SaysWhatIsMissing) {
   TargetSpec Spec = testTarget("riscv64");
-  Spec.Emulator = {"no-such-emulator"};
+  Spec.Emulator = {"qemu-no-such-emulator"};
   EXPECT_THAT(errorOf(startProcessRunner(Spec)),
               AllOf(HasSubstr("no-such-emulator"), HasSubstr("qemu-user")));
   Spec.Emulator = {"false"};
   EXPECT_THAT(errorOf(startProcessRunner(Spec)), HasSubstr("exit status 1"));
   Spec.Runner = "unbuilt";
   EXPECT_THAT(errorOf(startProcessRunner(Spec)), HasSubstr("runner-unbuilt"));
+  Spec = testTarget("sparc64");
+  Spec.Recipe.Linker = {"vax-linux-gnu-ld"};
+  EXPECT_THAT(errorOf(startProcessRunner(Spec)),
+              HasSubstr("install the Debian package binutils-vax-linux-gnu"));
   EXPECT_THAT(errorOf(startProcessRunner(testTarget("amdgcn"))),
               HasSubstr("cannot be run"));
 }

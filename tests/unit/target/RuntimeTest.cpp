@@ -670,6 +670,17 @@ TEST_P(RuntimeTest, MemoryFunctionsKeepToTheirBytes) {
   }
 }
 
+/// These have helpers under other names too, which only instructions reach.
+class BuiltRuntimeTest : public RuntimeTest {};
+
+TEST_P(BuiltRuntimeTest, InstructionsReachTheHelpers) {
+  verify(instructionChecks({Single, Double}));
+}
+
+INSTANTIATE_TEST_SUITE_P(Runners, BuiltRuntimeTest,
+                         testing::ValuesIn(TargetsWithBuiltRunners),
+                         TestWithRunner::nameOf);
+
 INSTANTIATE_TEST_SUITE_P(Runners, RuntimeTest,
                          testing::Values("x86_64", "aarch64", "riscv64:i",
                                          "riscv64:imf", "riscv64:gc",

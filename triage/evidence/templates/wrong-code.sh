@@ -48,6 +48,10 @@ link_with_helpers() {
   link_program
 }
 
+compile_caller() {
+  run_llc "${caller_flags[@]}" -filetype=obj -o "$work/caller.o" "$here/caller.ll"
+}
+
 build_driver() {
   objects=()
   if [ -e "$here/driver.cpp" ]; then
@@ -62,8 +66,7 @@ build_driver() {
 
 build() {
   run_llc_on_case -filetype=obj -o "$work/case.o" || cannot_compile "$case"
-  run_llc "${caller_flags[@]}" -filetype=obj -o "$work/caller.o" \
-    "$here/caller.ll" || cannot_compile caller.ll
+  compile_caller || cannot_compile caller.ll
   build_driver
   if [ -n "$local_symbol" ]; then
     find_tool LLVM_OBJCOPY llvm-objcopy
@@ -144,7 +147,7 @@ compare() {
   no_bug "every defined bit is right"
 }
 
-# Where code does not run under Linux, this has other functions for some steps.
+# An architecture may have other functions for some steps.
 # shellcheck source=/dev/null
 [ ! -e "$here/entry/platform.sh" ] || source "$here/entry/platform.sh"
 
