@@ -482,10 +482,13 @@ static Pipeline &reusedPipeline(const CompileOptions &Options, StringRef Start,
   return Recent.emplace_front(std::move(Key), Options, Start, Observed);
 }
 
-/// These backends keep pointers into the last module that they compiled.
 static bool canReusePipeline(const TargetSpec &Target) {
-  return !is_contained<StringRef>({"Hexagon", "SPIRV"},
-                                  backendName(Target.TripleName));
+  StringRef Backend = backendName(Target.TripleName);
+  // Only the first object names its ISA, and one without does not link with R6.
+  if (Backend == "Mips")
+    return !StringRef(Target.machineKey()).contains("r6");
+  // These keep pointers into the last module that they compiled.
+  return Backend != "Hexagon" && Backend != "SPIRV";
 }
 
 bool canBuildPipeline(const CompileOptions &Options) {

@@ -57,20 +57,23 @@ static Expected<std::string> script(Triple::ArchType Arch, bool HasThreadLocals,
   }
   // Tables of addresses lie with the code, which is not copied for each call.
   return Text +
-         formatv("SECTIONS {{\n"
-                 "  .text {0:x} : {{ *(.text .text.* .ltext .ltext.*) }\n"
-                 "  .rodata : {{ *(.rodata .rodata.* .srodata .srodata.*) }\n"
-                 "  .opd : {{ *(.opd) }\n"
-                 "  .got : {{ *(.got .toc) }\n"
-                 "{1}"
-                 "  . = {2:x};\n"
-                 "  .bss : {{ *(.bss .bss.* .sbss .sbss.* COMMON) }\n"
-                 "  .data : {{ INPUT_SECTION_FLAGS(SHF_WRITE) *(*) }\n"
-                 "  /DISCARD/ : {{ *(.eh_frame .ARM.exidx* .MIPS.* .reginfo) "
-                 "}\n}\n",
-                 wire::Code.Start, HasThreadLocals ? threadSections(Arch) : "",
-                 wire::Thread.Start + wire::Thread.Size +
-                     wire::ControlBlockSize)
+         formatv(
+             "SECTIONS {{\n"
+             "  /DISCARD/ : {{ *(.eh_frame .ARM.ex* .MIPS.* .reginfo) }\n"
+             "  .text {0:x} : {{ INPUT_SECTION_FLAGS(SHF_EXECINSTR) *(*) }\n"
+             "  .rel.dyn : {{ *(.rel.*) }\n"
+             "  .rela.dyn : {{ *(.rela.*) }\n"
+             "  .rodata : {{ INPUT_SECTION_FLAGS(SHF_ALLOC & !SHF_WRITE) *(*) "
+             "}\n"
+             "  .opd : {{ *(.opd) }\n"
+             "  .got : {{ *(.got .toc) }\n"
+             "{1}"
+             "  . = {2:x};\n"
+             "  .bss : {{ *(.bss .bss.* .sbss .sbss.* COMMON) }\n"
+             "  .data : {{ INPUT_SECTION_FLAGS(SHF_WRITE) *(*) }\n"
+             "}\n",
+             wire::Code.Start, HasThreadLocals ? threadSections(Arch) : "",
+             wire::Thread.Start + wire::Thread.Size + wire::ControlBlockSize)
              .str();
 }
 

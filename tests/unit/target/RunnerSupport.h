@@ -25,10 +25,10 @@ inline endianness byteOrderOf(const TargetSpec &Spec) {
 
 /// One for each architecture, byte order and way of linking.
 inline constexpr const char *TargetsWithBuiltRunners[] = {
-    "s390x",       "loongarch64",   "loongarch32", "mips",     "mipsel:pic",
-    "mips64el",    "sparc",         "sparc64",     "hexagon",  "aarch64_be",
-    "arm",         "arm:m0",        "armeb",       "thumbv8m", "ppc",
-    "ppc64-elfv1", "ppc64le:no-vsx"};
+    "s390x",      "loongarch64", "loongarch32",   "mips",    "mipsel:pic",
+    "mips:r6",    "mips64el",    "sparc",         "sparc64", "hexagon",
+    "aarch64_be", "arm",         "arm:m0",        "armeb",   "thumbv8m",
+    "ppc",        "ppc64-elfv1", "ppc64le:no-vsx"};
 
 /// A test that runs once for each of a list of targets.
 class TestWithRunner : public testing::TestWithParam<const char *> {
