@@ -82,6 +82,9 @@ public:
 
   Error ensureStarted();
 
+  /// Set if the process is not a runner for Linux.
+  std::optional<VirtualMachine> Virtual;
+
   Expected<StringMap<uint64_t>>
   load(ArrayRef<StringRef> Objects,
        const StringMap<uint64_t> &Externals) override;
@@ -130,8 +133,10 @@ Error ProcessRunner::ensureStarted() {
     return Error::success();
   Budget Limits{.MemoryMiB =
                     Command.size() > 1 ? EmulatedMemoryMiB : NativeMemoryMiB};
+  if (Virtual)
+    Limits.MemoryMiB = Virtual->AddressSpaceMiB;
   // QEMU sets aside all that a 32-bit program could address.
-  if (Machine.isArch32Bit())
+  else if (Machine.isArch32Bit())
     Limits.MemoryMiB += 4096;
   else
     Limits.MemoryMiB += arena::LargeStackSize >> 20;
@@ -161,6 +166,11 @@ ProcessRunner::load(ArrayRef<StringRef> Objects,
                     const StringMap<uint64_t> &Externals) {
   Image = {};
   ProcessHasCode = false;
+  if (Virtual) {
+    if (Error Failure = Virtual->Link(Objects, Externals).moveInto(Image))
+      return Failure;
+    return std::move(Image.Symbols);
+  }
   auto Resolve = [&](StringRef Name) -> Expected<uint64_t> {
     for (const StringMap<uint64_t> *Table : {&Externals, &Helpers})
       if (auto Found = Table->find(Name); Found != Table->end())
@@ -229,7 +239,10 @@ ProcessRunner::receiveReply(ArrayRef<MachineCall> Calls,
     if (!Signal || *Signal >= NSIG)
       return std::nullopt;
     if (*Signal) {
-      Received.push_back(resultOfSignal(*Signal, Process->takeErrors()));
+      std::string Errors = Process->takeErrors();
+      Received.push_back(resultOfSignal(*Signal, Errors));
+      if (StringRef Said = StringRef(Errors).trim(); Virtual && !Said.empty())
+        Received.back().Reason = Said.substr(Said.rfind('\n') + 1);
       // Whatever else the code did to the process goes with it.
       Process.reset();
       return Received;
@@ -313,7 +326,9 @@ Error ProcessRunner::checkBounds(const MachineCall &Call) const {
 Expected<std::vector<MachineResult>>
 ProcessRunner::run(uint64_t Entry, ArrayRef<MachineCall> Calls,
                    double CpuSeconds) {
-  if (!wire::Area{wire::Code.Start, Image.Code.size()}.holds(Entry, 1))
+  if (Virtual
+          ? !Entry || Image.Code.empty()
+          : !wire::Area{wire::Code.Start, Image.Code.size()}.holds(Entry, 1))
     return createStringError(formatv("no code is loaded at {0:x}", Entry));
   for (const MachineCall &Call : Calls)
     if (Error Failure = checkBounds(Call))
@@ -340,7 +355,8 @@ ProcessRunner::run(uint64_t Entry, ArrayRef<MachineCall> Calls,
       return End.takeError();
     if (!std::exchange(WasLost, true))
       continue;
-    if (auto Result = IsBuilt ? resultOfDeath(*End) : std::nullopt) {
+    bool MayBlameCall = Virtual ? End->Signal == SIGPROF : IsBuilt;
+    if (auto Result = MayBlameCall ? resultOfDeath(*End) : std::nullopt) {
       All.push_back(std::move(*Result));
       continue;
     }
@@ -367,6 +383,16 @@ static Expected<StringMap<uint64_t>> readHelpers(StringRef Program) {
       Helpers[*Name] = *Address;
   }
   return Helpers;
+}
+
+Expected<std::unique_ptr<Runner>> startVirtualMachine(const TargetSpec &Spec,
+                                                      VirtualMachine Virtual) {
+  auto Started = std::make_unique<ProcessRunner>(Spec, Virtual.Command,
+                                                 StringMap<uint64_t>());
+  Started->Virtual = std::move(Virtual);
+  if (Error Failure = Started->ensureStarted())
+    return Failure;
+  return Started;
 }
 
 Expected<std::unique_ptr<Runner>> startProcessRunner(const TargetSpec &Spec,
