@@ -78,11 +78,12 @@ public:
   DriverWriter(const Function &Callee, const Trial &Try,
                const TargetSpec &Target)
       : Caller(buildCaller(Callee, Target)), Steps(Target), Callee(Callee),
-        Frames(Callee, Try.Input.VScale), Try(Try) {
+        Frames(Callee, Try.Input.VScale), Try(Try),
+        IsWasm(Triple(Target.TripleName).isWasm()) {
     if (auto StandIns = buildStandIns(*Callee.getParent(), /*Clobbers=*/true))
       Linker::linkModules(*Caller, std::move(StandIns));
-    if (any_of(Callee.getParent()->globals(),
-               std::mem_fn(&GlobalValue::isThreadLocal)))
+    if (!IsWasm && any_of(Callee.getParent()->globals(),
+                          std::mem_fn(&GlobalValue::isThreadLocal)))
       LinkerScript = "SECTIONS {\n" +
                      threadSections(Triple(Target.TripleName).getArch()) +
                      "} INSERT AFTER .bss;\n";
@@ -103,20 +104,51 @@ private:
   void showMemory();
   void expectBytes(const RefBytes &Wanted, StringRef Place, uint64_t Start);
   void pointTo(StringRef Symbol, const std::string &Pointer);
+  Constant *addressOf(const Buffer &Memory);
 
   const Function &Callee;
   const CallFrames Frames;
   const Trial &Try;
+  const bool IsWasm;
 };
 } // namespace
 
 /// Defines the constant \p Pointer as the address of the case's \p Symbol.
 void DriverWriter::pointTo(StringRef Symbol, const std::string &Pointer) {
+  // WebAssembly's functions and data are different kinds of symbol.
   Constant *Target =
-      Caller->getOrInsertGlobal(Symbol, Type::getInt8Ty(Caller->getContext()));
+      IsWasm && Symbol == Callee.getName()
+          ? cast<Constant>(
+                Caller->getOrInsertFunction(Symbol, Callee.getFunctionType())
+                    .getCallee())
+          : Caller->getOrInsertGlobal(Symbol,
+                                      Type::getInt8Ty(Caller->getContext()));
   Caller->insertGlobalVariable(
       new GlobalVariable(Target->getType(), /*isConstant=*/true,
                          GlobalValue::ExternalLinkage, Target, Pointer));
+}
+
+/// WebAssembly has no absolute symbols. There an array holds all buffers, and
+/// its alignment leaves the linker no choice of its place.
+Constant *DriverWriter::addressOf(const Buffer &Memory) {
+  LLVMContext &Context = Caller->getContext();
+  Type *Byte = Type::getInt8Ty(Context);
+  auto Number = [&](uint64_t Value) {
+    return ConstantInt::get(Type::getInt64Ty(Context), Value);
+  };
+  if (!IsWasm)
+    return ConstantExpr::getIntToPtr(Number(Memory.Address),
+                                     PointerType::getUnqual(Context));
+  uint64_t End = 0;
+  for (const Buffer &Each : Try.Input.Buffers)
+    End = std::max(End, Each.Address + Each.Bytes.size());
+  Type *Ty = ArrayType::get(Byte, End + 1 - arena::Buffers);
+  auto *All =
+      cast<GlobalVariable>(Caller->getOrInsertGlobal("iselfuzz_buffers", Ty));
+  All->setInitializer(Constant::getNullValue(Ty));
+  All->setAlignment(Align::Constant<arena::Buffers>());
+  return ConstantExpr::getGetElementPtr(
+      Byte, All, Number(Memory.Address - arena::Buffers));
 }
 
 void DriverWriter::layOutInput() {
@@ -135,13 +167,9 @@ void DriverWriter::layOutInput() {
   for (auto [Index, Memory] : enumerate(Try.Input.Buffers)) {
     Steps.put(Memory.Address, "buffer" + utostr(Index), Memory.Bytes);
     if (!Memory.Global.empty())
-      GlobalAlias::create(
-          Type::getInt8Ty(Context), 0, GlobalValue::ExternalLinkage,
-          Memory.Global,
-          ConstantExpr::getIntToPtr(
-              ConstantInt::get(Type::getInt64Ty(Context), Memory.Address),
-              PointerType::getUnqual(Context)),
-          Caller.get());
+      GlobalAlias::create(Type::getInt8Ty(Context), 0,
+                          GlobalValue::ExternalLinkage, Memory.Global,
+                          addressOf(Memory), Caller.get());
   }
 }
 
@@ -222,7 +250,7 @@ void DriverWriter::showMemory() {
     std::string Pointer = "iselfuzz_global" + utostr(Index);
     // No relocation gives a thread-local variable's address, but a script does.
     if (const GlobalValue *Own = Callee.getParent()->getNamedValue(Name);
-        Own && Own->isThreadLocal()) {
+        Own && Own->isThreadLocal() && !IsWasm) {
       LinkerScript += formatv("{0}_at = ABSOLUTE(\"{1}\");\n", Pointer, Name);
       pointTo(Pointer + "_at", Pointer);
     } else {
