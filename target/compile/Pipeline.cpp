@@ -487,8 +487,9 @@ static bool canReusePipeline(const TargetSpec &Target) {
   // Only the first object names its ISA, and one without does not link with R6.
   if (Backend == "Mips")
     return !StringRef(Target.machineKey()).contains("r6");
-  // These keep pointers into the last module that they compiled.
-  return Backend != "Hexagon" && Backend != "SPIRV";
+  // These keep pointers into the last module that they compiled, or its
+  // symbols.
+  return !is_contained<StringRef>({"Hexagon", "SPIRV", "WebAssembly"}, Backend);
 }
 
 bool canBuildPipeline(const CompileOptions &Options) {
