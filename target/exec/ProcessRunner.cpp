@@ -244,7 +244,8 @@ ProcessRunner::receiveReply(ArrayRef<MachineCall> Calls,
       if (StringRef Said = StringRef(Errors).trim(); Virtual && !Said.empty())
         Received.back().Reason = Said.substr(Said.rfind('\n') + 1);
       // Whatever else the code did to the process goes with it.
-      Process.reset();
+      if (!Virtual)
+        Process.reset();
       return Received;
     }
     MachineResult &Result = Received.emplace_back();

@@ -16,7 +16,8 @@ Expected<std::unique_ptr<Runner>> startProcessRunner(const TargetSpec &Spec,
 
 /// A virtual machine that speaks Wire.h, and takes code in a form of its own.
 /// It reports a call's signal itself, after a line on standard error that says
-/// what happened. The only death that is blamed on a call is by SIGPROF.
+/// what happened, and then awaits the next request. The only death that is
+/// blamed on a call is by SIGPROF.
 struct VirtualMachine {
   std::vector<std::string> Command;
   uint64_t AddressSpaceMiB = 0;
