@@ -10,6 +10,8 @@ const fs = require('fs');
 const threads = require('worker_threads');
 const machine = require('./machine.cjs');
 
+/** @typedef {import('./machine.cjs').Mishap} Mishap */
+
 // As in target/exec/Arena.h, Wire.h and target/runner/Main.cpp.
 const IMAGE = 0x0400_0000, DATA = 0x0500_0000;
 const ARGUMENTS = 0x0700_0000, RESULT = 0x0708_0000;
@@ -123,8 +125,11 @@ class Server {
   #request = new Reader();
   #reply = new Reply();
   #tag = 0;
-  /** @type {WebAssembly.Table | undefined} */
-  #table;
+  /**
+   * The loaded code's functions, or why it has none.
+   * @type {WebAssembly.Table | Mishap | undefined}
+   */
+  #loaded;
 
   /**
    * @param {Record<string, any>} runtime The exports of the helpers' module.
@@ -140,40 +145,44 @@ class Server {
   }
 
   /**
-   * Exits, since nothing else is sure to undo what wild code has done.
-   * @param {import('./machine.cjs').Mishap} mishap
+   * Ends the reply.
+   * @param {Mishap} mishap
    */
   #report({signal, reason}) {
     fs.writeSync(2, `${reason}\n`);
     this.#reply.word(this.#tag);
     this.#reply.word(signal);
     this.#reply.send();
-    process.exit(0);
   }
 
   /** @param {Buffer} code */
   #load(code) {
-    // No memory is read-only, so earlier code may have changed them.
-    this.memory.set(this.constants, IMAGE);
     try {
       const {exports} = new WebAssembly.Instance(new WebAssembly.Module(code),
                                                  {env: this.runtime});
-      this.#table = /** @type {WebAssembly.Table} */ (exports.table);
+      this.#loaded = /** @type {WebAssembly.Table} */ (exports.table);
     } catch (thrown) {
-      this.#report(machine.mishapOf(thrown));
+      this.#loaded = machine.mishapOf(thrown);
     }
   }
 
   /**
-   * @param {Function} entry
+   * @param {number} entry
    * @param {Buffer} data
    * @param {number} dataSize
+   * @returns {Mishap | null | undefined}
    */
   #serveCall(entry, data, dataSize) {
+    if (!(this.#loaded instanceof WebAssembly.Table))
+      return this.#loaded;
+    const callee = this.#loaded.get(entry);
     const {memory} = this, request = this.#request, reply = this.#reply;
-    const touched = [[DATA, dataSize]];
+    const touched = [];
     request.word(); // There is no large stack.
+    // No memory is read-only, so earlier code may have changed any.
+    memory.set(this.constants, IMAGE);
     memory.set(data, DATA);
+    memory.fill(0, DATA + data.length, DATA + dataSize);
     for (let left = request.word(); left; --left) {
       const address = request.word(), bytes = request.blob();
       memory.set(bytes, address);
@@ -182,22 +191,24 @@ class Server {
     memory.set(this.garbage, STACK_TOP - GARBAGE_SIZE);
 
     Atomics.add(this.state, TICKS, 1);
-    const mishap = machine.invoke(this.runtime.__stack_pointer, entry,
+    const mishap = machine.invoke(this.runtime.__stack_pointer, callee,
                                   ARGUMENTS, RESULT, STACK_TOP - CALLER_FRAME);
     Atomics.add(this.state, TICKS, 1);
-    if (mishap)
-      this.#report(mishap);
 
-    reply.word(this.#tag);
-    reply.word(0);
+    if (!mishap) {
+      reply.word(this.#tag);
+      reply.word(0);
+    }
     for (let left = request.word(); left; --left) {
       const address = request.word(), size = request.word();
-      reply.bytes(memory.subarray(address, address + size));
+      if (!mishap)
+        reply.bytes(memory.subarray(address, address + size));
       touched.push([address, size]);
     }
     // Code that fails to store its result must not find an earlier one there.
     for (const [address, size] of touched)
       memory.fill(0, address, address + size);
+    return mishap;
   }
 
   serveRequest() {
@@ -209,8 +220,11 @@ class Server {
     if (code.length)
       this.#load(code);
     const dataSize = request.word(), data = request.blob();
-    for (let left = request.word(); left; --left)
-      this.#serveCall(this.#table?.get(entry), data, dataSize);
+    for (let left = request.word(); left; --left) {
+      const mishap = this.#serveCall(entry, data, dataSize);
+      if (mishap)
+        return this.#report(mishap);
+    }
     this.#reply.word(this.#tag);
     this.#reply.send();
   }
