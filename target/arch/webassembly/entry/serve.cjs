@@ -126,8 +126,9 @@ class Server {
   #reply = new Reply();
   #tag = 0;
   /**
-   * The loaded code's functions, or why it has none.
-   * @type {WebAssembly.Table | Mishap | undefined}
+   * The code's functions, or why it has none. The first call compiles it, so
+   * that a crash of V8 counts against the case, and not as a failure to start.
+   * @type {Buffer | WebAssembly.Table | Mishap | undefined}
    */
   #loaded;
 
@@ -156,7 +157,7 @@ class Server {
   }
 
   /** @param {Buffer} code */
-  #load(code) {
+  #compile(code) {
     try {
       const {exports} = new WebAssembly.Instance(new WebAssembly.Module(code),
                                                  {env: this.runtime});
@@ -173,6 +174,8 @@ class Server {
    * @returns {Mishap | null | undefined}
    */
   #serveCall(entry, data, dataSize) {
+    if (this.#loaded instanceof Buffer)
+      this.#compile(this.#loaded);
     if (!(this.#loaded instanceof WebAssembly.Table))
       return this.#loaded;
     const callee = this.#loaded.get(entry);
@@ -218,7 +221,7 @@ class Server {
     this.state[MILLISECONDS] = request.word();
     const entry = request.word(), code = request.blob();
     if (code.length)
-      this.#load(code);
+      this.#loaded = Buffer.from(code);
     const dataSize = request.word(), data = request.blob();
     for (let left = request.word(); left; --left) {
       const mishap = this.#serveCall(entry, data, dataSize);
