@@ -128,7 +128,7 @@ class Server {
   /**
    * The code's functions, or why it has none. The first call compiles it, so
    * that a crash of V8 counts against the case, and not as a failure to start.
-   * @type {Buffer | WebAssembly.Table | Mishap | undefined}
+   * @type {ArrayBuffer | WebAssembly.Table | Mishap | undefined}
    */
   #loaded;
 
@@ -156,14 +156,17 @@ class Server {
     this.#reply.send();
   }
 
-  /** @param {Buffer} code */
+  /**
+   * @param {ArrayBuffer} code
+   * @returns {WebAssembly.Table | Mishap}
+   */
   #compile(code) {
     try {
       const {exports} = new WebAssembly.Instance(new WebAssembly.Module(code),
                                                  {env: this.runtime});
-      this.#loaded = /** @type {WebAssembly.Table} */ (exports.table);
+      return /** @type {WebAssembly.Table} */ (exports.table);
     } catch (thrown) {
-      this.#loaded = machine.mishapOf(thrown);
+      return machine.mishapOf(thrown);
     }
   }
 
@@ -174,8 +177,8 @@ class Server {
    * @returns {Mishap | null | undefined}
    */
   #serveCall(entry, data, dataSize) {
-    if (this.#loaded instanceof Buffer)
-      this.#compile(this.#loaded);
+    if (this.#loaded instanceof ArrayBuffer)
+      this.#loaded = this.#compile(this.#loaded);
     if (!(this.#loaded instanceof WebAssembly.Table))
       return this.#loaded;
     const callee = this.#loaded.get(entry);
@@ -221,7 +224,7 @@ class Server {
     this.state[MILLISECONDS] = request.word();
     const entry = request.word(), code = request.blob();
     if (code.length)
-      this.#loaded = Buffer.from(code);
+      this.#loaded = new Uint8Array(code).buffer;
     const dataSize = request.word(), data = request.blob();
     for (let left = request.word(); left; --left) {
       const mishap = this.#serveCall(entry, data, dataSize);
