@@ -50,7 +50,8 @@ for option in "$@"; do
   --tests)
     needed+=("llvm-$version-tools" libgtest-dev libgmock-dev "${engines[0]}")
     # What only some targets need.
-    needed+=(binutils-{powerpc64,sparc64}-linux-gnu)
+    needed+=(binutils-{powerpc64,sparc64}-linux-gnu libsimavr-dev mspdebug)
+    command -v node >/dev/null || needed+=(nodejs)
     optional+=(llvm-16 llvm-19 chromium shellcheck afl++)
     targets=(test-programs)
     configure=(-DBUILD_TESTING=ON)
