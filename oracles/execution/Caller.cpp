@@ -12,10 +12,11 @@ namespace iselfuzz {
 CallFrames::CallFrames(const FunctionType &Signature, const DataLayout &Layout,
                        unsigned VScale)
     : Arguments(Signature.params(), Layout, VScale, Layout.getPointerSize()),
-      Result(Signature.getReturnType(), Layout, VScale) {}
+      Result(Signature.getReturnType(), Layout, VScale),
+      Arena(arena::of(Layout)) {}
 
 bool CallFrames::fitArena() const {
-  return std::max(Arguments.Size, Result.Size) <= arena::FrameSize / 2;
+  return std::max(Arguments.Size, Result.Size) <= Arena.FrameSize / 2;
 }
 
 /// The attributes that decide how values travel, and none that promise things.
@@ -61,7 +62,7 @@ std::unique_ptr<Module> buildCaller(const Function &Callee,
   GlueBuilder B(*M, Callee, CallerName, entryType(M->getContext()));
   CallFrames Frames(Callee);
   FunctionType *Signature = Callee.getFunctionType();
-  Value *Address = B.load(B.getPtrTy(), B.F->getArg(0), 0);
+  Value *Address = B.load(B.F->getType(), B.F->getArg(0), 0);
   CallInst *Call = B.CreateCall(
       Signature, Address,
       B.loadAll(Signature->params(), Frames.Arguments, B.F->getArg(0)));
@@ -112,15 +113,16 @@ std::unique_ptr<Module> buildEcho(const Function &Callee) {
   };
   CallFrames Frames(Callee);
   for (const Slot &Place : Frames.Arguments.Slots)
-    storeByLane(B, *B.F->getArg(Place.Value), Place, Address(EchoArguments));
+    storeByLane(B, *B.F->getArg(Place.Value), Place,
+                Address(echoArguments(Frames.Arena)));
   if (Callee.getReturnType()->isVoidTy()) {
     B.CreateRetVoid();
     return M;
   }
   Value *Result = PoisonValue::get(Callee.getReturnType());
   for (const Slot &Place : Frames.Result.Slots)
-    Result =
-        B.withPart(Result, loadByLane(B, Place, Address(EchoResult)), Place);
+    Result = B.withPart(
+        Result, loadByLane(B, Place, Address(echoResult(Frames.Arena))), Place);
   B.CreateRet(Result);
   return M;
 }

@@ -15,8 +15,12 @@ namespace iselfuzz {
 inline constexpr StringLiteral EchoName = "iselfuzz_echo";
 
 /// Where the echo finds what to return, and where it leaves what it was given.
-inline constexpr uint64_t EchoResult = arena::Arguments + arena::FrameSize / 2;
-inline constexpr uint64_t EchoArguments = arena::Result + arena::FrameSize / 2;
+inline uint64_t echoResult(const arena::Map &Arena) {
+  return Arena.Arguments + Arena.FrameSize / 2;
+}
+inline uint64_t echoArguments(const arena::Map &Arena) {
+  return Arena.Result + Arena.FrameSize / 2;
+}
 
 /// The frames of a call to one function. The arguments' starts with the address
 /// to call, so that one caller serves every function of a signature.
@@ -29,6 +33,7 @@ struct CallFrames {
   bool fitArena() const;
 
   Frame Arguments, Result;
+  const arena::Map &Arena;
 };
 
 /// Defines `void CallerName(ptr arguments, ptr result)`. It narrows arguments

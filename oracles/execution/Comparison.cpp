@@ -25,7 +25,7 @@ MemoryRegion Comparison::argumentsFor(StringRef Function,
   Frames.Arguments.write(Packed, 0,
                          APInt(Callee.getDataLayout().getPointerSizeInBits(),
                                Symbols.lookup(Function)));
-  return {arena::Arguments, std::move(Packed)};
+  return {Frames.Arena.Arguments, std::move(Packed)};
 }
 
 MachineCall Comparison::callAt(StringRef Function,
@@ -35,7 +35,7 @@ MachineCall Comparison::callAt(StringRef Function,
       argumentsFor(Function, Frames.Arguments.pack(Input.Arguments)));
   for (const Buffer &Memory : Input.Buffers)
     Call.WriteBefore.push_back({Memory.Address, Memory.Bytes});
-  Call.ReadAfter.push_back({arena::Result, Frames.Result.Size});
+  Call.ReadAfter.push_back({Frames.Arena.Result, Frames.Result.Size});
   return Call;
 }
 
@@ -212,9 +212,10 @@ std::vector<MachineCall> Comparison::echoFor(const Trial &Try) const {
   std::vector<MachineCall> Calls;
   for (bool OpenBits : {false, true}) {
     MachineCall &Call = Calls.emplace_back(callAt(EchoName, Try.Input));
-    Call.WriteBefore.push_back(
-        {EchoResult, Frames.Result.pack(sentResult(Try, OpenBits))});
-    Call.ReadAfter.push_back({EchoArguments, Frames.Arguments.Size});
+    Call.WriteBefore.push_back({echoResult(Frames.Arena),
+                                Frames.Result.pack(sentResult(Try, OpenBits))});
+    Call.ReadAfter.push_back(
+        {echoArguments(Frames.Arena), Frames.Arguments.Size});
   }
   return Calls;
 }

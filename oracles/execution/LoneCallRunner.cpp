@@ -151,14 +151,14 @@ LoneCallRunner::ForModule::run(const CallBase &Site, StringRef Name,
       if (Operand.Ty->isPointerTy())
         Operand.Lanes[0].Bits -= arena::Island - FarPlace;
     Calls.emplace_back().WriteBefore = {
-        {arena::Arguments, Frames.Arguments.pack(Operands)}};
+        {Frames.Arena.Arguments, Frames.Arguments.pack(Operands)}};
   }
   for (const Question &Each : Questions) {
     MachineCall &Call = Calls.emplace_back();
     Call.WriteBefore = {
-        {arena::Arguments, Frames.Arguments.pack(Each.Operands)},
+        {Frames.Arena.Arguments, Frames.Arguments.pack(Each.Operands)},
         {arena::Island, Each.Island}};
-    Call.ReadAfter = {{arena::Result, Frames.Result.Size},
+    Call.ReadAfter = {{Frames.Arena.Result, Frames.Result.Size},
                       {arena::Island, Each.Island.size()}};
   }
   auto Results = Machine->run(*Entry, Calls, 1);

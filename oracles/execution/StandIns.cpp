@@ -264,8 +264,10 @@ Value *StandInBuilder::makePointer(GlueBuilder &B, const Function &Declared) {
           *Size = B.getInt32(1);
     for (Argument &Parameter : B.F->args())
       if (Parameter.getType()->isIntegerTy() &&
-          Parameter.getType()->getIntegerBitWidth() >= 32) {
-        Size = B.CreateMul(Size, B.CreateTrunc(&Parameter, B.getInt32Ty()));
+          Parameter.getType()->getIntegerBitWidth() >=
+              std::min(32U, M.getDataLayout().getPointerSizeInBits())) {
+        Size =
+            B.CreateMul(Size, B.CreateZExtOrTrunc(&Parameter, B.getInt32Ty()));
         for (Value *Each : {cast<Value>(&Parameter), Size})
           Fits = B.CreateAnd(
               Fits, B.CreateICmpULE(
@@ -324,12 +326,12 @@ void StandInBuilder::define(const Plan &Wanted, unsigned Number) {
     FunctionCallee Clobber =
         M.getOrInsertFunction("iselfuzz_clobber", B.getVoidTy());
     Constant *Address =
-        M.getOrInsertGlobal("iselfuzz_clobber_address", B.getPtrTy());
+        M.getOrInsertGlobal("iselfuzz_clobber_address", B.F->getType());
     cast<GlobalVariable>(Address)->setInitializer(
         cast<Constant>(Clobber.getCallee()));
     cast<GlobalVariable>(Address)->setLinkage(GlobalValue::InternalLinkage);
     B.CreateCall(Clobber.getFunctionType(),
-                 B.CreateLoad(B.getPtrTy(), Address, /*isVolatile=*/true));
+                 B.CreateLoad(B.F->getType(), Address, /*isVolatile=*/true));
   }
   if (Declared.getReturnType()->isVoidTy())
     B.CreateRetVoid();

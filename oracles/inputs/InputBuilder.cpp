@@ -33,6 +33,11 @@ static uint64_t promisedSize(const Argument &Parameter) {
        Pointee ? Layout.getTypeAllocSize(Pointee).getKnownMinValue() : 0});
 }
 
+/// Each buffer has a plot of the arena, four reaches long, to itself.
+static size_t plotCount(const InputSpace &Space) {
+  return arena::of(Space.F.getDataLayout()).BuffersSize / (4 * Space.Reach);
+}
+
 InputSpace::InputSpace(const Function &F, const TargetSemantics &Semantics,
                        Surroundings *Outside)
     : F(F), Semantics(Semantics), Outside(Outside), Hints(collectHints(F)),
@@ -44,12 +49,17 @@ InputSpace::InputSpace(const Function &F, const TargetSemantics &Semantics,
   for (const GlobalVariable *Global : Globals)
     Furthest = std::max({Furthest, declaredSize(*Global),
                          Global->getAlign().valueOrOne().value()});
-  Reach = PowerOf2Ceil(2 * std::clamp<uint64_t>(Furthest, 16 << 10, 1 << 20));
-}
-
-/// Each buffer has a plot of the arena, four reaches long, to itself.
-static size_t plotCount(const InputSpace &Space) {
-  return arena::BuffersSize / (4 * Space.Reach);
+  if (!arena::isNarrow(F.getDataLayout())) {
+    Reach = PowerOf2Ceil(2 * std::clamp<uint64_t>(Furthest, 16 << 10, 1 << 20));
+    return;
+  }
+  // Room is short, and a plot for each pointer counts for more than its reach.
+  size_t Pointers = Globals.size() + count_if(F.args(), [](const Argument &A) {
+                      return A.getType()->isPointerTy();
+                    });
+  Reach = PowerOf2Ceil(2 * std::clamp<uint64_t>(Furthest, 128, 1024));
+  while (Reach > 4 * Guard && plotCount(*this) <= Pointers)
+    Reach /= 2;
 }
 
 Trial InputBuilder::explore() {
@@ -187,7 +197,8 @@ InputBuilder::Region &InputBuilder::addRegion(unsigned PointerIndex,
                                               int64_t Size, uint64_t Skew,
                                               StringRef Global) {
   unsigned Index = Regions.size();
-  uint64_t Anchor = arena::Buffers + (4 * Index + 2) * Space.Reach + Skew;
+  uint64_t Anchor = arena::of(Space.F.getDataLayout()).Buffers +
+                    (4 * Index + 2) * Space.Reach + Skew;
   Regions.push_back({Anchor, {}, {0, Size}, PointerIndex});
   Input.Buffers.push_back({Anchor, {}, Global.str()});
 

@@ -30,18 +30,18 @@ static std::string nameOf(const Value &Named) {
   return Name;
 }
 
-static Error checkPlaces(ArrayRef<Buffer> Buffers) {
+static Error checkPlaces(ArrayRef<Buffer> Buffers, const arena::Map &Arena) {
   SmallVector<const Buffer *> Sorted(make_pointer_range(Buffers));
   sort(Sorted, [](const Buffer *Left, const Buffer *Right) {
     return Left->Address < Right->Address;
   });
-  uint64_t Free = arena::Buffers, End = arena::Buffers + arena::BuffersSize;
+  uint64_t Free = Arena.Buffers, End = Arena.Buffers + Arena.BuffersSize;
   for (const Buffer *Each : Sorted) {
-    if (Each->Address < arena::Buffers || Each->Address > End ||
+    if (Each->Address < Arena.Buffers || Each->Address > End ||
         Each->Bytes.size() > End - Each->Address)
       return createStringError(
           formatv("the memory at {0:x} is not within {1:x} to {2:x}",
-                  Each->Address, arena::Buffers, End));
+                  Each->Address, Arena.Buffers, End));
     if (Each->Address < Free)
       return createStringError(
           formatv("the memory at {0:x} overlaps another", Each->Address));
@@ -71,7 +71,7 @@ public:
     if (!parseVScale() || !parseArguments() || !parseMemories())
       return createStringError(Subject + Mistake);
     addMissingGlobals();
-    if (Error Failure = checkPlaces(Input.Buffers))
+    if (Error Failure = checkPlaces(Input.Buffers, Arena))
       return Failure;
     return std::move(Input);
   }
@@ -320,9 +320,9 @@ private:
         return false;
       BytesInAll =
           SaturatingMultiplyAdd<uint64_t>(Item.size(), Times, BytesInAll);
-      if (BytesInAll > arena::BuffersSize)
+      if (BytesInAll > arena::Wide.BuffersSize)
         return fail("more memory than the limit of " +
-                    Twine(arena::BuffersSize >> 20) + " MiB");
+                    Twine(arena::Wide.BuffersSize >> 20) + " MiB");
       for (; Times > 0 && !Item.empty(); --Times)
         append_range(Bytes, Item);
     } while (accept(","));
@@ -332,9 +332,9 @@ private:
   /// Adds \p Memory at an address of our choice, far from the usual explicit
   /// ones, and returns that.
   uint64_t place(Buffer Memory) {
-    constexpr uint64_t Page = 4096;
     Memory.Address = NextAddress;
-    NextAddress = alignTo(NextAddress + Memory.Bytes.size(), Page) + Page;
+    NextAddress =
+        alignTo(NextAddress + Memory.Bytes.size(), Arena.Gap) + Arena.Gap;
     return Input.Buffers.emplace_back(std::move(Memory)).Address;
   }
 
@@ -371,7 +371,7 @@ private:
   }
 
   void placeGlobal(const GlobalVariable &Global, std::vector<uint8_t> Bytes) {
-    constexpr uint64_t MostZeros = 1 << 20;
+    const uint64_t MostZeros = Arena.BuffersSize / 64;
     Bytes.resize(std::max<uint64_t>(Bytes.size(),
                                     std::min(declaredSize(Global), MostZeros)));
     NextAddress = alignTo(NextAddress, Global.getAlign().valueOrOne());
@@ -410,10 +410,11 @@ private:
   StringRef Rest;
   const Function &F;
   const DataLayout &Layout;
+  const arena::Map &Arena = arena::of(Layout);
   SlotMapping Names;
 
   CallInput Input;
-  uint64_t NextAddress = arena::Buffers + arena::BuffersSize / 2;
+  uint64_t NextAddress = Arena.Buffers + Arena.BuffersSize / 2;
   uint64_t BytesInAll = 0;
   /// What is being read, and what is wrong with it.
   std::string Subject, Mistake;

@@ -22,7 +22,7 @@ static bool mayUseLargeStack(const Module &M) {
 
 Lane Machine::allocateOnStack(uint64_t Size, Align Alignment, Type *PointerTy) {
   // Well within the runner's stack, whatever the compiler adds.
-  constexpr uint64_t MaxStack = Memory::MaxObjectSize;
+  const uint64_t MaxStack = arena::of(Layout).StackSize / 4;
   constexpr uint64_t MaxLargeStack = arena::LargeStackSize - (1 << 30);
   uint64_t Taken = std::min(Size, MaxLargeStack) + Alignment.value();
   Top->StackBytes += Taken;

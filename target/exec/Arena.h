@@ -33,4 +33,36 @@ inline constexpr uint64_t IslandSize = 8 << 10;
 inline constexpr uint64_t LargeStack = 0x10'0000'0000;
 inline constexpr uint64_t LargeStackSize = 0x1'8000'0000;
 
+/// The areas whose place depends on the width of a pointer.
+struct Map {
+  uint64_t Image, ImageSize;
+  uint64_t Arguments, Result, FrameSize;
+  uint64_t Buffers, BuffersSize;
+  uint64_t Stack, StackSize;
+  /// What is left free between two buffers that are placed one after another.
+  uint64_t Gap;
+};
+
+inline constexpr Map Wide{Image,   ImageSize,   Arguments, Result,    FrameSize,
+                          Buffers, BuffersSize, Stack,     StackSize, 4096};
+
+/// For 16-bit pointers. Devices have their ports below the stack, and the last
+/// page is the simulator's own.
+inline constexpr Map Narrow{.Image = 0x8000,
+                            .ImageSize = 0x7F00,
+                            .Arguments = 0x3000,
+                            .Result = 0x3800,
+                            .FrameSize = 0x800,
+                            .Buffers = 0x4000,
+                            .BuffersSize = 0x4000,
+                            .Stack = 0x200,
+                            .StackSize = 0x2E00,
+                            .Gap = 64};
+
+/// \p Layout is an llvm::DataLayout.
+bool isNarrow(const auto &Layout) {
+  return Layout.getPointerSizeInBits() <= 16;
+}
+const Map &of(const auto &Layout) { return isNarrow(Layout) ? Narrow : Wide; }
+
 } // namespace iselfuzz::arena

@@ -134,15 +134,14 @@ Argument *IRCase::addParameter(Type *Ty, const RefValue &Given) {
 }
 
 Argument *IRCase::addBuffer(std::vector<uint8_t> Bytes) {
-  constexpr uint64_t Gap = 4096;
-  uint64_t Address = arena::Buffers;
+  const DataLayout &Layout = M->getDataLayout();
+  uint64_t Address = arena::of(Layout).Buffers, Gap = arena::of(Layout).Gap;
   if (Input) {
     for (const Buffer &Memory : Input->Buffers)
       Address = std::max(
           Address, alignTo(Memory.Address + Memory.Bytes.size() + Gap, Gap));
     Input->Buffers.push_back({.Address = Address, .Bytes = std::move(Bytes)});
   }
-  const DataLayout &Layout = M->getDataLayout();
   unsigned Space = Layout.getDefaultGlobalsAddressSpace();
   Type *Ty = PointerType::get(Context, Space);
   return addParameter(
