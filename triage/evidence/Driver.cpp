@@ -110,19 +110,17 @@ private:
   const CallFrames Frames;
   const Trial &Try;
   const bool IsWasm;
+  /// A 16-bit machine starts with all its memory, and with garbage in it.
+  const bool IsSimulated = arena::isNarrow(Callee.getDataLayout());
 };
 } // namespace
 
 /// Defines the constant \p Pointer as the address of the case's \p Symbol.
 void DriverWriter::pointTo(StringRef Symbol, const std::string &Pointer) {
-  // WebAssembly's functions and data are different kinds of symbol.
-  Constant *Target =
-      IsWasm && Symbol == Callee.getName()
-          ? cast<Constant>(
-                Caller->getOrInsertFunction(Symbol, Callee.getFunctionType())
-                    .getCallee())
-          : Caller->getOrInsertGlobal(Symbol,
-                                      Type::getInt8Ty(Caller->getContext()));
+  Constant *Target = Caller->getFunction(Symbol);
+  if (!Target)
+    Target = Caller->getOrInsertGlobal(Symbol,
+                                       Type::getInt8Ty(Caller->getContext()));
   Caller->insertGlobalVariable(
       new GlobalVariable(Target->getType(), /*isConstant=*/true,
                          GlobalValue::ExternalLinkage, Target, Pointer));
@@ -153,15 +151,18 @@ Constant *DriverWriter::addressOf(const Buffer &Memory) {
 
 void DriverWriter::layOutInput() {
   for (const wire::Area &Area : wire::WritableAreas)
-    if (Area.Start != wire::Data.Start)
+    if (!IsSimulated && Area.Start != wire::Data.Start)
       Steps.map(Area.Start, Area.Size);
-  if (LinkerScript.empty())
+  if (!IsSimulated && LinkerScript.empty())
     Steps.map(wire::Data.Start, wire::Thread.Size + 2 * wire::ControlBlockSize);
 
-  Steps.put(arena::Arguments, "arguments",
+  Steps.put(Frames.Arena.Arguments, "arguments",
             Frames.Arguments.pack(Try.Input.Arguments));
+  // Code that has a space of its own is not addressed as data is.
+  if (IsWasm || Callee.getDataLayout().getProgramAddressSpace() != 0)
+    Caller->getOrInsertFunction(Callee.getName(), Callee.getFunctionType());
   pointTo(Callee.getName(), "iselfuzz_function");
-  Steps.putPointer(arena::Arguments, "iselfuzz_function");
+  Steps.putPointer(Frames.Arena.Arguments, "iselfuzz_function");
 
   LLVMContext &Context = Caller->getContext();
   for (auto [Index, Memory] : enumerate(Try.Input.Buffers)) {
@@ -175,14 +176,16 @@ void DriverWriter::layOutInput() {
 
 /// The stack is as the runner has it. See docs/internals/runner.md.
 void DriverWriter::call() {
-  uint64_t Top = arena::Stack + arena::StackSize;
+  uint64_t Top = Frames.Arena.Stack + Frames.Arena.StackSize;
   if (Try.Reference.NeedsLargeStack) {
     Steps.map(arena::LargeStack, arena::LargeStackSize);
     Top = arena::LargeStack + arena::LargeStackSize;
   }
   constexpr uint64_t GarbageBytes = 8192, CallerFrame = 256;
-  Steps.putGarbage(Top - GarbageBytes, GarbageBytes);
-  Steps.invoke(CallerName, arena::Arguments, arena::Result, Top - CallerFrame);
+  if (!IsSimulated)
+    Steps.putGarbage(Top - GarbageBytes, GarbageBytes);
+  Steps.invoke(CallerName, Frames.Arena.Arguments, Frames.Arena.Result,
+               Top - CallerFrame);
 }
 
 static std::string allDigits(const APInt &Bits) {
@@ -218,7 +221,8 @@ void DriverWriter::showResult() {
   ArrayRef<Lane> Lanes = Try.Reference.Result.Lanes;
   unsigned Index = 0;
   for (const Slot &Place : Frames.Result.Slots) {
-    Steps.show(arena::Result + Place.Offset, Place.Lanes * Place.laneBytes());
+    Steps.show(Frames.Arena.Result + Place.Offset,
+               Place.Lanes * Place.laneBytes());
     for (unsigned End = Index + Place.Lanes; Index < End; ++Index)
       Rows += formatv("number {0} result{1}\n",
                       laneColumns(Lanes[Index], Place, Callee),
