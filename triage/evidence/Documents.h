@@ -23,9 +23,10 @@ std::string issueDraft(const Facts &Known);
 std::string summary(const Facts &Known);
 
 /// An extended regular expression for a line of assembly, without its
-/// indentation, that makes code or data.
+/// indentation, that makes code or data. AVR's `__SREG__ = 63` makes neither.
 inline constexpr StringLiteral TellingLine =
-    "^([^.]|\\.L(BB|CPI|JTI)|\\.(cfi_|byte|short|long|quad|[hx]?word|half|zero|"
+    "^([^._]|_[^=]*$|\\.L(BB|CPI|JTI)|\\.(cfi_|byte|short|long|quad|[hx]?word|"
+    "half|zero|"
     "space))";
 
 /// The lines of \p Assembly that make code or data, with an empty one in place
