@@ -34,6 +34,7 @@ foreach(file exec/Arena.h exec/Wire.h runner/Main.cpp)
   configure_file(target/${file} ${sources_folder}/target/${file} COPYONLY)
 endforeach()
 copy_files(${runner_folder}/entry ${sources_folder}/target/runner/entry)
+copy_files(${runner_folder}/board ${sources_folder}/target/runner/board)
 file(GLOB runtime_folders CONFIGURE_DEPENDS ${arch_folder}/*/runtime)
 foreach(folder ${runner_folder}/runtime ${runtime_folders})
   copy_files(${folder} ${sources_folder}/runtime)
@@ -43,6 +44,13 @@ foreach(folder IN LISTS entry_folders)
   cmake_path(GET folder PARENT_PATH name)
   copy_files(${arch_folder}/${folder} ${sources_folder}/arch/${name})
 endforeach()
+
+# Never built: it gives the linter the flags of the 16-bit targets' boards.
+file(GLOB board_sources CONFIGURE_DEPENDS ${runner_folder}/board/*.cpp
+  ${arch_folder}/avr/entry/*.cpp ${arch_folder}/msp430/entry/*.cpp)
+add_library(boards OBJECT EXCLUDE_FROM_ALL ${board_sources})
+target_include_directories(boards PRIVATE
+  ${runner_folder}/board ${runner_folder}/runtime ${PROJECT_SOURCE_DIR}/target/exec)
 
 add_custom_target(runners)
 # The entry code does not keep a frame pointer.

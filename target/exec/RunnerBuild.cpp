@@ -40,10 +40,18 @@ Expected<SourceFiles> helperSources() {
   return Files;
 }
 
+/// Whether code runs on a simulated board, whose host computes the helpers.
+static bool hasBoard(const TargetSpec &Spec) {
+  return Triple(Spec.TripleName).isArch16Bit();
+}
+
 Expected<SourceFiles> entrySources(const TargetSpec &Spec) {
   SourceFiles Files;
-  if (Error Failure = addFolder(Files, "target/runner/entry"))
+  if (Error Failure = addFolder(Files, hasBoard(Spec) ? "target/runner/board"
+                                                      : "target/runner/entry"))
     return Failure;
+  if (hasBoard(Spec))
+    Files["Arena.h"] = sourcePath("target/exec/Arena.h");
   if (std::string Own = "arch/" + backendName(Spec.TripleName).lower();
       sys::fs::is_directory(sourcePath(Own)))
     if (Error Failure = addFolder(Files, Own))
@@ -109,7 +117,7 @@ static Error build(const TargetSpec &Spec, std::vector<std::string> Sources,
   if (!Helpers)
     return Helpers.takeError();
   for (const auto &[Name, Path] : *Helpers)
-    if (Name.ends_with(".cpp"))
+    if (Name.ends_with(".cpp") && !hasBoard(Spec))
       Sources.push_back(Path);
   Expected<TemporaryFolder> Scratch = TemporaryFolder::create();
   if (!Scratch)
