@@ -111,6 +111,10 @@ static Expected<Judgement> blame(const CompiledCode &Code, Judgement Found,
   if (Report.Fault && !mayExplain(*Report.Fault, Found.miscompile()->Shows))
     Report.Fault.reset();
   Blame &Blamed = Found.miscompile()->Blamed;
+  // What the run has named stands, unless another pass is shown to be wrong.
+  if (Blamed.isPinned() && (!Report.Fault || !Report.Fault->Blamed.isPinned() ||
+                            Report.Fault->Blamed.Pass == Blamed.Pass))
+    return Found;
   if (Report.Fault && Blamed.IsConvention)
     Blamed.Pass = Report.Fault->Blamed.Pass;
   else if (Report.Fault)

@@ -190,7 +190,8 @@ Expected<MachineResult> Simulator::readResult(const json::Object &Reply,
   if (Ranges->size() != Call.ReadAfter.size())
     return breach(formatv("returned {0} ranges of memory in place of {1}",
                           Ranges->size(), Call.ReadAfter.size()));
-  MachineResult Result;
+  // Only our own boards say this.
+  MachineResult Result{.Reason = Reply.getString("misused").value_or("").str()};
   for (auto [Range, Asked] : zip(*Ranges, Call.ReadAfter)) {
     std::optional<StringRef> Digits = Range.getAsString();
     std::string Bytes;
