@@ -123,7 +123,9 @@ static bool isPlainlyLegal(const Instruction &I, const Operands &Parts,
     return Lowering.isOperationLegal(isa<LoadInst>(I) ? ISD::LOAD : ISD::STORE,
                                      VT);
   };
+  // So does a half that is moved as such an integer.
   if (!Ty->isVectorTy() &&
+      Layout.getABIIntegerTypeAlignment(8 * Size) >= Size &&
       (8 * Size <= std::min(32U, Layout.getLargestLegalIntTypeSizeInBits()) ||
        IsLegal(EVT::getIntegerVT(I.getContext(), 8 * Size))))
     return true;

@@ -70,7 +70,12 @@ static std::optional<Helper> conversionHelper(StringRef Name, IRBuilder<> &B) {
 }
 
 /// Such as __lttf2, which returns -1, 0 or 1.
-static std::optional<Helper> comparisonHelper(StringRef Name, IRBuilder<> &B) {
+static std::optional<Helper> comparisonHelper(StringRef Name, IRBuilder<> &B,
+                                              Type *Int) {
+  // MSP430 has one for all predicates. In libgcc, a NaN equals everything.
+  bool ServesAll = Name == "__mspabi_cmpf";
+  if (ServesAll)
+    Name = "__eqsf2";
   for (StringRef Kind : {"eq", "ne", "lt", "le", "gt", "ge", "unord"}) {
     StringRef Rest = Name;
     bool Matches = Rest.consume_front("__") && Rest.consume_front(Kind);
@@ -78,16 +83,15 @@ static std::optional<Helper> comparisonHelper(StringRef Name, IRBuilder<> &B) {
     if (!Ty || Ty->isIntegerTy() || Rest != "2")
       continue;
     return Helper{
-        B.getInt32Ty(), {Ty, Ty}, [Kind](BitBuilder &B, Arguments In) {
+        Int, {Ty, Ty}, [=](BitBuilder &B, Arguments In) {
           auto Test = [&](CmpInst::Predicate Predicate) {
-            return B.CreateZExt(B.CreateFCmp(Predicate, In[0], In[1]),
-                                B.getInt32Ty());
+            return B.CreateZExt(B.CreateFCmp(Predicate, In[0], In[1]), Int);
           };
           if (Kind == "unord")
             return Test(CmpInst::FCMP_UNO);
           bool NaNIsLess = Kind.starts_with("g");
-          Value *Above =
-              Test(NaNIsLess ? CmpInst::FCMP_OGT : CmpInst::FCMP_UGT);
+          Value *Above = Test(NaNIsLess || ServesAll ? CmpInst::FCMP_OGT
+                                                     : CmpInst::FCMP_UGT);
           Value *Below =
               Test(NaNIsLess ? CmpInst::FCMP_ULT : CmpInst::FCMP_OLT);
           return B.CreateSub(Above, Below);
@@ -96,16 +100,21 @@ static std::optional<Helper> comparisonHelper(StringRef Name, IRBuilder<> &B) {
   return std::nullopt;
 }
 
+static Type *intType(const Module &M) {
+  return Type::getIntNTy(
+      M.getContext(), M.getDataLayout().getPointerSizeInBits() < 32 ? 16 : 32);
+}
+
 static Value *splitReal(BitBuilder &B, Arguments In) {
-  Value *Both = B.CreateIntrinsic(Intrinsic::frexp,
-                                  {In[0]->getType(), B.getInt32Ty()}, {In[0]});
+  Value *Both = B.CreateIntrinsic(
+      Intrinsic::frexp, {In[0]->getType(), intType(B.module())}, {In[0]});
   B.CreateStore(B.CreateExtractValue(Both, 1), In[1]);
   return B.CreateExtractValue(Both, 0);
 }
 
 /// The functions of libm whose results are exact.
 static std::optional<Helper> mathHelper(StringRef Name, IRBuilder<> &B,
-                                        const Triple &Machine) {
+                                        const Triple &Machine, Type *Int) {
   namespace In = Intrinsic;
   static constexpr struct {
     StringLiteral Stem;
@@ -163,7 +172,7 @@ static std::optional<Helper> mathHelper(StringRef Name, IRBuilder<> &B,
     if (Row.ID == In::frexp)
       return Helper{Ty, {Ty, B.getPtrTy()}, splitReal};
     if (Row.ID == In::ldexp)
-      Parameters[1] = B.getInt32Ty();
+      Parameters[1] = Int;
     return Helper{
         Ty, Parameters, [ID = Row.ID](BitBuilder &B, Arguments Given) {
           return ID ? B.intrinsic(ID, Given) : B.CreateFRem(Given[0], Given[1]);
@@ -193,7 +202,8 @@ static std::optional<Helper> memoryHelper(StringRef Name, IRBuilder<> &B,
 }
 
 /// Such as __ashlti3.
-static std::optional<Helper> shiftHelper(StringRef Name, IRBuilder<> &B) {
+static std::optional<Helper> shiftHelper(StringRef Name, IRBuilder<> &B,
+                                         Type *Int) {
   using I = Instruction;
   for (auto [Prefix, Op] : {std::pair("__ashl", I::Shl),
                             {"__lshr", I::LShr},
@@ -201,24 +211,25 @@ static std::optional<Helper> shiftHelper(StringRef Name, IRBuilder<> &B) {
     StringRef Rest = Name;
     Type *Ty = Rest.consume_front(Prefix) ? takeMode(Rest, B) : nullptr;
     if (Ty && Ty->isIntegerTy() && Rest == "3")
-      return Helper{
-          Ty, {Ty, B.getInt32Ty()}, [Op](BitBuilder &B, Arguments In) {
-            return B.CreateFreeze(B.CreateBinOp(
-                Op, In[0], B.zeroExtend(In[1], In[0]->getType())));
-          }};
+      return Helper{Ty, {Ty, Int}, [Op](BitBuilder &B, Arguments In) {
+                      return B.CreateFreeze(B.CreateBinOp(
+                          Op, In[0], B.zeroExtend(In[1], In[0]->getType())));
+                    }};
   }
   return std::nullopt;
 }
 
 std::optional<Helper> findHelper(StringRef Name, const Module &M) {
   IRBuilder<> B(M.getContext());
-  for (auto *Find :
-       {arithmeticHelper, conversionHelper, comparisonHelper, shiftHelper})
+  for (auto *Find : {arithmeticHelper, conversionHelper})
     if (std::optional<Helper> Found = Find(Name, B))
+      return Found;
+  for (auto *Find : {comparisonHelper, shiftHelper})
+    if (std::optional<Helper> Found = Find(Name, B, intType(M)))
       return Found;
   if (std::optional<Helper> Found = memoryHelper(Name, B, M.getDataLayout()))
     return Found;
-  return mathHelper(Name, B, Triple(M.getTargetTriple()));
+  return mathHelper(Name, B, Triple(M.getTargetTriple()), intType(M));
 }
 
 } // namespace iselfuzz

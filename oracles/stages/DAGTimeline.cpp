@@ -41,10 +41,13 @@ DAGTimeline::record(const PassQuestion &Question, StringRef Name,
       return Failure;
     if (Watch.Functions.size() != 1 || Made->Milestones.empty())
       return Made;
+    // An IR pass of the backend may have left IR that is not valid.
+    if (errorToBool(
+            parseIR(Watch.IR, Name, Made->Context).moveInto(Made->IR))) {
+      Made->Milestones.clear();
+      return Made;
+    }
     Made->Selected = std::move(Watch.Functions[0]);
-    if (Error Failure =
-            parseIR(Watch.IR, Name, Made->Context).moveInto(Made->IR))
-      return Failure;
   }
   Made->Runnable = runnableCopy(*Made->IR);
   Made->Source = Made->IR->getFunction(Name);

@@ -50,6 +50,11 @@ public:
     });
   }
 
+  /// A pointer of 16 bits has room for few parts.
+  bool hasDistinctAddresses(const DataLayout &Layout) const {
+    return isIntN(Layout.getPointerSizeInBits(), addressOfPart(Parts));
+  }
+
 private:
   Value *nextAddress() {
     return CreateIntToPtr(getInt32(addressOfPart(Parts++)), getPtrTy());
@@ -106,7 +111,7 @@ const ConventionModel *Conventions::model(bool IsCaller,
       B.deliver(&Parameter);
     B.CreateRet(B.fetch(Signature->getReturnType()));
   }
-  if (!verifyModule(M))
+  if (B.hasDistinctAddresses(M.getDataLayout()) && !verifyModule(M))
     Entry->second = Build(M);
   if (!Entry->second)
     return nullptr;
@@ -140,9 +145,8 @@ const ConventionModel *Conventions::calleeOf(const DAGCall &Call) {
     return model(/*IsCaller=*/false, Site.getFunctionType(),
                  Site.getCallingConv(), Site.getAttributes());
   }
-  // On a smaller machine, the helpers' int has another width.
   std::optional<Helper> Found = findHelper(Call.Callee, *F.getParent());
-  if (!Found || !Call.KeepsToC || F.getDataLayout().getPointerSizeInBits() < 32)
+  if (!Found || !Call.KeepsToC)
     return nullptr;
   auto *Signature = FunctionType::get(Found->Result, Found->Parameters, false);
   // The helpers return an int, which some targets read as a whole register.
