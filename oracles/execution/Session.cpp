@@ -3,6 +3,9 @@
 #include "oracles/execution/Comparison.h"
 #include "oracles/execution/StandIns.h"
 
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
 namespace iselfuzz {
 
 namespace {
@@ -51,6 +54,17 @@ static double secondsFor(uint64_t Steps, CompileMode Mode) {
   return Mode == CompileMode::Quick ? 0.1 + Steps * 1e-4 : 2 + Steps * 1e-3;
 }
 
+/// Whether one step may take a simulated 16-bit machine longer than it is
+/// given: a wide division becomes a loop over its bits, with a long body.
+static bool mayBeSlow(const Module &M) {
+  return arena::isNarrow(M.getDataLayout()) && any_of(M, [](const Function &F) {
+           return any_of(instructions(F), [](const Instruction &I) {
+             return I.getType()->getScalarSizeInBits() > 64 &&
+                    (I.isIntDivRem() || isa<VPIntrinsic>(I));
+           });
+         });
+}
+
 /// These inputs must agree on vscale and on where the declared globals live. A
 /// miscompile's count is of all trials up to its own.
 Expected<Judgement> Session::runSome(ArrayRef<size_t> Indices,
@@ -90,7 +104,9 @@ Expected<Judgement> Session::runSome(ArrayRef<size_t> Indices,
     if (Ran.End == Ending::IllegalInstruction &&
         !Tested.Target.WhyNotRun.empty())
       return notJudged(Obstacle::NotRun, "not run: " + Tested.Target.WhyNotRun);
-    if (Ran.End == Ending::IllegalInstruction || Ran.End == Ending::Unsupported)
+    if (Ran.End == Ending::IllegalInstruction ||
+        Ran.End == Ending::Unsupported ||
+        (Ran.End == Ending::Looped && mayBeSlow(*Callee.getParent())))
       return notJudged(Obstacle::CannotRun,
                        "the code cannot be run here: " + Ran.Reason);
     const TargetSemantics &Semantics = Tested.Target.Semantics;
@@ -98,6 +114,12 @@ Expected<Judgement> Session::runSome(ArrayRef<size_t> Indices,
         Trials.Inputs[Index], Trials.Expected[Index], Ran, Semantics);
     if (!Wrong)
       continue;
+    // The simulator names a helper that cannot do what it was called for. That
+    // would otherwise be blamed on whichever step comes near its call.
+    if (Ran.End == Ending::Returned && !Ran.Reason.empty())
+      Wrong->Blamed = {.Pass = "legalize-types",
+                       .Steps = {{Ran.Reason}},
+                       .Basis = Grounds::Comparison};
     // A run that is cut short only costs this remark, so the limit is short.
     if (Options.Mode == CompileMode::Thorough)
       Wrong->Garbage =

@@ -1,5 +1,5 @@
 ; A body that is lost altogether is found on a target that nothing here runs.
-; DEFINE: %{check} = iselfuzz check %s -mtriple=msp430 --selector dag --llc planted-llc
+; DEFINE: %{check} = iselfuzz check %s -mtriple=avr -mcpu=attiny10 --selector dag --llc planted-llc
 ; RUN: exits 0 %{check}
 ; RUN: env PLANT='s/ret i32 .*/unreachable/' exits 1 %{check} | FileCheck %s
 ; CHECK:      @returns {{.*}} miscompile
