@@ -15,14 +15,15 @@ mypy --strict --cache-dir build/mypy tests/benchmarks
 mkdir -p build/lint
 sed -E 's/ -Xclang -include(-pch)? -Xclang [^ ]*cmake_pch[^ ]*//g' \
   build/compile_commands.json >build/lint/compile_commands.json
-git ls-files -z '*.cpp' ':!*/entry/Portable.cpp' ':!*/entry/Steps.cpp' ':!target/arch/*/entry/*' |
+git ls-files -z '*.cpp' ':!target/runner/entry' |
   xargs -0 -n 4 -P "$(nproc)" clang-tidy-22 -p build/lint --quiet
 
-# What only a built runner or a reproducer has, for the first profile of each architecture.
-for folder in target/arch/*/entry; do
-  profiles=("$folder"/../*.yaml)
-  mapfile -t sources < <(git ls-files "$folder/*.cpp" "${folder%/*}/runtime/*.cpp")
-  [[ ! -e $folder/Machine.h ]] || sources+=(target/runner/entry/{Portable,Steps}.cpp)
-  clang-tidy-22 --quiet "${sources[@]}" -- "--target=$(sed -n 's/^triple: //p' "${profiles[0]}")" -std=c++20 \
-    -ffreestanding -nostdlibinc -fforce-enable-int128 -I"$folder" -Itarget/runner/{entry,runtime}
+# The portable entry code and each architecture's helpers, for the first of its profiles.
+for header in target/arch/*/entry/Machine.h; do
+  folder=${header%/entry/*}
+  profiles=("$folder"/*.yaml)
+  mapfile -t helpers < <(git ls-files "$folder/runtime/*.cpp")
+  clang-tidy-22 --quiet target/runner/entry/*.cpp "${helpers[@]}" -- -std=c++20 -ffreestanding -nostdlibinc \
+    -fforce-enable-int128 "--target=$(sed -n 's/^triple: //p' "${profiles[0]}")" \
+    -I"$folder/entry" -Itarget/runner/runtime
 done

@@ -26,8 +26,7 @@ std::string summary(const Facts &Known);
 /// indentation, that makes code or data. AVR's `__SREG__ = 63` makes neither.
 inline constexpr StringLiteral TellingLine =
     "^([^._]|_[^=]*$|\\.L(BB|CPI|JTI)|\\.(cfi_|byte|short|long|quad|[hx]?word|"
-    "half|zero|"
-    "space))";
+    "half|zero|space))";
 
 /// The lines of \p Assembly that make code or data, with an empty one in place
 /// of each other line.

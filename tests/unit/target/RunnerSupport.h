@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "target/compile/Compiler.h"
 #include "target/compile/Pipeline.h"
 #include "target/exec/Arena.h"
 #include "target/exec/ProcessRunner.h"
@@ -13,8 +14,13 @@
 namespace iselfuzz {
 
 inline std::string compileTestObject(const TargetSpec &Spec, StringRef Text) {
-  return must(compileInProcess({CaseKind::IR, Text.str()},
-                               {.Target = Spec, .Mode = CompileMode::Quick}))
+  TestCase Case{CaseKind::IR, Text.str()};
+  CompileOptions Options{.Target = Spec, .Mode = CompileMode::Quick};
+  if (Spec.LlcOptions.empty())
+    return must(compileInProcess(Case, Options)).Output;
+  // Options hold only in a worker.
+  Worker Host;
+  return must(Compiler(Toolchain::linked(), Host).compile(Case, Options))
       .Output;
 }
 
