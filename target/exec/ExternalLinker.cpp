@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -188,6 +189,9 @@ Expected<std::string> ExternalLinker::run(ArrayRef<StringRef> Objects,
     return Linked.takeError();
   if (!Linked->End.succeeded())
     return createStringError(complaintOf(Linked->End, Folder->path()));
+  if (uint64_t Size = 0;
+      !sys::fs::file_size(Output, Size) && Size > 2 * arena::ImageSize)
+    return createStringError("the program is too large to load");
   return readFile(Output);
 }
 

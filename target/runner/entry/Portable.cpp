@@ -85,28 +85,33 @@ template <typename T> static bool isKept(const T *Values, const uint8_t *From) {
   return true;
 }
 
-[[gnu::noinline]] static void
-callHoldingGarbage(const Invocation &Call, uintptr_t *Words, double *Reals) {
-  hold(Pattern.Bytes, Reals, [&] {
-    hold(Pattern.Bytes + 1024, Words, [&] {
-      auto *Entry =
-          reinterpret_cast<void (*)(uintptr_t, uintptr_t)>(Call.Entry);
-      // This moves the stack pointer to the other stack, with any bias it has.
-      uintptr_t Here = reinterpret_cast<uintptr_t>(
-          __builtin_alloca(Call.OptionalRegisters + 1));
-      void *volatile There =
-          __builtin_alloca((Here - Call.Stack) & -uintptr_t(16));
-      (void)There;
+// As variables, these take no register that could hold garbage instead.
+static volatile Invocation Call;
+static uintptr_t Words[Registers];
+static double Reals[Registers];
+
+[[gnu::noinline]] static void callHoldingGarbage() {
+  // This moves the stack pointer to the other stack, with any bias it has. The
+  // first size is one that the compiler does not know.
+  auto Here = reinterpret_cast<uintptr_t>(__builtin_alloca(Call.First % 2 + 1));
+  [[maybe_unused]] void *volatile There =
+      __builtin_alloca((Here - Call.Stack) & -uintptr_t(16));
+  hold(Pattern.Bytes, Reals, [] {
+    hold(Pattern.Bytes + 1024, Words, [] {
       iselfuzz_clobber();
-      Entry(Call.First, Call.Second);
+      reinterpret_cast<void (*)(uintptr_t, uintptr_t)>(Call.Entry)(Call.First,
+                                                                   Call.Second);
     });
   });
 }
 
-long callWithGarbage(const void *Call) {
-  uintptr_t Words[Registers];
-  double Reals[Registers];
-  callHoldingGarbage(*static_cast<const Invocation *>(Call), Words, Reals);
+long callWithGarbage(const void *Given) {
+  const auto &Wanted = *static_cast<const Invocation *>(Given);
+  Call.First = Wanted.First;
+  Call.Second = Wanted.Second;
+  Call.Entry = Wanted.Entry;
+  Call.Stack = Wanted.Stack;
+  callHoldingGarbage();
   if (!isKept(Reals, Pattern.Bytes) || !isKept(Words, Pattern.Bytes + 1024)) {
     long Exit[7] = {Numbers.Exit, RegisterChanged};
     enter(systemCall, Exit);
