@@ -7,7 +7,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELFObjectFile.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -154,8 +153,8 @@ static std::string complaintOf(const ProcessEnd &End, StringRef Folder) {
   return "the linker ends with " + End.describe();
 }
 
-Expected<std::string> ExternalLinker::run(ArrayRef<StringRef> Objects,
-                                          StringRef Script) {
+Expected<std::unique_ptr<MemoryBuffer>>
+ExternalLinker::run(ArrayRef<StringRef> Objects, StringRef Script) {
   if (Linker.empty()) {
     std::vector<std::string> Named =
         Spec.Recipe ? Spec.Recipe.Linker : std::vector<std::string>{"ld.lld"};
@@ -189,10 +188,12 @@ Expected<std::string> ExternalLinker::run(ArrayRef<StringRef> Objects,
     return Linked.takeError();
   if (!Linked->End.succeeded())
     return createStringError(complaintOf(Linked->End, Folder->path()));
-  if (uint64_t Size = 0;
-      !sys::fs::file_size(Output, Size) && Size > 2 * arena::ImageSize)
-    return createStringError("the program is too large to load");
-  return readFile(Output);
+  // It is mapped, since it may hold the 16 MiB between the code and the data.
+  auto Program = MemoryBuffer::getFile(Output, /*IsText=*/false,
+                                       /*RequiresNullTerminator=*/false);
+  if (!Program)
+    return createFileError(Output, Program.getError());
+  return std::move(*Program);
 }
 
 Expected<LinkedImage>
@@ -210,11 +211,11 @@ ExternalLinker::link(ArrayRef<StringRef> Objects,
       script(Machine.getArch(), any_of(Objects, hasThreadLocals), Externals);
   if (!Script)
     return Script.takeError();
-  Expected<std::string> Program = run(Objects, *Script);
+  auto Program = run(Objects, *Script);
   if (!Program)
     return Program.takeError();
   Expected<LinkedImage> Image =
-      readImage(*Program, architectureOf(Machine).Linking);
+      readImage((*Program)->getBuffer(), architectureOf(Machine).Linking);
   if (Image && architectureOf(Machine).Linking.HelpersNeedStubs(Machine))
     if (std::string Name = findHelperCall(Objects, *Image, Externals);
         !Name.empty())

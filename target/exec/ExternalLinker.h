@@ -7,6 +7,8 @@
 #include "target/exec/Linker.h"
 #include "target/profile/TargetSpec.h"
 
+#include "llvm/Support/MemoryBuffer.h"
+
 namespace iselfuzz {
 
 bool hasThreadLocals(StringRef Object);
@@ -27,7 +29,8 @@ public:
 
 private:
   /// The bytes of the program that \p Script makes of \p Objects.
-  Expected<std::string> run(ArrayRef<StringRef> Objects, StringRef Script);
+  Expected<std::unique_ptr<MemoryBuffer>> run(ArrayRef<StringRef> Objects,
+                                              StringRef Script);
 
   const TargetSpec Spec;
   const std::string RunnerPath;
