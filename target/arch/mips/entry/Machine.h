@@ -16,14 +16,14 @@ inline constexpr long SetThreadPointer = 4283;
 #define SYSCALL                                                                \
   "addiu $sp, -24; sw $8, 16($sp); sw $9, 20($sp); syscall; addiu $sp, 24"
 #else
-inline constexpr long First = _MIPS_SIM == _ABI64 ? 5000 : 6000;
+inline constexpr long First = sizeof(long) == 8 ? 5000 : 6000;
 inline constexpr SystemCallNumbers Numbers{.Read = First,
                                            .Write = First + 1,
                                            .Map = First + 9,
                                            .Protect = First + 10,
                                            .SetTimer = First + 36,
                                            .Exit = First + 205};
-inline constexpr long SetThreadPointer = _MIPS_SIM == _ABI64 ? 5242 : 6246;
+inline constexpr long SetThreadPointer = sizeof(long) == 8 ? 5242 : 6246;
 #define SYSCALL "syscall"
 #endif
 
