@@ -20,7 +20,8 @@ extern constexpr Architecture MipsArchitecture{
     .Matches = [](const Triple &Machine) { return Machine.isMIPS(); },
     .CallingStandard =
         [](const Triple &Machine, ArrayRef<std::string>) {
-          return StringRef(Machine.isABIN32() ? "n32" : "");
+          return StringRef(Machine.getEnvironmentName().ends_with("n32") ? "n32"
+                                                                         : "");
         },
     .MayInvertQuietBit = true,
     .Models = [](const Triple &) -> std::vector<StringRef> {

@@ -53,7 +53,7 @@ extern constexpr Architecture PowerPCArchitecture{
     .CallingStandard = elfABI,
     .UsualABIs = {"elfv1", "elfv2"},
     .DefaultCPU = [](const Triple &Machine) -> StringRef {
-      return Machine.getArch() == Triple::ppc64le ? "ppc64le" : "";
+      return Machine.getArch() == Triple::ppc64le ? "ppc64le" : "generic";
     },
     .VaListWords =
         [](const Triple &Machine) { return Machine.isPPC64() ? 1U : 3U; },
