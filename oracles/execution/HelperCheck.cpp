@@ -13,22 +13,29 @@
 namespace iselfuzz {
 
 namespace {
-/// Takes 14 from the type Plain to the type Tested, through memory, and back.
+/// Converts a number from the type From to Tested, takes it through memory, and
+/// converts it to Real.
 struct RoundTrip {
-  StringRef Tested, Plain, There, Back;
+  StringRef From, There, Tested, Back, Real;
 };
 } // namespace
 
+// clang-format off
 static constexpr RoundTrip Trips[] = {
-    {"half", "float", "fptrunc", "fpext"},
-    {"half", "double", "fptrunc", "fpext"},
-    {"bfloat", "float", "fptrunc", "fpext"},
-    {"bfloat", "double", "fptrunc", "fpext"},
-    {"fp128", "double", "fpext", "fptrunc"},
-    {"i64", "double", "fptosi", "sitofp"},
-    {"i128", "double", "fptosi", "sitofp"},
-    {"float", "float", "bitcast", "bitcast"},
-    {"double", "double", "bitcast", "bitcast"}};
+    {"float", "fptrunc", "half", "fpext", "float"},
+    {"double", "fptrunc", "half", "fpext", "double"},
+    {"i64", "uitofp", "half", "fpext", "float"},
+    {"i128", "sitofp", "half", "fpext", "float"},
+    {"float", "fptrunc", "bfloat", "fpext", "float"},
+    {"double", "fptrunc", "bfloat", "fpext", "double"},
+    {"i64", "uitofp", "bfloat", "fpext", "float"},
+    {"double", "fpext", "fp128", "fptrunc", "double"},
+    {"i64", "uitofp", "fp128", "fptrunc", "double"},
+    {"double", "fptosi", "i64", "sitofp", "double"},
+    {"double", "fptosi", "i128", "sitofp", "double"},
+    {"float", "bitcast", "float", "bitcast", "float"},
+    {"double", "bitcast", "double", "bitcast", "double"}};
+// clang-format on
 
 static constexpr uint8_t Dividend = 14, Divisor = 5;
 
@@ -36,9 +43,12 @@ static constexpr uint8_t Dividend = 14, Divisor = 5;
 static constexpr const char *ProbeText = R"(
 define void @probe(ptr %in, ptr %out) nounwind {{
   %slot = alloca {0}
+  %first = alloca {5}
   %byte = load i8, ptr %in
-  %plain = uitofp i8 %byte to {1}
-  %there = {2} {1} %plain to {0}
+  %made = {6} i8 %byte to {5}
+  store volatile {5} %made, ptr %first
+  %opaque = load volatile {5}, ptr %first
+  %there = {2} {5} %opaque to {0}
   store volatile {0} %there, ptr %slot
   %kept = load volatile {0}, ptr %slot
   %back = {3} {0} %kept to {1}
@@ -52,8 +62,9 @@ define void @probe(ptr %in, ptr %out) nounwind {{
 /// A probe that cannot be built or loaded shows nothing.
 static bool failsProbe(const RoundTrip &Trip, const TargetSpec &Target,
                        Compiler &Tools, Runner &Machine) {
-  std::string Text = formatv(ProbeText, Trip.Tested, Trip.Plain, Trip.There,
-                             Trip.Back, unsigned(Divisor));
+  std::string Text = formatv(ProbeText, Trip.Tested, Trip.Real, Trip.There,
+                             Trip.Back, unsigned(Divisor), Trip.From,
+                             Trip.From.starts_with("i") ? "zext" : "uitofp");
   auto Built = expectedToOptional(
       Tools.compile({CaseKind::IR, Text}, glueOptions(Target)));
   if (!Built || Built->Failure)

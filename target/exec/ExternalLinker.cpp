@@ -2,6 +2,7 @@
 
 #include "support/Files.h"
 #include "target/arch/Architecture.h"
+#include "target/exec/Concatenation.h"
 #include "target/exec/Tools.h"
 #include "target/exec/Wire.h"
 
@@ -204,6 +205,11 @@ ExternalLinker::link(ArrayRef<StringRef> Objects,
     if (Error Failure =
             checkRunnable({Object, "object"}, objectArchOf(Machine)))
       return Failure;
+  // A linker's flags may change the code, as --be8 does.
+  if (Spec.Recipe.Linker.size() == 1 &&
+      !architectureOf(Machine).Linking.MendCaller)
+    if (std::optional<LinkedImage> Image = concatenate(Objects))
+      return std::move(*Image);
   if (threadLocalBytes(Objects) > wire::Thread.Size)
     return createStringError("the thread-local variables take more than " +
                              Twine(wire::Thread.Size) + " bytes");

@@ -241,6 +241,11 @@ Error checkRunnable(MemoryBufferRef Bytes, Triple::ArchType Arch) {
   // LLVM tells the two byte orders apart for other architectures.
   if (Found == Triple::arm && !(*File)->isLittleEndian())
     Found = Triple::armeb;
+  // MIPS's n32 has 32-bit files for 64-bit code.
+  if (Found == Triple::mips || Found == Triple::mipsel)
+    if (cast<object::ELFObjectFileBase>(**File).getPlatformFlags() &
+        ELF::EF_MIPS_ABI2)
+      Found = Found == Triple::mips ? Triple::mips64 : Triple::mips64el;
   if (Found != Arch)
     return createStringError("the object file is not for " +
                              Triple::getArchTypeName(Arch));

@@ -1,5 +1,9 @@
 #include "target/arch/Architecture.h"
+#include "target/arch/OpenBits.h"
 
+#include "llvm/ADT/APSInt.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Intrinsics.h"
 #include "llvm/Object/ELFObjectFile.h"
 
 namespace iselfuzz {
@@ -16,6 +20,32 @@ static StringRef findCompressedCode(const object::ELFObjectFileBase &Object) {
              : "";
 }
 
+/// The backend makes some intrinsics into IR's own operations, which leave more
+/// undefined than the instructions do.
+static bool findOpenBits(const CallBase &Call,
+                         ArrayRef<IntrinsicRules::Lanes> Operands,
+                         IntrinsicRules::Lanes &Open) {
+  StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
+  Name.consume_front("llvm.mips.");
+  if (Name == "lsa" || Name == "dlsa")
+    return (Operands[2][0] - 1).ult(4);
+  if (Name.starts_with("div.") || Name.starts_with("mod."))
+    return isDefinedDivision(Operands);
+  if (!Name.starts_with("ftrunc."))
+    return true;
+  const fltSemantics &Format =
+      Call.getArgOperand(0)->getType()->getScalarType()->getFltSemantics();
+  for (auto [Bits, Lane] : zip_equal(Operands[0], Open)) {
+    APSInt Whole(Lane.getBitWidth(), Name.starts_with("ftrunc.u"));
+    if (bool IsExact = false;
+        APFloat(Format, Bits)
+            .convertToInteger(Whole, APFloat::rmTowardZero, &IsExact) &
+        APFloat::opInvalidOp)
+      Lane.setAllBits();
+  }
+  return true;
+}
+
 extern constexpr Architecture MipsArchitecture{
     .Matches = [](const Triple &Machine) { return Machine.isMIPS(); },
     .CallingStandard =
@@ -27,6 +57,7 @@ extern constexpr Architecture MipsArchitecture{
     .Models = [](const Triple &) -> std::vector<StringRef> {
       return {"-relocation-model=pic"};
     },
+    .Intrinsics = {.FindOpenBits = findOpenBits},
     .Linking = {.WhyNotRunnable = findCompressedCode}};
 
 } // namespace iselfuzz
