@@ -3,4 +3,4 @@
 set -euo pipefail
 root=$(dirname "$0")/..
 "$root/scripts/setup.sh" --tests
-ctest --test-dir "$root/build" --output-on-failure --no-tests=error "$@"
+ctest --test-dir "$root/build" --output-on-failure --no-tests=error --parallel 2 "$@"

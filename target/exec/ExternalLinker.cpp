@@ -183,8 +183,9 @@ ExternalLinker::run(ArrayRef<StringRef> Objects, StringRef Script) {
       return Failure;
   }
   Command.push_back("--just-symbols=" + RunnerPath);
+  // Bound lazily, each fork would look the same symbols up again.
   auto Linked = Server.run(Command, "", {.CpuSeconds = 10, .MemoryMiB = 2048},
-                           {"LC_ALL=C"});
+                           {"LC_ALL=C", "LD_BIND_NOW=1"});
   if (!Linked)
     return Linked.takeError();
   if (!Linked->End.succeeded())
