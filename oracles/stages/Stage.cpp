@@ -78,9 +78,11 @@ static bool haveOneShape(const RefValue &Left, const RefValue &Right) {
 
 static Difference resultDifference(const RefOutcome &Expected,
                                    const RefOutcome &Actual) {
-  return {Symptom::WrongResult,
-          formatValue({Actual.Result.Ty, Expected.Result.Lanes}),
-          formatValue(Actual.Result), describeEffect({Actual.Result.Ty, Expected.Result.Lanes}, Actual.Result)};
+  return {
+      Symptom::WrongResult,
+      formatValue({Actual.Result.Ty, Expected.Result.Lanes}),
+      formatValue(Actual.Result),
+      describeEffect({Actual.Result.Ty, Expected.Result.Lanes}, Actual.Result)};
 }
 
 /// The buffers and then the globals of an outcome, by their index in \p Like.

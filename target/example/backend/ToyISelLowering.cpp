@@ -132,7 +132,9 @@ SDValue ToyTargetLowering::PerformDAGCombine(SDNode *N,
                                              DAGCombinerInfo &DCI) const {
   if (N->getOpcode() == ISD::MUL)
     return combineProduct(N, DCI.DAG);
-  return N->getOpcode() == ISD::UMULFIXSAT ? combineSaturatingProduct(N, DCI.DAG) : SDValue();
+  return N->getOpcode() == ISD::UMULFIXSAT
+             ? combineSaturatingProduct(N, DCI.DAG)
+             : SDValue();
 }
 
 const char *ToyTargetLowering::getTargetNodeName(unsigned Opcode) const {
