@@ -73,8 +73,8 @@ static std::pair<uint32_t, int64_t> placeOf(const Lane &Pointer) {
 }
 
 static unsigned vaListWords(const Module &M) {
-  Triple Machine(M.getTargetTriple());
-  return architectureOf(Machine).VaListWords(Machine);
+  return architectureOf(Triple(M.getTargetTriple()))
+      .VaListWords(Triple(M.getTargetTriple()));
 }
 
 /// A va_list is opaque: its bytes are unspecified. They are marked with how

@@ -20,6 +20,7 @@ namespace iselfuzz::runner {
 /// Where thread-local variables start and end, as in target/exec/Wire.h.
 inline constexpr uintptr_t ThreadStart = 0x0500'0100, ThreadEnd = 0x0500'2000;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): assembly must be a plain string.
 /// The body of an enterKernel whose result is in its first argument's register.
 /// As that function is not inlined, it may change any register that C's can.
 #define CALL_KERNEL(Instruction, NumberIn, R0, R1, R2, R3, R4, R5)             \
@@ -32,6 +33,7 @@ inline constexpr uintptr_t ThreadStart = 0x0500'0100, ThreadEnd = 0x0500'2000;
                : "r"(Number), "r"(A1), "r"(A2), "r"(A3), "r"(A4), "r"(A5)      \
                : "memory");                                                    \
   return A0
+// NOLINTEND(bugprone-macro-parentheses)
 
 } // namespace iselfuzz::runner
 

@@ -65,9 +65,8 @@ template <typename T> [[gnu::noinline]] static void fill(const uint8_t *From) {
   hold(From, Unused, [] {});
 }
 
-// NOLINTNEXTLINE(readability-identifier-naming): stand-ins call it so.
 extern "C" [[gnu::visibility("default"), gnu::noinline]] void
-iselfuzz_clobber() {
+iselfuzz_clobber() { // NOLINT(readability-identifier-naming): stand-ins say so.
   const uint8_t *From = Pattern.Bytes + 4096;
   using Vector[[gnu::vector_size(VectorBytes ? VectorBytes : 4)]] = uint32_t;
   fill<double>(From);

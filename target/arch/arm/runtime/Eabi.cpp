@@ -45,11 +45,13 @@ SYNONYM(lasr, __ashrdi3, int64_t, int)
     return Operation(Format, A, B);                                            \
   }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): Test is an operator.
 /// \p Unordered is what compare gives for a NaN, which must fail \p Test.
 #define RELATION(Name, Encoded, Format, Test, Unordered)                       \
   HELPER int __aeabi_##Name(Encoded A, Encoded B) {                            \
     return compare(Format, A, B, Unordered) Test 0;                            \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define ARITHMETIC(Letter, Encoded, Format)                                    \
   OPERATION(Letter##add, Encoded, Format, add)                                 \
