@@ -1,6 +1,7 @@
 #include "target/arch/Architecture.h"
 #include "target/arch/OpenBits.h"
 
+#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/APSInt.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Intrinsics.h"
