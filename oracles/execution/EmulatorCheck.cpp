@@ -1,6 +1,6 @@
 #include "oracles/execution/EmulatorCheck.h"
 
-#include "oracles/execution/GlueCompiler.h"
+#include "oracles/execution/Probe.h"
 #include "support/Breakdown.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -21,16 +21,8 @@ static bool passesProbe(const EmulatorDoubt &Doubt, const TargetSpec &Target,
   OS << "define void @probe() naked {\n  call void asm sideeffect \"";
   printEscapedString(join(split(Doubt.Probe, '$'), "$$"), OS);
   OS << "\", \"\"()\n  unreachable\n}\n";
-  auto Built = expectedToOptional(
-      Tools.compile({CaseKind::IR, Text}, glueOptions(Target)));
-  if (!Built || Built->Failure)
-    return false;
-  auto Symbols = expectedToOptional(Machine.load(StringRef(Built->Output), {}));
-  if (!Symbols)
-    return false;
-  auto Ran = expectedToOptional(
-      Machine.run(Symbols->lookup("probe"), MachineCall(), 1));
-  return Ran && Ran->front().End == MachineResult::Ending::Returned;
+  auto Ran = runProbe(Text, MachineCall(), Target, Tools, Machine);
+  return Ran && Ran->End == MachineResult::Ending::Returned;
 }
 
 Expected<std::string> findMisemulated(const TestCase &Case,

@@ -1,6 +1,6 @@
 #include "oracles/execution/HelperCheck.h"
 
-#include "oracles/execution/GlueCompiler.h"
+#include "oracles/execution/Probe.h"
 #include "support/Breakdown.h"
 #include "target/exec/Arena.h"
 #include "target/ir/IRText.h"
@@ -65,22 +65,12 @@ static bool failsProbe(const RoundTrip &Trip, const TargetSpec &Target,
   std::string Text = formatv(ProbeText, Trip.Tested, Trip.Real, Trip.There,
                              Trip.Back, unsigned(Divisor), Trip.From,
                              Trip.From.starts_with("i") ? "zext" : "uitofp");
-  auto Built = expectedToOptional(
-      Tools.compile({CaseKind::IR, Text}, glueOptions(Target)));
-  if (!Built || Built->Failure)
-    return false;
-  auto Symbols = expectedToOptional(Machine.load(StringRef(Built->Output), {}));
-  if (!Symbols)
-    return false;
   MachineCall Call{.WriteBefore = {{arena::Arguments, {Dividend}}},
                    .ReadAfter = {{arena::Result, 1}}};
-  auto Ran = expectedToOptional(Machine.run(Symbols->lookup("probe"), Call, 1));
-  if (!Ran)
-    return false;
-  const MachineResult &Result = Ran->front();
-  return Result.End == MachineResult::Ending::Faulted ||
-         (Result.End == MachineResult::Ending::Returned &&
-          Result.Read[0][0] != Dividend % Divisor);
+  auto Ran = runProbe(Text, Call, Target, Tools, Machine);
+  return Ran && (Ran->End == MachineResult::Ending::Faulted ||
+                 (Ran->End == MachineResult::Ending::Returned &&
+                  Ran->Read[0][0] != Dividend % Divisor));
 }
 
 static bool callsHelper(StringRef Object, const Module &Source) {

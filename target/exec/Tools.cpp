@@ -17,7 +17,6 @@ static std::string packageOf(StringRef Program) {
       .Case("clang++", "clang")
       .Case("ld.lld", "lld")
       .Case("wasm-ld", "lld")
-      .Case("llvm-objcopy", "llvm")
       .Case("node", "nodejs")
       .Case("mspdebug", "mspdebug")
       .Default("");
@@ -25,7 +24,7 @@ static std::string packageOf(StringRef Program) {
 
 Expected<std::string> findTool(StringRef Name, const TargetSpec &Spec) {
   std::string Package = packageOf(Name);
-  if (is_contained<StringRef>({"clang", "lld", "llvm"}, Package))
+  if (Package == "clang" || Package == "lld")
     if (auto Same = expectedToOptional(
             findProgram((Name + "-" + Twine(__clang_major__)).str())))
       return *Same;
