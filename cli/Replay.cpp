@@ -1,6 +1,7 @@
 // iselfuzz replay
 
 #include "triage/evidence/Replay.h"
+#include "cli/BaselineOption.h"
 #include "cli/CheckOptions.h"
 #include "support/Escape.h"
 #include "support/Parallel.h"
@@ -24,7 +25,12 @@ static ValueOption<std::string>
     KnownFile(Replay, "known", cl::value_desc("file"),
               cl::desc("Known failures, which leave the exit status at 0"));
 static ValueOption<bool> Json(Replay, "json", cl::desc("Write JSON Lines"));
+static ValueOption<int64_t>
+    Since(Replay, "since", cl::value_desc("seconds since 1970"),
+          cl::desc("Only the findings that were first seen or came back then "
+                   "or later"));
 static LlcFlag Llc(Replay);
+static BaselineFlag Baseline(Replay);
 
 namespace {
 struct Entry {
@@ -79,11 +85,14 @@ static Error selectAll(Selection &Work) {
   Work.All = Work.Campaign->loadFindings(
       [&](Error Damage) { Work.skip(std::move(Damage)); });
   for (const Finding &Found : Work.All)
-    Work.Chosen.push_back({Found, Work.Campaign->pathOf(Found), {}});
+    if (!Since.getNumOccurrences() || Found.firstTime() >= Since ||
+        (!Found.isFixed() && Found.StatusTime >= Since))
+      Work.Chosen.push_back({Found, Work.Campaign->pathOf(Found), {}});
   return Error::success();
 }
 
 static Error replayChosen(Selection &Work, const Toolchain &Tools,
+                          const std::optional<Toolchain> &Before,
                           unsigned Threads) {
   Replayer Shared(Work.All);
   auto ReplayOne = [&](Entry &Each, Judge &TheJudge) -> Error {
@@ -102,20 +111,34 @@ static Error replayChosen(Selection &Work, const Toolchain &Tools,
     Work.skip(std::move(Damage));
     return Error::success();
   };
-  return forEachInParallel<Judge>(Work.Chosen, Threads, ReplayOne, Tools);
+  return forEachInParallel<Judge>(Work.Chosen, Threads, ReplayOne, Tools,
+                                  Before);
 }
 
 static StringRef outcomeName(const Replayed &Result) {
   return Result.Status ? nameOf(*Result.Status) : "inconclusive";
 }
 
+static bool fails(const Entry &Each) {
+  return Each.Result && Each.Result->Status &&
+         *Each.Result->Status != FindingStatus::Fixed;
+}
+
+static bool isRegression(const Entry &Each) {
+  return Baseline.isGiven() && fails(Each) && Each.Found.isRegression();
+}
+
 static void print(const Entry &Each, const Replayed &Result, bool IsKnown) {
   const Finding &Found = Each.Found;
   if (!Json) {
-    outs() << formatv("{0}{1}: {2}\n    {3}\n", outcomeName(Result),
+    outs() << formatv("{0}{1}: {2}\n    {3}\n",
+                      isRegression(Each) ? "regression" : outcomeName(Result),
                       IsKnown ? " (known)" : "",
                       printableLine(Found.Name.str()),
                       printableLine(Each.Folder));
+    if (Baseline.isGiven() && fails(Each))
+      outs() << "    baseline: "
+             << printableLine(Found.best().Before->describe()) << '\n';
     if (!Result.NewAlias.empty())
       outs() << "    now also: " << printableLine(Result.NewAlias) << '\n';
     if (!Result.Reason.empty())
@@ -128,6 +151,8 @@ static void print(const Entry &Each, const Replayed &Result, bool IsKnown) {
                                           {"outcome", outcomeName(Result)},
                                           {"status", nameOf(Found.Status)},
                                           {"known", IsKnown}});
+  if (Baseline.isGiven())
+    Line["regression"] = isRegression(Each);
   if (!Result.NewAlias.empty())
     Line["alias"] = printableLine(Result.NewAlias);
   if (!Result.Reason.empty())
@@ -145,16 +170,19 @@ static ExitStatus report(const Selection &Work, const KnownFailures &Known,
     bool IsKnown = Known.match(Each.Found, Work.All);
     print(Each, *Each.Result, IsKnown);
     ++Counts[outcomeName(*Each.Result)];
-    if (std::optional<FindingStatus> Status = Each.Result->Status) {
-      AnyJudged = true;
-      AnyFails |= *Status != FindingStatus::Fixed && !IsKnown;
-    }
+    AnyJudged |= Each.Result->Status.has_value();
+    AnyFails |=
+        (Baseline.isGiven() ? isRegression(Each) : fails(Each)) && !IsKnown;
   }
   (Json ? errs() : outs()) << formatv(
       "LLVM {0}: {1} back, {2} failing, {3} fixed, {4} inconclusive, {5} "
-      "damaged\n",
+      "damaged{6}\n",
       Tools.Version, Counts.lookup("back"), Counts.lookup("failing"),
-      Counts.lookup("fixed"), Counts.lookup("inconclusive"), Work.Damaged);
+      Counts.lookup("fixed"), Counts.lookup("inconclusive"), Work.Damaged,
+      Baseline.isGiven()
+          ? formatv("; regressions: {0}", count_if(Work.Chosen, isRegression))
+                .str()
+          : "");
   bool IsEmpty = Work.Chosen.empty() && !Work.Damaged;
   return exitStatus(AnyFails, AnyJudged || IsEmpty);
 }
@@ -166,6 +194,9 @@ static Expected<ExitStatus> replayAll() {
   Expected<Toolchain> Tools = Llc.toolchain();
   if (!Tools)
     return Tools.takeError();
+  auto Before = Baseline.toolchain(*Tools);
+  if (!Before)
+    return Before.takeError();
   KnownFailures Known;
   if (KnownFile.getNumOccurrences())
     if (Error Failure = KnownFailures::read(KnownFile).moveInto(Known))
@@ -175,8 +206,9 @@ static Expected<ExitStatus> replayAll() {
   bool IsOne = isFindingFolder(Path);
   if (Error Failure = IsOne ? selectOne(Work) : selectAll(Work))
     return Failure;
-  if (Error Failure = replayChosen(Work, *Tools, *Threads))
+  if (Error Failure = replayChosen(Work, *Tools, *Before, *Threads))
     return Failure;
+  std::ranges::stable_partition(Work.Chosen, isRegression);
   if (IsOne && Work.Damaged)
     return ExitStatus::BadInput;
   return report(Work, Known, *Tools);

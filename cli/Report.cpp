@@ -43,10 +43,11 @@ static ValueOption<std::string> ErrorsSinceText(
 static ListOption<std::string>
     GivenErrors(Reporter, "error", cl::value_desc("text"),
                 cl::desc("Also tell of this error, which no run has stored"));
-static ValueOption<bool>
-    FailIfNew(Reporter, "fail-if-new",
-              cl::desc("Exit with 1 if anything is new or back, and with 2 if "
-                       "not all was checked"));
+static ValueOption<bool> FailIfNew(
+    Reporter, "fail-if-new",
+    cl::desc(
+        "Exit with 1 if anything is a regression, new or back, and with 2 if "
+        "not all was checked"));
 static ValueOption<bool> Json(Reporter, "json", cl::desc("Write JSON Lines"));
 
 static Expected<std::optional<int64_t>>
@@ -129,11 +130,19 @@ static void printJson(const Report &Told, StringRef Page) {
   for (Standing Which : {Standing::New, Standing::Back, Standing::Failing,
                          Standing::Known, Standing::Fixed})
     Summary[standingName(Which)] = Told.count(Which);
+  Summary["regressions"] = Told.countRegressions();
+  Summary["newly_found"] = Told.countOnlyFound();
+  if (Told.Changes)
+    Summary["changes"] = *Told.Changes;
+  if (!Told.Worse.empty())
+    Summary["worse_code"] = Told.Worse;
+  if (!Told.Touched.empty())
+    Summary["touched_functions"] = Told.Touched;
   outs() << std::move(Summary) << '\n';
 }
 
 static void printText(const Report &Told, StringRef Page) {
-  outs() << renderNews(Told);
+  outs() << renderNews(Told) << renderReview(Told);
   for (const std::string &Cause : Told.Errors)
     outs() << "error: " << printableLine(Cause) << '\n';
   outs() << formatv("{0}; {1}. See {2}\n", Told.headline(), Told.describeRest(),

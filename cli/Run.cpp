@@ -1,13 +1,17 @@
 // iselfuzz run
 
+#include "cli/BaselineOption.h"
 #include "cli/CheckOptions.h"
 #include "fuzzers/campaign/Campaign.h"
 #include "fuzzers/engines/EngineRun.h"
 #include "fuzzers/registry/Generators.h"
 #include "support/Escape.h"
+#include "support/Files.h"
 #include "support/Interrupt.h"
 #include "target/compile/SelectorSupport.h"
 #include "triage/report/Report.h"
+#include "triage/report/SideBySide.h"
+#include "triage/store/Generated.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -55,6 +59,10 @@ static ValueOption<bool> Json(Run, "json", cl::desc("Write JSON Lines"));
 static TargetFlags Targets(Run);
 static PipelineFlags Pipelines(Run);
 static LlcFlag Llc(Run);
+static BaselineFlag Baseline(Run);
+static ValueOption<bool> CompareSelectors(
+    Run, "compare-selectors",
+    cl::desc("Report where GlobalISel's code is longer than SelectionDAG's"));
 
 static Error readLimits(CampaignPlan &Plan) {
   constexpr double MaxSeconds = 1e8;
@@ -122,7 +130,7 @@ static Error chooseGenerators(CampaignPlan &Plan) {
     if (!Source)
       return Source.takeError();
     auto Suits = [&](const TargetSpec &Spec) {
-      return (*Source)->weightOn(Spec, Plan.Tools.Major) > 0;
+      return (*Source)->weightOn(Spec, Plan.oldestVersion()) > 0;
     };
     if ((*Source)->Needs.empty() ||
         any_of(Plan.Targets, [&](auto &Sets) { return any_of(Sets, Suits); }))
@@ -136,6 +144,7 @@ static Error chooseGenerators(CampaignPlan &Plan) {
 static Expected<CampaignPlan> makePlan() {
   CampaignPlan Plan{.Selectors = Pipelines.selectors(),
                     .Levels = Pipelines.levels({0, 0, 1, 2, 2, 2, 2, 3, 3}),
+                    .ComparesSelectors = CompareSelectors,
                     .Corpora = Corpora,
                     .WantsGuidance = !Unguided,
                     .ProgramFolder = ProgramFolder};
@@ -145,6 +154,10 @@ static Expected<CampaignPlan> makePlan() {
     return Failure;
   if (Error Failure = Llc.toolchain().moveInto(Plan.Tools))
     return Failure;
+  if (Error Failure = Baseline.toolchain(Plan.Tools).moveInto(Plan.Baseline))
+    return Failure;
+  if (CompareSelectors && !is_contained(Plan.Selectors, Selector::GlobalISel))
+    return createStringError("--compare-selectors needs the selector gisel");
   if (Error Failure = chooseGenerators(Plan))
     return Failure;
   Judge Probe;
@@ -173,6 +186,8 @@ static std::string describeRates(const RunRecord &Record) {
       Text += formatv("; {0} {1}% compiled {2}% executed", nameOf(Which),
                       Share(Counts.Compiled), Share(Counts.Executed));
   }
+  if (Record.Changes)
+    Text += formatv("; {0} changed", Record.Changes->Changed);
   StringRef Lead = "; ";
   for (const char *Kind : {"blocks", "opcodes", "kept"})
     if (auto Count = Record.Reached.find(Kind);
@@ -253,12 +268,33 @@ static void printJson(const CampaignResult &Result,
 /// What matters most comes last, where a terminal still shows it.
 static void printText(const RunRecord &Record, const Report &Told,
                       const CampaignFolder &Folder, StringRef Page) {
+  if (Record.Changes)
+    outs() << renderRegressions(Told) << renderReview(Told);
   outs() << formatv("{0} findings in {1}. Seed {2}: {3}\n",
                     Told.Findings.size() - Told.count(Standing::Fixed),
-                    Folder.Path, Record.Seed, describeRates(Record))
-         << renderOpenFindings(Told);
+                    Folder.Path, Record.Seed, describeRates(Record));
+  if (Record.Changes)
+    outs() << formatv("{0}; {1}.\n", Told.headline(), Told.describeRest());
+  else
+    outs() << renderReview(Told) << renderOpenFindings(Told);
   if (!Page.empty())
     outs() << "See " << printableLine(Page) << '\n';
+}
+
+/// The run's record holds the same, so these are only for convenience.
+static Error saveWorseCode(ArrayRef<WorseCase> Worse, StringRef Folder) {
+  FolderContents Files;
+  for (const WorseCase &Each : Worse) {
+    Files[Each.File] = Each.Text;
+    Files[Each.Id + ".txt"] = Each.title() + '\n' + shellCommand(Each.Command) +
+                              "\n\n" + sideBySide(Each);
+  }
+  std::string Path = joinPath(Folder, "worse-code");
+  if (Files.empty())
+    return Error::success();
+  if (Error Failure = createFolder(Path))
+    return Failure;
+  return writeGenerated(Path, Files, IfEdited::Stays);
 }
 
 static Expected<ExitStatus> runAndList() {
@@ -290,6 +326,10 @@ static Expected<ExitStatus> runAndList() {
   // The findings are stored, and `report` can make the page from them.
   if (Error Failure = savePage(Told, **Folder).moveInto(Page))
     printWarning(toString(std::move(Failure)));
+  if (Error Failure = saveWorseCode(Result->Run.Worse, Out))
+    printWarning(toString(std::move(Failure)));
+  if (Json && Told.Changes && !Told.Changes->Changed)
+    printWarning(Told.Changes->describe());
   if (Json)
     printJson(*Result, **Folder);
   else
@@ -308,7 +348,8 @@ static Expected<ExitStatus> runAndList() {
   for (const Finding &Found : Result->Findings) {
     if (!Found.Sightings.contains(Result->Run.Id))
       continue;
-    if (!Known.match(Found, Result->Findings))
+    if (!Known.match(Found, Result->Findings) &&
+        (!Plan->Baseline || Found.regressedSince(Result->Run.StartTime)))
       return ExitStatus::Found;
     Judged = true;
   }

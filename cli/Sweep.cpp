@@ -1,6 +1,7 @@
 // iselfuzz sweep
 
 #include "fuzzers/sweep/Sweep.h"
+#include "cli/BaselineOption.h"
 #include "cli/TargetOptions.h"
 #include "fuzzers/sweep/SweepReport.h"
 #include "support/Files.h"
@@ -16,6 +17,7 @@ static ListOption<std::string>
     Opcodes(Sweep, "opcode", cl::desc("Sweep only these, such as G_ADD,G_ZEXT"),
             cl::value_desc("names"), cl::CommaSeparated);
 static JobsFlag Jobs(Sweep);
+static BaselineFlag Baseline(Sweep);
 static ValueOption<std::string>
     Out(Sweep, "out",
         cl::desc("Where to write the cases, the JSON and the heat map"),
@@ -27,9 +29,9 @@ static ValueOption<bool> Json(Sweep, "json", cl::desc("Write JSON Lines"));
 
 static Expected<ExitStatus> showDiff() {
   if (Diff.size() != 2 || Targets.anyGiven() || !Opcodes.empty() ||
-      !Out.empty())
-    return createStringError(
-        "--diff takes two sweeps, and no target, --opcode or --out");
+      !Out.empty() || Baseline.isGiven())
+    return createStringError("--diff takes two sweeps, and no target, "
+                             "--opcode, --baseline or --out");
   Expected<SweepResult> Before = readSweep(Diff[0]);
   if (!Before)
     return Before.takeError();
@@ -75,9 +77,13 @@ static Expected<ExitStatus> sweep() {
       Error Failure = checkLlcOptions(Toolchain::linked(), *Target, Host))
     return Failure;
 
+  auto Before = Baseline.toolchain(Toolchain::linked());
+  if (!Before)
+    return Before.takeError();
   Expected<SweepResult> Result = runSweep({.Target = std::move(*Target),
                                            .Opcodes = Opcodes,
                                            .Jobs = *Threads,
+                                           .Baseline = std::move(*Before),
                                            .Folder = Out,
                                            .OnProgress = showProgress});
   if (!Result)
@@ -85,12 +91,17 @@ static Expected<ExitStatus> sweep() {
   if (Json) {
     for (const Cell &Entry : Result->Cells)
       outs() << toJSON(Entry) << '\n';
+    if (Result->Changes)
+      errs() << Result->Changes->describe() << '\n';
   } else {
     printSweep(outs(), *Result);
     outs() << "heat map: " << joinPath(Out, HeatMapFileName) << '\n';
   }
-  return exitStatus(std::ranges::any_of(Result->Cells, isFault, &Cell::Status),
-                    std::ranges::any_of(Result->Cells, works, &Cell::Status));
+  return exitStatus(
+      Result->Changes
+          ? Result->countRegressions() > 0
+          : std::ranges::any_of(Result->Cells, isFault, &Cell::Status),
+      std::ranges::any_of(Result->Cells, works, &Cell::Status));
 }
 
 } // namespace iselfuzz

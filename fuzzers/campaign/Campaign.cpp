@@ -1,6 +1,7 @@
 #include "fuzzers/campaign/Campaign.h"
 
 #include "fuzzers/campaign/Resume.h"
+#include "fuzzers/campaign/Reviewer.h"
 #include "fuzzers/campaign/RoundPrograms.h"
 #include "fuzzers/campaign/Supervisor.h"
 #include "support/Breakdown.h"
@@ -36,7 +37,12 @@ public:
            Clock::time_point Start)
       : Supervisor(Plan, Folder, Listener, From.Seed, Start),
         Rounds(Plan, From.Seed, std::move(From.Position), std::move(Cases)),
-        Triage(Known, WindDown, std::move(From.Examined)) {}
+        Triage(Known, WindDown, std::move(From.Examined)) {
+    if (Plan.Baseline) {
+      Run.Changes.emplace();
+      Run.BaselineVersion = Plan.Baseline->Version;
+    }
+  }
 
 private:
   bool isStopping() const {
@@ -49,9 +55,9 @@ private:
   Error saveResumeState(RunRecord &Now, bool IsLast) override;
 
   Error work();
-  Error play(const Round &Next, Judge &TheJudge);
+  Error play(const Round &Next, Judge &TheJudge, Reviewer &Review);
   Error judgeBatch(ArrayRef<Program> Programs, const Round &Next,
-                   Judge &TheJudge, RoundReport &Report,
+                   Judge &TheJudge, Reviewer &Review, RoundReport &Report,
                    std::vector<FailingCase> &Failures);
 
   /// When no more work is begun, so that what is begun can end in time: a tenth
@@ -61,6 +67,7 @@ private:
   Clock::time_point LastFullySaved = Start;
   Schedule Rounds;
   Intake Triage;
+  WorseCode Worse;
 };
 } // namespace
 
@@ -92,7 +99,8 @@ static void addToOutcome(Outcome &Result, const Judgement &Seen, bool Teaches) {
 }
 
 Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
-                           Judge &TheJudge, RoundReport &Report,
+                           Judge &TheJudge, Reviewer &Review,
+                           RoundReport &Report,
                            std::vector<FailingCase> &Failures) {
   std::vector<std::unique_ptr<Subject>> Owned;
   SmallVector<Subject *> Subjects;
@@ -111,17 +119,22 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
   Selector Teacher = listsSelector(Next.Target, Selector::GlobalISel)
                          ? Selector::GlobalISel
                          : Selector::DAG;
-  for (Selector Which : Plan.Selectors) {
+  for (Selector Which : Next.Selectors) {
     if (!listsSelector(Next.Target, Which))
       continue;
-    auto All = TheJudge.judgeEach(Subjects, Which, Next.OptLevel,
-                                  CompileMode::Quick, Rounds.probes());
+    auto All = TheJudge.judgeEach(
+        Subjects, Which, Next.OptLevel, CompileMode::Quick, Rounds.probes(),
+        [&](const Subject &Tested, const CompileResult &Own) {
+          return Review.compare(Tested, Own, Next, Which);
+        });
     if (!All)
       return All.takeError();
     for (auto [Index, Tested, Seen] : zip_equal(Places, Subjects, *All)) {
       retireBlocks(Seen.Reached);
       addToOutcome(Report.Outcomes[First + Index], Seen, Which == Teacher);
       Seen.Reached = {};
+      if (Review.note(*Tested, Seen, Next, Which))
+        Report.Outcomes[First + Index].ChangedWith.push_back(Which);
       Counts[nameOf(Which).str()] += tallyOf(Seen, Programs[Index]);
       if (Seen.verdict() == Verdict::Inconclusive)
         Why = Seen.reason();
@@ -138,14 +151,16 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
   if (!Why.empty())
     WhyInconclusive[Next.Target.Name] = Why;
   Run.Defined += Defined;
+  if (ChangeTally Changes = Review.endBatch(); Run.Changes)
+    *Run.Changes += Changes;
   for (const auto &[Which, More] : Counts)
     Run.Tallies[Next.Target.Name][Which] += More;
   return Error::success();
 }
 
-Error Campaign::play(const Round &Next, Judge &TheJudge) {
+Error Campaign::play(const Round &Next, Judge &TheJudge, Reviewer &Review) {
   Clock::time_point Begun = Clock::now();
-  auto Programs = programsOf(Next, Plan.Tools.Major, TheJudge.Host);
+  auto Programs = programsOf(Next, Plan.oldestVersion(), TheJudge.Host);
   if (!Programs)
     return Programs.takeError();
   if (!Plan.ProgramFolder.empty())
@@ -156,33 +171,37 @@ Error Campaign::play(const Round &Next, Judge &TheJudge) {
   for (ArrayRef Rest(*Programs); !Rest.empty() && !childrenAbandoned();) {
     ArrayRef Batch = Rest.take_front(BatchSize);
     Rest = Rest.drop_front(Batch.size());
-    if (Error Failure = judgeBatch(Batch, Next, TheJudge, Report, Failures))
+    if (Error Failure =
+            judgeBatch(Batch, Next, TheJudge, Review, Report, Failures))
       return Failure;
   }
   Report.Seconds = secondsSince(Begun);
   // Before triage, which may take seconds that other jobs should not wait for.
   Rounds.report(Next, std::move(Report));
-  for (const FailingCase &Failing : Failures)
-    if (!childrenAbandoned())
-      if (Error Failure = Triage.admit(Failing, Next.origin(), TheJudge))
-        return Failure;
+  if (Error Failure =
+          Review.sift(std::move(Failures), [&](const FailingCase &Failing) {
+            return Triage.admit(Failing, Next.origin(), TheJudge);
+          }))
+    return Failure;
+  Review.lookForWorseCode(Worse, WindDown);
   return Error::success();
 }
 
 Error Campaign::work() {
-  Judge TheJudge(Plan.Tools);
+  Judge TheJudge(Plan.Tools, Plan.Baseline);
+  Reviewer Review(Plan, TheJudge, Start);
   if (Error Failure = Triage.blameStored(TheJudge))
     return Failure;
-  double SecondsReducing = 0;
+  // Regressions are reduced as they come, so only old bugs would be waiting.
+  Ration ForReduction{Plan.Baseline ? ReductionShare / 5 : ReductionShare};
   bool RoundsLeft = true;
   while (!isStopping()) {
-    Clock::time_point Before = Clock::now();
-    if (!RoundsLeft || SecondsReducing < ReductionShare * secondsSince(Start) ||
-        Before > timeAt(FinalStretch)) {
-      Expected<bool> Reduced = Triage.reduceNext(TheJudge);
+    if (!RoundsLeft || ForReduction.isLeft(Start) ||
+        (!Plan.Baseline && Clock::now() > timeAt(FinalStretch))) {
+      Expected<bool> Reduced =
+          ForReduction.spendOn([&] { return Triage.reduceNext(TheJudge); });
       if (!Reduced)
         return Reduced.takeError();
-      SecondsReducing += secondsSince(Before);
       if (*Reduced)
         continue;
       if (!RoundsLeft)
@@ -191,7 +210,7 @@ Error Campaign::work() {
     std::optional<Round> Next = Rounds.next();
     RoundsLeft = Next.has_value();
     if (Next)
-      if (Error Failure = play(*Next, TheJudge))
+      if (Error Failure = play(*Next, TheJudge, Review))
         return Failure;
   }
   return Error::success();
@@ -211,6 +230,7 @@ void Campaign::tick() {
 void Campaign::updateCounts() {
   Run.CodegenSeconds = codegenSecondsUsed();
   Run.Reached = Rounds.reached();
+  Run.Worse = Worse.cases();
 }
 
 Error Campaign::saveResumeState(RunRecord &Now, bool IsLast) {

@@ -15,6 +15,10 @@ struct CampaignPlan {
   /// A level that is listed twice is chosen twice as often.
   std::vector<unsigned> Levels;
   Toolchain Tools;
+  /// The compiler before a patch. The run then goes for what the patch changes.
+  std::optional<Toolchain> Baseline;
+  /// Whether GlobalISel's code is measured against SelectionDAG's.
+  bool ComparesSelectors = false;
   /// Folders of the user's own cases, to judge and to mutate.
   std::vector<std::string> Corpora;
   bool WantsGuidance = true;
@@ -31,8 +35,16 @@ struct CampaignPlan {
   std::optional<uint64_t> Programs;
   unsigned Jobs = 1;
 
-  /// An external llc gives no coverage.
-  bool isGuided() const { return WantsGuidance && Tools.isLinked(); }
+  /// An external llc gives no coverage, but it may differ from a baseline.
+  bool isGuided() const {
+    return WantsGuidance && (Tools.isLinked() || Baseline);
+  }
+  /// Whether programs are kept, in the folder too, for their coverage.
+  bool followsCoverage() const { return isGuided() && !Baseline; }
+  /// The oldest LLVM that must be able to read the programs.
+  unsigned oldestVersion() const {
+    return std::min(Tools.Major, Baseline ? Baseline->Major : Tools.Major);
+  }
 };
 
 } // namespace iselfuzz

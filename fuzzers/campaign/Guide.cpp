@@ -41,7 +41,7 @@ std::string Guide::corpusFolder(size_t Target) const {
 
 void Guide::addToAllSets(size_t Target, const SharedCase &Case) {
   for (size_t Set = 0; Set < Plan.Targets[Target].size(); ++Set)
-    pool({Target, Set}, Case->Kind).add(Case, PresumedGain);
+    pool({Target, Set}, Case->Kind).add(Case, Plan.Baseline ? 1 : PresumedGain);
 }
 
 Error Guide::loadImports(Worker &Host, function_ref<void(Error)> Warn) {
@@ -107,6 +107,8 @@ void Guide::startProbes(Worker &Host, function_ref<void(Error)> Warn) {
 std::vector<std::string> Guide::chooseStored(uint64_t Seed) const {
   Random Rng(Seed);
   std::vector<std::string> Chosen;
+  if (!Plan.followsCoverage())
+    return Chosen;
   for (auto [Target, Sets] : enumerate(Plan.Targets)) {
     std::vector<std::string> Files =
         expectedToOptional(listFolder(joinPath(Folder, corpusFolder(Target))))
@@ -163,9 +165,10 @@ Expected<Guide> Guide::load(const CampaignPlan &Plan, StringRef Folder,
   Worker Host;
   if (Error Failure = Loaded.loadImports(Host, Warn))
     return Failure;
-  if (Plan.isGuided()) {
+  if (Plan.isGuided())
     if (Error Failure = Loaded.loadStored(From, Warn))
       return Failure;
+  if (Plan.followsCoverage()) {
     Loaded.loadSeeds(Host, Warn);
     if (sys::fs::exists(joinPath(Folder, ReachedFile)))
       if (Error Damage = ReachedSet::load(Folder).moveInto(Loaded.Reached))
@@ -187,17 +190,29 @@ static unsigned worthOf(const Outcome &Kept, unsigned Gain) {
   return Gain;
 }
 
-Guide::Yield Guide::learn(std::optional<uint64_t> Round, Machine Where,
-                          unsigned OptLevel, MutableArrayRef<Outcome> Outcomes,
-                          double Seconds) {
-  const TargetSpec &Spec = Plan.Targets[Where.Target][Where.Set];
+unsigned Guide::gainOf(const Outcome &Judged, StringRef TargetName) {
+  constexpr unsigned ForChange = 8, ForNewTrait = 16, MaxTraits = 4;
+  unsigned Covered = Reached.add(TargetName, Judged.Reached);
+  if (!Plan.Baseline)
+    return Covered;
+  if (Judged.ChangedWith.empty())
+    return 0;
+  // Where a patch changes much, its commonest effect must not take all the
+  // time.
+  unsigned New = count_if(Judged.Traits, [&](StringRef Trait) {
+    return ChangedTraits.insert(Trait).second;
+  });
+  return ForChange + ForNewTrait * std::min(New, MaxTraits);
+}
+
+Guide::Yield Guide::learn(std::optional<uint64_t> Round, StringRef TargetName,
+                          MutableArrayRef<Outcome> Outcomes, double Seconds) {
   // The time, and then each program's gain and whether it timed out.
   std::vector<unsigned> Figures{
       Plan.Programs ? 0 : static_cast<unsigned>(std::min(Seconds, 1e3) * 1e6)};
   for (const Outcome &Each : Outcomes)
-    Figures.push_back(
-        2 * std::min(Reached.add(Spec.Name, Each.Reached), MaxGain) +
-        Each.TimedOut);
+    Figures.push_back(2 * std::min(gainOf(Each, TargetName), MaxGain) +
+                      Each.TimedOut);
   if (!Plan.isGuided())
     return {};
   if (Decisions && Round)
@@ -211,14 +226,20 @@ Guide::Yield Guide::learn(std::optional<uint64_t> Round, Machine Where,
       continue;
     Total.Gain += Gain;
     ++Kept;
-    unsigned Worth = worthOf(Each, Gain);
-    auto Case = std::make_shared<const TestCase>(std::move(Each.Case));
-    pool(Where, Case->Kind).add(Case, Worth);
-    Unsaved.emplace_back(joinPath(corpusFolder(Where.Target),
-                                  corpusFileName(*Case, Spec, OptLevel)),
-                         Case);
+    Each.Worth = worthOf(Each, Gain);
   }
   return Total;
+}
+
+void Guide::keep(Machine Where, unsigned OptLevel, Outcome &Good) {
+  auto Case = std::make_shared<const TestCase>(std::move(Good.Case));
+  pool(Where, Case->Kind).add(Case, Good.Worth);
+  if (Plan.followsCoverage())
+    Unsaved.emplace_back(
+        joinPath(corpusFolder(Where.Target),
+                 corpusFileName(*Case, Plan.Targets[Where.Target][Where.Set],
+                                OptLevel)),
+        Case);
 }
 
 std::map<std::string, uint64_t> Guide::counts() const {
@@ -243,7 +264,7 @@ Error Guide::save(bool Everything) {
   if (Decisions)
     if (Error Failure = Decisions->flush())
       return Failure;
-  if (!Everything || !Plan.isGuided())
+  if (!Everything || !Plan.followsCoverage())
     return Error::success();
   return writeFile(joinPath(Folder, ReachedFile), Reached.encode());
 }

@@ -1,5 +1,6 @@
-// What a campaign knows of coverage: what was reached, and the cases that are
-// worth mutating. It owns corpus/ and guidance/ in the campaign's folder.
+// What a campaign knows of coverage and of a patch: what was reached, and the
+// cases that are worth mutating. It owns corpus/ and guidance/ in the
+// campaign's folder.
 
 #pragma once
 
@@ -7,6 +8,7 @@
 #include "fuzzers/campaign/Journal.h"
 #include "fuzzers/campaign/Pool.h"
 #include "fuzzers/campaign/Reached.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace iselfuzz {
 
@@ -32,9 +34,13 @@ struct Outcome {
   /// If so, its mutants would mostly get no further.
   bool FailsToSelect = false;
   std::optional<Feedback> Teaches;
+  /// The selectors with which the baseline compiles it differently.
+  SmallVector<Selector, 2> ChangedWith;
   /// This depends on timing, so only the journal may decide what follows from
   /// it. The fields above take a compile that timed out for a good one.
   bool TimedOut = false;
+  /// What Guide::learn makes of it as a parent. 0 if it is not worth keeping.
+  unsigned Worth = 0;
 };
 
 /// Not for threads to share: Schedule holds its lock around each call.
@@ -61,11 +67,14 @@ public:
     /// 0 if later rounds must not depend on timing.
     unsigned Microseconds = 0;
   };
-  /// Keeps those of a round's programs that reached something new. Give
-  /// \p Round if later rounds will depend on this. Outcome::TimedOut is then
-  /// changed to what the journal says.
-  Yield learn(std::optional<uint64_t> Round, Machine Where, unsigned OptLevel,
+  /// Sets the worth of each of a round's programs. Give \p Round if later
+  /// rounds will depend on this. Outcome::TimedOut is then changed to what the
+  /// journal says.
+  Yield learn(std::optional<uint64_t> Round, StringRef TargetName,
               MutableArrayRef<Outcome> Outcomes, double Seconds);
+
+  /// Keeps \p Good, which has some worth, as a parent.
+  void keep(Machine Where, unsigned OptLevel, Outcome &Good);
 
   /// What RunRecord::Reached holds. Empty with an external llc.
   std::map<std::string, uint64_t> counts() const;
@@ -89,6 +98,7 @@ private:
   std::vector<std::string> chooseStored(uint64_t Seed) const;
   std::string journalPath(const Start &From) const;
   void addToAllSets(size_t Target, const SharedCase &Case);
+  unsigned gainOf(const Outcome &Judged, StringRef TargetName);
   bool generates(CaseKind Kind) const;
   std::string corpusFolder(size_t Target) const;
 
@@ -96,6 +106,8 @@ private:
   const std::string Folder;
   std::vector<std::vector<std::array<Pool, 2>>> Pools;
   ReachedSet Reached;
+  /// The traits of the programs that the patch has changed.
+  StringSet<> ChangedTraits;
   std::optional<Journal> Decisions;
   /// By their paths in Folder.
   std::vector<std::pair<std::string, SharedCase>> Unsaved;

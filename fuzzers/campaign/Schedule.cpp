@@ -31,6 +31,8 @@ SchedulePosition startOf(const CampaignPlan &Plan) {
     Words += ' ' + Source->Name.str();
   for (Selector Which : Plan.Selectors)
     Words += ' ' + nameOf(Which).str();
+  if (Plan.Baseline)
+    Words += " baseline";
   return {.PlanKey = utohexstr(xxh3_64bits(Words)),
           .Models = std::vector<Steering>(Plan.Targets.size() *
                                           Plan.Generators.size())};
@@ -55,8 +57,8 @@ static std::vector<Shares::Prior> armsOf(const Generator *Source,
     std::vector<double> Weights = {1};
     if (Source)
       Weights = Plan.isGuided()
-                    ? Source->StyleWeights(Spec, Plan.Tools.Major)
-                    : std::vector{Source->weightOn(Spec, Plan.Tools.Major)};
+                    ? Source->StyleWeights(Spec, Plan.oldestVersion())
+                    : std::vector{Source->weightOn(Spec, Plan.oldestVersion())};
     Arms.resize(Weights.size() * Sets.size());
     for (auto [Style, Weight] : enumerate(Weights))
       Arms[Style * Sets.size() + Set] = {
@@ -70,11 +72,13 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
                    SchedulePosition Start, Guide Cases)
     : Plan(Plan), Seed(Seed), FirstRound(Start.NextRound),
       Position(std::move(Start)), Cases(std::move(Cases)),
+      Streams(/*StaysGreedy=*/Plan.Baseline.has_value()),
       Judged(Position.Models.size()), ImportsDealt(Plan.Targets.size()) {
   size_t Targets = Plan.Targets.size();
   size_t Sources = Plan.Generators.size() + std::size(Kinds);
   // Until the generators run dry, a fresh program gains more than a mutant.
-  constexpr double PromiseOfMutants = 0.1;
+  // But what a patch changes is seldom drawn afresh.
+  const double PromiseOfMutants = Plan.Baseline ? 1 : 0.1;
   for (size_t Stream = 0; Stream < Sources * Targets; ++Stream) {
     ArrayRef<TargetSpec> Sets = Plan.Targets[Stream % Targets];
     const Generator *Source = Stream / Targets < Plan.Generators.size()
@@ -125,8 +129,14 @@ double Schedule::workOf(const Pending &Done, unsigned Microseconds) {
 
 void Schedule::learn(std::optional<uint64_t> Index, Pending Done) {
   auto [Gain, Microseconds] =
-      Cases.learn(Index, Done.Where, Done.OptLevel, Done.Report->Outcomes,
-                  Done.Report->Seconds);
+      Cases.learn(Index, Plan.Targets[Done.Where.Target].front().Name,
+                  Done.Report->Outcomes, Done.Report->Seconds);
+  for (Outcome &Each : Done.Report->Outcomes) {
+    for (Selector Which : Each.ChangedWith)
+      ++Changed[Which];
+    if (Each.Worth)
+      Cases.keep(Done.Where, Done.OptLevel, Each);
+  }
   if (auto Model = Done.Choice ? modelOf(Done.Choice->Stream) : std::nullopt)
     for (const Outcome &Each : Done.Report->Outcomes) {
       Judged[*Model].record(Each.Traits);
@@ -164,6 +174,20 @@ std::optional<Schedule::Pending> Schedule::dealImports(Round &Next,
     return Pending{.Where = Where};
   }
   return std::nullopt;
+}
+
+/// Most patches concern one selector. Once that shows, the others get few
+/// rounds.
+std::vector<Selector> Schedule::chooseSelectors(Random &Rng) const {
+  constexpr uint64_t TooManyForChance = 20;
+  constexpr double ChanceIfUnchanged = 0.15;
+  std::vector<Selector> Chosen = Plan.Selectors;
+  if (Plan.isGuided() &&
+      any_of(make_second_range(Changed),
+             [](uint64_t Count) { return Count >= TooManyForChance; }) &&
+      !Rng.chance(ChanceIfUnchanged))
+    erase_if(Chosen, [&](Selector Which) { return !Changed.contains(Which); });
+  return Chosen;
 }
 
 /// Another stream may take the place of the one that is due, if it has fallen
@@ -249,8 +273,8 @@ std::optional<Round> Schedule::next() {
   uint64_t Index = Position.NextRound++;
   // Small rounds first, so that a short run still gets everywhere and steering
   // lags by few programs. An external llc gains nothing from large ones.
-  uint64_t Size =
-      std::min<uint64_t>(4 + Index / 16, Plan.Tools.isLinked() ? 96 : 4);
+  uint64_t Largest = !Plan.Tools.isLinked() ? 4 : Plan.Baseline ? 12 : 96;
+  uint64_t Size = std::min<uint64_t>(4 + Index / 16, Largest);
   Random Rng(Random::deriveSeed(Seed, Index * Plan.Shards + Plan.Shard - 1));
   Round Next{
       .Index = Index, .OptLevel = Rng.pick(Plan.Levels), .Seed = Rng.next()};
@@ -258,8 +282,9 @@ std::optional<Round> Schedule::next() {
   if (!Dealt)
     Dealt = dealStream(Next, Size, Rng);
   Next.Target = Plan.Targets[Dealt->Where.Target][Dealt->Where.Set];
-  if (Next.Source && Plan.Tools.Major >= LLVM_VERSION_MAJOR)
+  if (Next.Source && Plan.oldestVersion() >= LLVM_VERSION_MAJOR)
     varyModels(Next.Target, Rng);
+  Next.Selectors = chooseSelectors(Rng);
   Dealt->OptLevel = Next.OptLevel;
   Unlearnt[Index] = std::move(*Dealt);
   Position.Dealt += Next.Count;

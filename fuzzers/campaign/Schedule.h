@@ -23,6 +23,7 @@ struct Round {
   std::vector<SharedCase> Parents, Donors, Imports;
   TargetSpec Target;
   unsigned OptLevel = 2;
+  std::vector<Selector> Selectors = {};
   uint64_t Seed = 0;
   unsigned Count = 0;
   Steering Steer;
@@ -100,6 +101,7 @@ private:
   void openMutation(Machine Where);
   uint64_t affordable(uint64_t Count) const;
   std::optional<Pending> dealImports(Round &Next, uint64_t Size);
+  std::vector<Selector> chooseSelectors(Random &Rng) const;
   Shares::Choice chooseStream(Random &Rng) const;
   Pending dealStream(Round &Next, uint64_t Size, Random &Rng);
 
@@ -124,6 +126,8 @@ private:
   /// For each target. Each import is dealt once for each feature set.
   std::vector<size_t> ImportsDealt;
   std::map<uint64_t, Pending> Unlearnt;
+  /// How many programs the patch has changed, with each selector.
+  std::map<Selector, uint64_t> Changed;
   /// Sums over the rounds that were timed.
   double TimedMicroseconds = 0, TimedUsualWork = 0;
   bool Stopped = false;

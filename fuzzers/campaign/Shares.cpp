@@ -13,7 +13,7 @@ static constexpr double HopedYield = 100;
 /// That part grows, since what still yields late is little but rare opcodes.
 double Shares::evenPart() const {
   constexpr double First = 0.25, Last = 0.75, HalfwayWork = 15'000;
-  double Age = std::pow(TotalWork / HalfwayWork, 2);
+  double Age = StaysGreedy ? 0 : std::pow(TotalWork / HalfwayWork, 2);
   return std::lerp(First, Last, Age / (1 + Age));
 }
 

@@ -25,6 +25,10 @@ public:
     double Worth = 1;
   };
 
+  /// With \p StaysGreedy, what yields gets most of the work however long the
+  /// run.
+  explicit Shares(bool StaysGreedy = false) : StaysGreedy(StaysGreedy) {}
+
   /// \p Promise scales what it is expected to yield at first, and what it gets
   /// even if it yields nothing.
   void addStream(ArrayRef<Prior> Arms, double Promise = 1);
@@ -64,6 +68,7 @@ private:
   };
   double evenPart() const;
 
+  const bool StaysGreedy;
   std::vector<Stream> Streams;
   double TotalWork = 0;
 };

@@ -31,6 +31,9 @@ Expected<const Engine *> chooseEngine(StringRef Name,
   if (!Plan.Tools.isLinked())
     return createStringError(
         "--engine needs the linked LLVM's coverage, so it cannot take --llc");
+  if (Plan.Baseline || Plan.ComparesSelectors)
+    return createStringError("--engine cannot take --baseline or "
+                             "--compare-selectors; give the first to replay");
   if (!Plan.WantsGuidance)
     return createStringError("--engine cannot take --unguided");
   for (const Generator *Source : Plan.Generators)

@@ -7,6 +7,7 @@
 #include "support/Files.h"
 #include "support/Parallel.h"
 #include "target/compile/SelectorSupport.h"
+#include "triage/compare/Baseline.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -111,9 +112,38 @@ static std::string describeCase(const Cell &Result, const TargetSpec &Target,
          " -verify-machineinstrs %s -o -\n";
 }
 
+/// Holds \p Case, which is that of \p Result, to the baseline.
+static Error compare(Cell &Result, const TestCase &Case,
+                     const TargetSpec &Target, Judge &TheJudge,
+                     ChangeTally &Counts) {
+  auto Tested = TheJudge.prepare(Case, "f", Target);
+  if (!Tested)
+    return Tested.takeError();
+  CodeChange Change =
+      compareCode(**Tested, "f",
+                  {Target, OptLevel, Selector::GlobalISel, CompileMode::Quick},
+                  nullptr, Yardstick::Baseline, TheJudge);
+#pragma omp critical
+  Counts += tallyOf(Change);
+  if (works(Result.Status))
+    return Error::success();
+  Result.IsRegression = false;
+  if (Change.IsKnown && !Change.Differs)
+    return Error::success();
+  auto Seen = judgeCase(Case, CompileMode::Quick, Target, TheJudge);
+  if (!Seen || !isFinding(Seen->verdict()))
+    return Seen.takeError();
+  FailingCase Failing = recordJudgement(**Tested, "f", Selector::GlobalISel,
+                                        OptLevel, std::move(*Seen));
+  if (Error Failure = tryOnBaseline(Failing, TheJudge, CompileMode::Quick))
+    return Failure;
+  Result.IsRegression = Failing.isRegression();
+  return Error::success();
+}
+
 /// Finds the status of \p Result, whose key is set, and saves its case.
-static Error settle(Cell &Result, const SweepOptions &Options,
-                    Judge &TheJudge) {
+static Error settle(Cell &Result, const SweepOptions &Options, Judge &TheJudge,
+                    std::optional<ChangeTally> &Changes) {
   std::vector<std::string> Tried;
   for (Scaffold Way : {Scaffold::Usual, Scaffold::Pieces, Scaffold::Roundabout,
                        Scaffold::Whole}) {
@@ -129,6 +159,10 @@ static Error settle(Cell &Result, const SweepOptions &Options,
     if (Result.Status != CellStatus::Scaffolding)
       break;
   }
+  if (Changes)
+    if (Error Failure = compare(Result, {CaseKind::MIR, Tried.back()},
+                                Options.Target, TheJudge, *Changes))
+      return Failure;
   std::string Path = joinPath(Options.Folder, Result.casePath());
   if (Error Failure = createFolder(sys::path::parent_path(Path)))
     return Failure;
@@ -138,17 +172,20 @@ static Error settle(Cell &Result, const SweepOptions &Options,
 }
 
 /// Stops at the first error, which is about the machine and not about a cell.
-static Error settleAll(const SweepOptions &Options, std::vector<Cell> &Cells) {
+static Error settleAll(const SweepOptions &Options, SweepResult &Result) {
+  std::vector<Cell> &Cells = Result.Cells;
   size_t Done = 0;
   auto SettleOne = [&](Cell &Entry, Judge &TheJudge) -> Error {
-    if (Error Failure = settle(Entry, Options, TheJudge))
+    if (Error Failure = settle(Entry, Options, TheJudge, Result.Changes))
       return createStringError(Entry.Key.label() + ": " +
                                toString(std::move(Failure)));
 #pragma omp critical
     Options.OnProgress(++Done, Cells.size());
     return Error::success();
   };
-  if (Error Failure = forEachInParallel<Judge>(Cells, Options.Jobs, SettleOne))
+  if (Error Failure =
+          forEachInParallel<Judge>(Cells, Options.Jobs, SettleOne,
+                                   Toolchain::linked(), Options.Baseline))
     return Failure;
   return checkForBreakdown();
 }
@@ -175,7 +212,9 @@ Expected<SweepResult> runSweep(const SweepOptions &Options) {
                      .Types = std::move(Plan->Types)};
   for (CellKey &Key : Plan->Cells)
     Result.Cells.push_back({.Key = std::move(Key)});
-  if (Error Failure = settleAll(Options, Result.Cells))
+  if (Options.Baseline)
+    Result.Changes.emplace();
+  if (Error Failure = settleAll(Options, Result))
     return Failure;
 
   if (Error Failure = writeFile(joinPath(Options.Folder, SweepFileName),

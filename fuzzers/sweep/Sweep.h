@@ -4,6 +4,7 @@
 #pragma once
 
 #include "fuzzers/sweep/SweepResult.h"
+#include "target/compile/Compiler.h"
 
 namespace iselfuzz {
 
@@ -12,6 +13,8 @@ struct SweepOptions {
   /// Empty for all.
   std::vector<std::string> Opcodes;
   unsigned Jobs = 1;
+  /// The compiler before a patch.
+  std::optional<Toolchain> Baseline;
   /// Gets the case files, the JSON and the heat map.
   std::string Folder;
   /// Told how many cells are done, by one thread at a time.

@@ -66,6 +66,11 @@ static void printTable(raw_ostream &OS, const SweepResult &Result,
 }
 
 void printSweep(raw_ostream &OS, const SweepResult &Result) {
+  for (const Cell &Entry : Result.Cells)
+    if (Entry.IsRegression.value_or(false))
+      OS << formatv("regression: {0}: {1} ({2})\n    {3}\n", Entry.Key.label(),
+                    describe(Entry.Status).Name, Entry.casePath(),
+                    Entry.Detail);
   OS << "GlobalISel on " << Result.Target << ", LLVM " << Result.LLVMVersion
      << ". A column is the first operand's type,\nwith a mark for each second "
         "type.\n\n";
@@ -80,6 +85,9 @@ void printSweep(raw_ostream &OS, const SweepResult &Result) {
     if (Entry.Status == CellStatus::WrongCode)
       OS << "wrong code: " << Entry.Key.label() << " (" << Entry.casePath()
          << ")\n";
+  if (Result.Changes)
+    OS << Result.Changes->describe()
+       << ". Regressions: " << Result.countRegressions() << '\n';
 }
 
 void printDiff(raw_ostream &OS, const SweepDiff &Diff) {

@@ -58,6 +58,7 @@ void mapFields(JSONFields &Fields, Cell &Result) {
   Fields.required("status", Result.Status);
   Fields.required("executed", Result.Executed);
   Fields.required("detail", Result.Detail);
+  Fields.sparse("regression", Result.IsRegression);
   Fields.derived("case", [&] { return Result.casePath(); });
 }
 
@@ -67,6 +68,7 @@ void mapFields(JSONFields &Fields, SweepResult &Result) {
   Fields.required("llvm", Result.LLVMVersion);
   Fields.required("types", Result.Types);
   Fields.required("cells", Result.Cells);
+  Fields.sparse("changes", Result.Changes);
 }
 
 Expected<SweepResult> readSweep(StringRef Path) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fuzzers/sweep/CellCase.h"
+#include "triage/store/Review.h"
 
 namespace iselfuzz {
 
@@ -38,6 +39,8 @@ struct Cell {
   uint64_t Executed = 0;
   /// The compiler's message, the wrong result, or why nothing was run.
   std::string Detail;
+  /// Set if it does not work, and was tried on a baseline.
+  std::optional<bool> IsRegression = std::nullopt;
 
   /// Its case file, relative to the sweep's folder.
   std::string casePath() const;
@@ -51,6 +54,12 @@ struct SweepResult {
   std::vector<std::string> Types;
   /// Row by row.
   std::vector<Cell> Cells;
+  /// Set if it had a baseline.
+  std::optional<ChangeTally> Changes;
+
+  size_t countRegressions() const {
+    return std::ranges::count(Cells, true, &Cell::IsRegression);
+  }
 };
 
 void mapFields(JSONFields &Fields, Cell &Result);

@@ -17,10 +17,13 @@ extern OracleMaker makeExecutionOracle, makeStageOracle, makeEmptyCodeOracle,
 static constexpr std::array OracleMakers{makeExecutionOracle, makeStageOracle,
                                          makeEmptyCodeOracle, makeAccessOracle};
 
-Judge::Judge(Toolchain Tools) : Compile(std::move(Tools), Host) {
+Judge::Judge(Toolchain Tools, const std::optional<Toolchain> &Before)
+    : Compile(std::move(Tools), Host) {
   for (auto Make : OracleMakers)
     Oracles.push_back(Make(Compile));
   Lab = std::make_unique<Laboratory>(*Oracles.front());
+  if (Before)
+    Baseline = std::make_unique<Judge>(*Before);
 }
 
 Judge::~Judge() = default;
@@ -125,7 +128,7 @@ Expected<Judgement> Judge::judgeResult(Subject &Tested, CompileResult Compiled,
 
 Expected<std::vector<Judgement>>
 Judge::judgeEach(ArrayRef<Subject *> Batch, Selector Which, unsigned OptLevel,
-                 CompileMode Mode, Probing Probes) {
+                 CompileMode Mode, Probing Probes, CodeFilter IsWanted) {
   std::vector<Judgement> All(Batch.size());
   if (Batch.empty())
     return All;
@@ -160,14 +163,22 @@ Judge::judgeEach(ArrayRef<Subject *> Batch, Selector Which, unsigned OptLevel,
   Options.Probes = Probing::None;
 
   SmallVector<CompiledCode> Compiled;
-  for (auto [Index, Result] : zip_equal(Places, *Results))
+  SmallVector<std::pair<size_t, CompileResult *>> Wanted;
+  for (auto [Index, Result] : zip_equal(Places, *Results)) {
+    if (IsWanted && !IsWanted(*Batch[Index], Result) && !Result.Failure) {
+      All[Index] = notJudged(Obstacle::NotRun, "not run");
+      All[Index].Reached = std::move(Result.Reached);
+      continue;
+    }
+    Wanted.emplace_back(Index, &Result);
     if (!Result.Failure)
       Compiled.push_back({*Batch[Index], Options, Result.Output});
+  }
   for (Oracle &Each : make_pointee_range(Oracles))
     if (Error Failure = Each.prepare(Compiled))
       return Failure;
-  for (auto [Index, Result] : zip_equal(Places, *Results))
-    if (Error Failure = judgeResult(*Batch[Index], std::move(Result), Options)
+  for (auto [Index, Result] : Wanted)
+    if (Error Failure = judgeResult(*Batch[Index], std::move(*Result), Options)
                             .moveInto(All[Index]))
       return Failure;
   if (Error Broken = checkForBreakdown())

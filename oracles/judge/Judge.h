@@ -13,7 +13,9 @@ class Laboratory;
 /// is about the input or the machine: what a compiler does is a Judgement.
 class Judge {
 public:
-  explicit Judge(Toolchain Tools = Toolchain::linked());
+  /// \p Before is the compiler before a patch, if there is one to compare with.
+  explicit Judge(Toolchain Tools = Toolchain::linked(),
+                 const std::optional<Toolchain> &Before = std::nullopt);
   ~Judge();
 
   /// See Subject::create. One subject serves every level and selector.
@@ -30,11 +32,15 @@ public:
   /// again with CompileMode::Thorough.
   Expected<Judgement> judge(Subject &Tested, Selector Which, unsigned OptLevel,
                             CompileMode Mode, Probing Probes = Probing::None);
+  /// Sees each compile of a batch, and says whether its code is to be judged.
+  using CodeFilter = function_ref<bool(Subject &, const CompileResult &)>;
+
   /// The same for each of \p Batch, which share a target. Each stage is done
   /// for all before the next begins, and so finds its code in the caches.
   Expected<std::vector<Judgement>> judgeEach(ArrayRef<Subject *> Batch,
                                              Selector Which, unsigned OptLevel,
-                                             CompileMode Mode, Probing Probes);
+                                             CompileMode Mode, Probing Probes,
+                                             CodeFilter IsWanted = nullptr);
 
   /// Completes the blame of \p Seen, a miscompile that \p Tested has on its
   /// only trial. That takes up to a few seconds.
@@ -47,6 +53,8 @@ public:
   Worker Host;
   Compiler Compile;
   LoneCallRunner LoneCalls{Compile};
+  /// Judges with the compiler before the patch. Null if there is none.
+  std::unique_ptr<Judge> Baseline;
 
 private:
   Expected<Judgement> judgeResult(Subject &Tested, CompileResult Compiled,

@@ -35,19 +35,6 @@ std::string Facts::claim() const {
   }
 }
 
-StringRef beforeComment(StringRef Line, StringRef Comment) {
-  bool Quoted = false;
-  for (size_t I = 0; I < Line.size(); ++I) {
-    if (!Quoted && Line.drop_front(I).starts_with(Comment))
-      return Line.take_front(I);
-    if (Line[I] == '\\')
-      ++I;
-    else if (Line[I] == '"')
-      Quoted = !Quoted;
-  }
-  return Line;
-}
-
 /// What llc -asm-verbose=false prints.
 static std::string withoutComments(StringRef Assembly, StringRef Comment) {
   std::string Plain;

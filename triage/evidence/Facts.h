@@ -3,6 +3,7 @@
 #pragma once
 
 #include "oracles/stages/PassCheck.h"
+#include "target/compile/Code.h"
 #include "triage/evidence/Driver.h"
 #include "triage/store/Finding.h"
 
@@ -54,8 +55,5 @@ struct Facts {
 };
 
 Facts gatherFacts(const Finding &Found, Judge &TheJudge);
-
-/// \p Line up to the first \p Comment that is not in quotes.
-StringRef beforeComment(StringRef Line, StringRef Comment);
 
 } // namespace iselfuzz

@@ -98,12 +98,15 @@ std::string summary(const Facts &Known) {
          formatBlock("made by", Blamed.Steps.empty() ? Blamed.Maker : "") +
          formatBlock("before", Blamed.Before) +
          formatBlock("after", Blamed.After) +
-         formatRows({{"grounds", describeGrounds(Blamed.Basis).str()},
-                     {"avoid by", Blamed.Workaround},
-                     {"other", selectorTitle(Known.otherSelector()).str() +
-                                   " " + otherOutcome(Known)},
-                     {"see also", join(Known.Upstream, " ")},
-                     {"llvm", version(Known.Tools)}});
+         formatRows(
+             {{"grounds", describeGrounds(Blamed.Basis).str()},
+              {"avoid by", Blamed.Workaround},
+              {"other", selectorTitle(Known.otherSelector()).str() + " " +
+                            otherOutcome(Known)},
+              {"baseline",
+               Known.Failing.Before ? Known.Failing.Before->describe() : ""},
+              {"see also", join(Known.Upstream, " ")},
+              {"llvm", version(Known.Tools)}});
 }
 
 /// A paragraph and its block, or nothing if \p Body is empty. The block is cut
@@ -227,6 +230,10 @@ std::string issueDraft(const Facts &Known) {
                       : "",
                   markdownText(otherOutcome(Known)));
   Text += section("Its code:", codeOf(Known.OtherAssembly), "asm");
+  if (Failing.isRegression())
+    Text +=
+        "\nThis is a regression: " + markdownText(Failing.Before->describe()) +
+        ".\n";
   if (Known.Found.Types.size() > 1)
     Text += "\nThe same was seen with these types: " +
             join(map_range(Known.Found.Types, markdownCode), ", ") + ".\n";

@@ -5,6 +5,7 @@
 #include "support/Files.h"
 #include "target/profile/Backend.h"
 #include "target/profile/TargetChoice.h"
+#include "triage/compare/Baseline.h"
 #include "triage/evidence/Evidence.h"
 #include "triage/signature/Variant.h"
 #include "triage/store/CampaignFolder.h"
@@ -159,7 +160,7 @@ static bool failsAsBefore(const Finding &Found, const FailingCase &Now) {
 }
 
 Replayed Replayer::judge(Finding &Found, Judge &TheJudge) {
-  FailingCase &Best = Found.Reduced ? *Found.Reduced : Found.Original;
+  FailingCase &Best = Found.best();
   Expected<FailingCase> Now = rejudge(Best, TheJudge);
   if (!Now)
     return {.Reason = toString(Now.takeError())};
@@ -194,8 +195,12 @@ Replayed Replayer::judge(Finding &Found, Judge &TheJudge) {
 static json::Value groundsOfEvidence(const Finding &Found) {
   json::Object Seen = describeJudgement(Found.best().Seen);
   Seen.erase("executed");
-  return {std::move(Seen), Found.bestFile(), Found.best().Target,
-          Found.LLVMVersion, Found.LLVMRevision};
+  return {std::move(Seen),
+          Found.bestFile(),
+          Found.best().Target,
+          Found.LLVMVersion,
+          Found.LLVMRevision,
+          Found.best().Before ? Found.best().Before->describe() : ""};
 }
 
 Expected<Replayed> Replayer::replay(Finding &Found, StringRef Folder,
@@ -209,6 +214,8 @@ Expected<Replayed> Replayer::replay(Finding &Found, StringRef Folder,
   if (*Result.Status == FindingStatus::Fixed) {
     Found.markFixed();
   } else {
+    if (Error Broken = confirmOnBaseline(Found.best(), TheJudge))
+      return Broken;
     Found.markFailing();
     // When it came back outlasts "back": no report may have told of it yet.
     Found.Status = *Result.Status;

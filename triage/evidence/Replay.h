@@ -27,7 +27,8 @@ public:
   static Error checkIntact(const Finding &Found, StringRef Folder,
                            Judge &TheJudge);
 
-  /// Brings \p Found, and its \p Folder, up to date. Only writing can fail.
+  /// Brings \p Found, and its \p Folder, up to date, and tries what fails on
+  /// the judge's baseline. Only writing can fail.
   Expected<Replayed> replay(Finding &Found, StringRef Folder, Judge &TheJudge);
 
 private:

@@ -3,6 +3,7 @@
 #include "oracles/judge/Shape.h"
 #include "support/Interrupt.h"
 #include "support/Random.h"
+#include "triage/compare/Baseline.h"
 #include "triage/evidence/Evidence.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -66,6 +67,7 @@ std::optional<FailingCase> Intake::beyondKnownCauses(const FailingCase &Failing,
   std::vector<Ledger::Summary> Likely = Known.withCause(causeOf(Failing));
   erase_if(Likely, [&](const Ledger::Summary &Other) {
     return onlyMoves(Other.Shape) ||
+           Other.IsRegression != Failing.isRegression() ||
            !all_of(wordsOf(Other.Shape), [&](StringRef Word) {
              return Failing.Seen.Operations.contains(Word.str());
            });
@@ -91,8 +93,13 @@ std::optional<FailingCase> Intake::beyondKnownCauses(const FailingCase &Failing,
 
   std::optional<FailingCase> Rest =
       withoutOperations(Failing, Suspects, TheJudge);
-  if (Rest && Rest->Seen.verdict() == Failing.Seen.verdict())
+  if (Rest && Rest->Seen.verdict() == Failing.Seen.verdict()) {
+    // What is left may be an old bug, which must not stand for a regression.
+    if (errorToBool(tryOnBaseline(*Rest, TheJudge, CompileMode::Quick)) ||
+        Rest->isRegression() != Failing.isRegression())
+      return Failing;
     return Rest;
+  }
   // That the code was not run without them shows nothing about wrong code.
   if (!Rest || (Failing.Seen.verdict() == Verdict::Miscompile &&
                 !isClean(Rest->Seen.verdict())))
@@ -108,24 +115,38 @@ Expected<Reduction> Intake::shrink(const FailingCase &Failing,
   // There are hundreds of selection failures, and each names its instruction.
   unsigned SmallEnough =
       Failing.Seen.verdict() == Verdict::SelectionFailure ? 8 : 4;
+  // A review has little time for old bugs. A later run can finish them.
+  constexpr double SecondsForOldBug = 2;
+  bool IsBrief = TheJudge.Baseline && !Failing.isRegression() &&
+                 Deadline != Clock::time_point::max();
   Expected<Reduction> Done =
-      reduce(Failing, TheJudge, {.Deadline = Deadline, .UseLlvmReduce = false});
+      reduce(Failing, TheJudge,
+             {.Deadline =
+                  IsBrief ? std::min(Deadline, secondsFromNow(SecondsForOldBug))
+                          : Deadline,
+              .UseLlvmReduce = false});
   // Each step that keeps a time-out waits for its time limit.
-  if (!Done || !Done->Complete || isTimeOut(Failing.Seen) ||
+  if (!Done || !Done->Complete || IsBrief || isTimeOut(Failing.Seen) ||
       countInstructions(Done->Best.Case) <= SmallEnough ||
       (dependsOnShape(Failing.Seen) && Known.find(bugName(Done->Best))))
     return Done;
   return reduce(FailingCase(Done->Best), TheJudge, {.Deadline = Deadline});
 }
 
-/// Reduces \p New, if that is what it takes to know its signature.
+/// Reduces \p New if it is a regression, or if that is what it takes to know
+/// its signature.
 void Intake::settleSignature(Finding &New, Judge &TheJudge) {
   // A case that fails only now and then stays as it is.
   std::optional<Reduction> Done;
-  if (dependsOnShape(New.Original.Seen))
+  if (dependsOnShape(New.Original.Seen) || New.isRegression())
     Done = expectedToOptional(shrink(New.Original, TheJudge));
   if (Done && Done->Complete) {
     New.Reduced = Done->Best;
+    if (FailingCase Again = Done->Best;
+        Again.isRegression() &&
+        !errorToBool(confirmOnBaseline(Again, TheJudge)) &&
+        !childrenAbandoned())
+      New.Reduced = std::move(Again);
     // Under this name, the next such case is known without being reduced.
     Signature Plain = plainSignatureOf(Done->Best);
     Plain.Variant = Plain.Shape ? variantOf(Done->Best) : "";
@@ -149,7 +170,11 @@ static Expected<bool> confirm(FailingCase &Failing, Judge &TheJudge) {
   }
   if (Failing.Seen.InFallback)
     Failing.Which = Selector::DAG;
-  return isFinding(Failing.Seen.verdict()) && !childrenAbandoned();
+  if (!isFinding(Failing.Seen.verdict()) || childrenAbandoned())
+    return false;
+  if (Error Failure = confirmOnBaseline(Failing, TheJudge))
+    return Failure;
+  return !childrenAbandoned();
 }
 
 /// Gives \p New its signature, unless it proves to be no finding.
@@ -205,9 +230,34 @@ static bool isTelling(const FailingCase &Failing) {
   return !dependsOnShape(Failing.Seen) || countInstructions(Failing.Case) <= 2;
 }
 
+/// An old bug and a regression may have one signature. The regression then gets
+/// a variant of its own, so that it is neither counted nor silenced as the old.
+Signature Intake::nameBesideOldBugs(Signature Name, const FailingCase &Failing,
+                                    Judge &TheJudge) {
+  std::optional<Ledger::Summary> Namesake =
+      TheJudge.Baseline ? Known.find(Name) : std::nullopt;
+  if (!Namesake || Namesake->Fixed)
+    return Name;
+  if (!Namesake->IsCompared) {
+    FailingCase Stored = Known.caseOf(Name);
+    bool Fails = expectedToOptional(confirm(Stored, TheJudge)).value_or(false);
+    // A case that has ceased to fail is no regression, whatever it was.
+    BaselineResult Before = Fails ? *Stored.Before : *Failing.Before;
+    Before.IsRegression &= Fails;
+    if (!childrenAbandoned())
+      Known.setCompared(Name, Before);
+    Namesake->IsRegression = Before.IsRegression;
+  }
+  if (!Failing.isRegression() || Namesake->IsRegression)
+    return Name;
+  Name.Variant += Name.Variant.empty() ? "regression" : " regression";
+  return nameBesideOldBugs(std::move(Name), Failing, TheJudge);
+}
+
 Error Intake::admit(const FailingCase &Failing, StringRef Generator,
                     Judge &TheJudge) {
-  auto CountIfKnown = [&](const Signature &Name, const FailingCase &Sighted) {
+  auto CountIfKnown = [&](Signature Name, const FailingCase &Sighted) {
+    Name = nameBesideOldBugs(std::move(Name), Sighted, TheJudge);
     std::optional<Ledger::Summary> Found = Known.find(Name);
     if (!Found || Found->Fixed)
       return false;
@@ -236,6 +286,7 @@ Error Intake::admit(const FailingCase &Failing, StringRef Generator,
                               : examine(New, TheJudge);
   if (!Stands || !*Stands)
     return Stands.takeError();
+  New.Name = nameBesideOldBugs(New.Name, New.best(), TheJudge);
   // The full verifier may have caught the same bug sooner than the quick one.
   if (!ByShape && Failing.Seen.verdict() == Verdict::Verifier)
     New.Aliases.insert(FirstName);

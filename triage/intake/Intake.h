@@ -20,7 +20,8 @@ public:
   Intake(Ledger &Known, Clock::time_point Deadline, Verdicts Earlier)
       : Known(Known), Deadline(Deadline), Earlier(std::move(Earlier)) {}
 
-  /// \p Failing may have been judged with CompileMode::Quick.
+  /// \p Failing may have been judged with CompileMode::Quick. If \p TheJudge
+  /// has a baseline, it must have been tried on that.
   Error admit(const FailingCase &Failing, StringRef Generator, Judge &TheJudge);
 
   /// Names by their causes the stored miscompiles that an older release or an
@@ -42,6 +43,8 @@ private:
   std::optional<FailingCase> beyondKnownCauses(const FailingCase &Failing,
                                                const Rarities &Counts,
                                                uint64_t Hash, Judge &TheJudge);
+  Signature nameBesideOldBugs(Signature Name, const FailingCase &Failing,
+                              Judge &TheJudge);
   Expected<Reduction> shrink(const FailingCase &Failing, Judge &TheJudge);
   void settleSignature(Finding &New, Judge &TheJudge);
   Expected<bool> examine(Finding &New, Judge &TheJudge);

@@ -10,13 +10,19 @@
 
 namespace iselfuzz {
 
+/// Its place among those that await reduction.
+static std::pair<std::pair<bool, Verdict>, std::string>
+turnOf(const Finding &Waiting) {
+  return {{!Waiting.isRegression(), Waiting.verdict()}, Waiting.Id};
+}
+
 Ledger::Ledger(const CampaignFolder &Folder, std::vector<Finding> Stored,
                std::string RunId, Toolchain Tools)
     : Folder(Folder), RunId(std::move(RunId)), Tools(std::move(Tools)) {
   for (Finding &Known : Stored) {
     index(Known);
     if (!Known.Reduced && !Known.isFixed())
-      Unreduced.emplace(Known.verdict(), Known.Id);
+      Unreduced.insert(turnOf(Known));
     else if (!Known.isFixed() && Known.verdict() == Verdict::Miscompile &&
              Known.best().Seen.blame().Basis == Grounds::None)
       Unblamed.emplace(Known.firstTime(), Known.Id);
@@ -56,13 +62,30 @@ Finding *Ledger::findSameBug(const Finding &New) {
   for (const Signature &Name : Names)
     if (auto Id = IdByName.find(Name.str()); Id != IdByName.end())
       if (Finding &Known = ById.at(Id->second);
-          &Known != &New && isSameBug(Known, New))
+          &Known != &New && isSameBug(Known, New) &&
+          (Known.isRegression() || !New.isRegression() ||
+           Known.Name == New.Name))
         return &Known;
   return nullptr;
 }
 
-static Ledger::Summary summarize(const Finding &Known, StringRef Shape = "") {
-  return {Known.Name, Shape.str(), Known.count(), Known.isFixed()};
+Ledger::Summary Ledger::summarize(const Finding &Known, StringRef Shape) const {
+  bool IsCompared = Compared.contains(Known.Id);
+  return {Known.Name,      Shape.str(), Known.count(),
+          Known.isFixed(), IsCompared,  IsCompared && Known.isRegression()};
+}
+
+FailingCase Ledger::caseOf(const Signature &Name) const {
+  std::lock_guard Guard(Lock);
+  return ById.at(IdByName.at(Name.str())).best();
+}
+
+void Ledger::setCompared(const Signature &Name, const BaselineResult &Before) {
+  std::lock_guard Guard(Lock);
+  Finding &Known = ById.at(IdByName.at(Name.str()));
+  Known.best().Before = Before;
+  Compared.insert(Known.Id);
+  Unsaved.insert(Known.Id);
 }
 
 std::optional<Ledger::Summary> Ledger::find(const Signature &Name) const {
@@ -139,15 +162,17 @@ Expected<std::optional<Finding>> Ledger::absorb(Finding &Heir,
   Heir.LLVMVersion = Tools.Version;
   Heir.LLVMRevision = Tools.Revision;
   index(Heir);
+  if (Winner != 0 && Heir.best().Before)
+    Compared.insert(Heir.Id);
   if (Winner == 0) {
     if (Error Failure = Folder.saveRecord(Heir))
       return Failure;
     return std::nullopt;
   }
   if (Heir.Reduced)
-    Unreduced.erase({Heir.verdict(), Heir.Id});
+    Unreduced.erase(turnOf(Heir));
   else
-    Unreduced.emplace(Heir.verdict(), Heir.Id);
+    Unreduced.insert(turnOf(Heir));
   if (Error Failure = Folder.save(Heir))
     return Failure;
   return Heir;
@@ -168,7 +193,7 @@ Expected<std::optional<Finding>> Ledger::add(Finding New) {
     if (Known.Name.withoutVariant() == New.Name.withoutVariant() &&
         !Known.isFixed())
       Variants.push_back(&Known);
-  if (Variants.size() >= MaxVariants) {
+  if (Variants.size() >= MaxVariants && !New.isRegression()) {
     sight(**max_element(Variants,
                         [](const Finding *A, const Finding *B) {
                           return A->isOlderThan(*B);
@@ -185,8 +210,10 @@ Expected<std::optional<Finding>> Ledger::add(Finding New) {
   if (Error Failure = Folder.save(New))
     return Failure;
   index(New);
+  if (New.best().Before)
+    Compared.insert(New.Id);
   if (!New.Reduced)
-    Unreduced.emplace(New.verdict(), New.Id);
+    Unreduced.insert(turnOf(New));
   return ById[New.Id] = New;
 }
 

@@ -24,9 +24,17 @@ public:
     std::string Shape;
     uint64_t Count = 0;
     bool Fixed = false;
+    /// Whether this run has tried it on its baseline, and with what result.
+    bool IsCompared = false, IsRegression = false;
   };
   /// The finding that has \p Name as its own or as an alias. See bugName.
   std::optional<Summary> find(const Signature &Name) const;
+  /// The best case of the finding \p Name.
+  FailingCase caseOf(const Signature &Name) const;
+
+  /// Stores what this run's baseline made of that case.
+  void setCompared(const Signature &Name, const BaselineResult &Before);
+
   /// The findings that are still failing and have \p Cause, once for each shape
   /// that they were seen with. See causeOf.
   std::vector<Summary> withCause(const Signature &Cause) const;
@@ -39,7 +47,8 @@ public:
   /// Returns the finding whose case is new, if any.
   Expected<std::optional<Finding>> add(Finding New);
 
-  /// The worst finding that awaits reduction, which no other caller will get.
+  /// The worst finding that awaits reduction, a regression before all others,
+  /// which no other caller will get.
   std::optional<Finding> takeUnreduced();
 
   /// Stores \p Reduced for the finding \p Id, which may turn out to be another
@@ -63,6 +72,7 @@ public:
   const CampaignFolder &Folder;
 
 private:
+  Summary summarize(const Finding &Known, StringRef Shape = "") const;
   Finding *findSameBug(const Finding &New);
   void index(const Finding &Known);
   void noteLook(const Signature &Plain, StringRef Id);
@@ -80,8 +90,8 @@ private:
   /// them.
   StringMap<std::set<std::pair<std::string, std::string>>> LooksByCause;
   std::set<std::pair<int64_t, std::string>> Unblamed;
-  std::set<std::pair<Verdict, std::string>> Unreduced;
-  std::set<std::string> Unsaved;
+  std::set<std::pair<std::pair<bool, Verdict>, std::string>> Unreduced;
+  std::set<std::string> Unsaved, Compared;
 };
 
 } // namespace iselfuzz

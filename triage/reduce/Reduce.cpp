@@ -103,6 +103,15 @@ static void shrinkProgram(Search &State) {
   } while (runPasses(IRRewrites, MIRRewrites, State, FreshInputs));
 }
 
+Reduction shrinkWhile(const FailingCase &Given,
+                      function_ref<bool(const FailingCase &)> IsInteresting,
+                      Judge &TheJudge, Clock::time_point Deadline) {
+  ReduceOptions Options{.Deadline = Deadline, .IsInteresting = IsInteresting};
+  Search State(Given, TheJudge, Options);
+  shrinkProgram(State);
+  return {.Best = State.best(), .Complete = !State.isCutShort()};
+}
+
 /// Names what the selector gets wrong by the least legal MIR that shows it.
 static void blameLegalTwin(FailingCase &Failing, Judge &TheJudge,
                            Clock::time_point Deadline) {

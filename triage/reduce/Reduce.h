@@ -18,6 +18,8 @@ struct ReduceOptions {
   std::string LlvmReduce;
   /// Told of each smaller case.
   function_ref<void(const FailingCase &)> OnProgress;
+  /// For shrinkWhile: the test, in place of failing for the same cause.
+  function_ref<bool(const FailingCase &)> IsInteresting;
 };
 
 struct Reduction {
@@ -33,9 +35,16 @@ struct Reduction {
 /// The llvm-reduce of the linked LLVM's version.
 Expected<std::string> findLlvmReduce();
 
-/// Without a deadline, the same case always gives the same result.
+/// Without a deadline, the same case always gives the same result. A regression
+/// stays one, if \p TheJudge has a baseline.
 Expected<Reduction> reduce(const FailingCase &Failing, Judge &TheJudge,
                            const ReduceOptions &Options = {});
+
+/// Makes the program of \p Given, which need not fail, as small as our own
+/// passes can while it \p IsInteresting.
+Reduction shrinkWhile(const FailingCase &Given,
+                      function_ref<bool(const FailingCase &)> IsInteresting,
+                      Judge &TheJudge, Clock::time_point Deadline);
 
 /// \p Failing with each of \p Operations, named as in shapeOf, replaced by a
 /// fresh input, and judged with CompileMode::Quick. If that still fails, those

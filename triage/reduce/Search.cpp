@@ -2,6 +2,7 @@
 
 #include "support/Interrupt.h"
 #include "target/ops/Operation.h"
+#include "triage/compare/Baseline.h"
 #include "triage/signature/Cause.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -61,6 +62,9 @@ bool Search::mustStop() const {
 
 std::optional<FailingCase> Search::judge(const FailingCase &Candidate,
                                          unsigned Inputs, CompileMode Mode) {
+  if (Options.IsInteresting)
+    return Options.IsInteresting(Candidate) ? std::optional(Candidate)
+                                            : std::nullopt;
   InputPlan Plan{.Count = 0, .Strict = false};
   if (Candidate.Seen.miscompile()) {
     Plan.Count = Inputs;
@@ -78,8 +82,16 @@ std::optional<FailingCase> Search::judge(const FailingCase &Candidate,
   if (!keepsCause(best(), *Seen) || childrenAbandoned() ||
       (StaysDefined && !(*Tested)->hasDefinedInput()))
     return std::nullopt;
-  return recordJudgement(**Tested, Candidate.Function, Candidate.Which,
-                         Candidate.OptLevel, std::move(*Seen));
+  FailingCase Judged =
+      recordJudgement(**Tested, Candidate.Function, Candidate.Which,
+                      Candidate.OptLevel, std::move(*Seen));
+  Judged.Before = best().Before;
+  // Or else it could give way to an old bug that looks the same.
+  if (best().isRegression() &&
+      (errorToBool(tryOnBaseline(Judged, TheJudge, Mode)) ||
+       Judged.Before->Result != best().Before->Result || childrenAbandoned()))
+    return std::nullopt;
+  return Judged;
 }
 
 Error Search::start() {

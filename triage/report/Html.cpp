@@ -4,6 +4,7 @@
 #include "support/Escape.h"
 #include "support/Files.h"
 #include "triage/report/Report.h"
+#include "triage/report/SideBySide.h"
 #include "triage/store/Generated.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -53,14 +54,14 @@ static std::string renderFiles(const ReportedFinding &Each,
 /// What the script filters by.
 static std::string attributesOf(const ReportedFinding &Each) {
   return formatv("class=finding id='{0}' data-verdict={1} data-target='{2}' "
-                 "data-selector={3} data-status={4}",
+                 "data-selector={3} data-status={4}{5}",
                  escapeHTML(Each.Found.Id), nameOf(Each.Found.verdict()),
                  escapeHTML(Each.target()), Each.selector(),
-                 standingName(Each.Stands));
+                 standingName(Each.Stands), Each.isNews() ? " data-news" : "");
 }
 
 static std::string statusTag(const ReportedFinding &Each) {
-  return formatv("<span class='tag {0}'>{0}</span>", standingName(Each.Stands));
+  return formatv("<span class='tag {0}'>{0}</span>", Each.label());
 }
 
 static StringRef unreducedTag(const ReportedFinding &Each) {
@@ -95,29 +96,57 @@ static std::string renderRow(const ReportedFinding &Each, StringRef PagePath) {
                  Each.Found.bestFile(), knownLink(Each), Each.Found.count());
 }
 
-/// A group for each verdict.
+static std::string renderGroup(StringRef Class, StringRef Title, size_t Count,
+                               StringRef Members, bool IsOpen = true) {
+  if (!Count)
+    return {};
+  return formatv("<details class='group {0}'{1}><summary>{2} <span "
+                 "class=count>{3}</span></summary>\n{4}</details>\n",
+                 Class, IsOpen ? " open" : "", Title, Count, Members);
+}
+
+/// A group for the regressions, and one for each verdict.
 static std::string renderFindings(const Report &Told, StringRef PagePath) {
   static constexpr StringLiteral Titles[] = {"Miscompiles", "Crashes", "Hangs",
                                              "Verifier errors",
                                              "Selection failures"};
-  std::string Text;
+  std::string Regressions;
+  for (const ReportedFinding &Each : Told.Findings)
+    Regressions += Each.IsRegression ? renderFinding(Each, PagePath) : "";
+  std::string Text = renderGroup("miscompile", "Regressions",
+                                 Told.countRegressions(), Regressions);
   for (Verdict Which : FindingVerdicts) {
     bool IsTable = Which == Verdict::SelectionFailure;
     std::string Members;
     size_t Count = 0;
     for (const ReportedFinding &Each : Told.Findings)
-      if (Each.Found.verdict() == Which) {
+      if (Each.Found.verdict() == Which && !Each.IsRegression) {
         Members += (IsTable ? renderRow : renderFinding)(Each, PagePath);
         ++Count;
       }
-    if (Count)
-      Text += formatv("<details class='group {0}'{1}><summary>{2} <span "
-                      "class=count>{3}</span></summary>\n{4}</details>\n",
-                      nameOf(Which), IsTable ? "" : " open",
-                      Titles[static_cast<int>(Which)], Count,
-                      IsTable ? "<table>\n" + Members + "</table>" : Members);
+    Text += renderGroup(nameOf(Which), Titles[static_cast<int>(Which)], Count,
+                        IsTable ? "<table>\n" + Members + "</table>" : Members,
+                        /*IsOpen=*/!IsTable);
   }
   return Text;
+}
+
+/// The filters leave these alone, since they hold no findings.
+static std::string renderReviewGroups(const Report &Told) {
+  std::string Touched, Worse;
+  for (const TouchedFunction &Each : Told.Touched)
+    Touched += formatv("<tr><td><code>{0}</code><td>{1}\n",
+                       escapeHTML(Each.Name), escapeHTML(Each.describeReach()));
+  for (const WorseCase &Each : Told.Worse)
+    Worse += formatv(
+        "<details class=entry><summary><span class=title>{0}</span><span "
+        "class=seen>{1}&times;</span></summary>\n<pre>{2}</pre><pre>{3}</pre>"
+        "<pre>{4}</pre></details>\n",
+        escapeHTML(Each.title()), Each.Count, escapeHTML(sideBySide(Each)),
+        escapeHTML(Each.Text), escapeHTML(shellCommand(Each.Command)));
+  return renderGroup("review touched", "Functions that the patch touches",
+                     Told.Touched.size(), "<table>\n" + Touched + "</table>") +
+         renderGroup("review", "Worse code", Told.Worse.size(), Worse);
 }
 
 static std::string renderTiles(const Report &Told) {
@@ -177,11 +206,15 @@ static std::string renderMatrix(const Report &Told) {
   return Text + "</table>\n";
 }
 
-static std::string renderErrors(const Report &Told) {
+static std::string renderAlerts(const Report &Told) {
   std::string Text;
   for (const std::string &Cause : Told.Errors)
     Text +=
         "<p class='note error'>Error: <code>" + escapeHTML(Cause) + "</code>\n";
+  if (Told.Changes)
+    Text += formatv("<p class='note{0}'>{1}.\n",
+                    Told.Changes->Changed ? "" : " error",
+                    Told.Changes->describe());
   return Text;
 }
 
@@ -211,9 +244,10 @@ std::string renderHTML(const Report &Told, StringRef PagePath) {
 )",
                  Told.headline(), StringRef(Style), Told.describeRest(),
                  escapeHTML(Told.describeRuns()), renderTiles(Told),
-                 renderFilters(Told), renderFindings(Told, PagePath),
+                 renderFilters(Told),
+                 renderFindings(Told, PagePath) + renderReviewGroups(Told),
                  renderNotes(Told), renderMatrix(Told), renderPlots(Told),
-                 StringRef(Script), renderErrors(Told));
+                 StringRef(Script), renderAlerts(Told));
 }
 
 Expected<std::string> savePage(const Report &Told,

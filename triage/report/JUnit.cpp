@@ -39,7 +39,7 @@ struct Suite {
                 Each.Found.Reduced ? "Reduced" : "Unreduced", Each.caseText());
     add(Class, Each.Found.Id,
         formatv("<failure type=\"{0}\" message=\"{1}: {2}\">{3}</failure>",
-                nameOf(Each.Found.verdict()), standingName(Each.Stands),
+                nameOf(Each.Found.verdict()), Each.label(),
                 escapeXML(Each.title().str()), escapeXML(Text))
             .str());
   }
@@ -66,8 +66,7 @@ std::string renderJUnit(const Report &Told) {
     else
       Suites[Name].skip(
           Name, Each.Found.Id,
-          formatv("{0}: {1}", standingName(Each.Stands), Each.title().str())
-              .str());
+          formatv("{0}: {1}", Each.label(), Each.title().str()).str());
   }
   for (const std::string &Damage : Told.Damage)
     Suites["damaged"].skip("damaged", Damage, "it could not be read");

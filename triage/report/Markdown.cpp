@@ -1,6 +1,8 @@
 #include "support/Escape.h"
 #include "triage/report/Report.h"
+#include "triage/report/SideBySide.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -39,7 +41,7 @@ static std::string describeCase(const ReportedFinding &Each) {
   return formatv(
       "\n{0} ({1}{2})\n\n<details><summary>Case and command</summary>"
       "\n\n{3}\n\n{4}\n{5}\n</details>\n",
-      "#### " + Each.title().markdown(), standingName(Each.Stands),
+      "#### " + Each.title().markdown(), Each.label(),
       Each.Found.Reduced ? "" : ", unreduced",
       markdownCode("findings/" + Each.Found.Id),
       markdownBlock(Each.caseText(), IsIR ? "llvm" : "yaml"),
@@ -49,6 +51,19 @@ static std::string describeCase(const ReportedFinding &Each) {
 static std::string describeRow(const ReportedFinding &Each) {
   return formatv("| {0} | {1} | {2} |\n", markdownText(Each.title().str()),
                  Each.Found.count(), markdownCodeCell(Each.Found.Id));
+}
+
+static std::string describeWorse(const WorseCase &Worse) {
+  return formatv("\n#### {0} (seen {1}x)\n\n{2}\n<details><summary>Case and "
+                 "command</summary>\n\n{3}\n{4}\n</details>\n",
+                 markdownText(Worse.title()), Worse.Count,
+                 markdownBlock(sideBySide(Worse)), markdownBlock(Worse.Text),
+                 markdownBlock(shellCommand(Worse.Command), "sh"));
+}
+
+static std::string describeTouched(const TouchedFunction &Touched) {
+  return formatv("| {0} | {1} |\n", markdownCodeCell(Touched.Name),
+                 markdownText(Touched.describeReach()));
 }
 
 static std::string matrixHead(const Report &Told) {
@@ -76,17 +91,20 @@ static std::vector<std::string> matrixRows(const Report &Told) {
 }
 
 std::string renderMarkdown(const Report &Told) {
-  std::vector<std::string> Errors, Cases, OtherNews, Fixed, Failing, Gaps,
-      Notes;
+  std::vector<std::string> Errors, Regressions, Cases, OtherNews, OnlyFound,
+      Fixed, Failing, Gaps, Notes;
   for (const ReportedFinding &Each : Told.Findings) {
-    if (Each.Found.verdict() == Verdict::SelectionFailure) {
+    if (Each.IsRegression)
+      Regressions.push_back(describeCase(Each));
+    else if (Each.Found.verdict() == Verdict::SelectionFailure) {
       if (Each.Stands <= Standing::Failing || Each.JustFixed)
-        Gaps.push_back("| " + standingName(Each.Stands).str() + " " +
-                       describeRow(Each));
+        Gaps.push_back("| " + Each.label().str() + " " + describeRow(Each));
     } else if (Each.isNews() && Cases.size() < MaxCases)
       Cases.push_back(describeCase(Each));
     else if (Each.isNews())
       OtherNews.push_back(describeRow(Each));
+    else if (Each.isOnlyFound())
+      OnlyFound.push_back(describeRow(Each));
     else if (Each.JustFixed)
       Fixed.push_back(describeRow(Each));
     else if (Each.Stands == Standing::Failing)
@@ -103,14 +121,25 @@ std::string renderMarkdown(const Report &Told) {
   std::string Text = formatv(
       "## iselfuzz: {0}\n\n{1}. {2}.\n", Told.headline(), Told.describeRest(),
       markdownText(StringRef(Told.describeRuns()).take_front(400)));
+  if (Told.Changes)
+    Text += "\n**" + Told.Changes->describe() + ".**\n";
   auto Table = [](StringRef Title) {
     return "### " + Title.str() +
            "\n\n| Finding | Seen | Folder |\n|---|--:|---|\n";
   };
   addSection(Text, "### Errors\n\n", Errors, MaxRows);
+  addSection(Text, "### Regressions\n", Regressions, MaxCases);
   addSection(Text, "### New or back\n", Cases, MaxCases);
   addSection(Text, Table(Cases.empty() ? "New or back" : "Also new or back"),
              OtherNews, MaxRows);
+  addSection(Text,
+             "### Functions that the patch touches\n\n| Function | Reached |\n"
+             "|---|---|\n",
+             map_to_vector(Told.Touched, describeTouched), MaxRows);
+  addSection(Text, "### Worse code\n", map_to_vector(Told.Worse, describeWorse),
+             MaxCases / 2);
+  addSection(Text, Table("Newly found, but in the baseline too"), OnlyFound,
+             MaxRows);
   addSection(Text, Table("Fixed"), Fixed, MaxRows);
   addSection(Text, Table("Still failing"), Failing, MaxRows);
   addSection(Text,

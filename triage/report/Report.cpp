@@ -51,6 +51,12 @@ static std::string clip(StringRef Text, size_t MaxBytes) {
                  Text.size() - MaxBytes);
 }
 
+StringRef ReportedFinding::label() const {
+  return IsRegression    ? "regression"
+         : isOnlyFound() ? "newly found"
+                         : standingName(Stands);
+}
+
 std::string ReportedFinding::caseText() const {
   return clip(Found.best().Case.Text, 8000);
 }
@@ -77,6 +83,8 @@ std::vector<Fact> ReportedFinding::facts() const {
     Add("Actual", Seen.miscompile()->Actual);
     Add("Garbage", Seen.miscompile()->Garbage);
   }
+  if (Found.best().Before)
+    Add("Baseline", Found.best().Before->describe());
   Add("Pass", Seen.blame().Pass);
   Add("Culprit", Seen.culprit());
   Add("Before", Seen.blame().Before);
@@ -124,22 +132,40 @@ size_t Report::count(Standing Which) const {
   });
 }
 
+size_t Report::countRegressions() const {
+  return count_if(Findings, std::mem_fn(&ReportedFinding::IsRegression));
+}
+
+size_t Report::countOnlyFound() const {
+  return count_if(Findings, std::mem_fn(&ReportedFinding::isOnlyFound));
+}
+
 std::string Report::headline() const {
   SmallVector<std::string> Parts;
+  if (size_t Count = countRegressions())
+    Parts.push_back(formatv("{0} regression{1}", Count, Count == 1 ? "" : "s"));
   for (Standing Which : {Standing::New, Standing::Back})
-    if (size_t Count = count(Which))
+    if (size_t Count = count_if(Findings, [&](const ReportedFinding &Each) {
+          return Each.label() == standingName(Which);
+        }))
       Parts.push_back(formatv("{0} {1}", Count, standingName(Which)));
+  if (Parts.empty() && Errors.empty() && Changes && !Changes->Changed)
+    Parts.emplace_back("The patch was not tested");
   if (!Errors.empty())
     Parts.emplace_back(Parts.empty() ? "Not all was checked"
                                      : "not all was checked");
-  return (Parts.empty() ? "Nothing new" : join(Parts, " and ")) +
-         (Since ? " since " + formatTime(Since) : "");
+  if (Parts.empty())
+    Parts.emplace_back(Changes || countOnlyFound() ? "No regression"
+                                                   : "Nothing new");
+  return join(Parts, " and ") + (Since ? " since " + formatTime(Since) : "");
 }
 
 std::string Report::describeRest() const {
   std::string Text = formatv("{0} still failing, {1} known, {2} fixed",
                              count(Standing::Failing), count(Standing::Known),
                              count(Standing::Fixed));
+  if (size_t Count = countOnlyFound())
+    Text.insert(0, formatv("{0} newly found but in the baseline too, ", Count));
   if (auto Just = count_if(Findings, std::mem_fn(&ReportedFinding::JustFixed)))
     Text += formatv(" ({0} just now)", Just);
   return Text;
@@ -206,6 +232,29 @@ static Standing standingOf(const Finding &Found, bool IsKnown, int64_t Since,
   return SeenBefore ? Standing::Failing : Standing::New;
 }
 
+/// Shards add up. Of a function's blocks, the most that one reached is told.
+static void addReview(Report &Told, const RunRecord &Run) {
+  if (Run.Changes)
+    Told.Changes = Told.Changes.value_or(ChangeTally()) += *Run.Changes;
+  for (const WorseCase &More : Run.Worse)
+    if (auto Same = find_if(Told.Worse,
+                            [&](const WorseCase &Old) {
+                              return Old.explains(More) && More.explains(Old);
+                            });
+        Same != Told.Worse.end())
+      Same->Count += More.Count;
+    else
+      Told.Worse.push_back(More);
+  std::ranges::stable_sort(Told.Worse, std::greater(), &WorseCase::Count);
+  for (const TouchedFunction &More : Run.Touched)
+    if (auto Same =
+            std::ranges::find(Told.Touched, More.Name, &TouchedFunction::Name);
+        Same == Told.Touched.end())
+      Told.Touched.push_back(More);
+    else if (Same->Blocks == More.Blocks)
+      Same->Reached = std::max(Same->Reached, More.Reached);
+}
+
 Report makeReport(const CampaignFolder &Folder, const KnownFailures &Known,
                   std::optional<int64_t> Since) {
   Report Told{.Since = Since.value_or(0)};
@@ -214,6 +263,8 @@ Report makeReport(const CampaignFolder &Folder, const KnownFailures &Known,
   };
   Told.Runs = Folder.loadRuns(Note);
   Told.Errors = errorsOfRuns(Told.Runs, Since);
+  for (const RunRecord *Run : runsInPeriod(Told.Runs, Since))
+    addReview(Told, *Run);
   StringRef Opener;
   if (!Since && !Told.Runs.empty()) {
     Told.Since = Told.Runs.back().StartTime;
@@ -229,11 +280,13 @@ Report makeReport(const CampaignFolder &Folder, const KnownFailures &Known,
     Each.Stands = standingOf(Found, Each.Known.has_value(), Told.Since, Opener);
     Each.JustFixed =
         Each.Stands == Standing::Fixed && Found.StatusTime >= Told.Since;
+    Each.IsRegression = !Each.Known && Found.regressedSince(Told.Since);
     Each.Found = Found;
   }
   stable_sort(Told.Findings, [](const auto &A, const auto &B) {
-    return std::pair(A.Found.verdict(), A.Stands) <
-           std::pair(B.Found.verdict(), B.Stands);
+    return std::tuple(!A.IsRegression, A.Found.verdict(), A.isOnlyFound(),
+                      A.Stands) < std::tuple(!B.IsRegression, B.Found.verdict(),
+                                             B.isOnlyFound(), B.Stands);
   });
   for (const KnownFailures::Entry &Entry : Known.entries())
     if (none_of(Told.Findings, [&](const ReportedFinding &Each) {

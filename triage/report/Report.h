@@ -34,7 +34,20 @@ struct ReportedFinding {
   bool JustFixed = false;
   std::optional<KnownFailures::Entry> Known;
 
-  bool isNews() const { return Stands <= Standing::Back; }
+  /// Whether a baseline has shown it to be a regression within the period, and
+  /// it is not known.
+  bool IsRegression = false;
+
+  /// Whether it is new or back, but a baseline fails on it too.
+  bool isOnlyFound() const {
+    return Stands <= Standing::Back && Found.best().Before &&
+           !Found.isRegression();
+  }
+  bool isNews() const {
+    return IsRegression || (Stands <= Standing::Back && !isOnlyFound());
+  }
+  /// "regression", "newly found", or else the name of its standing.
+  StringRef label() const;
   StringRef target() const { return Found.best().Target.Name; }
   StringRef selector() const { return nameOf(Found.best().Which); }
   Title title() const { return titleOf(Found.best()); }
@@ -57,7 +70,8 @@ struct MatrixCell {
 struct Report {
   /// Where its period starts, in seconds since 1970.
   int64_t Since = 0;
-  /// By verdict, then by standing, then as rankFindings has them.
+  /// Regressions first, then by verdict, then by standing, then as rankFindings
+  /// has them.
   std::vector<ReportedFinding> Findings;
   /// Oldest first.
   std::vector<RunRecord> Runs;
@@ -67,13 +81,22 @@ struct Report {
   std::vector<Selector> Selectors;
   /// Why not all was checked in the period. Any bytes may be in them.
   std::vector<std::string> Errors;
+  /// Over the period's runs that had a baseline, if any did.
+  std::optional<ChangeTally> Changes;
+  /// Those of the period's runs, the commonest first.
+  std::vector<WorseCase> Worse;
+  std::vector<TouchedFunction> Touched;
   /// What was skipped, and why.
   std::vector<std::string> Damage;
   /// The known failures that match nothing that still fails.
   std::vector<KnownFailures::Entry> UnusedKnown;
 
   size_t count(Standing Which) const;
-  bool hasNews() const { return count(Standing::New) || count(Standing::Back); }
+  size_t countRegressions() const;
+  size_t countOnlyFound() const;
+  bool hasNews() const {
+    return any_of(Findings, std::mem_fn(&ReportedFinding::isNews));
+  }
   /// Such as "3 new and 1 back since 2026-03-01 02:00 UTC". With
   /// errors it says so, and never "Nothing new".
   std::string headline() const;
@@ -86,8 +109,12 @@ struct Report {
 Report makeReport(const CampaignFolder &Folder, const KnownFailures &Known,
                   std::optional<int64_t> Since);
 
-/// What went wrong in those of \p Runs that went on at or after \p Since.
-/// Without it, in the latest run and the other shards of that one.
+/// Those of \p Runs that went on at or after \p Since, the latest first.
+/// Without it, the latest run and the other shards of that one.
+std::vector<const RunRecord *> runsInPeriod(ArrayRef<RunRecord> Runs,
+                                            std::optional<int64_t> Since);
+
+/// What went wrong in those runs.
 std::vector<std::string> errorsOfRuns(ArrayRef<RunRecord> Runs,
                                       std::optional<int64_t> Since);
 
@@ -101,14 +128,24 @@ Expected<std::string> savePage(const Report &Told,
                                const CampaignFolder &Folder);
 /// For that page, a <figure> for each plot. Empty if no time was spent.
 std::string renderPlots(const Report &Told);
-/// Only what is new or back counts as a failure.
+/// Only what is news counts as a failure.
 std::string renderJUnit(const Report &Told);
 /// Small enough for a step summary on GitHub, whatever it takes.
 std::string renderMarkdown(const Report &Told);
 /// For a terminal, worst last: the crashes and miscompiles that are not fixed
 /// by their titles, after a count of each other verdict.
 std::string renderOpenFindings(const Report &Told);
-/// For a terminal, worst first: what is new or back.
+/// For a terminal, worst first: the regressions, and what is new or back.
 std::string renderNews(const Report &Told);
+
+/// For a terminal: the regressions with their cases.
+std::string renderRegressions(const Report &Told);
+
+/// For a terminal: the first few of \p Worse side by side, and the rest
+/// counted.
+std::string renderWorseCode(ArrayRef<WorseCase> Worse);
+
+/// For a terminal: worse code, and how far a patch was tested.
+std::string renderReview(const Report &Told);
 
 } // namespace iselfuzz

@@ -3,8 +3,8 @@
 const form = document.getElementById("filters");
 const fields = form.elements;
 const findings = [...document.querySelectorAll(".finding")];
-const groups = [...document.querySelectorAll(".group")];
-const isNews = (finding) => ["new", "back"].includes(finding.dataset.status);
+const groups = [...document.querySelectorAll(".group:not(.review)")];
+const isNews = (finding) => "news" in finding.dataset;
 
 // A closed group opens by itself once the filters leave this few in all.
 const FEW = 40;

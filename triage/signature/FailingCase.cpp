@@ -6,6 +6,23 @@
 
 namespace iselfuzz {
 
+std::string BaselineResult::describe() const {
+  static constexpr StringLiteral Deeds[] = {
+      "is wrong too",       "crashes",          "hangs",
+      "fails the verifier", "fails to select",  "gives the right result",
+      "compiles it",        "cannot compile it"};
+  return "LLVM " + LLVMVersion + " " + Deeds[to_underlying(Result)].str() +
+         (Note.empty() ? "" : "; " + Note);
+}
+
+void mapFields(JSONFields &Fields, BaselineResult &Before) {
+  Fields.required("verdict", Before.Result);
+  Fields.required("regression", Before.IsRegression);
+  Fields.sparse("note", Before.Note);
+  Fields.required("llvm_version", Before.LLVMVersion);
+  Fields.required("time", Before.Time);
+}
+
 std::vector<std::string> FailingCase::llcCommand(StringRef File) const {
   std::vector<std::string> Command{"llc"};
   append_range(Command, llcFlags(Case, options()));
@@ -133,6 +150,13 @@ json::Object describeJudgement(const Judgement &Seen) {
   return Fields;
 }
 
+void describeBaseline(const FailingCase &Failing, json::Object &Fields) {
+  if (!Failing.Before)
+    return;
+  Fields["regression"] = Failing.isRegression();
+  Fields["baseline"] = *Failing.Before;
+}
+
 json::Value toJSON(const FailingCase &Failing) {
   json::Object Fields = describeJudgement(Failing.Seen);
   Fields["format"] = Failing.Case.Kind;
@@ -140,6 +164,7 @@ json::Value toJSON(const FailingCase &Failing) {
   Fields["target"] = Failing.Target;
   Fields["selector"] = nameOf(Failing.Which);
   Fields["opt"] = "O" + std::to_string(Failing.OptLevel);
+  describeBaseline(Failing, Fields);
   return Fields;
 }
 
@@ -198,7 +223,7 @@ bool fromJSON(const json::Value &Stored, FailingCase &Failing,
       !Fields.map("function", Failing.Function) ||
       !Fields.map("target", Failing.Target) ||
       !Fields.map("selector", Failing.Which) || !Fields.map("opt", Opt) ||
-      !Fields.map("verdict", Result))
+      !Fields.map("verdict", Result) || !Fields.map("baseline", Failing.Before))
     return false;
   if (!isFinding(Result) ||
       !is_contained<StringRef>({"O0", "O1", "O2", "O3"}, Opt)) {

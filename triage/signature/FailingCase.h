@@ -6,6 +6,25 @@
 
 namespace iselfuzz {
 
+/// What the compiler before a patch made of a failing case.
+struct BaselineResult {
+  /// For a miscompile, on the input that failed. Compiled if it gave code that
+  /// was not checked in the way that showed the failure.
+  Verdict Result = Verdict::Inconclusive;
+  bool IsRegression = false;
+  /// What else there is to know, for people.
+  std::string Note;
+  std::string LLVMVersion;
+  /// When it was tried, in seconds since 1970.
+  int64_t Time = 0;
+
+  /// Such as "LLVM 22.1.8 gives the right result".
+  std::string describe() const;
+  bool operator==(const BaselineResult &) const = default;
+};
+
+void mapFields(JSONFields &Fields, BaselineResult &Before);
+
 struct FailingCase {
   TestCase Case;
   std::string Function = "f";
@@ -14,6 +33,10 @@ struct FailingCase {
   unsigned OptLevel = 2;
   /// How it failed.
   Judgement Seen;
+  /// Set once it has been tried on a baseline.
+  std::optional<BaselineResult> Before = std::nullopt;
+
+  bool isRegression() const { return Before && Before->IsRegression; }
 
   CompileOptions options() const { return {Target, OptLevel, Which}; }
 
@@ -44,6 +67,9 @@ unsigned countInstructions(const TestCase &Case);
 
 /// The fields that tell \p Seen, for --json and for stored findings.
 json::Object describeJudgement(const Judgement &Seen);
+
+/// Adds "regression" and "baseline", if \p Failing was tried on a baseline.
+void describeBaseline(const FailingCase &Failing, json::Object &Fields);
 
 /// All but the case's text, which is a file of its own.
 json::Value toJSON(const FailingCase &Failing);

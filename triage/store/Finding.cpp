@@ -91,7 +91,7 @@ static auto rankOf(const Finding &Ranked) {
                       : Selector::Fast;
   bool IsDefault =
       Best.Which == Selector::DAG || (Best.OptLevel == 0 && Best.Which == AtO0);
-  return std::tuple(Ranked.verdict(), !IsDefault,
+  return std::tuple(!Ranked.isRegression(), Ranked.verdict(), !IsDefault,
                     !all_of(typesIn(Best.Case.Text), isNativeType),
                     Ranked.Name.str());
 }
@@ -115,6 +115,7 @@ json::Object describeFinding(const Finding &Found, json::Object Others) {
   Others["title"] = titleOf(Found.best()).str();
   Others["signature"] = Found.Name.withoutVariant();
   Others["variant"] = Found.Name.Variant;
+  describeBaseline(Found.best(), Others);
   return Others;
 }
 

@@ -66,6 +66,12 @@ struct Finding {
 
   bool isFixed() const { return Status == FindingStatus::Fixed; }
   const FailingCase &best() const { return Reduced ? *Reduced : Original; }
+  FailingCase &best() { return Reduced ? *Reduced : Original; }
+  bool isRegression() const { return best().isRegression(); }
+  /// Whether a baseline has shown it to be a regression at or after \p Time.
+  bool regressedSince(int64_t Time) const {
+    return isRegression() && best().Before->Time >= Time && !isFixed();
+  }
   /// The name of best()'s file in the folder, such as "reduced.ll".
   std::string bestFile() const;
   Verdict verdict() const { return best().Seen.verdict(); }
@@ -78,10 +84,12 @@ struct Finding {
 /// Such as "miscompile-x86_64-gisel-3fa9c2d1".
 std::string makeFindingId(const Finding &New);
 
-/// Sorts worst first: by verdict, then the default selector, then native types.
+/// Sorts worst first: regressions, then by verdict, then the default selector,
+/// then native types.
 void rankFindings(std::vector<Finding> &Findings);
 
-/// The fields "verdict", "title", "signature" and "variant", and \p Others.
+/// The fields "verdict", "title", "signature" and "variant", those of
+/// describeBaseline, and \p Others.
 json::Object describeFinding(const Finding &Found, json::Object Others);
 
 json::Value toJSON(const Finding &Stored);

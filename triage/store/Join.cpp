@@ -53,7 +53,8 @@ static auto meritOf(const Rival &Each, int64_t Change) {
   json::Value TieBreak =
       json::Array{Found.Name,      Found.Original,    Found.Reduced,
                   Found.Generator, Found.LLVMVersion, Found.LLVMRevision};
-  return std::tuple(Freshness, Each.IsPinned, Found.Reduced.has_value(),
+  return std::tuple(Freshness, Found.isRegression(), Each.IsPinned,
+                    Found.Reduced.has_value(),
                     -int64_t(countInstructions(Found.best().Case)),
                     -std::ssize(Found.best().Case.Text), Each.Documents,
                     Version, formatv("{0}", TieBreak).str());

@@ -53,6 +53,10 @@ void mapFields(JSONFields &Fields, RunRecord &Run) {
   Fields.required("tallies", Run.Tallies);
   Fields.required("timeline", Run.Timeline);
   Fields.optional("coverage", Run.Reached);
+  Fields.sparse("changes", Run.Changes);
+  Fields.sparse("baseline_version", Run.BaselineVersion);
+  Fields.sparse("worse_code", Run.Worse);
+  Fields.sparse("touched_functions", Run.Touched);
   Fields.optional("resume", Run.Resume);
 }
 

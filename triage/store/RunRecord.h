@@ -3,6 +3,7 @@
 #pragma once
 
 #include "support/JSONFields.h"
+#include "triage/store/Review.h"
 
 namespace iselfuzz {
 
@@ -52,6 +53,13 @@ struct RunRecord {
   /// How many features of each kind were reached, and how many cases "kept".
   std::map<std::string, uint64_t> Reached;
 
+  /// Set if it had a baseline.
+  std::optional<ChangeTally> Changes;
+  std::string BaselineVersion;
+  /// The commonest first.
+  std::vector<WorseCase> Worse;
+  /// The functions that its patch touches.
+  std::vector<TouchedFunction> Touched;
   /// Where a later run would go on. Only the campaign reads it.
   json::Value Resume = nullptr;
 

@@ -17,8 +17,8 @@ static std::vector<std::string> causesOf(const RunRecord &Run) {
   return {};
 }
 
-std::vector<std::string> errorsOfRuns(ArrayRef<RunRecord> Runs,
-                                      std::optional<int64_t> Since) {
+std::vector<const RunRecord *> runsInPeriod(ArrayRef<RunRecord> Runs,
+                                            std::optional<int64_t> Since) {
   auto CountOfShards = [](StringRef Shard) { return Shard.split('/').second; };
   StringSet<> Shards;
   auto IsInPeriod = [&](const RunRecord &Run) {
@@ -28,13 +28,21 @@ std::vector<std::string> errorsOfRuns(ArrayRef<RunRecord> Runs,
            CountOfShards(Run.Shard) == CountOfShards(Runs.back().Shard) &&
            Shards.insert(Run.Shard).second;
   };
-  std::vector<std::string> Errors;
+  std::vector<const RunRecord *> Chosen;
   for (const RunRecord &Run : reverse(Runs))
     if (IsInPeriod(Run))
-      for (const std::string &Cause : causesOf(Run))
-        Errors.push_back(
-            formatv("run {0}{1}: {2}", Run.Id,
-                    Run.Shard == "1/1" ? "" : ", shard " + Run.Shard, Cause));
+      Chosen.push_back(&Run);
+  return Chosen;
+}
+
+std::vector<std::string> errorsOfRuns(ArrayRef<RunRecord> Runs,
+                                      std::optional<int64_t> Since) {
+  std::vector<std::string> Errors;
+  for (const RunRecord *Run : runsInPeriod(Runs, Since))
+    for (const std::string &Cause : causesOf(*Run))
+      Errors.push_back(
+          formatv("run {0}{1}: {2}", Run->Id,
+                  Run->Shard == "1/1" ? "" : ", shard " + Run->Shard, Cause));
   return Errors;
 }
 

@@ -1,0 +1,76 @@
+// One job's part in comparing two compilers, or two selectors. It has the time
+// go to the code that a patch changes, and rations all else.
+
+#pragma once
+
+#include "fuzzers/campaign/Schedule.h"
+#include "triage/compare/WorseCode.h"
+#include "triage/signature/Signature.h"
+
+namespace iselfuzz {
+
+/// A share of a job's time.
+struct Ration {
+  double Share = 1, SecondsSpent = 0;
+
+  bool isLeft(Clock::time_point Start) const {
+    return SecondsSpent < Share * secondsSince(Start);
+  }
+  auto spendOn(auto Work) {
+    Clock::time_point Before = Clock::now();
+    auto Result = Work();
+    SecondsSpent += secondsSince(Before);
+    return Result;
+  }
+};
+
+class Reviewer {
+public:
+  Reviewer(const CampaignPlan &Plan, Judge &TheJudge, Clock::time_point Start);
+
+  /// Compares \p Own, which \p Which made of a program of \p Next. Says whether
+  /// that code is worth running.
+  bool compare(const Subject &Tested, const CompileResult &Own,
+               const Round &Next, Selector Which);
+
+  /// Takes note of the judgement that followed. Returns whether the patch
+  /// changed that code.
+  bool note(const Subject &Tested, const Judgement &Seen, const Round &Next,
+            Selector Which);
+
+  /// The counts of the batch, whose subjects are then forgotten.
+  ChangeTally endBatch();
+
+  /// Hands \p Admit each regression among \p Failures, and as many old bugs as
+  /// there is time for. Without a baseline it gets them all.
+  Error sift(std::vector<FailingCase> Failures,
+             function_ref<Error(const FailingCase &)> Admit);
+
+  /// Hands \p Worse as many of the cases that may have grown as there is time
+  /// for, the likeliest first.
+  void lookForWorseCode(WorseCode &Worse, Clock::time_point Deadline);
+
+private:
+  struct Candidate {
+    FailingCase Case;
+    Yardstick Against;
+    int64_t Growth;
+  };
+
+  bool hasTime(const Ration &For) const;
+  bool isFamiliarHang(const FailingCase &Failing);
+
+  const CampaignPlan &Plan;
+  Judge &TheJudge;
+  const Clock::time_point Start;
+  Ration ForOldBugs{0.05}, ForWorseCode;
+  std::map<const Subject *, std::map<Selector, CodeChange>> Changes;
+  /// For each failure that note() has seen since sift(), whether the baseline
+  /// compiles it alike.
+  std::vector<bool> IsUnchanged;
+  std::vector<Candidate> Candidates;
+  /// How often each was met, of those that the baseline has too.
+  std::map<Signature, uint64_t> OldHangs;
+};
+
+} // namespace iselfuzz
