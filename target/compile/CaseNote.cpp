@@ -1,5 +1,6 @@
 #include "target/compile/CaseNote.h"
 
+#include "target/compile/FileOptions.h"
 #include "target/profile/LlcOptions.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -15,17 +16,6 @@ static constexpr StringLiteral Marker = " iselfuzz-check:";
 static bool consumeMarker(StringRef &Line) {
   return (Line.consume_front(";") || Line.consume_front("#")) &&
          Line.consume_front(Marker);
-}
-
-/// A case may come from anybody, and must not make llc load or write files.
-static bool mayNameFile(StringRef Option) {
-  return Option.contains('/') ||
-         any_of(split(optionName(Option), '-'), [](StringRef Word) {
-           return is_contained<StringRef>({"load", "file", "filename", "path",
-                                           "dir", "directory", "output", "dump",
-                                           "dot"},
-                                          Word);
-         });
 }
 
 static Error readWord(StringRef Word, CaseNote &Note) {
