@@ -27,8 +27,9 @@ static std::optional<std::string> takeLiteral(StringRef &Script, char Delimiter,
     }
     if (Special.contains(Script[At]))
       break;
-    if (Script[At] == '\\' &&
-        (++At == Script.size() || !Escapable.contains(Script[At])))
+    bool IsEscaped = Script[At] == '\\';
+    At += IsEscaped;
+    if (IsEscaped && (At == Script.size() || !Escapable.contains(Script[At])))
       break;
     Literal += Script[At];
   }

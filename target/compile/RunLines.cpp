@@ -7,6 +7,7 @@
 #include "target/compile/SelectorSupport.h"
 #include "target/ir/IRLimits.h"
 #include "target/profile/Backend.h"
+#include "target/profile/LlcOptions.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Target/TargetMachine.h"
@@ -69,11 +70,16 @@ static TargetOverrides withOverrides(TargetOverrides Flags,
   return Flags;
 }
 
-static bool hasGenericOpcode(StringRef MIR) {
-  return any_of(split(MIR, '\n'), [](StringRef Line) {
-    return Line.take_until([](char C) { return C == ';' || C == '#'; })
-        .contains(" G_");
-  });
+/// Why no call of llc selects instructions for \p Text, or "".
+static StringRef whyNothingToSelect(CaseKind Kind, StringRef Text) {
+  bool IsMIR = Kind == CaseKind::MIR;
+  for (StringRef Line : split(Text, '\n')) {
+    Line = Line.take_until([](char C) { return C == ';' || C == '#'; });
+    if (Line.contains(IsMIR ? " G_" : "define"))
+      return "";
+  }
+  return IsMIR ? "the MIR has no generic instruction"
+               : "the file defines no function";
 }
 
 namespace {
@@ -144,8 +150,8 @@ Error RunLineReader::addCall(const LlcCall &Call, unsigned Line) {
                              " times");
   if (Kind == CaseKind::IR && Call.StartsLate)
     return createStringError("llc runs only some passes, or starts late");
-  if (Kind == CaseKind::MIR && !hasGenericOpcode(Text))
-    return createStringError("the MIR is past instruction selection");
+  if (StringRef Why = whyNothingToSelect(Kind, Text); !Why.empty())
+    return createStringError(Why);
   Configuration Base{.Line = Line,
                      .Tolerates = {Call.StopsEarly, Call.Verifies == false}};
   if (Error Failure = textOf(Call).moveInto(Base.Text))
@@ -189,6 +195,16 @@ Error RunLineReader::addLine(const RunLine &Line, bool ExpectsFailure) {
   return Error::success();
 }
 
+static bool givesOptATarget(const RunLine &Line) {
+  return any_of(Line.Pipelines, [](const ShellPipeline &Pipeline) {
+    ArrayRef<std::string> Words = Pipeline.front().Words;
+    return is_contained(Words, "opt") && any_of(Words, [](StringRef Word) {
+             return is_contained<StringRef>({"mtriple", "mcpu", "mattr"},
+                                            optionName(Word));
+           });
+  });
+}
+
 Expected<std::vector<Configuration>>
 readRunLines(StringRef Path, StringRef Text, StringRef FileTriple,
              const RunLineOverrides &Given, const Toolchain &Tools,
@@ -198,13 +214,19 @@ readRunLines(StringRef Path, StringRef Text, StringRef FileTriple,
       Path.ends_with_insensitive(".mir") ? CaseKind::MIR : CaseKind::IR;
   RunLineReader Reader{Kind, Text, FileTriple, Given, Tools, Host};
   LitScript Script = LitScript::read(Text);
+  bool NamesLlc = false;
   for (const RunLine &Line : Script.Lines) {
     std::string Why = toString(Reader.addLine(Line, Script.ExpectsFailure));
     if (Error Broken = checkForBreakdown())
       return Broken;
     if (!Why.empty())
       PassOver(Line.Number, Why);
+    NamesLlc |= !Why.empty() || !Reader.Found.empty();
   }
+  // Such a test is for one target, and must not pass for a file for any.
+  if (auto Opt = find_if(Script.Lines, givesOptATarget);
+      !NamesLlc && Opt != Script.Lines.end())
+    PassOver(Opt->Number, "the test runs opt, and never llc");
   return std::move(Reader.Found);
 }
 

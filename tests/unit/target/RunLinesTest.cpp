@@ -1,4 +1,5 @@
 #include "target/compile/RunLines.h"
+#include "support/Random.h"
 #include "target/compile/LiteralSed.h"
 #include "target/compile/LlcCall.h"
 #include "target/profile/LlcOptions.h"
@@ -6,8 +7,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-
-#include <random>
 
 namespace iselfuzz {
 using testing::ElementsAre;
@@ -19,20 +18,22 @@ static std::vector<std::string> describe(StringRef Text,
                                          const RunLineOverrides &Given = {},
                                          StringRef Path = "test.ll") {
   Worker Host;
+  std::string File = Text.str() + "\ndefine void @f()";
   std::vector<std::string> Lines;
   auto PassOver = [&](unsigned Line, StringRef Why) {
     Lines.push_back(formatv("{0}: {1}", Line, Why));
   };
   for (const Configuration &Each : must(readRunLines(
-           Path, Text, "x86_64", Given, Toolchain::linked(), Host, PassOver))) {
+           Path, File, "x86_64", Given, Toolchain::linked(), Host, PassOver))) {
     TargetSpec Target = Each.Target;
     Target.ABI.clear();
-    Lines.push_back(
-        formatv("{0}: {1} -O{2} {3}{4}{5}{6}", Each.Line,
-                join(targetFlags(Target), " "), Each.OptLevel,
-                nameOf(Each.Which), Each.Tolerates.Selection ? "?" : "",
-                Each.Tolerates.Verifier ? " unverified" : "",
-                Each.Text ? StringRef(*Each.Text).rsplit('\n').second : ""));
+    Lines.push_back(formatv(
+        "{0}: {1} -O{2} {3}{4}{5}{6}", Each.Line,
+        join(targetFlags(Target), " "), Each.OptLevel, nameOf(Each.Which),
+        Each.Tolerates.Selection ? "?" : "",
+        Each.Tolerates.Verifier ? " unverified" : "",
+        Each.Text ? StringRef(*Each.Text).split("\n=").second.split('\n').first
+                  : ""));
   }
   return Lines;
 }
@@ -90,7 +91,7 @@ TEST(RunLines, ChoosesTheSelectorAsLlcDoes) {
   EXPECT_THAT(describe(Run.str() + "  %0 = G_IMPLICIT_DEF", {}, "a.mir"),
               ElementsAre("1: -mtriple=x86_64 -O2 gisel?"));
   EXPECT_THAT(describe(Run.str() + "  RET 0 ; G_ADD", {}, "a.mir"),
-              ElementsAre("1: the MIR is past instruction selection"));
+              ElementsAre("1: the MIR has no generic instruction"));
 }
 
 TEST(RunLines, PutsTheUsersOptionsFirst) {
@@ -107,6 +108,7 @@ TEST(RunLines, SaysWhyALineIsPassedOver) {
        {std::pair<StringRef, StringRef>("not --crash llc %s", "expected to"),
         {"llc %s\n; XFAIL: *", "XFAIL"},
         {"opt -O2 %s | llc", "the output of opt"},
+        {"opt -mtriple=riscv64 %s", "never llc"},
         {"llc %t.ll", "not the test"},
         {"llc %s @options", "not the test"},
         {"llc -O2", "does not read the test"},
@@ -132,7 +134,7 @@ TEST(RunLines, SaysWhyALineIsPassedOver) {
 TEST(RunLines, EditsTheTextAsSedWould) {
   EXPECT_THAT(describe("; RUN: sed 's/iN/i8/g' %s | llc\n"
                        "; RUN: sed -e s/iN/iM/ < %s | sed s,M,9, | llc\n"
-                       " iN iN"),
+                       "= iN iN"),
               ElementsAre("1: -mtriple=x86_64 -O2 dag i8 i8",
                           "2: -mtriple=x86_64 -O2 dag i9 iN"));
   EXPECT_EQ(must(applyLiteralSed(R"(s/a\./\{a\}/; s/b//g)", "a.a.b\nba.", 99)),
@@ -154,12 +156,12 @@ TEST(RunLines, LetsNoFileThroughInAnyOrderOfWords) {
                              "sed",      "-code-model=small",
                              "-mattr",   "2>&1",
                              "-O1",      "-info-output-file"};
-  std::mt19937 Random(1);
+  Random Dice(1);
   unsigned Calls = 0;
   for (unsigned Round = 0; Round < 5000; ++Round) {
     std::string Line = "; RUN: llc %s";
-    for (unsigned Count = Random() % 7; Count--;)
-      Line += " " + Words[Random() % std::size(Words)].str();
+    for (unsigned Count = Dice.below(7); Count--;)
+      Line += " " + Words[Dice.below(std::size(Words))].str();
     LitScript Script = LitScript::read(Line);
     for (const ShellPipeline &Each : Script.Lines.at(0).Pipelines)
       if (auto Call = expectedToOptional(LlcCall::read(Each)); Call && *Call) {
