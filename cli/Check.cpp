@@ -1,7 +1,11 @@
 // iselfuzz check
 
-#include "cli/CheckOptions.h"
+#include "cli/CheckQueue.h"
+#include "cli/CheckTally.h"
+#include "support/Breakdown.h"
 #include "support/Escape.h"
+#include "support/Parallel.h"
+#include "target/profile/LlcOptions.h"
 #include "triage/title/Title.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -18,20 +22,24 @@ static ListOption<std::string>
           cl::desc("<.ll, .bc or .mir files, or folders>"));
 static ValueOption<bool> Json(Check, "json", cl::desc("Write JSON Lines"));
 static CheckFlags Flags(Check);
+static JobsFlag Jobs(Check);
 
 static StringRef askedSelector(const FailingCase &Checked) {
   return nameOf(Checked.Seen.InFallback ? Selector::Fast : Checked.Which);
 }
 
-static void printJson(StringRef File, const FailingCase &Checked) {
-  json::Object Line = describeChecked(File, Checked);
+static void printJson(StringRef File, const CheckedCase &Checked) {
+  json::Object Line = describeChecked(File, Checked, Checked.RunLine);
   Line["selector"] = askedSelector(Checked);
   outs() << json::Value(std::move(Line)) << '\n';
 }
 
-static void printText(StringRef File, const FailingCase &Checked) {
+static void printText(StringRef File, const CheckedCase &Checked) {
   const Judgement &Seen = Checked.Seen;
-  outs() << formatv("{0}: @{1} {2} -O{3} {4}: {5}", printableLine(File),
+  outs() << printableLine(File);
+  if (Checked.RunLine)
+    outs() << ':' << Checked.RunLine;
+  outs() << formatv(": @{0} {1} -O{2} {3}: {4}",
                     printableLine(Checked.Function), Checked.Target.label(),
                     Checked.OptLevel, askedSelector(Checked),
                     nameOf(Seen.verdict()));
@@ -43,6 +51,8 @@ static void printText(StringRef File, const FailingCase &Checked) {
     if (!Text.empty())
       outs() << formatv("  {0,-9} {1}\n", Label, printableText(Text));
   };
+  if (Checked.RunLine && isFinding(Seen.verdict()))
+    Row("options:", shellCommand(targetFlags(Checked.Target)));
   Row("reason:", Seen.reason());
   if (Seen.InFallback)
     Row("note:", "not FastISel's fault: SelectionDAG alone fails like this");
@@ -70,44 +80,91 @@ static void printText(StringRef File, const FailingCase &Checked) {
       outs() << "  " << printableText(Line) << '\n';
 }
 
+namespace {
+/// Prints each result as its turn comes, and counts it.
+struct Printer final : CheckListener {
+  explicit Printer(CheckTally &Counts) : Counts(Counts) {}
+
+  void beginFile(const FilePlan &Plan) override {
+    if (!Plan.PassedOver.empty())
+      Counts.clearProgress();
+    Plan.printPassedOver();
+    Counts.addFile(Plan);
+  }
+
+  void judged(StringRef File, const CheckedCase &Checked) override {
+    Counts.clearProgress();
+    (Json ? printJson : printText)(File, Checked);
+    outs().flush();
+    Counts.addVerdict(Checked.Seen.verdict());
+  }
+
+  void failed(StringRef Message) override {
+    Counts.clearProgress();
+    printError(createStringError(Message));
+    Counts.addError();
+  }
+
+  void progress(size_t FilesDone) override { Counts.showProgress(FilesDone); }
+
+  CheckTally &Counts;
+};
+} // namespace
+
+/// Adds the files that \p Path stands for to \p Files, even on an error.
+static Error addFiles(const std::string &Path, std::vector<QueuedFile> &Files) {
+  if (!sys::fs::is_directory(Path)) {
+    Files.push_back({Path, /*IsNamed=*/true});
+    return Error::success();
+  }
+  std::vector<std::string> Found;
+  Error Failures = addCaseFiles(Path, Found);
+  for (const std::string &Each : Found)
+    Files.push_back({Each, /*IsNamed=*/false});
+  if (!Found.empty())
+    return Failures;
+  return joinErrors(
+      std::move(Failures),
+      createStringError(Path + ": holds no .ll, .bc or .mir file"));
+}
+
 static Expected<ExitStatus> checkAll() {
+  Expected<unsigned> Threads = Jobs.count();
+  if (!Threads)
+    return Threads.takeError();
   auto Tools = Flags.Llc.toolchain();
   if (!Tools)
     return Tools.takeError();
-  Judge TheJudge(std::move(*Tools));
-  if (Error Failure = Flags.validate(TheJudge))
+  // A judge starts no process until it has work.
+  std::deque<Judge> Judges;
+  while (Judges.size() < *Threads)
+    Judges.emplace_back(*Tools);
+  if (Error Failure = Flags.validate(Judges.front()))
     return Failure;
 
-  bool Found = false, Clean = false, BadInput = false;
-  auto Note = [&](Error Failure) {
-    handleAllErrors(std::move(Failure), [&](const ErrorInfoBase &Each) {
-      printError(createStringError(Each.message()));
-      BadInput = true;
-    });
-  };
-  std::vector<std::string> Files;
-  for (const std::string &Path : Paths) {
-    size_t Before = Files.size();
-    if (sys::fs::is_directory(Path))
-      Note(addCaseFiles(Path, Files));
-    else
-      Files.push_back(Path);
-    if (Files.size() == Before)
-      Note(createStringError(Path + ": holds no .ll, .bc or .mir file"));
-  }
-  for (const std::string &File : Files) {
-    Note(Flags.checkFile(File, TheJudge, [&](const FailingCase &Checked) {
-      Found |= isFinding(Checked.Seen.verdict());
-      Clean |= isClean(Checked.Seen.verdict());
-      (Json ? printJson : printText)(File, Checked);
-      outs().flush();
-    }));
-    // After a breakdown, each other file would fail in the same way.
-    if (BadInput && childrenAbandoned())
-      break;
-  }
+  std::vector<QueuedFile> Files;
+  Error Unlisted = Error::success();
+  for (const std::string &Path : Paths)
+    Unlisted = joinErrors(std::move(Unlisted), addFiles(Path, Files));
+  bool IsMany = Files.size() > 1 || (!Files.empty() && !Files[0].IsNamed);
+  CheckTally Counts(Files.size(), /*ShowsProgress=*/IsMany);
+  Printer Output(Counts);
+  handleAllErrors(std::move(Unlisted), [&](const ErrorInfoBase &Each) {
+    Output.failed(Each.message());
+  });
 
-  return BadInput ? ExitStatus::BadInput : exitStatus(Found, Clean);
+  CheckQueue Queue(Flags, Files, *Threads, Output);
+  cantFail(forEachInParallel<std::monostate>(Judges, *Threads,
+                                             [&](Judge &Own, std::monostate) {
+                                               Queue.work(Own);
+                                               return Error::success();
+                                             }));
+  Counts.clearProgress();
+  if (Error Broken = checkForBreakdown())
+    return Broken;
+  if (IsMany)
+    Counts.printSummary(Json ? errs() : outs());
+  return Counts.status();
 }
 
 } // namespace iselfuzz

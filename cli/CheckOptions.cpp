@@ -1,5 +1,6 @@
 #include "cli/CheckOptions.h"
 
+#include "support/Escape.h"
 #include "target/compile/OptionCheck.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/profile/LlcOptions.h"
@@ -103,95 +104,190 @@ Error CheckFlags::validate(Judge &TheJudge) const {
                         : Error::success();
 }
 
-Error CheckFlags::checkFunction(
-    const FunctionCase &Each, const CaseNote &Note, WholeFile &Source,
-    Judge &TheJudge, function_ref<void(const FailingCase &)> Report) const {
-  if (!Each.TooLarge.empty()) {
+void FilePlan::printPassedOver() const {
+  for (const auto &[Number, Why] : PassedOver)
+    WithColor::note(errs(), "iselfuzz")
+        << printableLine(Path + ":" + utostr(Number) +
+                         ": RUN line passed over: " + Why)
+        << '\n';
+}
+
+Expected<std::vector<Configuration>>
+CheckFlags::configurationsOf(const CaseFile &File, bool Named, FilePlan &Plan,
+                             Judge &TheJudge) const {
+  const Toolchain &Tools = TheJudge.Compile.Tools;
+  if (!Targets.namesTarget() && !Plan.Note.Flags.TripleName) {
+    RunLineOverrides Given{Targets.overrides(), Pipelines.levels({})};
+    if (Pipelines.namesSelector())
+      Given.Selectors = Pipelines.selectors();
+    auto OfLines =
+        readRunLines(File.Path, File.Whole.Text, File.TripleName, Given, Tools,
+                     TheJudge.Host, [&](unsigned Line, StringRef Why) {
+                       Plan.PassedOver.push_back({Line, Why.str()});
+                     });
+    if (!OfLines || !OfLines->empty() || (!Named && !Plan.PassedOver.empty()))
+      return OfLines;
+  }
+  auto Specs = Targets.targets(File.TripleName, Plan.Note);
+  if (!Specs)
+    return Specs.takeError();
+  std::vector<Configuration> All;
+  for (const TargetSpec &Spec : *Specs) {
+    if (Error Failure = checkLlcOptions(Tools, Spec, TheJudge.Host))
+      return Failure;
     for (unsigned Level : Pipelines.levels(2))
       for (Selector Which : Pipelines.selectors())
-        Report({Each.Case, Each.Name, Each.Target, Which, Level,
-                notJudged(Obstacle::NoCase, Each.TooLarge)});
+        All.push_back({Spec, Level, Which});
+  }
+  return All;
+}
+
+Expected<FileOnTarget>
+CheckFlags::split(CaseFile File, std::vector<Configuration> Configurations,
+                  Judge &TheJudge) const {
+  unsigned Version = TheJudge.Compile.Tools.Major;
+  TargetSpec Spec = Configurations.front().Target;
+  if (const std::optional<std::string> &Edited = Configurations.front().Text)
+    File.Whole.Text = *Edited;
+  auto Functions =
+      File.functions(Spec, !Targets.namesFeatureSet(), TheJudge.Host);
+  if (!Functions)
+    return adviseIfTooNew(Functions.takeError(), Version);
+  StringRef Wanted = FunctionName;
+  Wanted.consume_front("@");
+  erase_if(*Functions, [&](const FunctionCase &Each) {
+    return !Wanted.empty() && Each.Name != Wanted;
+  });
+  if (Functions->empty())
+    return createStringError(File.Path + ": no function '" + Wanted + "'");
+  // Unless a profile has a say, llc picks the ABI by the file's attributes.
+  if (!Targets.namesProfile())
+    Spec.ABI = optionValue(Spec.LlcOptions, "target-abi").value_or("");
+  return FileOnTarget{
+      {File.Whole.Kind, respell(File.Whole.Kind, File.Whole.Text, Version)},
+      std::move(Spec),
+      std::move(Configurations),
+      std::move(*Functions)};
+}
+
+/// Puts together those of \p All that can share their cases and inputs.
+static std::vector<std::vector<Configuration>>
+groupByTarget(std::vector<Configuration> All) {
+  std::vector<std::vector<Configuration>> Groups;
+  for (Configuration &Each : All) {
+    auto Same = find_if(Groups, [&](ArrayRef<Configuration> Group) {
+      const TargetSpec &Target = Group.front().Target;
+      return Target.machineKey() == Each.Target.machineKey() &&
+             Target.label() == Each.Target.label() &&
+             Target.ProfilePath == Each.Target.ProfilePath &&
+             Group.front().Text == Each.Text;
+    });
+    (Same == Groups.end() ? Groups.emplace_back() : *Same)
+        .push_back(std::move(Each));
+  }
+  return Groups;
+}
+
+FilePlan CheckFlags::plan(StringRef Path, bool Named, Judge &TheJudge) const {
+  FilePlan Plan{Path.str()};
+  auto Fail = [&](Error Failure) {
+    if (std::string Message = toString(std::move(Failure));
+        !is_contained(Plan.Errors, Message))
+      Plan.Errors.push_back(std::move(Message));
+  };
+  Expected<CaseFile> File = CaseFile::read(Path, TheJudge.Host);
+  if (!File) {
+    Fail(adviseIfTooNew(File.takeError(), TheJudge.Compile.Tools.Major));
+    return Plan;
+  }
+  std::vector<Configuration> All;
+  Error Failure = CaseNote::read(File->Whole.Text).moveInto(Plan.Note);
+  if (!Failure)
+    Failure = configurationsOf(*File, Named, Plan, TheJudge).moveInto(All);
+  if (Failure)
+    Fail(createFileError(Path, std::move(Failure)));
+  for (std::vector<Configuration> &Group : groupByTarget(std::move(All)))
+    if (auto Ready = split(*File, std::move(Group), TheJudge))
+      Plan.Targets.push_back(std::move(*Ready));
+    else
+      Fail(Ready.takeError());
+  return Plan;
+}
+
+static Expected<CheckedCase> judgeAs(const Configuration &Config,
+                                     const FunctionCase &Each, Subject &Tested,
+                                     WholeFile &Source, Judge &TheJudge) {
+  auto Seen = TheJudge.judge(Tested, Config.Which, Config.OptLevel,
+                             CompileMode::Thorough);
+  if (!Seen)
+    return Seen.takeError();
+  if (const CompileFailure *Failure = Seen->failure())
+    if (StringRef Why = Config.Tolerates.excuseFor(*Failure); !Why.empty())
+      *Seen =
+          notJudged(Obstacle::Unconfirmed, Why + " (" + Seen->reason() + ")");
+  // The file lacks the types that the case was given for this compiler.
+  bool IsRetyped = Config.Which == Selector::GlobalISel &&
+                   Tested.Case.Text != Each.Case.Text;
+  if (!IsRetyped)
+    if (Error Failure = Source.confirm(*Seen, Config.Which, Config.OptLevel))
+      return Failure;
+  CheckedCase Checked{recordJudgement(Tested, Each.Name, Config.Which,
+                                      Config.OptLevel, std::move(*Seen)),
+                      Config.Line};
+  Checked.inquire(TheJudge);
+  return Checked;
+}
+
+Error CheckFlags::checkFunction(const FilePlan &Plan, const FileOnTarget &File,
+                                const FunctionCase &Each, WholeFile &Source,
+                                Judge &TheJudge,
+                                function_ref<void(CheckedCase)> Report) const {
+  if (!Each.TooLarge.empty()) {
+    for (const Configuration &Config : File.Configurations)
+      Report({{Each.Case, Each.Name, Each.Target, Config.Which, Config.OptLevel,
+               notJudged(Obstacle::NoCase, Each.TooLarge)},
+              Config.Line});
     return Error::success();
   }
+  auto WithPlace = [&](Error Failure) {
+    return createStringError(Plan.Path + ": @" + Each.Name + ": " +
+                             toString(std::move(Failure)));
+  };
   InputPlan Inputs{.Count = InputCount};
   if (Arguments.getNumOccurrences())
     Inputs = {.Count = 0, .Given = Arguments};
-  else if (Note.Input && Note.Function == Each.Name)
-    Inputs = {.Count = InputCount, .Given = Note.Input, .Strict = false};
+  else if (Plan.Note.Input && Plan.Note.Function == Each.Name)
+    Inputs = {.Count = InputCount, .Given = Plan.Note.Input, .Strict = false};
   auto Tested = TheJudge.prepare(Each.Case, Each.Name, Each.Target, Inputs);
   if (!Tested)
-    return Tested.takeError();
-  for (unsigned Level : Pipelines.levels(2))
-    for (Selector Which : Pipelines.selectors()) {
-      auto Seen = TheJudge.judge(**Tested, Which, Level, CompileMode::Thorough);
-      if (!Seen)
-        return Seen.takeError();
-      // The file lacks the types that the case was given for this compiler.
-      bool IsRetyped = Which == Selector::GlobalISel &&
-                       (*Tested)->Case.Text != Each.Case.Text;
-      if (Error Failure = IsRetyped ? Error::success()
-                                    : Source.confirm(*Seen, Which, Level))
-        return Failure;
-      FailingCase Checked =
-          recordJudgement(**Tested, Each.Name, Which, Level, std::move(*Seen));
-      Checked.inquire(TheJudge);
-      Report(Checked);
-    }
+    return WithPlace(Tested.takeError());
+  for (const Configuration &Config : File.Configurations) {
+    auto Checked = judgeAs(Config, Each, **Tested, Source, TheJudge);
+    if (!Checked)
+      return WithPlace(Checked.takeError());
+    Report(std::move(*Checked));
+  }
   return Error::success();
 }
 
-Error CheckFlags::checkFile(
-    StringRef Path, Judge &TheJudge,
-    function_ref<void(const FailingCase &)> Report) const {
-  unsigned Version = TheJudge.Compile.Tools.Major;
-  Expected<CaseFile> File = CaseFile::read(Path, TheJudge.Host);
-  if (!File)
-    return adviseIfTooNew(File.takeError(), Version);
-  Expected<CaseNote> Note = CaseNote::read(File->Whole.Text);
-  if (!Note)
-    return createFileError(Path, Note.takeError());
-  auto Specs = Targets.targets(File->TripleName, *Note);
-  if (!Specs)
-    return createFileError(Path, Specs.takeError());
-  StringRef Wanted = FunctionName;
-  Wanted.consume_front("@");
-
-  Error Failures = Error::success();
-  for (const TargetSpec &Spec : *Specs) {
-    if (Error Failure =
-            checkLlcOptions(TheJudge.Compile.Tools, Spec, TheJudge.Host))
-      return joinErrors(std::move(Failures),
-                        createFileError(Path, std::move(Failure)));
-    auto Functions =
-        File->functions(Spec, !Targets.namesFeatureSet(), TheJudge.Host);
-    if (!Functions)
-      return joinErrors(std::move(Failures),
-                        adviseIfTooNew(Functions.takeError(), Version));
-    erase_if(*Functions, [&](const FunctionCase &Each) {
-      return !Wanted.empty() && Each.Name != Wanted;
-    });
-    if (Functions->empty())
-      return joinErrors(
-          std::move(Failures),
-          createStringError(Path + ": no function '" + Wanted + "'"));
-    // Unless a profile has a say, llc picks the ABI by the file's attributes.
-    TargetSpec AsGiven = Spec;
-    if (!Targets.namesProfile())
-      AsGiven.ABI = optionValue(Spec.LlcOptions, "target-abi").value_or("");
-    TestCase Whole{File->Whole.Kind,
-                   respell(File->Whole.Kind, File->Whole.Text, Version)};
-    WholeFile Source(Whole, AsGiven, TheJudge.Compile);
-    for (const FunctionCase &Each : *Functions)
-      if (Error Failure = checkFunction(Each, *Note, Source, TheJudge, Report))
-        Failures =
-            joinErrors(std::move(Failures),
-                       createStringError(Path + ": @" + Each.Name + ": " +
-                                         toString(std::move(Failure))));
+Error CheckFlags::checkFile(StringRef Path, Judge &TheJudge,
+                            function_ref<void(CheckedCase)> Report) const {
+  FilePlan Plan = plan(Path, /*Named=*/true, TheJudge);
+  Plan.printPassedOver();
+  if (!Plan.Errors.empty())
+    return createStringError(join(Plan.Errors, "\n"));
+  for (const FileOnTarget &File : Plan.Targets) {
+    WholeFile Source(File.Whole, File.AsGiven, TheJudge.Compile);
+    for (const FunctionCase &Each : File.Functions)
+      if (Error Failure =
+              checkFunction(Plan, File, Each, Source, TheJudge, Report))
+        return Failure;
   }
-  return Failures;
+  return Error::success();
 }
 
-json::Object describeChecked(StringRef File, const FailingCase &Checked) {
+json::Object describeChecked(StringRef File, const FailingCase &Checked,
+                             unsigned RunLine) {
   json::Object Line = describeJudgement(Checked.Seen);
   Line["file"] = json::fixUTF8(File);
   Line["function"] = json::fixUTF8(Checked.Function);
@@ -201,6 +297,8 @@ json::Object describeChecked(StringRef File, const FailingCase &Checked) {
   Line["features"] = Checked.Target.Features;
   if (!Checked.Target.LlcOptions.empty())
     Line["llc_options"] = Checked.Target.LlcOptions;
+  if (RunLine)
+    Line["run_line"] = RunLine;
   Line["opt"] = "O" + std::to_string(Checked.OptLevel);
   Line["signature"] = signatureOf(Checked);
   return Line;

@@ -65,20 +65,19 @@ static Expected<ReduceOptions> readOptions() {
   return Options;
 }
 
-static Expected<FailingCase> worstFailure(Judge &TheJudge) {
+static Expected<CheckedCase> worstFailure(Judge &TheJudge) {
   // Of MIR and its lifted twin, the user would rather have MIR back.
   auto Rank = [](const FailingCase &Checked) {
     return std::pair(Checked.Seen.verdict(),
                      Checked.Case.Kind != CaseKind::MIR);
   };
-  std::optional<FailingCase> Worst;
+  std::optional<CheckedCase> Worst;
   if (Error Failure = Flags.validate(TheJudge))
     return Failure;
-  if (Error Failure =
-          Flags.checkFile(Path, TheJudge, [&](const FailingCase &Checked) {
-            if (!Worst || Rank(Checked) < Rank(*Worst))
-              Worst = Checked;
-          }))
+  if (Error Failure = Flags.checkFile(Path, TheJudge, [&](CheckedCase Checked) {
+        if (!Worst || Rank(Checked) < Rank(*Worst))
+          Worst = std::move(Checked);
+      }))
     return Failure;
   if (Worst && isFinding(Worst->Seen.verdict()))
     return std::move(*Worst);
@@ -121,7 +120,7 @@ static bool isStream(StringRef File) {
 }
 
 /// \p Folder is that of the finding, if --out asked for one.
-static void tell(const FailingCase &Given, const Reduction &Done,
+static void tell(const CheckedCase &Given, const Reduction &Done,
                  StringRef File, const Toolchain &Tools,
                  StringRef Folder = "") {
   const FailingCase &Best = Done.Best;
@@ -135,7 +134,7 @@ static void tell(const FailingCase &Given, const Reduction &Done,
   unsigned After = countInstructions(Best.Case);
 
   if (Json) {
-    json::Object Line = describeChecked(Path, Best);
+    json::Object Line = describeChecked(Path, Best, Given.RunLine);
     Line["selector"] = nameOf(Best.Which);
     Line["title"] = titleOf(Best).str();
     if (!Folder.empty())
@@ -155,6 +154,8 @@ static void tell(const FailingCase &Given, const Reduction &Done,
   };
   OS << formatv("{0}: from {1} instructions to {2}{3}\n", printableLine(File),
                 Before, After, Done.Complete ? "" : ", and stopped early");
+  if (Given.RunLine)
+    Row("RUN line:", std::to_string(Given.RunLine));
   Row("title:", titleOf(Best).str());
   Row("signature:", signatureOf(Best).str());
   Row("reason:", Best.Seen.reason());
@@ -224,7 +225,7 @@ static Error reduceFinding(Judge &TheJudge, const ReduceOptions &Options) {
     return Failure;
   if (sys::fs::exists(Out) && isStoredIn(joinPath(Path, "../.."), Out))
     return overwritesCampaign();
-  const FailingCase Given = Stored->best();
+  const CheckedCase Given{Stored->best()};
   auto Done = reduceInto(Given, Out, &*Stored, TheJudge, Options);
   if (!Done)
     return Done.takeError();
@@ -250,7 +251,7 @@ static Expected<std::unique_ptr<CampaignFolder>> openCampaign() {
 
 /// The reduced case goes to \p Output if -o names it, or if the folder has no
 /// place for the case.
-static Error reduceIntoCampaign(const FailingCase &Given, StringRef Output,
+static Error reduceIntoCampaign(const CheckedCase &Given, StringRef Output,
                                 Judge &TheJudge, const ReduceOptions &Options) {
   auto Folder = openCampaign();
   if (!Folder)
@@ -280,7 +281,7 @@ static Error reduceIntoCampaign(const FailingCase &Given, StringRef Output,
 }
 
 static Error reduceFile(Judge &TheJudge, const ReduceOptions &Options) {
-  Expected<FailingCase> Given = worstFailure(TheJudge);
+  Expected<CheckedCase> Given = worstFailure(TheJudge);
   if (!Given)
     return Given.takeError();
   SmallString<128> Output(Out);

@@ -35,8 +35,10 @@ public:
   /// every installed profile.
   Expected<std::vector<std::vector<TargetSpec>>> featureSets() const;
 
-private:
+  /// llc's options as they were given.
   TargetOverrides overrides() const;
+
+private:
   Expected<std::vector<std::vector<TargetSpec>>>
   choose(ArrayRef<std::string> Wanted, const TargetOverrides &Flags) const;
 

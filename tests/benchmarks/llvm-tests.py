@@ -19,7 +19,8 @@ import sys
 
 
 def share_compared(iselfuzz: str, case: pathlib.Path, options: str) -> float:
-    command = [iselfuzz, "check", str(case), *shlex.split(options), "--selector=dag", "--json"]
+    command = [iselfuzz, "check", str(case), *shlex.split(options),
+               "--selector=dag", "--jobs=1", "--json"]
     output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout
     results = [json.loads(line) for line in output.splitlines()]
     for result in results:
