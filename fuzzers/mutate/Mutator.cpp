@@ -44,7 +44,7 @@ static Error addMutants(ArrayRef<Mutation> Recipes,
                         Worker &Host, std::vector<Mutant> &Mutants) {
   TaskBatch Batch{
       Request.Target, Request.MaxBytes, Request.LLVMVersion, Shrinks, {}};
-  for (const auto &[Parent, Seed, Donor] : Recipes)
+  for (const auto &[Parent, Seed, Donor, Keeps] : Recipes)
     Batch.Recipes.emplace_back(
         *Parent, Donor && Donor->Kind == Parent->Kind ? Donor->Text : "", Seed);
   auto Reply = Host.run(MutateJob, Batch, /*CpuSeconds=*/5);

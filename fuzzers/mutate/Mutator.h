@@ -7,9 +7,12 @@
 #pragma once
 
 #include "fuzzers/Generator.h"
+#include "fuzzers/mutate/Theme.h"
 #include "support/Process.h"
 
 namespace iselfuzz {
+
+class CaseFile;
 
 struct MutationRequest {
   const TargetSpec &Target;
@@ -28,11 +31,16 @@ struct Mutation {
   /// If set, a part of it is spliced into the parent. One that is invalid or of
   /// the other kind is ignored.
   const TestCase *Donor = nullptr;
+  /// If set, the mutant stays near its parent, and still computes something
+  /// with each motif of this theme, or now and then with a sibling such as sext
+  /// for zext. Give a descendant the theme of the test that it comes from.
+  const Theme *Keeps = nullptr;
 };
 
 struct Mutant : Program {
   /// What was done to the parent, such as "opcode". Empty if the parent is no
-  /// valid case, so that this is a fresh program of its kind.
+  /// valid case, so that this is a fresh program of its kind. With a theme to
+  /// keep, it is then the parent itself, as it is if no edit keeps the theme.
   std::vector<std::string> Edits;
 };
 
@@ -68,6 +76,25 @@ Expected<std::vector<Program>>
 loadCases(StringRef Folder, const TargetSpec &Target, Worker &Host,
           function_ref<void(Error)> Warn,
           Clock::time_point Deadline = Clock::time_point::max());
+
+/// A function of a test, ready to be a parent.
+struct ThemedCase {
+  /// What the function is called in its file.
+  std::string Name;
+  TestCase Case;
+  /// With the function's own CPU and features, if those count.
+  TargetSpec Target;
+  Theme About;
+};
+
+/// Adopts each function of \p File that can be, in order. All of them together
+/// tell what is characteristic of each. For \p OwnProcessor, see
+/// CaseFile::functions. MIR that names another architecture gives none. If no
+/// function can be adopted, the error names the file and the cause.
+Expected<std::vector<ThemedCase>> loadThemedCases(const CaseFile &File,
+                                                  const TargetSpec &Target,
+                                                  bool OwnProcessor,
+                                                  Worker &Host);
 
 /// The folder of the seeds that come with the program, for loadCases.
 std::string seedFolder();
