@@ -20,16 +20,22 @@ struct TaskBatch {
   size_t MaxBytes = 0;
   unsigned LLVMVersion = 0;
   bool Shrinks = false;
-  /// The parent, the donor and the seed of each.
-  std::vector<std::tuple<TestCase, std::string, uint64_t>> Recipes;
+  /// The parent, the donor, the seed and the theme of each.
+  std::vector<std::tuple<TestCase, std::string, uint64_t, std::optional<Theme>>>
+      Recipes;
 };
 } // namespace
 
 static Expected<std::vector<Mutant>> mutateInWorker(const TaskBatch &Batch) {
   std::vector<Mutant> Mutants;
-  for (const auto &[Parent, Donor, Seed] : Batch.Recipes) {
+  for (const auto &[Parent, Donor, Seed, Keeps] : Batch.Recipes) {
     MutationTask Task{Batch.Target,   Parent.Text,       Donor,        Seed,
                       Batch.MaxBytes, Batch.LLVMVersion, Batch.Shrinks};
+    if (Keeps) {
+      constexpr size_t Slack = 256;
+      Task.Keeps = &*Keeps;
+      Task.MaxBytes = std::max(Task.MaxBytes, Parent.Text.size() + Slack);
+    }
     auto Mutate = Parent.Kind == CaseKind::IR ? mutateIR : mutateMIR;
     Mutants.push_back(Mutate(Task).value_or(Mutant()));
   }
@@ -46,7 +52,8 @@ static Error addMutants(ArrayRef<Mutation> Recipes,
       Request.Target, Request.MaxBytes, Request.LLVMVersion, Shrinks, {}};
   for (const auto &[Parent, Seed, Donor, Keeps] : Recipes)
     Batch.Recipes.emplace_back(
-        *Parent, Donor && Donor->Kind == Parent->Kind ? Donor->Text : "", Seed);
+        *Parent, Donor && Donor->Kind == Parent->Kind ? Donor->Text : "", Seed,
+        Keeps ? std::optional(*Keeps) : std::nullopt);
   auto Reply = Host.run(MutateJob, Batch, /*CpuSeconds=*/5);
   if (!Reply)
     return Reply.takeError();
@@ -93,7 +100,9 @@ Expected<std::vector<Mutant>> mutateCases(ArrayRef<Mutation> Recipes,
   if (Error Failure = runInBatches(Recipes, RecipesPerJob, Mutate, Skip))
     return Failure;
   for (auto [Recipe, Made] : zip_equal(Recipes, Mutants))
-    if (Made.Case.Text.empty())
+    if (Made.Case.Text.empty() && Recipe.Keeps)
+      Made.Case = *Recipe.Parent;
+    else if (Made.Case.Text.empty())
       if (Error Failure =
               freshProgram(Recipe.Parent->Kind, Recipe.Seed, Request, Host)
                   .moveInto<Program>(Made))

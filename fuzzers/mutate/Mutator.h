@@ -17,7 +17,8 @@ class CaseFile;
 struct MutationRequest {
   const TargetSpec &Target;
   /// No mutant's text is longer. A fresh program is longer only if many draws
-  /// find none that fits, which takes a bound below about 1,000.
+  /// find none that fits, which takes a bound below about 1,000. A mutant that
+  /// keeps a theme may always be a little longer than its parent.
   size_t MaxBytes = 16 << 10;
   /// The oldest LLVM that must be able to read what is added.
   unsigned LLVMVersion = ~0U;

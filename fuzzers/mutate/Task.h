@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "fuzzers/focus/Computations.h"
 #include "fuzzers/mutate/Mutator.h"
 #include "support/Random.h"
 
@@ -17,6 +18,7 @@ struct MutationTask {
   unsigned LLVMVersion = ~0U;
   /// Whether to delete and do nothing else.
   bool Shrinks = false;
+  const Theme *Keeps = nullptr;
 };
 
 /// Nothing if the parent is invalid, or if no valid mutant of it fits.
@@ -26,5 +28,11 @@ std::optional<Mutant> mutateMIR(const MutationTask &Task);
 /// See adoptCase.
 Expected<Program> adoptIR(StringRef Text, const TargetSpec &Target);
 Expected<Program> adoptMIR(StringRef Text, const TargetSpec &Target);
+
+/// What a case computes once it is adopted.
+Expected<std::vector<Computation>> surveyIR(StringRef Text,
+                                            const TargetSpec &Target);
+Expected<std::vector<Computation>> surveyMIR(StringRef Text,
+                                             const TargetSpec &Target);
 
 } // namespace iselfuzz

@@ -2,7 +2,7 @@
 
 #include "fuzzers/ir/Constraining.h"
 #include "fuzzers/ir/IRGenerator.h"
-#include "fuzzers/mutate/Edit.h"
+#include "fuzzers/mutate/ThemeKeeper.h"
 #include "fuzzers/mutate/ir/IRSpecimen.h"
 #include "fuzzers/mutate/ir/Sanitize.h"
 #include "fuzzers/steering/Traits.h"
@@ -25,6 +25,26 @@ static constexpr Edit<IRSpecimen> Edits[] = {
     {"insert", 14, Growth::Grows, iredit::insert},
     {"split-block", 1, Growth::Grows, iredit::splitBlock}};
 
+/// For a mutant that keeps a theme.
+static constexpr Edit<IRSpecimen> NearEdits[] = {
+    {"sibling", 12, Growth::Keeps, iredit::sibling},
+    {"neighbour", 26, Growth::Keeps, iredit::neighbour},
+    {"lane", 24, Growth::Keeps, iredit::lane},
+    {"predicate", 14, Growth::Keeps, iredit::predicate},
+    {"flag", 8, Growth::Keeps, iredit::oneFlag},
+    {"swap", 7, Growth::Keeps, iredit::swap},
+    {"second-use", 6, Growth::Grows, iredit::secondUse},
+    {"access", 9, Growth::Keeps, iredit::access},
+    {"type", 9, Growth::Keeps, iredit::nextType},
+    {"type", 3, Growth::Keeps, iredit::type},
+    {"constant", 4, Growth::Keeps, iredit::constant},
+    {"opcode", 2, Growth::Keeps, iredit::opcode},
+    {"operand", 3, Growth::Keeps, iredit::operand},
+    {"flag", 2, Growth::Keeps, iredit::flag},
+    {"insert", 3, Growth::Grows, iredit::insert},
+    {"split-block", 0.3, Growth::Grows, iredit::splitBlock},
+    {"delete", 3, Growth::Shrinks, iredit::erase}};
+
 static Program programOf(Module &M, const TargetSpec &Target) {
   return {{CaseKind::IR, printCompactly(M)}, traitsOf(M, Target.FeatureSet)};
 }
@@ -44,15 +64,22 @@ std::optional<Mutant> mutateIR(const MutationTask &Task) {
       Task.Donor.empty() ? nullptr : Parse(Task.Donor);
   Random Rng(Task.Seed);
   ProgramFilter Allowed(Task.Target.Limits);
-  for (unsigned Attempt = 0; Attempt != MutationAttempts; ++Attempt) {
+  std::optional<ThemeKeeper> Keeper;
+  unsigned Attempts = Task.Keeps ? ThemeKeeper::Attempts : MutationAttempts;
+  for (unsigned Attempt = 0; Attempt != Attempts; ++Attempt) {
     std::unique_ptr<Module> M = Parse(Task.Parent);
     if (!M)
       return std::nullopt;
+    if (Task.Keeps && !Keeper)
+      Keeper.emplace(*Task.Keeps, computationsOf(*M), Rng);
     IRSpecimen Subject(*M, Donor ? Donor->getFunction("f") : nullptr, Task,
                        Rng);
     Subject.Knobs.keepTo(Allowed);
     std::vector<std::string> Applied =
-        applyEdits<IRSpecimen>(Subject, Edits, iredit::splice, Task, Attempt);
+        Keeper ? Keeper->applyEdits<IRSpecimen>(Subject, NearEdits,
+                                                iredit::splice, Attempt)
+               : applyEdits<IRSpecimen>(Subject, Edits, iredit::splice, Task,
+                                        Attempt);
     if (Subject.F->hasFnAttribute(Attribute::StrictFP))
       irgen::constrainFloats(*M, Rng);
     // A function that only returns leaves nothing to mutate.
@@ -62,7 +89,8 @@ std::optional<Mutant> mutateIR(const MutationTask &Task) {
     Mutant Made{programOf(*M, Task.Target), std::move(Applied)};
     StringRef Text = Made.Case.Text;
     if (Text.size() <= Task.MaxBytes && Text != Task.Parent &&
-        (!Subject.NeedsReparsing || canBeParsed(Text, Task.Target)))
+        (!Subject.NeedsReparsing || canBeParsed(Text, Task.Target)) &&
+        (!Keeper || Keeper->accepts(computationsOf(*M), Attempt)))
       return Made;
   }
   return std::nullopt;
@@ -80,6 +108,15 @@ Expected<Program> adoptIR(StringRef Text, const TargetSpec &Target) {
       !What.empty())
     return createStringError("the profile leaves out " + What);
   return programOf(**M, Target);
+}
+
+Expected<std::vector<Computation>> surveyIR(StringRef Text,
+                                            const TargetSpec &Target) {
+  LLVMContext Context;
+  auto M = parseSanitized(Text, Context, Target);
+  if (!M)
+    return M.takeError();
+  return computationsOf(**M);
 }
 
 } // namespace iselfuzz

@@ -53,8 +53,18 @@ bool constant(IRSpecimen &S);
 bool opcode(IRSpecimen &S);
 bool operand(IRSpecimen &S);
 bool flag(IRSpecimen &S);
+// IRNearEdits.cpp
+bool neighbour(IRSpecimen &S);
+bool lane(IRSpecimen &S);
+bool sibling(IRSpecimen &S);
+bool predicate(IRSpecimen &S);
+bool oneFlag(IRSpecimen &S);
+bool swap(IRSpecimen &S);
+bool secondUse(IRSpecimen &S);
+bool access(IRSpecimen &S);
 // IRTypeEdits.cpp
 bool type(IRSpecimen &S);
+bool nextType(IRSpecimen &S);
 bool addressSpace(IRSpecimen &S);
 // IRStructureEdits.cpp
 bool insert(IRSpecimen &S);

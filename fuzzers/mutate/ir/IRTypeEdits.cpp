@@ -12,12 +12,7 @@ namespace iselfuzz::iredit {
 
 using namespace irgen;
 
-static std::optional<Retyping> pickRetyping(Draft &D) {
-  SmallVector<Type *> Types(make_filter_range(
-      typesOf(D.function()), [](Type *Ty) { return Numbers.admits(Ty); }));
-  if (Types.empty())
-    return std::nullopt;
-  Type *Old = D.Rng.pick(Types);
+static std::optional<Retyping> anyRetyping(Draft &D, Type *Old) {
   if (Old->isVectorTy() && D.Rng.chance(0.5)) {
     unsigned Lanes = D.Rng.chance(0.1)
                          ? 0
@@ -37,6 +32,27 @@ static std::optional<Retyping> pickRetyping(Draft &D) {
   if (New == Old || Old->getScalarSizeInBits() == 1)
     return std::nullopt;
   return Retyping{Old->getScalarType(), New->getScalarType()};
+}
+
+/// To half or twice the width or the lanes.
+static std::optional<Retyping> nextRetyping(Draft &D, Type *Old) {
+  bool Grows = D.Rng.chance(0.5);
+  auto Next = [&](unsigned Now, unsigned Least, unsigned Most) {
+    return Now <= Least || (Grows && Now < Most) ? 2 * Now : Now / 2;
+  };
+  if (Old->isVectorTy() && D.Rng.chance(0.5))
+    return Retyping{.OldLanes = laneCount(Old),
+                    .NewLanes = Next(laneCount(Old), 3, 64),
+                    .IsOfScalable = Old->isScalableTy()};
+  Type *Lane = Old->getScalarType();
+  if (Lane->isIntegerTy(1))
+    return std::nullopt;
+  if (Lane->isIntegerTy())
+    return Retyping{Lane, D.B.getIntNTy(Next(Lane->getIntegerBitWidth(), 8,
+                                             Old == Lane ? 128 : 64))};
+  return Retyping{Lane, !Lane->isFloatTy() ? D.B.getFloatTy()
+                        : Grows            ? D.B.getDoubleTy()
+                                           : D.B.getHalfTy()};
 }
 
 /// Whether \p I stays valid, defined and cheap under \p Change.
@@ -88,9 +104,14 @@ static void makeRoom(Draft &D, Instruction &Access) {
   }
 }
 
-bool type(IRSpecimen &S) {
+static bool retype(IRSpecimen &S,
+                   std::optional<Retyping> (*Pick)(Draft &, Type *Old)) {
   std::optional<Retyping> Change;
-  S.draft([&](Draft &D) { return (Change = pickRetyping(D)).has_value(); });
+  S.draft([&](Draft &D) {
+    SmallVector<Type *> Types(make_filter_range(
+        typesOf(D.function()), [](Type *Ty) { return Numbers.admits(Ty); }));
+    return !Types.empty() && (Change = Pick(D, D.Rng.pick(Types))).has_value();
+  });
   if (!Change || !all_of(instructions(*S.F), [&](const Instruction &I) {
         return canRetype(I, *Change);
       }))
@@ -115,6 +136,9 @@ bool type(IRSpecimen &S) {
     return true;
   });
 }
+
+bool type(IRSpecimen &S) { return retype(S, anyRetyping); }
+bool nextType(IRSpecimen &S) { return retype(S, nextRetyping); }
 
 /// Gathers \p Pointer and the addresses made from it. False unless they serve
 /// plain loads, and stores if \p MayWrite, and nothing else.

@@ -1,6 +1,6 @@
 // Mutates MIR.
 
-#include "fuzzers/mutate/Edit.h"
+#include "fuzzers/mutate/ThemeKeeper.h"
 #include "fuzzers/mutate/ir/Sanitize.h"
 #include "fuzzers/mutate/mir/MIRSpecimen.h"
 #include "fuzzers/steering/Traits.h"
@@ -22,6 +22,23 @@ static constexpr Edit<MIRSpecimen> Edits[] = {
     {"type", 18, Growth::Grows, miredit::type},
     {"address-space", 1.5, Growth::Grows, miredit::addressSpace},
     {"insert", 18, Growth::Grows, miredit::insert}};
+
+/// For a mutant that keeps a theme.
+static constexpr Edit<MIRSpecimen> NearEdits[] = {
+    {"sibling", 12, Growth::Keeps, miredit::sibling},
+    {"neighbour", 30, Growth::Keeps, miredit::neighbour},
+    {"lane", 24, Growth::Keeps, miredit::lane},
+    {"predicate", 14, Growth::Keeps, miredit::predicate},
+    {"flag", 7, Growth::Keeps, miredit::flag},
+    {"swap", 7, Growth::Keeps, miredit::swap},
+    {"second-use", 5, Growth::Grows, miredit::secondUse},
+    {"access", 7, Growth::Keeps, miredit::access},
+    {"type", 7, Growth::Grows, miredit::type},
+    {"constant", 4, Growth::Keeps, miredit::constant},
+    {"opcode", 3, Growth::Keeps, miredit::opcode},
+    {"operand", 4, Growth::Keeps, miredit::operand},
+    {"insert", 3, Growth::Grows, miredit::insert},
+    {"delete", 5, Growth::Shrinks, miredit::erase}};
 
 /// Mutants are not legal, so a case goes back to before the legalizer.
 static Expected<EditableMIR> parseGeneric(StringRef Case,
@@ -99,16 +116,24 @@ std::optional<Mutant> mutateMIR(const MutationTask &Task) {
           : expectedToOptional(EditableMIR::parse(Task.Donor, Task.Target));
   if (Given)
     Donor.emplace(Given->MF, nullptr, Target, Task.LLVMVersion, Rng);
-  for (unsigned Attempt = 0; Attempt != MutationAttempts; ++Attempt) {
+  std::optional<ThemeKeeper> Keeper;
+  unsigned Attempts = Task.Keeps ? ThemeKeeper::Attempts : MutationAttempts;
+  for (unsigned Attempt = 0; Attempt != Attempts; ++Attempt) {
     auto Code = expectedToOptional(parseGeneric(Task.Parent, Task.Target));
     if (!Code)
       return std::nullopt;
+    if (Task.Keeps && !Keeper)
+      Keeper.emplace(*Task.Keeps, computationsOf(Code->MF), Rng);
     bool WasScalable = makeFixed(Code->MF);
     MIRSpecimen Subject(Code->MF, Donor ? &*Donor : nullptr, Target,
                         Task.LLVMVersion, Rng);
     std::vector<std::string> Applied =
-        applyEdits<MIRSpecimen>(Subject, Edits, miredit::splice, Task, Attempt);
-    if (Applied.empty() || (WasScalable && !makeScalable(Code->MF)))
+        Keeper ? Keeper->applyEdits<MIRSpecimen>(Subject, NearEdits,
+                                                 miredit::splice, Attempt)
+               : applyEdits<MIRSpecimen>(Subject, Edits, miredit::splice, Task,
+                                         Attempt);
+    if (Applied.empty() || (WasScalable && !makeScalable(Code->MF)) ||
+        (Keeper && !Keeper->accepts(computationsOf(Code->MF), Attempt)))
       continue;
     std::optional<Program> Made = expectedToOptional(vet(*Code, Task.Target));
     if (Made && Made->Case.Text.size() <= Task.MaxBytes &&
@@ -123,6 +148,14 @@ Expected<Program> adoptMIR(StringRef Text, const TargetSpec &Target) {
   if (!Parsed)
     return Parsed.takeError();
   return vet(*Parsed, Target);
+}
+
+Expected<std::vector<Computation>> surveyMIR(StringRef Text,
+                                             const TargetSpec &Target) {
+  Expected<EditableMIR> Parsed = parseGeneric(Text, Target);
+  if (!Parsed)
+    return Parsed.takeError();
+  return computationsOf(Parsed->MF);
 }
 
 } // namespace iselfuzz

@@ -80,6 +80,14 @@ bool constant(MIRSpecimen &S);
 bool opcode(MIRSpecimen &S);
 bool operand(MIRSpecimen &S);
 bool flag(MIRSpecimen &S);
+// MIRNearEdits.cpp
+bool neighbour(MIRSpecimen &S);
+bool lane(MIRSpecimen &S);
+bool sibling(MIRSpecimen &S);
+bool predicate(MIRSpecimen &S);
+bool swap(MIRSpecimen &S);
+bool secondUse(MIRSpecimen &S);
+bool access(MIRSpecimen &S);
 // MIRTypeEdits.cpp
 bool type(MIRSpecimen &S);
 bool addressSpace(MIRSpecimen &S);
