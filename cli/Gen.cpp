@@ -1,6 +1,8 @@
 // iselfuzz gen
 
+#include "cli/LimitOptions.h"
 #include "cli/TargetOptions.h"
+#include "fuzzers/focus/FocusPlan.h"
 #include "fuzzers/registry/Generators.h"
 #include "support/Files.h"
 #include "support/Worker.h"
@@ -12,6 +14,7 @@ namespace iselfuzz {
 static Expected<ExitStatus> generate();
 static Command Gen("gen", "Generate test cases", generate);
 static TargetFlags Targets(Gen);
+static LimitFlags Limits(Gen);
 static ValueOption<std::string> GeneratorName(Gen, "gen",
                                               cl::desc("The generator"),
                                               cl::value_desc("name"),
@@ -62,24 +65,34 @@ static Expected<ExitStatus> generate() {
   auto Source = findGenerator(GeneratorName);
   if (!Source)
     return Source.takeError();
-  auto Target = Targets.target();
-  if (!Target)
-    return Target.takeError();
+  std::vector<std::vector<TargetSpec>> Chosen(1);
+  if (Error Failure = Targets.target().moveInto(Chosen[0].emplace_back()))
+    return Failure;
+  if (Error Failure = Limits.applyTo(Chosen))
+    return Failure;
+  const TargetSpec Target = Chosen[0][0];
   if (!(*Source)->Needs.empty() &&
-      (*Source)->weightOn(*Target, LLVM_VERSION_MAJOR) == 0)
+      (*Source)->weightOn(Target, LLVM_VERSION_MAJOR) == 0)
     return createStringError("--gen " + (*Source)->Name + " needs " +
                              (*Source)->Needs);
+  Worker Host;
+  auto Focused = FocusPlan::create(Limits.focus(), Chosen, *Source,
+                                   LLVM_VERSION_MAJOR, Host);
+  if (!Focused)
+    return Focused.takeError();
   if (!Out.empty())
     if (Error Failure = createFolder(Out))
       return Failure;
 
-  Worker Host;
-  auto Programs = (*Source)->Generate(
-      {.Target = *Target, .Seed = Seed, .Count = Count}, Host);
+  auto Programs = (*Source)->Generate({.Target = Target,
+                                       .Seed = Seed,
+                                       .Count = Count,
+                                       .Holds = Focused->on(Target)},
+                                      Host);
   if (!Programs)
     return Programs.takeError();
   for (auto [Index, Made] : enumerate(*Programs))
-    if (Error Failure = emit(Made.Case, Index, *Target))
+    if (Error Failure = emit(Made.Case, Index, Target))
       return Failure;
   return ExitStatus::NothingFound;
 }

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "fuzzers/focus/FocusWord.h"
 #include "target/TestCase.h"
 #include "target/profile/TargetSpec.h"
 
@@ -35,6 +36,9 @@ struct GeneratorRequest {
   unsigned LLVMVersion = ~0U;
   /// One of the generator's styles. If unset, each program draws its own.
   std::optional<size_t> Style;
+  /// Each program holds one of these, live. There are fewer programs than were
+  /// asked for if the generator cannot make them.
+  Focus Holds = {};
 };
 
 /// The same request gives the same programs, and a larger count only adds to
@@ -64,11 +68,26 @@ struct Generator {
   double LeastPart = 0;
   /// What a target must have for any weight not to be 0, for users.
   StringLiteral Needs = "";
+  /// Whether it can make the one word that \p Request holds. Null if it takes
+  /// no focus.
+  Expected<bool> (*Makes)(const GeneratorRequest &Request,
+                          Worker &Host) = nullptr;
 
   double weightOn(const TargetSpec &Target, unsigned LLVMVersion) const {
     std::vector<double> Each = StyleWeights(Target, LLVMVersion);
     return std::reduce(Each.begin(), Each.end());
   }
 };
+
+/// A Generator::Makes that sees whether a few programs come about.
+template <auto Generate>
+Expected<bool> makesAFew(const GeneratorRequest &Request, Worker &Host) {
+  GeneratorRequest Trial = Request;
+  Trial.Count = 3;
+  Expected<std::vector<Program>> Made = Generate(Trial, Host);
+  if (!Made)
+    return Made.takeError();
+  return Made->size() == Trial.Count;
+}
 
 } // namespace iselfuzz

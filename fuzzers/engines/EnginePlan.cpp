@@ -16,11 +16,22 @@ namespace iselfuzz {
 
 static constexpr StringLiteral PlanFile = "plan.json";
 
+static void mapFields(JSONFields &Fields, FocusStep &Step) {
+  Fields.required("index", Step.Index);
+  Fields.required("weight", Step.Weight);
+}
+
+static void mapFields(JSONFields &Fields, FocusWord &Word) {
+  Fields.required("word", Word.Word);
+  Fields.required("steps", Word.Steps);
+}
+
 static void mapFields(JSONFields &Fields, EnginePlan &Plan) {
   Fields.required("targets", Plan.Targets);
   Fields.required("levels", Plan.Levels);
   Fields.required("selectors", Plan.Selectors);
   Fields.required("kinds", Plan.Kinds);
+  Fields.required("focus", Plan.Holds);
 }
 
 Error writeEnginePlan(const EnginePlan &Plan) {

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "fuzzers/focus/FocusWord.h"
 #include "triage/store/KnownFailures.h"
 
 namespace iselfuzz {
@@ -17,6 +18,8 @@ struct EnginePlan {
   std::vector<unsigned> Levels;
   /// The kinds of fresh programs.
   std::vector<CaseKind> Kinds;
+  /// For each of Targets, or for none, what its mutants hold.
+  std::vector<Focus> Holds;
   Probing Probes = Probing::Blocks;
 
   /// Set under `iselfuzz run`, which takes all findings, so that none aborts.

@@ -45,6 +45,8 @@ std::string InputMutator::edit(EngineInput Input, const TestCase *Donor,
   if (MaxBytes <= HeaderBytes)
     return {};
   MutationRequest Request{*Input.Target};
+  if (!Plan.Holds.empty())
+    Request.Holds = Plan.Holds[Input.Target - Plan.Targets.data()];
   Request.MaxBytes = std::min(Request.MaxBytes, MaxBytes - HeaderBytes);
   std::optional<Mutant> Made = expectedToOptional(
       mutateCase({&Input.Case, Dice.next(), Donor}, Request, Host));

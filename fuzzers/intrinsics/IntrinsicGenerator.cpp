@@ -1,7 +1,9 @@
 // Programs around calls of the target's own intrinsics. See
 // docs/internals/generators.md.
 
+#include "fuzzers/focus/Computations.h"
 #include "fuzzers/intrinsics/CallForm.h"
+#include "fuzzers/ir/Focusing.h"
 #include "fuzzers/ir/IRGenerator.h"
 #include "fuzzers/steering/Traits.h"
 #include "target/arch/Architecture.h"
@@ -56,17 +58,30 @@ static Intrinsic::ID pickIntrinsic(ArrayRef<Intrinsic::ID> IDs,
       return ID;
 }
 
-/// A few calls, most of them on one type, as modules of \p Context.
+/// The one that \p Wanted names, or 0 if that is none of the target's own.
+static Intrinsic::ID intrinsicNamed(const FocusWord &Wanted,
+                                    ArrayRef<Intrinsic::ID> IDs) {
+  const auto *Found = find_if(IDs, [&](Intrinsic::ID ID) {
+    return Intrinsic::getBaseName(ID) == Wanted.Word;
+  });
+  return Found == IDs.end() ? Intrinsic::not_intrinsic : *Found;
+}
+
+/// A few calls, most of them on one type, as modules of \p Context. If
+/// \p Wanted is one of the target's intrinsics, the first is of that.
 static Expected<std::vector<std::unique_ptr<Module>>>
-drawModels(const TargetSpec &Target, uint64_t Seed, LLVMContext &Context,
-           Worker &Host) {
-  constexpr unsigned Wanted = 2, MaxDraws = 24;
+drawModels(const TargetSpec &Target, uint64_t Seed, const FocusWord *Wanted,
+           LLVMContext &Context, Worker &Host) {
+  constexpr unsigned Enough = 2, MaxDraws = 24;
   std::vector<Intrinsic::ID> IDs = candidateIntrinsics(Target);
   Random Rng(Seed);
   std::vector<std::unique_ptr<Module>> Models;
   for (unsigned Draw = 0;
-       Draw < MaxDraws && Models.size() < Wanted && !IDs.empty(); ++Draw) {
+       Draw < MaxDraws && Models.size() < Enough && !IDs.empty(); ++Draw) {
     Intrinsic::ID ID = pickIntrinsic(IDs, Target, Rng);
+    if (Intrinsic::ID Named =
+            Wanted && Draw == 0 ? intrinsicNamed(*Wanted, IDs) : 0)
+      ID = Named;
     std::optional<LegalCall> First, Varied;
     if (Error Failure = firstLegalCall(Target, ID, Host).moveInto(First))
       return Failure;
@@ -111,7 +126,7 @@ static IRKnobs knobsFor(ArrayRef<const CallInst *> Calls, Random &Rng) {
 /// Where the target has none that can be called, the programs are plain IR.
 static Expected<std::vector<Program>>
 generateWithIntrinsics(const GeneratorRequest &Request, Worker &Host) {
-  constexpr unsigned MaxDraws = 16;
+  const unsigned MaxDraws = Request.Holds.empty() ? 16 : 200;
   const TargetSpec &Target = Request.Target;
   ProgramFilter Allowed(Target.Limits);
   Random TuningRng(~Request.Seed);
@@ -119,12 +134,15 @@ generateWithIntrinsics(const GeneratorRequest &Request, Worker &Host) {
   LLVMContext Context;
   std::vector<std::unique_ptr<Module>> Models;
   SmallVector<const CallInst *> Calls;
+  const FocusWord *Wanted = nullptr;
   std::vector<Program> Programs;
   for (unsigned Index : seq(Request.Count)) {
     Random Rng(Random::deriveSeed(Request.Seed, Index));
     if (Index % ProgramsPerDraw == 0) {
-      if (Error Failure =
-              drawModels(Target, Rng.next(), Context, Host).moveInto(Models))
+      if (!Request.Holds.empty())
+        Wanted = &Rng.pick(Request.Holds);
+      if (Error Failure = drawModels(Target, Rng.next(), Wanted, Context, Host)
+                              .moveInto(Models))
         return Failure;
       Calls.clear();
       for (const std::unique_ptr<Module> &Model : Models)
@@ -134,13 +152,17 @@ generateWithIntrinsics(const GeneratorRequest &Request, Worker &Host) {
     for (unsigned Draw = 1; Draw <= MaxDraws; ++Draw) {
       IRKnobs Knobs = knobsFor(Calls, Rng);
       Knobs.aimAt(Target, Request.LLVMVersion);
+      if (Wanted && !Wanted->Steps.empty()) {
+        irgen::focusOn(Knobs, *Wanted, Rng);
+        ++*Knobs.Operations;
+      }
       Knobs.keepTo(Allowed);
       Knobs.Tuning = Tuning;
       Module M("", Context);
       setTarget(M, Target);
       generateFunction(M, Target.Semantics, Rng.next(), Knobs);
       if ((Calls.empty() || Draw == MaxDraws || targetCallOf(M)) &&
-          Allowed.excess(M).empty()) {
+          Allowed.excess(M).empty() && (!Wanted || holdsAny(M, Wanted->Word))) {
         std::vector<std::string> Traits = traitsOf(M, Target.FeatureSet);
         Programs.push_back(
             {{CaseKind::IR, printCompactly(M)}, std::move(Traits)});
@@ -149,6 +171,19 @@ generateWithIntrinsics(const GeneratorRequest &Request, Worker &Host) {
     }
   }
   return Programs;
+}
+
+/// Most of the time goes to the search for calls, which few words need.
+static Expected<bool> makes(const GeneratorRequest &Request, Worker &Host) {
+  const FocusWord &Wanted = Request.Holds.front();
+  Intrinsic::ID ID =
+      intrinsicNamed(Wanted, candidateIntrinsics(Request.Target));
+  if (!ID)
+    return !Wanted.Steps.empty();
+  auto Call = firstLegalCall(Request.Target, ID, Host);
+  if (!Call)
+    return Call.takeError();
+  return *Call ? makesAFew<generateWithIntrinsics>(Request, Host) : false;
 }
 
 static std::vector<double> weigh(const TargetSpec &Target,
@@ -172,6 +207,7 @@ extern constexpr Generator IntrinsicGenerator{
     // Their patterns are rows of one table, which reach no new code.
     .LeastPart = 0.2,
     .Needs = "a target whose code one of iselfuzz's runners can run, and an "
-             "LLVM no older than the linked one"};
+             "LLVM no older than the linked one",
+    .Makes = makes};
 
 } // namespace iselfuzz

@@ -1,6 +1,8 @@
 #include "fuzzers/ir/IRGenerator.h"
 
+#include "fuzzers/focus/Computations.h"
 #include "fuzzers/ir/Constraining.h"
+#include "fuzzers/ir/Focusing.h"
 #include "fuzzers/ir/FunctionSignature.h"
 #include "fuzzers/ir/Steps.h"
 #include "fuzzers/ir/Styles.h"
@@ -107,7 +109,12 @@ std::string printCompactly(Module &M) {
 std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
                                         IRKnobs Knobs) {
   // A context is dear to make, but it keeps every constant that it has seen.
-  constexpr unsigned ProgramsPerContext = 256, StyledDraws = 24, MaxDraws = 300;
+  constexpr unsigned ProgramsPerContext = 256, StyledDraws = 24;
+  const unsigned MaxDraws = Request.Holds.empty() ? 300 : 2000;
+  Focus Makeable = Request.Holds;
+  erase_if(Makeable, [](const FocusWord &Each) { return Each.Steps.empty(); });
+  if (Makeable.empty() && !Request.Holds.empty())
+    return {};
   Knobs.aimAt(Request.Target, Request.LLVMVersion);
   // One for all, since each costs the compiler a new subtarget.
   Random TuningRng(~Request.Seed);
@@ -135,7 +142,9 @@ std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
     Style.Adjust(Own, StyleRng);
     Own.keepTo(Allowed);
     Made.IsSteered = Steers && Style.IsSteered;
-    for (unsigned Draw = 0; Made.Case.Text.empty(); ++Draw) {
+    const FocusWord *Wanted =
+        Makeable.empty() ? nullptr : &StyleRng.pick(Makeable);
+    for (unsigned Draw = 0, Weighed = 0; Made.Case.Text.empty(); ++Draw) {
       if (Draw == MaxDraws) {
         Programs.resize(Index);
         return Programs;
@@ -143,13 +152,19 @@ std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
       Module M("", *Context);
       setTarget(M, Request.Target);
       // A profile may leave out all that the style is about.
-      generateFunction(M, Request.Target.Semantics, Seed,
-                       Draw < StyledDraws ? Own : Knobs);
-      Made.Traits = traitsOf(M, Request.Target.FeatureSet);
+      IRKnobs Now = Draw < StyledDraws ? Own : Knobs;
+      if (Wanted) {
+        focusOn(Now, *Wanted, StyleRng);
+        Now.keepTo(Allowed);
+      }
+      generateFunction(M, Request.Target.Semantics, Seed, Now);
       Random Rng(Seed = Random::deriveSeed(Seed, Draw));
-      if (M.getInstructionCount() < 2 || !Allowed.excess(M).empty())
+      if (M.getInstructionCount() < 2 || !Allowed.excess(M).empty() ||
+          (Wanted && !holdsAny(M, Wanted->Word)))
         continue;
-      if (!Made.IsSteered || keepsDraw(*Request.Steer, Made.Traits, Draw, Rng))
+      Made.Traits = traitsOf(M, Request.Target.FeatureSet);
+      if (!Made.IsSteered || keepsDraw(*Request.Steer, Made.Traits,
+                                       Wanted ? Weighed++ : Draw, Rng))
         Made.Case.Text = printCompactly(M);
     }
   }
@@ -159,7 +174,7 @@ std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
 static Expected<std::vector<Program>>
 generateIR(const GeneratorRequest &Request, Worker &) {
   std::vector<Program> Programs = generateIRPrograms(Request);
-  if (Programs.size() < Request.Count)
+  if (Programs.size() < Request.Count && Request.Holds.empty())
     return createStringError("cannot generate IR for " +
                              Request.Target.label() +
                              ": its profile leaves out too much");
@@ -179,6 +194,7 @@ static std::vector<double> styleWeights(const TargetSpec &Target,
 extern constexpr Generator IRGenerator{.Name = "ir",
                                        .Generate = generateIR,
                                        .Mutates = CaseKind::IR,
-                                       .StyleWeights = styleWeights};
+                                       .StyleWeights = styleWeights,
+                                       .Makes = makesAFew<generateIR>};
 
 } // namespace iselfuzz

@@ -154,6 +154,10 @@ struct IRKnobs {
   /// A global variable is thread-local.
   double ThreadLocal = 0.04;
 
+  /// If a word is set, one step of the function is that one. See Focusing.h.
+  StringRef FocusedWord;
+  unsigned FocusedStep = 0;
+
   /// What this version of LLVM lacks is left out.
   unsigned LLVMVersion = LLVM_VERSION_MAJOR;
   /// Operations keep to this, if it is set. What joins them up may not.

@@ -1,6 +1,7 @@
 #include "fuzzers/ir/Steps.h"
 
 #include "fuzzers/ir/Annotations.h"
+#include "fuzzers/ir/Focusing.h"
 #include "fuzzers/ir/FunctionSignature.h"
 #include "fuzzers/ir/Guards.h"
 #include "fuzzers/ir/NearMiss.h"
@@ -261,32 +262,44 @@ static void emitJump(Draft &D, unsigned Count) {
   emitSteps(D, Count);
 }
 
+namespace {
+struct Structure {
+  double Weight;
+  unsigned MaxOperations;
+  void (*Emit)(Draft &, unsigned Count);
+  IROpcode Needs;
+};
+} // namespace
+
+static std::array<Structure, StructureCount> structures(const IRKnobs &Knobs) {
+  return {{{4, 8, emitDiamond, Instruction::PHI},
+           {1.5 * Knobs.SwitchWeight, 6, emitSwitch, Instruction::Switch},
+           {Knobs.IsHosted ? 0.3 : 0, 6, emitIndirectBranch,
+            Instruction::IndirectBr},
+           {2, 8, emitLoop, Instruction::PHI},
+           {1, 1, emitJump, JumpOpcode},
+           {1.5 * Knobs.CallWeight, 3, emitCall, Instruction::Call}}};
+}
+
+void emitStructure(Draft &D, unsigned Index, unsigned Count) {
+  if (Structure Chosen = structures(D.Knobs)[Index]; Chosen.Weight > 0)
+    Chosen.Emit(D, Count);
+  D.commit();
+}
+
 static void emitSteps(Draft &D, unsigned Count) {
-  const struct {
-    double Weight;
-    unsigned MaxOperations;
-    void (*Emit)(Draft &, unsigned Count);
-    IROpcode Needs;
-  } Structures[] = {
-      {4, 8, emitDiamond, Instruction::PHI},
-      {1.5 * D.Knobs.SwitchWeight, 6, emitSwitch, Instruction::Switch},
-      {D.Knobs.IsHosted ? 0.3 : 0, 6, emitIndirectBranch,
-       Instruction::IndirectBr},
-      {2, 8, emitLoop, Instruction::PHI},
-      {1, 1, emitJump, JumpOpcode},
-      {1.5 * D.Knobs.CallWeight, 3, emitCall, Instruction::Call}};
+  const auto Structures = structures(D.Knobs);
   while (Count != 0) {
     if (!D.Rng.chance(D.Knobs.ControlFlow / (D.isTiny() ? 4 : 1))) {
       emitAnyOperation(D);
       --Count;
       continue;
     }
-    const auto &Structure = D.Rng.pickWeighted(Structures);
-    if (D.Knobs.Limits && !D.Knobs.Limits->hasOperation(Structure.Needs))
+    const Structure &Chosen = D.Rng.pickWeighted(Structures);
+    if (D.Knobs.Limits && !D.Knobs.Limits->hasOperation(Chosen.Needs))
       continue;
-    unsigned Inside =
-        D.Rng.between(1, std::min(Count, Structure.MaxOperations));
-    Structure.Emit(D, Inside);
+    unsigned Inside = D.Rng.between(1, std::min(Count, Chosen.MaxOperations));
+    Chosen.Emit(D, Inside);
     D.commit();
     Count -= Inside;
   }
@@ -298,8 +311,19 @@ Function *emitFunction(Module &M, const Twine &Name,
   Function *StandIn = Function::Create(
       FunctionType::get(Type::getVoidTy(M.getContext()), false),
       GlobalValue::ExternalLinkage, Name, M);
-  Draft D(*StandIn, Semantics, Knobs, Rng, Count);
+  // A callee has no focus of its own.
+  IRKnobs Unfocused = Knobs;
+  Unfocused.FocusedWord = {};
+  Draft D(*StandIn, Semantics, Unfocused, Rng, Count);
   D.B.SetInsertPoint(newBlock(D));
+  if (!Knobs.FocusedWord.empty()) {
+    // What follows a type goes on with it, but what comes before does not.
+    unsigned Before =
+        vocabulary::namesType(Knobs.FocusedWord) ? 0 : Rng.below(Count);
+    emitSteps(D, Before);
+    emitFocusStep(D, Knobs.FocusedStep, Knobs.FocusedWord);
+    Count -= Before + 1;
+  }
   emitSteps(D, Count);
   return finishFunction(D);
 }

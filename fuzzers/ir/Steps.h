@@ -20,6 +20,10 @@ void emitTargetCall(Draft &D);
 /// One operation or idiom, which usually continues from the latest result.
 void emitAnyOperation(Draft &D);
 
+/// One of the branches, loops and calls, around \p Count operations.
+inline constexpr unsigned StructureCount = 6;
+void emitStructure(Draft &D, unsigned Index, unsigned Count);
+
 /// Adds a callee of \p Count operations to the module, and calls it.
 void emitCall(Draft &D, unsigned Count);
 

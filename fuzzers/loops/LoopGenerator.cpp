@@ -2,6 +2,8 @@
 // vectorisers. The result is the case, so their mistakes do not matter.
 
 #include "fuzzers/Batches.h"
+#include "fuzzers/focus/Computations.h"
+#include "fuzzers/ir/Focusing.h"
 #include "fuzzers/ir/IRGenerator.h"
 #include "fuzzers/loops/Loop.h"
 #include "fuzzers/mir/CaseFunction.h"
@@ -30,7 +32,7 @@ static void optimize(Module &M, TargetMachine &Machine,
 }
 
 static std::optional<Program> drawLoop(MIRTarget &Target, StringRef Tuning,
-                                       Random &Rng) {
+                                       const FocusWord *Wanted, Random &Rng) {
   constexpr unsigned MaxInstructions = 150;
   const TargetSpec &Spec = Target.Spec;
   LLVMContext Context;
@@ -41,7 +43,10 @@ static std::optional<Program> drawLoop(MIRTarget &Target, StringRef Tuning,
   IRKnobs Knobs{.Tuning = Tuning, .KnownLength = 0.7};
   Knobs.aimAt(Spec, LLVM_VERSION_MAJOR);
   Knobs.keepTo(Target.Allowed);
-  if (!buildLoop(M, Spec.Semantics, Knobs, Rng))
+  if (Wanted)
+    irgen::focusOn(Knobs, *Wanted, Rng);
+  auto HoldsWord = [&] { return !Wanted || holdsAny(M, Wanted->Word); };
+  if (!buildLoop(M, Spec.Semantics, Knobs, Rng) || !HoldsWord())
     return std::nullopt;
   describeProcessor(M, Spec.Semantics, Knobs, Rng);
   if (Rng.chance(2 * Knobs.OptimizeForSize))
@@ -49,7 +54,7 @@ static std::optional<Program> drawLoop(MIRTarget &Target, StringRef Tuning,
   optimize(M, *Target.Machine,
            Rng.chance(0.5) ? OptimizationLevel::O2 : OptimizationLevel::O3);
   if (M.getInstructionCount() > MaxInstructions ||
-      !Target.Allowed.excess(M).empty())
+      !Target.Allowed.excess(M).empty() || !HoldsWord())
     return std::nullopt;
   std::vector<std::string> Traits = traitsOf(M, Spec.FeatureSet);
   return Program{{CaseKind::IR, printCompactly(M)},
@@ -62,6 +67,7 @@ namespace {
 struct LoopRequest {
   TargetSpec Target;
   std::string Tuning;
+  Focus Holds;
   /// One for each program.
   std::vector<uint64_t> Seeds;
 };
@@ -73,9 +79,11 @@ static Expected<std::vector<Program>> drawLoops(const LoopRequest &Request) {
   std::vector<Program> Programs;
   for (uint64_t Seed : Request.Seeds) {
     Random Rng(Seed);
+    const FocusWord *Wanted =
+        Request.Holds.empty() ? nullptr : &Rng.pick(Request.Holds);
     std::optional<Program> Drawn;
     for (unsigned Draw = 0; Draw < MaxDraws && !Drawn; ++Draw)
-      Drawn = drawLoop(Target, Request.Tuning, Rng);
+      Drawn = drawLoop(Target, Request.Tuning, Wanted, Rng);
     if (Drawn)
       Programs.push_back(std::move(*Drawn));
   }
@@ -87,6 +95,9 @@ static const Job DrawLoops("generate-loops", drawLoops);
 static Expected<std::vector<Program>>
 generateLoops(const GeneratorRequest &Request, Worker &Host) {
   constexpr unsigned ProgramsPerJob = 16;
+  Focus Holds = irgen::forScalarLoops(Request.Holds);
+  if (Holds.empty() && !Request.Holds.empty())
+    return std::vector<Program>();
   Random TuningRng(~Request.Seed);
   StringRef Tuning = pickTuning(Request.Target, TuningRng);
   std::vector<uint64_t> Seeds(Request.Count);
@@ -94,8 +105,9 @@ generateLoops(const GeneratorRequest &Request, Worker &Host) {
     Seed = Random::deriveSeed(Request.Seed, Index);
   std::vector<Program> Programs;
   auto Draw = [&](ArrayRef<uint64_t> Batch) -> Error {
-    auto Drawn = Host.run(DrawLoops, {Request.Target, Tuning.str(), Batch},
-                          /*CpuSeconds=*/5);
+    auto Drawn =
+        Host.run(DrawLoops, {Request.Target, Tuning.str(), Holds, Batch},
+                 /*CpuSeconds=*/5);
     if (Drawn)
       std::ranges::move(*Drawn, std::back_inserter(Programs));
     return Drawn.takeError();
@@ -118,6 +130,7 @@ extern constexpr Generator LoopGenerator{
         },
     .Share = 0.25,
     .Needs = "a target whose code can be run and whose profile leaves nothing "
-             "out, and an LLVM no older than the linked one"};
+             "out, and an LLVM no older than the linked one",
+    .Makes = makesAFew<generateLoops>};
 
 } // namespace iselfuzz

@@ -1,5 +1,8 @@
 #include "fuzzers/mir/Chooser.h"
 
+#include "fuzzers/focus/Computations.h"
+#include "target/mir/LowLevelTypes.h"
+
 namespace iselfuzz {
 
 static unsigned drawOddWidth(Random &Rng) {
@@ -107,6 +110,63 @@ std::optional<TypedOpcode> Chooser::instruction(Random &Rng, LLT Main) {
     if (allows(Rng, trait(Row->name(), Main, Other)) &&
         (Other == Main || Rng.chance(reachability(Other))))
       return TypedOpcode{Row->Generic, Main, Other};
+  }
+  return std::nullopt;
+}
+
+/// Whether \p Row is \p Word, or has it built around it now and then.
+static bool leadsTo(const Operation &Row, StringRef Word) {
+  using namespace TargetOpcode;
+  if (is_contained(vocabulary::ofOperation(Row.Generic), Word))
+    return true;
+  const Operation &Wanted = operationNamed(Word);
+  if (!Wanted.Generic || Wanted.Rule != TypeRule::None)
+    return Word == "globals" && Row.isIn(Family::Access);
+  if (Wanted.isIn(Family::Branch))
+    return Row.isIn(Family::Branch);
+  if (Wanted.Generic == G_STACKSAVE)
+    return Row.Rule == TypeRule::DynamicStack;
+  return is_contained({G_FRAME_INDEX, G_GLOBAL_VALUE}, Wanted.Generic) &&
+         Row.isIn(Family::Access);
+}
+
+/// Invalid if \p Word is no type's own name, or if MIR has no such type.
+static LLT typeNamed(StringRef Word) {
+  LLVMContext Context;
+  Type *Ty = vocabulary::typeNamed(Word, Context);
+  if (!Ty || Ty->getPrimitiveSizeInBits() > MaxTypeBits)
+    return LLT();
+  auto *Vector = dyn_cast<FixedVectorType>(Ty);
+  unsigned Lanes = Vector ? Vector->getNumElements() : 1;
+  return Lanes > MaxLanes
+             ? LLT()
+             : vectorOf(Lanes, LLT::scalar(Ty->getScalarSizeInBits()));
+}
+
+std::optional<TypedOpcode> Chooser::instructionFor(Random &Rng, StringRef Word,
+                                                   LLT Preferred) {
+  constexpr unsigned Tries = 400, SteeredTries = 40;
+  bool IsType = vocabulary::namesType(Word);
+  std::vector<Operation> Fitting;
+  for (const Operation *Row : Rows)
+    if (IsType || leadsTo(*Row, Word))
+      Fitting.push_back(*Row);
+  LLT Named = IsType ? typeNamed(Word) : LLT();
+  for (unsigned Try = 0; Try < Tries && !Fitting.empty(); ++Try) {
+    const Operation &Row = Rng.pickWeighted(Fitting);
+    LLT Main = Named.isValid() ? Named
+               : Preferred.isValid() && Try < 4
+                   ? Preferred
+                   : drawType(Rng, Target.Pointers);
+    if (IsType && !is_contained(wordsFor(Main, Row.usesFloats()), Word))
+      continue;
+    TypeList Others = secondTypes(Row, Target, Main);
+    if (Others.empty())
+      continue;
+    LLT Other = Rng.chance(0.3) ? Others.front() : Rng.pick(Others);
+    if (Try >= SteeredTries || (allows(Rng, trait(Row.name(), Main, Other)) &&
+                                Rng.chance(reachability(Main))))
+      return TypedOpcode{Row.Generic, Main, Other};
   }
   return std::nullopt;
 }

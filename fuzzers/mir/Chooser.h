@@ -31,6 +31,11 @@ public:
   /// An instruction on \p Main, unless a few tries find none.
   std::optional<TypedOpcode> instruction(Random &Rng, LLT Main);
 
+  /// An instruction that is likely to go by \p Word of a profile, or to be
+  /// built with something that does. Nothing if many tries find none.
+  std::optional<TypedOpcode> instructionFor(Random &Rng, StringRef Word,
+                                            LLT Preferred = LLT());
+
 private:
   struct WeightedRoute {
     const Route *Way;

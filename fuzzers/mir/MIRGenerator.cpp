@@ -2,6 +2,7 @@
 
 #include "fuzzers/Batches.h"
 #include "fuzzers/Generator.h"
+#include "fuzzers/focus/Computations.h"
 #include "fuzzers/mir/RandomBody.h"
 #include "target/arch/Architecture.h"
 #include "target/compile/SelectorSupport.h"
@@ -20,7 +21,9 @@ public:
       : Target(Target), Steer(Steer), Choose(Target, Steer, LLVMVersion),
         LLVMVersion(LLVMVersion) {}
 
-  Expected<Program> draw(uint64_t Seed);
+  /// It holds one of \p Words, if there are any. Its text is empty if it
+  /// cannot.
+  Expected<Program> draw(uint64_t Seed, ArrayRef<std::string> Words);
 
 private:
   struct Signature {
@@ -33,7 +36,8 @@ private:
   Type *irType(Random &Rng, LLT Ty);
   LLT drawPassedType(Random &Rng, StringRef Role, LLT Theme, Signature &Drawn);
   Signature drawSignature(Random &Rng, LLT Theme);
-  std::optional<Program> tryToDraw(Random &Rng, bool StartsOdd, bool Scales);
+  std::optional<Program> tryToDraw(Random &Rng, bool StartsOdd, bool Scales,
+                                   const std::string &Word);
 
   MIRTarget &Target;
   const Steering &Steer;
@@ -90,8 +94,14 @@ ProgramDrawer::Signature ProgramDrawer::drawSignature(Random &Rng, LLT Theme) {
   return Drawn;
 }
 
+/// Whether \p Word comes about only when a case is made scalable.
+static bool needsScaling(StringRef Word) {
+  return operationNamed(Word).isIn(Family::Scalable);
+}
+
 std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng, bool StartsOdd,
-                                                bool Scales) {
+                                                bool Scales,
+                                                const std::string &Word) {
   LLT Theme = Choose.type(Rng);
   // The profile may leave no odd type.
   for (unsigned Try = 0; StartsOdd && !isOddType(Theme) && Try < 40; ++Try)
@@ -101,6 +111,13 @@ std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng, bool StartsOdd,
     Theme = vectorOf(std::max(Rng.pick({64U, 128U, 128U, 256U}) / Width, 2U),
                      LLT::scalar(Width));
   }
+  std::optional<TypedOpcode> Required;
+  if (!Word.empty() && !needsScaling(Word)) {
+    Required = Choose.instructionFor(Rng, Word, Theme);
+    if (!Required)
+      return std::nullopt;
+    Theme = Required->Main;
+  }
   Signature Drawn = drawSignature(Rng, Scales ? Target.Word : Theme);
   CaseFunction Case(Target, Drawn.IRType);
   if (!Case.enter())
@@ -108,7 +125,7 @@ std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng, bool StartsOdd,
 
   RandomBody Contents(Case, Choose, Rng.next(), LLVMVersion);
   unsigned Steps = Rng.pick({1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 6, 10});
-  if (!Case.leave(Contents.fill(Steps, Theme, Drawn.Returned)) ||
+  if (!Case.leave(Contents.fill(Steps, Theme, Drawn.Returned, Required)) ||
       !Case.isWithinLimits())
     return std::nullopt;
   if (Scales) {
@@ -116,6 +133,8 @@ std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng, bool StartsOdd,
       return std::nullopt;
     Contents.Traits = traitsOf(Case.Builder.getMF(), Target.Spec.FeatureSet);
   }
+  if (!Word.empty() && !holdsAny(computationsOf(Case.Builder.getMF()), Word))
+    return std::nullopt;
   append_range(Contents.Traits, Drawn.Traits);
   sort(Contents.Traits);
   Contents.Traits.erase(unique(Contents.Traits), Contents.Traits.end());
@@ -130,25 +149,32 @@ std::optional<Program> ProgramDrawer::tryToDraw(Random &Rng, bool StartsOdd,
                  Case.hasOddType()};
 }
 
-Expected<Program> ProgramDrawer::draw(uint64_t Seed) {
+Expected<Program> ProgramDrawer::draw(uint64_t Seed,
+                                      ArrayRef<std::string> Words) {
   constexpr unsigned Tries = 200, ScreenedTries = 8;
   Random Rng(Seed);
+  std::string Word = Words.empty() ? "" : Rng.pick(Words);
   // Steering alone would drift away from odd types, which fail more often.
   bool StartsOdd = Rng.chance(0.4);
   // Each choice may be fairly safe, and all of them together hopeless. The
   // programs that are not screened for that keep long chains in play.
   bool IsScreened = Rng.chance(0.75) && Steer != Steering();
-  bool Scales =
-      !Target.Spec.Semantics.VScales.empty() &&
-      Target.Allowed.hasEverything() && LLVMVersion >= LLVM_VERSION_MAJOR &&
-      readsScalableMIR(LLVM_VERSION_MAJOR) &&
-      Rng.chance(
-          architectureOf(Target.Machine->getTargetTriple()).Vectors.ShareOfMIR);
+  bool Scales = !Target.Spec.Semantics.VScales.empty() &&
+                Target.Allowed.hasEverything() &&
+                LLVMVersion >= LLVM_VERSION_MAJOR &&
+                readsScalableMIR(LLVM_VERSION_MAJOR) &&
+                (needsScaling(Word) ||
+                 Rng.chance(architectureOf(Target.Machine->getTargetTriple())
+                                .Vectors.ShareOfMIR));
+  if (!Word.empty() &&
+      (needsScaling(Word) ? !Scales : !Choose.instructionFor(Rng, Word)))
+    return Program();
   std::optional<Program> Best;
   double BestChance = -1;
   for (unsigned Try = 0; Try < (Best ? ScreenedTries : Tries); ++Try) {
     std::optional<Program> Drawn =
-        tryToDraw(Rng, StartsOdd, Scales && Try < Tries / 2);
+        tryToDraw(Rng, StartsOdd,
+                  Scales && (Try < Tries / 2 || needsScaling(Word)), Word);
     if (!Drawn)
       continue;
     double Chance = IsScreened ? Steer.survivalChance(Drawn->Traits) : 1;
@@ -162,6 +188,8 @@ Expected<Program> ProgramDrawer::draw(uint64_t Seed) {
   // Only a success can cure a model that is too gloomy.
   if (Best)
     return std::move(*Best);
+  if (!Word.empty())
+    return Program();
   return createStringError("cannot generate MIR for " + Target.Spec.label() +
                            ": GlobalISel lowers no function's signature there" +
                            (Target.Allowed.hasEverything()
@@ -174,6 +202,7 @@ struct DrawRequest {
   TargetSpec Target;
   std::string EncodedSteering;
   unsigned LLVMVersion;
+  std::vector<std::string> Words;
   /// One for each program.
   std::vector<uint64_t> Seeds;
 };
@@ -189,9 +218,12 @@ static Expected<std::vector<Program>> drawPrograms(const DrawRequest &Request) {
   std::vector<Program> Programs;
   for (uint64_t Seed : Request.Seeds) {
     ProgramDrawer &Drawer = Seed % UnsteeredEvery == 0 ? Unsteered : Steered;
-    if (Error Failure = Drawer.draw(Seed).moveInto(Programs.emplace_back()))
+    if (Error Failure =
+            Drawer.draw(Seed, Request.Words).moveInto(Programs.emplace_back()))
       return Failure;
   }
+  erase_if(Programs,
+           [](const Program &Each) { return Each.Case.Text.empty(); });
   return Programs;
 }
 static const Job DrawPrograms("generate-mir", drawPrograms);
@@ -217,7 +249,8 @@ generateMIR(const GeneratorRequest &Request, Worker &Host) {
   std::string Steer = Request.Steer ? Request.Steer->encode() : "";
   auto Draw = [&](ArrayRef<uint64_t> Batch) -> Error {
     auto Drawn = Host.run(DrawPrograms,
-                          {Request.Target, Steer, Request.LLVMVersion, Batch},
+                          {Request.Target, Steer, Request.LLVMVersion,
+                           wordsOf(Request.Holds), Batch},
                           /*CpuSeconds=*/5);
     if (Drawn)
       std::ranges::move(*Drawn, std::back_inserter(Programs));
@@ -233,8 +266,10 @@ extern constexpr Generator MIRGenerator{
     .Name = "mir",
     .Generate = generateMIR,
     .Mutates = CaseKind::MIR,
-    .StyleWeights = [](const TargetSpec &Target, unsigned) {
-      return std::vector{takesMIR(Target) ? 1.0 : 0.0};
-    }};
+    .StyleWeights =
+        [](const TargetSpec &Target, unsigned) {
+          return std::vector{takesMIR(Target) ? 1.0 : 0.0};
+        },
+    .Makes = makesAFew<generateMIR>};
 
 } // namespace iselfuzz

@@ -133,9 +133,13 @@ void RandomBody::step(LLT Preferred) {
                    is_contained({TargetOpcode::G_PHI, TargetOpcode::G_BRJT},
                                 Next->Opcode)))
     Next = Choose.instruction(Rng, nextMainType());
+  step(*Next);
+}
+
+void RandomBody::step(const TypedOpcode &Next) {
   Traits.push_back(
-      Choose.trait(opcodeNames()[Next->Opcode], Next->Main, Next->Other));
-  emit(*Next);
+      Choose.trait(opcodeNames()[Next.Opcode], Next.Main, Next.Other));
+  emit(Next);
 }
 
 void RandomBody::emit(const TypedOpcode &Next) {
@@ -174,11 +178,15 @@ Register RandomBody::nextInLoop(Register Carried) {
   return Next;
 }
 
-Register RandomBody::fill(unsigned Steps, LLT Theme, LLT ReturnType) {
+Register RandomBody::fill(unsigned Steps, LLT Theme, LLT ReturnType,
+                          std::optional<TypedOpcode> Required) {
   accessIfPointerIsPassed(TargetOpcode::G_LOAD, Theme);
-  step(Theme);
-  for (unsigned Step = 1; Step < Steps; ++Step)
-    step(nextMainType());
+  unsigned RequiredAt = Required ? Rng.below(Steps) : Steps;
+  for (unsigned Step = 0; Step < Steps; ++Step)
+    if (Required && Step == RequiredAt)
+      step(*Required);
+    else
+      step(Step == 0 ? Theme : nextMainType());
   accessIfPointerIsPassed(TargetOpcode::G_STORE, nextMainType());
   AwaitedType = ReturnType;
   observePendingFrom(0);

@@ -13,7 +13,9 @@ public:
 
   /// Adds \p Steps instructions that start from a value of type \p Theme, and
   /// observes every result. Gives the value to return, if its type is valid.
-  Register fill(unsigned Steps, LLT Theme, LLT ReturnType);
+  /// One of the instructions is \p Required, if that is set.
+  Register fill(unsigned Steps, LLT Theme, LLT ReturnType,
+                std::optional<TypedOpcode> Required = std::nullopt);
 
   /// What steering should know of the body.
   std::vector<std::string> Traits;
@@ -40,6 +42,7 @@ private:
   Register nextInLoop(Register Carried) override;
 
   void step(LLT Preferred);
+  void step(const TypedOpcode &Next);
   void emit(const TypedOpcode &Next);
   void accessIfPointerIsPassed(unsigned Opcode, LLT Ty);
   LLT nextMainType();

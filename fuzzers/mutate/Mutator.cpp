@@ -20,6 +20,7 @@ struct TaskBatch {
   size_t MaxBytes = 0;
   unsigned LLVMVersion = 0;
   bool Shrinks = false;
+  Focus Holds;
   /// The parent, the donor, the seed and the theme of each.
   std::vector<std::tuple<TestCase, std::string, uint64_t, std::optional<Theme>>>
       Recipes;
@@ -31,6 +32,7 @@ static Expected<std::vector<Mutant>> mutateInWorker(const TaskBatch &Batch) {
   for (const auto &[Parent, Donor, Seed, Keeps] : Batch.Recipes) {
     MutationTask Task{Batch.Target,   Parent.Text,       Donor,        Seed,
                       Batch.MaxBytes, Batch.LLVMVersion, Batch.Shrinks};
+    Task.Holds = Batch.Holds;
     if (Keeps) {
       constexpr size_t Slack = 256;
       Task.Keeps = &*Keeps;
@@ -48,8 +50,8 @@ static const Job MutateJob("mutate", mutateInWorker);
 static Error addMutants(ArrayRef<Mutation> Recipes,
                         const MutationRequest &Request, bool Shrinks,
                         Worker &Host, std::vector<Mutant> &Mutants) {
-  TaskBatch Batch{
-      Request.Target, Request.MaxBytes, Request.LLVMVersion, Shrinks, {}};
+  TaskBatch Batch{Request.Target, Request.MaxBytes, Request.LLVMVersion,
+                  Shrinks,        Request.Holds,    {}};
   for (const auto &[Parent, Seed, Donor, Keeps] : Recipes)
     Batch.Recipes.emplace_back(
         *Parent, Donor && Donor->Kind == Parent->Kind ? Donor->Text : "", Seed,
@@ -66,13 +68,26 @@ static Expected<Program> freshProgram(CaseKind Kind, uint64_t Seed,
                                       const MutationRequest &Request,
                                       Worker &Host) {
   constexpr unsigned Draws = 32;
-  const Generator &Source =
-      *cantFail(findGenerator(Kind == CaseKind::IR ? "ir" : "mir"));
+  // With a focus, the next stands in for one that cannot make the word.
+  SmallVector<StringRef, 3> Sources = {"ir", "mir"};
+  if (Kind == CaseKind::MIR)
+    std::swap(Sources[0], Sources[1]);
+  Sources.push_back("intrinsics");
   std::optional<Program> Shortest;
   for (unsigned Draw = 0; Draw != Draws; ++Draw) {
+    Focus Holds;
+    if (!Request.Holds.empty())
+      Holds = {
+          Request.Holds[(Seed + Draw / Sources.size()) % Request.Holds.size()]};
+    const Generator &Source = *cantFail(
+        findGenerator(Sources[Holds.empty() ? 0 : Draw % Sources.size()]));
+    if (!Holds.empty() &&
+        Source.weightOn(Request.Target, Request.LLVMVersion) == 0)
+      continue;
     auto Drawn = Source.Generate({.Target = Request.Target,
                                   .Seed = Random::deriveSeed(Seed, Draw),
-                                  .LLVMVersion = Request.LLVMVersion},
+                                  .LLVMVersion = Request.LLVMVersion,
+                                  .Holds = Holds},
                                  Host);
     if (!Drawn)
       return Drawn.takeError();

@@ -22,6 +22,9 @@ struct MutationRequest {
   size_t MaxBytes = 16 << 10;
   /// The oldest LLVM that must be able to read what is added.
   unsigned LLVMVersion = ~0U;
+  /// Each mutant holds one of these, live. A fresh program that takes its place
+  /// is of the other kind if it must be.
+  Focus Holds = {};
 };
 
 /// The recipe for one mutant.

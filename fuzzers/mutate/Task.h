@@ -19,6 +19,7 @@ struct MutationTask {
   /// Whether to delete and do nothing else.
   bool Shrinks = false;
   const Theme *Keeps = nullptr;
+  Focus Holds = {};
 };
 
 /// Nothing if the parent is invalid, or if no valid mutant of it fits.

@@ -46,6 +46,31 @@ bool ProgramFilter::Choice::has(const Names &Thing, bool IsImplied) const {
           any_of(Thing, [&](StringRef Word) { return Only.contains(Word); }));
 }
 
+bool ProgramFilter::mayHold(StringRef Word) const {
+  if (Types.LeftOut.contains(Word) || Operations.LeftOut.contains(Word))
+    return false;
+  if (vocabulary::namesType(Word)) {
+    LLVMContext Context;
+    if (Type *Ty = vocabulary::typeNamed(Word, Context))
+      return has(Ty);
+    return Word == "floats" ? hasFloats()
+                            : !Word.ends_with("vectors") || hasVectors();
+  }
+  bool IsCatalogued = false;
+  for (const Operation &Op : operations()) {
+    Names Words = Op.Generic ? vocabulary::ofOperation(Op.Generic)
+                             : vocabulary::ofOperation(Op.IR);
+    if (!is_contained(Words, Word))
+      continue;
+    if (Op.Generic ? hasOpcode(Op.Generic) : hasOperation(Op.IR))
+      return true;
+    IsCatalogued = true;
+  }
+  return !IsCatalogued && Operations.has(Word.starts_with("llvm.")
+                                             ? Names{Word.str(), "intrinsics"}
+                                             : Names{Word.str()});
+}
+
 //===-- Types ---------------------------------------------------------------//
 
 /// \p Lanes is 0 for a scalar. A vector that is named needs no more, and one of

@@ -29,6 +29,9 @@ public:
   /// 0 for no limit.
   unsigned maxParameters() const { return MaxParameters; }
 
+  /// False if all that goes by \p Word, which is known, is plainly left out.
+  bool mayHold(StringRef Word) const;
+
   bool hasInteger(unsigned Width) const;
   bool hasFloats() const;
   bool hasVectors() const;

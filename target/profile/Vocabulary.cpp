@@ -156,6 +156,14 @@ bool namesOperation(StringRef Word) {
   return is_contained(operationWords(), Word);
 }
 
+bool namesGroup(StringRef Word) {
+  // Of the words for types, those for groups alone are plurals.
+  return is_contained(TypeWords, Word)
+             ? Word.ends_with("s")
+             : Word == "intrinsics" ||
+                   is_contained(make_second_range(Groups), Word);
+}
+
 StringRef nearestWord(StringRef Word) {
   StringRef Nearest;
   unsigned Least = Word.size() < 5 ? 2 : 3;

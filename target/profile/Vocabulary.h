@@ -29,6 +29,8 @@ StringRef ofFamily(Family::Set Members);
 
 bool namesType(StringRef Word);
 bool namesOperation(StringRef Word);
+/// Whether it stands for several types, or several operations.
+bool namesGroup(StringRef Word);
 /// The type that is called, say, "i24" or "v4f32". Null for any other word.
 Type *typeNamed(StringRef Word, LLVMContext &Context);
 /// A known word that \p Word may be a slip for, or "".

@@ -1,6 +1,7 @@
 // Mutates IR.
 
 #include "fuzzers/ir/Constraining.h"
+#include "fuzzers/ir/Focusing.h"
 #include "fuzzers/ir/IRGenerator.h"
 #include "fuzzers/mutate/ThemeKeeper.h"
 #include "fuzzers/mutate/ir/IRSpecimen.h"
@@ -64,6 +65,8 @@ std::optional<Mutant> mutateIR(const MutationTask &Task) {
       Task.Donor.empty() ? nullptr : Parse(Task.Donor);
   Random Rng(Task.Seed);
   ProgramFilter Allowed(Task.Target.Limits);
+  std::vector<std::string> Words = wordsOf(Task.Holds);
+  Focus Insertable = irgen::forOneBlock(Task.Holds);
   std::optional<ThemeKeeper> Keeper;
   unsigned Attempts = Task.Keeps ? ThemeKeeper::Attempts : MutationAttempts;
   for (unsigned Attempt = 0; Attempt != Attempts; ++Attempt) {
@@ -80,6 +83,9 @@ std::optional<Mutant> mutateIR(const MutationTask &Task) {
                                                 iredit::splice, Attempt)
                : applyEdits<IRSpecimen>(Subject, Edits, iredit::splice, Task,
                                         Attempt);
+    if (!Insertable.empty() && !verifyModule(*M) && !holdsAny(*M, Words) &&
+        iredit::insertWord(Subject, Rng.pick(Insertable)))
+      Applied.emplace_back("focus");
     if (Subject.F->hasFnAttribute(Attribute::StrictFP))
       irgen::constrainFloats(*M, Rng);
     // A function that only returns leaves nothing to mutate.
@@ -90,6 +96,7 @@ std::optional<Mutant> mutateIR(const MutationTask &Task) {
     StringRef Text = Made.Case.Text;
     if (Text.size() <= Task.MaxBytes && Text != Task.Parent &&
         (!Subject.NeedsReparsing || canBeParsed(Text, Task.Target)) &&
+        (Words.empty() || holdsAny(*M, Words)) &&
         (!Keeper || Keeper->accepts(computationsOf(*M), Attempt)))
       return Made;
   }

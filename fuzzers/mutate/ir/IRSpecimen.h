@@ -68,6 +68,8 @@ bool nextType(IRSpecimen &S);
 bool addressSpace(IRSpecimen &S);
 // IRStructureEdits.cpp
 bool insert(IRSpecimen &S);
+/// An insert that is likely to make \p Wanted, which has steps forOneBlock.
+bool insertWord(IRSpecimen &S, const FocusWord &Wanted);
 bool replace(IRSpecimen &S);
 bool splice(IRSpecimen &S);
 bool erase(IRSpecimen &S);

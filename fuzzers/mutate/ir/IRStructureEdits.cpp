@@ -1,5 +1,6 @@
 // Edits that add and take away instructions.
 
+#include "fuzzers/ir/Focusing.h"
 #include "fuzzers/ir/Guards.h"
 #include "fuzzers/ir/Steps.h"
 #include "fuzzers/mutate/ir/IRSpecimen.h"
@@ -33,7 +34,10 @@ static Value *operateOn(Draft &D, ArrayRef<Value *> Inputs) {
     StandIns.push_back(cast<Instruction>(D.B.CreateFreeze(Input)));
   D.commit();
   size_t Scope = D.openScope();
-  emitAnyOperation(D);
+  if (D.Knobs.FocusedWord.empty())
+    emitAnyOperation(D);
+  else
+    emitFocusStep(D, D.Knobs.FocusedStep, D.Knobs.FocusedWord);
   SmallVector<Value *> Results = D.closeScope(Scope);
   Value *Last = nullptr;
   if (!Results.empty() && Numbers.admits(Results.back()->getType()))
@@ -56,6 +60,12 @@ bool insert(IRSpecimen &S) {
       *Operand = coerce(D, New, Old->getType());
     return true;
   });
+}
+
+bool insertWord(IRSpecimen &S, const FocusWord &Wanted) {
+  SaveAndRestore Unfocused(S.Knobs);
+  focusOn(S.Knobs, Wanted, S.Rng);
+  return insert(S);
 }
 
 /// Whether \p I computes a number, and any other would do.

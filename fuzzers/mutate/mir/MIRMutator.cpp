@@ -116,6 +116,10 @@ std::optional<Mutant> mutateMIR(const MutationTask &Task) {
           : expectedToOptional(EditableMIR::parse(Task.Donor, Task.Target));
   if (Given)
     Donor.emplace(Given->MF, nullptr, Target, Task.LLVMVersion, Rng);
+  std::vector<std::string> Words = wordsOf(Task.Holds);
+  auto HoldsWord = [&](const MachineFunction &MF) {
+    return Words.empty() || holdsAny(computationsOf(MF), Words);
+  };
   std::optional<ThemeKeeper> Keeper;
   unsigned Attempts = Task.Keeps ? ThemeKeeper::Attempts : MutationAttempts;
   for (unsigned Attempt = 0; Attempt != Attempts; ++Attempt) {
@@ -132,7 +136,10 @@ std::optional<Mutant> mutateMIR(const MutationTask &Task) {
                                                  miredit::splice, Attempt)
                : applyEdits<MIRSpecimen>(Subject, Edits, miredit::splice, Task,
                                          Attempt);
+    if (!HoldsWord(Code->MF) && miredit::insertWord(Subject, Rng.pick(Words)))
+      Applied.emplace_back("focus");
     if (Applied.empty() || (WasScalable && !makeScalable(Code->MF)) ||
+        !HoldsWord(Code->MF) ||
         (Keeper && !Keeper->accepts(computationsOf(Code->MF), Attempt)))
       continue;
     std::optional<Program> Made = expectedToOptional(vet(*Code, Task.Target));

@@ -93,6 +93,8 @@ bool type(MIRSpecimen &S);
 bool addressSpace(MIRSpecimen &S);
 // MIRStructureEdits.cpp
 bool insert(MIRSpecimen &S);
+/// An insert that is likely to make \p Word, unless that is empty.
+bool insertWord(MIRSpecimen &S, StringRef Word);
 bool splice(MIRSpecimen &S);
 bool erase(MIRSpecimen &S);
 } // namespace miredit

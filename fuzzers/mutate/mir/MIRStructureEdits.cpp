@@ -90,13 +90,17 @@ static bool needsSurroundings(const MCInstrDesc &Form) {
                       operationOf(Form.getOpcode()).Rule);
 }
 
-bool insert(MIRSpecimen &S) {
+bool insert(MIRSpecimen &S) { return insertWord(S, ""); }
+
+bool insertWord(MIRSpecimen &S, StringRef Word) {
   MachineOperand *Stock = S.pickFreeOperand();
   if (!Stock)
     return false;
   const Steering Blank;
-  auto Drawn = Chooser(S.Target, Blank, S.LLVMVersion)
-                   .instruction(S.Rng, S.typeOf(Stock->getReg()));
+  Chooser Choose(S.Target, Blank, S.LLVMVersion);
+  LLT Ty = S.typeOf(Stock->getReg());
+  auto Drawn = Word.empty() ? Choose.instruction(S.Rng, Ty)
+                            : Choose.instructionFor(S.Rng, Word, Ty);
   if (!Drawn || needsSurroundings(S.B.getTII().get(Drawn->Opcode)))
     return false;
   CaseFunction Scratch(
