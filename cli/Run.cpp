@@ -2,6 +2,7 @@
 
 #include "cli/BaselineOption.h"
 #include "cli/CheckOptions.h"
+#include "cli/LimitOptions.h"
 #include "fuzzers/campaign/Campaign.h"
 #include "fuzzers/engines/EngineRun.h"
 #include "fuzzers/registry/Generators.h"
@@ -57,6 +58,7 @@ static ValueOption<std::string>
                cl::desc("Let a fuzzing engine choose the cases"));
 static ValueOption<bool> Json(Run, "json", cl::desc("Write JSON Lines"));
 static TargetFlags Targets(Run);
+static LimitFlags Limits(Run);
 static PipelineFlags Pipelines(Run);
 static LlcFlag Llc(Run);
 static BaselineFlag Baseline(Run);
@@ -152,6 +154,9 @@ static Expected<CampaignPlan> makePlan() {
     return Failure;
   if (Error Failure = Targets.featureSets().moveInto(Plan.Targets))
     return Failure;
+  if (Error Failure = Limits.applyTo(Plan.Targets))
+    return Failure;
+  Plan.LimitsKey = Limits.key();
   if (Error Failure = Llc.toolchain().moveInto(Plan.Tools))
     return Failure;
   if (Error Failure = Baseline.toolchain(Plan.Tools).moveInto(Plan.Baseline))
@@ -164,6 +169,11 @@ static Expected<CampaignPlan> makePlan() {
   if (Error Failure = Pipelines.narrow(Plan.Targets, Plan.Tools, Probe.Host))
     return Failure;
   if (Error Failure = narrowGenerators(Plan, Probe.Host))
+    return Failure;
+  if (Error Failure =
+          FocusPlan::create(Limits.focus(), Plan.Targets, Plan.Generators,
+                            Plan.Tools.Major, Probe.Host)
+              .moveInto(Plan.Focused))
     return Failure;
   for (const std::vector<TargetSpec> &Sets : Plan.Targets)
     for (const TargetSpec &Spec : Sets)

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "fuzzers/Generator.h"
+#include "fuzzers/focus/FocusPlan.h"
 #include "target/compile/Compiler.h"
 
 namespace iselfuzz {
@@ -21,6 +21,9 @@ struct CampaignPlan {
   bool ComparesSelectors = false;
   /// Folders of the user's own cases, to judge and to mutate.
   std::vector<std::string> Corpora;
+  FocusPlan Focused;
+  /// Stands for --focus, --only and --leave-out. Empty without them.
+  std::string LimitsKey;
   bool WantsGuidance = true;
   /// Where to write every program, if anywhere.
   std::string ProgramFolder;

@@ -12,9 +12,10 @@ Expected<std::vector<Program>> programsOf(const Round &Next,
   if (Next.Source) {
     unsigned Count =
         Next.Count * (Next.Judged ? Novelty::CandidatesPerProgram : 1);
-    auto Made = Next.Source->Generate(
-        {Next.Target, Next.Seed, Count, &Next.Steer, LLVMVersion, Next.Style},
-        Host);
+    auto Made =
+        Next.Source->Generate({Next.Target, Next.Seed, Count, &Next.Steer,
+                               LLVMVersion, Next.Style, Next.Holds},
+                              Host);
     if (!Made || !Next.Judged)
       return Made;
     return Novelty(*Next.Judged).choose(*Made, Next.Steer);
@@ -32,7 +33,8 @@ Expected<std::vector<Program>> programsOf(const Round &Next,
     Recipes.push_back(
         {Parent.get(), Random::deriveSeed(Next.Seed, Index), Donor.get()});
   auto Mutants = mutateCases(
-      Recipes, {Next.Target, Pool::MaxCaseBytes, LLVMVersion}, Host);
+      Recipes, {Next.Target, Pool::MaxCaseBytes, LLVMVersion, Next.Holds},
+      Host);
   if (!Mutants)
     return Mutants.takeError();
   std::vector<Program> Programs;

@@ -33,6 +33,7 @@ SchedulePosition startOf(const CampaignPlan &Plan) {
     Words += ' ' + nameOf(Which).str();
   if (Plan.Baseline)
     Words += " baseline";
+  Words += Plan.LimitsKey;
   return {.PlanKey = utohexstr(xxh3_64bits(Words)),
           .Models = std::vector<Steering>(Plan.Targets.size() *
                                           Plan.Generators.size())};
@@ -59,6 +60,8 @@ static std::vector<Shares::Prior> armsOf(const Generator *Source,
       Weights = Plan.isGuided()
                     ? Source->StyleWeights(Spec, Plan.oldestVersion())
                     : std::vector{Source->weightOn(Spec, Plan.oldestVersion())};
+    if (!Plan.Focused.suits(Spec, Source))
+      std::ranges::fill(Weights, 0);
     Arms.resize(Weights.size() * Sets.size());
     for (auto [Style, Weight] : enumerate(Weights))
       Arms[Style * Sets.size() + Set] = {
@@ -285,6 +288,7 @@ std::optional<Round> Schedule::next() {
   if (Next.Source && Plan.oldestVersion() >= LLVM_VERSION_MAJOR)
     varyModels(Next.Target, Rng);
   Next.Selectors = chooseSelectors(Rng);
+  Next.Holds = Plan.Focused.on(Next.Target, Next.Source);
   Dealt->OptLevel = Next.OptLevel;
   Unlearnt[Index] = std::move(*Dealt);
   Position.Dealt += Next.Count;

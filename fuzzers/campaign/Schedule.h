@@ -29,6 +29,7 @@ struct Round {
   Steering Steer;
   /// Set if Source is to make more programs than are judged.
   std::optional<Novelty> Judged;
+  Focus Holds;
 
   /// Where its programs come from, as a finding records it.
   StringRef origin() const {

@@ -48,6 +48,8 @@ static EnginePlan planForTargets(const CampaignPlan &Plan, StringRef Folder) {
                   .ExchangeFolder = Folder.str()};
   for (const std::vector<TargetSpec> &Sets : Plan.Targets)
     append_range(Made.Targets, Sets);
+  for (const TargetSpec &Spec : Made.Targets)
+    Made.Holds.push_back(Plan.Focused.on(Spec));
   for (const Generator *Source : Plan.Generators)
     Made.Kinds.push_back(*Source->Mutates);
   return Made;
@@ -119,7 +121,8 @@ Error EngineRun::prepareFolders() {
 
 Error EngineRun::seed() {
   std::vector<std::string> Folders = Plan.Corpora;
-  if (Folders.empty())
+  // Few of the seeds would hold the focus.
+  if (Folders.empty() && Plan.Focused.Words.empty())
     Folders = {seedFolder()};
   return addSeeds(Folders, Targets, Corpus, [&](Error Skipped) {
     if (childrenAbandoned())
