@@ -4,6 +4,7 @@
 #include "target/compile/Pipeline.h"
 #include "target/coverage/BlockProbes.h"
 #include "target/coverage/SelectorBlocks.h"
+#include "target/coverage/Watch.h"
 #include "target/profile/Backend.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -136,9 +137,12 @@ Expected<std::vector<CompileResult>>
 Compiler::compileInWorker(ArrayRef<TestCase> Cases,
                           const CompileOptions &Options) {
   std::vector<std::string> Tables;
-  if (Options.Probes == Probing::Blocks)
+  if (Options.Probes == Probing::Blocks) {
     if (Error Failure = selectorBlockTables(Options.Target).moveInto(Tables))
       return Failure;
+    if (std::string Watched = watchedBlockTable(); !Watched.empty())
+      Tables.push_back(std::move(Watched));
+  }
   auto Batch = map_range(Cases, [&](const TestCase &Case) {
     return Order<CompileRequest>{{Case, Options, Tables},
                                  secondsFor(Case, Options.Mode)};

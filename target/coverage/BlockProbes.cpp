@@ -35,6 +35,14 @@ struct ProbeState {
     return nullptr;
   }
 
+  /// A block may be in several tables, and is wanted until all retire it.
+  bool isWanted(const BlockSite &Site) const {
+    return any_of(Tables, [&](const std::unique_ptr<BlockTable> &Table) {
+      BlockSite *Same = Table->find(Site.Address);
+      return Same && !Same->isRetired();
+    });
+  }
+
   char *codeAt(const BlockSite &Site) const {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     return reinterpret_cast<char *>(Bias + Site.Address);
@@ -129,7 +137,7 @@ Error armBlockProbes(ArrayRef<std::string> TablePaths) {
       if (Error Failure = State->add(Path))
         return Failure;
   for (BlockSite *Site : State->Fired)
-    if (!Site->isRetired())
+    if (State->isWanted(*Site))
       State->patch(*Site, Breakpoint);
   State->Fired.clear();
   std::ranges::fill(sanitizerCounters(), 0);
@@ -149,9 +157,10 @@ Coverage firedBlockProbes() {
 
   Coverage Reached;
   for (BlockSite *Site : Ran)
-    if (!Site->isRetired())
+    if (State->isWanted(*Site))
       Reached.push_back(makeFeature(FeatureKind::Block, Site->Address));
   sort(Reached);
+  Reached.erase(unique(Reached), Reached.end());
   return Reached;
 }
 

@@ -43,7 +43,8 @@ chooseFunctions(const object::ELFObjectFileBase &Program,
     uint64_t Address = cantFail(Symbol.getAddress());
     if (Section != Program.section_end() &&
         isUInt<32>(Address + Symbol.getSize()))
-      Chosen.push_back({{Name.str(), Address, Symbol.getSize()},
+      Chosen.push_back({{Name.str(), Address, Symbol.getSize(), IsLocal,
+                         IsLocal ? File.str() : ""},
                         arrayRefFromStringRef(cantFail(Section->getContents()))
                             .drop_front(Address - Section->getAddress())});
   }
@@ -57,6 +58,18 @@ chooseFunctions(const object::ELFObjectFileBase &Program,
     return A.Function.Address < B.Function.Address;
   });
   return Chosen;
+}
+
+Expected<std::vector<CodeFunction>> programFunctions() {
+  auto Opened = object::ObjectFile::createObjectFile("/proc/self/exe");
+  if (!Opened)
+    return Opened.takeError();
+  std::vector<CodeFunction> All;
+  for (Candidate &Each :
+       chooseFunctions(*cast<object::ELFObjectFileBase>(Opened->getBinary()),
+                       [](StringRef, StringRef) { return true; }))
+    All.push_back(std::move(Each.Function));
+  return All;
 }
 
 static std::vector<BlockSite> counterSites() {

@@ -29,7 +29,8 @@ selectorBlockTables(const TargetSpec &Target);
 /// Says why Probing::Blocks cannot work here, if so.
 Error checkBlockProbes(const TargetSpec &Target, Worker &Host);
 
-/// No later compile reports the blocks among \p Reached, or pays for them.
+/// No later compile reports the blocks among \p Reached, or pays for them,
+/// unless they are watched (Watch.h).
 /// Retire all that is reported for one-shot coverage that is next to free, and
 /// nothing for repeatable coverage. Retiring just what a few warm-up compiles
 /// reach is repeatable too, and spares most of the cost.
