@@ -1,4 +1,4 @@
-// --baseline, shared by the subcommands that can review a patch.
+// The options that name something to compare with.
 
 #pragma once
 
@@ -19,6 +19,13 @@ public:
 
 private:
   ValueOption<std::string> Path;
+};
+
+struct CompareSelectorsFlag : ValueOption<bool> {
+  explicit CompareSelectorsFlag(Command &Owner)
+      : ValueOption<bool>(Owner, "compare-selectors",
+                          cl::desc("Report where GlobalISel's code is longer "
+                                   "than SelectionDAG's")) {}
 };
 
 } // namespace iselfuzz

@@ -1,11 +1,14 @@
 // iselfuzz check
 
+#include "cli/BaselineOption.h"
 #include "cli/CheckQueue.h"
 #include "cli/CheckTally.h"
 #include "support/Breakdown.h"
 #include "support/Escape.h"
 #include "support/Parallel.h"
 #include "target/profile/LlcOptions.h"
+#include "triage/compare/WorseCode.h"
+#include "triage/report/Report.h"
 #include "triage/title/Title.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -23,6 +26,8 @@ static ListOption<std::string>
 static ValueOption<bool> Json(Check, "json", cl::desc("Write JSON Lines"));
 static CheckFlags Flags(Check);
 static JobsFlag Jobs(Check);
+static BaselineFlag Baseline(Check);
+static CompareSelectorsFlag CompareSelectors(Check);
 
 static StringRef askedSelector(const FailingCase &Checked) {
   return nameOf(Checked.Seen.InFallback ? Selector::Fast : Checked.Which);
@@ -31,6 +36,13 @@ static StringRef askedSelector(const FailingCase &Checked) {
 static void printJson(StringRef File, const CheckedCase &Checked) {
   json::Object Line = describeChecked(File, Checked, Checked.RunLine);
   Line["selector"] = askedSelector(Checked);
+  if (Checked.Change) {
+    Line["changed"] = Checked.Change->Differs;
+    Line["regression"] = false;
+    describeBaseline(Checked, Line);
+  }
+  if (!Checked.Worse.empty())
+    Line["worse_code"] = Checked.Worse;
   outs() << json::Value(std::move(Line)) << '\n';
 }
 
@@ -46,6 +58,11 @@ static void printText(StringRef File, const CheckedCase &Checked) {
   if (const Agreement *Agreed = Seen.agreement())
     outs() << formatv(" ({0} inputs), {1} of {2} blocks unreached",
                       Seen.Executed, Agreed->UnreachedBlocks, Agreed->Blocks);
+  if (Checked.Before)
+    outs() << (Checked.isRegression() ? ", a regression"
+                                      : ", not a regression");
+  else if (Checked.Change && Checked.Change->Differs)
+    outs() << ", code changed";
   outs() << '\n';
   auto Row = [](StringRef Label, StringRef Text) {
     if (!Text.empty())
@@ -54,6 +71,10 @@ static void printText(StringRef File, const CheckedCase &Checked) {
   if (Checked.RunLine && isFinding(Seen.verdict()))
     Row("options:", shellCommand(targetFlags(Checked.Target)));
   Row("reason:", Seen.reason());
+  if (Checked.Before)
+    Row("baseline:", Checked.Before->describe());
+  for (const WorseCase &Least : Checked.Worse)
+    Row("worse:", (Least.IsReduced ? "reduces to " : "") + Least.title());
   if (Seen.InFallback)
     Row("note:", "not FastISel's fault: SelectionDAG alone fails like this");
   if (Seen.miscompile()) {
@@ -81,9 +102,23 @@ static void printText(StringRef File, const CheckedCase &Checked) {
 }
 
 namespace {
-/// Prints each result as its turn comes, and counts it.
+/// Compares each result, prints it as its turn comes, and counts it.
 struct Printer final : CheckListener {
   explicit Printer(CheckTally &Counts) : Counts(Counts) {}
+
+  Error amend(CheckedCase &Checked, Judge &TheJudge) override {
+    const Judgement &Seen = Checked.Seen;
+    if (TheJudge.Baseline)
+      Checked.Change = compareWithBaseline(Checked, TheJudge);
+    if (isFinding(Seen.verdict()))
+      return confirmOnBaseline(Checked, TheJudge);
+    for (Yardstick Against : WorseCode::yardsticksFor(
+             Checked, Checked.Change.value_or(CodeChange()), CompareSelectors))
+      if (auto Least = Worse.consider(Checked, Against, TheJudge,
+                                      Clock::time_point::max()))
+        Checked.Worse.push_back(std::move(*Least));
+    return Error::success();
+  }
 
   void beginFile(const FilePlan &Plan) override {
     if (!Plan.PassedOver.empty())
@@ -96,7 +131,7 @@ struct Printer final : CheckListener {
     Counts.clearProgress();
     (Json ? printJson : printText)(File, Checked);
     outs().flush();
-    Counts.addVerdict(Checked.Seen.verdict());
+    Counts.addVerdict(Checked);
   }
 
   void failed(StringRef Message) override {
@@ -108,6 +143,7 @@ struct Printer final : CheckListener {
   void progress(size_t FilesDone) override { Counts.showProgress(FilesDone); }
 
   CheckTally &Counts;
+  WorseCode Worse;
 };
 } // namespace
 
@@ -135,10 +171,13 @@ static Expected<ExitStatus> checkAll() {
   auto Tools = Flags.Llc.toolchain();
   if (!Tools)
     return Tools.takeError();
+  auto Before = Baseline.toolchain(*Tools);
+  if (!Before)
+    return Before.takeError();
   // A judge starts no process until it has work.
   std::deque<Judge> Judges;
   while (Judges.size() < *Threads)
-    Judges.emplace_back(*Tools);
+    Judges.emplace_back(*Tools, *Before);
   if (Error Failure = Flags.validate(Judges.front()))
     return Failure;
 
@@ -162,8 +201,11 @@ static Expected<ExitStatus> checkAll() {
   Counts.clearProgress();
   if (Error Broken = checkForBreakdown())
     return Broken;
+  if (!Json)
+    outs() << renderWorseCode(Output.Worse.cases());
   if (IsMany)
     Counts.printSummary(Json ? errs() : outs());
+  Counts.printChanges(Json ? errs() : outs());
   return Counts.status();
 }
 

@@ -18,6 +18,9 @@ LlcFlag::LlcFlag(Command &Owner)
            cl::desc("Test this llc, from LLVM 16 up, not the linked LLVM")) {}
 
 Expected<Toolchain> LlcFlag::toolchain() const {
+  if (Path.getNumOccurrences() > 1)
+    return createStringError("--llc can be given only once; name the compiler "
+                             "before a patch with --baseline");
   if (Path.getNumOccurrences() && Path.empty())
     return createStringError("--llc has an empty path");
   return Toolchain::find(Path);

@@ -6,6 +6,7 @@
 #include "oracles/judge/CaseFile.h"
 #include "oracles/judge/WholeFile.h"
 #include "target/compile/RunLines.h"
+#include "triage/compare/Baseline.h"
 #include "triage/signature/FailingCase.h"
 
 namespace iselfuzz {
@@ -73,6 +74,10 @@ struct FilePlan {
 struct CheckedCase : FailingCase {
   /// The number of the RUN line that it was compiled for, or 0.
   unsigned RunLine = 0;
+  /// Set if there is a baseline.
+  std::optional<CodeChange> Change = std::nullopt;
+  /// For each yardstick that its code is longer than, the least such case.
+  std::vector<WorseCase> Worse = {};
 };
 
 class CheckFlags {

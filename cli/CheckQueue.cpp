@@ -55,6 +55,8 @@ void CheckQueue::finish(OpenFile &File, Judge &TheJudge, Guard &Held) {
                             TheJudge, [&](CheckedCase Checked) {
                               Next.Results.push_back(std::move(Checked));
                             }));
+    for (CheckedCase &Checked : Next.Results)
+      Next.Failure += toString(Listener.amend(Checked, TheJudge));
     Held.lock();
     Next.IsDone = true;
     FilesDone += ++File.Done == File.Tasks.size();

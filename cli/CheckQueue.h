@@ -17,9 +17,11 @@ struct QueuedFile {
   bool IsNamed;
 };
 
-/// Is called by one thread at a time.
+/// Is called by one thread at a time, but for amend().
 struct CheckListener {
   virtual ~CheckListener() = default;
+  /// May add to \p Checked, on the thread that has judged it.
+  virtual Error amend(CheckedCase &Checked, Judge &TheJudge) = 0;
   virtual void beginFile(const FilePlan &Plan) = 0;
   virtual void judged(StringRef File, const CheckedCase &Checked) = 0;
   virtual void failed(StringRef Message) = 0;

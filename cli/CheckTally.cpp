@@ -14,6 +14,13 @@ void CheckTally::addFile(const FilePlan &Plan) {
   FilesLeftOut += Plan.Targets.empty() && Plan.Errors.empty();
 }
 
+void CheckTally::addVerdict(const CheckedCase &Checked) {
+  ++Verdicts[Checked.Seen.verdict()];
+  Regressions += Checked.isRegression();
+  if (Checked.Change)
+    Changes = Changes.value_or(ChangeTally()) += tallyOf(*Checked.Change);
+}
+
 std::string CheckTally::describeVerdicts() const {
   SmallVector<std::string> Parts;
   for (auto [Which, Count] : Verdicts)
@@ -52,10 +59,18 @@ void CheckTally::printSummary(raw_ostream &OS) const {
   OS << '\n';
 }
 
+void CheckTally::printChanges(raw_ostream &OS) const {
+  if (Changes)
+    OS << Changes->describe() << ". Regressions: " << Regressions << '\n';
+}
+
 ExitStatus CheckTally::status() const {
+  if (Errors)
+    return ExitStatus::BadInput;
   auto Seen = make_first_range(Verdicts);
-  return Errors ? ExitStatus::BadInput
-                : exitStatus(any_of(Seen, isFinding), any_of(Seen, isClean));
+  bool Fails = any_of(Seen, isFinding);
+  return exitStatus(Changes ? Regressions > 0 : Fails,
+                    Fails || any_of(Seen, isClean));
 }
 
 } // namespace iselfuzz

@@ -15,7 +15,7 @@ public:
       : Files(Files), ShowsProgress(ShowsProgress) {}
 
   void addFile(const FilePlan &Plan);
-  void addVerdict(Verdict Which) { ++Verdicts[Which]; }
+  void addVerdict(const CheckedCase &Checked);
   void addError() { ++Errors; }
 
   /// On standard error: a line that is redrawn on a terminal, and ever rarer
@@ -25,6 +25,8 @@ public:
   void clearProgress();
 
   void printSummary(raw_ostream &OS) const;
+  /// Prints nothing unless there was a baseline.
+  void printChanges(raw_ostream &OS) const;
   ExitStatus status() const;
 
 private:
@@ -32,7 +34,8 @@ private:
 
   const size_t Files;
   std::map<Verdict, size_t> Verdicts;
-  size_t LinesPassedOver = 0, FilesLeftOut = 0, Errors = 0;
+  std::optional<ChangeTally> Changes;
+  size_t Regressions = 0, LinesPassedOver = 0, FilesLeftOut = 0, Errors = 0;
 
   const bool ShowsProgress;
   const bool OnTerminal = errs().is_displayed();

@@ -1,5 +1,6 @@
 // iselfuzz run
 
+#include "cli/AimOptions.h"
 #include "cli/BaselineOption.h"
 #include "cli/CheckOptions.h"
 #include "cli/LimitOptions.h"
@@ -60,11 +61,10 @@ static ValueOption<bool> Json(Run, "json", cl::desc("Write JSON Lines"));
 static TargetFlags Targets(Run);
 static LimitFlags Limits(Run);
 static PipelineFlags Pipelines(Run);
+static AimFlags Aim(Run, Targets, Pipelines);
 static LlcFlag Llc(Run);
 static BaselineFlag Baseline(Run);
-static ValueOption<bool> CompareSelectors(
-    Run, "compare-selectors",
-    cl::desc("Report where GlobalISel's code is longer than SelectionDAG's"));
+static CompareSelectorsFlag CompareSelectors(Run);
 
 static Error readLimits(CampaignPlan &Plan) {
   constexpr double MaxSeconds = 1e8;
@@ -143,6 +143,28 @@ static Error chooseGenerators(CampaignPlan &Plan) {
   return Error::success();
 }
 
+/// Applies --mutate, --diff, --only and --leave-out.
+static Error aim(CampaignPlan &Plan, Worker &Host) {
+  if (Aim.isOnlyMutants() &&
+      (!GeneratorNames.empty() || !Corpora.empty() || !Limits.focus().empty()))
+    return createStringError("--mutate fuzzes only the tests' mutants, so it "
+                             "cannot take --gen, --corpus or --focus");
+  if (Aim.isGiven() && EngineName.getNumOccurrences())
+    return createStringError("--engine cannot take --mutate or --diff");
+  if (Error Failure = Aim.applyTo(Plan, Host))
+    return Failure;
+  Plan.LimitsKey = Limits.key();
+  if (Error Failure = Limits.applyTo(Plan.Targets))
+    return Failure;
+  for (TestGroup &Group : Plan.Tests) {
+    std::vector Sets{Group.Config.Target};
+    if (Error Failure = Limits.applyTo(Sets))
+      return Failure;
+    Group.Config.Target = Sets.front();
+  }
+  return Error::success();
+}
+
 static Expected<CampaignPlan> makePlan() {
   CampaignPlan Plan{.Selectors = Pipelines.selectors(),
                     .Levels = Pipelines.levels({0, 0, 1, 2, 2, 2, 2, 3, 3}),
@@ -154,18 +176,18 @@ static Expected<CampaignPlan> makePlan() {
     return Failure;
   if (Error Failure = Targets.featureSets().moveInto(Plan.Targets))
     return Failure;
-  if (Error Failure = Limits.applyTo(Plan.Targets))
-    return Failure;
-  Plan.LimitsKey = Limits.key();
   if (Error Failure = Llc.toolchain().moveInto(Plan.Tools))
     return Failure;
   if (Error Failure = Baseline.toolchain(Plan.Tools).moveInto(Plan.Baseline))
     return Failure;
   if (CompareSelectors && !is_contained(Plan.Selectors, Selector::GlobalISel))
     return createStringError("--compare-selectors needs the selector gisel");
-  if (Error Failure = chooseGenerators(Plan))
-    return Failure;
   Judge Probe;
+  if (Error Failure = aim(Plan, Probe.Host))
+    return Failure;
+  if (Error Failure =
+          Aim.isOnlyMutants() ? Error::success() : chooseGenerators(Plan))
+    return Failure;
   if (Error Failure = Pipelines.narrow(Plan.Targets, Plan.Tools, Probe.Host))
     return Failure;
   if (Error Failure = narrowGenerators(Plan, Probe.Host))
@@ -190,9 +212,10 @@ static std::string describeRates(const RunRecord &Record) {
   std::string Text =
       formatv("{0} programs, {1:f0}/s, {2}% defined", Record.Programs,
               Record.Programs / Record.Seconds, Share(Record.Defined));
-  for (Selector Which : Pipelines.selectors()) {
+  for (Selector Which : AllSelectors) {
     Tally Counts = Record.total(nameOf(Which));
-    if (Counts.Tried || !Record.Programs)
+    if (Counts.Tried ||
+        (!Record.Programs && is_contained(Pipelines.selectors(), Which)))
       Text += formatv("; {0} {1}% compiled {2}% executed", nameOf(Which),
                       Share(Counts.Compiled), Share(Counts.Executed));
   }
@@ -259,7 +282,8 @@ static void printJson(const CampaignResult &Result,
   json::Object Compiled, Executed;
   for (Selector Which : AllSelectors) {
     if (!is_contained(DefaultSelectors, Which) &&
-        !is_contained(Pipelines.selectors(), Which))
+        !is_contained(Pipelines.selectors(), Which) &&
+        !Result.Run.total(nameOf(Which)).Tried)
       continue;
     Tally Counts = Result.Run.total(nameOf(Which));
     Compiled[nameOf(Which)] = Counts.Compiled;

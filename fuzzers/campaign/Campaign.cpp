@@ -133,6 +133,11 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
       retireBlocks(Seen.Reached);
       addToOutcome(Report.Outcomes[First + Index], Seen, Which == Teacher);
       Seen.Reached = {};
+      // What a RUN line lets pass is still a regression.
+      if (Seen.failure() && !Plan.Baseline)
+        if (StringRef Why = Next.Tolerates.excuseFor(*Seen.failure());
+            !Why.empty())
+          Seen = notJudged(Obstacle::Unconfirmed, Why);
       if (Review.note(*Tested, Seen, Next, Which))
         Report.Outcomes[First + Index].ChangedWith.push_back(Which);
       Counts[nameOf(Which).str()] += tallyOf(Seen, Programs[Index]);
@@ -231,6 +236,7 @@ void Campaign::updateCounts() {
   Run.CodegenSeconds = codegenSecondsUsed();
   Run.Reached = Rounds.reached();
   Run.Worse = Worse.cases();
+  Run.Touched = Rounds.touched();
 }
 
 Error Campaign::saveResumeState(RunRecord &Now, bool IsLast) {

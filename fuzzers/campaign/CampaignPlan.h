@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "fuzzers/aim/AimedTests.h"
 #include "fuzzers/focus/FocusPlan.h"
 #include "target/compile/Compiler.h"
 
@@ -21,6 +22,11 @@ struct CampaignPlan {
   bool ComparesSelectors = false;
   /// Folders of the user's own cases, to judge and to mutate.
   std::vector<std::string> Corpora;
+  /// Tests whose mutants are judged beside what any generators make.
+  std::vector<TestGroup> Tests;
+  /// What a patch touches: functions to steer toward, and files that name none.
+  std::vector<SourceFunction> Touched;
+  std::vector<std::string> OtherTouchedFiles;
   FocusPlan Focused;
   /// Stands for --focus, --only and --leave-out. Empty without them.
   std::string LimitsKey;

@@ -93,7 +93,8 @@ void Guide::startProbes(Worker &Host, function_ref<void(Error)> Warn) {
   if (is_contained(Plan.Selectors, Selector::Fast))
     probeFastISelToo();
   // Which program is the first to reach a block depends on timing.
-  if (Plan.Programs)
+  // With a baseline, only the blocks that a patch touches tell anything.
+  if ((Plan.Programs || Plan.Baseline) && Plan.Touched.empty())
     return;
   for (const std::vector<TargetSpec> &Sets : Plan.Targets)
     if (Error Failure = checkBlockProbes(Sets.front(), Host))
@@ -176,6 +177,12 @@ Expected<Guide> Guide::load(const CampaignPlan &Plan, StringRef Folder,
   }
   if (Plan.Tools.isLinked())
     Loaded.startProbes(Host, Warn);
+  Loaded.Touched.watch(Plan.Touched, Loaded.Probes == Probing::Blocks ? ""
+                                     : Plan.Tools.isLinked()
+                                         ? "block coverage does not work here"
+                                         : "an --llc gives no coverage");
+  for (StringRef File : Plan.OtherTouchedFiles)
+    Loaded.Touched.addUnwatched(File);
   return Loaded;
 }
 
@@ -193,16 +200,17 @@ static unsigned worthOf(const Outcome &Kept, unsigned Gain) {
 unsigned Guide::gainOf(const Outcome &Judged, StringRef TargetName) {
   constexpr unsigned ForChange = 8, ForNewTrait = 16, MaxTraits = 4;
   unsigned Covered = Reached.add(TargetName, Judged.Reached);
+  unsigned Near = Touched.add(Judged.Reached);
   if (!Plan.Baseline)
-    return Covered;
+    return Covered + Near;
   if (Judged.ChangedWith.empty())
-    return 0;
+    return Near;
   // Where a patch changes much, its commonest effect must not take all the
   // time.
   unsigned New = count_if(Judged.Traits, [&](StringRef Trait) {
     return ChangedTraits.insert(Trait).second;
   });
-  return ForChange + ForNewTrait * std::min(New, MaxTraits);
+  return Near + ForChange + ForNewTrait * std::min(New, MaxTraits);
 }
 
 Guide::Yield Guide::learn(std::optional<uint64_t> Round, StringRef TargetName,

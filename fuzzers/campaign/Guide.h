@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "fuzzers/aim/TouchedCode.h"
 #include "fuzzers/campaign/CampaignPlan.h"
 #include "fuzzers/campaign/Journal.h"
 #include "fuzzers/campaign/Pool.h"
@@ -83,6 +84,7 @@ public:
   Error save(bool Everything);
 
   Probing Probes = Probing::None;
+  TouchedCode Touched;
   /// A round learns from those that are this far back, which have all but
   /// always ended. Learning from whichever had ended would depend on timing.
   unsigned Lag = 0;

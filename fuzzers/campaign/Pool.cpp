@@ -8,7 +8,7 @@ void Pool::add(SharedCase Case, unsigned Gain) {
   if (Case->Text.size() > MaxCaseBytes)
     return;
   Entry New{std::move(Case), static_cast<double>(Gain)};
-  if (Entries.size() < Capacity)
+  if (Entries.size() < Room)
     Entries.push_back(std::move(New));
   else
     *std::ranges::min_element(Entries, {}, &Entry::Weight) = std::move(New);

@@ -17,6 +17,9 @@ public:
   /// Bounds the memory that a campaign needs, however long it runs.
   static constexpr size_t Capacity = 256, MaxCaseBytes = 12 << 10;
 
+  Pool() = default;
+  explicit Pool(size_t Room) : Room(Room) {}
+
   /// A case that is too long is left out. A full pool drops its dullest.
   void add(SharedCase Case, unsigned Gain);
 
@@ -31,6 +34,7 @@ private:
     SharedCase Case;
     double Weight;
   };
+  size_t Room = Capacity;
   std::vector<Entry> Entries;
 };
 

@@ -15,7 +15,7 @@ bool Reviewer::compare(const Subject &Tested, const CompileResult &Own,
     return true;
   const CodeChange &Change = Changes[&Tested][Which] = compareCode(
       Tested, "f", {Next.Target, Next.OptLevel, Which, CompileMode::Quick},
-      &Own, Yardstick::Baseline, TheJudge);
+      &Own, TheJudge);
   // The same code has no regression, but some is run to list the old bugs.
   constexpr uint64_t RoundsPerWholeRound = 4;
   return Change.Differs || !Change.IsKnown || !Next.Imports.empty() ||
@@ -29,18 +29,12 @@ bool Reviewer::note(const Subject &Tested, const Judgement &Seen,
     IsUnchanged.push_back(Change.IsKnown && !Change.Differs);
     return Change.Differs;
   }
-  auto Add = [&](Yardstick Against, int64_t Growth) {
-    Candidates.push_back(
-        {recordJudgement(Tested, "f", Which, Next.OptLevel, {}), Against,
-         Growth});
-  };
-  if (Seen.hasCode() && WorseCode::mattersAt(Next.OptLevel)) {
-    if (Change.Differs && Change.HasCode)
-      Add(Yardstick::Baseline, Change.Growth);
-    if (Plan.ComparesSelectors && Which == Selector::GlobalISel &&
-        Tested.Case.Kind == CaseKind::IR)
-      Add(Yardstick::SelectionDAG, 0);
-  }
+  if (!Change.Differs && !Plan.ComparesSelectors)
+    return false;
+  FailingCase Judged = recordJudgement(Tested, "f", Which, Next.OptLevel, Seen);
+  for (Yardstick Against :
+       WorseCode::yardsticksFor(Judged, Change, Plan.ComparesSelectors))
+    Candidates.push_back({Judged, Against, Change.Growth});
   return Change.Differs;
 }
 

@@ -30,8 +30,9 @@ Expected<std::vector<Program>> programsOf(const Round &Next,
   std::vector<Mutation> Recipes;
   Recipes.reserve(Next.Parents.size());
   for (auto [Index, Parent, Donor] : enumerate(Next.Parents, Next.Donors))
-    Recipes.push_back(
-        {Parent.get(), Random::deriveSeed(Next.Seed, Index), Donor.get()});
+    Recipes.push_back({Parent.get(), Random::deriveSeed(Next.Seed, Index),
+                       Donor.get(),
+                       Next.Themes.empty() ? nullptr : Next.Themes[Index]});
   auto Mutants = mutateCases(
       Recipes, {Next.Target, Pool::MaxCaseBytes, LLVMVersion, Next.Holds},
       Host);

@@ -34,6 +34,11 @@ SchedulePosition startOf(const CampaignPlan &Plan) {
   if (Plan.Baseline)
     Words += " baseline";
   Words += Plan.LimitsKey;
+  for (const TestGroup &Group : Plan.Tests)
+    for (const ThemedCase &Each : Group.Cases)
+      Words += ' ' + utohexstr(xxh3_64bits(Each.Case.Text));
+  for (const SourceFunction &Each : Plan.Touched)
+    Words += ' ' + Each.Name;
   return {.PlanKey = utohexstr(xxh3_64bits(Words)),
           .Models = std::vector<Steering>(Plan.Targets.size() *
                                           Plan.Generators.size())};
@@ -76,6 +81,7 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
     : Plan(Plan), Seed(Seed), FirstRound(Start.NextRound),
       Position(std::move(Start)), Cases(std::move(Cases)),
       Streams(/*StaysGreedy=*/Plan.Baseline.has_value()),
+      Tests(Plan.Tests, /*TriesOriginals=*/Plan.Baseline.has_value()),
       Judged(Position.Models.size()), ImportsDealt(Plan.Targets.size()) {
   size_t Targets = Plan.Targets.size();
   size_t Sources = Plan.Generators.size() + std::size(Kinds);
@@ -131,15 +137,19 @@ double Schedule::workOf(const Pending &Done, unsigned Microseconds) {
 }
 
 void Schedule::learn(std::optional<uint64_t> Index, Pending Done) {
-  auto [Gain, Microseconds] =
-      Cases.learn(Index, Plan.Targets[Done.Where.Target].front().Name,
-                  Done.Report->Outcomes, Done.Report->Seconds);
+  auto [Gain, Microseconds] = Cases.learn(
+      Index,
+      Done.OfTests.empty() ? Plan.Targets[Done.Where.Target].front().Name
+                           : Done.TargetOfTests,
+      Done.Report->Outcomes, Done.Report->Seconds);
   for (Outcome &Each : Done.Report->Outcomes) {
     for (Selector Which : Each.ChangedWith)
       ++Changed[Which];
-    if (Each.Worth)
+    if (Each.Worth && Done.OfTests.empty())
       Cases.keep(Done.Where, Done.OptLevel, Each);
   }
+  if (!Done.OfTests.empty())
+    return Tests.learn(Done.OfTests, Done.Report->Outcomes);
   if (auto Model = Done.Choice ? modelOf(Done.Choice->Stream) : std::nullopt)
     for (const Outcome &Each : Done.Report->Outcomes) {
       Judged[*Model].record(Each.Traits);
@@ -257,6 +267,25 @@ static void varyModels(TargetSpec &Target, Random &Rng) {
     Target.LlcOptions = {Rng.pick(Models).str()};
 }
 
+Schedule::Pending Schedule::dealOthers(Round &Next, uint64_t Size,
+                                       Random &Rng) {
+  std::optional<Pending> Dealt = dealImports(Next, Size);
+  if (!Dealt)
+    Dealt = dealStream(Next, Size, Rng);
+  Next.Target = Plan.Targets[Dealt->Where.Target][Dealt->Where.Set];
+  if (Next.Source && Plan.oldestVersion() >= LLVM_VERSION_MAJOR)
+    varyModels(Next.Target, Rng);
+  Next.Selectors = chooseSelectors(Rng);
+  Next.Holds = Plan.Focused.on(Next.Target, Next.Source);
+  Dealt->OptLevel = Next.OptLevel;
+  return std::move(*Dealt);
+}
+
+Schedule::Pending Schedule::dealTests(Round &Next, uint64_t Size, Random &Rng) {
+  std::vector<size_t> Dealt = Tests.deal(Next, affordable(Size), Rng);
+  return {.TargetOfTests = Next.Target.Name, .OfTests = std::move(Dealt)};
+}
+
 std::optional<Round> Schedule::next() {
   std::unique_lock Guard(Lock);
   auto IsOver = [&] {
@@ -281,16 +310,12 @@ std::optional<Round> Schedule::next() {
   Random Rng(Random::deriveSeed(Seed, Index * Plan.Shards + Plan.Shard - 1));
   Round Next{
       .Index = Index, .OptLevel = Rng.pick(Plan.Levels), .Seed = Rng.next()};
-  std::optional<Pending> Dealt = dealImports(Next, Size);
-  if (!Dealt)
-    Dealt = dealStream(Next, Size, Rng);
-  Next.Target = Plan.Targets[Dealt->Where.Target][Dealt->Where.Set];
-  if (Next.Source && Plan.oldestVersion() >= LLVM_VERSION_MAJOR)
-    varyModels(Next.Target, Rng);
-  Next.Selectors = chooseSelectors(Rng);
-  Next.Holds = Plan.Focused.on(Next.Target, Next.Source);
-  Dealt->OptLevel = Next.OptLevel;
-  Unlearnt[Index] = std::move(*Dealt);
+  // The tests get half of the programs, unless nothing else gives any.
+  bool IsTests =
+      !Tests.empty() && (LeadOfTests <= 0 || Plan.Generators.empty());
+  Unlearnt[Index] =
+      IsTests ? dealTests(Next, Size, Rng) : dealOthers(Next, Size, Rng);
+  LeadOfTests += (IsTests ? 1 : -1) * int64_t(Next.Count);
   Position.Dealt += Next.Count;
   return Next;
 }
@@ -312,6 +337,11 @@ void Schedule::finish() {
 std::map<std::string, uint64_t> Schedule::reached() const {
   std::lock_guard Guard(Lock);
   return Cases.counts();
+}
+
+std::vector<TouchedFunction> Schedule::touched() const {
+  std::lock_guard Guard(Lock);
+  return Cases.Touched.reach();
 }
 
 Error Schedule::save(bool Everything) {

@@ -3,49 +3,14 @@
 
 #pragma once
 
-#include "fuzzers/campaign/Guide.h"
-#include "fuzzers/campaign/Novelty.h"
 #include "fuzzers/campaign/Shares.h"
-#include "fuzzers/steering/Steering.h"
+#include "fuzzers/campaign/TestMutants.h"
 
 #include <condition_variable>
 #include <map>
 #include <mutex>
 
 namespace iselfuzz {
-
-/// Programs that share a target and a level, and so their pass pipelines.
-struct Round {
-  uint64_t Index = 0;
-  /// Its programs come from Source, or are mutants of Parents, or are Imports.
-  const Generator *Source = nullptr;
-  std::optional<size_t> Style;
-  std::vector<SharedCase> Parents, Donors, Imports;
-  TargetSpec Target;
-  unsigned OptLevel = 2;
-  std::vector<Selector> Selectors = {};
-  uint64_t Seed = 0;
-  unsigned Count = 0;
-  Steering Steer;
-  /// Set if Source is to make more programs than are judged.
-  std::optional<Novelty> Judged;
-  Focus Holds;
-
-  /// Where its programs come from, as a finding records it.
-  StringRef origin() const {
-    if (Source)
-      return Source->Name;
-    return Imports.empty() ? "mutate" : "corpus";
-  }
-};
-
-/// What is learnt from one round.
-struct RoundReport {
-  /// One for each program, in order.
-  std::vector<Outcome> Outcomes;
-  /// What making and judging them took.
-  double Seconds = 0;
-};
 
 /// How far a schedule has come.
 struct SchedulePosition {
@@ -80,6 +45,7 @@ public:
   Probing probes() const { return Cases.Probes; }
   /// See Guide.
   std::map<std::string, uint64_t> reached() const;
+  std::vector<TouchedFunction> touched() const;
   Error save(bool Everything);
 
   SchedulePosition position() const;
@@ -94,6 +60,9 @@ private:
     /// What it was expected to take, and would if its arm were average.
     double Work = 0, UsualWork = 0;
     std::optional<RoundReport> Report;
+    /// For a round of the user's tests: their target, and what Tests has dealt.
+    std::string TargetOfTests = {};
+    std::vector<size_t> OfTests = {};
   };
 
   void learn(std::optional<uint64_t> Index, Pending Done);
@@ -104,6 +73,8 @@ private:
   std::optional<Pending> dealImports(Round &Next, uint64_t Size);
   std::vector<Selector> chooseSelectors(Random &Rng) const;
   Shares::Choice chooseStream(Random &Rng) const;
+  Pending dealTests(Round &Next, uint64_t Size, Random &Rng);
+  Pending dealOthers(Round &Next, uint64_t Size, Random &Rng);
   Pending dealStream(Round &Next, uint64_t Size, Random &Rng);
 
   const CampaignPlan &Plan;
@@ -116,6 +87,9 @@ private:
   Guide Cases;
   /// For each generator, and then for mutating IR and MIR, one on each target.
   Shares Streams;
+  TestMutants Tests;
+  /// How many more programs the tests have had than all else.
+  int64_t LeadOfTests = 0;
   struct Quota {
     double LeastPart = 0;
     uint64_t Dealt = 0;

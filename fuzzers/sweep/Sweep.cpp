@@ -122,7 +122,7 @@ static Error compare(Cell &Result, const TestCase &Case,
   CodeChange Change =
       compareCode(**Tested, "f",
                   {Target, OptLevel, Selector::GlobalISel, CompileMode::Quick},
-                  nullptr, Yardstick::Baseline, TheJudge);
+                  nullptr, TheJudge);
 #pragma omp critical
   Counts += tallyOf(Change);
   if (works(Result.Status))

@@ -56,13 +56,18 @@ Error addCaseFiles(const std::string &Folder, std::vector<std::string> &Files) {
 }
 
 /// The module's triple, or else that of a RUN line in LLVM's style, or "".
-static std::string tripleOfMIR(StringRef Text) {
+static std::string tripleInText(StringRef Text) {
   SmallVector<StringRef> Groups;
   for (const char *Pattern :
        {"target triple = \"([^\"]+)\"", "RUN:.*-mtriple[= ]([-A-Za-z0-9_.]+)"})
     if (Regex(Pattern, Regex::Newline).match(Text, &Groups))
       return Groups[1].str();
   return {};
+}
+
+CaseFile CaseFile::ofText(StringRef Path, TestCase Whole) {
+  std::string TripleName = tripleInText(Whole.Text);
+  return {Path.str(), std::move(Whole), std::move(TripleName)};
 }
 
 Expected<CaseFile> CaseFile::read(StringRef Path, Worker &Reader) {
@@ -83,7 +88,7 @@ Expected<CaseFile> CaseFile::read(StringRef Path, Worker &Reader) {
     Text += '\n';
   if (Error Failure = checkTextNesting(Text, Path))
     return Failure;
-  return CaseFile{Path.str(), {CaseKind::MIR, Text}, tripleOfMIR(Text)};
+  return ofText(Path, {CaseKind::MIR, std::move(Text)});
 }
 
 void dropProcessor(Module &M) {

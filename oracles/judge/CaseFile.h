@@ -26,6 +26,8 @@ class CaseFile {
 public:
   /// An error names the file and the cause.
   static Expected<CaseFile> read(StringRef Path, Worker &Reader);
+  /// For text that is in no file.
+  static CaseFile ofText(StringRef Path, TestCase Whole);
 
   /// The functions that the file defines, for \p Target. Their CPU attributes
   /// and the module's flags count with \p OwnProcessor, and else are dropped.

@@ -43,7 +43,7 @@ ChangeTally tallyOf(ArrayRef<CodeChange> Changes) {
 
 CodeChange compareCode(const Subject &Tested, StringRef Function,
                        const CompileOptions &Options, const CompileResult *Own,
-                       Yardstick Against, Judge &TheJudge) {
+                       Judge &TheJudge) {
   using Kind = CompileFailure::Kind;
   auto Fails = [](const CompileResult &Result, Kind What) {
     return Result.Failure && Result.Failure->What == What;
@@ -56,8 +56,8 @@ CodeChange compareCode(const Subject &Tested, StringRef Function,
   // An llc would take seconds to show the same.
   if (!Own || Fails(*Own, Kind::Hang))
     return {};
-  std::optional<CompileResult> Other =
-      compileYardstick(Tested, Function, Options, Against, TheJudge);
+  std::optional<CompileResult> Other = compileYardstick(
+      Tested, Function, Options, Yardstick::Baseline, TheJudge);
   if (!Other || Fails(*Other, Kind::Hang) || Fails(*Other, Kind::Unreadable))
     return {};
   // A quick compile by the linked LLVM verifies less often than an llc does.
@@ -65,7 +65,7 @@ CodeChange compareCode(const Subject &Tested, StringRef Function,
       Fails(*Other, Kind::Verifier) != Fails(*Own, Kind::Verifier)) {
     CompileOptions Thorough = Options;
     Thorough.Mode = CompileMode::Thorough;
-    return compareCode(Tested, Function, Thorough, nullptr, Against, TheJudge);
+    return compareCode(Tested, Function, Thorough, nullptr, TheJudge);
   }
   if (Own->Failure || Other->Failure)
     return {.IsKnown = true,
@@ -96,14 +96,12 @@ static int merit(Verdict Result) {
   llvm_unreachable("all verdicts are handled");
 }
 
-static bool hasSameCode(const FailingCase &Failing, Judge &TheJudge) {
-  auto Tested = expectedToOptional(TheJudge.prepare(
-      Failing.Case, Failing.Function, Failing.Target, {.Count = 0}));
-  if (!Tested)
-    return false;
-  CodeChange Change = compareCode(**Tested, Failing.Function, Failing.options(),
-                                  nullptr, Yardstick::Baseline, TheJudge);
-  return Change.HasCode && !Change.Differs;
+CodeChange compareWithBaseline(const FailingCase &Case, Judge &TheJudge) {
+  auto Tested = expectedToOptional(
+      TheJudge.prepare(Case.Case, Case.Function, Case.Target, {.Count = 0}));
+  return Tested ? compareCode(**Tested, Case.Function, Case.options(), nullptr,
+                              TheJudge)
+                : CodeChange();
 }
 
 /// \p Old is the baseline's judgement of \p Failing.
@@ -124,7 +122,8 @@ static BaselineResult weigh(const FailingCase &Failing, const Judgement &Old,
       Failing.Seen.Executed > 0 && Wrong->Shows != Symptom::WrongAccess;
   if (Old.miscompile() || (ShowsInRun && Old.agreement()))
     return {.Result = Old.verdict()};
-  if (hasSameCode(Failing, TheJudge))
+  if (CodeChange Change = compareWithBaseline(Failing, TheJudge);
+      Change.HasCode && !Change.Differs)
     return {.Result = Verdict::Miscompile, .Note = "its code is the same"};
   return {.Result = Verdict::Compiled,
           .Note = "its code differs, and cannot be checked for this fault"};

@@ -46,10 +46,13 @@ struct CodeChange {
 /// One program's counts, given its changes under each selector.
 ChangeTally tallyOf(ArrayRef<CodeChange> Changes);
 
-/// How \p Own, which \p Options made of \p Tested, differs from the yardstick.
-/// If it is null, that compile is done here.
+/// How \p Own, which \p Options made of \p Tested, differs from the baseline's
+/// code. If it is null, that compile is done here.
 CodeChange compareCode(const Subject &Tested, StringRef Function,
                        const CompileOptions &Options, const CompileResult *Own,
-                       Yardstick Against, Judge &TheJudge);
+                       Judge &TheJudge);
+
+/// The same for a case with all that it takes to compile it.
+CodeChange compareWithBaseline(const FailingCase &Case, Judge &TheJudge);
 
 } // namespace iselfuzz

@@ -126,21 +126,42 @@ bool Gauge::yardstickIsWrong(FailingCase Case) const {
   return Seen && Seen->miscompile();
 }
 
-bool WorseCode::countIfKnown(const WorseCase &New) {
-  std::lock_guard Guard(Lock);
-  auto Known =
-      find_if(Cases, [&](const WorseCase &Old) { return Old.explains(New); });
-  if (Known != Cases.end())
-    ++Known->Count;
-  return Known != Cases.end() || Cases.size() >= Capacity;
+SmallVector<Yardstick, 2> WorseCode::yardsticksFor(const FailingCase &Judged,
+                                                   CodeChange Change,
+                                                   bool ComparesSelectors) {
+  SmallVector<Yardstick, 2> All;
+  // Nobody asks for short code at -O0.
+  if (!Judged.Seen.hasCode() || Judged.OptLevel == 0)
+    return All;
+  if (Change.Differs && Change.HasCode)
+    All.push_back(Yardstick::Baseline);
+  // MIR starts later than its twin, and so misses what IR passes do for that.
+  if (ComparesSelectors && Judged.Which == Selector::GlobalISel &&
+      Judged.Case.Kind == CaseKind::IR)
+    All.push_back(Yardstick::SelectionDAG);
+  return All;
 }
 
-bool WorseCode::consider(const FailingCase &Case, Yardstick Against,
-                         Judge &TheJudge, Clock::time_point Deadline) {
+/// What is past the capacity is not reduced, and stands for itself.
+std::optional<WorseCase> WorseCode::countIfKnown(const WorseCase &New) {
+  std::lock_guard Guard(Lock);
+  for (WorseCase &Old : Cases)
+    if (Old.explains(New)) {
+      ++Old.Count;
+      return Old;
+    }
+  return Cases.size() < Capacity ? std::nullopt : std::optional(New);
+}
+
+std::optional<WorseCase> WorseCode::consider(const FailingCase &Case,
+                                             Yardstick Against, Judge &TheJudge,
+                                             Clock::time_point Deadline) {
   const Gauge Meter{Against, TheJudge, commentStringOf(Case.Target)};
   std::optional<WorseCase> Whole = Meter.growthOf(Case);
-  if (!Whole || countIfKnown(*Whole))
-    return Whole.has_value();
+  if (!Whole)
+    return std::nullopt;
+  if (std::optional<WorseCase> Known = countIfKnown(*Whole))
+    return Known;
 
   // Without some of the same instructions, it would drift to a commoner cause.
   auto StillGrows =
@@ -155,20 +176,21 @@ bool WorseCode::consider(const FailingCase &Case, Yardstick Against,
                hasMoreInstructions(Now) &&
                surplus(Now.Added, Whole->Added) != Now.Added;
       };
-  Reduction Done = shrinkWhile(Case, StillGrows, TheJudge, Deadline);
+  constexpr double MaxSeconds = 10;
+  Reduction Done = shrinkWhile(Case, StillGrows, TheJudge,
+                               std::min(Deadline, secondsFromNow(MaxSeconds)));
   std::optional<WorseCase> Least = Meter.growthOf(Done.Best);
   if (!Least || Meter.yardstickIsWrong(Done.Best) || childrenAbandoned())
-    return false;
-  if (countIfKnown(*Least))
-    return true;
+    return std::nullopt;
+  if (std::optional<WorseCase> Known = countIfKnown(*Least))
+    return Known;
   Least->IsReduced = Done.Complete;
   std::lock_guard Guard(Lock);
   erase_if(Cases, [&](const WorseCase &Old) {
     Least->Count += Least->explains(Old) ? Old.Count : 0;
     return Least->explains(Old);
   });
-  Cases.push_back(std::move(*Least));
-  return true;
+  return Cases.emplace_back(std::move(*Least));
 }
 
 std::vector<WorseCase> WorseCode::cases() const {
