@@ -201,7 +201,7 @@ unsigned Guide::gainOf(const Outcome &Judged, StringRef TargetName) {
   constexpr unsigned ForChange = 8, ForNewTrait = 16, MaxTraits = 4;
   unsigned Covered = Reached.add(TargetName, Judged.Reached);
   unsigned Near = Touched.add(Judged.Reached);
-  if (!Plan.Baseline)
+  if (!Plan.Baseline || ChangesAreCommon)
     return Covered + Near;
   if (Judged.ChangedWith.empty())
     return Near;

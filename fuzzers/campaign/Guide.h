@@ -85,6 +85,9 @@ public:
 
   Probing Probes = Probing::None;
   TouchedCode Touched;
+  /// Whether the baseline differs on so many programs that a difference tells
+  /// nothing, as between two releases. Coverage then guides as without one.
+  bool ChangesAreCommon = false;
   /// A round learns from those that are this far back, which have all but
   /// always ended. Learning from whichever had ended would depend on timing.
   unsigned Lag = 0;

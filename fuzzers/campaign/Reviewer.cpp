@@ -11,7 +11,7 @@ Reviewer::Reviewer(const CampaignPlan &Plan, Judge &TheJudge,
 
 bool Reviewer::compare(const Subject &Tested, const CompileResult &Own,
                        const Round &Next, Selector Which) {
-  if (!Plan.Baseline)
+  if (!Plan.Baseline || !Next.ComparesAll)
     return true;
   const CodeChange &Change = Changes[&Tested][Which] = compareCode(
       Tested, "f", {Next.Target, Next.OptLevel, Which, CompileMode::Quick},
@@ -26,7 +26,7 @@ bool Reviewer::note(const Subject &Tested, const Judgement &Seen,
                     const Round &Next, Selector Which) {
   CodeChange Change = Changes[&Tested][Which];
   if (isFinding(Seen.verdict())) {
-    IsUnchanged.push_back(Change.IsKnown && !Change.Differs);
+    OfFailures.push_back(Change);
     return Change.Differs;
   }
   if (!Change.Differs && !Plan.ComparesSelectors)
@@ -50,41 +50,47 @@ bool Reviewer::hasTime(const Ration &For) const {
   return !Plan.Seconds || For.isLeft(Start);
 }
 
-/// An llc takes seconds to hang, so it is asked ever more seldom about one that
-/// it has been seen to share.
-bool Reviewer::isFamiliarHang(const FailingCase &Failing) {
-  auto Old = Failing.Seen.verdict() == Verdict::Hang
-                 ? OldHangs.find(signatureOf(Failing))
-                 : OldHangs.end();
-  return Old != OldHangs.end() && !has_single_bit(++Old->second);
+/// Whether to take \p Failing for a failure that the baseline has been seen to
+/// share. Those are asked about ever more seldom: most of all hangs, which take
+/// an llc seconds. A patch that adds to one does so again and again.
+bool Reviewer::isFamiliar(const FailingCase &Failing) {
+  constexpr uint64_t LongestGap = 8;
+  auto Old = Failing.Seen.failure() ? OldFailures.find(signatureOf(Failing))
+                                    : OldFailures.end();
+  if (Old == OldFailures.end())
+    return false;
+  uint64_t Count = ++Old->second;
+  return !has_single_bit(Count) &&
+         (Failing.Seen.verdict() == Verdict::Hang || Count % LongestGap != 0);
 }
 
 Error Reviewer::sift(std::vector<FailingCase> Failures,
                      function_ref<Error(const FailingCase &)> Admit) {
-  auto Sift = [&](FailingCase &Failing, bool IsOld) -> Error {
+  auto Sift = [&](FailingCase &Failing, CodeChange Change) -> Error {
     if (!Plan.Baseline)
       return Admit(Failing);
-    if (IsOld ? !hasTime(ForOldBugs) : isFamiliarHang(Failing))
+    if (Change.IsKnown ? !Change.Differs && !hasTime(ForOldBugs)
+                       : isFamiliar(Failing))
       return Error::success();
     Clock::time_point Begun = Clock::now();
     if (Error Failure = tryOnBaseline(Failing, TheJudge, CompileMode::Quick))
       return Failure;
     if (Failing.isRegression())
       return Admit(Failing);
+    if (Failing.Seen.failure())
+      OldFailures.try_emplace(signatureOf(Failing), 2);
     // To confirm a hang on both compilers takes the time of thousands of cases.
     bool Hangs = Failing.Seen.verdict() == Verdict::Hang;
-    if (Hangs)
-      OldHangs.try_emplace(signatureOf(Failing), 2);
     if (!hasTime(ForOldBugs) || (Hangs && Plan.Seconds))
       return Error::success();
     Error Failure = Admit(Failing);
     ForOldBugs.SecondsSpent += secondsSince(Begun);
     return Failure;
   };
-  std::vector<bool> AreOld = std::exchange(IsUnchanged, {});
-  for (auto [Failing, IsOld] : zip_equal(Failures, AreOld))
+  std::vector<CodeChange> Noted = std::exchange(OfFailures, {});
+  for (auto [Failing, Change] : zip_equal(Failures, Noted))
     if (!childrenAbandoned())
-      if (Error Failure = Sift(Failing, IsOld))
+      if (Error Failure = Sift(Failing, Change))
         return Failure;
   return Error::success();
 }

@@ -58,19 +58,18 @@ private:
   };
 
   bool hasTime(const Ration &For) const;
-  bool isFamiliarHang(const FailingCase &Failing);
+  bool isFamiliar(const FailingCase &Failing);
 
   const CampaignPlan &Plan;
   Judge &TheJudge;
   const Clock::time_point Start;
   Ration ForOldBugs{0.05}, ForWorseCode;
   std::map<const Subject *, std::map<Selector, CodeChange>> Changes;
-  /// For each failure that note() has seen since sift(), whether the baseline
-  /// compiles it alike.
-  std::vector<bool> IsUnchanged;
+  /// One for each failure that note() has seen since sift().
+  std::vector<CodeChange> OfFailures;
   std::vector<Candidate> Candidates;
   /// How often each was met, of those that the baseline has too.
-  std::map<Signature, uint64_t> OldHangs;
+  std::map<Signature, uint64_t> OldFailures;
 };
 
 } // namespace iselfuzz

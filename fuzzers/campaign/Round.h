@@ -21,6 +21,8 @@ struct Round {
   unsigned OptLevel = 2;
   std::vector<Selector> Selectors = {};
   Tolerance Tolerates = {};
+  /// Whether the baseline, if any, compiles each program, or only what fails.
+  bool ComparesAll = true;
   uint64_t Seed = 0;
   unsigned Count = 0;
   Steering Steer;

@@ -136,18 +136,31 @@ double Schedule::workOf(const Pending &Done, unsigned Microseconds) {
   return Microseconds * TimedUsualWork / TimedMicroseconds;
 }
 
+void Schedule::noteChanges(const Pending &Done) {
+  constexpr uint64_t EnoughToTell = 100, CommonIsOneIn = 4;
+  bool AreFresh = Done.Choice && Done.Choice->Stream < Plan.Generators.size() *
+                                                           Plan.Targets.size();
+  for (const Outcome &Each : Done.Report->Outcomes) {
+    for (Selector Which : Each.ChangedWith)
+      ++Changed[Which];
+    if (AreFresh)
+      OfFresh += {.Compared = 1, .Changed = !Each.ChangedWith.empty()};
+  }
+  Cases.ChangesAreCommon |= Plan.isGuided() &&
+                            OfFresh.Compared >= EnoughToTell &&
+                            OfFresh.Changed * CommonIsOneIn > OfFresh.Compared;
+}
+
 void Schedule::learn(std::optional<uint64_t> Index, Pending Done) {
   auto [Gain, Microseconds] = Cases.learn(
       Index,
       Done.OfTests.empty() ? Plan.Targets[Done.Where.Target].front().Name
                            : Done.TargetOfTests,
       Done.Report->Outcomes, Done.Report->Seconds);
-  for (Outcome &Each : Done.Report->Outcomes) {
-    for (Selector Which : Each.ChangedWith)
-      ++Changed[Which];
+  noteChanges(Done);
+  for (Outcome &Each : Done.Report->Outcomes)
     if (Each.Worth && Done.OfTests.empty())
       Cases.keep(Done.Where, Done.OptLevel, Each);
-  }
   if (!Done.OfTests.empty())
     return Tests.learn(Done.OfTests, Done.Report->Outcomes);
   if (auto Model = Done.Choice ? modelOf(Done.Choice->Stream) : std::nullopt)
@@ -276,6 +289,10 @@ Schedule::Pending Schedule::dealOthers(Round &Next, uint64_t Size,
   if (Next.Source && Plan.oldestVersion() >= LLVM_VERSION_MAJOR)
     varyModels(Next.Target, Rng);
   Next.Selectors = chooseSelectors(Rng);
+  // Then a sample will do for worse code, and running costs less than an llc.
+  constexpr double SampledShare = 0.06;
+  Next.ComparesAll = !Cases.ChangesAreCommon || !Next.Imports.empty() ||
+                     Rng.chance(SampledShare);
   Next.Holds = Plan.Focused.on(Next.Target, Next.Source);
   Dealt->OptLevel = Next.OptLevel;
   return std::move(*Dealt);

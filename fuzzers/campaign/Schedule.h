@@ -66,6 +66,7 @@ private:
   };
 
   void learn(std::optional<uint64_t> Index, Pending Done);
+  void noteChanges(const Pending &Done);
   double workOf(const Pending &Done, unsigned Microseconds);
   std::optional<size_t> modelOf(size_t Stream) const;
   void openMutation(Machine Where);
@@ -103,6 +104,8 @@ private:
   std::map<uint64_t, Pending> Unlearnt;
   /// How many programs the patch has changed, with each selector.
   std::map<Selector, uint64_t> Changed;
+  /// Of the generators' own programs.
+  ChangeTally OfFresh;
   /// Sums over the rounds that were timed.
   double TimedMicroseconds = 0, TimedUsualWork = 0;
   bool Stopped = false;
