@@ -24,10 +24,24 @@ static bool matchesGlob(StringRef Glob, StringRef Text) {
   return true;
 }
 
+/// Spells as in IR what a pattern cannot hold as it is, such as "*" as "\2A".
+static std::string spell(StringRef Text) {
+  std::string Spelled;
+  for (char Byte : Text)
+    Spelled += Byte == '*' || !isPrint(Byte) ? "\\" + toHex(StringRef(&Byte, 1))
+                                             : std::string(1, Byte);
+  return Spelled;
+}
+
+static bool matchesPart(StringRef Glob, StringRef Text) {
+  return matchesGlob(Glob, Text) ||
+         (Glob.contains('\\') && matchesGlob(Glob, spell(Text)));
+}
+
 bool fits(const Signature &Name, const Signature &Glob) {
-  return Name.Kind == Glob.Kind && matchesGlob(Glob.Target, Name.Target) &&
+  return Name.Kind == Glob.Kind && matchesPart(Glob.Target, Name.Target) &&
          matchesGlob(Glob.Which, Name.Which) &&
-         matchesGlob(Glob.tail(), Name.tail());
+         matchesPart(Glob.tail(), Name.tail());
 }
 
 static bool isOldestWith(const Signature &Plain, const Finding &Found,
@@ -133,6 +147,10 @@ static Error checkFormat(StringRef Key, StringRef Value) {
   return Error::success();
 }
 
+static bool holdsField(StringRef Line) {
+  return !Line.trim().empty() && !Line.trim().starts_with("#");
+}
+
 Expected<KnownFailures> KnownFailures::parse(StringRef Text, StringRef Path) {
   auto At = [&](unsigned Line, const Twine &Message) {
     return createStringError(Path + ":" + Twine(Line) + ": " + Message);
@@ -142,8 +160,7 @@ Expected<KnownFailures> KnownFailures::parse(StringRef Text, StringRef Path) {
   unsigned Number = 0;
   for (StringRef Line : split(Text, '\n')) {
     ++Number;
-    Line = Line.trim();
-    if (Line.empty() || Line.starts_with("#"))
+    if (!holdsField(Line))
       continue;
     auto [Key, Value] = Line.split(':');
     if (Error Failure = HasFormat ? addField(Key.trim(), Value.trim(), Number,
@@ -164,6 +181,17 @@ Expected<KnownFailures> KnownFailures::read(StringRef Path) {
   if (!Text)
     return Text.takeError();
   return parse(*Text, Path);
+}
+
+std::string KnownFailures::entryFor(const Signature &Name, StringRef Reason) {
+  return "signature: " + spell(Name.str()) +
+         "\nreason: " + printableLine(Reason) + "\n";
+}
+
+std::string KnownFailures::preambleAfter(StringRef Text) {
+  std::string Preamble = Text.empty() || Text.ends_with("\n") ? "" : "\n";
+  return any_of(split(Text, '\n'), holdsField) ? Preamble
+                                               : Preamble + "format: 1\n";
 }
 
 } // namespace iselfuzz

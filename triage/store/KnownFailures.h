@@ -36,6 +36,11 @@ public:
   /// The same for \p Name, with or without its variant.
   const Entry *match(const Signature &Name) const;
 
+  /// The lines of an entry that matches \p Name, and no other signature.
+  static std::string entryFor(const Signature &Name, StringRef Reason);
+  /// What must follow \p Text, which parses, before an entry can.
+  static std::string preambleAfter(StringRef Text);
+
   ArrayRef<Entry> entries() const { return Entries; }
 
 private:
