@@ -11,15 +11,9 @@ git ls-files -z '*.py' 'tests/lit/lit.*' tests/lit/Inputs/bin/{check-manual,repl
   xargs -0 flake8 --max-line-length 100 --builtins config,lit_config
 mypy --strict --cache-dir build/mypy tests/benchmarks
 
-# Without the precompiled header, which would hide a missing #include.
-mkdir -p build/lint
-sed -E 's/ -Xclang -include(-pch)? -Xclang [^ ]*cmake_pch[^ ]*//g' \
-  build/compile_commands.json >build/lint/compile_commands.json
-# Most of the time goes to LLVM's headers. Huge pages save some of it, and so does
-# leaving the templates unread that a file does not use.
+# Huge pages save some of the time that goes to LLVM's headers.
 export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x10000000
-git ls-files -z '*.cpp' ':!target/runner/entry' |
-  xargs -0 -n 4 -P "$(nproc)" clang-tidy-22 -p build/lint --quiet --extra-arg={-w,-fdelayed-template-parsing}
+git ls-files -z '*.cpp' ':!target/runner/entry' | xargs -0 scripts/tidy.py
 
 # The portable entry code and each architecture's helpers, for the first of its profiles.
 for header in target/arch/*/entry/Machine.h; do
