@@ -1,9 +1,9 @@
 // iselfuzz nightly
 
+#include "cli/BaselineOption.h"
 #include "cli/Forwarding.h"
 #include "cli/NightlySteps.h"
 #include "support/Files.h"
-#include "target/compile/Compiler.h"
 #include "triage/report/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -23,10 +23,7 @@ static Command Nightly("nightly",
 static ValueOption<std::string>
     Out(Nightly, "out", cl::init("iselfuzz-out"), cl::value_desc("folder"),
         cl::desc("Kept from night to night (default: iselfuzz-out)"));
-static ValueOption<std::string>
-    Baseline(Nightly, "baseline", cl::value_desc("llc"),
-             cl::desc("Try what is new on this earlier llc, and fail only for "
-                      "what it gets right"));
+static BaselineFlag Baseline(Nightly);
 static ValueOption<bool> Json(Nightly, "json",
                               cl::desc("Write the report as JSON"));
 
@@ -160,17 +157,42 @@ Arguments Night::reportArguments() const {
               KnownFile);
 }
 
-static Error checkBaseline() {
-  if (!Baseline.getNumOccurrences())
+/// One that fails on everything would excuse each new crash.
+static Error checkCanCompile(const std::string &Program) {
+  auto Answer = runProgram({Program, "-o=-"}, "define void @f() { ret void }",
+                           {.CpuSeconds = 10});
+  if (!Answer)
+    return Answer.takeError();
+  StringRef Said = Answer->End.Errors;
+  // A cross compiler may have no default target.
+  if (Answer->End.succeeded() || Said.contains("unable to get target"))
     return Error::success();
-  if (Baseline.empty())
-    return createStringError("the path is empty");
-  return Toolchain::find(Baseline).takeError();
+  return createStringError(formatv(
+      "--baseline: {0} fails on an empty function with {1}: {2}", Program,
+      Answer->End.describe(), Said.split('\n').first.take_front(300)));
+}
+
+/// The value of --baseline for `replay`, or "" if there is none.
+static Expected<std::string> checkedBaseline() {
+  if (!Baseline.isGiven())
+    return "";
+  Expected<Toolchain> Tested = Toolchain::find(Llc.empty() ? "" : Llc[0]);
+  if (!Tested)
+    return Tested.takeError();
+  auto Before = Baseline.toolchain(*Tested);
+  if (!Before)
+    return Before.takeError();
+  if ((*Before)->isLinked())
+    return "linked";
+  if (Error Failure = checkCanCompile((*Before)->Llc))
+    return Failure;
+  return (*Before)->Llc;
 }
 
 void Night::work() {
-  if (Error Failure = checkBaseline())
-    Errors.push_back("--baseline: " + toString(std::move(Failure)));
+  std::string Before;
+  if (Error Failure = checkedBaseline().moveInto(Before))
+    Errors.push_back(toString(std::move(Failure)));
   // Old findings make any of the steps exit with 1.
   Arguments Replay = with({"replay", folder()}, Jobs, Llc);
   if (hasEarlierNights()) {
@@ -182,10 +204,10 @@ void Night::work() {
     step(Replay, {0, 1, 3});
   }
   step(fuzzingArguments(), {0, 1});
-  if (Baseline.empty())
+  if (Before.empty())
     return;
   Replay.insert(Replay.end(),
-                {"--baseline=" + Baseline, "--since=" + itostr(Since)});
+                {"--baseline=" + Before, "--since=" + itostr(Since)});
   step(Replay, {0, 1, 3});
 }
 
