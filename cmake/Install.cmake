@@ -11,7 +11,8 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/share/iselfuzz DESTINATION share
   COMPONENT program)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/iselfuzz
   COMPONENT program)
-install(DIRECTORY docs examples DESTINATION share/doc/iselfuzz COMPONENT program)
+install(DIRECTORY docs examples DESTINATION share/doc/iselfuzz COMPONENT program
+  USE_SOURCE_PERMISSIONS)
 
 # Those that were built. Not their links: CPack would count each as a copy, and
 # apt would then ask for gigabytes.

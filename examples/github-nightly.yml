@@ -1,5 +1,6 @@
 # Copy this to .github/workflows/ in a repository that holds iselfuzz. The last
-# job fails if anything is new or back, or if a shard failed. See docs/nightly.md.
+# job fails if there is a regression, or if a shard failed. The first night has
+# no compiler to compare with, so all that it finds counts. See docs/nightly.md.
 name: iselfuzz nightly
 
 on:
@@ -39,6 +40,13 @@ jobs:
           path: campaign
           key: iselfuzz-campaign-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: iselfuzz-campaign-
+      - uses: actions/cache/restore@v5
+        with:
+          path: baseline
+          key: iselfuzz-baseline-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: iselfuzz-baseline-
+      - name: Check that last night's compiler runs
+        run: if [[ -d baseline ]]; then baseline/llc --version; fi
       - name: Replay the stored findings
         run: |
           mkdir -p campaign
@@ -106,18 +114,38 @@ jobs:
           for archive in shard-*.tgz; do tar -xzf "$archive"; done
           shards=(shard-*/campaign.json)
           build/bin/iselfuzz merge "${shards[@]%/*}" --out campaign
+      - uses: actions/cache/restore@v5
+        with:
+          path: baseline
+          key: iselfuzz-baseline-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: iselfuzz-baseline-
+      - name: Try what is new on last night's compiler
+        id: compare
+        continue-on-error: true
+        env:
+          SINCE: ${{ needs.replay.outputs.since }}
+        run: |
+          if [[ -d baseline ]]; then
+            build/bin/iselfuzz replay campaign --since "$SINCE" --baseline baseline/llc ||
+              (($? == 1 || $? == 3))
+          fi
       - uses: actions/cache/save@v5
         with:
           path: campaign
           key: iselfuzz-campaign-${{ github.run_id }}-${{ github.run_attempt }}
       - name: Report
+        id: report
         env:
           SINCE: ${{ needs.replay.outputs.since }}
           FUZZED: ${{ needs.fuzz.result }}
+          COMPARED: ${{ steps.compare.outcome }}
         run: |
           errors=()
           if [[ $FUZZED != success ]]; then
             errors=(--error "a shard did not end well; see the logs of the fuzz jobs")
+          fi
+          if [[ $COMPARED != success ]]; then
+            errors+=(--error "what is new could not be tried on last night's compiler")
           fi
           known=()
           if [[ -f $KNOWN ]]; then known=(--known "$KNOWN"); fi
@@ -126,6 +154,7 @@ jobs:
             --junit campaign/junit.xml --markdown campaign/summary.md "${errors[@]}" || status=$?
           tar -czf campaign.tgz campaign
           cat campaign/summary.md >>"$GITHUB_STEP_SUMMARY"
+          echo "checked=$((status <= 1))" >>"$GITHUB_OUTPUT"
           exit "$status"
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
@@ -135,3 +164,16 @@ jobs:
             campaign.tgz
             campaign/report.html
           overwrite: true
+      # After a night that did not check all, the older compiler stays.
+      - name: Keep tonight's compiler
+        id: keep
+        if: ${{ !cancelled() && steps.report.outputs.checked == '1' }}
+        run: |
+          linked=$(sed -n 's/^LLVM_DIR:[A-Z]*=//p' build/CMakeCache.txt)
+          rm -rf baseline
+          examples/keep-llc.sh "${linked%/lib/cmake/llvm}/bin/llc" baseline
+      - uses: actions/cache/save@v5
+        if: ${{ !cancelled() && steps.keep.outcome == 'success' }}
+        with:
+          path: baseline
+          key: iselfuzz-baseline-${{ github.run_id }}-${{ github.run_attempt }}

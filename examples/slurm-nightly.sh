@@ -7,7 +7,8 @@
 # One night on a Slurm cluster. Run it on a login node, not through sbatch:
 #   ISELFUZZ=/shared/bin/iselfuzz slurm-nightly.sh DIR [options of `iselfuzz run`]
 # It submits itself three times: to replay, as an array of shards, and to merge
-# and report. That last job fails if anything is new or back, or a step failed.
+# and report. That last job fails if there is a regression, or a step failed.
+# keep-llc.sh, which lies beside this script, keeps the compiler for the next night.
 # The nodes must see DIR and ISELFUZZ. See docs/reference/ci.md for the variables.
 set -euo pipefail
 trap 'exit 2' ERR
@@ -25,6 +26,8 @@ known=(${KNOWN:+--known "$KNOWN"})
 
 # A step that ends well leaves a file in there.
 tonight=$folder.shards-${ISELFUZZ_SINCE:-}
+# The compiler of the last night that checked all.
+baseline=$folder.baseline
 
 # Prints the job's id, without the cluster's name that may follow it.
 submit() {
@@ -39,6 +42,14 @@ submit)
   sleep 1 # Times are whole seconds, and the last night may have ended in this one.
   ISELFUZZ_SINCE=$(date +%s)
   export ISELFUZZ_SINCE
+  if [[ -d $baseline ]] && ! "$baseline/llc" --version >/dev/null; then
+    echo "$0: the compiler in $baseline does not run; delete that folder to do without" >&2
+    exit 2
+  fi
+  tested=${LLC:-${LINKED_LLC:-}}
+  if [[ -z $tested ]] || ! "$(dirname "$0")/keep-llc.sh" "$tested" "$folder.shards-$ISELFUZZ_SINCE/kept"; then
+    echo "$0: tonight's compiler is not kept; LLC or LINKED_LLC must name a program for that" >&2
+  fi
   replay=$(submit replay "$0" "$folder")
   shards=$(submit shard --dependency="afterany:$replay" --array="1-${SHARDS:-16}" \
     "$0" "$folder" "$@")
@@ -73,14 +84,24 @@ report)
     [[ -f $tonight/$shard/finished ]] ||
       errors+=("--error=shard $shard did not end well; see its log")
   done
-  if ((${#shards[@]} == 0)) || "$iselfuzz" merge "${shards[@]%/*}" --out "$folder"; then
-    rm -rf -- "$tonight"
-  else
+  merged=true
+  if ((${#shards[@]})) && ! "$iselfuzz" merge "${shards[@]%/*}" --out "$folder"; then
+    merged=false
     errors+=("--error=the shards in $tonight could not be merged; see the last job's log")
+  fi
+  if [[ -d $baseline && -f $folder/campaign.json ]]; then
+    "$iselfuzz" replay "$folder" "${jobs[@]}" "${llc[@]}" --since "$ISELFUZZ_SINCE" \
+      --baseline "$baseline/llc" || (($? == 1 || $? == 3)) ||
+      errors+=("--error=what is new could not be tried on $baseline; see the last job's log")
   fi
   status=0
   "$iselfuzz" report "$folder" --since "$ISELFUZZ_SINCE" --fail-if-new "${known[@]}" \
     --junit "$folder/junit.xml" --markdown "$folder/summary.md" "${errors[@]}" || status=$?
+  if ((status <= 1)) && [[ -d $tonight/kept ]]; then
+    rm -rf -- "$baseline"
+    mv -- "$tonight/kept" "$baseline"
+  fi
+  if $merged; then rm -rf -- "$tonight"; fi
   exit "$status"
   ;;
 esac
