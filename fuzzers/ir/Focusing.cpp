@@ -109,7 +109,10 @@ void emitFocusStep(Draft &D, unsigned Index, StringRef Word) {
   const Step &Chosen = allSteps()[Index];
   if (!Chosen.Operation)
     return emitStructure(D, Index, 1);
-  const TypeSet &Set = Chosen.Operation->Subject;
+  TypeSet Set = Chosen.Operation->Subject;
+  // Some words, such as shufflevector, are not made on scalable vectors.
+  if (!(Chosen.Traits & Step::Scalable) && D.Rng.chance(0.25))
+    Set = Set.fixed();
   if (!D.Types.mayPick(Set))
     return;
   Type *Subject =
@@ -154,7 +157,7 @@ static bool mayBeMade(StringRef Word, const IRKnobs &Knobs) {
     return Knobs.IsHosted && Word.count('.') > 1 &&
            (Word.starts_with("llvm.vp.") || Word.starts_with("llvm.set.") ||
             Word.starts_with("llvm.experimental."));
-  return vocabulary::namesType(Word) || Word == "dynamic-alloca" ||
+  return vocabulary::namesType(Word) ||
          any_of(operations(), [&](const Operation &Op) {
            return Op.IR && is_contained(vocabulary::ofOperation(Op.IR), Word);
          });

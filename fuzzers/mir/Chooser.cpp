@@ -145,15 +145,18 @@ static LLT typeNamed(StringRef Word) {
 
 std::optional<TypedOpcode> Chooser::instructionFor(Random &Rng, StringRef Word,
                                                    LLT Preferred) {
-  constexpr unsigned Tries = 400, SteeredTries = 40;
+  constexpr unsigned Tries = 400, SteeredTries = 60, TriesPerRow = 20;
   bool IsType = vocabulary::namesType(Word);
   std::vector<Operation> Fitting;
   for (const Operation *Row : Rows)
     if (IsType || leadsTo(*Row, Word))
       Fitting.push_back(*Row);
   LLT Named = IsType ? typeNamed(Word) : LLT();
+  Operation Row;
   for (unsigned Try = 0; Try < Tries && !Fitting.empty(); ++Try) {
-    const Operation &Row = Rng.pickWeighted(Fitting);
+    // An opcode that takes few types needs more than one try.
+    if (IsType || Try % TriesPerRow == 0)
+      Row = Rng.pickWeighted(Fitting);
     LLT Main = Named.isValid() ? Named
                : Preferred.isValid() && Try < 4
                    ? Preferred
