@@ -1,4 +1,5 @@
 #include "cli/Command.h"
+#include "cli/Forwarding.h"
 #include "cli/LlcArguments.h"
 #include "support/Breakdown.h"
 #include "support/Escape.h"
@@ -72,7 +73,9 @@ static Expected<std::vector<std::string>> prepareArguments(int Argc,
     return Failure;
   for (const Command *Candidate : commands())
     if (Given.size() > 1 && Candidate->getName() == Given[1])
-      return wrapLlcOptions(*Candidate, Given);
+      return Candidate->OptionsMap.contains(ForwardedFlag)
+                 ? wrapForwardedWords(*Candidate, Given)
+                 : wrapLlcOptions(*Candidate, Given);
   return std::vector<std::string>(Given.begin(), Given.end());
 }
 
