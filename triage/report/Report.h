@@ -41,7 +41,7 @@ struct ReportedFinding {
   /// Whether it is new or back, but a baseline fails on it too.
   bool isOnlyFound() const {
     return Stands <= Standing::Back && Found.best().Before &&
-           !Found.isRegression();
+           Found.best().Before->Time >= Found.StatusTime && !Found.isRegression();
   }
   bool isNews() const {
     return IsRegression || (Stands <= Standing::Back && !isOnlyFound());

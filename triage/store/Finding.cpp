@@ -45,6 +45,8 @@ void Finding::markFixed() {
   if (!isFixed())
     StatusTime = std::time(nullptr);
   Status = FindingStatus::Fixed;
+  // If it comes back, that a baseline once had it too is no excuse.
+  best().Before.reset();
   CheckedTime = nowAndAfter(CheckedTime);
 }
 
