@@ -7,7 +7,7 @@
 #include "support/Files.h"
 #include "support/Parallel.h"
 #include "target/compile/SelectorSupport.h"
-#include "triage/compare/Baseline.h"
+#include "triage/compare/WorseCode.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -115,7 +115,7 @@ static std::string describeCase(const Cell &Result, const TargetSpec &Target,
 /// Holds \p Case, which is that of \p Result, to the baseline.
 static Error compare(Cell &Result, const TestCase &Case,
                      const TargetSpec &Target, Judge &TheJudge,
-                     ChangeTally &Counts) {
+                     ChangeTally &Counts, WorseCode &Worse) {
   auto Tested = TheJudge.prepare(Case, "f", Target);
   if (!Tested)
     return Tested.takeError();
@@ -125,8 +125,13 @@ static Error compare(Cell &Result, const TestCase &Case,
                   nullptr, TheJudge);
 #pragma omp critical
   Counts += tallyOf(Change);
-  if (works(Result.Status))
+  if (works(Result.Status)) {
+    if (Change.Differs && Change.HasCode)
+      Worse.consider(
+          recordJudgement(**Tested, "f", Selector::GlobalISel, OptLevel, {}),
+          Yardstick::Baseline, TheJudge, Clock::time_point::max());
     return Error::success();
+  }
   Result.IsRegression = false;
   if (Change.IsKnown && !Change.Differs)
     return Error::success();
@@ -143,7 +148,7 @@ static Error compare(Cell &Result, const TestCase &Case,
 
 /// Finds the status of \p Result, whose key is set, and saves its case.
 static Error settle(Cell &Result, const SweepOptions &Options, Judge &TheJudge,
-                    std::optional<ChangeTally> &Changes) {
+                    std::optional<ChangeTally> &Changes, WorseCode &Worse) {
   std::vector<std::string> Tried;
   for (Scaffold Way : {Scaffold::Usual, Scaffold::Pieces, Scaffold::Roundabout,
                        Scaffold::Whole}) {
@@ -161,7 +166,7 @@ static Error settle(Cell &Result, const SweepOptions &Options, Judge &TheJudge,
   }
   if (Changes)
     if (Error Failure = compare(Result, {CaseKind::MIR, Tried.back()},
-                                Options.Target, TheJudge, *Changes))
+                                Options.Target, TheJudge, *Changes, Worse))
       return Failure;
   std::string Path = joinPath(Options.Folder, Result.casePath());
   if (Error Failure = createFolder(sys::path::parent_path(Path)))
@@ -175,8 +180,9 @@ static Error settle(Cell &Result, const SweepOptions &Options, Judge &TheJudge,
 static Error settleAll(const SweepOptions &Options, SweepResult &Result) {
   std::vector<Cell> &Cells = Result.Cells;
   size_t Done = 0;
+  WorseCode Worse;
   auto SettleOne = [&](Cell &Entry, Judge &TheJudge) -> Error {
-    if (Error Failure = settle(Entry, Options, TheJudge, Result.Changes))
+    if (Error Failure = settle(Entry, Options, TheJudge, Result.Changes, Worse))
       return createStringError(Entry.Key.label() + ": " +
                                toString(std::move(Failure)));
 #pragma omp critical
@@ -187,6 +193,7 @@ static Error settleAll(const SweepOptions &Options, SweepResult &Result) {
           forEachInParallel<Judge>(Cells, Options.Jobs, SettleOne,
                                    Toolchain::linked(), Options.Baseline))
     return Failure;
+  Result.Worse = Worse.cases();
   return checkForBreakdown();
 }
 

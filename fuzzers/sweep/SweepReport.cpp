@@ -1,6 +1,7 @@
 #include "fuzzers/sweep/SweepReport.h"
 
 #include "support/Escape.h"
+#include "triage/report/Report.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -86,7 +87,7 @@ void printSweep(raw_ostream &OS, const SweepResult &Result) {
       OS << "wrong code: " << Entry.Key.label() << " (" << Entry.casePath()
          << ")\n";
   if (Result.Changes)
-    OS << Result.Changes->describe()
+    OS << renderWorseCode(Result.Worse) << Result.Changes->describe()
        << ". Regressions: " << Result.countRegressions() << '\n';
 }
 

@@ -69,6 +69,7 @@ void mapFields(JSONFields &Fields, SweepResult &Result) {
   Fields.required("types", Result.Types);
   Fields.required("cells", Result.Cells);
   Fields.sparse("changes", Result.Changes);
+  Fields.sparse("worse_code", Result.Worse);
 }
 
 Expected<SweepResult> readSweep(StringRef Path) {

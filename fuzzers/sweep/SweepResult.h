@@ -56,6 +56,7 @@ struct SweepResult {
   std::vector<Cell> Cells;
   /// Set if it had a baseline.
   std::optional<ChangeTally> Changes;
+  std::vector<WorseCase> Worse;
 
   size_t countRegressions() const {
     return std::ranges::count(Cells, true, &Cell::IsRegression);
