@@ -9,8 +9,9 @@
 
 namespace iselfuzz {
 
-/// Never destroyed: workers know a table by its path, which a later one would
+/// All are kept: workers know a table by its path, which a later one would
 /// otherwise get again.
+static std::vector<std::unique_ptr<BlockTable>> Tables;
 static std::atomic<BlockTable *> Watched = nullptr;
 
 StringRef backendOfSource(StringRef Path) {
@@ -91,7 +92,8 @@ watchFunctions(ArrayRef<SourceFunction> Functions) {
   if (!Probed.Sites.empty())
     if (Error Failure = BlockTable::create(Probed.Sites).moveInto(Table))
       return Failure;
-  if (BlockTable *Earlier = Watched.exchange(Table.release()))
+  Tables.push_back(std::move(Table));
+  if (BlockTable *Earlier = Watched.exchange(Tables.back().get()))
     for (BlockSite &Site : Earlier->Sites)
       Site.retire();
   return Result;

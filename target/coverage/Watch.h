@@ -39,7 +39,7 @@ struct WatchedFunction {
 };
 
 /// Watches \p Functions, and no others, in all later compiles of any thread.
-/// The result is in the same order.
+/// The result is in the same order. Only one thread at a time may call this.
 Expected<std::vector<WatchedFunction>>
 watchFunctions(ArrayRef<SourceFunction> Functions);
 

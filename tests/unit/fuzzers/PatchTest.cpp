@@ -152,7 +152,8 @@ constexpr StringLiteral OldTestDiff = R"(--- a/llvm/test/t.ll
 )";
 
 TEST_F(Patches, AChangedTestComesFromTheTree) {
-  for (std::string Text : {OldTest.str(), "; Moved.\n\n" + OldTest.str()})
+  for (const std::string &Text :
+       {OldTest.str(), "; Moved.\n\n" + OldTest.str()})
     for (StringRef From : {"tree", "tree/build/bin"}) {
       put("tree/llvm/test/t.ll", replaced(Text, "\n", "\r\n"));
       Patch Read = read(OldTestDiff, From);
