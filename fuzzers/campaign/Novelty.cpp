@@ -28,6 +28,33 @@ double Novelty::rarity(ArrayRef<std::string> Traits) const {
   return Sum / (FixedCost + Traits.size());
 }
 
+static std::vector<Program> chooseBy(MutableArrayRef<Program> Candidates,
+                                     auto Promise, auto Record) {
+  std::vector<Program> Chosen;
+  for (MutableArrayRef Rest(Candidates); !Rest.empty();) {
+    MutableArrayRef Rivals = Rest.take_front(Novelty::CandidatesPerProgram);
+    Rest = Rest.drop_front(Rivals.size());
+    Chosen.push_back(std::move(*std::ranges::max_element(Rivals, {}, Promise)));
+    Record(Chosen.back());
+  }
+  return Chosen;
+}
+
+void Novelty::recordText(StringRef Text) {
+  uint8_t &Count = Counts[xxh3_64bits(Text) % Counts.size()];
+  Count = SaturatingAdd<uint8_t>(Count, 1);
+}
+
+std::vector<Program>
+Novelty::chooseUnseen(MutableArrayRef<Program> Candidates) {
+  return chooseBy(
+      Candidates,
+      [&](const Program &Each) {
+        return -Counts[xxh3_64bits(Each.Case.Text) % Counts.size()];
+      },
+      [&](const Program &Chosen) { recordText(Chosen.Case.Text); });
+}
+
 std::vector<Program> Novelty::choose(MutableArrayRef<Program> Candidates,
                                      const Steering &Steer) {
   // A rare trait is often one that steering has turned down. SelectionDAG gains
@@ -38,14 +65,8 @@ std::vector<Program> Novelty::choose(MutableArrayRef<Program> Candidates,
            (WorthIfItFails +
             (Each.IsSteered ? Steer.survivalChance(Each.Traits) : 1));
   };
-  std::vector<Program> Chosen;
-  for (MutableArrayRef Rest(Candidates); !Rest.empty();) {
-    MutableArrayRef Rivals = Rest.take_front(CandidatesPerProgram);
-    Rest = Rest.drop_front(Rivals.size());
-    Chosen.push_back(std::move(*std::ranges::max_element(Rivals, {}, Promise)));
-    record(Chosen.back().Traits);
-  }
-  return Chosen;
+  return chooseBy(Candidates, Promise,
+                  [&](const Program &Chosen) { record(Chosen.Traits); });
 }
 
 } // namespace iselfuzz

@@ -17,6 +17,13 @@ public:
 
   void record(ArrayRef<std::string> Traits);
 
+  /// Counts the program with \p Text, for chooseUnseen.
+  void recordText(StringRef Text);
+
+  /// Moves out the first of each CandidatesPerProgram in a row whose text was
+  /// not recorded. The mutants of a small test repeat.
+  std::vector<Program> chooseUnseen(MutableArrayRef<Program> Candidates);
+
   /// Moves out the most promising of each CandidatesPerProgram in a row. \p
   /// Steer says which would fail before they reach anything.
   std::vector<Program> choose(MutableArrayRef<Program> Candidates,

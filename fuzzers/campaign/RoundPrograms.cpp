@@ -42,6 +42,8 @@ Expected<std::vector<Program>> programsOf(const Round &Next,
   std::ranges::move(*Mutants, std::back_inserter(Programs));
   if (!Next.Judged)
     return Programs;
+  if (!Next.Themes.empty())
+    return Novelty(*Next.Judged).chooseUnseen(Programs);
   return Novelty(*Next.Judged).choose(Programs, Next.Steer);
 }
 

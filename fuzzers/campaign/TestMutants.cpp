@@ -3,7 +3,7 @@
 namespace iselfuzz {
 
 TestMutants::TestMutants(ArrayRef<TestGroup> Groups, bool TriesOriginals)
-    : Groups(Groups) {
+    : Groups(Groups), Judged(std::min<size_t>(Groups.size(), 16)) {
   constexpr size_t MaxDescendants = 16 * Pool::Capacity;
   size_t Count = 0;
   for (const TestGroup &Group : Groups)
@@ -30,6 +30,7 @@ std::vector<size_t> TestMutants::deal(Round &Next, unsigned Count,
   Next.OptLevel = Config.OptLevel;
   Next.Selectors = {Config.Which};
   Next.Tolerates = Config.Tolerates;
+  Next.Judged = Judged[Group % Judged.size()];
 
   // The plan owns the tests, and outlives each round.
   auto Borrow = [](const ThemedCase &Each) {
@@ -47,13 +48,15 @@ std::vector<size_t> TestMutants::deal(Round &Next, unsigned Count,
         &Rng.pickWeighted(ArrayRef(Lineages).slice(First, Cases.size())) -
         Lineages.data());
     Lineage &Chosen = Lineages[Dealt.back()];
-    Next.Parents.push_back(Chosen.Descendants.empty() ||
-                                   Rng.chance(FromOriginal)
-                               ? Borrow(*Chosen.Original)
-                               : Chosen.Descendants.drawParent(Rng));
-    Next.Donors.push_back(Rng.chance(SpliceChance) ? Borrow(Rng.pick(Cases))
-                                                   : nullptr);
-    Next.Themes.push_back(&Chosen.Original->About);
+    for (unsigned Draw = 0; Draw < Novelty::CandidatesPerProgram; ++Draw) {
+      Next.Parents.push_back(Chosen.Descendants.empty() ||
+                                     Rng.chance(FromOriginal)
+                                 ? Borrow(*Chosen.Original)
+                                 : Chosen.Descendants.drawParent(Rng));
+      Next.Donors.push_back(Rng.chance(SpliceChance) ? Borrow(Rng.pick(Cases))
+                                                     : nullptr);
+      Next.Themes.push_back(&Chosen.Original->About);
+    }
   }
   Next.Count = Dealt.size();
   return Dealt;
@@ -65,6 +68,7 @@ void TestMutants::learn(ArrayRef<size_t> Dealt,
   constexpr unsigned MaxPull = 24;
   for (auto [Index, Each] : zip(Dealt, Outcomes)) {
     Lineage &Its = Lineages[Index];
+    Judged[Its.Group % Judged.size()].recordText(Each.Case.Text);
     Its.Weight =
         std::lerp(1.0 + std::min(Each.Worth, MaxPull), Its.Weight, Memory);
     if (Each.Worth)

@@ -35,6 +35,8 @@ private:
   /// Those of a group are together.
   std::vector<Lineage> Lineages;
   std::vector<size_t> FirstOfGroup;
+  /// The texts that were judged, for each group. Many groups share a few.
+  std::vector<Novelty> Judged;
   size_t OriginalsDealt = 0;
 };
 

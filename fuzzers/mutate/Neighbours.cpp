@@ -13,6 +13,13 @@ APInt neighbourOf(const APInt &Old, uint64_t Seed) {
   // The bounds of a field for an immediate are powers of two.
   APInt Above = Bit(Old.getActiveBits()), Any = Bit(Rng.below(Width));
   APInt Far = Bit(Old.abs().getActiveBits() + Rng.below(8));
+  // A wide constant is made of fields, which may grow by a bit or move.
+  unsigned Turn = Rng.below(Width);
+  APInt Edge = ((Old.rotl(1) | Old.rotr(1)) & ~Old).rotl(Turn);
+  APInt Beside = Bit(Edge.countr_zero()).rotr(Turn);
+  if (Old.getSignificantBits() > 16 && Rng.chance(0.5))
+    return Rng.pick({Old ^ Beside, Old ^ Beside, Old ^ Any, Old.rotl(Turn),
+                     Old | Old.rotl(1)});
   const APInt Near[] = {
       Old + 1,     Old + 1,     Old + 1,       Old - 1,
       Old - 1,     Old - 1,     Old + 2,       Old - 2,
@@ -38,6 +45,18 @@ APFloat neighbourOf(APFloat Old, uint64_t Seed) {
     Old.next(Down);
     return Old;
   }
+}
+
+uint64_t largerSize(uint64_t Bytes, Random &Rng) {
+  constexpr uint64_t MaxBytes = 1 << 17;
+  if (Bytes >= MaxBytes)
+    return Bytes;
+  // Offsets are built from pieces of a power of two, and a frame holds a little
+  // more than its slots.
+  uint64_t Piece = bit_ceil(std::max<uint64_t>(Bytes, 64)) * 2 >> Rng.below(4);
+  uint64_t Bound = alignTo(Bytes + 1, Piece) + Piece * Rng.below(2);
+  uint64_t Short = Rng.chance(0.7) ? 4 * Rng.below(17) : Rng.below(Piece);
+  return std::max(Bytes + 1, Bound - std::min(Short, Bound));
 }
 
 bool nudgeMask(MutableArrayRef<int> Mask, int Lanes, int Sources, Random &Rng) {

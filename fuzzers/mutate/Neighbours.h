@@ -13,6 +13,9 @@ namespace iselfuzz {
 APInt neighbourOf(const APInt &Old, uint64_t Seed);
 APFloat neighbourOf(APFloat Old, uint64_t Seed);
 
+/// For a stack slot of \p Bytes: mostly just short of a round number.
+uint64_t largerSize(uint64_t Bytes, Random &Rng);
+
 /// Changes the mask of a shuffle a little. Each of its \p Sources, of which
 /// there are one or two, has \p Lanes lanes. False if nothing changed.
 bool nudgeMask(MutableArrayRef<int> Mask, int Lanes, int Sources, Random &Rng);

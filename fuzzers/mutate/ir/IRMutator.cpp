@@ -35,6 +35,8 @@ static constexpr Edit<IRSpecimen> NearEdits[] = {
     {"flag", 8, Growth::Keeps, iredit::oneFlag},
     {"swap", 7, Growth::Keeps, iredit::swap},
     {"second-use", 6, Growth::Grows, iredit::secondUse},
+    {"user", 10, Growth::Grows, iredit::user},
+    {"slot", 20, Growth::Keeps, iredit::slot},
     {"access", 9, Growth::Keeps, iredit::access},
     {"type", 9, Growth::Keeps, iredit::nextType},
     {"type", 3, Growth::Keeps, iredit::type},

@@ -62,6 +62,9 @@ bool oneFlag(IRSpecimen &S);
 bool swap(IRSpecimen &S);
 bool secondUse(IRSpecimen &S);
 bool access(IRSpecimen &S);
+// IRContextEdits.cpp
+bool user(IRSpecimen &S);
+bool slot(IRSpecimen &S);
 // IRTypeEdits.cpp
 bool type(IRSpecimen &S);
 bool nextType(IRSpecimen &S);
