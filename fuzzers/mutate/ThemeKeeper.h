@@ -54,8 +54,8 @@ public:
   }
 
 private:
-  /// That a mutant is free to hold a sibling. Few of those that are free do.
-  static constexpr double StrayChance = 0.25;
+  /// That a mutant is free to hold a sibling. At most half of those do.
+  static constexpr double StrayChance = 0.1;
 
   static bool isChoosy(unsigned Attempt) { return Attempt < Attempts * 2 / 3; }
 

@@ -94,12 +94,14 @@ std::optional<Mutant> mutateIR(const MutationTask &Task) {
     if (Applied.empty() || (Subject.size() < 2 && !Task.Shrinks) ||
         verifyModule(*M) || !Allowed.excess(*M).empty())
       continue;
+    // Printing drops the attributes that tell which calls have effects.
+    if ((!Words.empty() && !holdsAny(*M, Words)) ||
+        (Keeper && !Keeper->accepts(computationsOf(*M), Attempt)))
+      continue;
     Mutant Made{programOf(*M, Task.Target), std::move(Applied)};
     StringRef Text = Made.Case.Text;
     if (Text.size() <= Task.MaxBytes && Text != Task.Parent &&
-        (!Subject.NeedsReparsing || canBeParsed(Text, Task.Target)) &&
-        (Words.empty() || holdsAny(*M, Words)) &&
-        (!Keeper || Keeper->accepts(computationsOf(*M), Attempt)))
+        (!Subject.NeedsReparsing || canBeParsed(Text, Task.Target)))
       return Made;
   }
   return std::nullopt;

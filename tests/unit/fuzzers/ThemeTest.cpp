@@ -162,6 +162,17 @@ TEST_F(ThemeTest, MutantsMakeEachNearestEdit) {
                                              "exact", "G_AND %1, %0", "G_XOR"});
 }
 
+TEST_F(ThemeTest, IsNotFoldedAway) {
+  ThemedCase Root = load(R"(
+    define i8 @rotated(i8 %x, i8 %y) {
+      %r = call i8 @llvm.fshl.i8(i8 %x, i8 %y, i8 1)
+      ret i8 %r
+    })")
+                        .front();
+  for (const Mutant &Made : breed(Root, copiesOf(Root, 100)))
+    EXPECT_THAT(Made.Case.Text, Not(ContainsRegex("fshl.i8.*, i8 (0|8)\\)")));
+}
+
 TEST_F(ThemeTest, IsNeverTradedForAFreshProgram) {
   ThemedCase Root = load(ScalarTest).front();
   Root.About = {{{"llvm.aarch64.crc32b", "integers"}}};
