@@ -68,20 +68,19 @@ static Intrinsic::ID intrinsicNamed(const FocusWord &Wanted,
 }
 
 /// A few calls, most of them on one type, as modules of \p Context. If
-/// \p Wanted is one of the target's intrinsics, the first is of that.
+/// \p Wanted is one of the target's intrinsics, all are of that.
 static Expected<std::vector<std::unique_ptr<Module>>>
 drawModels(const TargetSpec &Target, uint64_t Seed, const FocusWord *Wanted,
            LLVMContext &Context, Worker &Host) {
   constexpr unsigned Enough = 2, MaxDraws = 24;
   std::vector<Intrinsic::ID> IDs = candidateIntrinsics(Target);
+  if (Intrinsic::ID Named = Wanted ? intrinsicNamed(*Wanted, IDs) : 0)
+    IDs = {Named};
   Random Rng(Seed);
   std::vector<std::unique_ptr<Module>> Models;
   for (unsigned Draw = 0;
        Draw < MaxDraws && Models.size() < Enough && !IDs.empty(); ++Draw) {
     Intrinsic::ID ID = pickIntrinsic(IDs, Target, Rng);
-    if (Intrinsic::ID Named =
-            Wanted && Draw == 0 ? intrinsicNamed(*Wanted, IDs) : 0)
-      ID = Named;
     std::optional<LegalCall> First, Varied;
     if (Error Failure = firstLegalCall(Target, ID, Host).moveInto(First))
       return Failure;
