@@ -36,15 +36,15 @@ chooseFunctions(const object::ELFObjectFileBase &Program,
     // The linker makes a hidden symbol local, though other files share it.
     bool IsLocal = Symbol.getBinding() == ELF::STB_LOCAL &&
                    (Symbol.getOther() & 3) == ELF::STV_DEFAULT;
-    if (Type != ELF::STT_FUNC || !Symbol.getSize() ||
-        !Wanted(Name, IsLocal ? File : ""))
+    if (Type != ELF::STT_FUNC || !Symbol.getSize())
       continue;
     object::section_iterator Section = cantFail(Symbol.getSection());
     uint64_t Address = cantFail(Symbol.getAddress());
+    CodeFunction Found{Name.str(), Address, Symbol.getSize(), IsLocal,
+                       IsLocal ? File.str() : ""};
     if (Section != Program.section_end() &&
-        isUInt<32>(Address + Symbol.getSize()))
-      Chosen.push_back({{Name.str(), Address, Symbol.getSize(), IsLocal,
-                         IsLocal ? File.str() : ""},
+        isUInt<32>(Address + Symbol.getSize()) && Wanted(Found))
+      Chosen.push_back({std::move(Found),
                         arrayRefFromStringRef(cantFail(Section->getContents()))
                             .drop_front(Address - Section->getAddress())});
   }
@@ -67,7 +67,7 @@ Expected<std::vector<CodeFunction>> programFunctions() {
   std::vector<CodeFunction> All;
   for (Candidate &Each :
        chooseFunctions(*cast<object::ELFObjectFileBase>(Opened->getBinary()),
-                       [](StringRef, StringRef) { return true; }))
+                       [](const CodeFunction &) { return true; }))
     All.push_back(std::move(Each.Function));
   return All;
 }

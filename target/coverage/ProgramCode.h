@@ -27,9 +27,7 @@ struct ProbedCode {
   std::vector<BlockSite> Sites;
 };
 
-/// Is given a function's mangled name, and its source file's name if it is
-/// local to one.
-using FunctionFilter = function_ref<bool(StringRef Symbol, StringRef File)>;
+using FunctionFilter = function_ref<bool(const CodeFunction &)>;
 
 /// Takes a function's SanitizerCoverage if it has any, and else breakpoints.
 Expected<ProbedCode> findProbedCode(FunctionFilter Wanted);

@@ -3,6 +3,7 @@
 #include "target/coverage/BlockProbes.h"
 #include "target/profile/Backend.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Demangle/Demangle.h"
 
 #include <atomic>
@@ -45,12 +46,19 @@ static std::atomic<bool> ProbesFastISel = false;
 
 void probeFastISelToo() { ProbesFastISel = true; }
 
-/// "Class" for the symbol of a member of llvm::Class.
+/// "Class" for the symbol of a member of llvm::Class, or of a Class in an
+/// anonymous namespace. "" for a function that is in no class.
 static StringRef classOf(StringRef Symbol) {
   size_t Length = 0;
-  if ((!Symbol.consume_front("_ZN4llvm") &&
-       !Symbol.consume_front("_ZNK4llvm")) ||
-      Symbol.consumeInteger(10, Length))
+  // Each of GlobalISel's selectors and combiners has its own instance of this.
+  if (StringRef Own = Symbol.split("executeMatchTableIKN").second; !Own.empty())
+    Symbol = Own;
+  else if (!Symbol.consume_front("_ZN"))
+    return {};
+  Symbol.consume_front("K");
+  if ((!Symbol.consume_front("4llvm") &&
+       !Symbol.consume_front("12_GLOBAL__N_1")) ||
+      Symbol.consumeInteger(10, Length) || Symbol.substr(Length, 1) == "E")
     return {};
   return Symbol.take_front(Length);
 }
@@ -60,24 +68,59 @@ static bool isOfBackend(StringRef Owner, StringRef Backend) {
          (Backend == "AMDGPU" && Owner.starts_with("SI"));
 }
 
-/// \p Backend is "" for the shared code.
-static bool isSelectorCode(StringRef Symbol, StringRef File,
-                           StringRef Backend) {
-  StringRef Owner = File.empty() ? classOf(Symbol) : File;
+/// Whether the class or the file \p Owner is part of a selector. \p Backend is
+/// "" for the shared code.
+static bool isSelectorPart(StringRef Owner, StringRef Backend) {
   auto Starts = [&](StringRef Part) { return Owner.starts_with(Part); };
   auto Holds = [&](StringRef Part) { return Owner.contains(Part); };
-  if (Backend.empty()
-          ? none_of(SharedParts, Starts)
-          : !isOfBackend(Owner, Backend) || none_of(BackendParts, Holds))
-    return false;
-  auto Mentions = [&](StringRef Part) {
-    return Holds(Part) || Symbol.contains(Part);
-  };
-  if (any_of(Uninteresting, Mentions) ||
-      (!ProbesFastISel && Mentions("FastISel")))
+  return (Backend.empty()
+              ? any_of(SharedParts, Starts)
+              : isOfBackend(Owner, Backend) && any_of(BackendParts, Holds)) &&
+         none_of(Uninteresting, Holds) &&
+         (ProbesFastISel || !Holds("FastISel"));
+}
+
+static bool isInteresting(StringRef Symbol) {
+  if (any_of(Uninteresting,
+             [&](StringRef Part) { return Symbol.contains(Part); }) ||
+      (!ProbesFastISel && Symbol.contains("FastISel")))
     return false;
   ItaniumPartialDemangler Name;
   return Name.partialDemangle(Symbol.str().c_str()) || !Name.isCtorOrDtor();
+}
+
+/// The addresses of the selector's functions among \p All. Packaged libraries
+/// do not say which file a static function is from, but a file's code stays
+/// together. So one counts if it lies between two that are known to.
+static DenseSet<uint64_t> selectorCodeIn(ArrayRef<CodeFunction> All,
+                                         StringRef Backend) {
+  constexpr unsigned MaxStrangersBetween = 12, MaxCopiesInARow = 8;
+  DenseSet<uint64_t> Chosen;
+  std::vector<const CodeFunction *> Statics;
+  unsigned Strangers = MaxStrangersBetween + 1, SinceOthers = 0;
+  for (const CodeFunction &Each : All) {
+    StringRef Class = classOf(Each.Symbol);
+    if (!isSelectorPart(Class, Backend) &&
+        !isSelectorPart(Each.File, Backend)) {
+      if (Each.IsLocal && Class.empty())
+        Statics.push_back(&Each);
+      else
+        ++Strangers;
+      if (any_of(BackendParts,
+                 [&](StringRef Part) { return Class.contains(Part); }))
+        SinceOthers = 0;
+      continue;
+    }
+    // A backend's files hold copies of a few inline methods of shared classes.
+    bool MayBeCopy = Backend.empty() && ++SinceOthers <= MaxCopiesInARow;
+    if (std::exchange(Strangers, 0) > MaxStrangersBetween || MayBeCopy)
+      Statics.clear();
+    Statics.push_back(&Each);
+    for (const CodeFunction *Member : std::exchange(Statics, {}))
+      if (isInteresting(Member->Symbol))
+        Chosen.insert(Member->Address);
+  }
+  return Chosen;
 }
 
 static std::mutex Lock;
@@ -88,9 +131,13 @@ static Expected<const SelectorBlocks *> blocksOf(const std::string &Backend) {
   std::lock_guard Guard(Lock);
   if (auto Known = ByBackend.find(Backend); Known != ByBackend.end())
     return &Known->second;
-  auto Code = findProbedCode([&](StringRef Symbol, StringRef File) {
-    return isSelectorCode(Symbol, File, Backend);
-  });
+  static std::vector<CodeFunction> All;
+  if (All.empty())
+    if (Error Failure = programFunctions().moveInto(All))
+      return Failure;
+  DenseSet<uint64_t> Chosen = selectorCodeIn(All, Backend);
+  auto Code = findProbedCode(
+      [&](const CodeFunction &Each) { return Chosen.contains(Each.Address); });
   if (!Code)
     return Code.takeError();
   auto Table = BlockTable::create(Code->Sites);

@@ -65,8 +65,8 @@ watchFunctions(ArrayRef<SourceFunction> Functions) {
   }
   ProbedCode Probed;
   if (!Symbols.empty())
-    if (Error Failure = findProbedCode([&](StringRef Symbol, StringRef) {
-                          return Symbols.contains(Symbol);
+    if (Error Failure = findProbedCode([&](const CodeFunction &Each) {
+                          return Symbols.contains(Each.Symbol);
                         }).moveInto(Probed))
       return Failure;
 

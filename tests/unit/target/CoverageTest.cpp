@@ -130,7 +130,7 @@ TEST(Probes, EachKindSeesTheWayThatWasTaken) {
                      {"branchesGuarded", branchesGuarded, Probe::Guard}}) {
     SCOPED_TRACE(Each.Name.str());
     ProbedCode Code = must(findProbedCode(
-        [&](StringRef Symbol, StringRef) { return Symbol == Each.Name; }));
+        [&](const CodeFunction &F) { return F.Symbol == Each.Name; }));
     ASSERT_GE(Code.Sites.size(), 3U);
     EXPECT_EQ(Code.Sites.front().Kind, Each.Kind);
     Tables.push_back(must(BlockTable::create(Code.Sites)));
