@@ -380,12 +380,12 @@ static Expected<ExitStatus> runAndList() {
     return Result->Run.total(nameOf(Which)).Compiled > 0;
   });
   for (const Finding &Found : Result->Findings) {
-    if (!Found.Sightings.contains(Result->Run.Id))
-      continue;
-    if (!Known.match(Found, Result->Findings) &&
-        (!Plan->Baseline || Found.regressedSince(Result->Run.StartTime)))
+    bool IsSeen = Found.Sightings.contains(Result->Run.Id);
+    if ((Plan->Baseline ? Found.regressedSince(Result->Run.StartTime)
+                        : IsSeen) &&
+        !Known.match(Found, Result->Findings))
       return ExitStatus::Found;
-    Judged = true;
+    Judged |= IsSeen;
   }
   return exitStatus(/*Found=*/false, Judged);
 }

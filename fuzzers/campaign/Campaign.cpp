@@ -8,6 +8,7 @@
 #include "support/Interrupt.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/coverage/SelectorBlocks.h"
+#include "triage/evidence/Replay.h"
 #include "triage/signature/Cause.h"
 
 #include "llvm/Support/xxhash.h"
@@ -248,10 +249,28 @@ Error Campaign::saveResumeState(RunRecord &Now, bool IsLast) {
   return Rounds.save(Everything);
 }
 
+/// A review must not pass only because it fails to find a regression again.
+static Error replayRegressions(const CampaignPlan &Plan,
+                               const CampaignFolder &Folder) {
+  std::vector<Finding> All = Folder.loadFindings(consumeError);
+  Replayer Again(All);
+  Judge TheJudge(Plan.Tools, Plan.Baseline);
+  for (Finding &Each : All)
+    if (std::string Path = Folder.pathOf(Each);
+        Each.isRegression() && !interrupted() &&
+        !errorToBool(Replayer::checkIntact(Each, Path, TheJudge)))
+      if (Error Failure = Again.replay(Each, Path, TheJudge).takeError())
+        return Failure;
+  return Error::success();
+}
+
 Expected<CampaignResult> runCampaign(const CampaignPlan &Plan,
                                      const CampaignFolder &Folder,
                                      const CampaignListener &Listener) {
   Clock::time_point Start = Clock::now();
+  if (Plan.Baseline)
+    if (Error Failure = replayRegressions(Plan, Folder))
+      return Failure;
   StartingPoint From =
       findStartingPoint(Plan, Folder.loadRuns(Listener.OnDamage));
   Guide::Start Beginning{.Seed = From.Seed};

@@ -19,6 +19,11 @@ static std::string makeRunId() {
   return formatv("{0}-{1:x-8}", Now.count(), std::random_device()());
 }
 
+static int64_t calendarTimeOf(Clock::time_point Moment) {
+  using std::chrono::system_clock;
+  return system_clock::to_time_t(system_clock::now() - (Clock::now() - Moment));
+}
+
 Supervisor::Supervisor(const CampaignPlan &Plan, const CampaignFolder &Folder,
                        const CampaignListener &Listener, uint64_t Seed,
                        Clock::time_point Start)
@@ -27,7 +32,7 @@ Supervisor::Supervisor(const CampaignPlan &Plan, const CampaignFolder &Folder,
           .Seed = Seed,
           .Shard = formatv("{0}/{1}", Plan.Shard, Plan.Shards),
           .LLVMVersion = Plan.Tools.Version,
-          .StartTime = std::time(nullptr)},
+          .StartTime = calendarTimeOf(Start)},
       Known(Folder, Folder.loadFindings(Listener.OnDamage), Run.Id,
             Plan.Tools) {}
 
