@@ -146,17 +146,34 @@ Error tryOnBaseline(FailingCase &Failing, Judge &TheJudge, CompileMode Mode) {
   return checkForBreakdown();
 }
 
+/// The first wrong result on inputs of the judge's own choice, if there is one.
+static std::optional<Judgement> firstWrongResult(FailingCase Failing,
+                                                 Judge &TheJudge) {
+  constexpr unsigned Inputs = 256;
+  Failing.Seen = {};
+  auto Seen =
+      expectedToOptional(Failing.retry(TheJudge, CompileMode::Quick, Inputs));
+  return Seen && Seen->miscompile() ? Seen : std::nullopt;
+}
+
 Error confirmOnBaseline(FailingCase &Failing, Judge &TheJudge) {
-  constexpr unsigned OtherInputs = 256;
   if (Error Failure = tryOnBaseline(Failing, TheJudge, CompileMode::Thorough))
     return Failure;
   if (!TheJudge.Baseline || Failing.Before->Result != Verdict::Pass)
     return Error::success();
-  if (auto Seen = expectedToOptional(
-          Failing.retry(*TheJudge.Baseline, CompileMode::Quick, OtherInputs));
-      Seen && Seen->miscompile())
-    Failing.Before->Note = "it is wrong on another input, " +
-                           json::fixUTF8(Seen->miscompile()->Input);
+  std::optional<Judgement> Old = firstWrongResult(Failing, *TheJudge.Baseline);
+  if (!Old)
+    return checkForBreakdown();
+  BaselineResult &Before = *Failing.Before;
+  Before.Note =
+      "it is right on this input, but wrong on " +
+      json::fixUTF8(StringRef(Old->miscompile()->Input).take_front(200));
+  // Wrong code may be right by luck, as when it reads a stale register.
+  if (auto New = firstWrongResult(Failing, TheJudge);
+      !New || Old->Executed <= 2 * New->Executed + 2) {
+    Before.Result = Verdict::Miscompile;
+    Before.IsRegression = false;
+  }
   return checkForBreakdown();
 }
 

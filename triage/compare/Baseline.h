@@ -12,8 +12,8 @@ namespace iselfuzz {
 /// or a verifier error, and then no code. Only a breakdown is an error.
 Error tryOnBaseline(FailingCase &Failing, Judge &TheJudge, CompileMode Mode);
 
-/// The same in full, for a case that users will see. Of a wrong result, it also
-/// notes whether the baseline is wrong on other inputs.
+/// The same in full, for a case that users will see. A wrong result is no
+/// regression if the baseline goes wrong about as readily on other inputs.
 Error confirmOnBaseline(FailingCase &Failing, Judge &TheJudge);
 
 /// What some code is measured against.

@@ -110,27 +110,46 @@ std::optional<FailingCase> Intake::beyondKnownCauses(const FailingCase &Failing,
 
 /// Our own passes take a fraction of llvm-reduce's time, and mostly leave it
 /// nothing to do. It gets the cases that are still large and not yet known.
-Expected<Reduction> Intake::shrink(const FailingCase &Failing,
-                                   Judge &TheJudge) {
+Expected<Reduction> Intake::shrinkProgram(const FailingCase &Failing,
+                                          Judge &TheJudge) {
   // There are hundreds of selection failures, and each names its instruction.
   unsigned SmallEnough =
       Failing.Seen.verdict() == Verdict::SelectionFailure ? 8 : 4;
-  // A review has little time for old bugs. A later run can finish them.
-  constexpr double SecondsForOldBug = 2;
-  bool IsBrief = TheJudge.Baseline && !Failing.isRegression() &&
-                 Deadline != Clock::time_point::max();
+  // One case must not take a review's few minutes. A later run can finish it.
+  constexpr double SecondsForOldBug = 2, SecondsForRegression = 30;
+  bool IsBrief = TheJudge.Baseline && Deadline != Clock::time_point::max();
+  Clock::time_point End =
+      IsBrief ? std::min(Deadline, secondsFromNow(Failing.isRegression()
+                                                      ? SecondsForRegression
+                                                      : SecondsForOldBug))
+              : Deadline;
   Expected<Reduction> Done =
-      reduce(Failing, TheJudge,
-             {.Deadline =
-                  IsBrief ? std::min(Deadline, secondsFromNow(SecondsForOldBug))
-                          : Deadline,
-              .UseLlvmReduce = false});
+      reduce(Failing, TheJudge, {.Deadline = End, .UseLlvmReduce = false});
   // Each step that keeps a time-out waits for its time limit.
-  if (!Done || !Done->Complete || IsBrief || isTimeOut(Failing.Seen) ||
+  if (!Done || !Done->Complete || (IsBrief && !Failing.isRegression()) ||
+      isTimeOut(Failing.Seen) ||
       countInstructions(Done->Best.Case) <= SmallEnough ||
       (dependsOnShape(Failing.Seen) && Known.find(bugName(Done->Best))))
     return Done;
-  return reduce(FailingCase(Done->Best), TheJudge, {.Deadline = Deadline});
+  Expected<Reduction> Further =
+      reduce(FailingCase(Done->Best), TheJudge, {.Deadline = End});
+  if (Further && !Further->Complete && IsBrief)
+    return Done;
+  return Further;
+}
+
+/// Whether it is a regression is settled by what it reduces to.
+Expected<Reduction> Intake::shrink(const FailingCase &Failing,
+                                   Judge &TheJudge) {
+  Expected<Reduction> Done = shrinkProgram(Failing, TheJudge);
+  if (!Done || !Done->Complete || !Failing.isRegression())
+    return Done;
+  FailingCase Least = Done->Best;
+  if (Error Failure = confirmOnBaseline(Least, TheJudge))
+    return Failure;
+  if (!childrenAbandoned())
+    Done->Best = std::move(Least);
+  return Done;
 }
 
 /// Reduces \p New if it is a regression, or if that is what it takes to know
@@ -142,11 +161,6 @@ void Intake::settleSignature(Finding &New, Judge &TheJudge) {
     Done = expectedToOptional(shrink(New.Original, TheJudge));
   if (Done && Done->Complete) {
     New.Reduced = Done->Best;
-    if (FailingCase Again = Done->Best;
-        Again.isRegression() &&
-        !errorToBool(confirmOnBaseline(Again, TheJudge)) &&
-        !childrenAbandoned())
-      New.Reduced = std::move(Again);
     // Under this name, the next such case is known without being reduced.
     Signature Plain = plainSignatureOf(Done->Best);
     Plain.Variant = Plain.Shape ? variantOf(Done->Best) : "";

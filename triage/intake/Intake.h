@@ -45,6 +45,8 @@ private:
                                                uint64_t Hash, Judge &TheJudge);
   Signature nameBesideOldBugs(Signature Name, const FailingCase &Failing,
                               Judge &TheJudge);
+  Expected<Reduction> shrinkProgram(const FailingCase &Failing,
+                                    Judge &TheJudge);
   Expected<Reduction> shrink(const FailingCase &Failing, Judge &TheJudge);
   void settleSignature(Finding &New, Judge &TheJudge);
   Expected<bool> examine(Finding &New, Judge &TheJudge);

@@ -35,8 +35,8 @@ struct Reduction {
 /// The llvm-reduce of the linked LLVM's version.
 Expected<std::string> findLlvmReduce();
 
-/// Without a deadline, the same case always gives the same result. A regression
-/// stays one, if \p TheJudge has a baseline.
+/// Without a deadline, the same case always gives the same result. If the
+/// baseline of \p TheJudge gets the case right, it gets the result right too.
 Expected<Reduction> reduce(const FailingCase &Failing, Judge &TheJudge,
                            const ReduceOptions &Options = {});
 

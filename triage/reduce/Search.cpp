@@ -86,8 +86,9 @@ std::optional<FailingCase> Search::judge(const FailingCase &Candidate,
       recordJudgement(**Tested, Candidate.Function, Candidate.Which,
                       Candidate.OptLevel, std::move(*Seen));
   Judged.Before = best().Before;
-  // Or else it could give way to an old bug that looks the same.
-  if (best().isRegression() &&
+  // Or else it could give way to an old bug that looks the same. But where the
+  // baseline gave no code, that may only have hidden an old bug.
+  if (best().isRegression() && isClean(best().Before->Result) &&
       (errorToBool(tryOnBaseline(Judged, TheJudge, Mode)) ||
        Judged.Before->Result != best().Before->Result || childrenAbandoned()))
     return std::nullopt;
