@@ -52,6 +52,7 @@ set_target_properties(fork-server PROPERTIES PREFIX ""
 
 copy_files(corpus/seeds ${PROJECT_BINARY_DIR}/share/iselfuzz/seeds)
 copy_files(fuzzers/csmith/runtime ${PROJECT_BINARY_DIR}/share/iselfuzz/csmith)
+copy_files(target/runner/libc ${PROJECT_BINARY_DIR}/share/iselfuzz/libc)
 
 include(cmake/Engines.cmake)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME package)

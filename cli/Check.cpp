@@ -22,7 +22,7 @@ static Command Check("check", "Compile, run and judge the functions of files",
                      checkAll);
 static ListOption<std::string>
     Paths(Check, cl::Positional, cl::OneOrMore,
-          cl::desc("<.ll, .bc or .mir files, or folders>"));
+          cl::desc("<.ll, .bc, .mir, C or C++ files, or folders>"));
 static ValueOption<bool> Json(Check, "json", cl::desc("Write JSON Lines"));
 static CheckFlags Flags(Check);
 static JobsFlag Jobs(Check);
@@ -43,6 +43,11 @@ static void printJson(StringRef File, const CheckedCase &Checked) {
   }
   if (!Checked.Worse.empty())
     Line["worse_code"] = Checked.Worse;
+  if (!Checked.Program.UndefinedBehavior.empty())
+    Line["undefined_behaviour"] =
+        json::fixUTF8(Checked.Program.UndefinedBehavior);
+  if (!Checked.Program.Note.empty())
+    Line["program_note"] = json::fixUTF8(Checked.Program.Note);
   outs() << json::Value(std::move(Line)) << '\n';
 }
 
@@ -75,6 +80,11 @@ static void printText(StringRef File, const CheckedCase &Checked) {
     Row("baseline:", Checked.Before->describe());
   for (const WorseCase &Least : Checked.Worse)
     Row("worse:", (Least.IsReduced ? "reduces to " : "") + Least.title());
+  if (isFinding(Seen.verdict()) && !Checked.Program.UndefinedBehavior.empty())
+    Row("note:", "the backend is at fault, but the program also has undefined "
+                 "behaviour: " +
+                     Checked.Program.UndefinedBehavior);
+  Row("note:", Checked.Program.Note);
   if (Seen.InFallback)
     Row("note:", "not FastISel's fault: SelectionDAG alone fails like this");
   if (Seen.miscompile()) {

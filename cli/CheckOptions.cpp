@@ -1,5 +1,6 @@
 #include "cli/CheckOptions.h"
 
+#include "cli/LlcArguments.h"
 #include "support/Escape.h"
 #include "target/compile/OptionCheck.h"
 #include "target/compile/SelectorSupport.h"
@@ -83,7 +84,10 @@ CheckFlags::CheckFlags(Command &Owner)
       Arguments(Owner, "args", cl::value_desc("input"),
                 cl::desc("The one input to run, such as 'i96 5, float 1.0'")),
       InputCount(Owner, "inputs", cl::init(1024),
-                 cl::desc("How many inputs to look for (default: 1024)")) {}
+                 cl::desc("How many inputs to look for (default: 1024)")),
+      ClangWords(Owner, StringRef(ClangFlagOption), cl::value_desc("flag"),
+                 cl::desc("A flag for clang, which compiles C and C++ files; "
+                          "they may also follow '--'")) {}
 
 Error CheckFlags::validate(Judge &TheJudge) const {
   if (InputCount == 0)
@@ -138,11 +142,31 @@ CheckFlags::configurationsOf(const CaseFile &File, bool Named, FilePlan &Plan,
   for (const TargetSpec &Spec : *Specs) {
     if (Error Failure = checkLlcOptions(Tools, Spec, TheJudge.Host))
       return Failure;
-    for (unsigned Level : Pipelines.levels(2))
-      for (Selector Which : Pipelines.selectors())
-        All.push_back({Spec, Level, Which});
+    append_range(All, configurationsFor(Spec, 2));
   }
   return All;
+}
+
+std::vector<Configuration>
+CheckFlags::configurationsFor(const TargetSpec &Spec,
+                              unsigned DefaultLevel) const {
+  std::vector<Configuration> All;
+  for (unsigned Level : Pipelines.levels(DefaultLevel))
+    for (Selector Which : Pipelines.selectors())
+      All.push_back({Spec, Level, Which});
+  return All;
+}
+
+Error CheckFlags::keepWanted(std::vector<FunctionCase> &Functions,
+                             StringRef Path) const {
+  StringRef Wanted = FunctionName;
+  Wanted.consume_front("@");
+  erase_if(Functions, [&](const FunctionCase &Each) {
+    return !Wanted.empty() && Each.Name != Wanted;
+  });
+  if (Functions.empty())
+    return createStringError(Path + ": no function '" + Wanted + "'");
+  return Error::success();
 }
 
 Expected<FileOnTarget>
@@ -156,13 +180,8 @@ CheckFlags::split(CaseFile File, std::vector<Configuration> Configurations,
       File.functions(Spec, !Targets.namesFeatureSet(), TheJudge.Host);
   if (!Functions)
     return adviseIfTooNew(Functions.takeError(), Version);
-  StringRef Wanted = FunctionName;
-  Wanted.consume_front("@");
-  erase_if(*Functions, [&](const FunctionCase &Each) {
-    return !Wanted.empty() && Each.Name != Wanted;
-  });
-  if (Functions->empty())
-    return createStringError(File.Path + ": no function '" + Wanted + "'");
+  if (Error Failure = keepWanted(*Functions, File.Path))
+    return Failure;
   // Unless a profile has a say, llc picks the ABI by the file's attributes.
   if (!Targets.namesProfile())
     Spec.ABI = optionValue(Spec.LlcOptions, "target-abi").value_or("");
@@ -193,6 +212,10 @@ groupByTarget(std::vector<Configuration> All) {
 
 FilePlan CheckFlags::plan(StringRef Path, bool Named, Judge &TheJudge) const {
   FilePlan Plan{Path.str()};
+  if (isSourceFileName(Path)) {
+    planSource(Plan, TheJudge);
+    return Plan;
+  }
   auto Fail = [&](Error Failure) {
     if (std::string Message = toString(std::move(Failure));
         !is_contained(Plan.Errors, Message))
@@ -268,6 +291,8 @@ Error CheckFlags::checkFunction(const FilePlan &Plan, const FileOnTarget &File,
     auto Checked = judgeAs(Config, Each, **Tested, Source, TheJudge);
     if (!Checked)
       return WithPlace(Checked.takeError());
+    if (Each.Name == "main")
+      Checked->addProgram(File.Program);
     Report(std::move(*Checked));
   }
   return Error::success();

@@ -5,6 +5,7 @@
 #include "cli/TargetOptions.h"
 #include "oracles/judge/CaseFile.h"
 #include "oracles/judge/WholeFile.h"
+#include "oracles/source/SourceFile.h"
 #include "target/compile/RunLines.h"
 #include "triage/compare/Baseline.h"
 #include "triage/signature/FailingCase.h"
@@ -51,6 +52,8 @@ struct FileOnTarget {
   /// They differ only in level and selector.
   std::vector<Configuration> Configurations;
   std::vector<FunctionCase> Functions;
+  /// Of a C or C++ file.
+  ProgramReport Program = {};
 };
 
 struct PassedOverLine {
@@ -78,6 +81,11 @@ struct CheckedCase : FailingCase {
   std::optional<CodeChange> Change = std::nullopt;
   /// For each yardstick that its code is longer than, the least such case.
   std::vector<WorseCase> Worse = {};
+  /// For the main of a C or C++ file.
+  ProgramReport Program = {};
+
+  /// A program with undefined behaviour does not pass, even if its IR does.
+  void addProgram(const ProgramReport &Report);
 };
 
 class CheckFlags {
@@ -114,11 +122,20 @@ private:
   Expected<FileOnTarget> split(CaseFile File,
                                std::vector<Configuration> Configurations,
                                Judge &TheJudge) const;
+  Error keepWanted(std::vector<FunctionCase> &Functions, StringRef Path) const;
+  std::vector<Configuration> configurationsFor(const TargetSpec &Spec,
+                                               unsigned DefaultLevel) const;
+
+  // CheckSource.cpp: C and C++ files.
+  void planSource(FilePlan &Plan, Judge &TheJudge) const;
+  Expected<FileOnTarget> compileSource(StringRef Path, TargetSpec Spec,
+                                       Judge &TheJudge) const;
 
   TargetFlags Targets;
   PipelineFlags Pipelines;
   ValueOption<std::string> FunctionName, Arguments;
   ValueOption<unsigned> InputCount;
+  ListOption<std::string> ClangWords;
 };
 
 /// The JSON fields that check and reduce share, for a case from \p File that

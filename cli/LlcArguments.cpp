@@ -1,5 +1,6 @@
 #include "cli/LlcArguments.h"
 
+#include "oracles/source/SourceFile.h"
 #include "support/Process.h"
 #include "target/profile/LlcOptions.h"
 
@@ -109,7 +110,13 @@ wrapLlcOptions(const Command &Chosen, ArrayRef<const char *> Arguments) {
       return Which.takeError();
     Wrapped.push_back("--selector=" + Which->str());
   }
-  append_range(Wrapped, Arguments);
+  if (Arguments.empty() || !Has(ClangFlagOption) ||
+      none_of(Wrapped, isSourceFileName)) {
+    append_range(Wrapped, Arguments);
+    return Wrapped;
+  }
+  for (StringRef Flag : Arguments.drop_front())
+    Wrapped.push_back(("--" + ClangFlagOption + "=" + Flag).str());
   return Wrapped;
 }
 

@@ -22,7 +22,7 @@ static Command Reduce("reduce", "Make a failing file or a finding small",
                       reduceAndTell);
 static ValueOption<std::string>
     Path(Reduce, cl::Positional, cl::Required,
-         cl::desc("<.ll, .bc or .mir file, or a finding's folder>"));
+         cl::desc("<.ll, .bc, .mir, C or C++ file, or a finding's folder>"));
 static ValueOption<std::string>
     Out(Reduce, "o", cl::value_desc("file"),
         cl::desc("Where the result goes (default: NAME.reduced.ll or .mir)"));
@@ -72,15 +72,20 @@ static Expected<CheckedCase> worstFailure(Judge &TheJudge) {
                      Checked.Case.Kind != CaseKind::MIR);
   };
   std::optional<CheckedCase> Worst;
+  std::string Undefined;
   if (Error Failure = Flags.validate(TheJudge))
     return Failure;
   if (Error Failure = Flags.checkFile(Path, TheJudge, [&](CheckedCase Checked) {
+        if (!Checked.Program.UndefinedBehavior.empty())
+          Undefined = Checked.Seen.reason();
         if (!Worst || Rank(Checked) < Rank(*Worst))
           Worst = std::move(Checked);
       }))
     return Failure;
   if (Worst && isFinding(Worst->Seen.verdict()))
     return std::move(*Worst);
+  if (!Undefined.empty())
+    return createStringError(Path + ": nothing to reduce: " + Undefined);
   if (Worst && Worst->Seen.verdict() == Verdict::Inconclusive)
     return createStringError(
         Path +

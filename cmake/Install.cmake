@@ -37,7 +37,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # QEMU runs other machines' code, and llvm-reduce shrinks large cases.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qemu-user, llvm-${LLVM_VERSION_MAJOR}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-  "clang-${LLVM_VERSION_MAJOR}, lld-${LLVM_VERSION_MAJOR}")
+  "clang-${LLVM_VERSION_MAJOR}, lld-${LLVM_VERSION_MAJOR}, libc6-dev-arm64-cross, libc6-dev-riscv64-cross")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
   "afl++, csmith, libcsmith-dev, llvm-${LLVM_VERSION_MAJOR}-dev")
 include(CPack)

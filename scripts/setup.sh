@@ -63,7 +63,9 @@ done
 
 if has_dpkg; then
   install_needed "${needed[@]}"
-  install_optional "${optional[@]}"
+  # The headers of C and C++ files that are checked for AArch64 and RISC-V.
+  gcc=$(g++ -dumpversion 2>/dev/null || true)
+  install_optional {libc6,"libstdc++-$gcc"}-dev-{arm64,riscv64}-cross "${optional[@]}"
 elif ! command -v cmake >/dev/null || ! command -v ninja >/dev/null || ! command -v "$compiler" >/dev/null; then
   give_up "this system has no dpkg. Install the like of these Debian packages: ${needed[*]}"
 fi

@@ -7,9 +7,9 @@
 #include "support/Files.h"
 #include "support/Process.h"
 #include "target/ir/IRText.h"
+#include "target/source/Clang.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -57,10 +57,9 @@ Expected<Tools> Tools::find() {
   Tools Found;
   if (Error Failure = findTool("csmith", Found.Csmith))
     return Failure;
-  // Another version's IR might not parse.
-  if (Error Failure =
-          findTool("clang-" + utostr(LLVM_VERSION_MAJOR), Found.Clang))
-    return Failure;
+  if (Error Failure = findClang().moveInto(Found.Clang))
+    return createStringError("--gen csmith needs " +
+                             toString(std::move(Failure)));
   StringRef Prefix =
       sys::path::parent_path(sys::path::parent_path(Found.Csmith));
   for (const char *Folder :
@@ -119,14 +118,7 @@ static Arguments clangCommand(const Tools &With, const TargetSpec &Target) {
                        "-",
                        "-xc",
                        "-"};
-  // The driver spells these differently for each architecture.
-  auto PassOn = [&](const char *Flag, StringRef Value) {
-    if (!Value.empty())
-      append_range(Command, Arguments{"-Xclang", Flag, "-Xclang", Value.str()});
-  };
-  PassOn("-target-cpu", Target.CPU);
-  for (StringRef Feature : split(Target.Features, ','))
-    PassOn("-target-feature", Feature);
+  append_range(Command, processorFlags(Target));
   return Command;
 }
 

@@ -2,6 +2,7 @@
 
 #include "oracles/inputs/InputMemory.h"
 #include "oracles/inputs/InputText.h"
+#include "oracles/interp/Hosted.h"
 #include "oracles/lift/LiftCase.h"
 #include "support/compat/CodeGen.h"
 #include "target/edit/MIREdits.h"
@@ -178,8 +179,9 @@ Error Subject::takeGivenInput(const InputPlan &Inputs) {
     Lengths = {VScales.empty() ? 0 : Input->VScale};
   for (unsigned VScale : Lengths) {
     Input->VScale = VScale;
-    RefOutcome Outcome = interpret(*Reference, *Input, Target.Semantics,
-                                   {.Outside = Outside.get()});
+    RefOutcome Outcome = interpret(
+        *Reference, *Input, Target.Semantics,
+        {.MaxSteps = stepsForKnownInput(*Reference), .Outside = Outside.get()});
     if (Outcome.End == RefOutcome::Kind::Returned)
       Trials.add({*Input, std::move(Outcome)});
     else if (Outcome.End == RefOutcome::Kind::UndefinedBehavior)

@@ -4,6 +4,7 @@
 #include "oracles/execution/Garbage.h"
 #include "oracles/execution/MemoryEffect.h"
 #include "oracles/inputs/InputText.h"
+#include "oracles/interp/Hosted.h"
 #include "support/compat/IR.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -18,6 +19,10 @@ StringMap<uint64_t> externalGlobals(const CallInput &Input) {
     if (!Memory.Global.empty())
       Addresses[Memory.Global] = Memory.Address;
   return Addresses;
+}
+
+StringRef entryFor(const RefOutcome &Reference) {
+  return hasExited(Reference) ? libc::ExitingCallerName : CallerName;
 }
 
 MemoryRegion Comparison::argumentsFor(StringRef Function,
@@ -113,6 +118,23 @@ compareMemory(const RefBytes &Wanted, ArrayRef<uint8_t> Actual,
   return Found;
 }
 
+/// Shows the first line in which two outputs differ.
+static void showAsLines(Miscompile &Found, StringRef Wanted, StringRef Actual) {
+  StringRef Shared = Wanted.take_front(
+      std::ranges::mismatch(Wanted, Actual).in1 - Wanted.begin());
+  size_t Start = Shared.rfind('\n') + 1;
+  auto Show = [&](StringRef Output) {
+    std::string Line =
+        formatv("line {0} of the output: \"", Shared.count('\n') + 1);
+    Output = Output.drop_front(Start).rtrim('\0');
+    raw_string_ostream(Line).write_escaped(
+        Output.take_front(Output.split('\n').first.size() + 1));
+    return Line + '"';
+  };
+  Found.Expected = Show(Wanted);
+  Found.Actual = Show(Actual);
+}
+
 /// Such as "argument 2 + 16", "@g + 4", or failing those the address.
 static std::string describeAddress(const Buffer &Memory, size_t Offset,
                                    const CallInput &Input) {
@@ -171,6 +193,8 @@ Comparison::compare(const CallInput &Input, const RefOutcome &Reference,
       Found = compareMemory(After, Actual, [&](size_t Offset) {
         return formatv("@{0} + {1}", Name, Offset).str();
       });
+      if (Found && Name == libc::OutputName)
+        showAsLines(*Found, toStringRef(After.Bytes), toStringRef(Actual));
       if (Found)
         Found->Effect = effectOnGlobal(Name, After, Actual);
     }
@@ -189,8 +213,8 @@ std::string Comparison::blameGarbage(const Trial &Try,
   return findGarbage(
       Frames.Arguments, Try.Input.Arguments, [&](std::vector<uint8_t> Packed) {
         Call.WriteBefore[0] = argumentsFor(Callee.getName(), std::move(Packed));
-        auto Ran = expectedToOptional(
-            Machine.run(Symbols.lookup(CallerName), Call, CpuSeconds));
+        auto Ran = expectedToOptional(Machine.run(
+            Symbols.lookup(entryFor(Try.Reference)), Call, CpuSeconds));
         return Ran &&
                !compare(Try.Input, Try.Reference, Ran->front(), Semantics);
       });

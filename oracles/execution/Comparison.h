@@ -9,6 +9,9 @@
 
 namespace iselfuzz {
 
+/// The function that the runner enters for a run like \p Reference.
+StringRef entryFor(const RefOutcome &Reference);
+
 /// The calls of one function, linked with its caller.
 class Comparison {
 public:

@@ -9,8 +9,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/xxhash.h"
 
-#include <deque>
-
 namespace iselfuzz {
 
 /// All of a module's lone calls are loaded together, since an emulator takes
@@ -39,14 +37,19 @@ private:
   /// By the name of their function.
   std::map<std::string, std::string> Objects;
   uint64_t Serial = 0;
-  /// The latest answers, each after all that it depends on.
-  std::deque<std::pair<std::string, std::vector<Answer>>> Recent;
+  /// The latest answers, by all that they depend on.
+  StringMap<std::vector<Answer>> Recent;
+  size_t RecentCost = 0;
 };
 
 Error LoneCallRunner::ForModule::compileAll(Voter Asked) {
   SmallVector<const CallBase *> Sites;
   SmallVector<std::unique_ptr<Module>> Alone;
-  for (const Function &F : M)
+  auto Functions = to_vector_of<const Function *>(make_pointer_range(M));
+  // The C library calls libm.
+  if (StandIns)
+    append_range(Functions, make_pointer_range(*StandIns));
+  for (const Function *F : Functions)
     for (const Instruction &I : instructions(F))
       if (const auto *Site = dyn_cast<CallBase>(&I);
           Site && isLoneCall(*Site)) {
@@ -103,6 +106,10 @@ LoneCallRunner::ForModule::ask(const CallBase &Site, unsigned VScale,
       if (Error Failure = compileAll(Each))
         return Failure;
   const std::string &Name = Names[{&Site, Asked}];
+  // A program calls libm often, and alike at each vector length.
+  bool IsLibm = Site.isNoBuiltin() && Site.getType()->isFloatingPointTy();
+  if (IsLibm && VScale)
+    VScale = Target.Semantics.VScales.front();
   CallFrames Frames(*signatureOf(Site), M.getDataLayout(), VScale);
   if (Name.empty() || !Frames.fitArena())
     return createStringError("it does not compile");
@@ -113,17 +120,17 @@ LoneCallRunner::ForModule::ask(const CallBase &Site, unsigned VScale,
     Key += toStringRef(Frames.Arguments.pack(Each.Operands));
     Key += utohexstr(xxh3_64bits(Each.Island));
   }
-  auto Earlier =
-      find_if(Recent, [&](const auto &Each) { return Each.first == Key; });
-  if (Earlier != Recent.end())
+  if (auto Earlier = Recent.find(Key); Earlier != Recent.end())
     return Earlier->second;
   Expected<std::vector<Answer>> Answers =
       run(Site, Name, VScale, Asked, Questions);
   if (Answers) {
-    constexpr size_t MaxRecent = 16;
-    if (Recent.size() == MaxRecent)
-      Recent.pop_back();
-    Recent.emplace_front(std::move(Key), *Answers);
+    constexpr size_t MaxRecent = 1 << 18, CostOfOthers = MaxRecent / 64;
+    if ((RecentCost += IsLibm ? 1 : CostOfOthers) > MaxRecent) {
+      Recent.clear();
+      RecentCost = 0;
+    }
+    Recent[Key] = *Answers;
   }
   return Answers;
 }

@@ -3,6 +3,7 @@
 #include "oracles/core/Effect.h"
 #include "oracles/execution/StandIns.h"
 #include "oracles/interp/Exceptions.h"
+#include "oracles/interp/Hosted.h"
 
 #include "llvm/ADT/Sequence.h"
 
@@ -78,6 +79,12 @@ std::string effectOnGlobal(StringRef Name, const RefBytes &Wanted,
     return recordsSameCallees(Wanted.Bytes, Actual)
                ? "passes wrong arguments to a callee"
                : "makes wrong calls";
+  if (is_contained(
+          {libc::OutputName, libc::OutputHashName, libc::PrintedBitsName},
+          Name))
+    return "prints something else";
+  if (Name == libc::StatusName)
+    return "exits wrongly";
   if (is_contained(ExceptionNames, Name))
     return ((Actual[0] ? "wrongly raises the " : "does not raise the ") +
             Name.rsplit('_').second + " exception")

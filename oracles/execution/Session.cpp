@@ -2,6 +2,7 @@
 
 #include "oracles/execution/Comparison.h"
 #include "oracles/execution/StandIns.h"
+#include "oracles/interp/Hosted.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -65,8 +66,8 @@ static bool mayBeSlow(const Module &M) {
          });
 }
 
-/// These inputs must agree on vscale and on where the declared globals live. A
-/// miscompile's count is of all trials up to its own.
+/// These inputs must agree on vscale, on their entry and on where the declared
+/// globals live. A miscompile's count is of all trials up to its own.
 Expected<Judgement> Session::runSome(ArrayRef<size_t> Indices,
                                      StringRef Caller) {
   const CallInput &First = Trials.Inputs[Indices[0]];
@@ -89,9 +90,12 @@ Expected<Judgement> Session::runSome(ArrayRef<size_t> Indices,
         Calls.callFor(Trials.Inputs[Index], Trials.Expected[Index]));
     Steps = std::max(Steps, Trials.Expected[Index].Steps);
   }
+  // Few of a whole program's steps are slow ones.
+  if (isHosted(*Callee.getParent()))
+    Steps = std::min<uint64_t>(Steps, 5'000) + Steps / 500;
   // An emulator is slow to map the large stack.
   auto Results = Machine->run(
-      Symbols->lookup(CallerName), Requests,
+      Symbols->lookup(entryFor(Trials.Expected[Indices[0]])), Requests,
       secondsFor(Steps,
                  any_of(Requests, std::mem_fn(&MachineCall::OnLargeStack))
                      ? CompileMode::Thorough
@@ -135,9 +139,11 @@ Expected<Judgement> Session::runSome(ArrayRef<size_t> Indices,
 Expected<Judgement> Session::runAll(StringRef Caller) {
   // A given input, which comes first, may place the globals its own way.
   StringMap<uint64_t> Usual = externalGlobals(Trials.Inputs.back());
-  std::map<std::pair<bool, unsigned>, std::vector<size_t>> Groups;
+  std::map<std::tuple<bool, unsigned, StringRef>, std::vector<size_t>> Groups;
   for (auto [Index, Input] : enumerate(Trials.Inputs))
-    Groups[{externalGlobals(Input) == Usual, Input.VScale}].push_back(Index);
+    Groups[{externalGlobals(Input) == Usual, Input.VScale,
+            entryFor(Trials.Expected[Index])}]
+        .push_back(Index);
   Judgement Found{.Outcome = Agreement(),
                   .Executed = static_cast<unsigned>(Trials.size())};
   for (auto &[Key, Indices] : Groups) {

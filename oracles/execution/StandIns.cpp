@@ -1,7 +1,9 @@
 #include "oracles/execution/StandIns.h"
 
 #include "oracles/execution/GlueBuilder.h"
+#include "oracles/execution/HostedLibrary.h"
 #include "oracles/inputs/InputMemory.h"
+#include "oracles/interp/Hosted.h"
 #include "oracles/interp/Surroundings.h"
 #include "support/Random.h"
 #include "support/compat/IR.h"
@@ -358,17 +360,24 @@ static void defineThreadLocal(const GlobalVariable &Declared, Module &Into) {
 }
 
 std::unique_ptr<Module> buildStandIns(const Module &M, bool Clobbers) {
-  std::unique_ptr<Module> StandIns = moduleLike(M);
+  // Without its library, the calls of a hosted module are inconclusive.
+  std::unique_ptr<Module> StandIns =
+      isHosted(M) ? expectedToOptional(buildHostedLibrary(M)).value_or(nullptr)
+                  : moduleLike(M);
+  if (!StandIns)
+    return nullptr;
   for (const GlobalVariable &Global : M.globals())
     if (Global.isDeclaration() && Global.isThreadLocal() && Global.hasName() &&
         !Global.use_empty())
       defineThreadLocal(Global, *StandIns);
   std::vector<Plan> Plans;
   for (const Function &F : M)
-    if (needsStandIn(F) && isCalledInOneWay(F))
+    if (needsStandIn(F) && isCalledInOneWay(F) &&
+        !StandIns->getFunction(F.getName()))
       Plans.emplace_back(F);
   if (Plans.empty())
-    return StandIns->global_empty() ? nullptr : std::move(StandIns);
+    return StandIns->global_empty() && StandIns->empty() ? nullptr
+                                                         : std::move(StandIns);
   StandInBuilder Builder(*StandIns, Plans, Clobbers);
   for (auto [Index, Each] : enumerate(Plans))
     Builder.define(Each, Index + 1);

@@ -1,6 +1,7 @@
 #include "oracles/inputs/InputBuilder.h"
 
 #include "oracles/inputs/InputMemory.h"
+#include "oracles/interp/Hosted.h"
 #include "support/compat/IR.h"
 #include "target/exec/Arena.h"
 
@@ -35,7 +36,10 @@ static uint64_t promisedSize(const Argument &Parameter) {
 
 /// Each buffer has a plot of the arena, four reaches long, to itself.
 static size_t plotCount(const InputSpace &Space) {
-  return arena::of(Space.F.getDataLayout()).BuffersSize / (4 * Space.Reach);
+  uint64_t Size = arena::of(Space.F.getDataLayout()).BuffersSize;
+  if (Size > libc::HeapSize && isHosted(*Space.F.getParent()))
+    Size -= libc::HeapSize;
+  return Size / (4 * Space.Reach);
 }
 
 InputSpace::InputSpace(const Function &F, const TargetSemantics &Semantics,
@@ -145,6 +149,13 @@ APInt InputBuilder::drawPointer(PointerType *Ty, const Demands &Asked) {
       (Asked.IsLoaded &&
        (Regions.size() >= MostLoadedBuffers || Rng.chance(0.1))))
     return PointerTo(0);
+  // The end of the range that the pointer before starts, whatever its items.
+  constexpr uint64_t CommonMultiple = 48;
+  if (Values.length() && !Regions.empty() && PointerIndex <= 4 &&
+      Regions.back().PointerIndex + 1 == PointerIndex && Asked.Size == 0 &&
+      Input.Buffers.back().Global.empty() && Rng.chance(0.25))
+    return PointerTo(Regions.back().Anchor +
+                     CommonMultiple * (1 + Values.length() / 8));
   if (IsBold && Asked.MayBeStray &&
       Rng.chance(Space.Hints.TouchesMemory && !Asked.IsIdle ? 0.06 : 0.5)) {
     // Only a pointer to nothing can have its high bits set.

@@ -1,5 +1,7 @@
 #include "oracles/inputs/InputMemory.h"
 
+#include "target/exec/Arena.h"
+
 #include "llvm/IR/Module.h"
 
 namespace iselfuzz {
@@ -29,6 +31,36 @@ bool isInputType(Type *Ty) {
   if (isa<StructType, ArrayType, VectorType>(Ty) || isVectorTuple(Ty))
     return Ty->isSized() && all_of(Ty->subtypes(), isInputType);
   return Ty->isIntOrPtrTy() || Ty->isFloatingPointTy();
+}
+
+CallInput programInput(const Function &Main, unsigned Arguments) {
+  const DataLayout &Layout = Main.getDataLayout();
+  uint64_t Start = arena::of(Layout).Buffers, Word = Layout.getPointerSize();
+  auto Pointer = [&](uint64_t Offset) {
+    return RefValue{PointerType::getUnqual(Main.getContext()),
+                    {Lane::exactly(APInt(8 * Word, Start + Offset))}};
+  };
+  CallInput Input;
+  if (Main.arg_empty())
+    return Input;
+  // Nulls end argv, and are all of the environment.
+  const uint64_t Slots = Arguments + 8, Name = Slots * Word;
+  constexpr char Texts[] = "a.out\0"
+                           "12";
+  std::vector<uint8_t> Bytes;
+  for (unsigned Index : seq(Arguments + 1))
+    append_range(Bytes, bytesOf(Pointer(Name + (Index ? strlen(Texts) + 1 : 0)),
+                                Layout));
+  Bytes.resize(Name);
+  append_range(Bytes, Texts);
+  Input.Buffers.push_back({Start, std::move(Bytes), ""});
+  Type *Count = Main.getArg(0)->getType();
+  Input.Arguments.push_back(
+      {Count,
+       {Lane::exactly(APInt(Count->getIntegerBitWidth(), Arguments + 1))}});
+  for (size_t Index : seq<size_t>(1, Main.arg_size()))
+    Input.Arguments.push_back(Pointer(Index == 1 ? 0 : Name - Word));
+  return Input;
 }
 
 /// A vector is stored like the integer that a bitcast makes of it.

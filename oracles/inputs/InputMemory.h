@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "oracles/interp/RefValue.h"
+#include "oracles/interp/Interpreter.h"
 
 #include <vector>
 
@@ -26,6 +26,10 @@ bool takesScalable(const Function &F);
 /// Whether \p Ty is made of integers, floating-point numbers and pointers
 /// alone.
 bool isInputType(Type *Ty);
+
+/// What starts the program \p Main with that many \p Arguments after its name,
+/// each of which is a small number.
+CallInput programInput(const Function &Main, unsigned Arguments = 0);
 
 /// What a store of \p Stored leaves in memory, with zeros for padding.
 std::vector<uint8_t> bytesOf(const RefValue &Stored, const DataLayout &Layout);

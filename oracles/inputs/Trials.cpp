@@ -3,6 +3,7 @@
 #include "oracles/inputs/InputBuilder.h"
 #include "oracles/inputs/InputMemory.h"
 #include "oracles/interp/Exceptions.h"
+#include "oracles/interp/Hosted.h"
 
 #include "llvm/ADT/Hashing.h"
 #include "llvm/IR/Function.h"
@@ -104,9 +105,15 @@ public:
   }
 
   TrialSet find(unsigned Count) {
-    for (unsigned Attempt = 0; Found.size() < Count && isWorthGoingOn(Attempt);
-         ++Attempt)
+    bool IsHosted = isHosted(*Space.F.getParent());
+    if (IsHosted && Space.F.arg_empty())
+      Space.MaxSteps = MostSteps = stepsForKnownInput(Space.F);
+    unsigned Workloads = IsHosted ? std::min(Count / 4, 48U) : 0;
+    for (unsigned Attempt = 0;
+         Found.size() < Count - Workloads && isWorthGoingOn(Attempt); ++Attempt)
       attempt(Attempt);
+    if (IsHosted && !HasNoInputs)
+      addWorkloads(Count, Workloads / 2);
     if (Found.empty() && Vacuous) {
       Found.TellsNothing = Vacuous->Reference.HasGivenUp;
       Found.add(std::move(*Vacuous));
@@ -126,7 +133,9 @@ private:
   bool isWorthGoingOn(unsigned Attempt) const {
     constexpr unsigned MaxFruitlessRuns = 128, MaxRunsWithoutReference = 10;
     if ((HasNoInputs && Attempt >= Space.Semantics.VScales.size()) ||
-        Effort > 400'000 + 1'000 * Found.size())
+        Effort > (HasNoInputs ? std::max<uint64_t>(MostSteps / 5, 400'000)
+                              : 400'000) +
+                     1'000 * Found.size())
       return false;
     // The same gap in the reference on every run: no input gets past it.
     if (Runs == RunsWithoutReference && Failures.size() == 1 &&
@@ -180,6 +189,57 @@ private:
     }
     if (Best.Share > 0)
       keep(std::move(Best));
+  }
+
+  /// Short inputs skip a vectorised loop, and long random ones are undefined.
+  /// Keeps \p Wanted that are neither, and any that reach a new block.
+  void addWorkloads(unsigned Count, unsigned Wanted) {
+    constexpr unsigned Lengths[] = {12, 40, 80, 150, 20, 300, 80, 1200};
+    constexpr unsigned MaxAttempts = 160;
+    constexpr uint64_t UsualSteps = 100'000;
+    const uint64_t LongSteps = stepsForKnownInput(Space.F);
+    // A declared global must stay where it is.
+    if (Space.Globals.empty())
+      Space.Reach = std::max<int64_t>(Space.Reach, 256 << 10);
+    SmallPtrSet<const BasicBlock *, 32> Reached;
+    for (const RefOutcome &Each : Found.Expected)
+      Reached.insert(Each.Blocks.begin(), Each.Blocks.end());
+    auto IsNew = [&](const BasicBlock *Block) {
+      return Block->getModule() == Space.F.getParent() &&
+             !Reached.contains(Block);
+    };
+    auto LacksBlocks = [&] {
+      return Found.empty() ||
+             any_of(make_first_range(Found.Dropped.Blocks), IsNew);
+    };
+    Effort = 0;
+    for (unsigned Attempt = 0;
+         Attempt < MaxAttempts && Found.size() < Count &&
+         (LacksBlocks() ? Effort < 2 * LongSteps
+                        : Wanted && Effort < LongSteps / 5);
+         ++Attempt) {
+      Space.VScale =
+          vscaleFor(Attempt / std::size(Lengths) % 2 + Attempt / 16 * 48);
+      ValueSource Values(Space.Hints, Seed, Attempt,
+                         {.Strength = 1,
+                          .Number = 8,
+                          .Length = Lengths[Attempt % std::size(Lengths)]});
+      Space.MaxSteps = UsualSteps;
+      Candidate Tried = explore(Values, InputBuilder::Buffers::Largest);
+      const RefOutcome &Outcome = Tried.Made.Reference;
+      if (ranOutOfSteps(Outcome) && any_of(Outcome.Blocks, IsNew) &&
+          (Attempt >= 2 * std::size(Lengths) || Found.empty())) {
+        Space.MaxSteps = LongSteps;
+        Tried = explore(Values, InputBuilder::Buffers::Largest);
+      }
+      if (Outcome.End != RefOutcome::Kind::Returned)
+        noteFailure(Outcome);
+      if (Tried.Share == 0 || (!Wanted && none_of(Outcome.Blocks, IsNew)))
+        continue;
+      Wanted -= Wanted > 0;
+      Reached.insert(Outcome.Blocks.begin(), Outcome.Blocks.end());
+      keep(std::move(Tried));
+    }
   }
 
   void keep(Candidate Good) {
@@ -252,8 +312,65 @@ private:
 
 } // namespace
 
+/// Runs a program on \p Input at each vector length, while the steps last.
+static TrialSet runProgram(const Function &Main, CallInput Input,
+                           const TargetSemantics &Semantics, unsigned Count,
+                           Surroundings *Outside) {
+  const arena::Map &Arena = arena::of(Main.getDataLayout());
+  uint64_t Free = Arena.Buffers + Arena.Gap;
+  for (const GlobalVariable *Global : declaredGlobals(*Main.getParent())) {
+    Free = alignTo(Free, Global->getAlign().valueOrOne());
+    uint64_t Size = std::clamp<uint64_t>(declaredSize(*Global), 1, 1 << 20);
+    Input.Buffers.push_back(
+        {Free, std::vector<uint8_t>(Size), Global->getName().str()});
+    Free = alignTo(Free + Size + Arena.Gap, 16);
+  }
+  TrialSet Found;
+  uint64_t Steps = 0;
+  for (unsigned VScale :
+       Semantics.VScales.empty() ? std::vector{0U} : Semantics.VScales) {
+    Input.VScale = VScale;
+    RefOutcome Outcome =
+        interpret(Main, Input, Semantics,
+                  {.MaxSteps = stepsForKnownInput(Main), .Outside = Outside});
+    Steps += Outcome.Steps;
+    Found.Dropped.note(Outcome);
+    if (Outcome.End == RefOutcome::Kind::Returned)
+      Found.add({Input, std::move(Outcome)});
+    else if (Outcome.End == RefOutcome::Kind::Inconclusive)
+      Found.Reason = Outcome.Reason;
+    else
+      Found.Reason = "undefined behaviour: " + Outcome.Reason;
+    if (Found.empty() || Found.size() >= Count || Steps > MaxProgramSteps / 4)
+      break;
+  }
+  return Found;
+}
+
+static TrialSet findProgramTrials(const Function &Main,
+                                  const TargetSemantics &Semantics,
+                                  unsigned Count, Surroundings *Outside) {
+  TrialSet Found =
+      runProgram(Main, programInput(Main), Semantics, Count, Outside);
+  // A short run may only have said how the program is used.
+  constexpr uint64_t ShortRun = 5'000;
+  if (all_of(Main.args(), std::mem_fn(&Value::use_empty)) ||
+      (Found.empty() ? Found.Dropped.Count != 0
+                     : Found.Expected[0].Steps > ShortRun))
+    return Found;
+  for (unsigned Arguments = 1; Arguments <= 3 && Found.size() < Count;
+       ++Arguments)
+    for (Trial &Each : runProgram(Main, programInput(Main, Arguments),
+                                  Semantics, Count - Found.size(), Outside)
+                           .trials())
+      Found.add(std::move(Each));
+  return Found;
+}
+
 TrialSet findTrials(const Function &F, const TargetSemantics &Semantics,
                     unsigned Count, uint64_t Seed, Surroundings *Outside) {
+  if (isProgramEntry(F))
+    return findProgramTrials(F, Semantics, Count, Outside);
   for (const Argument &Parameter : F.args())
     if (!isInputType(Parameter.getType()) ||
         (Semantics.VScales.empty() && Parameter.getType()->isScalableTy())) {

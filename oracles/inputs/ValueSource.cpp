@@ -124,7 +124,34 @@ RefValue ValueSource::drawTame(Type *Ty) {
   return Value;
 }
 
+/// What C functions are usually given: a few lengths first, then modest numbers
+/// and text.
+RefValue ValueSource::drawWorkload(Type *Ty) {
+  constexpr size_t LengthsAmong = 10;
+  bool MayBeLength = Drawn.size() < LengthsAmong && !Ty->isVectorTy();
+  RefValue Value{Ty, {}};
+  for (Type *LaneTy : laneTypes(Ty)) {
+    uint64_t Number = 1 + Rng.below(Theme % 2 ? 100 : 6);
+    if (LaneTy->isIntegerTy(8))
+      Number = Rng.below(Fix.Length) ? ' ' + Rng.below(95) : 0;
+    else if (MayBeLength && Rng.chance(0.6))
+      Number = Fix.Length - Rng.below(Fix.Length / 4 + 1);
+    else if (MayBeLength)
+      Number = Rng.below(5);
+    APInt Bits;
+    if (LaneTy->isFloatingPointTy())
+      Bits = floatBits(APFloat(Rng.fraction() * 8 - (Theme % 3 ? 0 : 4)),
+                       LaneTy->getFltSemantics());
+    else if (LaneTy->isIntegerTy())
+      Bits = APInt(64, Number).zextOrTrunc(LaneTy->getIntegerBitWidth());
+    Value.Lanes.push_back(Lane::exactly(std::move(Bits)));
+  }
+  return Value;
+}
+
 RefValue ValueSource::drawRepaired(Type *Ty) {
+  if (Fix.Length)
+    return drawWorkload(Ty);
   size_t Index = Drawn.size();
   auto Fits = [&](ArrayRef<RefValue> Values) {
     return Index < Values.size() && Values[Index].Ty == Ty;

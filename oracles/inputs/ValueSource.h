@@ -18,6 +18,8 @@ struct Repair {
   /// The share of the values to replace.
   double Strength = 0;
   unsigned Number = 0;
+  /// If set, the new values are those of a workload of about this length.
+  unsigned Length = 0;
 };
 
 /// A copy draws the same values again.
@@ -33,6 +35,8 @@ public:
 
   std::vector<RefValue> takeDrawn() { return std::move(Drawn); }
   bool isRepair() const { return Fix.Strength > 0; }
+  /// That of a workload, or 0.
+  unsigned length() const { return Fix.Length; }
   Random &random() { return Rng; }
 
 private:
@@ -55,6 +59,7 @@ private:
   APInt drawLane(Type *Ty, uint64_t Slot, const APInt *Partner);
   RefValue drawFresh(Type *Ty);
   RefValue drawTame(Type *Ty);
+  RefValue drawWorkload(Type *Ty);
   RefValue drawRepaired(Type *Ty);
   void keepPromises(RefValue &Value, AttributeSet Promises);
 

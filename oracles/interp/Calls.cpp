@@ -198,7 +198,7 @@ void passThroughX87(RefValue &Result) {
 
 RefValue Machine::invoke(const Function &Callee, const CallBase *Site,
                          MutableArrayRef<RefValue> Args) {
-  constexpr unsigned MaxCallDepth = 128;
+  const unsigned MaxCallDepth = IsHosted ? 512 : 128;
   if (Callee.isDeclarationForLinker())
     Run.unsupported("call of @" + Callee.getName());
   else if (Callee.hasFnAttribute(Attribute::Naked))
@@ -314,13 +314,19 @@ RefValue Machine::callFunction(const CallBase &Site, const Function &Callee,
       applyFlags(cast<Operator>(Site), Arg);
       MayBreakFlags |= any_of(Arg.Lanes, std::mem_fn(&Lane::Poison));
     }
+  if (IsHosted)
+    if (std::optional<RefValue> Result = callPrimitive(Callee, Args))
+      return *Result;
+  uint32_t FirstNew = Mem.nextObject();
   RefValue Result = invoke(Callee, &Site, Args);
   if (Run.stopped())
     return {};
   // Only a stand-in can allocate what outlives a call.
   if ((Site.returnDoesNotAlias() || Callee.returnDoesNotAlias()) &&
       Callee.getParent() == &M && !Result.Lanes[0].Poison &&
-      !Result.Lanes[0].umax().isZero())
+      !Result.Lanes[0].umax().isZero() &&
+      (Mem.objectOf(Result.Lanes[0]).Where != MemoryObject::OnHeap ||
+       Result.Lanes[0].Origin.Object < FirstNew))
     Run.inconclusive("a noalias result may be no new object");
   applyFlags(cast<Operator>(Site), Result);
   if (MayBreakFlags)

@@ -127,7 +127,8 @@ Lane Machine::addressOf(const GlobalValue &Global) {
     Fresh.IsConstant = Variable->isConstant();
     Fresh.IsInaccessible = Global.getParent() != &M &&
                            !Global.isThreadLocal() &&
-                           Global.getName() != Surroundings::HeapName;
+                           Global.getName() != Surroundings::HeapName &&
+                           Global.getName() != libc::ErrnoName;
     Fresh.StartsZero = Variable->getInitializer()->isNullValue();
     if (!Fresh.StartsZero)
       Uninitialized.push_back(Variable);

@@ -11,8 +11,17 @@
 namespace iselfuzz {
 namespace interp {
 
-static uint64_t workFor(uint64_t Steps) {
-  return SaturatingMultiplyAdd<uint64_t>(Steps, 32, 1 << 20);
+static RunState budgetFor(uint64_t Steps, bool IsHosted) {
+  unsigned Scale = IsHosted ? 4 : 1;
+  return RunState(
+      SaturatingMultiplyAdd<uint64_t>(Steps, 32ULL * Scale, 1 << 20),
+      Scale * RunState::UsualBytes);
+}
+
+/// A module that was lifted from a hosted one has only its stand-ins to tell.
+static bool hasLibrary(const Module &M, const Surroundings *Outside) {
+  return isHosted(M) ||
+         (Outside && Outside->StandIns && isHosted(*Outside->StandIns));
 }
 
 Machine::Machine(const Module &M, const CallInput &Input,
@@ -24,7 +33,9 @@ Machine::Machine(const Module &M, const CallInput &Input,
       Options(Options), VScale(Input.VScale || Semantics.VScales.empty()
                                    ? Input.VScale
                                    : Semantics.VScales.front()),
-      Run(workFor(Options.MaxSteps)), Mem(M, Input, Semantics, Options, Run) {}
+      IsHosted(hasLibrary(M, Options.Outside)),
+      Run(budgetFor(Options.MaxSteps, IsHosted)),
+      Mem(M, Input, Semantics, Options, Run, IsHosted) {}
 
 constexpr uint64_t MaxValueCost = 1 << 16;
 
@@ -192,6 +203,9 @@ const BasicBlock *Machine::successor(const Instruction &Terminator) {
 /// All phis read before any of them writes.
 void Machine::enterBlock(const BasicBlock &To, const BasicBlock &From) {
   Entered.insert(&To);
+  // The scopes of a vectorised loop hold for one pass through that loop.
+  if (IsHosted)
+    Mem.Promised.Tags.forgetIdleScopes();
   SmallVector<RefValue, 4> Incoming;
   for (const PHINode &Phi : To.phis()) {
     Incoming.push_back(valueOf(*Phi.getIncomingValueForBlock(&From)));
@@ -221,6 +235,8 @@ RefValue Machine::runBody(const Function &F) {
       break;
     }
     ++Steps;
+    if (F.getParent() == &M)
+      Current = I;
     if (const auto *Return = dyn_cast<ReturnInst>(I))
       return Return->getReturnValue() ? valueOf(*Return->getReturnValue())
                                       : RefValue{F.getReturnType(), {}};
@@ -234,6 +250,8 @@ RefValue Machine::runBody(const Function &F) {
       RefValue Result = execute(*I, Args);
       if (!Run.stopped() && !I->getType()->isVoidTy()) {
         applyMetadata(*I, Result);
+        if (IsSource && F.getParent() == &M)
+          refusePoison(*I, Result);
         define(*I, std::move(Result));
       }
     }
@@ -271,6 +289,13 @@ RefOutcome Machine::run(const Function &F) {
   RefOutcome Outcome;
   if (admitType(atVScale(F.getReturnType(), VScale)))
     Outcome.Result = invoke(F, nullptr, Args);
+  // The result is then whatever was there, and no path leads to a return.
+  if (HasExited) {
+    Run.End = RefOutcome::Kind::Returned;
+    Run.Reason.clear();
+    Outcome.Result = filled(atVScale(F.getReturnType(), VScale), Lane::poison);
+    Accesses.clear();
+  }
   collectGlobals(M, Outcome);
   if (Options.Outside && Options.Outside->StandIns)
     collectGlobals(*Options.Outside->StandIns, Outcome);

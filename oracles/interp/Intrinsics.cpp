@@ -295,6 +295,9 @@ RefValue Machine::callIntrinsic(const CallBase &Site, Operands Args) {
     return applyToLanes(intrinsic(ID), Op, Args);
   if (unsigned Step = reductionStep(ID))
     return reduce(Site, Step, Args);
+  if (IsHosted)
+    if (std::optional<RefValue> Result = callHostedIntrinsic(Site, Args))
+      return *Result;
   RefValue Result = moveData(Site, Args);
   if (!Run.stopped() && !Ty->isVoidTy())
     applyFlags(Op, Result);

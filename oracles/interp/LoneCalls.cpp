@@ -94,6 +94,17 @@ static bool surelyVaries(const Value &V, unsigned Depth = 0) {
          });
 }
 
+/// Nothing in LLVM's IR folds a nobuiltin call, and no selector folds one of a
+/// function. GlobalISel computes a logarithm to the base 2.
+static bool mayBeFolded(const CallBase &Site) {
+  if (Site.isNoBuiltin() &&
+      (!isa<IntrinsicInst>(Site) || (Site.getIntrinsicID() != Intrinsic::log2 &&
+                                     !all_of(Site.args(), IsaPred<Constant>))))
+    return false;
+  return none_of(Site.args(),
+                 [](const Use &Operand) { return surelyVaries(*Operand); });
+}
+
 static bool callsTargetIntrinsic(const CallBase &Site) {
   return !Site.isInlineAsm() && Site.getCalledFunction()->isTargetIntrinsic();
 }
@@ -481,13 +492,11 @@ RefValue Machine::askMachine(const CallBase &Site, Operands Args) {
                                   std::mem_fn(&Type::isFPOrFPVectorTy)) &&
                            (IsMath || !Site.mayReadOrWriteMemory());
   // These let LLVM make something else of the call, or of what it is given.
-  bool IsLoose = MayRoundOtherwise || Flags.any() ||
-                 Site.hasMetadata(LLVMContext::MD_fpmath) ||
-                 (IsMath && (Top->Floats.MayFlushDenormals ||
-                             Semantics.HasExcessPrecision ||
-                             none_of(Site.args(), [](const Use &Operand) {
-                               return surelyVaries(*Operand);
-                             })));
+  bool IsLoose =
+      MayRoundOtherwise || Flags.any() ||
+      Site.hasMetadata(LLVMContext::MD_fpmath) ||
+      (IsMath && (Top->Floats.MayFlushDenormals ||
+                  Semantics.HasExcessPrecision || mayBeFolded(Site)));
   for (auto [Index, Arg] : enumerate(Args))
     IsLoose |= IsMath ? !isExact(Arg)
                       : all_of(Arg.Lanes, std::mem_fn(&Lane::Poison)) &&

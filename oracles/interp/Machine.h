@@ -4,6 +4,7 @@
 #pragma once
 
 #include "oracles/interp/Exceptions.h"
+#include "oracles/interp/Hosted.h"
 #include "oracles/interp/Surroundings.h"
 #include "oracles/interp/memory/Memory.h"
 #include "oracles/interp/scalar/LinearForms.h"
@@ -22,6 +23,7 @@ public:
           const TargetSemantics &Semantics, const InterpreterOptions &Options);
 
   RefOutcome run(const Function &F);
+  SourceRun runSource(const Function &F, bool ZeroesFreshMemory);
 
 private:
   /// What a function's attributes add to each floating-point operation in it.
@@ -122,6 +124,19 @@ private:
   RefValue compareBytes(const CallBase &Site, Operands Args, bool EndsAtZero);
   uint64_t findByte(const RefValue &Pointer, uint8_t Wanted, uint64_t Most);
 
+  // Hosted.cpp: what only C and C++ programs need.
+  /// Nothing unless \p Callee is one of those that the C library builds on.
+  std::optional<RefValue> callPrimitive(const Function &Callee, Operands Args);
+  std::optional<RefValue> callHostedIntrinsic(const CallBase &Site,
+                                              Operands Args);
+  Lane allocateOnHeap(Operands Args, unsigned Width);
+  uint32_t heapBlockAt(const Lane &Pointer);
+  void restoreStack(const Lane &Saved);
+  void refusePoison(const Instruction &I, const RefValue &Result);
+
+  // VaList.cpp: va_start and va_copy. False if the list is to stay opaque.
+  bool layOutVariadic(const CallBase &Site, Operands Args);
+
   // Assembly.cpp: inline assembly.
   RefValue runAssembly(const CallBase &Site, Operands Args);
 
@@ -158,6 +173,7 @@ private:
   const InterpreterOptions &Options;
   /// 0 if the target does not tell.
   const unsigned VScale;
+  const bool IsHosted;
   RunState Run;
   Memory Mem;
   LinearForms Forms{Run};
@@ -167,8 +183,14 @@ private:
 
   Frame *Top = nullptr;
   unsigned CallDepth = 0, ConstantDepth = 0;
-  uint64_t Steps = 0, StackBytes = 0;
+  uint64_t Steps = 0, StackBytes = 0, HeapBytes = 0;
   bool NeedsLargeStack = false;
+  /// See interpretSource.
+  bool IsSource = false;
+  /// Whether the run has stopped only since the program has ended.
+  bool HasExited = false;
+  /// The latest instruction that is not a stand-in's.
+  const Instruction *Current = nullptr;
   SmallPtrSet<const BasicBlock *, 4> Entered;
   std::vector<OrderedAccess> Accesses;
   /// The arguments that each va_list has yet to give, by its object and offset.

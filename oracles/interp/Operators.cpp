@@ -177,8 +177,9 @@ Lane Machine::elementPointer(const GEPOperator &GEP, ArrayRef<Lane> Args) {
 
 /// Why the interpreter lacks \p GEP, or null.
 static const char *obstacleIn(const GEPOperator &GEP, const DataLayout &Layout,
-                              unsigned VScale) {
-  if (GEP.getInRange())
+                              unsigned VScale, bool IsHosted) {
+  // Clang keeps to the range that it gives a virtual table.
+  if (GEP.getInRange() && !IsHosted)
     return "getelementptr inrange";
   if (!VScale && GEP.getSourceElementType()->isScalableTy())
     return "getelementptr on a scalable type";
@@ -193,7 +194,7 @@ static const char *obstacleIn(const GEPOperator &GEP, const DataLayout &Layout,
 RefValue Machine::pointerOperation(const Operator &Op, Operands Args) {
   Type *Ty = typeOf(Op);
   if (const auto *GEP = dyn_cast<GEPOperator>(&Op))
-    if (const char *Obstacle = obstacleIn(*GEP, Layout, VScale)) {
+    if (const char *Obstacle = obstacleIn(*GEP, Layout, VScale, IsHosted)) {
       Run.unsupported(Obstacle);
       return {};
     }
@@ -217,7 +218,14 @@ RefValue Machine::pointerOperation(const Operator &Op, Operands Args) {
 
 RefValue Machine::select(const Operator &Op, Operands Args) {
   RefValue Result = mapLanes(typeOf(Op), Args, [&](ArrayRef<Lane> Lanes) {
-    return selectLane(Lanes[0], Lanes[1], Lanes[2], Run);
+    Lane Chosen = selectLane(Lanes[0], Lanes[1], Lanes[2], Run);
+    // `select a, b, false` is an and, and `select a, true, b` is an or.
+    if (Lanes[0].Origin && Chosen.width() == 1)
+      for (bool IsOr : {false, true})
+        if (const Lane &Fixed = Lanes[2 - IsOr];
+            Fixed.isExact() && Fixed.Bits[0] == IsOr)
+          return Mem.joinOrders(IsOr, Lanes[0], Lanes[1 + IsOr], Chosen);
+    return Chosen;
   });
   if (!isa<FPMathOperator>(Op))
     return Result;

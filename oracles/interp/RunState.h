@@ -10,8 +10,12 @@ namespace iselfuzz::interp {
 /// well-formed lane, so callers need to check only before they act on one.
 class RunState {
 public:
+  static constexpr uint64_t UsualBytes = 128 << 20;
+
   /// Work is counted in lanes and bytes, which a step may have many of.
-  explicit RunState(uint64_t MaxWork = UINT64_MAX) : WorkLeft(MaxWork) {}
+  explicit RunState(uint64_t MaxWork = UINT64_MAX,
+                    uint64_t MaxBytes = UsualBytes)
+      : WorkLeft(MaxWork), MaxBytes(MaxBytes) {}
 
   bool stopped() const { return End != RefOutcome::Kind::Returned; }
 
@@ -73,8 +77,6 @@ public:
   bool IsUnsupported = false;
 
 private:
-  static constexpr uint64_t MaxBytes = 128 << 20;
-
   void stop(RefOutcome::Kind How, const Twine &Why) {
     if (stopped())
       return;
@@ -82,7 +84,7 @@ private:
     Reason = Why.str();
   }
 
-  uint64_t WorkLeft;
+  uint64_t WorkLeft, MaxBytes;
   uint64_t BytesHeld = 0;
   bool PoisonIsCertain = true;
 };

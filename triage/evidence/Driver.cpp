@@ -184,8 +184,8 @@ void DriverWriter::call() {
   constexpr uint64_t GarbageBytes = 8192, CallerFrame = 256;
   if (!IsSimulated)
     Steps.putGarbage(Top - GarbageBytes, GarbageBytes);
-  Steps.invoke(CallerName, Frames.Arena.Arguments, Frames.Arena.Result,
-               Top - CallerFrame);
+  Steps.invoke(entryFor(Try.Reference), Frames.Arena.Arguments,
+               Frames.Arena.Result, Top - CallerFrame);
 }
 
 static std::string allDigits(const APInt &Bits) {

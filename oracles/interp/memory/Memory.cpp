@@ -3,18 +3,20 @@
 #include "target/versions/Meanings.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace iselfuzz::interp {
 
 Memory::Memory(const Module &M, const CallInput &Input,
                const TargetSemantics &Semantics,
-               const InterpreterOptions &Options, RunState &Run)
+               const InterpreterOptions &Options, RunState &Run, bool IsHosted)
     : Promised(Run), M(M), Layout(M.getDataLayout()), Input(Input),
-      Semantics(Semantics), Options(Options), Run(Run),
+      Semantics(Semantics), Options(Options), Run(Run), IsHosted(IsHosted),
       Objects(NullObject + 1) {}
 
 Lane Memory::allocate(MemoryObject Fresh, unsigned Width) {
-  if (Fresh.Size > MaxObjectSize && Fresh.Where != MemoryObject::OnStack) {
+  if (Fresh.Size > MaxObjectSize && Fresh.Where != MemoryObject::OnStack &&
+      Fresh.Where != MemoryObject::OnHeap) {
     Run.inconclusive("size limit: an object of " + Twine(Fresh.Size) +
                      " bytes");
     Fresh.Size = 0;
@@ -75,7 +77,8 @@ Cell Memory::cellAt(const MemoryObject &Source, uint64_t Offset) const {
     return Cell::initial(Input.Buffers[Source.BufferIndex].Bytes[Offset]);
   if (!Source.IsAlive)
     return {.Poison = 0xff, .From = Cell::Plain};
-  return Source.StartsZero ? Cell::initial(0) : Cell::undef();
+  return Source.StartsZero || ZeroesFreshMemory ? Cell::initial(0)
+                                                : Cell::undef();
 }
 
 Cells Memory::cellsAt(const Provenance &Start, uint64_t Size) const {
@@ -123,6 +126,18 @@ void Memory::checkSpace(MemoryObject &Target, const Request &Wanted) {
   Target.Spaces.push_back(Wanted.Space);
 }
 
+std::string Memory::describeOutOfBounds(const Lane &Pointer,
+                                        const Request &Wanted) const {
+  const MemoryObject &Target = Objects[Pointer.Origin.Object];
+  StringRef Access = Wanted.IsWrite ? "store" : "load";
+  if (IsHosted && Pointer.Origin.Object == NullObject)
+    return (Access + " through a null pointer").str();
+  if (!IsHosted || Target.Where == MemoryObject::Nowhere)
+    return "access out of bounds";
+  return formatv("out-of-bounds {0} at offset {1} of an object of {2} bytes",
+                 Access, Pointer.Origin.Offset, Target.Size);
+}
+
 Provenance Memory::admit(const Lane &Pointer, const Request &Wanted) {
   const AddressSpace *Space = Semantics.addressSpace(Wanted.Space);
   if (!Space && Wanted.Space != 0)
@@ -137,7 +152,9 @@ Provenance Memory::admit(const Lane &Pointer, const Request &Wanted) {
   if (Target.Code)
     Run.unsupported("access to a function's code");
   else if (!isInBounds(Resolved, Wanted.Size))
-    Run.undefined("access out of bounds");
+    Run.undefined(describeOutOfBounds(Resolved, Wanted));
+  else if (Target.Where == MemoryObject::OnHeap && !Target.IsAlive)
+    Run.undefined("use after free");
   else if (Resolved.umax().countr_zero() < Log2(Wanted.Claimed))
     Run.undefined("misaligned access");
   else if (Wanted.IsWrite && Target.IsConstant)
@@ -154,8 +171,8 @@ Provenance Memory::admit(const Lane &Pointer, const Request &Wanted) {
   if (!Target.IsConstant)
     Promised.check({Resolved.Origin, Wanted.Size, Wanted.IsWrite,
                     Target.Where == MemoryObject::OnStack,
-                    Space && Space->ReadOnly, Wanted.By,
-                    Target.IsInaccessible});
+                    Space && Space->ReadOnly, Wanted.By, Target.IsInaccessible,
+                    Target.Where == MemoryObject::OnHeap});
   auto Notify = Wanted.IsWrite ? Options.OnBufferWrite : Options.OnBufferRead;
   if (Notify && Target.Where == MemoryObject::InBuffer)
     Notify(Target.BufferIndex, Resolved.Origin.Offset, Wanted.Ty, Wanted.Size);

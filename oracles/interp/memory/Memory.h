@@ -19,6 +19,7 @@ struct MemoryObject {
     InBuffer,
     InImage,
     OnStack,
+    OnHeap,
   };
   Place Where = Nowhere;
   uint64_t Size = 0;
@@ -36,6 +37,8 @@ struct MemoryObject {
   SmallVector<unsigned, 1> Spaces = {};
   /// The function whose address this is, if any.
   const Function *Code = nullptr;
+  /// For what only relates two objects: those. See Overlap.cpp.
+  std::pair<uint32_t, uint32_t> Pair = {};
   /// The pages that hold a byte that was written, by their number.
   SmallDenseMap<uint64_t, std::vector<Cell>, 1> Pages = decltype(Pages)();
 };
@@ -44,13 +47,13 @@ struct MemoryObject {
 /// provenance, with unspecified bits above those that its alignment tells.
 class Memory {
 public:
-  /// Only the stack may hold a larger one.
+  /// Only the stack and the heap may hold a larger one.
   static constexpr uint64_t MaxObjectSize = 4 << 20;
   static constexpr uint64_t MaxAccessSize = 1 << 20;
 
   Memory(const Module &M, const CallInput &Input,
          const TargetSemantics &Semantics, const InterpreterOptions &Options,
-         RunState &Run);
+         RunState &Run, bool IsHosted);
 
   /// A pointer of \p Width bits to the start of a new object.
   Lane allocate(MemoryObject Fresh, unsigned Width);
@@ -100,7 +103,12 @@ public:
   /// applyInteger, for integers that may hold addresses that are not known.
   Lane applyToAddresses(const ScalarOp &Op, ArrayRef<Lane> Args);
 
+  /// \p ByBits, which is the `or` or the `and` of \p A and \p B, unless those
+  /// compare two objects in ways that decide it. In Overlap.cpp.
+  Lane joinOrders(bool IsOr, const Lane &A, const Lane &B, Lane ByBits) const;
+
   Promises Promised;
+  bool ZeroesFreshMemory = false;
 
 private:
   static constexpr uint32_t NullObject = 1;
@@ -119,6 +127,8 @@ private:
   uint32_t objectOfBuffer(unsigned Index);
   /// Where \p Wanted goes, or nothing if it stops the run.
   Provenance admit(const Lane &Pointer, const Request &Wanted);
+  std::string describeOutOfBounds(const Lane &Pointer,
+                                  const Request &Wanted) const;
   void checkSpace(MemoryObject &Target, const Request &Wanted);
   Cell cellAt(const MemoryObject &Source, uint64_t Offset) const;
   Cells cellsAt(const Provenance &Start, uint64_t Size) const;
@@ -130,6 +140,18 @@ private:
   Lane compareInObject(const ScalarOp &Op, const Lane &A, const Lane &B,
                        Lane ByBits) const;
 
+  // Overlap.cpp.
+  uint32_t pairOf(uint32_t X, uint32_t Y);
+  bool isPair(const Lane &Value) const {
+    return Objects[Value.Origin.Object].Pair.first != 0;
+  }
+  ConstantRange rangeOf(const Provenance &Distance, unsigned Width) const;
+  Provenance distance(const Lane &A, const Lane &B);
+  Lane compareApart(CmpInst::Predicate Predicate, const Lane &A, const Lane &B,
+                    Lane ByBits);
+  std::optional<Lane> relateObjects(const ScalarOp &Op, const Lane &A,
+                                    const Lane &B, Lane ByBits);
+
   const Module &M;
   const DataLayout &Layout;
   /// The callbacks may add buffers and change bytes that were never accessed.
@@ -137,7 +159,9 @@ private:
   const TargetSemantics &Semantics;
   const InterpreterOptions &Options;
   RunState &Run;
+  const bool IsHosted;
   std::deque<MemoryObject> Objects;
+  DenseMap<std::pair<uint32_t, uint32_t>, uint32_t> Pairs;
   /// For each buffer, its object or zero.
   SmallVector<uint32_t> BufferObjects;
 };

@@ -226,7 +226,8 @@ Lane Memory::compare(const ScalarOp &Op, const Lane &A, const Lane &B,
   if (ICmpInst::isEquality(Op.Predicate) &&
       (areDistinct(First, Second, Space) || areDistinct(Second, First, Space)))
     return Lane::boolean(Op.Predicate == CmpInst::ICMP_NE);
-  return compareInObject(Op, First, Second, ByBits);
+  ByBits = compareInObject(Op, First, Second, ByBits);
+  return IsHosted ? compareApart(Op.Predicate, First, Second, ByBits) : ByBits;
 }
 
 Lane Memory::applyToAddresses(const ScalarOp &Op, ArrayRef<Lane> Args) {
@@ -236,6 +237,9 @@ Lane Memory::applyToAddresses(const ScalarOp &Op, ArrayRef<Lane> Args) {
     return Result;
   if (!A->Origin && Instruction::isCommutative(Op.Code))
     std::swap(A, B);
+  if (IsHosted)
+    if (std::optional<Lane> Related = relateObjects(Op, *A, *B, Result))
+      return *Related;
   Provenance Origin;
   switch (Op.Code) {
   case Instruction::ICmp:

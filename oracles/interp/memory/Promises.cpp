@@ -101,7 +101,8 @@ void Promises::leaveCall(RefValue &Result) {
     markReturned(Each.Origin, Left);
   for (uint32_t Index : seq(Left.FirstParameter, Left.EndParameter)) {
     Parameters[Index].HasReturned = true;
-    Parameters[Index].Done.shrink_and_clear();
+    Run.release(Parameters[Index].Done.getMemorySize());
+    Parameters[Index].Done = decltype(Parameter::Done)();
   }
 }
 
@@ -156,7 +157,7 @@ void Promises::checkCall(Call &Active, const Access &Made) {
     if (Promised.NoAlias)
       checkNoAlias(Promised, Through, Made);
   }
-  if (Made.IsOnStack && Object >= Active.Stack.Callee)
+  if ((Made.IsOnStack || Made.IsOnHeap) && Object >= Active.Stack.Callee)
     return;
   if (Made.IsOnStack && Active.IsTail && Object >= Active.Stack.Caller)
     mayBreak("a tail call");
@@ -188,54 +189,6 @@ void Promises::checkInvariance(const Access &Made) {
     mayBreak("an invariant load");
 }
 
-/// Whether \p Tag is a plain access of \p Other's type, or of an ancestor.
-static bool covers(const MDNode *Tag, const MDNode *Other) {
-  if (Tag->getNumOperands() < 3 || Other->getNumOperands() < 3 ||
-      Tag->getOperand(0) != Tag->getOperand(1))
-    return false;
-  constexpr unsigned MaxAncestors = 16;
-  const auto *Ancestor = dyn_cast<MDNode>(Other->getOperand(1));
-  for (unsigned Up = 0; Ancestor && Up < MaxAncestors; ++Up) {
-    if (Ancestor == Tag->getOperand(1))
-      return true;
-    Ancestor = Ancestor->getNumOperands() > 1
-                   ? dyn_cast_or_null<MDNode>(Ancestor->getOperand(1))
-                   : nullptr;
-  }
-  return false;
-}
-
-static bool shareScope(const MDNode *A, const MDNode *B) {
-  return A && B && any_of(A->operands(), [&](const MDOperand &Scope) {
-           return is_contained(B->operands(), Scope.get());
-         });
-}
-
-static bool mayPromiseNoOverlap(const AAMDNodes &A, const AAMDNodes &B) {
-  if (shareScope(A.Scope, B.NoAlias) || shareScope(B.Scope, A.NoAlias))
-    return true;
-  return A.TBAA && B.TBAA && A.TBAA != B.TBAA && !covers(A.TBAA, B.TBAA) &&
-         !covers(B.TBAA, A.TBAA);
-}
-
-void Promises::checkTags(const Access &Made) {
-  TaggedAccess New{Made.By->getAAMetadata(), Made.IsWrite};
-  if (!New.Tags)
-    return;
-  for (uint64_t Byte = 0; Byte < Made.Size; ++Byte) {
-    auto &Earlier = Tagged[{Made.Where.Object, Made.Where.Offset + Byte}];
-    if (is_contained(Earlier, New))
-      continue;
-    for (const TaggedAccess &Old : Earlier)
-      if ((Old.IsWrite || New.IsWrite) &&
-          mayPromiseNoOverlap(Old.Tags, New.Tags))
-        return mayBreak("!tbaa or !noalias");
-    Earlier.push_back(New);
-    if (!Run.reserve(4 * sizeof(TaggedAccess)))
-      return;
-  }
-}
-
 void Promises::check(const Access &Made) {
   for (uint32_t Via = Made.Where.Via; Via && Run.spend(1);
        Via = Parameters[Via - 1].Outer)
@@ -254,8 +207,9 @@ void Promises::check(const Access &Made) {
       Made.By->hasMetadata("noalias.addrspace"))
     mayBreak("!noalias.addrspace");
   checkInvariance(Made);
-  if (Made.By)
-    checkTags(Made);
+  if (Made.By && !Tags.admit(Made.By->getAAMetadata(), Made.IsWrite, Made.Where,
+                             Made.Size))
+    mayBreak("!tbaa or !noalias");
 }
 
 } // namespace iselfuzz::interp

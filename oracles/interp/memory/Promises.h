@@ -3,13 +3,12 @@
 
 #pragma once
 
-#include "oracles/interp/RunState.h"
+#include "oracles/interp/memory/Tags.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/ConstantRangeList.h"
 #include "llvm/IR/InstrTypes.h"
-#include "llvm/IR/Metadata.h"
 #include "llvm/Support/ModRef.h"
 
 namespace iselfuzz::interp {
@@ -26,11 +25,12 @@ struct Access {
   const Instruction *By = nullptr;
   /// See MemoryObject.
   bool IsInaccessible = false;
+  bool IsOnHeap = false;
 };
 
 class Promises {
 public:
-  explicit Promises(RunState &Run) : Run(Run) {}
+  explicit Promises(RunState &Run) : Tags(Run), Run(Run) {}
 
   /// The stack objects of one call have consecutive numbers, from these on.
   struct Frames {
@@ -46,6 +46,8 @@ public:
 
   /// Stops the run if \p Made may break a promise.
   void check(const Access &Made);
+
+  TagHistory Tags;
 
 private:
   struct Parameter {
@@ -76,19 +78,12 @@ private:
     SmallVector<Unwritten, 0> Owed;
   };
 
-  struct TaggedAccess {
-    AAMDNodes Tags;
-    bool IsWrite;
-    bool operator==(const TaggedAccess &) const = default;
-  };
-
   bool wentThrough(const Provenance &Pointer, uint32_t Index);
   void markReturned(Provenance &Pointer, const Call &Left);
   void checkCall(Call &Active, const Access &Made);
   void checkInitializes(Unwritten &Owed, const Access &Made);
   void checkNoAlias(Parameter &Promised, bool Through, const Access &Made);
   void checkInvariance(const Access &Made);
-  void checkTags(const Access &Made);
   void mayBreak(StringRef Promise);
 
   RunState &Run;
@@ -96,7 +91,6 @@ private:
   std::vector<Parameter> Parameters;
   SmallVector<Call, 4> Calls;
   SmallDenseSet<uint32_t, 8> Written, Invariant;
-  DenseMap<std::pair<uint32_t, uint64_t>, SmallVector<TaggedAccess, 1>> Tagged;
 };
 
 } // namespace iselfuzz::interp
