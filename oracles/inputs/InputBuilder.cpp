@@ -162,7 +162,9 @@ APInt InputBuilder::drawPointer(PointerType *Ty, const Demands &Asked) {
     APInt Stray =
         Rng.pickWeighted(integerRecipes()).Make({Rng, Space.Hints, Width});
     Stray.clearLowBits(std::min<unsigned>(Log2(Asked.Place.Modulus), Width));
-    return Rng.chance(0.3) ? PointerTo(0) : Stray;
+    // No C program may so much as compute with one.
+    return Rng.chance(0.3) || isHosted(*Space.F.getParent()) ? PointerTo(0)
+                                                             : Stray;
   }
   bool MayAlias = Asked.MayAlias && !Space.Hints.ForbidsAliasing;
   if (IsBold && MayAlias && !Asked.IsLoaded && Rng.chance(0.2))

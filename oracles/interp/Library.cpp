@@ -54,6 +54,20 @@ static bool takesOtherLongDouble(const CallBase &Site) {
          });
 }
 
+/// Whether \p F is lround, llrintf or the like, which LLVM's list lacks.
+static bool roundsToLong(const Function &F) {
+  StringRef Name = F.getName();
+  bool IsFloat = Name.consume_back("f");
+  unsigned Width =
+      Name.starts_with("ll") ? 64 : F.getDataLayout().getPointerSizeInBits();
+  return is_contained<StringRef>({"lround", "llround", "lrint", "llrint"},
+                                 Name) &&
+         Width >= 32 && F.getReturnType()->isIntegerTy(Width) &&
+         F.arg_size() == 1 && !F.isVarArg() &&
+         (IsFloat ? F.getArg(0)->getType()->isFloatTy()
+                  : F.getArg(0)->getType()->isDoubleTy());
+}
+
 /// Whether \p Site passes what the library's function of that name takes.
 static bool isLibraryCall(const CallBase &Site) {
   const Function *Callee = Site.getCalledFunction();
@@ -62,7 +76,8 @@ static bool isLibraryCall(const CallBase &Site) {
   TargetLibraryInfoImpl Library(Triple(Site.getModule()->getTargetTriple()));
   LibFunc Known;
   return Callee && Site.getCallingConv() == CallingConv::C &&
-         Library.getLibFunc(*Callee, Known) && !Site.hasByValArgument() &&
+         (Library.getLibFunc(*Callee, Known) || roundsToLong(*Callee)) &&
+         !Site.hasByValArgument() &&
          !Site.getAttributes().hasAttrSomewhere(Attribute::InReg);
 }
 

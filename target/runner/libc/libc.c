@@ -19,7 +19,7 @@ int memcmp(const void *, const void *, size_t);
 size_t strlen(const char *);
 size_t strnlen(const char *, size_t);
 double sqrt(double), fabs(double), copysign(double, double), exp(double),
-    log(double), pow(double, double), ldexp(double, int);
+    log(double), pow(double, double), ldexp(double, int), sin(double), cos(double), atan2(double, double), trunc(double);
 
 #include "process.h"
 

@@ -78,3 +78,32 @@ double frexp(double x, int *power) {
   return x;
 }
 float frexpf(float x, int *power) { return frexp(x, power); }
+
+double modf(double x, double *whole) {
+  *whole = trunc(x);
+  return copysign(is_finite(x) ? x - *whole : 0, x);
+}
+float modff(float x, float *whole) {
+  double wide;
+  x = modf(x, &wide);
+  *whole = wide;
+  return x;
+}
+
+// Complex numbers, with no care for infinities.
+#define COMPLEX(Real, suffix, mode)                                            \
+  Real cabs##suffix(_Complex Real z) { return hypot(__real z, __imag z); }     \
+  Real carg##suffix(_Complex Real z) { return atan2(__imag z, __real z); }     \
+  _Complex Real cexp##suffix(_Complex Real z) {                                \
+    double radius = exp(__real z);                                             \
+    return (_Complex Real){radius * cos(__imag z), radius * sin(__imag z)};    \
+  }                                                                            \
+  _Complex Real __mul##mode(Real a, Real b, Real c, Real d) {                  \
+    return (_Complex Real){a * c - b * d, a * d + b * c};                      \
+  }                                                                            \
+  _Complex Real __div##mode(Real a, Real b, Real c, Real d) {                  \
+    Real norm = c * c + d * d;                                                 \
+    return (_Complex Real){(a * c + b * d) / norm, (b * c - a * d) / norm};    \
+  }
+COMPLEX(double, , dc3)
+COMPLEX(float, f, sc3)

@@ -7,12 +7,14 @@ int iselfuzz_errno;
 int *__errno_location(void) { return &iselfuzz_errno; }
 
 // To exit is to jump to the end of a function that wraps the caller, which then
-// restores every register that its own caller relies on.
+// restores every register that its own caller relies on. The labels have names,
+// since an MCContext that is used again keeps stale symbols for numbered ones.
 #if defined __aarch64__ && defined __LP64__
 #define ARGUMENTS "x0", "x1", "x2", "x3"
 #define SCRATCH "x4", "x5", "x30"
 #define ENTER                                                                  \
-  "mov x4, sp; adr x5, 1f; stp x4, x5, [x3]; str x29, [x3, 16]; blr x2; 1:"
+  "mov x4, sp; adr x5, .Lleft%=; stp x4, x5, [x3]; str x29, [x3, 16]; blr "    \
+  "x2; .Lleft%=:"
 #define LEAVE "ldp x4, x5, [%0]; ldr x29, [%0, 16]; mov sp, x4; br x5"
 #elif defined __riscv
 #if __riscv_xlen == 64
@@ -23,17 +25,17 @@ int *__errno_location(void) { return &iselfuzz_errno; }
 #define ARGUMENTS "a0", "a1", "a2", "a3"
 #define SCRATCH "t1", "ra"
 #define ENTER                                                                  \
-  "s" WORD " sp, 0(a3); s" WORD " s0, 8(a3); jal t1, 2f; j 1f;"                \
-  "2: s" WORD " t1, 16(a3); jalr a2; 1:"
+  "s" WORD " sp, 0(a3); s" WORD " s0, 8(a3); jal t1, .Lenter%=; j .Lleft%=;"   \
+  ".Lenter%=: s" WORD " t1, 16(a3); jalr a2; .Lleft%=:"
 #define LEAVE                                                                  \
   "l" WORD " t1, 16(%0); l" WORD " sp, 0(%0); l" WORD " s0, 8(%0); jr t1"
 #elif defined __x86_64__ && defined __LP64__
 #define ARGUMENTS "rdi", "rsi", "rdx", "rcx"
 #define SCRATCH "rax", "rbx"
 #define ENTER                                                                  \
-  "mov %%rsp, (%%rcx); mov %%rbp, 8(%%rcx); lea 1f(%%rip), %%rax;"             \
+  "mov %%rsp, (%%rcx); mov %%rbp, 8(%%rcx); lea .Lleft%=(%%rip), %%rax;"       \
   "mov %%rax, 16(%%rcx); mov %%rsp, %%rbx; and $-16, %%rsp; call *%%rdx;"      \
-  "mov %%rbx, %%rsp; 1:"
+  "mov %%rbx, %%rsp; .Lleft%=:"
 #define LEAVE "mov 16(%0), %%rax; mov (%0), %%rsp; mov 8(%0), %%rbp; jmp *%%rax"
 #endif
 
