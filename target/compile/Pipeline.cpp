@@ -487,6 +487,10 @@ static bool canReusePipeline(const TargetSpec &Target) {
   // Only the first object names its ISA, and one without does not link with R6.
   if (Backend == "Mips")
     return !StringRef(Target.machineKey()).contains("r6");
+  // With linker relaxation, which clang asks for, the assembler of RISC-V and
+  // of LoongArch keeps a symbol of the first object, and later writes to it.
+  if (StringRef(Target.Features).contains("+relax"))
+    return false;
   // These keep pointers into the last module that they compiled, or its
   // symbols.
   return !is_contained<StringRef>({"Hexagon", "SPIRV", "WebAssembly"}, Backend);
