@@ -66,10 +66,12 @@ static Expected<ReduceOptions> readOptions() {
 }
 
 static Expected<CheckedCase> worstFailure(Judge &TheJudge) {
-  // Of MIR and its lifted twin, the user would rather have MIR back.
+  // Of MIR and its lifted twin, the user would rather have MIR back. A main
+  // holds all that it calls.
   auto Rank = [](const FailingCase &Checked) {
-    return std::pair(Checked.Seen.verdict(),
-                     Checked.Case.Kind != CaseKind::MIR);
+    return std::tuple(Checked.Seen.verdict(),
+                      Checked.Case.Kind != CaseKind::MIR,
+                      Checked.Function == "main");
   };
   std::optional<CheckedCase> Worst;
   std::string Undefined;

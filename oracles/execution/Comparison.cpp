@@ -135,6 +135,12 @@ static void showAsLines(Miscompile &Found, StringRef Wanted, StringRef Actual) {
   Found.Actual = Show(Actual);
 }
 
+static std::string describeStatus(ArrayRef<uint8_t> Status) {
+  if (Status[0] == 1)
+    return "exit(" + utostr(Status[1]) + ")";
+  return Status[0] ? "abort()" : "a return";
+}
+
 /// Such as "argument 2 + 16", "@g + 4", or failing those the address.
 static std::string describeAddress(const Buffer &Memory, size_t Offset,
                                    const CallInput &Input) {
@@ -193,6 +199,10 @@ Comparison::compare(const CallInput &Input, const RefOutcome &Reference,
       Found = compareMemory(After, Actual, [&](size_t Offset) {
         return formatv("@{0} + {1}", Name, Offset).str();
       });
+      if (Found && Name == libc::StatusName && Actual.size() == 2) {
+        Found->Expected = describeStatus(After.Bytes);
+        Found->Actual = describeStatus(Actual);
+      }
       if (Found && Name == libc::OutputName)
         showAsLines(*Found, toStringRef(After.Bytes), toStringRef(Actual));
       if (Found)

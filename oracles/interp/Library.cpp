@@ -202,7 +202,9 @@ RefValue Machine::compareBytes(const CallBase &Site, Operands Args,
   unsigned Width = Site.getType()->getIntegerBitWidth();
   bool HasSign = Site.getCalledOperand()->getName() != "bcmp";
   Lane Result = Lane::exactly(APInt(Width, Order, /*isSigned=*/true));
-  if (Order && !onlyMeetsZero(Site, !HasSign))
+  // A call that no backend may expand gets the difference, from the runner.
+  if (Order && !(IsHosted && Site.isNoBuiltin()) &&
+      !onlyMeetsZero(Site, !HasSign))
     Result =
         Lane::partly(Result.Bits, APInt::getLowBitsSet(Width, Width - HasSign));
   return {Site.getType(), {Result}};

@@ -49,7 +49,7 @@ static void place(MutableArrayRef<Area> Areas, Type *Ty, const RefValue *Value,
                   const Triple &Machine, const DataLayout &Layout) {
   uint64_t Size = Layout.getTypeStoreSize(Ty);
   Area *Chosen = &Areas[Stack];
-  if (Areas.size() > 1)
+  if (Areas.size() > 1 && !Ty->isX86_FP80Ty())
     if (Area &Registers = Areas[Ty->isIntOrPtrTy() ? Integers : Floats];
         Registers.Next < Registers.End)
       Chosen = &Registers;
@@ -66,6 +66,7 @@ static void place(MutableArrayRef<Area> Areas, Type *Ty, const RefValue *Value,
 
 static bool isPlain(Type *Ty) {
   return Ty && (Ty->isPointerTy() || Ty->isFloatTy() || Ty->isDoubleTy() ||
+                Ty->isFP128Ty() || Ty->isX86_FP80Ty() ||
                 (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64));
 }
 
@@ -87,7 +88,7 @@ bool Machine::layOutVariadic(const CallBase &Site, Operands Args) {
       F.hasStructRetAttr() || !all_of(Top->Extra, [](const RefValue &Arg) {
         return isPlain(Arg.Ty);
       })) {
-    Run.unsupported("a variadic function with structs or long doubles");
+    Run.unsupported("a variadic function that takes a struct or a vector");
     return true;
   }
   SmallVector<Area, 3> Areas = emptyAreas(Target, Width / 8);
@@ -99,7 +100,7 @@ bool Machine::layOutVariadic(const CallBase &Site, Operands Args) {
   // A slot that no argument is in lies past the end, or holds poison.
   Type *Pointer = Args[0].Ty;
   auto Allocate = [&](ArrayRef<Area> Parts, uint64_t Bytes) {
-    Lane Start = allocateOnStack(Bytes, Align(8), Pointer);
+    Lane Start = allocateOnStack(Bytes, Align(2 * Width / 8), Pointer);
     Mem.initialize(Start.Origin.Object, 0,
                    Cells(Bytes, {.Poison = 0xff, .From = Cell::Plain}));
     for (const Area &Part : Parts)

@@ -7,6 +7,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <map>
@@ -60,15 +61,55 @@ static void callConstructors(Function &Main) {
   }
 }
 
+/// The reference knows sin and strcmp only where a call names them.
+static void wrapAddressTaken(Module &M) {
+  for (Function *Known : to_vector(make_pointer_range(M))) {
+    if (!Known->isDeclaration() || !isKnownLibraryFunction(Known->getName()) ||
+        !Known->hasAddressTaken())
+      continue;
+    Function *Wrapper =
+        Function::Create(Known->getFunctionType(), GlobalValue::InternalLinkage,
+                         WrapperPrefix + Known->getName(), M);
+    Wrapper->setAttributes(Known->getAttributes());
+    Known->replaceUsesWithIf(Wrapper, [](const Use &Each) {
+      const auto *Call = dyn_cast<CallBase>(Each.getUser());
+      return !Call || !Call->isCallee(&Each);
+    });
+    IRBuilder<> B(BasicBlock::Create(M.getContext(), "", Wrapper));
+    CallInst *Call = B.CreateCall(
+        Known, to_vector_of<Value *>(make_pointer_range(Wrapper->args())));
+    Call->setAttributes(
+        Known->getAttributes().removeFnAttributes(M.getContext()));
+    if (Call->getType()->isVoidTy())
+      B.CreateRetVoid();
+    else
+      B.CreateRet(Call);
+  }
+}
+
+/// Whether the result of \p Call is known only if it is the library's own. Of
+/// an expanded memcmp that holds for all but the sign.
+static bool needsLibrarysResult(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || !Callee->isDeclaration() || Callee->isTargetIntrinsic())
+    return false;
+  if (Callee->getName() != "strcmp" && Callee->getName() != "memcmp")
+    return isLoneCall(Call);
+  return !all_of(Call.users(), [](const User *Each) {
+    return isa<ICmpInst>(Each) &&
+           PatternMatch::match(Each->getOperand(1), PatternMatch::m_Zero());
+  });
+}
+
 void host(Module &M) {
   markHosted(M);
   dropDeadOnReturn(M);
   defineLibraryVariables(M);
+  wrapAddressTaken(M);
   if (Function *Main = M.getFunction("main"); Main && !Main->isDeclaration())
     callConstructors(*Main);
   for (CallBase *Call : callsIn(M))
-    if (!Call->isInlineAsm() && isLoneCall(*Call) &&
-        !Call->getCalledFunction()->isTargetIntrinsic())
+    if (needsLibrarysResult(*Call))
       Call->addFnAttr(Attribute::NoBuiltin);
 }
 

@@ -8,6 +8,9 @@
 
 namespace iselfuzz {
 
+/// Starts the name of a function that host adds.
+inline constexpr StringLiteral WrapperPrefix = "iselfuzz_";
+
 /// Marks \p M as hosted, defines the C library's variables, has main run the
 /// constructors, and keeps calls of libm from being folded.
 void host(Module &M);

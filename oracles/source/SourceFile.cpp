@@ -189,6 +189,9 @@ Expected<SourceFile> SourceFile::compile(StringRef Path,
   if (Error Failure = IR.functions(Target, /*OwnProcessor=*/true, Compile.Host)
                           .moveInto(File.Functions))
     return Failure;
+  erase_if(File.Functions, [](const FunctionCase &Each) {
+    return Each.Name.starts_with(WrapperPrefix);
+  });
   for (FunctionCase &Each : File.Functions)
     if (Each.TooLarge.empty())
       if (Error Failure = provideCallbacks(Each))

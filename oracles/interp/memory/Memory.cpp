@@ -10,7 +10,7 @@ namespace iselfuzz::interp {
 Memory::Memory(const Module &M, const CallInput &Input,
                const TargetSemantics &Semantics,
                const InterpreterOptions &Options, RunState &Run, bool IsHosted)
-    : Promised(Run), M(M), Layout(M.getDataLayout()), Input(Input),
+    : Promised(Run, IsHosted), M(M), Layout(M.getDataLayout()), Input(Input),
       Semantics(Semantics), Options(Options), Run(Run), IsHosted(IsHosted),
       Objects(NullObject + 1) {}
 

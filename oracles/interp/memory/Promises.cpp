@@ -4,7 +4,7 @@
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 namespace iselfuzz::interp {
 
@@ -189,6 +189,18 @@ void Promises::checkInvariance(const Access &Made) {
     mayBreak("an invariant load");
 }
 
+/// Whether \p I loads several members of each struct at once. The vectoriser
+/// tags it for the members that it uses, though it covers the others too.
+static bool isInterleavedLoad(const Instruction &I) {
+  return I.getType()->isVectorTy() && !I.use_empty() &&
+         all_of(I.users(), [](const User *Each) {
+           const auto *Call = dyn_cast<IntrinsicInst>(Each);
+           return isa<ShuffleVectorInst>(Each) ||
+                  (Call && Call->getCalledFunction()->getName().contains(
+                               ".deinterleave"));
+         });
+}
+
 void Promises::check(const Access &Made) {
   for (uint32_t Via = Made.Where.Via; Via && Run.spend(1);
        Via = Parameters[Via - 1].Outer)
@@ -207,8 +219,9 @@ void Promises::check(const Access &Made) {
       Made.By->hasMetadata("noalias.addrspace"))
     mayBreak("!noalias.addrspace");
   checkInvariance(Made);
-  if (Made.By && !Tags.admit(Made.By->getAAMetadata(), Made.IsWrite, Made.Where,
-                             Made.Size))
+  if (Made.By && !(IsHosted && isInterleavedLoad(*Made.By)) &&
+      !Tags.admit(Made.By->getAAMetadata(), Made.IsWrite, Made.Where,
+                  Made.Size))
     mayBreak("!tbaa or !noalias");
 }
 

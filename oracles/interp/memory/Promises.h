@@ -30,7 +30,8 @@ struct Access {
 
 class Promises {
 public:
-  explicit Promises(RunState &Run) : Tags(Run), Run(Run) {}
+  Promises(RunState &Run, bool IsHosted)
+      : Tags(Run), Run(Run), IsHosted(IsHosted) {}
 
   /// The stack objects of one call have consecutive numbers, from these on.
   struct Frames {
@@ -87,6 +88,7 @@ private:
   void mayBreak(StringRef Promise);
 
   RunState &Run;
+  const bool IsHosted;
   /// Provenance::Via is an index into this, plus one.
   std::vector<Parameter> Parameters;
   SmallVector<Call, 4> Calls;

@@ -217,6 +217,17 @@ static uint64_t take_integer(va_list *list, int longs, int is_signed) {
   return is_signed ? (uint64_t)((int64_t)high >> unused) : high >> unused;
 }
 
+static double take_real(va_list *list, int is_long) {
+#if defined __LP64__ && (__LDBL_MANT_DIG__ == 64 || __LDBL_MANT_DIG__ == 113)
+  if (is_long)
+    return va_arg(*list, long double);
+#elif __LDBL_MANT_DIG__ != 53
+  if (is_long)
+    __builtin_trap();
+#endif
+  return va_arg(*list, double);
+}
+
 static void convert(struct sink *to, const char **format, va_list *list) {
   struct field field = {0};
   take_flags(&field, format, list);
@@ -225,6 +236,8 @@ static void convert(struct sink *to, const char **format, va_list *list) {
        (c = **format) == 'h' || c == 'l' || c == 'z' || c == 't' || c == 'j';
        ++*format)
     longs += c == 'h' ? -1 : c == 'j' ? 2 : 1;
+  int is_long_double = **format == 'L';
+  *format += is_long_double;
   char kind = field.kind = **format;
   *format += kind != 0;
   if (kind == 'd' || kind == 'i' || kind == 'u' || kind == 'o' ||
@@ -232,7 +245,7 @@ static void convert(struct sink *to, const char **format, va_list *list) {
     put_integer(to, &field,
                 take_integer(list, longs, kind == 'd' || kind == 'i'));
   } else if (WITHIN(tolower(kind), 'e', 'g') || tolower(kind) == 'a') {
-    put_real(to, &field, va_arg(*list, double));
+    put_real(to, &field, take_real(list, is_long_double));
   } else if (kind == 's') {
     const char *text = va_arg(*list, const char *);
     size_t most = field.precision < 0 ? SIZE_MAX : field.precision;

@@ -1,7 +1,7 @@
 // How a program ends, and what it can learn of its surroundings.
 
-/// 0 unless the program has exited or aborted.
-uint32_t iselfuzz_status;
+/// 1 and the status after exit, 2 after abort, and else zeros.
+uint8_t iselfuzz_status[2];
 int iselfuzz_errno;
 
 int *__errno_location(void) { return &iselfuzz_errno; }
@@ -69,22 +69,22 @@ PRIMITIVE _Noreturn void iselfuzz_leave(void) {
 }
 
 _Noreturn void exit(int status) {
-  iselfuzz_status = 0x100 | (status & 0xff);
+  iselfuzz_status[0] = 1;
+  iselfuzz_status[1] = status;
   iselfuzz_leave();
 }
 ALIAS(_exit, exit);
 ALIAS(_Exit, exit);
 
 _Noreturn void abort(void) {
-  iselfuzz_status = 0x200;
+  iselfuzz_status[0] = 2;
   iselfuzz_leave();
 }
 ALIAS(_ZSt9terminatev, abort);
 
 _Noreturn void __assert_fail(const char *test, const char *file, unsigned line,
                              const char *function) {
-  iselfuzz_status = 0x300 | line << 16;
-  iselfuzz_leave();
+  abort();
 }
 
 // Nothing is run at exit.
