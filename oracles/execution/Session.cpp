@@ -92,7 +92,8 @@ Expected<Judgement> Session::runSome(ArrayRef<size_t> Indices,
   }
   // Few of a whole program's steps are slow ones.
   if (isHosted(*Callee.getParent()))
-    Steps = std::min<uint64_t>(Steps, 5'000) + Steps / 500;
+    Steps = std::min<uint64_t>(Steps, 5'000) +
+            Steps / 200 * std::max(First.VScale, 1U);
   // An emulator is slow to map the large stack.
   auto Results = Machine->run(
       Symbols->lookup(entryFor(Trials.Expected[Indices[0]])), Requests,

@@ -99,6 +99,10 @@ RefOutcome InputBuilder::run(InterpreterOptions Options) {
   Effort += Outcome.Steps;
   for (const Region &Each : Regions)
     Effort += Each.Held.size() / 256;
+  // Each trial keeps a copy of a program's arrays.
+  if (isHosted(*Space.F.getParent()))
+    for (const RefBytes &Global : make_second_range(Outcome.Globals))
+      Effort += Global.Bytes.size() / 64;
   return Outcome;
 }
 

@@ -204,7 +204,7 @@ void Machine::setBytes(const CallBase &Site, Operands Args) {
   // The library's memset takes an int.
   RefValue Byte{Type::getInt8Ty(Site.getContext()),
                 {Mem.resize(Args[1].Lanes[0], 8)}};
-  if (Size > Memory::MaxAccessSize)
+  if (Size > Mem.maxAccessSize())
     Run.inconclusive("size limit: an access of " + Twine(Size) + " bytes");
   else if (Size != 0)
     Mem.write(Cells(Size, encode(Byte, Layout)[0]), Args[0].Lanes[0],

@@ -161,7 +161,7 @@ Provenance Memory::admit(const Lane &Pointer, const Request &Wanted) {
     Run.undefined("write to a constant");
   else if (Wanted.IsWrite && !Target.IsAlive)
     Run.undefined("write to an object outside its lifetime");
-  else if (Wanted.Size > MaxAccessSize)
+  else if (Wanted.Size > maxAccessSize())
     Run.inconclusive("size limit: an access of " + Twine(Wanted.Size) +
                      " bytes");
   checkSpace(Target, Wanted);

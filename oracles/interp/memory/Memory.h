@@ -49,7 +49,7 @@ class Memory {
 public:
   /// Only the stack and the heap may hold a larger one.
   static constexpr uint64_t MaxObjectSize = 4 << 20;
-  static constexpr uint64_t MaxAccessSize = 1 << 20;
+  uint64_t maxAccessSize() const { return IsHosted ? MaxObjectSize : 1 << 20; }
 
   Memory(const Module &M, const CallInput &Input,
          const TargetSemantics &Semantics, const InterpreterOptions &Options,

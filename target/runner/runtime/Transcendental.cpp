@@ -66,12 +66,19 @@ static double angle(double Y, double X) {
   return X < 0 ? Principal + (Y < 0 ? -Pi : Pi) : Principal;
 }
 
+/// Programs count on (int)pow(10, 2) and (int)log2(8) being exact.
+static double snapped(double X) {
+  double Whole = mode::df::out(
+      roundToIntegral(DoubleFormat, bitsOf(X), Rounding::NearestEven));
+  return __builtin_fabs(X - Whole) < __builtin_fabs(X) * 1e-14 ? Whole : X;
+}
+
 static double power(double X, double Y) {
   if (X == 1 || Y == 0)
     return 1;
   if (X < 0 && remainderOf(Y, 1) == 0)
     return remainderOf(Y, 2) == 0 ? power(-X, Y) : -power(-X, Y);
-  return exponential(Y * logarithm(X));
+  return snapped(exponential(Y * logarithm(X)));
 }
 
 #define WIDEN(M, A)                                                            \
@@ -89,11 +96,11 @@ static double power(double X, double Y) {
 
 #define LIBM(M, Suffix)                                                        \
   UNARY(exp##Suffix, M, exponential(X))                                        \
-  UNARY(exp2##Suffix, M, exponential(X *Ln2))                                  \
-  UNARY(exp10##Suffix, M, exponential(X *Ln10))                                \
+  UNARY(exp2##Suffix, M, snapped(exponential(X *Ln2)))                         \
+  UNARY(exp10##Suffix, M, snapped(exponential(X *Ln10)))                       \
   UNARY(log##Suffix, M, logarithm(X))                                          \
-  UNARY(log2##Suffix, M, logarithm(X) / Ln2)                                   \
-  UNARY(log10##Suffix, M, logarithm(X) / Ln10)                                 \
+  UNARY(log2##Suffix, M, snapped(logarithm(X) / Ln2))                          \
+  UNARY(log10##Suffix, M, snapped(logarithm(X) / Ln10))                        \
   UNARY(sin##Suffix, M, wave(X, true))                                         \
   UNARY(cos##Suffix, M, wave(X, false))                                        \
   UNARY(tan##Suffix, M, wave(X, true) / wave(X, false))                        \
