@@ -171,7 +171,9 @@ APInt InputBuilder::drawPointer(PointerType *Ty, const Demands &Asked) {
                                                              : Stray;
   }
   bool MayAlias = Asked.MayAlias && !Space.Hints.ForbidsAliasing;
-  if (IsBold && MayAlias && !Asked.IsLoaded && Rng.chance(0.2))
+  if (MayAlias &&
+      (Values.length() ? Rng.chance(0.1)
+                       : IsBold && !Asked.IsLoaded && Rng.chance(0.2)))
     if (std::optional<uint64_t> Address = drawAlias(Ty, Asked, PointerIndex))
       return PointerTo(*Address);
 

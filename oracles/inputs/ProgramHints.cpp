@@ -1,8 +1,11 @@
 #include "oracles/inputs/ProgramHints.h"
 
+#include "oracles/interp/Hosted.h"
+
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
 
 namespace iselfuzz {
@@ -131,6 +134,11 @@ ProgramHints collectHints(const Function &F) {
         if (const Function *Callee = Call->getCalledFunction())
           Reached.insert(Callee);
     }
+  // Only pointers that overlap reach the scalar twin of a vectorised loop. The
+  // reference checks clang's tags, except across an inlined call with restrict.
+  if (isHosted(*F.getParent()))
+    Hints.ForbidsAliasing =
+        F.getParent()->getFunction("llvm.experimental.noalias.scope.decl");
   return Hints;
 }
 

@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/Hashing.h"
 #include "llvm/IR/Function.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <map>
 #include <unordered_set>
@@ -105,7 +106,6 @@ public:
   }
 
   TrialSet find(unsigned Count) {
-    bool IsHosted = isHosted(*Space.F.getParent());
     if (IsHosted && Space.F.arg_empty())
       Space.MaxSteps = MostSteps = stepsForKnownInput(Space.F);
     unsigned Workloads = IsHosted ? std::min(Count / 4, 48U) : 0;
@@ -114,6 +114,9 @@ public:
       attempt(Attempt);
     if (IsHosted && !HasNoInputs)
       addWorkloads(Count, Workloads / 2);
+    for (const BasicBlock *Block : LeadToUndefined)
+      if (Found.Dropped.Blocks.lookup(Block) == "step limit")
+        Found.Dropped.Blocks.erase(Block);
     if (Found.empty() && Vacuous) {
       Found.TellsNothing = Vacuous->Reference.HasGivenUp;
       Found.add(std::move(*Vacuous));
@@ -201,13 +204,7 @@ private:
     // A declared global must stay where it is.
     if (Space.Globals.empty())
       Space.Reach = std::max<int64_t>(Space.Reach, 256 << 10);
-    SmallPtrSet<const BasicBlock *, 32> Reached;
-    for (const RefOutcome &Each : Found.Expected)
-      Reached.insert(Each.Blocks.begin(), Each.Blocks.end());
-    auto IsNew = [&](const BasicBlock *Block) {
-      return Block->getModule() == Space.F.getParent() &&
-             !Reached.contains(Block);
-    };
+    auto IsNew = [&](const BasicBlock *Block) { return isUnreached(Block); };
     auto LacksBlocks = [&] {
       return Found.empty() ||
              any_of(make_first_range(Found.Dropped.Blocks), IsNew);
@@ -237,7 +234,6 @@ private:
       if (Tried.Share == 0 || (!Wanted && none_of(Outcome.Blocks, IsNew)))
         continue;
       Wanted -= Wanted > 0;
-      Reached.insert(Outcome.Blocks.begin(), Outcome.Blocks.end());
       keep(std::move(Tried));
     }
   }
@@ -247,6 +243,9 @@ private:
     if (!Seen.insert(fingerprint(Good.Made.Input)).second)
       return;
     RunsAtLastFind = Runs;
+    if (IsHosted)
+      Reached.insert(Good.Made.Reference.Blocks.begin(),
+                     Good.Made.Reference.Blocks.end());
     // A run that takes far longer than any good one is unlikely to end.
     LongestRun = std::max(LongestRun, Good.Made.Reference.Steps);
     Space.MaxSteps = std::min(
@@ -273,11 +272,37 @@ private:
       Result = explore(Values, InputBuilder::Buffers::Largest);
       LargeRunsLeft = Result.Share > 0 ? 16 : LargeRunsLeft - 1;
     }
+    if (IsHosted && ranOutOfSteps(Outcome))
+      followToEnd(Values, Result);
     if (Outcome.End != RefOutcome::Kind::Returned)
       noteFailure(Outcome);
     else if (Result.Share == 0 && !Vacuous)
       Vacuous = Result.Made;
     return Result;
+  }
+
+  /// A made-up length is often so large that the run would go out of bounds. If
+  /// \p Unfinished is the first to enter some block, finds out whether it does:
+  /// it is then no loss that the reference leaves such runs.
+  void followToEnd(const ValueSource &Values, Candidate &Unfinished) {
+    const RefOutcome &Outcome = Unfinished.Made.Reference;
+    if (HasNoInputs || none_of(Outcome.Blocks, [&](const BasicBlock *Block) {
+          return isUnreached(Block) && !Followed.contains(Block);
+        }))
+      return;
+    Followed.insert(Outcome.Blocks.begin(), Outcome.Blocks.end());
+    SaveAndRestore Longer(
+        Space.MaxSteps,
+        std::max(Space.MaxSteps, stepsForKnownInput(Space.F) / 5));
+    SaveAndRestore Uncounted(Effort);
+    Unfinished = explore(Values, InputBuilder::Buffers::Largest);
+    if (Outcome.End == RefOutcome::Kind::UndefinedBehavior)
+      LeadToUndefined.insert(Outcome.Blocks.begin(), Outcome.Blocks.end());
+  }
+
+  bool isUnreached(const BasicBlock *Block) const {
+    return Block->getModule() == Space.F.getParent() &&
+           !Reached.contains(Block);
   }
 
   void noteFailure(const RefOutcome &Outcome) {
@@ -293,6 +318,10 @@ private:
   InputSpace Space;
   uint64_t Seed;
   uint64_t MostSteps;
+  const bool IsHosted = isHosted(*Space.F.getParent());
+  /// For a hosted function: the blocks of the trials, of the runs that
+  /// followToEnd took up, and of those among them that were undefined.
+  SmallPtrSet<const BasicBlock *, 16> Reached, Followed, LeadToUndefined;
 
   TrialSet Found;
   std::unordered_set<size_t> Seen;

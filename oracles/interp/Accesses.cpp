@@ -271,6 +271,7 @@ RefValue Machine::accessLanes(const CallBase &Site, RefValue Data,
       return {};
     if (Mask.Lanes[Index].Bits.isZero())
       continue;
+    Mem.Promised.CurrentLane = Index;
     Lane Pointer = IsScattered
                        ? Pointers.Lanes[Index]
                        : Mem.advance(Pointers.Lanes[0],

@@ -94,12 +94,26 @@ static bool surelyVaries(const Value &V, unsigned Depth = 0) {
          });
 }
 
-/// Nothing in LLVM's IR folds a nobuiltin call, and no selector folds one of a
-/// function. GlobalISel computes a logarithm to the base 2.
+/// Whether \p V comes from memory, a parameter or a loop, and so is no constant
+/// to a selector.
+static bool isComputedLate(const Value *V, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 6;
+  const auto *I = dyn_cast<Instruction>(V);
+  if (!I || Depth == MaxDepth)
+    return isa<Argument>(V);
+  if (isa<PHINode>(I))
+    return !all_of(I->operand_values(), IsaPred<Constant>);
+  return isa<LoadInst>(I) ||
+         any_of(I->operand_values(), [&](const Value *Each) {
+           return isComputedLate(Each, Depth + 1);
+         });
+}
+
+/// Nothing in LLVM's IR folds a nobuiltin call. A selector may fold one of an
+/// intrinsic, as GlobalISel does with log2.
 static bool mayBeFolded(const CallBase &Site) {
   if (Site.isNoBuiltin() &&
-      (!isa<IntrinsicInst>(Site) || (Site.getIntrinsicID() != Intrinsic::log2 &&
-                                     !all_of(Site.args(), IsaPred<Constant>))))
+      (!isa<IntrinsicInst>(Site) || isComputedLate(&Site)))
     return false;
   return none_of(Site.args(),
                  [](const Use &Operand) { return surelyVaries(*Operand); });

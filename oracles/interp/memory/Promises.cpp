@@ -2,6 +2,7 @@
 
 #include "support/compat/IR.h"
 
+#include "llvm/ADT/SmallBitVector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -189,16 +190,50 @@ void Promises::checkInvariance(const Access &Made) {
     mayBreak("an invariant load");
 }
 
-/// Whether \p I loads several members of each struct at once. The vectoriser
-/// tags it for the members that it uses, though it covers the others too.
-static bool isInterleavedLoad(const Instruction &I) {
-  return I.getType()->isVectorTy() && !I.use_empty() &&
-         all_of(I.users(), [](const User *Each) {
-           const auto *Call = dyn_cast<IntrinsicInst>(Each);
-           return isa<ShuffleVectorInst>(Each) ||
-                  (Call && Call->getCalledFunction()->getName().contains(
-                               ".deinterleave"));
-         });
+/// The lanes of the load \p I that its users read. Empty if that may be all.
+static SmallBitVector usedLanes(const Instruction &I, unsigned Count) {
+  SmallBitVector Used(Count);
+  for (const User *Each : I.users()) {
+    if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(Each);
+        Shuffle && Shuffle->getOperand(1) != &I) {
+      for (unsigned Index : Shuffle->getShuffleMask())
+        if (Index < Count)
+          Used.set(Index);
+      continue;
+    }
+    const auto *Call = dyn_cast<IntrinsicInst>(Each);
+    if (!Call ||
+        !Call->getCalledFunction()->getName().contains(".deinterleave") ||
+        !all_of(Call->users(), IsaPred<ExtractValueInst>))
+      return {};
+    for (const User *Member : Call->users())
+      for (unsigned Index = cast<ExtractValueInst>(Member)->getIndices()[0];
+           Index < Count; Index += Call->getType()->getStructNumElements())
+        Used.set(Index);
+  }
+  return Used;
+}
+
+bool Promises::keepsTags(const Access &Made) {
+  AAMDNodes Given = Made.By->getAAMetadata();
+  // The vectoriser loads whole structs, with the tag of the members that it
+  // uses.
+  SmallBitVector Used;
+  uint64_t Size = Made.By->getType()->getScalarSizeInBits() / 8;
+  if (IsHosted && Given && Size && Made.By->getType()->isVectorTy()) {
+    if (isa<LoadInst>(Made.By))
+      Used = usedLanes(*Made.By, Made.Size / Size);
+    else if (SmallBitVector Some = usedLanes(*Made.By, CurrentLane + 1);
+             !Some.empty() && !Some[CurrentLane])
+      return true;
+  }
+  if (Used.empty())
+    return Tags.admit(Given, Made.IsWrite, Made.Where, Made.Size);
+  return all_of(Used.set_bits(), [&](unsigned Index) {
+    Provenance Where = Made.Where;
+    Where.Offset += static_cast<int64_t>(Index * Size);
+    return Tags.admit(Given, Made.IsWrite, Where, Size);
+  });
 }
 
 void Promises::check(const Access &Made) {
@@ -219,9 +254,7 @@ void Promises::check(const Access &Made) {
       Made.By->hasMetadata("noalias.addrspace"))
     mayBreak("!noalias.addrspace");
   checkInvariance(Made);
-  if (Made.By && !(IsHosted && isInterleavedLoad(*Made.By)) &&
-      !Tags.admit(Made.By->getAAMetadata(), Made.IsWrite, Made.Where,
-                  Made.Size))
+  if (Made.By && !keepsTags(Made))
     mayBreak("!tbaa or !noalias");
 }
 

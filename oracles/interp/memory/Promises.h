@@ -49,6 +49,8 @@ public:
   void check(const Access &Made);
 
   TagHistory Tags;
+  /// The lane that a masked access is at.
+  unsigned CurrentLane = 0;
 
 private:
   struct Parameter {
@@ -85,6 +87,7 @@ private:
   void checkInitializes(Unwritten &Owed, const Access &Made);
   void checkNoAlias(Parameter &Promised, bool Through, const Access &Made);
   void checkInvariance(const Access &Made);
+  bool keepsTags(const Access &Made);
   void mayBreak(StringRef Promise);
 
   RunState &Run;
