@@ -6,6 +6,7 @@
 #include "target/ir/IRText.h"
 #include "target/source/Clang.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/TargetParser/Triple.h"

@@ -6,7 +6,7 @@
 #include "oracles/interp/Hosted.h"
 
 #include "llvm/ADT/Hashing.h"
-#include "llvm/IR/Function.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <map>

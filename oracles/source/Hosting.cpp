@@ -4,6 +4,7 @@
 #include "oracles/interp/Hosted.h"
 #include "oracles/interp/Surroundings.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -3,6 +3,7 @@
 #include "support/compat/IR.h"
 
 #include "llvm/ADT/SmallBitVector.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -190,26 +191,48 @@ void Promises::checkInvariance(const Access &Made) {
     mayBreak("an invariant load");
 }
 
-/// The lanes of the load \p I that its users read. Empty if that may be all.
-static SmallBitVector usedLanes(const Instruction &I, unsigned Count) {
+static bool worksLaneByLane(const User &Each) {
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&Each))
+    return isTriviallyVectorizable(Call->getIntrinsicID());
+  return isa<UnaryOperator, BinaryOperator, CmpInst, SelectInst, CastInst>(
+             Each) &&
+         !isa<BitCastInst>(Each);
+}
+
+/// Which of the first \p Count lanes of \p Vector are of any use. Empty if that
+/// may be all.
+static SmallBitVector usedLanes(const Value &Vector, unsigned Count,
+                                unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 4;
   SmallBitVector Used(Count);
-  for (const User *Each : I.users()) {
+  for (const User *Each : Vector.users()) {
+    const auto *Call = dyn_cast<IntrinsicInst>(Each);
     if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(Each);
-        Shuffle && Shuffle->getOperand(1) != &I) {
+        Shuffle && Shuffle->getOperand(1) != &Vector) {
       for (unsigned Index : Shuffle->getShuffleMask())
         if (Index < Count)
           Used.set(Index);
-      continue;
-    }
-    const auto *Call = dyn_cast<IntrinsicInst>(Each);
-    if (!Call ||
-        !Call->getCalledFunction()->getName().contains(".deinterleave") ||
-        !all_of(Call->users(), IsaPred<ExtractValueInst>))
-      return {};
-    for (const User *Member : Call->users())
-      for (unsigned Index = cast<ExtractValueInst>(Member)->getIndices()[0];
-           Index < Count; Index += Call->getType()->getStructNumElements())
+    } else if (Call &&
+               Call->getCalledFunction()->getName().contains(".deinterleave") &&
+               all_of(Call->users(), IsaPred<ExtractValueInst>)) {
+      for (const User *Member : Call->users())
+        for (unsigned Index = cast<ExtractValueInst>(Member)->getIndices()[0];
+             Index < Count; Index += Call->getType()->getStructNumElements())
+          Used.set(Index);
+    } else if (isa<ExtractElementInst>(Each) &&
+               isa<ConstantInt>(Each->getOperand(1))) {
+      uint64_t Index =
+          cast<ConstantInt>(Each->getOperand(1))->getLimitedValue();
+      if (Index < Count)
         Used.set(Index);
+    } else {
+      SmallBitVector Later;
+      if (Depth < MaxDepth && worksLaneByLane(*Each))
+        Later = usedLanes(*Each, Count, Depth + 1);
+      if (Later.empty())
+        return {};
+      Used |= Later;
+    }
   }
   return Used;
 }

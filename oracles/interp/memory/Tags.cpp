@@ -1,5 +1,6 @@
 #include "oracles/interp/memory/Tags.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/IR/Constants.h"
 
 namespace iselfuzz::interp {
