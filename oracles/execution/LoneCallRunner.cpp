@@ -126,7 +126,8 @@ LoneCallRunner::ForModule::ask(const CallBase &Site, unsigned VScale,
       run(Site, Name, VScale, Asked, Questions);
   if (Answers) {
     constexpr size_t MaxRecent = 1 << 18, CostOfOthers = MaxRecent / 64;
-    if ((RecentCost += IsLibm ? 1 : CostOfOthers) > MaxRecent) {
+    RecentCost += IsLibm ? 1 : CostOfOthers;
+    if (RecentCost > MaxRecent) {
       Recent.clear();
       RecentCost = 0;
     }
