@@ -43,6 +43,8 @@ struct IRKnobs {
   /// If set, a native vector has any size from the first to the second, in
   /// bits. Otherwise most have 64 or 128.
   std::optional<std::pair<unsigned, unsigned>> VectorBits;
+  /// Each vector has one lane.
+  bool HasSingleLanes = false;
   /// A vector is scalable.
   double Scalable = 0;
   /// A type is kept though it makes its operation slow to compile.

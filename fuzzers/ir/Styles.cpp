@@ -92,6 +92,13 @@ static void vectors(IRKnobs &Knobs, Random &Rng) {
   Knobs.ConstantOperand = 0.18;
 }
 
+/// The type legalizer has a way of its own for each operation on these.
+static void singleLanes(IRKnobs &Knobs, Random &Rng) {
+  dense(Knobs, Rng);
+  Knobs.Vector = 1;
+  Knobs.HasSingleLanes = true;
+}
+
 static void scalable(IRKnobs &Knobs, Random &Rng) {
   Knobs.NativeProgram = 0.9;
   Knobs.Tiny = 0.65;
@@ -141,6 +148,7 @@ static constexpr IRStyle Styles[] = {
     // Few of these get through GlobalISel, and SelectionDAG needs them all.
     {"long vectors", 4, vectors<128, 512>, /*IsSteered=*/false},
     {"vectors of any size", 2, vectors<16, 1024>, /*IsSteered=*/false},
+    {"single lanes", 3, singleLanes},
     {"scalable vectors", 90, scalable, /*IsSteered=*/false, hasScalableVectors},
     {"predicated vectors", 1, predicated, /*IsSteered=*/false, isHosted},
     {"constrained floats", 3, constrained, /*IsSteered=*/false, isHosted},

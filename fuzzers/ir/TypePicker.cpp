@@ -122,6 +122,8 @@ Type *TypePicker::pickScalar(const TypeSet &Set, bool IsLane) {
 }
 
 unsigned TypePicker::pickLaneCount(unsigned LaneWidth) {
+  if (Knobs.HasSingleLanes)
+    return 1;
   if (goesOdd())
     return Rng.pick({1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 7, 8, 9, 12, 16, 17});
   unsigned Register =

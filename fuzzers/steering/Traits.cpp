@@ -89,8 +89,11 @@ std::vector<std::string> traitsOf(const Module &M, StringRef FeatureSet) {
     LLT Other = lowLevelType(Second, M.getDataLayout());
     if (!Main.isValid())
       std::swap(Main, Other);
+    // An LLT takes a single lane for a scalar, but SelectionDAG does not.
+    auto *Vector = dyn_cast<FixedVectorType>(First);
+    StringRef Lead = Vector && Vector->getNumElements() == 1 ? "single." : "";
     Traits.push_back(Main.isValid()
-                         ? traitOf(FeatureSet, Operation, Main, Other)
+                         ? traitOf(FeatureSet, (Lead + Operation).str(), Main, Other)
                          : makeTrait(FeatureSet, Operation, {}));
   };
   for (const Function &F : M) {
