@@ -120,11 +120,16 @@ static BaselineResult weigh(const FailingCase &Failing, const Judgement &Old,
   // What only the check between the passes sees, an llc does not show.
   bool ShowsInRun =
       Failing.Seen.Executed > 0 && Wrong->Shows != Symptom::WrongAccess;
-  if (Old.miscompile() || (ShowsInRun && Old.agreement()))
+  bool RanRight = ShowsInRun && Old.agreement();
+  // The same code may be right under one version's LangRef and not another's.
+  if (Old.miscompile() || (RanRight && TheJudge.Compile.Tools.Major ==
+                                           TheJudge.Baseline->Compile.Tools.Major))
     return {.Result = Old.verdict()};
   if (CodeChange Change = compareWithBaseline(Failing, TheJudge);
       Change.HasCode && !Change.Differs)
     return {.Result = Verdict::Miscompile, .Note = "its code is the same"};
+  if (RanRight)
+    return {.Result = Verdict::Pass};
   return {.Result = Verdict::Compiled,
           .Note = "its code differs, and cannot be checked for this fault"};
 }

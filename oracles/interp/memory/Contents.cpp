@@ -169,7 +169,8 @@ Cells encode(const RefValue &Value, const DataLayout &Layout,
   forEachPiece(Value.Ty, 0, Layout, [&](const Piece &Stored) {
     Packed Whole(8 * Stored.bytes(), Layout);
     Whole.setLanes(Left.take_front(Stored.Count));
-    if (!Stored.hasZeroPadding(Padding) || Left.front().Poison)
+    // The LangRef lets a store of undef do nothing at all.
+    if (!Stored.hasZeroPadding(Padding) || Left.front().Unspecified.isAllOnes())
       Whole.Unspecified.setBitsFrom(Stored.bits());
     auto Own = MutableArrayRef(Bytes).slice(Stored.Offset, Stored.bytes());
     Whole.getBytes(Own, noteFor(Stored, Left.front()));
