@@ -49,8 +49,16 @@ std::vector<std::string> ReachedSet::targets() const {
   return Names;
 }
 
-/// Stands for all that the numbering of \p Target's features depends on.
-static std::string numberingOf(StringRef Target) {
+void ReachedSet::add(const ReachedSet &More) {
+  for (const auto &[Target, Features] : More.ByTarget)
+    add(Target, Coverage(Features.begin(), Features.end()));
+}
+
+unsigned worthOfFeature(Feature Reached) {
+  return Worth[to_underlying(kindOf(Reached))];
+}
+
+std::string numberingOf(StringRef Target) {
   if (!Target.empty())
     return Toolchain::linked().Version + Toolchain::linked().Revision;
   sys::fs::file_status Program;
@@ -63,7 +71,8 @@ static std::string numberingOf(StringRef Target) {
 std::string ReachedSet::encode() const {
   std::string Encoded;
   for (const auto &[Target, Features] : ByTarget) {
-    const Coverage Listed(Features.begin(), Features.end());
+    Coverage Listed(Features.begin(), Features.end());
+    sort(Listed);
     size_t Bytes = Listed.size() * sizeof(Feature);
     Encoded += formatv("{0} {1} {2}\n", numberingOf(Target), Bytes, Target);
     Encoded.append(reinterpret_cast<const char *>(Listed.data()), Bytes);

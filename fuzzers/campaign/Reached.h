@@ -14,11 +14,19 @@ namespace iselfuzz {
 /// Where in a campaign's folder the set is kept.
 inline constexpr StringLiteral ReachedFile = "guidance/reached";
 
+/// How much a program gains by being the first to reach \p Reached.
+unsigned worthOfFeature(Feature Reached);
+
+/// Stands for all that the numbering of \p Target's features depends on. Blocks
+/// are those of the target "".
+std::string numberingOf(StringRef Target);
+
 class ReachedSet {
 public:
   /// Adds what a compile for \p Target reached. Returns how much that was
   /// worth: 0 if nothing was new.
   unsigned add(StringRef Target, const Coverage &Reached);
+  void add(const ReachedSet &More);
 
   /// By FeatureKindNames, over all targets.
   std::map<std::string, uint64_t> counts() const;
