@@ -3,6 +3,7 @@
 #include "target/ir/TypeNames.h"
 #include "triage/signature/Cause.h"
 #include "triage/store/Join.h"
+#include "triage/store/Sightings.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -30,14 +31,48 @@ Ledger::Ledger(const CampaignFolder &Folder, std::vector<Finding> Stored,
   }
 }
 
+void Ledger::setOwner(const std::string &Name, const std::string &Id) {
+  IdByName[Name] = Id;
+  NamesById[Id].insert(Name);
+}
+
+void Ledger::uncount(const std::string &Id) {
+  auto Old = Counted.find(Id);
+  if (Old == Counted.end())
+    return;
+  if (--Census[Old->second] == 0)
+    Census.erase(Old->second);
+  Counted.erase(Old);
+}
+
+void Ledger::recount(const Finding &Known) {
+  uncount(Known.Id);
+  if (!Known.isFixed())
+    ++Census[Counted[Known.Id] = Known.verdict()];
+}
+
+SmallVector<Finding *> Ledger::failingVariantsOf(const Signature &Name) {
+  Signature Plain = Name.withoutVariant();
+  SmallVector<Finding *> Variants;
+  for (const std::string &Id : IdsBySignature[Plain.str()])
+    if (auto Known = ById.find(Id);
+        Known != ById.end() && !Known->second.isFixed() &&
+        Known->second.Name.withoutVariant() == Plain)
+      Variants.push_back(&Known->second);
+  return Variants;
+}
+
 void Ledger::index(const Finding &Known) {
-  IdByName[Known.Name.str()] = Known.Id;
+  recount(Known);
+  IdsBySignature[Known.Name.withoutVariant().str()].insert(Known.Id);
+  setOwner(Known.Name.str(), Known.Id);
   for (const Signature &Name : Known.names()) {
     // The linked LLVM tells a cause, which no such name may stand for.
     if (Name.describesProgram() && !Known.Name.describesProgram() &&
         Tools.isLinked())
       continue;
-    IdByName.try_emplace(Name.str(), Known.Id);
+    if (std::string Text = Name.str(); !IdByName.contains(Text))
+      setOwner(Text, Known.Id);
     noteLook(Name, Known.Id);
   }
   noteLook(plainSignatureOf(Known.best()), Known.Id);
@@ -122,6 +157,9 @@ static std::set<std::string> typesAtFault(const FailingCase &Failing) {
 
 void Ledger::sight(Finding &Known, const FailingCase &Failing, bool Certain) {
   constexpr size_t MaxTypes = 64;
+  // Before this run has an entry, which must stay its own.
+  if (!Known.Sightings.contains(RunId))
+    foldSightings(Known.Sightings, MaxSightings - 1);
   Sighting &Seen = Known.Sightings[RunId];
   if (Seen.Count++ == 0)
     Seen.FirstTime = std::time(nullptr);
@@ -139,7 +177,9 @@ void Ledger::sight(Finding &Known, const FailingCase &Failing, bool Certain) {
 void Ledger::count(const Signature &Name, const FailingCase &Failing,
                    bool Certain) {
   std::lock_guard Guard(Lock);
-  sight(ById.at(IdByName.at(Name.str())), Failing, Certain);
+  Finding &Known = ById.at(IdByName.at(Name.str()));
+  sight(Known, Failing, Certain);
+  recount(Known);
 }
 
 /// \p Duplicate has just been seen to fail.
@@ -147,9 +187,14 @@ Expected<std::optional<Finding>> Ledger::absorb(Finding &Heir,
                                                 Finding Duplicate) {
   noteLook(plainSignatureOf(Duplicate.best()), Heir.Id);
   // Unlike copies in two folders, these two have counted different programs.
-  for (auto &[Run, Seen] : Duplicate.Sightings)
-    if (auto Same = Heir.Sightings.find(Run); Same != Heir.Sightings.end())
-      Seen.Count += Same->second.Count;
+  SightingsByRun Sum = Heir.Sightings;
+  for (const auto &[Run, Seen] : Duplicate.Sightings)
+    if (auto [Same, IsNew] = Sum.emplace(Run, Seen); !IsNew)
+      Same->second = {Same->second.Count + Seen.Count,
+                      std::min(Same->second.FirstTime, Seen.FirstTime)};
+  auto Own = Sum.extract(RunId);
+  foldSightings(Sum, MaxSightings - 1);
+  Sum.insert(std::move(Own));
   // It is the later of the two, whatever the clocks say.
   Duplicate.CheckedTime =
       std::max(Heir.CheckedTime, Heir.StatusTime * std::micro::den);
@@ -158,6 +203,7 @@ Expected<std::optional<Finding>> Ledger::absorb(Finding &Heir,
   auto [Joined, Winner] = joinFindings(
       {{&Heir, /*IsPinned=*/Heir.Reduced || !Duplicate.Reduced}, {&Duplicate}});
   Joined.Id = Heir.Id;
+  Joined.Sightings = std::move(Sum);
   Heir = std::move(Joined);
   Heir.LLVMVersion = Tools.Version;
   Heir.LLVMRevision = Tools.Revision;
@@ -188,11 +234,7 @@ Expected<std::optional<Finding>> Ledger::add(Finding New) {
   if (Heir)
     return absorb(*Heir, std::move(New));
 
-  SmallVector<Finding *> Variants;
-  for (auto &[Id, Known] : ById)
-    if (Known.Name.withoutVariant() == New.Name.withoutVariant() &&
-        !Known.isFixed())
-      Variants.push_back(&Known);
+  SmallVector<Finding *> Variants = failingVariantsOf(New.Name);
   if (Variants.size() >= MaxVariants && !New.isRegression()) {
     sight(**max_element(Variants,
                         [](const Finding *A, const Finding *B) {
@@ -271,9 +313,10 @@ Expected<std::optional<Finding>> Ledger::rename(Finding &Known,
   Known.nameAfterCase();
   Known.markFailing();
   if (Finding *Heir = findSameBug(Known)) {
-    for (auto &Indexed : IdByName)
-      if (Indexed.second == Id)
-        Indexed.second = Heir->Id;
+    for (const std::string &Name : std::exchange(NamesById[Id], {}))
+      if (IdByName.lookup(Name) == Id)
+        setOwner(Name, Heir->Id);
+    uncount(Id);
     Finding Duplicate = std::move(ById.extract(Id).mapped());
     Expected<std::optional<Finding>> Stored = absorb(*Heir, Duplicate);
     if (Stored)
@@ -306,11 +349,7 @@ std::vector<Finding> Ledger::findings() const {
 
 std::map<Verdict, unsigned> Ledger::census() const {
   std::lock_guard Guard(Lock);
-  std::map<Verdict, unsigned> Counts;
-  for (const auto &[Id, Known] : ById)
-    if (!Known.isFixed())
-      ++Counts[Known.verdict()];
-  return Counts;
+  return Census;
 }
 
 } // namespace iselfuzz

@@ -75,6 +75,10 @@ private:
   Summary summarize(const Finding &Known, StringRef Shape = "") const;
   Finding *findSameBug(const Finding &New);
   void index(const Finding &Known);
+  void setOwner(const std::string &Name, const std::string &Id);
+  void recount(const Finding &Known);
+  void uncount(const std::string &Id);
+  SmallVector<Finding *> failingVariantsOf(const Signature &Name);
   void noteLook(const Signature &Plain, StringRef Id);
   Expected<std::optional<Finding>> rename(Finding &Known, FailingCase Reduced);
   void sight(Finding &Known, const FailingCase &Failing, bool Certain);
@@ -86,6 +90,12 @@ private:
   mutable std::mutex Lock;
   std::map<std::string, Finding, std::less<>> ById;
   StringMap<std::string> IdByName;
+  /// The names that each finding has owned, and the findings that have had each
+  /// signature. Either may have changed since.
+  StringMap<std::set<std::string>> NamesById, IdsBySignature;
+  /// The verdicts of the findings that are not fixed, by id and summed up.
+  StringMap<Verdict> Counted;
+  std::map<Verdict, unsigned> Census;
   /// The shapes of findings, with their ids, by what a comparison tells of
   /// them.
   StringMap<std::set<std::pair<std::string, std::string>>> LooksByCause;

@@ -2,6 +2,7 @@
 
 #include "target/ir/TypeNames.h"
 #include "triage/signature/Variant.h"
+#include "triage/store/Sightings.h"
 #include "triage/title/Title.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -74,7 +75,8 @@ bool Finding::isOlderThan(const Finding &Other) const {
   auto Age = [](const Finding &Each) {
     return std::tuple(
         Each.firstTime(),
-        Each.Sightings.empty() ? "" : Each.Sightings.begin()->first, Each.Id);
+        Each.Sightings.empty() ? "" : firstRunOf(Each.Sightings.begin()->first),
+        StringRef(Each.Id));
   };
   return Age(*this) < Age(Other);
 }
@@ -86,7 +88,18 @@ std::string makeFindingId(const Finding &New) {
                  nameOf(New.best().Which), xxh3_64bits(New.Name.str()) >> 24);
 }
 
-static auto rankOf(const Finding &Ranked) {
+/// Finding the types is most of what loading a finding costs, and cases have
+/// many lines in common.
+static bool hasOnlyNativeTypes(StringRef Text, StringMap<bool> &ByLine) {
+  return all_of(split(Text, '\n'), [&](StringRef Line) {
+    auto [Known, IsNew] = ByLine.try_emplace(Line);
+    if (IsNew)
+      Known->second = all_of(typesIn(Line), isNativeType);
+    return Known->second;
+  });
+}
+
+static auto rankOf(const Finding &Ranked, StringMap<bool> &NativeByLine) {
   const FailingCase &Best = Ranked.best();
   Selector AtO0 = StringRef(Best.Target.TripleName).starts_with("aarch64")
                       ? Selector::GlobalISel
@@ -94,14 +107,15 @@ static auto rankOf(const Finding &Ranked) {
   bool IsDefault =
       Best.Which == Selector::DAG || (Best.OptLevel == 0 && Best.Which == AtO0);
   return std::tuple(!Ranked.isRegression(), Ranked.verdict(), !IsDefault,
-                    !all_of(typesIn(Best.Case.Text), isNativeType),
+                    !hasOnlyNativeTypes(Best.Case.Text, NativeByLine),
                     Ranked.Name.str());
 }
 
 void rankFindings(std::vector<Finding> &Findings) {
-  std::multimap<decltype(rankOf(Findings[0])), Finding> Ranked;
+  StringMap<bool> NativeByLine;
+  std::multimap<decltype(rankOf(Findings[0], NativeByLine)), Finding> Ranked;
   for (Finding &Each : Findings) {
-    auto Rank = rankOf(Each);
+    auto Rank = rankOf(Each, NativeByLine);
     Ranked.emplace(std::move(Rank), std::move(Each));
   }
   llvm::move(make_second_range(Ranked), Findings.begin());

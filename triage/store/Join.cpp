@@ -3,6 +3,8 @@
 
 #include "triage/store/Join.h"
 
+#include "triage/store/Sightings.h"
+
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/VersionTuple.h"
 
@@ -66,11 +68,6 @@ static void addHistory(Finding &Heir, const Finding &Other) {
   Heir.Aliases.erase(Heir.Name);
   Heir.Types.insert(Other.Types.begin(), Other.Types.end());
   Heir.Targets.insert(Other.Targets.begin(), Other.Targets.end());
-  for (const auto &[Run, Seen] : Other.Sightings) {
-    Sighting &Kept = Heir.Sightings.emplace(Run, Seen).first->second;
-    Kept = {std::max(Kept.Count, Seen.Count),
-            std::min(Kept.FirstTime, Seen.FirstTime)};
-  }
   for (const auto &[Key, Value] : Other.UsersFields)
     Heir.UsersFields.try_emplace(Key, Value);
 }
@@ -105,8 +102,12 @@ std::pair<Finding, size_t> joinFindings(ArrayRef<Rival> Rivals) {
       Joined.StatusTime = std::max(Change.first, LastCheck / std::micro::den);
     }
   }
-  for (const Rival &Each : Rivals)
+  SmallVector<const SightingsByRun *> Histories;
+  for (const Rival &Each : Rivals) {
     addHistory(Joined, *Each.Found);
+    Histories.push_back(&Each.Found->Sightings);
+  }
+  Joined.Sightings = joinSightings(Histories);
   return {std::move(Joined), Best - Rivals.begin()};
 }
 
