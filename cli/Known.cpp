@@ -32,8 +32,9 @@ static std::vector<std::string> missingEntries(const KnownFailures &Known,
       formatv("{0:%Y-%m-%d}", sys::toUtcTime(std::time(nullptr)));
   std::vector<std::string> Entries;
   std::set<Signature> Listed;
+  const OldestFindings Oldest(All);
   for (const Finding &Found : All)
-    if (!Found.isFixed() && !Known.match(Found, All) &&
+    if (!Found.isFixed() && !Known.match(Found, Oldest) &&
         Listed.insert(Found.Name).second)
       Entries.push_back(KnownFailures::entryFor(
           Found.Name, titleOf(Found.best()).str() + " (listed " + Date + ")"));

@@ -163,11 +163,12 @@ static void print(const Entry &Each, const Replayed &Result, bool IsKnown) {
 static ExitStatus report(const Selection &Work, const KnownFailures &Known,
                          const Toolchain &Tools) {
   StringMap<unsigned> Counts;
+  const OldestFindings Oldest(Work.All);
   bool AnyJudged = false, AnyFails = false;
   for (const Entry &Each : Work.Chosen) {
     if (!Each.Result)
       continue;
-    bool IsKnown = Known.match(Each.Found, Work.All);
+    bool IsKnown = Known.match(Each.Found, Oldest);
     print(Each, *Each.Result, IsKnown);
     ++Counts[outcomeName(*Each.Result)];
     AnyJudged |= Each.Result->Status.has_value();

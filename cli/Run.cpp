@@ -379,11 +379,12 @@ static Expected<ExitStatus> runAndList() {
   bool Judged = any_of(Plan->Selectors, [&](Selector Which) {
     return Result->Run.total(nameOf(Which)).Compiled > 0;
   });
+  const OldestFindings Oldest(Result->Findings);
   for (const Finding &Found : Result->Findings) {
     bool IsSeen = Found.Sightings.contains(Result->Run.Id);
     if ((Plan->Baseline ? Found.regressedSince(Result->Run.StartTime)
                         : IsSeen) &&
-        !Known.match(Found, Result->Findings))
+        !Known.match(Found, Oldest))
       return ExitStatus::Found;
     Judged |= IsSeen;
   }

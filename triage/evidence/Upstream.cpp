@@ -16,10 +16,9 @@ std::vector<std::string> likelyReports(const Signature &Name,
   // Not by a finding's aliases, which may be coarser than its name.
   const Finding Named{.Name = Name};
   std::vector<std::string> Links;
-  for (const KnownFailures::Entry &Each : Reports.entries())
-    if (!Each.Link.empty() && Each.matches(Named, {}) &&
-        !is_contained(Links, Each.Link))
-      Links.push_back(Each.Link);
+  for (const KnownFailures::Entry *Each : Reports.allMatches(Named, {}))
+    if (!Each->Link.empty() && !is_contained(Links, Each->Link))
+      Links.push_back(Each->Link);
   return Links;
 }
 

@@ -44,32 +44,61 @@ bool fits(const Signature &Name, const Signature &Glob) {
          matchesPart(Glob.tail(), Name.tail());
 }
 
-static bool isOldestWith(const Signature &Plain, const Finding &Found,
-                         ArrayRef<Finding> All) {
-  return none_of(All, [&](const Finding &Other) {
-    return Other.isOlderThan(Found) &&
-           any_of(Other.names(), [&](const Signature &Name) {
-             return Name.withoutVariant() == Plain;
-           });
-  });
+OldestFindings::OldestFindings(ArrayRef<Finding> All) {
+  for (const Finding &Found : All)
+    for (const Signature &Name : Found.names())
+      if (const Finding *&Oldest = BySignature[Name.withoutVariant().str()];
+          !Oldest || Found.isOlderThan(*Oldest))
+        Oldest = &Found;
 }
 
-bool KnownFailures::Entry::matches(const Finding &Found,
-                                   ArrayRef<Finding> All) const {
-  for (const Signature &Name : Found.names())
-    for (const Signature &Glob : Globs)
-      if (fits(Name, Glob) || (fits(Name.withoutVariant(), Glob) &&
-                               isOldestWith(Name.withoutVariant(), Found, All)))
-        return true;
-  return false;
+bool OldestFindings::isOldestWith(const Signature &Plain,
+                                  const Finding &Found) const {
+  const Finding *Oldest = BySignature.lookup(Plain.str());
+  return !Oldest || !Oldest->isOlderThan(Found);
 }
 
-const KnownFailures::Entry *KnownFailures::match(const Finding &Found,
-                                                 ArrayRef<Finding> All) const {
-  for (const Entry &Each : Entries)
-    if (Each.matches(Found, All))
-      return &Each;
-  return nullptr;
+/// Equal for a name and a pattern without a star that it fits.
+static std::string exactKey(const Signature &Name) {
+  return spell(Name.Target + ' ' + Name.Which + ':' + Name.tail());
+}
+
+void KnownFailures::index() {
+  for (auto [Index, Each] : enumerate(Entries))
+    if (StringRef(Each.Pattern).contains('*'))
+      Starred.push_back(Index);
+    else
+      Exact[exactKey(Each.Globs.front())].push_back(Index);
+}
+
+void KnownFailures::addFitting(const Signature &Name,
+                               SmallVectorImpl<const Entry *> &Fitting) const {
+  const SmallVector<size_t, 1> Namesakes = Exact.lookup(exactKey(Name));
+  for (size_t Index : concat<const size_t>(Namesakes, Starred))
+    if (any_of(Entries[Index].Globs,
+               [&](const Signature &Glob) { return fits(Name, Glob); }))
+      Fitting.push_back(&Entries[Index]);
+}
+
+SmallVector<const KnownFailures::Entry *>
+KnownFailures::allMatches(const Finding &Found,
+                          const OldestFindings &Oldest) const {
+  SmallVector<const Entry *> Matches;
+  for (const Signature &Name : Found.names()) {
+    addFitting(Name, Matches);
+    if (!Name.Variant.empty() &&
+        Oldest.isOldestWith(Name.withoutVariant(), Found))
+      addFitting(Name.withoutVariant(), Matches);
+  }
+  sort(Matches);
+  Matches.erase(unique(Matches), Matches.end());
+  return Matches;
+}
+
+const KnownFailures::Entry *
+KnownFailures::match(const Finding &Found, const OldestFindings &Oldest) const {
+  SmallVector<const Entry *> Matches = allMatches(Found, Oldest);
+  return Matches.empty() ? nullptr : Matches.front();
 }
 
 const KnownFailures::Entry *KnownFailures::match(const Signature &Name) const {
@@ -173,6 +202,7 @@ Expected<KnownFailures> KnownFailures::parse(StringRef Text, StringRef Path) {
     if (Each.Reason.empty() && Each.Link.empty())
       return At(Each.Line, "this signature needs a 'reason:' or a 'link:' on "
                            "the next line");
+  Known.index();
   return Known;
 }
 

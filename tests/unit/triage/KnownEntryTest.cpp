@@ -25,8 +25,8 @@ TEST(KnownEntry, MatchesItsFindingAndNoLaterOne) {
     Text += KnownFailures::preambleAfter(Text);
     Text += KnownFailures::entryFor(Today[0].Name, "two\nlines");
     KnownFailures Known = must(KnownFailures::parse(Text, "known"));
-    ASSERT_NE(Known.match(Today[0], Today), nullptr) << Text;
-    ASSERT_EQ(Known.match(Today[1], Today) != nullptr,
+    ASSERT_NE(Known.match(Today[0], OldestFindings(Today)), nullptr) << Text;
+    ASSERT_EQ(Known.match(Today[1], OldestFindings(Today)) != nullptr,
               Today[1].Name == Today[0].Name)
         << Text << Today[1].Name.str();
   }

@@ -8,6 +8,7 @@
 #include "triage/store/Generated.h"
 #include "triage/store/KnownFailures.h"
 #include "triage/store/Merge.h"
+#include "triage/store/Sightings.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -152,6 +153,34 @@ TEST_F(LedgerTest, KeepsVariantsUpToItsBound) {
   EXPECT_EQ(Counted, Added);
 }
 
+TEST_F(LedgerTest, ItsCensusAndCountsHoldOverManyRuns) {
+  auto Folder = open("c");
+  Random Rng(1);
+  auto Draw = [&] { return binary(Rng.chance(0.9) ? "add" : "sub", "i8"); };
+  for (uint64_t Added = 1; Added <= 2 * MaxSightings; ++Added) {
+    auto Run = startRun(*Folder);
+    if (Rng.chance(0.7)) {
+      must(Run->add(findingOf(Draw())));
+    } else {
+      must(Run->add(findingOf(binary("mul", "i" + std::to_string(Added + 1)),
+                              std::nullopt)));
+      if (std::optional<Finding> Next = Run->takeUnreduced())
+        must(Run->setReduced(Next->Id, Draw()));
+    }
+    std::vector<Finding> All = Folder->loadFindings(failOnDamage);
+    uint64_t Counted = 0;
+    for (const Finding &Each : All) {
+      Counted += Each.count();
+      ASSERT_LE(Each.Sightings.size(), MaxSightings);
+    }
+    ASSERT_EQ(Counted, Added);
+    ASSERT_EQ(Run->census()[Verdict::Miscompile], All.size());
+    ASSERT_TRUE(any_of(All, [&](const Finding &Each) {
+      return Each.Sightings.contains(std::to_string(Runs));
+    }));
+  }
+}
+
 TEST_F(LedgerTest, AKnownSignatureCoversOneBug) {
   auto Folder = open("c");
   Finding First = *must(startRun(*Folder)->add(findingOf(binary("add", "i8"))));
@@ -160,8 +189,10 @@ TEST_F(LedgerTest, AKnownSignatureCoversOneBug) {
   auto Covers = [&](StringRef Pattern) {
     KnownFailures Known = must(KnownFailures::parse(
         ("format: 1\nsignature: " + Pattern + "\nreason: r").str(), "known"));
-    return std::pair<bool, bool>(Known.match(First, {First, Second}),
-                                 Known.match(Second, {First, Second}));
+    const Finding All[] = {First, Second};
+    const OldestFindings Oldest(All);
+    return std::pair<bool, bool>(Known.match(First, Oldest),
+                                 Known.match(Second, Oldest));
   };
   EXPECT_EQ(Covers(First.Name.withoutVariant().str()), std::pair(true, false));
   EXPECT_EQ(Covers("miscompile * *: [add]"), std::pair(true, false));
