@@ -272,10 +272,15 @@ Report makeReport(const CampaignFolder &Folder, const KnownFailures &Known,
   }
 
   const std::vector<Finding> All = Folder.loadFindings(Note);
+  const OldestFindings Oldest(All);
+  std::set<const KnownFailures::Entry *> Used;
   for (const Finding &Found : All) {
     ReportedFinding &Each = Told.Findings.emplace_back();
-    if (const KnownFailures::Entry *Match = Known.match(Found, All))
-      Each.Known = *Match;
+    auto Matches = Known.allMatches(Found, Oldest);
+    if (!Matches.empty())
+      Each.Known = *Matches.front();
+    if (!Found.isFixed())
+      Used.insert(Matches.begin(), Matches.end());
     Each.Folder = Folder.pathOf(Found);
     Each.Stands = standingOf(Found, Each.Known.has_value(), Told.Since, Opener);
     Each.JustFixed =
@@ -289,10 +294,7 @@ Report makeReport(const CampaignFolder &Folder, const KnownFailures &Known,
                                              B.isOnlyFound(), B.Stands);
   });
   for (const KnownFailures::Entry &Entry : Known.entries())
-    if (none_of(Told.Findings, [&](const ReportedFinding &Each) {
-          return Each.Stands == Standing::Known &&
-                 Entry.matches(Each.Found, All);
-        }))
+    if (!Used.contains(&Entry))
       Told.UnusedKnown.push_back(Entry);
   fillMatrix(Told);
   return Told;
