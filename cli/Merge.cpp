@@ -2,6 +2,9 @@
 
 #include "triage/store/Merge.h"
 #include "cli/Command.h"
+#include "fuzzers/campaign/MergeGuidance.h"
+#include "fuzzers/campaign/Resume.h"
+#include "fuzzers/engines/EngineCorpus.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -19,10 +22,20 @@ static ValueOption<bool> Json(Merge, "json", cl::desc("Write JSON Lines"));
 
 static Expected<ExitStatus> mergeAll() {
   unsigned Damaged = 0;
-  Expected<MergeResult> Merged = mergeFolders(Inputs, Out, [&](Error Damage) {
+  auto Skip = [&](Error Damage) {
     ++Damaged;
     printSkipped(std::move(Damage));
-  });
+  };
+  auto MergeRest = [&](ArrayRef<std::string> Others,
+                       const CampaignFolder &Into) -> Error {
+    if (Error Failure = shortenOldRuns(Into))
+      return Failure;
+    if (Error Failure = mergeGuidance(Others, Into.Path, Skip))
+      return Failure;
+    CorpusLayout OfEngines = corpusOfEngines();
+    return mergeCorpora(OfEngines.Folder, OfEngines, Others, Into.Path, Skip);
+  };
+  Expected<MergeResult> Merged = mergeFolders(Inputs, Out, Skip, MergeRest);
   if (!Merged)
     return Merged.takeError();
   if (Json)

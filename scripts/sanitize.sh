@@ -60,6 +60,7 @@ parsers() {
   fuzz simulator tests/fuzz/seeds/simulator.txt
   fuzz sweep "$build"/sweep/sweep.json
   fuzz tablegen "$build"/records.txt
+  fuzz witnesses "$stored"/guidance/*.witnesses
   return "$failed"
 }
 

@@ -27,6 +27,14 @@ std::string corpusFileName(const TestCase &Case, const TargetSpec &Target,
                  featureSetWord(Target), OptLevel, Case.extension());
 }
 
+bool isCorpusFileName(StringRef Name, StringRef Text) {
+  if (!Name.consume_front(formatv("{0:x-16}.", xxh3_64bits(Text)).str()))
+    return false;
+  auto [Set, Rest] = Name.split('.');
+  return Set == asFileName(Set) && Rest.consume_front("O") &&
+         is_contained({".ll", ".mir"}, Rest.substr(1));
+}
+
 std::optional<CorpusSetting> settingOfFile(StringRef Path,
                                            ArrayRef<TargetSpec> FeatureSets) {
   auto [Rest, Level] = sys::path::stem(Path).rsplit(".O");

@@ -11,6 +11,9 @@ namespace iselfuzz {
 std::string corpusFileName(const TestCase &Case, const TargetSpec &Target,
                            unsigned OptLevel);
 
+/// Whether corpusFileName could have given \p Name to a case with \p Text.
+bool isCorpusFileName(StringRef Name, StringRef Text);
+
 struct CorpusSetting {
   /// An index into the feature sets that were given.
   size_t Set = 0;

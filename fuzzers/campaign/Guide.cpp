@@ -35,8 +35,8 @@ bool Guide::generates(CaseKind Kind) const {
   });
 }
 
-std::string Guide::corpusFolder(size_t Target) const {
-  return joinPath("corpus", asFileName(Plan.Targets[Target].front().Name));
+CorpusLayout Guide::corpusOf(size_t Target) const {
+  return corpusOfTarget(asFileName(Plan.Targets[Target].front().Name));
 }
 
 void Guide::addToAllSets(size_t Target, const SharedCase &Case) {
@@ -112,7 +112,8 @@ std::vector<std::string> Guide::chooseStored(uint64_t Seed) const {
     return Chosen;
   for (auto [Target, Sets] : enumerate(Plan.Targets)) {
     std::vector<std::string> Files =
-        expectedToOptional(listFolder(joinPath(Folder, corpusFolder(Target))))
+        expectedToOptional(
+            listFolder(joinPath(Folder, corpusOf(Target).Folder)))
             .value_or(std::vector<std::string>());
     llvm::shuffle(Files.begin(), Files.end(), [&] { return Rng.next(); });
     std::map<std::pair<size_t, CaseKind>, size_t> Taken;
@@ -121,7 +122,7 @@ std::vector<std::string> Guide::chooseStored(uint64_t Seed) const {
           Setting && generates(kindOfFile(File)) &&
           Taken[{Setting->Set, kindOfFile(File)}]++ < Pool::Capacity)
         Chosen.push_back(
-            joinPath(corpusFolder(Target), sys::path::filename(File)));
+            joinPath(corpusOf(Target).Folder, sys::path::filename(File)));
   }
   return Chosen;
 }
@@ -140,24 +141,39 @@ Error Guide::loadStored(const Start &From, function_ref<void(Error)> Warn) {
       Warn(std::move(Damage));
   if (Decisions && Decisions->isEmpty())
     Decisions->begin(Lag, chooseStored(From.Seed));
-  if (Decisions)
+  if (Error Failure = createFolder(joinPath(Folder, "guidance")))
+    return Failure;
+  if (Decisions) {
     Lag = Decisions->Lag;
+    if (Error Failure = Decisions->flush())
+      return Failure;
+    dropOldJournals(Folder, journalPath(From));
+  }
 
   for (StringRef Path :
        Decisions ? Decisions->Parents : chooseStored(From.Seed))
     for (auto [Target, Sets] : enumerate(Plan.Targets)) {
       std::optional<CorpusSetting> Setting = settingOfFile(Path, Sets);
-      if (!Setting || sys::path::parent_path(Path) != corpusFolder(Target))
+      if (!Setting || sys::path::parent_path(Path) != corpusOf(Target).Folder)
         continue;
       TestCase Case{.Kind = kindOfFile(Path)};
-      if (Error Damage =
-              readTextFile(joinPath(Folder, Path)).moveInto(Case.Text))
+      std::string File = placeOfParent(Folder, Path);
+      if (!Decisions || !sys::fs::exists(File))
+        File = joinPath(Folder, Path);
+      if (Error Damage = readTextFile(File).moveInto(Case.Text))
         Warn(std::move(Damage));
       else
         pool({Target, Setting->Set}, Case.Kind)
             .add(std::make_shared<TestCase>(Case), PresumedGain);
     }
-  return createFolder(joinPath(Folder, "guidance"));
+  return Error::success();
+}
+
+void Guide::openCorpora(function_ref<void(Error)> Warn) {
+  JournalParents = parentsOfJournals(Folder);
+  for (size_t Target = 0; Target < Plan.Targets.size(); ++Target)
+    Corpora.try_emplace(corpusOf(Target).Folder, Folder, corpusOf(Target),
+                        Warn);
 }
 
 Expected<Guide> Guide::load(const CampaignPlan &Plan, StringRef Folder,
@@ -171,6 +187,7 @@ Expected<Guide> Guide::load(const CampaignPlan &Plan, StringRef Folder,
       return Failure;
   if (Plan.followsCoverage()) {
     Loaded.loadSeeds(Host, Warn);
+    Loaded.openCorpora(Warn);
     if (sys::fs::exists(joinPath(Folder, ReachedFile)))
       if (Error Damage = ReachedSet::load(Folder).moveInto(Loaded.Reached))
         Warn(std::move(Damage));
@@ -243,11 +260,10 @@ void Guide::keep(Machine Where, unsigned OptLevel, Outcome &Good) {
   auto Case = std::make_shared<const TestCase>(std::move(Good.Case));
   pool(Where, Case->Kind).add(Case, Good.Worth);
   if (Plan.followsCoverage())
-    Unsaved.emplace_back(
-        joinPath(corpusFolder(Where.Target),
-                 corpusFileName(*Case, Plan.Targets[Where.Target][Where.Set],
-                                OptLevel)),
-        Case);
+    Corpora.at(corpusOf(Where.Target).Folder)
+        .offer(corpusFileName(*Case, Plan.Targets[Where.Target][Where.Set],
+                              OptLevel),
+               Case->Text, Good.Reached);
 }
 
 std::map<std::string, uint64_t> Guide::counts() const {
@@ -259,15 +275,12 @@ std::map<std::string, uint64_t> Guide::counts() const {
 }
 
 Error Guide::save(bool Everything) {
-  for (const auto &[Name, Case] : std::exchange(Unsaved, {})) {
-    std::string Path = joinPath(Folder, Name);
-    if (Error Failure = createFolder(sys::path::parent_path(Path)))
+  for (StoredCorpus &Stored : make_second_range(Corpora)) {
+    if (Error Failure = Stored.savePrograms(JournalParents))
       return Failure;
-    // The name tells the text, so any other text there is a user's.
-    if (sys::fs::exists(Path))
-      continue;
-    if (Error Failure = writeFile(Path, Case->Text))
-      return Failure;
+    if (Everything)
+      if (Error Failure = Stored.saveWitnesses())
+        return Failure;
   }
   if (Decisions)
     if (Error Failure = Decisions->flush())

@@ -9,6 +9,7 @@
 #include "fuzzers/campaign/Journal.h"
 #include "fuzzers/campaign/Pool.h"
 #include "fuzzers/campaign/Reached.h"
+#include "fuzzers/campaign/StoredCorpus.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace iselfuzz {
@@ -100,12 +101,13 @@ private:
   void loadSeeds(Worker &Host, function_ref<void(Error)> Warn);
   void startProbes(Worker &Host, function_ref<void(Error)> Warn);
   Error loadStored(const Start &From, function_ref<void(Error)> Warn);
+  void openCorpora(function_ref<void(Error)> Warn);
   std::vector<std::string> chooseStored(uint64_t Seed) const;
   std::string journalPath(const Start &From) const;
   void addToAllSets(size_t Target, const SharedCase &Case);
   unsigned gainOf(const Outcome &Judged, StringRef TargetName);
   bool generates(CaseKind Kind) const;
-  std::string corpusFolder(size_t Target) const;
+  CorpusLayout corpusOf(size_t Target) const;
 
   const CampaignPlan &Plan;
   const std::string Folder;
@@ -114,8 +116,9 @@ private:
   /// The traits of the programs that the patch has changed.
   StringSet<> ChangedTraits;
   std::optional<Journal> Decisions;
-  /// By their paths in Folder.
-  std::vector<std::pair<std::string, SharedCase>> Unsaved;
+  /// By their folders, which two targets may share.
+  std::map<std::string, StoredCorpus> Corpora;
+  StringSet<> JournalParents;
   uint64_t Kept = 0;
 };
 

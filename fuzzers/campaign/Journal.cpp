@@ -3,11 +3,14 @@
 
 #include "fuzzers/campaign/Journal.h"
 
+#include "fuzzers/campaign/Corpus.h"
 #include "support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 namespace iselfuzz {
 
@@ -51,6 +54,7 @@ Expected<Journal> Journal::open(std::string Path) {
     if (Error Failure =
             writeFile(Path, StringRef(*Text).drop_back(Rest.size())))
       return Failure;
+  Opened.WrittenBytes = Text->size() - Rest.size();
   return Opened;
 }
 
@@ -68,6 +72,8 @@ std::vector<unsigned> Journal::settle(uint64_t Round,
     Earlier.mapped().resize(Measured.size());
     return std::move(Earlier.mapped());
   }
+  if (WrittenBytes + Unwritten.size() >= MaxBytes)
+    return Measured;
   Unwritten += utostr(Round);
   for (unsigned Gain : Measured)
     Unwritten += ' ' + utostr(Gain);
@@ -81,12 +87,70 @@ Error Journal::flush() {
   std::error_code Failure;
   raw_fd_ostream File(Path, Failure, sys::fs::OF_Append);
   if (!Failure) {
+    WrittenBytes += Unwritten.size();
     File << std::exchange(Unwritten, {});
     File.close();
     Failure = File.error();
     File.clear_error();
   }
   return Failure ? createFileError(Path, Failure) : Error::success();
+}
+
+static std::vector<std::string> listOrNothing(const Twine &Folder) {
+  return expectedToOptional(listFolder(Folder))
+      .value_or(std::vector<std::string>());
+}
+
+static std::vector<std::string> journalsOf(StringRef Campaign) {
+  static const Regex Name("^[0-9]+-[0-9a-f]{16}\\.journal$");
+  std::vector<std::string> Paths =
+      listOrNothing(joinPath(Campaign, "guidance"));
+  erase_if(Paths, [](StringRef Path) {
+    return !Name.match(sys::path::filename(Path));
+  });
+  return Paths;
+}
+
+StringSet<> parentsOfJournals(StringRef Campaign) {
+  StringSet<> Parents;
+  for (const std::string &Path : journalsOf(Campaign)) {
+    std::string Text = expectedToOptional(readFile(Path)).value_or("");
+    for (StringRef Line : split(Text, '\n')) {
+      if (!Line.consume_front("parent "))
+        break;
+      Parents.insert(Line);
+    }
+  }
+  return Parents;
+}
+
+static std::string parentsFolder(StringRef Campaign) {
+  return joinPath(Campaign, "guidance/parents");
+}
+
+std::string placeOfParent(StringRef Campaign, StringRef Parent) {
+  return joinPath(parentsFolder(Campaign), Parent.split('/').second);
+}
+
+void dropOldJournals(StringRef Campaign, StringRef Current) {
+  std::vector<std::pair<sys::TimePoint<>, std::string>> Others;
+  for (std::string &Path : journalsOf(Campaign))
+    if (sys::fs::file_status Status;
+        !sys::fs::equivalent(Path, Current) && !sys::fs::status(Path, Status))
+      Others.emplace_back(Status.getLastModificationTime(), std::move(Path));
+  sort(Others, std::greater());
+  for (; Others.size() >= MaxJournals; Others.pop_back())
+    std::ignore = sys::fs::remove(Others.back().second);
+
+  StringSet<> Needed;
+  for (const auto &Parent : parentsOfJournals(Campaign))
+    Needed.insert(placeOfParent(Campaign, Parent.getKey()));
+  for (const std::string &Target : listOrNothing(parentsFolder(Campaign)))
+    for (const std::string &Path : listOrNothing(Target))
+      if (!Needed.contains(Path))
+        if (auto Text = expectedToOptional(readFile(Path));
+            Text && isCorpusFileName(sys::path::filename(Path), *Text))
+          std::ignore = sys::fs::remove(Path);
 }
 
 } // namespace iselfuzz

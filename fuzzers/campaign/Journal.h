@@ -6,6 +6,8 @@
 
 #include "support/LLVM.h"
 
+#include "llvm/ADT/StringSet.h"
+
 #include <map>
 #include <vector>
 
@@ -13,6 +15,9 @@ namespace iselfuzz {
 
 class Journal {
 public:
+  /// A journal of this size records no more rounds.
+  static constexpr uint64_t MaxBytes = 8 << 20;
+
   /// An empty journal if there is no such file.
   static Expected<Journal> open(std::string Path);
 
@@ -35,7 +40,20 @@ private:
   bool readLine(StringRef Line);
 
   std::string Path, Unwritten;
+  uint64_t WrittenBytes = 0;
   std::map<uint64_t, std::vector<unsigned>> Recorded;
 };
+
+inline constexpr size_t MaxJournals = 8;
+
+/// The parents that the journals of \p Campaign name.
+StringSet<> parentsOfJournals(StringRef Campaign);
+
+/// Where \p Parent is kept for the journals once it has left the corpus.
+std::string placeOfParent(StringRef Campaign, StringRef Parent);
+
+/// Leaves the MaxJournals that were written last, among them \p Current, and
+/// the parents that they need.
+void dropOldJournals(StringRef Campaign, StringRef Current);
 
 } // namespace iselfuzz

@@ -6,9 +6,14 @@ namespace iselfuzz {
 
 json::Value resumeState(const SchedulePosition &Position,
                         const Intake::Verdicts &Examined) {
+  // One that is left out is only examined again if it is ever made again.
+  constexpr size_t MaxExamined = 4096;
   json::Object Cases;
-  for (const auto &[Case, Name] : Examined)
+  for (const auto &[Case, Name] : Examined) {
+    if (Cases.size() == MaxExamined)
+      break;
     Cases[Case] = Name;
+  }
   return json::Object{{"schedule", Position}, {"examined", std::move(Cases)}};
 }
 
@@ -30,6 +35,8 @@ StartingPoint findStartingPoint(const CampaignPlan &Plan,
 
   for (const RunRecord &Run : reverse(Earlier)) {
     auto Left = resumeField<SchedulePosition>(Run, "schedule");
+    if (Left && Left->Models.empty())
+      Left->Models = Start.Position.Models;
     if (!Left || Left->PlanKey != Start.Position.PlanKey ||
         Left->Models.size() != Start.Position.Models.size() ||
         Run.Seed != Plan.Seed.value_or(Run.Seed))
@@ -46,6 +53,32 @@ StartingPoint findStartingPoint(const CampaignPlan &Plan,
   Start.Position.Goal =
       Plan.Programs ? Start.Position.Dealt + *Plan.Programs : 0;
   return Start;
+}
+
+/// Says whether there was anything to drop.
+static bool shorten(RunRecord &Run) {
+  constexpr size_t MaxSamples = 16;
+  bool IsLong = Run.Timeline.size() > MaxSamples;
+  while (Run.Timeline.size() > MaxSamples)
+    erase_if(Run.Timeline,
+             [Odd = false](const auto &) mutable { return Odd = !Odd; });
+  if (auto Left = resumeField<SchedulePosition>(Run, "schedule")) {
+    Left->Models.clear();
+    json::Value Short = resumeState(*Left, {});
+    IsLong |= Short != Run.Resume;
+    Run.Resume = std::move(Short);
+  }
+  return IsLong;
+}
+
+Error shortenOldRuns(const CampaignFolder &Folder, size_t Coming) {
+  std::vector<RunRecord> Runs = Folder.loadRuns(consumeError);
+  Runs.resize(Runs.size() - std::min(Runs.size(), WholeRuns - Coming));
+  for (RunRecord &Run : Runs)
+    if (shorten(Run))
+      if (Error Failure = Folder.saveProgress(Run))
+        return Failure;
+  return Error::success();
 }
 
 } // namespace iselfuzz

@@ -23,4 +23,12 @@ StartingPoint findStartingPoint(const CampaignPlan &Plan,
 json::Value resumeState(const SchedulePosition &Position,
                         const Intake::Verdicts &Examined);
 
+/// So many of a folder's runs, the latest, have their whole records.
+inline constexpr size_t WholeRuns = 8;
+
+/// Leaves the other runs their figures and where they stopped, but not what
+/// they had learnt, and only a few points of their progress. \p Coming runs are
+/// about to be added.
+Error shortenOldRuns(const CampaignFolder &Folder, size_t Coming = 0);
+
 } // namespace iselfuzz

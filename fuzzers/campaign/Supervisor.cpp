@@ -1,5 +1,6 @@
 #include "fuzzers/campaign/Supervisor.h"
 
+#include "fuzzers/campaign/Resume.h"
 #include "support/Breakdown.h"
 #include "support/Interrupt.h"
 
@@ -122,6 +123,8 @@ bool Supervisor::judgedAnything() const {
 }
 
 Expected<CampaignResult> Supervisor::supervise() {
+  if (Error Failure = shortenOldRuns(Known.Folder, /*Coming=*/1))
+    return Failure;
   if (Error Failure = save())
     return Failure;
   {

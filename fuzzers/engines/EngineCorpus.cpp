@@ -10,10 +10,21 @@
 
 namespace iselfuzz {
 
-/// Names it as libFuzzer does, so that no input is there twice.
+/// As libFuzzer names it, so that no input is there twice.
+static std::string nameOfInput(StringRef Bytes) {
+  return toHex(SHA1::hash(arrayRefFromStringRef(Bytes)), /*LowerCase=*/true);
+}
+
+CorpusLayout corpusOfEngines() {
+  return {.Folder = "engines/corpus",
+          .MaxBytes = 64 << 20,
+          .IsNamedAfterText = [](StringRef Name, StringRef Text) {
+            return Name == nameOfInput(Text);
+          }};
+}
+
 static Error addInput(StringRef Corpus, StringRef Bytes) {
-  std::string Path = joinPath(
-      Corpus, toHex(SHA1::hash(arrayRefFromStringRef(Bytes)), /*Lower=*/true));
+  std::string Path = joinPath(Corpus, nameOfInput(Bytes));
   return sys::fs::exists(Path) ? Error::success() : writeFile(Path, Bytes);
 }
 

@@ -3,10 +3,15 @@
 
 #pragma once
 
+#include "fuzzers/campaign/StoredCorpus.h"
 #include "fuzzers/engines/Engine.h"
 #include "fuzzers/engines/EnginePlan.h"
 
 namespace iselfuzz {
+
+/// What its inputs reach is known only to the engine, so a full one is a
+/// sample.
+CorpusLayout corpusOfEngines();
 
 /// Adds the cases under \p Folders to \p Corpus, for each target of \p Plan.
 /// It holds at least one input afterwards, as AFL++ demands.

@@ -74,7 +74,7 @@ public:
             const CampaignFolder &Folder, const CampaignListener &Listener)
       : Supervisor(Plan, Folder, Listener,
                    Plan.Seed.value_or(std::random_device()()), Clock::now()),
-        Used(Used), Corpus(joinPath(Folder.Path, "engines/corpus")),
+        Used(Used), Corpus(joinPath(Folder.Path, corpusOfEngines().Folder)),
         Scratch(joinPath(Folder.Path, "engines/" + Used.Name)),
         Targets(planForTargets(Plan, joinPath(Folder.Path, "engines"))),
         Triage(Known, timeAt(TriageEnds), {}) {}
@@ -89,6 +89,7 @@ private:
   }
   void updateCounts() override { Shared->copyCountsTo(Run); }
 
+  Error harvest();
   Error prepareFolders();
   Error seed();
   Error fuzz(unsigned Job);
@@ -103,11 +104,19 @@ private:
 };
 } // namespace
 
+/// No engine may be running, since one reads the corpus at any time.
+Error EngineRun::harvest() {
+  if (Error Failure = harvestQueues(Used, Scratch, Corpus))
+    return Failure;
+  return StoredCorpus(Known.Folder.Path, corpusOfEngines(), Listener.OnDamage)
+      .savePrograms({});
+}
+
 Error EngineRun::prepareFolders() {
   if (Error Failure = createFolder(Corpus))
     return Failure;
   // An earlier run may have been killed before its own harvest.
-  if (Error Failure = harvestQueues(Used, Scratch, Corpus))
+  if (Error Failure = harvest())
     return Failure;
   for (const std::string &Queue : Used.QueuesIn(Scratch))
     if (std::error_code Failure =
@@ -209,8 +218,7 @@ Expected<CampaignResult> EngineRun::run() {
   if (Error Failure = prepareFolders())
     return Failure;
   Expected<CampaignResult> Result = supervise();
-  if (Error Failure =
-          joinErrors(Result.takeError(), harvestQueues(Used, Scratch, Corpus)))
+  if (Error Failure = joinErrors(Result.takeError(), harvest()))
     return Failure;
   return Result;
 }

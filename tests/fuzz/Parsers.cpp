@@ -3,6 +3,7 @@
 
 #include "fuzzers/campaign/Journal.h"
 #include "fuzzers/campaign/Reached.h"
+#include "fuzzers/campaign/Witnesses.h"
 #include "fuzzers/sweep/SweepResult.h"
 #include "oracles/inputs/InputText.h"
 #include "support/Files.h"
@@ -118,6 +119,7 @@ static constexpr struct {
     {"simulator", fuzzSimulator},
     {"sweep", fuzzFile<readSweep>},
     {"tablegen", fuzzTableGen},
+    {"witnesses", [](StringRef Bytes) { Witnesses::decode(Bytes); }},
 };
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.

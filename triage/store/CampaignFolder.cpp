@@ -243,8 +243,22 @@ Error CampaignFolder::retire(const Finding &Duplicate,
   return removeFolder(Held->Folder);
 }
 
+static std::string recordPath(StringRef Folder, const RunRecord &Run) {
+  return joinPath(joinPath(Folder, "runs"), Run.Id + ".json");
+}
+
 Error CampaignFolder::save(const RunRecord &Run) const {
-  return writeRecord(joinPath(joinPath(Path, "runs"), Run.Id + ".json"), Run);
+  return writeRecord(recordPath(Path, Run), Run);
+}
+
+Error CampaignFolder::saveProgress(const RunRecord &Run) const {
+  auto Record = expectedToOptional(readRecord(recordPath(Path, Run)));
+  if (!Record)
+    return Error::success();
+  json::Value Now = Run;
+  for (StringRef Key : {"timeline", "resume"})
+    (*Record->getAsObject())[Key] = (*Now.getAsObject())[Key];
+  return writeRecord(recordPath(Path, Run), std::move(*Record));
 }
 
 bool isStoredIn(StringRef Folder, StringRef Path) {

@@ -41,6 +41,8 @@ public:
   /// Deletes \p Duplicate, once \p Heir has the files that a user put there.
   Error retire(const Finding &Duplicate, const Finding &Heir) const;
   Error save(const RunRecord &Run) const;
+  /// Rewrites only its timeline and where it resumes, if it has its own file.
+  Error saveProgress(const RunRecord &Run) const;
 
   std::string pathOf(const Finding &Stored) const;
 

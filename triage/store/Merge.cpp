@@ -50,22 +50,29 @@ static auto seniority(const Copy &Stored) {
 /// The copies that are the same bug, directly or through others.
 /// The groups, and the copies in each, are in order of seniority.
 static std::vector<std::vector<Copy>> groupCopies(std::vector<Copy> Copies) {
-  sort(Copies, [](const Copy &A, const Copy &B) {
-    return seniority(A) < seniority(B);
-  });
-  IntEqClasses Classes(Copies.size());
-  std::map<Signature, SmallVector<unsigned>> Bearers;
-  for (auto [Index, Stored] : enumerate(Copies))
-    for (const Signature &Name : Stored.Found.names()) {
-      for (unsigned Other : Bearers[Name])
-        if (isSameBug(Stored.Found, Copies[Other].Found))
+  std::multimap<decltype(seniority(Copies[0])), Copy *> BySeniority;
+  for (Copy &Stored : Copies)
+    BySeniority.emplace(seniority(Stored), &Stored);
+  auto Sorted = to_vector(make_second_range(BySeniority));
+
+  // Thousands may share an alias, but that alone makes no two the same.
+  IntEqClasses Classes(Sorted.size());
+  StringMap<SmallVector<unsigned>> Owners;
+  for (auto [Index, Stored] : enumerate(Sorted)) {
+    SmallVector<unsigned> &Namesakes = Owners[Stored->Found.Name.str()];
+    Namesakes.push_back(Index);
+    Classes.join(Index, Namesakes.front());
+  }
+  for (auto [Index, Stored] : enumerate(Sorted))
+    for (const Signature &Alias : Stored->Found.Aliases)
+      for (unsigned Other : Owners.lookup(Alias.str()))
+        if (Classes.findLeader(Index) != Classes.findLeader(Other) &&
+            isSameBug(Stored->Found, Sorted[Other]->Found))
           Classes.join(Index, Other);
-      Bearers[Name].push_back(Index);
-    }
   Classes.compress();
   std::vector<std::vector<Copy>> Groups(Classes.getNumClasses());
-  for (auto [Index, Stored] : enumerate(Copies))
-    Groups[Classes[Index]].push_back(std::move(Stored));
+  for (auto [Index, Stored] : enumerate(Sorted))
+    Groups[Classes[Index]].push_back(std::move(*Stored));
   return Groups;
 }
 
@@ -138,24 +145,6 @@ static Error storeGroup(MutableArrayRef<Copy> Group,
   return Error::success();
 }
 
-/// A case's file is named after its text, so one with that name is that case.
-static Error addCorpus(const CampaignFolder &From, const CampaignFolder &Out) {
-  std::string Corpus = joinPath(From.Path, "corpus");
-  if (!sys::fs::exists(Corpus))
-    return Error::success();
-  std::error_code Problem;
-  for (sys::fs::recursive_directory_iterator Entry(Corpus, Problem), End;
-       !Problem && Entry != End; Entry.increment(Problem)) {
-    const std::string &Path = Entry->path();
-    std::string To = joinPath(Out.Path, "corpus" + Path.substr(Corpus.size()));
-    if (!sys::fs::exists(To) && sys::fs::is_regular_file(Path) &&
-        !Path.ends_with(".tmp"))
-      if (Error Failure = copyFile(Path, To))
-        return Failure;
-  }
-  return Problem ? createFileError(Corpus, Problem) : Error::success();
-}
-
 /// A folder may have been copied while its run went on.
 static auto progressOf(const RunRecord &Run) {
   return std::tuple(Run.Finished, Run.Seconds,
@@ -163,7 +152,8 @@ static auto progressOf(const RunRecord &Run) {
 }
 
 Expected<MergeResult> mergeFolders(ArrayRef<std::string> Inputs, StringRef Out,
-                                   CampaignFolder::DamageHandler OnDamage) {
+                                   CampaignFolder::DamageHandler OnDamage,
+                                   MergeStep Rest) {
   using Access = CampaignFolder::Access;
   // The inputs first, so that a bad one leaves no empty output behind.
   std::vector<std::unique_ptr<CampaignFolder>> Folders;
@@ -195,8 +185,11 @@ Expected<MergeResult> mergeFolders(ArrayRef<std::string> Inputs, StringRef Out,
   for (std::vector<Copy> &Group : Groups)
     if (Error Failure = storeGroup(Group, *Folders.back()))
       return Failure;
+  std::vector<std::string> Others;
   for (const auto &Folder : drop_end(Folders))
-    if (Error Failure = addCorpus(*Folder, *Folders.back()))
+    Others.push_back(Folder->Path);
+  if (Rest)
+    if (Error Failure = Rest(Others, *Folders.back()))
       return Failure;
   return MergeResult{Groups.size(), Runs.size()};
 }
