@@ -19,8 +19,15 @@ namespace {
 struct Copy {
   Finding Found;
   const CampaignFolder *Home = nullptr;
-  /// Taken when its turn comes.
   Inventory Files;
+};
+
+/// The copies that are alike in all that tells bugs apart. Shards have most of
+/// their findings in common, so only one of these is held until their turn.
+struct Lookalikes {
+  Finding Found;
+  /// The first is that of Found.
+  SmallVector<const CampaignFolder *, 2> Homes;
 };
 } // namespace
 
@@ -39,20 +46,32 @@ static Error replicate(const Copy &Source, const std::string &Folder) {
 }
 
 /// The earliest copy's id comes first: people may have written it down.
-static auto seniority(const Copy &Stored) {
-  StringRef Id = Stored.Found.Id;
+static auto seniority(const Finding &Found) {
+  StringRef Id = Found.Id;
   while (Id.consume_back(AsideSuffix)) {
   }
-  int64_t First = Stored.Found.firstTime();
-  return std::tuple(First ? First : INT64_MAX, Id, Stored.Found.Name.str());
+  int64_t First = Found.firstTime();
+  return std::tuple(First ? First : INT64_MAX, Id, Found.Name.str());
+}
+
+/// All that seniority and isSameBug look at.
+static std::string looksOf(const Finding &Found) {
+  const Judgement &Seen = Found.best().Seen;
+  std::string Looks =
+      formatv("{0}/{1}\n{2}\n{3}\n{4}", Found.Id, Found.firstTime(),
+              Seen.blame().Pass, Seen.UnknownOpcode, Found.Name.str());
+  for (const Signature &Alias : Found.Aliases)
+    Looks += '\n' + Alias.str();
+  return Looks;
 }
 
 /// The copies that are the same bug, directly or through others.
 /// The groups, and the copies in each, are in order of seniority.
-static std::vector<std::vector<Copy>> groupCopies(std::vector<Copy> Copies) {
-  std::multimap<decltype(seniority(Copies[0])), Copy *> BySeniority;
-  for (Copy &Stored : Copies)
-    BySeniority.emplace(seniority(Stored), &Stored);
+static std::vector<std::vector<Lookalikes *>>
+groupCopies(std::map<std::string, Lookalikes> &ByLooks) {
+  std::multimap<decltype(seniority(Finding())), Lookalikes *> BySeniority;
+  for (Lookalikes &Stored : make_second_range(ByLooks))
+    BySeniority.emplace(seniority(Stored.Found), &Stored);
   auto Sorted = to_vector(make_second_range(BySeniority));
 
   // Thousands may share an alias, but that alone makes no two the same.
@@ -70,17 +89,34 @@ static std::vector<std::vector<Copy>> groupCopies(std::vector<Copy> Copies) {
             isSameBug(Stored->Found, Sorted[Other]->Found))
           Classes.join(Index, Other);
   Classes.compress();
-  std::vector<std::vector<Copy>> Groups(Classes.getNumClasses());
+  std::vector<std::vector<Lookalikes *>> Groups(Classes.getNumClasses());
   for (auto [Index, Stored] : enumerate(Sorted))
-    Groups[Classes[Index]].push_back(std::move(*Stored));
+    Groups[Classes[Index]].push_back(Stored);
   return Groups;
+}
+
+static Expected<std::vector<Copy>> loadCopies(ArrayRef<Lookalikes *> Group) {
+  std::vector<Copy> Copies;
+  for (const Lookalikes *Alike : Group)
+    for (const CampaignFolder *Home : Alike->Homes) {
+      std::string Folder = Home->pathOf(Alike->Found);
+      Copy &Stored = Copies.emplace_back(Copy{Alike->Found, Home, {}});
+      if (Home != Alike->Homes.front())
+        if (Error Failure = loadFinding(Folder).moveInto(Stored.Found))
+          return Failure;
+      Stored.Found.Id = Alike->Found.Id;
+      if (Error Failure = Inventory::take(Folder).moveInto(Stored.Files))
+        return Failure;
+    }
+  return Copies;
 }
 
 /// The senior copy's, with an "x" for each other finding, damaged or not, that
 /// is in the way. An earlier merge's choice stands, though the way be clear
 /// now.
 static std::string chooseId(ArrayRef<Copy> Group, const CampaignFolder &Out) {
-  Finding Named{.Id = std::get<StringRef>(seniority(Group.front())).str()};
+  Finding Named{.Id =
+                    std::get<StringRef>(seniority(Group.front().Found)).str()};
   for (const Copy &Stored : Group)
     if (StringRef Id = Stored.Found.Id; Stored.Home == &Out &&
                                         Id.consume_front(Named.Id) &&
@@ -95,10 +131,6 @@ static std::string chooseId(ArrayRef<Copy> Group, const CampaignFolder &Out) {
 /// it held before.
 static Error storeGroup(MutableArrayRef<Copy> Group,
                         const CampaignFolder &Out) {
-  for (Copy &Stored : Group)
-    if (Error Failure = Inventory::take(Stored.Home->pathOf(Stored.Found))
-                            .moveInto(Stored.Files))
-      return Failure;
   std::string Id = chooseId(Group, Out);
   // Of two cases or files that are alike, the output's own has the place.
   stable_sort(Group, [&](const Copy &A, const Copy &B) {
@@ -168,11 +200,15 @@ Expected<MergeResult> mergeFolders(ArrayRef<std::string> Inputs, StringRef Out,
                           .moveInto(Folders.emplace_back()))
     return Failure;
 
-  std::vector<Copy> Copies;
+  std::map<std::string, Lookalikes> ByLooks;
   std::map<std::string, RunRecord> Runs;
   for (const auto &Folder : Folders) {
-    for (Finding &Found : Folder->loadFindings(OnDamage))
-      Copies.push_back({.Found = std::move(Found), .Home = Folder.get()});
+    for (Finding &Found : Folder->loadFindings(OnDamage)) {
+      Lookalikes &Alike = ByLooks[looksOf(Found)];
+      if (Alike.Homes.empty())
+        Alike.Found = std::move(Found);
+      Alike.Homes.push_back(Folder.get());
+    }
     for (const RunRecord &Run : Folder->loadRuns(OnDamage))
       if (auto [Kept, IsNew] = Runs.try_emplace(Run.Id, Run);
           !IsNew && progressOf(Kept->second) < progressOf(Run))
@@ -181,10 +217,14 @@ Expected<MergeResult> mergeFolders(ArrayRef<std::string> Inputs, StringRef Out,
   for (const auto &[Id, Run] : Runs)
     if (Error Failure = Folders.back()->save(Run))
       return Failure;
-  std::vector<std::vector<Copy>> Groups = groupCopies(std::move(Copies));
-  for (std::vector<Copy> &Group : Groups)
-    if (Error Failure = storeGroup(Group, *Folders.back()))
+  std::vector<std::vector<Lookalikes *>> Groups = groupCopies(ByLooks);
+  for (ArrayRef<Lookalikes *> Group : Groups) {
+    Expected<std::vector<Copy>> Copies = loadCopies(Group);
+    if (!Copies)
+      return Copies.takeError();
+    if (Error Failure = storeGroup(*Copies, *Folders.back()))
       return Failure;
+  }
   std::vector<std::string> Others;
   for (const auto &Folder : drop_end(Folders))
     Others.push_back(Folder->Path);
