@@ -53,7 +53,8 @@ target_link_libraries(fuzzmutate-benchmark PRIVATE LLVMFuzzMutate)
 target_include_directories(fuzzmutate-benchmark SYSTEM PRIVATE
   ${LLVM_INCLUDE_DIRS})
 
-file(GLOB fault_sources CONFIGURE_DEPENDS benchmarks/planted/*.cpp)
+file(GLOB fault_sources CONFIGURE_DEPENDS
+  benchmarks/planted/*.cpp benchmarks/held-out/faults/*.cpp)
 add_executable(iselfuzz-planted EXCLUDE_FROM_ALL ${fault_sources})
 target_link_libraries(iselfuzz-planted PRIVATE iselfuzz-program)
 target_link_options(iselfuzz-planted PRIVATE

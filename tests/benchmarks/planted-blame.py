@@ -12,16 +12,17 @@ import pathlib
 import subprocess
 import sys
 
-from planted import planted_pass
+from planted import fault_targets, planted_pass
 from reach import run
 
-WITNESSES = pathlib.Path(__file__).with_name("planted") / "witnesses.ll"
+WITNESSES = [pathlib.Path(__file__).parent / name for name in (
+    "planted/witnesses.ll", "held-out/faults/witnesses.ll", "planted/witnesses.mir")]
 
 
 def check(program: pathlib.Path, fault: str, *options: str) -> dict[str, str]:
-    case = WITNESSES if f"@{fault}(" in WITNESSES.read_text() else WITNESSES.with_suffix(".mir")
+    case = next((each for each in WITNESSES if f"@{fault}(" in each.read_text()), WITNESSES[-1])
     command = [str(program), "check", str(case), "--function", fault, "--json",
-               "--selector", fault.split("-")[0], *options]
+               "--selector", "gisel" if fault.startswith("gisel-") else "dag", *options]
     ran = subprocess.run(command, env={**os.environ, "ISELFUZZ_FAULT": fault},
                          stdout=subprocess.PIPE, check=False)
     return dict(json.loads(ran.stdout))
@@ -42,16 +43,26 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("faults", nargs="*", help="all by default")
     parser.add_argument("--planted", type=pathlib.Path, default="build/bin/iselfuzz-planted")
+    parser.add_argument("--held-out", action="store_true",
+                        help="count the faults of the second set that their witnesses show")
     options = parser.parse_args()
-    targets = dict(line.split() for line in run(options.planted, "faults").splitlines())
+    targets = fault_targets(options.planted, options.held_out)
     sets = [line.split()[0] for line in run(options.planted, "targets").splitlines()]
     faults = options.faults or targets
+
+    def witness(fault: str) -> dict[str, str]:
+        own_sets = [each for each in sets if each.startswith(targets[fault] + ":")]
+        return blame(options.planted, fault, own_sets)
+
+    if options.held_out:
+        shown = sum(bool(witness(fault)) for fault in faults)
+        print(f"{shown} of {len(faults)} are shown by their witnesses.")
+        sys.exit(shown != len(faults))
 
     print("| fault | blamed on | grounds |\n|---|---|---|")
     placed = 0
     for fault in faults:
-        own_sets = [each for each in sets if each.startswith(targets[fault] + ":")]
-        seen = blame(options.planted, fault, own_sets)
+        seen = witness(fault)
         placed += seen.get("pass") == planted_pass(fault)
         print(f"| {fault} | {seen.get('pass', 'nothing') if seen else 'not shown'} "
               f"| {seen.get('blamed_by', '')} |", flush=True)

@@ -211,7 +211,8 @@ unsigned hookSortNodes(SelectionDAG &) asm("__wrap_" SORT_NODES);
 
 /// The legalizer of operations starts with this.
 unsigned hookSortNodes(SelectionDAG &DAG) {
-  static const DAGFault *Planted = activeFault(dagFaults());
+  static const DAGFault *Planted =
+      activeFault({dagFaults(), heldOutDAGFaults()});
   if (Planted && currentDAGPhase() == DAGPhase::Legalize)
     plant(*Planted, DAG);
   return realSortNodes(DAG);

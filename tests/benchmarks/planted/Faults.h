@@ -28,15 +28,36 @@ using DAGFault = Fault<SDValue(SelectionDAG &, SDNode &)>;
 /// Changes the instruction, before the legalizer. The builder stands before it.
 using GISelFault = Fault<void(MachineIRBuilder &, MachineInstr &)>;
 
+/// A fault of a pass after selection.
+struct MachineFault {
+  StringLiteral Name;
+  StringLiteral Target;
+  /// The pass at whose end it acts, as llc's -stop-after names it.
+  StringLiteral Pass;
+  /// Sees each instruction. It may move or erase that one, but no other.
+  void (*Distort)(MachineInstr &);
+};
+
 ArrayRef<DAGFault> dagFaults();
 ArrayRef<GISelFault> giselFaults();
 
-/// The one among \p Faults that is switched on, or null.
-template <typename Kind> const Kind *activeFault(ArrayRef<Kind> Faults) {
-  const char *Name = std::getenv("ISELFUZZ_FAULT");
-  const Kind *Found = find_if(
-      Faults, [&](const Kind &Each) { return Name && Each.Name == Name; });
-  return Found == Faults.end() ? nullptr : Found;
+/// The second set, in ../held-out, on which nothing may be tuned.
+ArrayRef<DAGFault> heldOutDAGFaults();
+ArrayRef<GISelFault> heldOutGISelFaults();
+ArrayRef<MachineFault> heldOutMachineFaults();
+
+/// The one among \p Sets that is switched on, or null.
+template <typename Kind>
+const Kind *activeFault(std::initializer_list<ArrayRef<Kind>> Sets) {
+  if (const char *Name = std::getenv("ISELFUZZ_FAULT"))
+    for (ArrayRef<Kind> Set : Sets)
+      for (const Kind &Each : Set)
+        if (Each.Name == Name)
+          return &Each;
+  return nullptr;
 }
+
+/// Plants the fault that is on, if it belongs before \p Next.
+void plantGISelFault(Pass &Next, MachineFunction &MF);
 
 } // namespace iselfuzz

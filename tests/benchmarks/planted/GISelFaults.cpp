@@ -3,7 +3,6 @@
 #include "llvm/CodeGen/GlobalISel/CSEInfo.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/Legalizer.h"
-#include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/Support/ScopedPrinter.h"
 
@@ -125,40 +124,26 @@ static bool firesOn(const GISelFault &Planted, const MachineInstr &MI) {
   if (MI.getOpcode() != Planted.Opcode)
     return false;
   const auto *Access = dyn_cast<GLoadStore>(&MI);
-  return to_string(Access ? Access->getMMO().getMemoryType() : typeOf(MI, 0)) ==
-         Planted.Type;
+  LLT Type = Access ? Access->getMMO().getMemoryType() : typeOf(MI, 0);
+  return Planted.Type.empty() || to_string(Type) == Planted.Type;
 }
 
-static void plant(const GISelFault &Planted, Pass &Legalize, Function &F) {
-  MachineFunction *MF = Legalize.getAnalysis<MachineModuleInfoWrapperPass>()
-                            .getMMI()
-                            .getMachineFunction(F);
-  if (!MF)
+void plantGISelFault(Pass &Next, MachineFunction &MF) {
+  static const GISelFault *Planted =
+      activeFault({giselFaults(), heldOutGISelFaults()});
+  if (!Planted || Next.getPassID() != &Legalizer::ID)
     return;
-  for (MachineBasicBlock &Block : *MF)
+  for (MachineBasicBlock &Block : MF)
     for (MachineInstr &MI : make_early_inc_range(Block))
-      if (firesOn(Planted, MI)) {
+      if (firesOn(*Planted, MI)) {
         MachineIRBuilder Builder(MI);
-        Planted.Distort(Builder, MI);
+        Planted->Distort(Builder, MI);
       }
   // What CSE remembers of the instructions no longer holds.
   GISelCSEAnalysisWrapper &Known =
-      Legalize.getAnalysis<GISelCSEAnalysisWrapperPass>().getCSEWrapper();
-  Known.setMF(*MF);
+      Next.getAnalysis<GISelCSEAnalysisWrapperPass>().getCSEWrapper();
+  Known.setMF(MF);
   Known.setComputed(false);
-}
-
-// The linker sends LLVM's calls here: see tests/CMakeLists.txt.
-#define RUN_PASS "_ZN4llvm19MachineFunctionPass13runOnFunctionERNS_8FunctionE"
-bool realRunPass(MachineFunctionPass &, Function &) asm("__real_" RUN_PASS);
-bool hookRunPass(MachineFunctionPass &, Function &) asm("__wrap_" RUN_PASS);
-
-bool hookRunPass(MachineFunctionPass &Next, Function &F) {
-  static const GISelFault *Planted = activeFault(giselFaults());
-  if (Planted && Next.getPassID() == &Legalizer::ID &&
-      !F.hasAvailableExternallyLinkage())
-    plant(*Planted, Next, F);
-  return realRunPass(Next, F);
 }
 
 } // namespace iselfuzz
