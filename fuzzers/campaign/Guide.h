@@ -78,6 +78,7 @@ public:
   /// Keeps \p Good, which has some worth, as a parent.
   void keep(Machine Where, unsigned OptLevel, Outcome &Good);
 
+  const ReachedSet &reached() const { return Reached; }
   /// What RunRecord::Reached holds. Empty with an external llc.
   std::map<std::string, uint64_t> counts() const;
 
