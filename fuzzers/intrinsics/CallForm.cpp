@@ -169,9 +169,7 @@ CallForm CallBuilder::draw(Random &Rng) const {
   return Form;
 }
 
-/// Whether LLVM can work out the types that follow from \p Overloads. It takes
-/// for granted that one can be halved, for instance.
-static bool canDeriveTypes(Intrinsic::ID ID, ArrayRef<Type *> Overloads) {
+bool canDeriveTypes(Intrinsic::ID ID, ArrayRef<Type *> Overloads) {
   SmallVector<TypeDescriptor> Signature;
   Intrinsic::getIntrinsicInfoTableEntries(ID, Signature);
   return all_of(Signature, [&](const TypeDescriptor &Part) {
@@ -252,9 +250,7 @@ compile(StringRef Text, const TargetSpec &Target, bool Assembly) {
                                     : std::nullopt;
 }
 
-/// A selector may not look at the features, nor at an immediate's range. The
-/// assembler does.
-static bool compilesAndAssembles(StringRef Text, const TargetSpec &Target) {
+bool compilesAndAssembles(StringRef Text, const TargetSpec &Target) {
   std::optional<std::string> Assembly = compile(Text, Target, true);
   if (!Assembly)
     return false;

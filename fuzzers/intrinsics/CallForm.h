@@ -36,4 +36,12 @@ Expected<std::optional<LegalCall>>
 findLegalCall(const TargetSpec &Target, Intrinsic::ID ID, uint64_t Seed,
               const std::optional<CallForm> &Known, Worker &Host);
 
+/// Whether LLVM can work out the types that follow from \p Overloads. It takes
+/// for granted that one can be halved, for instance.
+bool canDeriveTypes(Intrinsic::ID ID, ArrayRef<Type *> Overloads);
+
+/// A selector may not look at the features, nor at an immediate's range. The
+/// assembler does. This runs the backend on the module \p Text, and may crash.
+bool compilesAndAssembles(StringRef Text, const TargetSpec &Target);
+
 } // namespace iselfuzz
