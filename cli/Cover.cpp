@@ -3,6 +3,7 @@
 #include "cli/CheckOptions.h"
 #include "fuzzers/campaign/Survey.h"
 #include "support/Files.h"
+#include "target/coverage/PatternCensus.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -21,12 +22,15 @@ static ValueOption<bool>
 static ValueOption<bool>
     ListFunctions(Cover, "never-entered",
                   cl::desc("List the functions never entered"));
+static ValueOption<bool>
+    ListPatterns(Cover, "never-fired",
+                 cl::desc("List SelectionDAG's patterns that never fired"));
 static ValueOption<std::string>
     Minimized(Cover, "minimize", cl::value_desc("folder"),
               cl::desc("Copy a few cases that reach as much to a new folder"));
 static JobsFlag Jobs(Cover);
 static ValueOption<bool> Json(Cover, "json",
-                              cl::desc("Write JSON, with both lists"));
+                              cl::desc("Write JSON, with all lists"));
 static TargetFlags Targets(Cover);
 static PipelineFlags Pipelines(Cover);
 
@@ -96,6 +100,9 @@ struct CoverReport {
   const Survey &Found;
   OpcodeUse Opcodes;
   CodeUse Code;
+  /// How many patterns did not fire, and some of them if a list is wanted.
+  uint64_t Unfired = 0;
+  std::vector<PatternGroup> NeverFired;
   std::optional<size_t> Kept;
 };
 } // namespace
@@ -117,6 +124,13 @@ void CoverReport::printJson() const {
       {"cpu_seconds", cpuSecondsUsed()}};
   for (const auto &[Kind, Count] : Found.Reached.counts())
     Line[Kind] = Count;
+  Line["total_patterns"] = Found.Reached.counts()["patterns"] + Unfired;
+  json::Array Groups;
+  for (const PatternGroup &Group : NeverFired)
+    Groups.push_back(json::Object{{"root", Group.Root},
+                                  {"count", Group.Count},
+                                  {"examples", Group.Examples}});
+  Line["never_fired"] = std::move(Groups);
   if (Kept)
     Line["kept"] = *Kept;
   outs() << json::Value(std::move(Line)) << '\n';
@@ -129,6 +143,11 @@ void CoverReport::printText() const {
   if (ListFunctions)
     for (StringRef Name : Code.NeverEntered)
       outs() << "never entered: " << Name << '\n';
+  for (const PatternGroup &Group : NeverFired) {
+    outs() << formatv("never fired: {0} for {1}\n", Group.Count, Group.Root);
+    for (StringRef Example : Group.Examples)
+      outs() << "  " << Example << '\n';
+  }
   outs() << formatv("{0}: {1} files ({2} skipped), {3} compiles ({4} failed)\n",
                     Target, Files, Found.Unreadable, Found.Compiles,
                     Found.FailedCompiles);
@@ -143,10 +162,27 @@ void CoverReport::printText() const {
   Row("functions", Code.Functions - Code.NeverEntered.size(), Code.Functions);
   Row("opcodes", Counts["opcodes"],
       Opcodes.Selected.size() + Opcodes.NeverSelected.size());
+  Row("patterns", Counts["patterns"], Counts["patterns"] + Unfired);
   Row("decisions", Counts["decisions"]);
   Row("pairs", Counts["pairs"]);
   if (Kept)
     outs() << formatv("Copied {0} files to {1}\n", *Kept, Minimized.getValue());
+}
+
+static Error countPatterns(const SurveyPlan &Plan, CoverReport &Report) {
+  constexpr unsigned MaxExamples = 8;
+  Worker Host;
+  Expected<Coverage> Allowed = allowedPatterns(Plan.FeatureSets, Host);
+  if (!Allowed)
+    return Allowed.takeError();
+  Coverage Unfired = unfiredPatterns(
+      *Allowed,
+      Report.Found.Reached.features(Report.Target, FeatureKind::Pattern));
+  Report.Unfired = Unfired.size();
+  if (!Json && !ListPatterns)
+    return Error::success();
+  return describePatterns(Unfired, Plan.FeatureSets.front(), MaxExamples, Host)
+      .moveInto(Report.NeverFired);
 }
 
 static Expected<ExitStatus> coverFolder() {
@@ -173,6 +209,8 @@ static Expected<ExitStatus> coverFolder() {
                      .Found = *Found,
                      .Opcodes = opcodeUse(Found->Reached, Target)};
   if (Error Failure = codeUse(Found->Reached, Target).moveInto(Report.Code))
+    return Failure;
+  if (Error Failure = countPatterns(*Plan, Report))
     return Failure;
   if (!Minimized.empty())
     if (Error Failure =

@@ -28,7 +28,7 @@ static ValueOption<std::string> Out(Run, "out", cl::Required,
                                     cl::desc("Where findings are stored"));
 static ListOption<std::string>
     GeneratorNames(Run, "gen", cl::CommaSeparated,
-                   cl::value_desc("ir,mir,intrinsics,loops,csmith"),
+                   cl::value_desc("ir,mir,intrinsics,loops,patterns,csmith"),
                    cl::desc("The generators (default: all but csmith)"));
 static ListOption<std::string>
     Corpora(Run, "corpus", cl::value_desc("folder"),
@@ -127,6 +127,10 @@ static Error chooseGenerators(CampaignPlan &Plan) {
   // An engine can only start from what the mutators make.
   if (GeneratorNames.empty() && EngineName.empty())
     Names.insert(Names.end(), {"intrinsics", "loops"});
+  // Only the linked LLVM tells which patterns have fired.
+  if (GeneratorNames.empty() && EngineName.empty() && Plan.followsCoverage() &&
+      is_contained(Pipelines.selectors(), Selector::DAG))
+    Names.emplace_back("patterns");
   for (const std::string &Name : Names) {
     Expected<const Generator *> Source = findGenerator(Name);
     if (!Source)
@@ -222,7 +226,7 @@ static std::string describeRates(const RunRecord &Record) {
   if (Record.Changes)
     Text += formatv("; {0} changed", Record.Changes->Changed);
   StringRef Lead = "; ";
-  for (const char *Kind : {"blocks", "opcodes", "kept"})
+  for (const char *Kind : {"blocks", "opcodes", "patterns", "kept"})
     if (auto Count = Record.Reached.find(Kind);
         Count != Record.Reached.end() && Count->second)
       Text +=

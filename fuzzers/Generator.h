@@ -12,6 +12,7 @@
 
 namespace iselfuzz {
 
+struct PatternAims;
 class Steering;
 class Worker;
 
@@ -39,6 +40,8 @@ struct GeneratorRequest {
   /// Each program holds one of these, live. There are fewer programs than were
   /// asked for if the generator cannot make them.
   Focus Holds = {};
+  /// For a generator that AimsAtPatterns. Null if nothing has fired yet.
+  PatternAims *Aims = nullptr;
 };
 
 /// The same request gives the same programs, and a larger count only adds to
@@ -72,6 +75,9 @@ struct Generator {
   /// no focus.
   Expected<bool> (*Makes)(const GeneratorRequest &Request,
                           Worker &Host) = nullptr;
+  /// Whether it goes for the patterns that have not fired. A campaign then lets
+  /// the others, which cost less, fire the common ones first.
+  bool AimsAtPatterns = false;
 
   double weightOn(const TargetSpec &Target, unsigned LLVMVersion) const {
     std::vector<double> Each = StyleWeights(Target, LLVMVersion);

@@ -13,6 +13,8 @@
 
 #include "llvm/Support/xxhash.h"
 
+#include <thread>
+
 namespace iselfuzz {
 
 /// Of a job's time, until near the end, when reduction may take all of it.
@@ -69,6 +71,8 @@ private:
   Schedule Rounds;
   Intake Triage;
   WorseCode Worse;
+  /// Lock guards it.
+  PatternCount Patterns;
 };
 } // namespace
 
@@ -223,9 +227,17 @@ Error Campaign::work() {
 }
 
 void Campaign::runJobs() {
+  std::thread Census([this] {
+    PatternCount Taken = PatternCount::take(Plan);
+    std::lock_guard Guard(Lock);
+    Patterns = std::move(Taken);
+  });
 #pragma omp parallel num_threads(Plan.Jobs)
   fail(work());
   Rounds.finish();
+  Census.join();
+  if (Plan.followsCoverage())
+    fail(Patterns.saveUnfired(Rounds.allReached(), Known.Folder.Path));
 }
 
 void Campaign::tick() {
@@ -235,7 +247,7 @@ void Campaign::tick() {
 
 void Campaign::updateCounts() {
   Run.CodegenSeconds = codegenSecondsUsed();
-  Run.Reached = Rounds.reached();
+  Run.Reached = Rounds.reached(Patterns);
   Run.Worse = Worse.cases();
   Run.Touched = Rounds.touched();
 }

@@ -29,6 +29,8 @@ struct Round {
   /// Set if Source is to make more programs than are judged.
   std::optional<Novelty> Judged;
   Focus Holds;
+  /// Set if Source aims at patterns, in a guided campaign.
+  std::shared_ptr<PatternAims> Aims = {};
 
   /// Where its programs come from, as a finding records it.
   StringRef origin() const {

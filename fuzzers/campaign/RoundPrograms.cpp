@@ -12,10 +12,10 @@ Expected<std::vector<Program>> programsOf(const Round &Next,
   if (Next.Source) {
     unsigned Count =
         Next.Count * (Next.Judged ? Novelty::CandidatesPerProgram : 1);
-    auto Made =
-        Next.Source->Generate({Next.Target, Next.Seed, Count, &Next.Steer,
-                               LLVMVersion, Next.Style, Next.Holds},
-                              Host);
+    auto Made = Next.Source->Generate({Next.Target, Next.Seed, Count,
+                                       &Next.Steer, LLVMVersion, Next.Style,
+                                       Next.Holds, Next.Aims.get()},
+                                      Host);
     if (!Made || !Next.Judged)
       return Made;
     return Novelty(*Next.Judged).choose(*Made, Next.Steer);

@@ -82,12 +82,14 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
       Position(std::move(Start)), Cases(std::move(Cases)),
       Streams(/*StaysGreedy=*/Plan.Baseline.has_value()),
       Tests(Plan.Tests, /*TriesOriginals=*/Plan.Baseline.has_value()),
-      Judged(Position.Models.size()), ImportsDealt(Plan.Targets.size()) {
+      Judged(Position.Models.size()), ImportsDealt(Plan.Targets.size()),
+      Patterns(Plan.Targets.size()) {
   size_t Targets = Plan.Targets.size();
   size_t Sources = Plan.Generators.size() + std::size(Kinds);
   // Until the generators run dry, a fresh program gains more than a mutant.
   // But what a patch changes is seldom drawn afresh.
   const double PromiseOfMutants = Plan.Baseline ? 1 : 0.1;
+  std::vector<Shares::Choice> Ready;
   for (size_t Stream = 0; Stream < Sources * Targets; ++Stream) {
     ArrayRef<TargetSpec> Sets = Plan.Targets[Stream % Targets];
     const Generator *Source = Stream / Targets < Plan.Generators.size()
@@ -102,8 +104,10 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
         {Source && Plan.isGuided() ? Source->LeastPart * Best : 0});
     for (size_t Arm = 0; Source && Arm < Arms.size(); ++Arm)
       if (Arms[Arm].Worth > 0)
-        Streams.open({Stream, Arm});
+        (Source->AimsAtPatterns ? Waiting : Ready).push_back({Stream, Arm});
   }
+  for (Shares::Choice Arm : Ready.empty() ? Waiting : Ready)
+    Streams.open(Arm);
   for (auto [Target, Sets] : enumerate(Plan.Targets))
     for (size_t Set = 0; Set < Sets.size(); ++Set)
       openMutation({Target, Set});
@@ -151,6 +155,16 @@ void Schedule::noteChanges(const Pending &Done) {
                             OfFresh.Changed * CommonIsOneIn > OfFresh.Compared;
 }
 
+void Schedule::notePatterns(const Pending &Done) {
+  PatternLog &Log = Patterns[Done.Where.Target];
+  if (Done.Aims)
+    for (uint32_t Pattern : Done.Aims->Tried)
+      Log.noteTry(Pattern);
+  for (const Outcome &Each : Done.Report->Outcomes)
+    if (!Each.TimedOut)
+      Log.noteFired(Each.Reached);
+}
+
 void Schedule::learn(std::optional<uint64_t> Index, Pending Done) {
   auto [Gain, Microseconds] = Cases.learn(
       Index,
@@ -173,6 +187,7 @@ void Schedule::learn(std::optional<uint64_t> Index, Pending Done) {
                                        Learnt->Complaint);
     }
   openMutation(Done.Where);
+  notePatterns(Done);
   if (Done.Choice && Plan.isGuided())
     Streams.credit(*Done.Choice, Done.Work, workOf(Done, Microseconds), Gain);
 }
@@ -240,6 +255,8 @@ Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
   if (Source < Plan.Generators.size()) {
     Next.Source = Plan.Generators[Source];
     Cost = Next.Source->Cost;
+    if (Plan.isGuided() && Next.Source->AimsAtPatterns)
+      Next.Aims = std::make_shared<PatternAims>(PatternAims{Patterns[Target]});
     if (Plan.isGuided())
       Next.Style = Choice.Arm / Plan.Targets[Target].size();
   }
@@ -289,12 +306,18 @@ Schedule::Pending Schedule::dealOthers(Round &Next, uint64_t Size,
   if (Next.Source && Plan.oldestVersion() >= LLVM_VERSION_MAJOR)
     varyModels(Next.Target, Rng);
   Next.Selectors = chooseSelectors(Rng);
+  // GlobalISel imports some of the patterns, but mostly fails on such programs.
+  constexpr double ForDAGAlone = 0.8;
+  if (Next.Aims && is_contained(Next.Selectors, Selector::DAG) &&
+      Rng.chance(ForDAGAlone))
+    Next.Selectors = {Selector::DAG};
   // Then a sample will do for worse code, and running costs less than an llc.
   constexpr double SampledShare = 0.06;
   Next.ComparesAll = !Cases.ChangesAreCommon || !Next.Imports.empty() ||
                      Rng.chance(SampledShare);
   Next.Holds = Plan.Focused.on(Next.Target, Next.Source);
   Dealt->OptLevel = Next.OptLevel;
+  Dealt->Aims = Next.Aims;
   return std::move(*Dealt);
 }
 
@@ -318,6 +341,11 @@ std::optional<Round> Schedule::next() {
     auto Due = Unlearnt.extract(Unlearnt.begin());
     learn(Due.key(), std::move(Due.mapped()));
   }
+
+  constexpr uint64_t RoundsBeforePatterns = 200;
+  if (Position.NextRound - FirstRound == RoundsBeforePatterns)
+    for (Shares::Choice Arm : Waiting)
+      Streams.open(Arm);
 
   uint64_t Index = Position.NextRound++;
   // Small rounds first, so that a short run still gets everywhere and steering
@@ -351,9 +379,12 @@ void Schedule::finish() {
       learn(std::nullopt, std::move(Done));
 }
 
-std::map<std::string, uint64_t> Schedule::reached() const {
+std::map<std::string, uint64_t>
+Schedule::reached(const PatternCount &Totals) const {
   std::lock_guard Guard(Lock);
-  return Cases.counts();
+  std::map<std::string, uint64_t> Counts = Cases.counts();
+  Totals.addTo(Counts, Cases.reached());
+  return Counts;
 }
 
 std::vector<TouchedFunction> Schedule::touched() const {

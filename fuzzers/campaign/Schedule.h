@@ -3,8 +3,10 @@
 
 #pragma once
 
+#include "fuzzers/campaign/PatternCount.h"
 #include "fuzzers/campaign/Shares.h"
 #include "fuzzers/campaign/TestMutants.h"
+#include "fuzzers/patterns/PatternLog.h"
 
 #include <condition_variable>
 #include <map>
@@ -44,7 +46,9 @@ public:
 
   Probing probes() const { return Cases.Probes; }
   /// See Guide.
-  std::map<std::string, uint64_t> reached() const;
+  std::map<std::string, uint64_t> reached(const PatternCount &Totals) const;
+  /// Call after finish().
+  const ReachedSet &allReached() const { return Cases.reached(); }
   std::vector<TouchedFunction> touched() const;
   Error save(bool Everything);
 
@@ -62,10 +66,12 @@ private:
     std::optional<RoundReport> Report;
     /// For a round of the user's tests: their target, and what Tests has dealt.
     std::string TargetOfTests = {};
+    std::shared_ptr<PatternAims> Aims = {};
     std::vector<size_t> OfTests = {};
   };
 
   void learn(std::optional<uint64_t> Index, Pending Done);
+  void notePatterns(const Pending &Done);
   void noteChanges(const Pending &Done);
   double workOf(const Pending &Done, unsigned Microseconds);
   std::optional<size_t> modelOf(size_t Stream) const;
@@ -101,6 +107,10 @@ private:
   std::vector<Novelty> Judged;
   /// For each target. Each import is dealt once for each feature set.
   std::vector<size_t> ImportsDealt;
+  /// For each target. Only this run counts, so that its journal can repeat it.
+  std::vector<PatternLog> Patterns;
+  /// The arms that open once the common patterns have fired.
+  std::vector<Shares::Choice> Waiting;
   std::map<uint64_t, Pending> Unlearnt;
   /// How many programs the patch has changed, with each selector.
   std::map<Selector, uint64_t> Changed;

@@ -5,10 +5,10 @@
 namespace iselfuzz {
 
 extern const Generator IRGenerator, MIRGenerator, IntrinsicGenerator,
-    LoopGenerator, CsmithGenerator;
+    LoopGenerator, PatternGenerator, CsmithGenerator;
 static constexpr const Generator *Generators[] = {
-    &IRGenerator, &MIRGenerator, &IntrinsicGenerator, &LoopGenerator,
-    &CsmithGenerator};
+    &IRGenerator,   &MIRGenerator,     &IntrinsicGenerator,
+    &LoopGenerator, &PatternGenerator, &CsmithGenerator};
 
 Expected<const Generator *> findGenerator(StringRef Name) {
   SmallVector<StringRef> Names;

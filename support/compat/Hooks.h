@@ -44,8 +44,10 @@
 
 #if LLVM_VERSION_MAJOR >= 20
 #define COMBINE_DAG "_ZN4llvm12SelectionDAG7CombineENS_12CombineLevelEPNS_14BatchAAResultsENS_15CodeGenOptLevelE"
+#define GET_REGISTER "_ZN4llvm12SelectionDAG11getRegisterENS_8RegisterENS_3EVTE"
 #else
 #define COMBINE_DAG "_ZN4llvm12SelectionDAG7CombineENS_12CombineLevelEPNS_9AAResultsENS_15CodeGenOptLevelE"
+#define GET_REGISTER "_ZN4llvm12SelectionDAG11getRegisterEjNS_3EVTE"
 #endif
 
 #if LLVM_VERSION_MAJOR >= 22

@@ -12,7 +12,7 @@ namespace iselfuzz {
 
 enum class Probing {
   None,
-  /// Opcodes, decisions and pairs. A rerun gives exactly the same.
+  /// Opcodes, decisions, pairs and patterns. A rerun gives exactly the same.
   Selection,
   /// Those, and each basic block that retireBlocks has not retired. A rerun
   /// gives the same but for a few blocks of hash tables and caches. Each block
@@ -27,11 +27,14 @@ enum class FeatureKind : uint8_t {
   Decision,
   /// A source operation and what was selected for it. The detail is a hash.
   Pair,
+  /// An entry of SelectionDAG's matcher table that fired. The detail is its
+  /// TablePattern::Offset.
+  Pattern,
   /// A basic block of LLVM. The detail is its address in this program's file.
   Block,
 };
-inline constexpr StringLiteral FeatureKindNames[] = {"opcodes", "decisions",
-                                                     "pairs", "blocks"};
+inline constexpr StringLiteral FeatureKindNames[] = {
+    "opcodes", "decisions", "pairs", "patterns", "blocks"};
 
 /// One thing that was reached. But for a block, it means something else for
 /// each backend.

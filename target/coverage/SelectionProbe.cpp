@@ -3,7 +3,7 @@
 #include "support/Random.h"
 #include "support/compat/CodeGen.h"
 #include "support/compat/Hooks.h"
-#include "target/explain/dag/MatchWatch.h"
+#include "target/coverage/FiredPattern.h"
 
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/SelectionDAGISel.h"
@@ -107,6 +107,10 @@ void SelectionProbe::noteMatch(uint64_t Source, unsigned Opcode) {
     Reached.insert(makeFeature(FeatureKind::Opcode, Opcode));
 }
 
+void SelectionProbe::notePattern(uint32_t Offset) {
+  Reached.insert(makeFeature(FeatureKind::Pattern, Offset));
+}
+
 void SelectionProbe::noteSources(const MachineFunction &MF) {
   SourceOfRegister.clear();
   SourceOfAccess.clear();
@@ -162,30 +166,32 @@ using MatchHook = void(SelectionDAGISel &, SDNode *, const uint8_t *,
 MatchHook realMatchNode asm("__real_" MATCH_NODE);
 MatchHook hookMatchNode asm("__wrap_" MATCH_NODE);
 
-static void probeMatch(SelectionDAGISel &Selector, SDNode *Node,
-                       function_ref<void()> Match) {
-  if (!SelectionProbe::active())
-    return Match();
-  uint64_t Source = mix({DAGMatch, operationOf(*Node)});
+static void probeMatch(const MatchAttempt &Attempt, TableInterpreter Match) {
+  SelectionProbe *Probe = SelectionProbe::active();
+  if (!Probe)
+    return Match(Attempt.Table);
+  uint64_t Source = mix({DAGMatch, operationOf(*Attempt.Node)});
   // Most nodes turn into the machine node, and the rest are replaced.
-  const SDNode *Result = Node;
+  const SDNode *Result = Attempt.Node;
   SelectionDAG::DAGNodeDeletedListener Follow(
-      *Selector.CurDAG, [&](SDNode *Deleted, SDNode *Replacement) {
+      *Attempt.Selector->CurDAG, [&](SDNode *Deleted, SDNode *Replacement) {
         if (Deleted == Result)
           Result = Replacement;
       });
-  Match();
+  if (std::optional<uint32_t> Offset = matchAndTell(Attempt, Match))
+    Probe->notePattern(*Offset);
   if (Result && Result->isMachineOpcode())
-    SelectionProbe::active()->noteMatch(Source, Result->getMachineOpcode());
+    Probe->noteMatch(Source, Result->getMachineOpcode());
 }
 
 void hookMatchNode(
     SelectionDAGISel &Selector, SDNode *Node, const uint8_t *Table,
     unsigned TableSize IF_MATCH_TAKES_LISTS(const uint8_t *Lists)) {
-  MatchWatch::follow({&Selector, Node, {Table, TableSize}}, [&] {
-    probeMatch(Selector, Node, [&] {
-      realMatchNode(Selector, Node, Table,
-                    TableSize IF_MATCH_TAKES_LISTS(Lists));
+  MatchAttempt Attempt{&Selector, Node, {Table, TableSize}};
+  MatchWatch::follow(Attempt, [&] {
+    probeMatch(Attempt, [&](ArrayRef<uint8_t> Steps) {
+      realMatchNode(Selector, Node, Steps.data(),
+                    Steps.size() IF_MATCH_TAKES_LISTS(Lists));
     });
   });
 }

@@ -27,6 +27,7 @@ public:
   void noteTypeActions(const SelectionDAG &DAG);
   void noteOperationActions(const SelectionDAG &DAG);
   void noteMatch(uint64_t Source, unsigned Opcode);
+  void notePattern(uint32_t Offset);
 
   Coverage reached() const;
 

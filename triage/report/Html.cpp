@@ -7,6 +7,7 @@
 #include "triage/report/SideBySide.h"
 #include "triage/store/Generated.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -149,6 +150,31 @@ static std::string renderReviewGroups(const Report &Told) {
          renderGroup("review", "Worse code", Told.Worse.size(), Worse);
 }
 
+static std::string renderUnfired(const Report &Told) {
+  std::string Text;
+  for (const UnfiredPatterns &Left : Told.Unfired) {
+    std::string Members;
+    uint64_t Count = Left.Total - std::min(Left.Fired, Left.Total), Listed = 0;
+    for (const UnfiredPatterns::Group &Each : Left.Groups) {
+      Members += formatv(
+          "<details class=entry><summary><span class=title>{0}</span><span "
+          "class=seen>{1}</span></summary>\n<pre>{2}</pre></details>\n",
+          escapeHTML(Each.Root), Each.Count,
+          escapeHTML(join(Each.Examples, "\n")));
+      Listed += Each.Count;
+    }
+    if (Listed < Count)
+      Members += formatv("<p class=note>{0} more are in smaller groups.\n",
+                         Count - Listed);
+    Text += renderGroup("review",
+                        formatv("Patterns that never fired, of {0} on {1}",
+                                Left.Total, escapeHTML(Left.Target))
+                            .str(),
+                        Count, Members, /*IsOpen=*/false);
+  }
+  return Text;
+}
+
 static std::string renderTiles(const Report &Told) {
   std::string Text;
   for (Verdict Which : FindingVerdicts) {
@@ -245,7 +271,8 @@ std::string renderHTML(const Report &Told, StringRef PagePath) {
                  Told.headline(), StringRef(Style), Told.describeRest(),
                  escapeHTML(Told.describeRuns()), renderTiles(Told),
                  renderFilters(Told),
-                 renderFindings(Told, PagePath) + renderReviewGroups(Told),
+                 renderFindings(Told, PagePath) + renderReviewGroups(Told) +
+                     renderUnfired(Told),
                  renderNotes(Told), renderMatrix(Told), renderPlots(Told),
                  StringRef(Script), renderAlerts(Told));
 }

@@ -262,6 +262,7 @@ Report makeReport(const CampaignFolder &Folder, const KnownFailures &Known,
     Told.Damage.push_back(toString(std::move(Damage)));
   };
   Told.Runs = Folder.loadRuns(Note);
+  Told.Unfired = UnfiredPatterns::loadAll(Folder.Path, Note);
   Told.Errors = errorsOfRuns(Told.Runs, Since);
   for (const RunRecord *Run : runsInPeriod(Told.Runs, Since))
     addReview(Told, *Run);

@@ -4,6 +4,7 @@
 
 #include "triage/store/CampaignFolder.h"
 #include "triage/store/KnownFailures.h"
+#include "triage/store/UnfiredPatterns.h"
 #include "triage/title/Title.h"
 
 namespace iselfuzz {
@@ -41,7 +42,8 @@ struct ReportedFinding {
   /// Whether it is new or back, but a baseline fails on it too.
   bool isOnlyFound() const {
     return Stands <= Standing::Back && Found.best().Before &&
-           Found.best().Before->Time >= Found.StatusTime && !Found.isRegression();
+           Found.best().Before->Time >= Found.StatusTime &&
+           !Found.isRegression();
   }
   bool isNews() const {
     return IsRegression || (Stands <= Standing::Back && !isOnlyFound());
@@ -86,6 +88,7 @@ struct Report {
   /// Those of the period's runs, the commonest first.
   std::vector<WorseCase> Worse;
   std::vector<TouchedFunction> Touched;
+  std::vector<UnfiredPatterns> Unfired;
   /// What was skipped, and why.
   std::vector<std::string> Damage;
   /// The known failures that match nothing that still fails.

@@ -5,6 +5,8 @@
 
 #include "support/compat/MatcherSteps.h"
 
+#include "llvm/Support/LEB128.h"
+
 namespace iselfuzz {
 
 using ISel = SelectionDAGISel;
@@ -26,6 +28,9 @@ struct Cursor {
   }
 };
 
+using Bytes = std::vector<uint8_t>;
+using Marker = function_ref<void(size_t Offset, Bytes &Steps)>;
+
 class TableReader {
 public:
   TableReader(const MatchAttempt &Attempt,
@@ -33,8 +38,17 @@ public:
       : Selector(*Attempt.Selector), Table(Attempt.Table), Visit(Visit) {}
 
   Error readAll();
+  Expected<Bytes> copyFor(unsigned Opcode, Marker Mark);
 
 private:
+  Error failure() const;
+  bool isFork() const {
+    return Step == ISel::OPC_Scope || Step == ISel::OPC_SwitchOpcode ||
+           Step == ISel::OPC_SwitchType;
+  }
+  bool readStep(Cursor &At);
+  void copyBranch(Cursor At, Marker Mark, Bytes &Copy);
+  void copyAlternatives(const Cursor &At, Marker Mark, Bytes &Copy);
   void readBranch(Cursor At);
   void readAlternatives(const Cursor &At);
   bool readMove(Cursor &At);
@@ -314,28 +328,96 @@ void TableReader::readAlternatives(const Cursor &At) {
   }
 }
 
+/// Reads the operands of Step. Returns whether it is a pattern's last.
+bool TableReader::readStep(Cursor &At) {
+  if (inRow(ISel::OPC_EmitNode, ISel::OPC_CompleteMatch - 1)) {
+    readInstruction();
+    return Step >= ISel::OPC_MorphNodeTo;
+  }
+  if (Step == ISel::OPC_CompleteMatch) {
+    Pattern.Results = byte();
+    for (unsigned Result = 0; Result < Pattern.Results; ++Result)
+      number();
+    return true;
+  }
+  if (!readMove(At) && !readCheck(At) && !skipOperand())
+    fail();
+  return false;
+}
+
 void TableReader::readBranch(Cursor At) {
-  while (!FailedAt) {
+  do {
     Pattern.Offset = Next;
     Step = byte();
-    if (Step == ISel::OPC_Scope || Step == ISel::OPC_SwitchOpcode ||
-        Step == ISel::OPC_SwitchType)
+    if (isFork())
       return readAlternatives(At);
-    if (inRow(ISel::OPC_EmitNode, ISel::OPC_CompleteMatch - 1)) {
-      readInstruction();
-      if (Step >= ISel::OPC_MorphNodeTo)
-        break;
-    } else if (Step == ISel::OPC_CompleteMatch) {
-      Pattern.Results = byte();
-      for (unsigned Result = 0; Result < Pattern.Results; ++Result)
-        number();
-      break;
-    } else if (!readMove(At) && !readCheck(At) && !skipOperand()) {
-      fail();
-    }
-  }
+  } while (!readStep(At) && !FailedAt);
   if (!FailedAt)
     Visit(Pattern);
+}
+
+void TableReader::copyAlternatives(const Cursor &At, Marker Mark, Bytes &Copy) {
+  unsigned Switch = Step;
+  Copy.push_back(Switch);
+  for (uint64_t Size = number(); Size && !FailedAt; Size = number()) {
+    size_t LabelAt = Next;
+    if (Switch == ISel::OPC_SwitchOpcode)
+      twoBytes();
+    else if (Switch == ISel::OPC_SwitchType)
+      type();
+    ArrayRef Label = Table.slice(LabelAt, Next - LabelAt);
+    size_t End = Next + Size;
+    Bytes Branch;
+    copyBranch(At, Mark, Branch);
+    if (Next != End)
+      fail();
+    uint8_t NewSize[10];
+    append_range(Copy,
+                 ArrayRef(NewSize, encodeULEB128(Branch.size(), NewSize)));
+    append_range(Copy, Label);
+    append_range(Copy, Branch);
+    Pattern.Checks.clear();
+  }
+  Copy.push_back(0);
+}
+
+void TableReader::copyBranch(Cursor At, Marker Mark, Bytes &Copy) {
+  for (bool IsLast = false; !IsLast && !FailedAt;) {
+    size_t Start = Next;
+    Step = byte();
+    if (isFork())
+      return copyAlternatives(At, Mark, Copy);
+    IsLast = readStep(At);
+    if (IsLast)
+      Mark(Start, Copy);
+    append_range(Copy, Table.take_front(Next).drop_front(Start));
+  }
+}
+
+Expected<Bytes> TableReader::copyFor(unsigned Opcode, Marker Mark) {
+  if (Table.size() <= 1)
+    return Bytes();
+  if (Table.front() == ISel::OPC_SwitchOpcode)
+    for (Next = 1; !FailedAt;) {
+      uint64_t Size = number();
+      if (!Size)
+        return Bytes();
+      if (twoBytes() == Opcode)
+        break;
+      Next += Size;
+    }
+  // LLVM keeps an index of a table that starts with a switch.
+  Bytes Copy = {ISel::OPC_CheckOpcode, static_cast<uint8_t>(Opcode),
+                static_cast<uint8_t>(Opcode >> 8)};
+  copyBranch({}, Mark, Copy);
+  if (FailedAt)
+    return failure();
+  return Copy;
+}
+
+Error TableReader::failure() const {
+  return createStringError("the matcher table is not understood at byte " +
+                           Twine(FailedAt.value_or(Next)));
 }
 
 Error TableReader::readAll() {
@@ -345,15 +427,16 @@ Error TableReader::readAll() {
   if (!FailedAt && ((matcher::EndsInZero && byte() != 0) ||
                     (Table.size() > 1 && Next != Table.size())))
     fail();
-  if (FailedAt)
-    return createStringError("the matcher table is not understood at byte " +
-                             Twine(*FailedAt));
-  return Error::success();
+  return FailedAt ? failure() : Error::success();
 }
 
 Error forEachPattern(const MatchAttempt &Attempt,
                      function_ref<void(const TablePattern &)> Visit) {
   return TableReader(Attempt, Visit).readAll();
+}
+
+Expected<Bytes> markedPatterns(const MatchAttempt &Attempt, Marker Mark) {
+  return TableReader(Attempt, {}).copyFor(Attempt.Node->getOpcode(), Mark);
 }
 
 } // namespace iselfuzz

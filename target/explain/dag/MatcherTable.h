@@ -67,4 +67,11 @@ struct TablePattern {
 Error forEachPattern(const MatchAttempt &Attempt,
                      function_ref<void(const TablePattern &)> Visit);
 
+/// The part of the table that is for the opcode of the attempt's node, as a
+/// table of its own. Before each pattern's last step, which cannot fail, are
+/// the steps that \p Mark adds for its offset. Empty if there is no such part.
+Expected<std::vector<uint8_t>> markedPatterns(
+    const MatchAttempt &Attempt,
+    function_ref<void(size_t Offset, std::vector<uint8_t> &Steps)> Mark);
+
 } // namespace iselfuzz

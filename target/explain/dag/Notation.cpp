@@ -123,6 +123,18 @@ static void nameIntrinsic(NodeConstraints &Root, const PatternCheck &Id) {
     Call.Name = Intrinsic::getBaseName(Id.Value);
 }
 
+std::string rootText(const TablePattern &Pattern, SelectionDAG &DAG) {
+  NodeConstraints Root;
+  for (const PatternCheck &Check : Pattern.Checks)
+    if (Check.What == PatternCheck::Opcode && Check.Path.empty()) {
+      Root.Name = wantedText(Check, DAG);
+      Root.IntrinsicOperand = intrinsicOperand(Check.Value);
+    } else if (Check.What == PatternCheck::Integer && Check.Path.size() == 1) {
+      nameIntrinsic(Root, Check);
+    }
+  return Root.Name;
+}
+
 std::string patternText(const TablePattern &Pattern, SelectionDAG &DAG) {
   NodeConstraints Root;
   char NextLabel = 'a';

@@ -27,4 +27,7 @@ std::string treeText(SDValue Value, const SelectionDAG &DAG, unsigned Depth);
 /// Such as "(add:i32 ?, Constant{predicate 3}) -> ADDI".
 std::string patternText(const TablePattern &Pattern, SelectionDAG &DAG);
 
+/// The node or the intrinsic at the root of \p Pattern.
+std::string rootText(const TablePattern &Pattern, SelectionDAG &DAG);
+
 } // namespace iselfuzz

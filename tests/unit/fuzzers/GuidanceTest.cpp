@@ -119,6 +119,12 @@ TEST(ReachedSet, SharesOnlyBlocksAmongTargetsAndSurvivesStorage) {
   EXPECT_GT(Second.add("two", Opcode), 0U);
 }
 
+TEST(ReachedSet, TakesNoOlderBuildsBlocksForPatterns) {
+  // They had the number that patterns have now.
+  std::string Stored = "1-1 8 \n" + std::string("\7\0\0\0\0\0\0\3", 8);
+  EXPECT_EQ(ReachedSet::decode(Stored).value().counts(), ReachedSet().counts());
+}
+
 TEST(Journal, IsFollowedAsFarAsItIsWhole) {
   SmallString<64> File;
   ASSERT_FALSE(sys::fs::createTemporaryFile("journal", "", File));

@@ -73,6 +73,15 @@ TEST_P(Probed, SelectionIsTheSameInAnyWorker) {
   EXPECT_EQ(selection(binary("mul", "i47")), Fresh);
 }
 
+TEST_P(Probed, ProbesLeaveTheCodeAsItIs) {
+  for (StringRef Operation : {"add", "mul", "sdiv", "shl", "xor"})
+    for (StringRef Type : {"i8", "i64", "i128", "<4 x i32>"}) {
+      TestCase Case = binary(Operation, Type);
+      EXPECT_EQ(compile(Case, Probing::Selection).Output,
+                compile(Case, Probing::None).Output);
+    }
+}
+
 TEST_P(Probed, BlocksRepeatUntilTheyAreRetired) {
   blocks(binary("add"));
   Coverage First = blocks(binary("add")), Both;
