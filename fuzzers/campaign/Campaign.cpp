@@ -13,8 +13,6 @@
 
 #include "llvm/Support/xxhash.h"
 
-#include <thread>
-
 namespace iselfuzz {
 
 /// Of a job's time, until near the end, when reduction may take all of it.
@@ -71,8 +69,6 @@ private:
   Schedule Rounds;
   Intake Triage;
   WorseCode Worse;
-  /// Lock guards it.
-  PatternCount Patterns;
 };
 } // namespace
 
@@ -227,17 +223,10 @@ Error Campaign::work() {
 }
 
 void Campaign::runJobs() {
-  std::thread Census([this] {
-    PatternCount Taken = PatternCount::take(Plan);
-    std::lock_guard Guard(Lock);
-    Patterns = std::move(Taken);
-  });
 #pragma omp parallel num_threads(Plan.Jobs)
   fail(work());
   Rounds.finish();
-  Census.join();
-  if (Plan.followsCoverage())
-    fail(Patterns.saveUnfired(Rounds.allReached(), Known.Folder.Path));
+  fail(Rounds.saveUnfired(Known.Folder.Path));
 }
 
 void Campaign::tick() {
@@ -247,7 +236,7 @@ void Campaign::tick() {
 
 void Campaign::updateCounts() {
   Run.CodegenSeconds = codegenSecondsUsed();
-  Run.Reached = Rounds.reached(Patterns);
+  Run.Reached = Rounds.reached();
   Run.Worse = Worse.cases();
   Run.Touched = Rounds.touched();
 }

@@ -6,25 +6,52 @@
 
 namespace iselfuzz {
 
+/// Leaves each pattern with one of the feature sets that allow it, and most of
+/// them with a few, since each set has its own lessons to learn. Sets whose
+/// code is run come first.
+static void shareOut(ArrayRef<TargetSpec> Sets,
+                     MutableArrayRef<Coverage> Allowed) {
+  auto Left = to_vector(seq(Sets.size()));
+  while (!Left.empty()) {
+    size_t Best = *std::ranges::max_element(Left, {}, [&](size_t Set) {
+      return std::pair(Sets[Set].isExecuted(), Allowed[Set].size());
+    });
+    erase(Left, Best);
+    for (size_t Set : Left)
+      Allowed[Set] = unfiredPatterns(Allowed[Set], Allowed[Best]);
+  }
+}
+
 PatternCount PatternCount::take(const CampaignPlan &Plan) {
   PatternCount Count;
   if (!Plan.Tools.isLinked() || !is_contained(Plan.Selectors, Selector::DAG))
     return Count;
   Worker Host;
-  for (const std::vector<TargetSpec> &Sets : Plan.Targets)
-    if (auto Allowed = expectedToOptional(allowedPatterns(Sets, Host));
-        Allowed && !Allowed->empty())
-      Count.Targets.emplace_back(Sets.front(), std::move(*Allowed));
+  for (const std::vector<TargetSpec> &Sets : Plan.Targets) {
+    Counted &Own = Count.Targets.emplace_back(Counted{Sets.front()});
+    for (const TargetSpec &Set : Sets)
+      if (errorToBool(
+              allowedPatterns(Set, Host).moveInto(Own.Homes.emplace_back()))) {
+        Own.Homes.clear();
+        break;
+      }
+    if (!Own.Homes.empty())
+      shareOut(Sets, Own.Homes);
+    for (const Coverage &Home : Own.Homes)
+      addCoverage(Own.Allowed, Home);
+  }
   return Count;
 }
 
 void PatternCount::addTo(std::map<std::string, uint64_t> &Counts,
                          const ReachedSet &Reached) const {
-  if (Targets.empty())
+  if (all_of(Targets, [](const Counted &Each) { return Each.Allowed.empty(); }))
     return;
   uint64_t &Fired = Counts["patterns"] = 0;
   uint64_t &Total = Counts["total_patterns"] = 0;
-  for (const auto &[Target, Allowed] : Targets) {
+  for (const auto &[Target, Allowed, Homes] : Targets) {
+    if (Allowed.empty())
+      continue;
     Coverage Own = Reached.features(Target.Name, FeatureKind::Pattern);
     Fired += Own.size();
     Total += Own.size() + unfiredPatterns(Allowed, Own).size();
@@ -35,7 +62,9 @@ Error PatternCount::saveUnfired(const ReachedSet &Reached,
                                 StringRef Folder) const {
   constexpr unsigned MaxGroups = 100, MaxExamples = 4;
   Worker Host;
-  for (const auto &[Target, Allowed] : Targets) {
+  for (const auto &[Target, Allowed, Homes] : Targets) {
+    if (Allowed.empty())
+      continue;
     Coverage Own = Reached.features(Target.Name, FeatureKind::Pattern);
     Coverage Unfired = unfiredPatterns(Allowed, Own);
     auto Groups = expectedToOptional(

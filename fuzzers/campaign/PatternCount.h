@@ -19,9 +19,21 @@ public:
   /// Stores the list of those that have not fired, for the report.
   Error saveUnfired(const ReachedSet &Reached, StringRef Folder) const;
 
+  /// For each feature set of target number \p Target, the patterns that are
+  /// best sought there. Empty if it was not counted.
+  ArrayRef<Coverage> homes(size_t Target) const {
+    return Target < Targets.size() ? ArrayRef(Targets[Target].Homes)
+                                   : ArrayRef<Coverage>();
+  }
+
 private:
-  /// Each target's first feature set, and what all of them allow.
-  std::vector<std::pair<TargetSpec, Coverage>> Targets;
+  struct Counted {
+    TargetSpec FirstSet;
+    /// What any of its feature sets allows.
+    Coverage Allowed = {};
+    std::vector<Coverage> Homes = {};
+  };
+  std::vector<Counted> Targets;
 };
 
 } // namespace iselfuzz

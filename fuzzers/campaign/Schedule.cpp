@@ -83,7 +83,9 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
       Streams(/*StaysGreedy=*/Plan.Baseline.has_value()),
       Tests(Plan.Tests, /*TriesOriginals=*/Plan.Baseline.has_value()),
       Judged(Position.Models.size()), ImportsDealt(Plan.Targets.size()),
-      Patterns(Plan.Targets.size()) {
+      Patterns(Plan.Targets.size()),
+      Census(
+          std::async(std::launch::async, PatternCount::take, std::cref(Plan))) {
   size_t Targets = Plan.Targets.size();
   size_t Sources = Plan.Generators.size() + std::size(Kinds);
   // Until the generators run dry, a fresh program gains more than a mutant.
@@ -245,18 +247,44 @@ Shares::Choice Schedule::chooseStream(Random &Rng) const {
   return Due;
 }
 
+/// Moves \p Choice to a feature set that has many patterns left to try.
+std::shared_ptr<PatternAims> Schedule::aimAtPatterns(Shares::Choice &Choice,
+                                                     Random &Rng) const {
+  struct Option {
+    size_t Set;
+    double Weight = 0;
+  };
+  size_t Target = Choice.Stream % Plan.Targets.size();
+  auto Aims = std::make_shared<PatternAims>(PatternAims{Patterns[Target]});
+  ArrayRef<Coverage> Homes = Census.get().homes(Target);
+  SmallVector<Option> Options;
+  for (auto [Set, Home] : enumerate(Homes))
+    if (!Home.empty()) {
+      Option &Added = Options.emplace_back(Option{Set});
+      for (Feature Each : Home)
+        Added.Weight += Aims->Before.promiseOf(detailOf(Each));
+      Added.Weight *= worthOf(Plan.Targets[Target], Set);
+    }
+  if (!Options.empty()) {
+    Choice.Arm = Rng.pickWeighted(Options).Set;
+    Aims->Preferred = Homes[Choice.Arm];
+  }
+  return Aims;
+}
+
 Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
                                        Random &Rng) {
   Shares::Choice Choice = chooseStream(Rng);
   size_t Target = Choice.Stream % Plan.Targets.size();
-  Machine Where{Target, Choice.Arm % Plan.Targets[Target].size()};
   size_t Source = Choice.Stream / Plan.Targets.size();
+  if (Plan.isGuided() && Source < Plan.Generators.size() &&
+      Plan.Generators[Source]->AimsAtPatterns)
+    Next.Aims = aimAtPatterns(Choice, Rng);
+  Machine Where{Target, Choice.Arm % Plan.Targets[Target].size()};
   unsigned Cost = 1;
   if (Source < Plan.Generators.size()) {
     Next.Source = Plan.Generators[Source];
     Cost = Next.Source->Cost;
-    if (Plan.isGuided() && Next.Source->AimsAtPatterns)
-      Next.Aims = std::make_shared<PatternAims>(PatternAims{Patterns[Target]});
     if (Plan.isGuided())
       Next.Style = Choice.Arm / Plan.Targets[Target].size();
   }
@@ -379,12 +407,19 @@ void Schedule::finish() {
       learn(std::nullopt, std::move(Done));
 }
 
-std::map<std::string, uint64_t>
-Schedule::reached(const PatternCount &Totals) const {
+std::map<std::string, uint64_t> Schedule::reached() const {
   std::lock_guard Guard(Lock);
   std::map<std::string, uint64_t> Counts = Cases.counts();
-  Totals.addTo(Counts, Cases.reached());
+  if (Census.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+    Census.get().addTo(Counts, Cases.reached());
   return Counts;
+}
+
+Error Schedule::saveUnfired(StringRef Folder) const {
+  // It also waits for the census, which the last counts need.
+  const PatternCount &Totals = Census.get();
+  return Plan.followsCoverage() ? Totals.saveUnfired(Cases.reached(), Folder)
+                                : Error::success();
 }
 
 std::vector<TouchedFunction> Schedule::touched() const {

@@ -9,6 +9,7 @@
 #include "fuzzers/patterns/PatternLog.h"
 
 #include <condition_variable>
+#include <future>
 #include <map>
 #include <mutex>
 
@@ -46,9 +47,9 @@ public:
 
   Probing probes() const { return Cases.Probes; }
   /// See Guide.
-  std::map<std::string, uint64_t> reached(const PatternCount &Totals) const;
-  /// Call after finish().
-  const ReachedSet &allReached() const { return Cases.reached(); }
+  std::map<std::string, uint64_t> reached() const;
+  /// Stores the list of patterns that have not fired. Call it after finish().
+  Error saveUnfired(StringRef Folder) const;
   std::vector<TouchedFunction> touched() const;
   Error save(bool Everything);
 
@@ -71,6 +72,8 @@ private:
   };
 
   void learn(std::optional<uint64_t> Index, Pending Done);
+  std::shared_ptr<PatternAims> aimAtPatterns(Shares::Choice &Choice,
+                                             Random &Rng) const;
   void notePatterns(const Pending &Done);
   void noteChanges(const Pending &Done);
   double workOf(const Pending &Done, unsigned Microseconds);
@@ -109,6 +112,8 @@ private:
   std::vector<size_t> ImportsDealt;
   /// For each target. Only this run counts, so that its journal can repeat it.
   std::vector<PatternLog> Patterns;
+  /// It is taken while the first rounds are played.
+  std::shared_future<PatternCount> Census;
   /// The arms that open once the common patterns have fired.
   std::vector<Shares::Choice> Waiting;
   std::map<uint64_t, Pending> Unlearnt;

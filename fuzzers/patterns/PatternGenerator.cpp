@@ -12,8 +12,6 @@
 
 #include "llvm/IR/Verifier.h"
 
-#include <cmath>
-
 namespace iselfuzz {
 
 using namespace patterns;
@@ -79,10 +77,12 @@ std::vector<const PatternTree *> PatternRun::chooseAims(Random &Rng) const {
     double Weight = 0;
   };
   auto Promise = [&](unsigned Index) {
-    // One that has fired is still worth varying, once little else is left.
-    constexpr double OfFired = 0.002;
-    double Tries = Log.triesOf(Known.Table.Patterns[Index].Offset);
-    return std::max(1 / ((1 + Tries) * (1 + Tries)), OfFired);
+    constexpr double ForOthers = 0.01;
+    uint32_t Offset = Known.Table.Patterns[Index].Offset;
+    bool IsPreferred = !Aims || Aims->Preferred.empty() ||
+                       binary_search(Aims->Preferred,
+                                     makeFeature(FeatureKind::Pattern, Offset));
+    return Log.promiseOf(Offset) * (IsPreferred ? 1 : ForOthers);
   };
   std::vector<Option> Types;
   for (ArrayRef<unsigned> Patterns : make_second_range(Known.ByType)) {

@@ -23,9 +23,16 @@ public:
     Count += Count < Fired - 1;
   }
 
-  bool hasFired(uint32_t Pattern) const { return triesOf(Pattern) == Fired; }
-  /// One that has fired counts as tried more often than any that has not.
-  unsigned triesOf(uint32_t Pattern) const { return Tries.lookup(Pattern); }
+  bool hasFired(uint32_t Pattern) const {
+    return Tries.lookup(Pattern) == Fired;
+  }
+  /// How much it is worth aiming at: 1 for one that was never tried.
+  double promiseOf(uint32_t Pattern) const {
+    // One that has fired is still worth varying, once little else is left.
+    constexpr double Least = 0.002;
+    double Next = 1 + Tries.lookup(Pattern);
+    return std::max(1 / (Next * Next), Least);
+  }
 
 private:
   static constexpr uint8_t Fired = 255;
@@ -35,6 +42,8 @@ private:
 /// Passes between a campaign and the generator, for one round.
 struct PatternAims {
   PatternLog Before;
+  /// The patterns to prefer, as sorted features. Empty for all.
+  ArrayRef<Feature> Preferred = {};
   /// The generator adds each pattern that it aims at.
   std::vector<uint32_t> Tried = {};
 };
