@@ -108,6 +108,11 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
       if (Arms[Arm].Worth > 0)
         (Source->AimsAtPatterns ? Waiting : Ready).push_back({Stream, Arm});
   }
+  // A run that goes on from another has no journal to agree with.
+  for (auto [Log, Sets] : zip(Patterns, Plan.Targets))
+    if (FirstRound > 0)
+      Log.noteFired(this->Cases.reached().features(Sets.front().Name,
+                                                   FeatureKind::Pattern));
   for (Shares::Choice Arm : Ready.empty() ? Waiting : Ready)
     Streams.open(Arm);
   for (auto [Target, Sets] : enumerate(Plan.Targets))
@@ -121,6 +126,16 @@ void Schedule::openMutation(Machine Where) {
       Streams.open({(Plan.Generators.size() + Index) * Plan.Targets.size() +
                         Where.Target,
                     Where.Set});
+}
+
+void Schedule::openWaiting() {
+  constexpr uint64_t ProgramsForEachTarget = 2000;
+  uint64_t Dealt = 0;
+  for (const Quota &Each : Quotas)
+    Dealt += Each.Dealt;
+  if (Dealt >= ProgramsForEachTarget * Plan.Targets.size())
+    for (Shares::Choice Arm : std::exchange(Waiting, {}))
+      Streams.open(Arm);
 }
 
 /// A generator's own, and for mutants that of the generator of their kind.
@@ -370,11 +385,7 @@ std::optional<Round> Schedule::next() {
     learn(Due.key(), std::move(Due.mapped()));
   }
 
-  constexpr uint64_t RoundsBeforePatterns = 200;
-  if (Position.NextRound - FirstRound == RoundsBeforePatterns)
-    for (Shares::Choice Arm : Waiting)
-      Streams.open(Arm);
-
+  openWaiting();
   uint64_t Index = Position.NextRound++;
   // Small rounds first, so that a short run still gets everywhere and steering
   // lags by few programs. An external llc gains nothing from large ones.

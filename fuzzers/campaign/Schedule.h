@@ -79,6 +79,7 @@ private:
   double workOf(const Pending &Done, unsigned Microseconds);
   std::optional<size_t> modelOf(size_t Stream) const;
   void openMutation(Machine Where);
+  void openWaiting();
   uint64_t affordable(uint64_t Count) const;
   std::optional<Pending> dealImports(Round &Next, uint64_t Size);
   std::vector<Selector> chooseSelectors(Random &Rng) const;
@@ -110,7 +111,7 @@ private:
   std::vector<Novelty> Judged;
   /// For each target. Each import is dealt once for each feature set.
   std::vector<size_t> ImportsDealt;
-  /// For each target. Only this run counts, so that its journal can repeat it.
+  /// For each target.
   std::vector<PatternLog> Patterns;
   /// It is taken while the first rounds are played.
   std::shared_future<PatternCount> Census;

@@ -20,7 +20,7 @@ Value *Composer::lanewise(const Site &At, const Operation &Op) {
     return nullptr;
   SmallVector<Type *> Types(Op.IR.Opcode == I::FNeg ? 1 : 2, At.Ty);
   if (ID && !Rotates)
-    Types.assign(Intrinsic::getType(Shop.Context, ID, At.Ty)->params());
+    Types = to_vector(Intrinsic::getType(Shop.Context, ID, At.Ty)->params());
   SmallVector<Value *> Operands;
   for (auto [Number, Ty] : enumerate(Types))
     if (!Operands.emplace_back(

@@ -148,8 +148,9 @@ void ProbeMaker::addLanewise() {
       addBothForms([&](Draft &D) -> Value * {
         SmallVector<Type *> Types(Op.IR.Opcode == I::FNeg ? 1 : 2, Main);
         if (Op.IR.IntrinsicID)
-          Types.assign(Intrinsic::getType(Shop.Context, Op.IR.IntrinsicID, Main)
-                           ->params());
+          Types = to_vector(
+              Intrinsic::getType(Shop.Context, Op.IR.IntrinsicID, Main)
+                  ->params());
         SmallVector<Value *> Operands;
         for (Type *Ty : Types)
           Operands.push_back(Ty != Main && Ty->isIntegerTy(1)
@@ -418,6 +419,12 @@ void ProbeMaker::addCalls(Intrinsic::ID ID) {
   append_range(Candidates, drop_begin(Kin));
   auto Misfit = [&](FunctionType *Signature) -> std::optional<unsigned> {
     Type *Result = Signature->getReturnType();
+    // The type legalizer may loop on a call that the processor lacks.
+    if (any_of(Signature->params(), [&](Type *Ty) {
+          return Ty == Main->getScalarType() && Ty->isIntegerTy() &&
+                 !Shop.isLegal(Ty);
+        }))
+      return std::nullopt;
     // No machine loads or stores masks as it does data.
     if (Main->isIntOrIntVectorTy(1) &&
         any_of(Signature->params(), std::mem_fn(&Type::isPointerTy)))
