@@ -126,6 +126,11 @@ std::unique_ptr<Module> pack(ArrayRef<const Proposal *> Parts, bool IsVaried,
   }
   // A store would change what the last node is folded into.
   Value *Returned = Results.empty() ? nullptr : Results.pop_back_val();
+  // SVE cannot store every mask, and one failure would cost all the parts.
+  for (Value *&Each : Results)
+    if (Type *Ty = Each->getType();
+        Ty->isScalableTy() && Ty->isIntOrIntVectorTy(1))
+      Each = D.B.CreateZExt(Each, Ty->getWithNewBitWidth(8));
   D.observe(Results);
   std::unique_ptr<Module> M = Whole.finish(Returned);
   if (Parts.front()->IsStrict)
