@@ -27,6 +27,13 @@ struct Program {
   bool IsSteered = true;
 };
 
+/// For a generator that enumerates: which of its programs are wanted.
+struct Walk {
+  /// Picks the order. All rounds and shards of a campaign have the same.
+  uint64_t Key = 0;
+  uint64_t First = 0, Stride = 1;
+};
+
 struct GeneratorRequest {
   const TargetSpec &Target;
   uint64_t Seed = 0;
@@ -42,6 +49,8 @@ struct GeneratorRequest {
   Focus Holds = {};
   /// For a generator that AimsAtPatterns. Null if nothing has fired yet.
   PatternAims *Aims = nullptr;
+  /// If unset, they are the first ones in the order that Seed picks.
+  std::optional<Walk> Along = {};
 };
 
 /// The same request gives the same programs, and a larger count only adds to

@@ -31,6 +31,7 @@ struct Round {
   Focus Holds;
   /// Set if Source aims at patterns, in a guided campaign.
   std::shared_ptr<PatternAims> Aims = {};
+  Walk Along;
 
   /// Where its programs come from, as a finding records it.
   StringRef origin() const {

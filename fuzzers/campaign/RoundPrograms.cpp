@@ -14,7 +14,7 @@ Expected<std::vector<Program>> programsOf(const Round &Next,
         Next.Count * (Next.Judged ? Novelty::CandidatesPerProgram : 1);
     auto Made = Next.Source->Generate({Next.Target, Next.Seed, Count,
                                        &Next.Steer, LLVMVersion, Next.Style,
-                                       Next.Holds, Next.Aims.get()},
+                                       Next.Holds, Next.Aims.get(), Next.Along},
                                       Host);
     if (!Made || !Next.Judged)
       return Made;

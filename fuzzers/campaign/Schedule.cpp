@@ -18,6 +18,7 @@ void mapFields(JSONFields &Fields, SchedulePosition &Position) {
   Fields.required("dealt", Position.Dealt);
   Fields.required("goal", Position.Goal);
   Fields.required("steering", Position.Models);
+  Fields.optional("walked", Position.Walked);
 }
 
 SchedulePosition startOf(const CampaignPlan &Plan) {
@@ -311,7 +312,13 @@ Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
   Next.Count =
       affordable(alignTo(std::ceil(Size / (Cost * Streams.costOf(Choice))),
                          Next.Source ? Next.Source->Batch : 1));
-  if (!Next.Source) {
+  if (Next.Source) {
+    Position.Walked.resize(Position.Models.size());
+    uint64_t &Walked = Position.Walked[Choice.Stream];
+    Next.Along = {Random::deriveSeed(Seed, Target),
+                  Walked * Plan.Shards + Plan.Shard - 1, Plan.Shards};
+    Walked += Next.Count;
+  } else {
     constexpr double SpliceChance = 0.5;
     Pool &From = Cases.pool(Where, Kinds[Source - Plan.Generators.size()]);
     while (Next.Parents.size() <

@@ -24,6 +24,8 @@ struct SchedulePosition {
   uint64_t Dealt = 0, Goal = 0;
   /// One for each pair of a target and a generator.
   std::vector<Steering> Models;
+  /// For the same pairs, how many programs were dealt. It may be shorter.
+  std::vector<uint64_t> Walked = {};
 };
 
 void mapFields(JSONFields &Fields, SchedulePosition &Position);
