@@ -54,10 +54,11 @@ void describeProcessor(Module &M, const TargetSemantics &Semantics,
 }
 
 Function *generateFunction(Module &M, const TargetSemantics &Semantics,
-                           uint64_t Seed, const IRKnobs &Knobs) {
+                           uint64_t Seed, const IRKnobs &Knobs,
+                           function_ref<void(Draft &)> Body) {
   Random Rng(Seed);
   unsigned Size = pickSize(Knobs, Rng);
-  Function *F = emitFunction(M, "f", Semantics, Knobs, Rng, Size);
+  Function *F = emitFunction(M, "f", Semantics, Knobs, Rng, Size, Body);
   describeProcessor(M, Semantics, Knobs, Rng);
   if (Rng.chance(Knobs.Constrained)) {
     constrainFloats(M, Rng);
@@ -107,7 +108,7 @@ std::string printCompactly(Module &M) {
 }
 
 std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
-                                        IRKnobs Knobs) {
+                                        IRKnobs Knobs, BodyBuilder Body) {
   // A context is dear to make, but it keeps every constant that it has seen.
   constexpr unsigned ProgramsPerContext = 256, StyledDraws = 24;
   const unsigned MaxDraws = Request.Holds.empty() ? 300 : 2000;
@@ -128,7 +129,8 @@ std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
   // SelectionDAG profits from what GlobalISel cannot compile. Whole requests go
   // unsteered, or a campaign would pick the steered among its candidates.
   constexpr double SteeredShare = 0.5;
-  bool Steers = Request.Steer && Random(Request.Seed).chance(SteeredShare);
+  bool Steers =
+      Request.Steer && !Body && Random(Request.Seed).chance(SteeredShare);
   std::optional<LLVMContext> Context;
   std::vector<Program> Programs(Request.Count);
   for (auto [Index, Made] : enumerate(Programs)) {
@@ -136,8 +138,9 @@ std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
       Context.emplace();
     uint64_t Seed = Random::deriveSeed(Request.Seed, Index);
     Random StyleRng(~Seed);
-    const IRStyle &Style = Request.Style ? irStyles()[*Request.Style]
-                                         : StyleRng.pickWeighted(Suitable);
+    const IRStyle &Style = Body            ? irStyles().front()
+                           : Request.Style ? irStyles()[*Request.Style]
+                                           : StyleRng.pickWeighted(Suitable);
     IRKnobs Own = Knobs;
     Style.Adjust(Own, StyleRng);
     Own.keepTo(Allowed);
@@ -157,7 +160,11 @@ std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
         focusOn(Now, *Wanted, StyleRng);
         Now.keepTo(Allowed);
       }
-      generateFunction(M, Request.Target.Semantics, Seed, Now);
+      auto Fill = [Body, Number = Index](Draft &D) { Body(D, Number); };
+      if (Body && Draw < (Wanted ? MaxDraws / 2 : StyledDraws))
+        generateFunction(M, Request.Target.Semantics, Seed, Now, Fill);
+      else
+        generateFunction(M, Request.Target.Semantics, Seed, Now);
       Random Rng(Seed = Random::deriveSeed(Seed, Draw));
       if (M.getInstructionCount() < 2 || !Allowed.excess(M).empty() ||
           (Wanted && !holdsAny(M, Wanted->Word)))

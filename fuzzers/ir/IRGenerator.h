@@ -13,10 +13,16 @@ class Module;
 
 namespace iselfuzz {
 
+namespace irgen {
+class Draft;
+} // namespace irgen
+
 /// Adds a function called "f" to \p M, followed by its callees and globals.
 /// \p M must have its target's data layout. The same seed gives the same code.
+/// \p Body, if any, takes the place of the operations that would be drawn.
 Function *generateFunction(Module &M, const TargetSemantics &Semantics,
-                           uint64_t Seed, const IRKnobs &Knobs = {});
+                           uint64_t Seed, const IRKnobs &Knobs = {},
+                           function_ref<void(irgen::Draft &)> Body = nullptr);
 
 /// One of the backend's processors, for IRKnobs::Tuning, or "".
 StringRef pickTuning(const TargetSpec &Target, Random &Rng);
@@ -36,9 +42,15 @@ Function *buryFunction(Function &F, unsigned Instructions,
 /// \p M as the text of a case. Drops the attributes of its intrinsics.
 std::string printCompactly(Module &M);
 
+/// Fills the function of a request's program number \p Index.
+using BodyBuilder = function_ref<void(irgen::Draft &D, unsigned Index)>;
+
 /// The "ir" generator. It runs in the calling thread. It gives fewer programs
 /// than were asked for only if the profile leaves too little to make one of.
+/// With \p Body, it lends another generator its signatures, limits and focus.
+/// A program is then plain IR only if the profile rules out what that builds.
 std::vector<Program> generateIRPrograms(const GeneratorRequest &Request,
-                                        IRKnobs Knobs = {});
+                                        IRKnobs Knobs = {},
+                                        BodyBuilder Body = nullptr);
 
 } // namespace iselfuzz

@@ -65,6 +65,11 @@ public:
   /// One of KnownBitsPatterns, if the operands are to have one.
   const char *OperandPattern = nullptr;
 
+  void bind(ArrayRef<Value *> Operands, Type *Result) {
+    copy(Operands, &Variables['x' - 'a']);
+    ChosenTypes['r' - 'a'] = Result;
+  }
+
   Value *statements() {
     Value *Last = nullptr;
     do
@@ -220,6 +225,15 @@ Value *PatternBuilder::call(StringRef Name, Type *Want) {
   if (Name == "splat")
     return B.CreateVectorSplat(cast<VectorType>(Want)->getElementCount(),
                                expression(Want->getScalarType()));
+  if (Name == "lane" || Name == "setlane") {
+    Value *Vector = expression(Subject);
+    uint64_t Index =
+        D.Rng.chance(0.3) ? 0 : D.Rng.below(laneCount(Vector->getType()));
+    if (Name == "lane")
+      return B.CreateExtractElement(Vector, Index);
+    return B.CreateInsertElement(
+        Vector, nextArgument(Vector->getType()->getScalarType()), Index);
+  }
   if (isShuffleName(Name)) {
     Value *First = expression(Want);
     Value *Second =
@@ -420,6 +434,15 @@ Value *buildPattern(Draft &D, StringRef Pattern, Type *Subject, Value *X) {
   PatternBuilder Builder(D, Chosen, Subject, X);
   if (D.Rng.chance(D.Knobs.KnownBitsOperands))
     Builder.OperandPattern = D.Rng.pick(KnownBitsPatterns);
+  return Builder.statements();
+}
+
+Value *applyPattern(Draft &D, StringRef Pattern, ArrayRef<Value *> Operands,
+                    Type *Result) {
+  SmallString<256> Chosen;
+  resolveChoices(Pattern, D.Rng.next(), D.Rng, Chosen);
+  PatternBuilder Builder(D, Chosen, Operands[0]->getType(), Operands[0]);
+  Builder.bind(Operands, Result);
   return Builder.statements();
 }
 

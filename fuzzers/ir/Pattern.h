@@ -21,4 +21,9 @@ namespace iselfuzz::irgen {
 Value *buildPattern(Draft &D, StringRef Pattern, Type *Subject,
                     Value *X = nullptr);
 
+/// Builds \p Pattern with \p Operands as x, y and z. The type t is that of x,
+/// and r is \p Result.
+Value *applyPattern(Draft &D, StringRef Pattern, ArrayRef<Value *> Operands,
+                    Type *Result = nullptr);
+
 } // namespace iselfuzz::irgen

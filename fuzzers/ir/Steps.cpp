@@ -307,7 +307,8 @@ static void emitSteps(Draft &D, unsigned Count) {
 
 Function *emitFunction(Module &M, const Twine &Name,
                        const TargetSemantics &Semantics, const IRKnobs &Knobs,
-                       Random &Rng, unsigned Count) {
+                       Random &Rng, unsigned Count,
+                       function_ref<void(Draft &)> Body) {
   Function *StandIn = Function::Create(
       FunctionType::get(Type::getVoidTy(M.getContext()), false),
       GlobalValue::ExternalLinkage, Name, M);
@@ -316,6 +317,11 @@ Function *emitFunction(Module &M, const Twine &Name,
   Unfocused.FocusedWord = {};
   Draft D(*StandIn, Semantics, Unfocused, Rng, Count);
   D.B.SetInsertPoint(newBlock(D));
+  if (Body) {
+    Body(D);
+    D.commit();
+    Count = !Knobs.FocusedWord.empty();
+  }
   if (!Knobs.FocusedWord.empty()) {
     // What follows a type goes on with it, but what comes before does not.
     unsigned Before =

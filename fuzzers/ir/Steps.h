@@ -27,9 +27,11 @@ void emitStructure(Draft &D, unsigned Index, unsigned Count);
 /// Adds a callee of \p Count operations to the module, and calls it.
 void emitCall(Draft &D, unsigned Count);
 
-/// Adds a function of \p Count operations to \p M.
+/// Adds a function of \p Count operations to \p M. \p Body, if any, takes the
+/// place of all but the focus.
 Function *emitFunction(Module &M, const Twine &Name,
                        const TargetSemantics &Semantics, const IRKnobs &Knobs,
-                       Random &Rng, unsigned Count);
+                       Random &Rng, unsigned Count,
+                       function_ref<void(Draft &)> Body = nullptr);
 
 } // namespace iselfuzz::irgen
