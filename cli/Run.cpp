@@ -26,10 +26,10 @@ static Command Run("run", "Run a fuzzing campaign", runAndList);
 static ValueOption<std::string> Out(Run, "out", cl::Required,
                                     cl::value_desc("folder"),
                                     cl::desc("Where findings are stored"));
-static ListOption<std::string>
-    GeneratorNames(Run, "gen", cl::CommaSeparated,
-                   cl::value_desc("ir,mir,intrinsics,loops,patterns,csmith"),
-                   cl::desc("The generators (default: all but csmith)"));
+static ListOption<std::string> GeneratorNames(
+    Run, "gen", cl::CommaSeparated,
+    cl::value_desc("ir,mir,intrinsics,loops,expressions,late,patterns,csmith"),
+    cl::desc("The generators (default: all but csmith)"));
 static ListOption<std::string>
     Corpora(Run, "corpus", cl::value_desc("folder"),
             cl::desc("Judge and mutate these .ll, .bc and .mir files too"));
@@ -126,7 +126,7 @@ static Error chooseGenerators(CampaignPlan &Plan) {
     Names = {"ir", "mir"};
   // An engine can only start from what the mutators make.
   if (GeneratorNames.empty() && EngineName.empty())
-    Names.insert(Names.end(), {"intrinsics", "loops"});
+    Names.insert(Names.end(), {"intrinsics", "loops", "expressions", "late"});
   // Only the linked LLVM tells which patterns have fired.
   if (GeneratorNames.empty() && EngineName.empty() && Plan.followsCoverage() &&
       is_contained(Pipelines.selectors(), Selector::DAG))

@@ -5,10 +5,12 @@
 namespace iselfuzz {
 
 extern const Generator IRGenerator, MIRGenerator, IntrinsicGenerator,
-    LoopGenerator, PatternGenerator, CsmithGenerator;
+    LoopGenerator, ExpressionGenerator, LateGenerator, PatternGenerator,
+    CsmithGenerator;
 static constexpr const Generator *Generators[] = {
-    &IRGenerator,   &MIRGenerator,     &IntrinsicGenerator,
-    &LoopGenerator, &PatternGenerator, &CsmithGenerator};
+    &IRGenerator,      &MIRGenerator,        &IntrinsicGenerator,
+    &LoopGenerator,    &ExpressionGenerator, &LateGenerator,
+    &PatternGenerator, &CsmithGenerator};
 
 Expected<const Generator *> findGenerator(StringRef Name) {
   SmallVector<StringRef> Names;
