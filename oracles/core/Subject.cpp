@@ -1,5 +1,6 @@
 #include "oracles/core/Subject.h"
 
+#include "oracles/inputs/EveryInput.h"
 #include "oracles/inputs/InputMemory.h"
 #include "oracles/inputs/InputText.h"
 #include "oracles/interp/Hosted.h"
@@ -208,8 +209,9 @@ std::string Subject::whyNotRun(Selector Which) const {
 const TrialSet &Subject::trials() {
   if (unsigned Count = std::exchange(TrialsToFind, 0)) {
     MayFindTrials = false;
-    TrialSet Found = findTrials(*Reference, Target.Semantics, Count, InputSeed,
-                                Outside.get());
+    TrialSet Found =
+        findTrials(*Reference, Target.Semantics,
+                   enoughTrials(*Reference, Count), InputSeed, Outside.get());
     // A given input goes first.
     Found.Inputs.insert(Found.Inputs.begin(), Trials.Inputs.begin(),
                         Trials.Inputs.end());

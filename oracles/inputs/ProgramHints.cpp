@@ -118,6 +118,12 @@ static void noteMemory(const Instruction &I, ProgramHints &Hints) {
                                    : cast<StoreInst>(I).getAlign(),
                   Layout, Hints);
   }
+  if (const auto *Fill = dyn_cast<MemIntrinsic>(&I))
+    noteAlignment(*Fill->getRawDest(), Fill->getDestAlign().valueOrOne(),
+                  Layout, Hints);
+  if (const auto *Copy = dyn_cast<MemTransferInst>(&I))
+    noteAlignment(*Copy->getRawSource(), Copy->getSourceAlign().valueOrOne(),
+                  Layout, Hints);
 }
 
 ProgramHints collectHints(const Function &F) {

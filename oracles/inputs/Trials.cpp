@@ -1,5 +1,7 @@
 #include "oracles/inputs/Trials.h"
 
+#include "oracles/inputs/Edges.h"
+#include "oracles/inputs/EveryInput.h"
 #include "oracles/inputs/InputBuilder.h"
 #include "oracles/inputs/InputMemory.h"
 #include "oracles/interp/Exceptions.h"
@@ -96,7 +98,8 @@ class TrialSearch {
 public:
   TrialSearch(const Function &F, const TargetSemantics &Semantics,
               uint64_t Seed, Surroundings *Outside)
-      : Space(F, Semantics, Outside), Seed(Seed) {
+      : Space(F, Semantics, Outside), Seed(Seed), AllInputs(countInputs(F)),
+        Edges(findEdges(F)), EdgeRng(~Seed) {
     // Without arguments there may be just one run, so it can take its time.
     MostSteps = F.arg_empty() ? 2'000'000 : 100'000;
     Space.MaxSteps =
@@ -110,8 +113,13 @@ public:
       Space.MaxSteps = MostSteps = stepsForKnownInput(Space.F);
     unsigned Workloads = IsHosted ? std::min(Count / 4, 48U) : 0;
     for (unsigned Attempt = 0;
-         Found.size() < Count - Workloads && isWorthGoingOn(Attempt); ++Attempt)
-      attempt(Attempt);
+         Found.size() < Count - Workloads && isWorthGoingOn(Attempt);
+         ++Attempt) {
+      if (isNumbered(Attempt))
+        tryNumbered(Attempt);
+      else if (!isTimeForEdge(Attempt) || !tryEdge())
+        attempt(Attempt);
+    }
     if (IsHosted && !HasNoInputs)
       addWorkloads(Count, Workloads / 2);
     for (const BasicBlock *Block : LeadToUndefined)
@@ -140,11 +148,17 @@ private:
                               : 400'000) +
                      1'000 * Found.size())
       return false;
+    if (isNumbered(Attempt))
+      return Attempt < firstNumbered(AllInputs) + AllInputs;
     // The same gap in the reference on every run: no input gets past it.
     if (Runs == RunsWithoutReference && Failures.size() == 1 &&
         Runs >= MaxRunsWithoutReference)
       return false;
     return Runs - RunsAtLastFind < MaxFruitlessRuns;
+  }
+
+  bool isNumbered(unsigned Attempt) const {
+    return AllInputs != 0 && Attempt >= firstNumbered(AllInputs);
   }
 
   bool ranOutOfSteps(const RefOutcome &Outcome) const {
@@ -238,6 +252,60 @@ private:
     }
   }
 
+  Candidate run(CallInput Input) {
+    ++Runs;
+    RefOutcome Outcome =
+        interpret(Space.F, Input, Space.Semantics,
+                  {.MaxSteps = Space.MaxSteps, .Outside = Space.Outside});
+    Effort += Outcome.Steps;
+    Trial Made{std::move(Input), std::move(Outcome)};
+    double Share = comparableShare(Made);
+    return {std::move(Made), LastDefined, Share};
+  }
+
+  void tryNumbered(unsigned Attempt) {
+    // One may take far longer than all before it.
+    Space.MaxSteps = MostSteps;
+    Candidate Next =
+        run({.Arguments = numberedArguments(Space.F, Seed + Attempt),
+             .VScale = vscaleFor(Attempt)});
+    if (Next.Made.Reference.End != RefOutcome::Kind::Returned)
+      noteFailure(Next.Made.Reference);
+    else if (Next.Share > 0)
+      keep(std::move(Next));
+  }
+
+  /// Edges get three inputs in four until each has had its turn, and then one.
+  bool isTimeForEdge(unsigned Attempt) const {
+    return Attempt > EssentialRecipes && !Edges.empty() && !Found.empty() &&
+           (Attempt % 4 == 0) != (EdgesTried < Edges.size());
+  }
+
+  /// Moves an earlier input to an edge. False if that gave no new one.
+  bool tryEdge() {
+    constexpr unsigned EdgesPerBase = 6;
+    if (EdgesTried == 0)
+      for (size_t Index = Edges.size(); Index > 1; --Index)
+        std::swap(Edges[Index - 1], Edges[EdgeRng.below(Index)]);
+    if (EdgesTried % EdgesPerBase == 0)
+      Solver.emplace(Space.F,
+                     Found.Inputs[EdgesTried ? EdgeRng.below(Found.size()) : 0],
+                     Space.Semantics,
+                     InterpreterOptions{.MaxSteps = Space.MaxSteps,
+                                        .Outside = Space.Outside});
+    const Instruction *Edge = Edges[EdgesTried++ % Edges.size()];
+    // On it first, since chance is least likely to get there.
+    int Side = static_cast<int>((Visits[Edge]++ + 1) % 3) - 1;
+    std::optional<CallInput> Moved = Solver->reach(*Edge, Side, EdgeRng);
+    if (!Moved || Seen.contains(fingerprint(*Moved)))
+      return false;
+    Candidate Next = run(std::move(*Moved));
+    if (Next.Share == 0)
+      return false;
+    keep(std::move(Next));
+    return true;
+  }
+
   void keep(Candidate Good) {
     BestShare = std::max(BestShare.value_or(0), Good.Share);
     if (!Seen.insert(fingerprint(Good.Made.Input)).second)
@@ -322,6 +390,14 @@ private:
   /// For a hosted function: the blocks of the trials, of the runs that
   /// followToEnd took up, and of those among them that were undefined.
   SmallPtrSet<const BasicBlock *, 16> Reached, Followed, LeadToUndefined;
+  /// If not 0, the inputs are so few that they are tried one after another.
+  const unsigned AllInputs;
+
+  SmallVector<const Instruction *> Edges;
+  DenseMap<const Instruction *, unsigned> Visits;
+  std::optional<EdgeSolver> Solver;
+  Random EdgeRng;
+  size_t EdgesTried = 0;
 
   TrialSet Found;
   std::unordered_set<size_t> Seen;
