@@ -24,6 +24,8 @@ static constexpr size_t BatchSize = 24;
 /// Each input of a larger program costs more, and tries more operations.
 static InputPlan inputsFor(const TestCase &Case, const Round &Next) {
   unsigned Count = countInstructions(Case) <= 6 ? 32 : 16;
+  // Both sides of each comparison want an input.
+  Count += std::min<size_t>(2 * StringRef(Case.Text).count(" icmp "), 16);
   // So does each of a program with many lanes.
   return {.Count = StringRef(Case.Text).contains("<vscale x") ? Count * 3 / 8
                                                               : Count,
