@@ -1,3 +1,4 @@
+#include "oracles/inputs/EveryInput.h"
 #include "oracles/inputs/InputText.h"
 #include "oracles/inputs/Trials.h"
 #include "target/ir/IRText.h"
@@ -56,6 +57,61 @@ protected:
   LLVMContext Context;
   std::unique_ptr<Module> M;
 };
+
+TEST_F(InputsTest, ComputedValuesMeetTheirBounds) {
+  const Function &F = define(R"(
+    define i8 @f(i64 %x, ptr %p) {
+      %y = load i32, ptr %p
+      %mixed = xor i64 %x, 81985529216486895
+      %scaled = mul i64 %mixed, 1000003
+      %sum = add i64 %scaled, 77777777777
+      %first = icmp eq i64 %sum, 123456789012345
+      %odd = mul i32 %y, 40503
+      %field = lshr i32 %odd, 3
+      %second = icmp eq i32 %field, 19088743
+      %low = zext i1 %first to i8
+      %both = select i1 %second, i8 2, i8 %low
+      ret i8 %both
+    })");
+  for (unsigned Result : {1, 2})
+    EXPECT_EQ(seedsThatHit(F, 32,
+                           [&](const Trial &Made) {
+                             return Made.Reference.Result.Lanes[0].Bits ==
+                                    Result;
+                           }),
+              20U);
+}
+
+TEST_F(InputsTest, ASumInsideJustSaturatesAndJustDoesNot) {
+  const Function &F = define(R"(
+    define <2 x i32> @f(<2 x i32> %x) {
+      %odd = mul <2 x i32> %x, <i32 40503, i32 77777>
+      %sum = call <2 x i32> @llvm.sadd.sat.v2i32(<2 x i32> %odd, <2 x i32> <i32 999, i32 123456>)
+      ret <2 x i32> %sum
+    })");
+  for (unsigned Above : {0, 1})
+    EXPECT_EQ(seedsThatHit(F, 32,
+                           [&](const Trial &Made) {
+                             return bitsOf(Made, 0, 1) * 77777 + 123456 ==
+                                    0x7fffffffU + Above;
+                           }),
+              20U);
+}
+
+TEST_F(InputsTest, FewInputsAreAllTried) {
+  for (StringRef Name : {"x86_64", "aarch64:sve"}) {
+    Target = testTarget(Name);
+    const Function &F = taking("i1 %a, <2 x i2> %b, i3 %c");
+    StringSet<> Seen;
+    for (const Trial &Made : trials(F, enoughTrials(F, 32), 3))
+      Seen.insert(formatValue(Made.Input.Arguments[0]) +
+                  formatValue(Made.Input.Arguments[1]) +
+                  formatValue(Made.Input.Arguments[2]));
+    EXPECT_EQ(Seen.size(), 256U) << Name.str();
+  }
+  EXPECT_EQ(enoughTrials(taking("i16 %a"), 32), 32U);
+  EXPECT_EQ(enoughTrials(taking("i8 %a, ptr %p"), 32), 32U);
+}
 
 TEST_F(InputsTest, SpecialFloatsComeInTheFirstSixteen) {
   for (const char *Ty : {"half", "bfloat", "float", "double", "fp128"})
