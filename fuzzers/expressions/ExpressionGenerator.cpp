@@ -119,10 +119,13 @@ static Expected<std::vector<Program>>
 generateExpressions(const GeneratorRequest &Request, Worker &Host) {
   IRKnobs Knobs{.Operations = 5,
                 .NativeProgram = 1,
+                .Probed = 0.2,
                 .ExtraUse = 0.06,
                 .Unguarded = 0.5,
+                .Reuse = 0.2,
                 .LoadedOperand = 0.08,
                 .SplatOperand = 0.06,
+                .KnownBitsOperands = 0.2,
                 .Piecewise = 0,
                 .NonSplat = 0.25,
                 .Volatile = 0,

@@ -38,6 +38,10 @@ Value *ExpressionWriter::variable(Sort Wanted, Manner &How) {
   constexpr unsigned ParametersPerType = 4;
   Type *Ty = typeOf(Wanted);
   Draft::Scaffolding Hidden(D);
+  if (Carried && Carried->getType() == Ty && !How.IsSafe && !How.HasCarried) {
+    How.HasCarried = true;
+    return Carried;
+  }
   if (Wanted == Sort::Wide && How.Extension)
     return D.B.CreateCast(*How.Extension, variable(Sort::Integer, How), Ty);
   // Few machines pass a mask as it is.
@@ -63,12 +67,50 @@ Value *ExpressionWriter::variable(Sort Wanted, Manner &How) {
   return Known;
 }
 
+/// Many combines ask what is known of an operand, and not what it is.
+Value *ExpressionWriter::withKnownBits(Value *Variable,
+                                       RelatedConstants &Constants) {
+  Type *Ty = Variable->getType();
+  if (!MultiBit.admits(Ty))
+    return Variable;
+  if (D.Rng.chance(0.25))
+    return applyPattern(D,
+                        "{{zext|sext}(n:trunc(x))|sext(cmp(x, {0|C}))|"
+                        "shl(1, and(x, 7))|umin(x, C)|and(x, 1)}",
+                        {Variable});
+  bool Shifts = D.Rng.chance(0.5);
+  return applyPattern(
+      D, Shifts ? "{shl|lshr|ashr}(x, y)" : "{and|and|or}(x, y)",
+      {Variable, Constants.next(Ty, Shifts ? ConstantClass::RelatedAmount
+                                           : ConstantClass::Related)});
+}
+
+/// Others rewrite an operation if only some of its bits or lanes are used.
+void ExpressionWriter::probe(Value *Result, RelatedConstants &Constants) {
+  Type *Ty = Result->getType();
+  if (Ty->isVectorTy() && !Ty->isScalableTy() && D.Rng.chance(0.4))
+    applyPattern(D, "{lane(x)|broadcast(x)|blend(x, 0)|{low|high}(x)}",
+                 {Result});
+  else if (D.Rng.chance(0.5))
+    applyPattern(D, "{and(x, y)|or(x, y)|zext({eq|ne}(and(x, y), 0))}",
+                 {Result, Constants.next(Ty, ConstantClass::Related)});
+  else
+    applyPattern(D,
+                 Ty->getScalarSizeInBits() > 8
+                     ? "{n:trunc(x)|{lshr|ashr|shl}(x, y)|sext(cmp(x, 0))}"
+                     : "{{lshr|ashr|shl}(x, y)|sext(cmp(x, 0))}",
+                 {Result, Constants.next(Ty, ConstantClass::RelatedAmount)});
+}
+
 Value *ExpressionWriter::build(const Expression &Chosen, Manner How) {
   RelatedConstants Constants(D);
+  double Known = D.Rng.chance(D.Knobs.KnownBitsOperands) ? 0.7 : 0;
   SmallVector<Value *, 8> Values;
   for (const ExpressionNode &Node : Chosen) {
     if (!Node.Operation) {
-      Values.push_back(variable(Node.Of, How));
+      Value *Next = variable(Node.Of, How);
+      Values.push_back(D.Rng.chance(Known) ? withKnownBits(Next, Constants)
+                                           : Next);
       continue;
     }
     SmallVector<Value *, 3> Operands;
@@ -83,6 +125,8 @@ Value *ExpressionWriter::build(const Expression &Chosen, Manner How) {
       Pattern = "not(x)";
     Values.push_back(applyPattern(D, Pattern, Operands, typeOf(Node.Of)));
   }
+  if (MultiBit.admits(Values.back()->getType()) && D.Rng.chance(D.Knobs.Probed))
+    probe(Values.back(), Constants);
   bool Unguarded = !How.IsSafe && D.Rng.chance(D.Knobs.Unguarded);
   double Flagged = How.IsSafe ? 0 : D.Rng.pick({0.0, 0.0, 0.0, 0.5});
   for (Instruction *Built : D.recent()) {
@@ -124,7 +168,12 @@ bool ExpressionWriter::write(const Expression &Chosen, bool IsLast) {
     How.Extension = D.Rng.pick({Instruction::ZExt, Instruction::SExt});
   size_t Scope = D.openScope();
   Value *Result = nullptr;
-  if (!D.tryWithinLimits([&] { return (Result = build(Chosen, How)); }))
+  bool IsBuilt =
+      D.tryWithinLimits([&] { return (Result = build(Chosen, How)); });
+  if (Value *Before = std::exchange(Carried, nullptr);
+      Before && Before->use_empty())
+    Results.store(Before);
+  if (!IsBuilt)
     return false;
   if (IsLast || !D.Knobs.UsesMemory) {
     D.commit();
@@ -134,6 +183,11 @@ bool ExpressionWriter::write(const Expression &Chosen, bool IsLast) {
   for (Value *Each : Unobserved) {
     if (Branches && Each == Result)
       continue;
+    if (Each == Result && Each->getType() == typeOf(Sort::Integer) &&
+        D.Rng.chance(D.Knobs.Reuse)) {
+      Carried = Each;
+      continue;
+    }
     // A mask in memory is a matter of its own.
     if (Draft::Scaffolding Hidden(D); Each->getType() == typeOf(Sort::Boolean))
       Each = D.B.CreateIntCast(Each, typeOf(Sort::Integer), D.Rng.chance(0.5));

@@ -16,7 +16,8 @@ public:
   ExpressionWriter(Draft &D, Type *Base, unsigned Ratio);
 
   /// Draws the constants, predicates and flags of \p Chosen, and builds it. Its
-  /// result is stored or decides a branch, but the last is left to the draft.
+  /// result is stored, decides a branch or goes into the next expression. The
+  /// last is left to the draft.
   /// False if the profile leaves any of it out.
   bool write(const Expression &Chosen, bool IsLast);
 
@@ -29,16 +30,21 @@ private:
     std::optional<Instruction::CastOps> Extension;
     /// The parameter of each sort that the next variable takes.
     unsigned NextParameter;
+    bool HasCarried = false;
   };
 
   Type *typeOf(Sort Wanted) const { return Types.at(Wanted); }
   Value *variable(Sort Wanted, Manner &How);
   Value *build(const Expression &Chosen, Manner How);
+  Value *withKnownBits(Value *Variable, RelatedConstants &Constants);
+  void probe(Value *Result, RelatedConstants &Constants);
   void branchOn(Value *Condition);
 
   Draft &D;
   ResultArea Results;
   std::map<Sort, Type *> Types;
+  /// The result before, if it is to be a variable of this expression.
+  Value *Carried = nullptr;
   /// The expressions share a few parameters of each type.
   SmallDenseMap<std::pair<Type *, unsigned>, Value *, 8> Parameters;
 };
