@@ -86,9 +86,10 @@ static std::vector<Turn> lapOf(ArrayRef<LegalType> Legal) {
   return Lap;
 }
 
-static void writeProgram(Draft &D, ArrayRef<Turn> Lap,
-                         ArrayRef<LegalType> Legal, uint64_t Key,
-                         uint64_t Position) {
+/// Returns how many of its expressions the profile allows.
+static unsigned writeProgram(Draft &D, ArrayRef<Turn> Lap,
+                             ArrayRef<LegalType> Legal, uint64_t Key,
+                             uint64_t Position) {
   auto [In, Ordinal, TurnsPerLap] = Lap[permute(Position, Lap.size(), Key)];
   uint64_t First =
       (Position / Lap.size() * TurnsPerLap + Ordinal) * ExpressionsPerProgram;
@@ -101,18 +102,17 @@ static void writeProgram(Draft &D, ArrayRef<Turn> Lap,
   Type *Base = D.Rng.pick(Types).in(D.B.getContext());
   if (D.Knobs.Limits && !D.Knobs.Limits->has(Base) &&
       (Letters.Sorts == "t" || Letters.Sorts == "tb") &&
-      D.Types.mayPick(MultiBit))
-    Base = D.Types.pick(MultiBit.scalars());
+      D.Types.mayPick(Divisible))
+    Base = D.Types.pick(Divisible.scalars());
   bool Quadruples = In.Width <= 16 && !Letters.has(Sort::Float) &&
                     laneCount(Base) * In.Width <= 128 && D.Rng.chance(0.3);
   ExpressionWriter Writer(D, Base, Quadruples ? 4 : 2);
   const Enumeration &All = enumerationOf(In);
-  bool HasAny = false;
+  unsigned Written = 0;
   for (unsigned Step : seq(ExpressionsPerProgram))
-    HasAny |= Writer.write(All[permute(First + Step, All.size(), Key)],
-                           Step + 1 == ExpressionsPerProgram);
-  if (!HasAny)
-    emitAnyOperation(D);
+    Written += Writer.write(All[permute(First + Step, All.size(), Key)],
+                            Step + 1 == ExpressionsPerProgram);
+  return Written;
 }
 
 static Expected<std::vector<Program>>
@@ -140,7 +140,17 @@ generateExpressions(const GeneratorRequest &Request, Worker &Host) {
   std::vector<Turn> Lap = lapOf(*Legal);
   Walk Along = Request.Along.value_or(Walk{.Key = Request.Seed});
   return generateIRPrograms(Request, Knobs, [&](Draft &D, unsigned Index) {
-    writeProgram(D, Lap, *Legal, Along.Key, Along.First + Index * Along.Stride);
+    uint64_t Position = Along.First + Index * Along.Stride;
+    // A narrow profile rules out most positions, and gets others by chance.
+    constexpr unsigned Tries = 24;
+    unsigned Written = 0;
+    for (unsigned Try = 0; Try != Tries && Written < ExpressionsPerProgram / 2;
+         ++Try) {
+      Written += writeProgram(D, Lap, *Legal, Along.Key, Position);
+      Position = D.Rng.below(UINT32_MAX);
+    }
+    if (Written == 0)
+      emitAnyOperation(D);
   });
 }
 

@@ -11,14 +11,18 @@ namespace iselfuzz::irgen {
 Value *Routine::comparison() {
   auto *Before = dyn_cast_or_null<CmpInst>(Now.Compared);
   auto *Operation = dyn_cast_or_null<BinaryOperator>(Now.Computed);
-  if (Before && Rng.chance(0.4)) {
+  // A carry that is wanted again must outlive what clobbers the flags.
+  if (Now.Compared && Rng.chance(Before ? 0.08 : 0.4))
+    return Now.Compared;
+  if (Before && Rng.chance(0.45)) {
     Value *Left = Before->getOperand(0), *Right = Before->getOperand(1);
     if (auto *Bound = dyn_cast<ConstantInt>(Right))
-      Right = B.getInt(Bound->getValue() + Rng.pick({0, 1, 2, 2, 3, 3, 4}) - 2);
+      Right = B.getInt(Bound->getValue() + Rng.below(5) - 2);
     else if (Rng.chance(0.3))
       std::swap(Left, Right);
-    return Rng.chance(0.2) ? Before
-                           : applyPattern(D, "cmp(x, y)", {Left, Right});
+    return applyPattern(
+        D, Before->isSigned() ? "{slt|sgt|cmp}(x, y)" : "cmp(x, y)",
+        {Left, Right});
   }
   // The operation's own flags may do for these, for some predicates.
   if (Operation && Rng.chance(0.6))
@@ -31,13 +35,15 @@ Value *Routine::comparison() {
   if (X->getType()->isVectorTy())
     X = integerVariable();
   Value *Y = *variableOf(X->getType(), X);
-  return applyPattern(D,
-                      X->getType()->isIntegerTy()
-                          ? "{cmp(x, y)|cmp(x, y)|cmp(x, {0|1|-1|7|31|C|C})|"
-                            "{eq|ne}(and(x, {BIT(K)|LOW(K)|y}), 0)|"
-                            "cmp(n:trunc(x), {0|C|trunc(y)})}"
-                          : "cmp(x, {y|y|0})",
-                      {X, Y});
+  return applyPattern(
+      D,
+      X->getType()->isIntegerTy()
+          ? "{cmp(x, y)|cmp(x, y)|cmp(x, {0|1|-1|7|31|C|C})|{slt|sgt}(x, "
+            "{0|1|-1|K|-K|4095})|"
+            "{eq|ne}(and(x, {BIT(K)|LOW(K)|y}), 0)|"
+            "cmp(n:trunc(x), {0|C|trunc(y)})}"
+          : "cmp(x, {y|y|0})",
+      {X, Y});
 }
 
 Value *Routine::condition() {
@@ -46,7 +52,7 @@ Value *Routine::condition() {
     Value *Y = partnerOf(X, 0.4);
     Value *Both = applyPattern(D, "{s|u}{add|sub}.with.overflow(x, y)", {X, Y});
     X = B.CreateExtractValue(Both, 0);
-    return B.CreateExtractValue(Both, 1);
+    return Now.Compared = B.CreateExtractValue(Both, 1);
   }
   Value *Whole = Now.Compared = comparison();
   for (unsigned Left = Rng.pick({0, 0, 0, 0, 1, 1, 2, 3}); Left != 0; --Left) {
@@ -153,7 +159,11 @@ void Routine::branch() {
     if (!Common)
       Common = Before;
     enter(Taken);
-    WriteArm();
+    // A block that only compares again may be joined with the one before.
+    if (Depth == 1 && Rng.chance(0.25))
+      branch();
+    else
+      WriteArm();
     EndArm();
     Now = Before;
     enter(Else);

@@ -19,7 +19,7 @@ static constexpr RoutineStyle Styles[] = {
    .Compute = 1, .Copy = 0.2, .Select = 0.3, .Access = 8, .Advance = 2.5,
    .Call = 0.2, .Branch = 0.7, .Loop = 1.2, .Temporary = 0.2},
   // Frame lowering, stack colouring and shrink-wrapping.
-  {.Variables = {3, 14}, .Statements = {3, 6}, .Pointers = {0, 0}, .StackObjects = {1, 3},
+  {.Variables = {2, 12}, .Statements = {3, 6}, .Pointers = {0, 0}, .StackObjects = {1, 3},
    .Compute = 1, .Copy = 0.2, .Select = 0.3, .Access = 5, .Advance = 0,
    .Call = 2.5, .Branch = 1, .Loop = 0.7, .Temporary = 1.2},
   // Tail merging and duplication, if-conversion and conditional compares.

@@ -206,12 +206,16 @@ void Routine::call() {
   mixInto(Result, Call);
 }
 
+bool Routine::mayBranch() const {
+  return !D.Knobs.Limits || D.Knobs.Limits->hasOperation(Instruction::PHI);
+}
+
 void Routine::statements(unsigned Count) {
   struct Kind {
     double Weight;
     void (Routine::*Write)();
   };
-  double Nested = Depth == 0 ? 1 : Depth == 1 ? 0.4 : 0;
+  double Nested = !mayBranch() || Depth > 1 ? 0 : Depth == 1 ? 0.4 : 1;
   double Memory = !Windows.empty();
   const Kind Kinds[] = {{Style.Compute, &Routine::compute},
                         {Style.Copy * (Depth ? 1 : 0.2), &Routine::copy},
@@ -242,7 +246,7 @@ void Routine::write() {
         closeStackObject();
     };
     // A way around the frame is what shrink-wrapping looks for.
-    if (Rng.chance(0.25))
+    if (Rng.chance(0.25) && mayBranch())
       sometimes(Body);
     else
       Body();

@@ -69,6 +69,7 @@ private:
   Value *partnerOf(Value *Like, double ConstantShare);
   /// Makes \p Variable depend on \p Other too, which has its type.
   void mixInto(Handle &Variable, Value *Other);
+  bool mayBranch() const;
   void statements(unsigned Count);
   void compute();
   void copy();

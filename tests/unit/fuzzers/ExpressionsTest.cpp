@@ -164,6 +164,20 @@ TEST_P(BodyGenerators, ALargerCountAddsToThePrograms) {
   EXPECT_NE(Last(3, 7), Last(3, 8));
 }
 
+TEST(Expressions, ThePositionInTheWalkPicksThem) {
+  TargetSpec Target = testTarget("aarch64");
+  Worker Host;
+  auto Second = [&](Walk Along) {
+    return must(must(findGenerator("expressions"))
+                    ->Generate({.Target = Target, .Count = 2, .Along = Along},
+                               Host))[1]
+        .Case.Text;
+  };
+  EXPECT_EQ(Second({.First = 6}), Second({.First = 4, .Stride = 3}));
+  EXPECT_NE(Second({.First = 6}), Second({.First = 7}));
+  EXPECT_NE(Second({.First = 6}), Second({.Key = 1, .First = 6}));
+}
+
 TEST(LegalTypes, FollowTheFeatures) {
   Worker Host;
   auto Of = [&](StringRef Name, bool MayScale) {
