@@ -109,7 +109,10 @@ static unsigned writeProgram(Draft &D, ArrayRef<Turn> Lap,
   ExpressionWriter Writer(D, Base, Quadruples ? 4 : 2);
   const Enumeration &All = enumerationOf(In);
   unsigned Written = 0;
-  for (unsigned Step : seq(ExpressionsPerProgram))
+  // Without stores, a program has room for one result.
+  for (unsigned Step = 0;
+       Step != ExpressionsPerProgram && (D.Knobs.UsesMemory || Written == 0);
+       ++Step)
     Written += Writer.write(All[permute(First + Step, All.size(), Key)],
                             Step + 1 == ExpressionsPerProgram);
   return Written;
@@ -143,9 +146,9 @@ generateExpressions(const GeneratorRequest &Request, Worker &Host) {
     uint64_t Position = Along.First + Index * Along.Stride;
     // A narrow profile rules out most positions, and gets others by chance.
     constexpr unsigned Tries = 24;
+    unsigned Enough = D.Knobs.UsesMemory ? ExpressionsPerProgram / 2 : 1;
     unsigned Written = 0;
-    for (unsigned Try = 0; Try != Tries && Written < ExpressionsPerProgram / 2;
-         ++Try) {
+    for (unsigned Try = 0; Try != Tries && Written < Enough; ++Try) {
       Written += writeProgram(D, Lap, *Legal, Along.Key, Position);
       Position = D.Rng.below(UINT32_MAX);
     }
