@@ -161,6 +161,7 @@ extern constexpr Generator ExpressionGenerator{
     .Name = "expressions",
     .Generate = generateExpressions,
     .Cost = 2,
+    .Share = 0.75,
     .Makes = makesAFew<generateExpressions>};
 
 } // namespace iselfuzz

@@ -71,7 +71,7 @@ extern constexpr Generator LateGenerator{
           return std::vector(std::size(Styles),
                              Target.Limits.Only.empty() ? Weight : 0);
         },
-    .Share = 0.5,
+    .Share = 0.3,
     .Needs = "a profile that has no 'only'",
     .Makes = makesAFew<generateLate>};
 

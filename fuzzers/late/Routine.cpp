@@ -59,7 +59,10 @@ Routine::Handle *Routine::variableOf(Type *Ty, const Value *Except) {
   First += Rng.chance(0.3) && Twists;
   for (unsigned Step = 0; Step != Numbers; ++Step) {
     Handle &Next = Now.Variables[(First + Step) % Numbers];
-    if (Next->getType() == Ty && *(Found = &Next) != Except)
+    if (Next->getType() != Ty)
+      continue;
+    Found = &Next;
+    if (Next != Except)
       break;
   }
   return Found;
