@@ -24,7 +24,7 @@ static ValueOption<bool>
                   cl::desc("List the functions never entered"));
 static ValueOption<bool>
     ListPatterns(Cover, "never-fired",
-                 cl::desc("List SelectionDAG's patterns that never fired"));
+                 cl::desc("List the patterns and rules that never fired"));
 static ValueOption<std::string>
     Minimized(Cover, "minimize", cl::value_desc("folder"),
               cl::desc("Copy a few cases that reach as much to a new folder"));
@@ -101,8 +101,8 @@ struct CoverReport {
   OpcodeUse Opcodes;
   CodeUse Code;
   /// How many patterns did not fire, and some of them if a list is wanted.
-  uint64_t Unfired = 0;
-  std::vector<PatternGroup> NeverFired;
+  std::map<FeatureKind, uint64_t> Unfired;
+  std::map<FeatureKind, std::vector<PatternGroup>> NeverFired;
   std::optional<size_t> Kept;
 };
 } // namespace
@@ -124,12 +124,16 @@ void CoverReport::printJson() const {
       {"cpu_seconds", cpuSecondsUsed()}};
   for (const auto &[Kind, Count] : Found.Reached.counts())
     Line[Kind] = Count;
-  Line["total_patterns"] = Found.Reached.counts()["patterns"] + Unfired;
+  for (auto [Kind, Count] : Unfired)
+    Line[("total_" + nameOf(Kind)).str()] =
+        Found.Reached.counts()[nameOf(Kind).str()] + Count;
   json::Array Groups;
-  for (const PatternGroup &Group : NeverFired)
-    Groups.push_back(json::Object{{"root", Group.Root},
-                                  {"count", Group.Count},
-                                  {"examples", Group.Examples}});
+  for (const auto &[Kind, OfKind] : NeverFired)
+    for (const PatternGroup &Group : OfKind)
+      Groups.push_back(json::Object{{"kind", nameOf(Kind)},
+                                    {"root", Group.Root},
+                                    {"count", Group.Count},
+                                    {"examples", Group.Examples}});
   Line["never_fired"] = std::move(Groups);
   if (Kept)
     Line["kept"] = *Kept;
@@ -143,16 +147,17 @@ void CoverReport::printText() const {
   if (ListFunctions)
     for (StringRef Name : Code.NeverEntered)
       outs() << "never entered: " << Name << '\n';
-  for (const PatternGroup &Group : NeverFired) {
-    outs() << formatv("never fired: {0} for {1}\n", Group.Count, Group.Root);
-    for (StringRef Example : Group.Examples)
-      outs() << "  " << Example << '\n';
-  }
+  for (const std::vector<PatternGroup> &OfKind : make_second_range(NeverFired))
+    for (const PatternGroup &Group : OfKind) {
+      outs() << formatv("never fired: {0} for {1}\n", Group.Count, Group.Root);
+      for (StringRef Example : Group.Examples)
+        outs() << "  " << Example << '\n';
+    }
   outs() << formatv("{0}: {1} files ({2} skipped), {3} compiles ({4} failed)\n",
                     Target, Files, Found.Unreadable, Found.Compiles,
                     Found.FailedCompiles);
   auto Row = [](StringRef Label, uint64_t Count, uint64_t Total = 0) {
-    outs() << formatv("  {0,-10} {1,7}", Label, Count);
+    outs() << formatv("  {0,-14} {1,7}", Label, Count);
     if (Total)
       outs() << formatv(" of {0} ({1:f1}%)", Total, 100.0 * Count / Total);
     outs() << '\n';
@@ -162,7 +167,10 @@ void CoverReport::printText() const {
   Row("functions", Code.Functions - Code.NeverEntered.size(), Code.Functions);
   Row("opcodes", Counts["opcodes"],
       Opcodes.Selected.size() + Opcodes.NeverSelected.size());
-  Row("patterns", Counts["patterns"], Counts["patterns"] + Unfired);
+  for (auto [Kind, Count] : Unfired) {
+    uint64_t Fired = Counts[nameOf(Kind).str()];
+    Row(nameOf(Kind), Fired, Fired + Count);
+  }
   Row("decisions", Counts["decisions"]);
   Row("pairs", Counts["pairs"]);
   if (Kept)
@@ -172,17 +180,26 @@ void CoverReport::printText() const {
 static Error countPatterns(const SurveyPlan &Plan, CoverReport &Report) {
   constexpr unsigned MaxExamples = 8;
   Worker Host;
-  Expected<Coverage> Allowed = allowedPatterns(Plan.FeatureSets, Host);
-  if (!Allowed)
-    return Allowed.takeError();
-  Coverage Unfired = unfiredPatterns(
-      *Allowed,
-      Report.Found.Reached.features(Report.Target, FeatureKind::Pattern));
-  Report.Unfired = Unfired.size();
-  if (!Json && !ListPatterns)
-    return Error::success();
-  return describePatterns(Unfired, Plan.FeatureSets.front(), MaxExamples, Host)
-      .moveInto(Report.NeverFired);
+  Coverage Allowed;
+  for (Selector Which : {Selector::DAG, Selector::GlobalISel}) {
+    if (!is_contained(Plan.Selectors, Which))
+      continue;
+    Expected<Coverage> Own = allowedPatterns(Plan.FeatureSets, Which, Host);
+    if (!Own)
+      return Own.takeError();
+    addCoverage(Allowed, *Own);
+  }
+  for (FeatureKind Kind : TabledKinds) {
+    Coverage Unfired = unfiredPatterns(
+        Kind, Allowed, Report.Found.Reached.features(Report.Target, Kind));
+    Report.Unfired[Kind] = Unfired.size();
+    if (Json || ListPatterns)
+      if (Error Failure = describePatterns(Unfired, Plan.FeatureSets.front(),
+                                           MaxExamples, Host)
+                              .moveInto(Report.NeverFired[Kind]))
+        return Failure;
+  }
+  return Error::success();
 }
 
 static Expected<ExitStatus> coverFolder() {

@@ -18,64 +18,83 @@ static void shareOut(ArrayRef<TargetSpec> Sets,
     });
     erase(Left, Best);
     for (size_t Set : Left)
-      Allowed[Set] = unfiredPatterns(Allowed[Set], Allowed[Best]);
+      Allowed[Set] =
+          unfiredPatterns(FeatureKind::Pattern, Allowed[Set], Allowed[Best]);
   }
+}
+
+static StringRef titleOf(FeatureKind Kind) {
+  if (Kind == FeatureKind::CombinerRule)
+    return "Combiner rules";
+  return Kind == FeatureKind::Pattern ? "SelectionDAG patterns"
+                                      : "GlobalISel patterns";
+}
+
+static std::vector<Coverage> findHomes(ArrayRef<TargetSpec> Sets,
+                                       Worker &Host) {
+  std::vector<Coverage> Homes;
+  for (const TargetSpec &Set : Sets)
+    if (errorToBool(allowedPatterns(Set, Selector::DAG, Host)
+                        .moveInto(Homes.emplace_back())))
+      return {};
+  shareOut(Sets, Homes);
+  return Homes;
 }
 
 PatternCount PatternCount::take(const CampaignPlan &Plan) {
   PatternCount Count;
-  if (!Plan.Tools.isLinked() || !is_contained(Plan.Selectors, Selector::DAG))
+  if (!Plan.Tools.isLinked())
     return Count;
   Worker Host;
   for (const std::vector<TargetSpec> &Sets : Plan.Targets) {
     Counted &Own = Count.Targets.emplace_back(Counted{Sets.front()});
-    for (const TargetSpec &Set : Sets)
-      if (errorToBool(
-              allowedPatterns(Set, Host).moveInto(Own.Homes.emplace_back()))) {
-        Own.Homes.clear();
-        break;
-      }
-    if (!Own.Homes.empty())
-      shareOut(Sets, Own.Homes);
+    if (is_contained(Plan.Selectors, Selector::GlobalISel))
+      consumeError(allowedPatterns(Sets, Selector::GlobalISel, Host)
+                       .moveInto(Own.Allowed));
+    if (is_contained(Plan.Selectors, Selector::DAG))
+      Own.Homes = findHomes(Sets, Host);
     for (const Coverage &Home : Own.Homes)
       addCoverage(Own.Allowed, Home);
   }
   return Count;
 }
 
+std::vector<PatternCount::Standing>
+PatternCount::standings(const ReachedSet &Reached) const {
+  std::vector<Standing> All;
+  for (const Counted &Each : Targets)
+    for (FeatureKind Kind : TabledKinds)
+      if (is_contained(map_range(Each.Allowed, kindOf), Kind)) {
+        Coverage Fired = Reached.features(Each.FirstSet.Name, Kind);
+        All.push_back({Each.FirstSet, Kind, Fired.size(),
+                       unfiredPatterns(Kind, Each.Allowed, Fired)});
+      }
+  return All;
+}
+
 void PatternCount::addTo(std::map<std::string, uint64_t> &Counts,
                          const ReachedSet &Reached) const {
-  if (all_of(Targets, [](const Counted &Each) { return Each.Allowed.empty(); }))
-    return;
-  uint64_t &Fired = Counts["patterns"] = 0;
-  uint64_t &Total = Counts["total_patterns"] = 0;
-  for (const auto &[Target, Allowed, Homes] : Targets) {
-    if (Allowed.empty())
-      continue;
-    Coverage Own = Reached.features(Target.Name, FeatureKind::Pattern);
-    Fired += Own.size();
-    Total += Own.size() + unfiredPatterns(Allowed, Own).size();
-  }
+  for (const Standing &Each : standings(Reached))
+    Counts[("total_" + nameOf(Each.Kind)).str()] +=
+        Each.Fired + Each.Unfired.size();
 }
 
 Error PatternCount::saveUnfired(const ReachedSet &Reached,
                                 StringRef Folder) const {
   constexpr unsigned MaxGroups = 100, MaxExamples = 4;
   Worker Host;
-  for (const auto &[Target, Allowed, Homes] : Targets) {
-    if (Allowed.empty())
-      continue;
-    Coverage Own = Reached.features(Target.Name, FeatureKind::Pattern);
-    Coverage Unfired = unfiredPatterns(Allowed, Own);
+  for (const auto &[Target, Kind, Fired, Unfired] : standings(Reached)) {
     auto Groups = expectedToOptional(
         describePatterns(Unfired, Target, MaxExamples, Host));
     // The run's time may be up.
     if (!Groups)
       continue;
-    UnfiredPatterns Left{Target.Name, Own.size(), Own.size() + Unfired.size()};
+    UnfiredPatterns Left{Target.Name, titleOf(Kind).str(), Fired,
+                         Fired + Unfired.size()};
     for (const PatternGroup &Each : ArrayRef(*Groups).take_front(MaxGroups))
       Left.Groups.push_back({Each.Root, Each.Count, Each.Examples});
-    if (Error Failure = Left.save(Folder, asFileName(Target.Name)))
+    if (Error Failure = Left.save(Folder, asFileName(Target.Name) + "." +
+                                              nameOf(Kind).str()))
       return Failure;
   }
   return Error::success();

@@ -13,14 +13,14 @@ public:
   /// out if its table cannot be read.
   static PatternCount take(const CampaignPlan &Plan);
 
-  /// Sets "patterns" and "total_patterns", if any target was counted.
+  /// Adds "total_patterns" and its like, for each kind that was counted.
   void addTo(std::map<std::string, uint64_t> &Counts,
              const ReachedSet &Reached) const;
   /// Stores the list of those that have not fired, for the report.
   Error saveUnfired(const ReachedSet &Reached, StringRef Folder) const;
 
-  /// For each feature set of target number \p Target, the patterns that are
-  /// best sought there. Empty if it was not counted.
+  /// For each feature set of target number \p Target, SelectionDAG's patterns
+  /// that are best sought there. Empty if it was not counted.
   ArrayRef<Coverage> homes(size_t Target) const {
     return Target < Targets.size() ? ArrayRef(Targets[Target].Homes)
                                    : ArrayRef<Coverage>();
@@ -33,6 +33,14 @@ private:
     Coverage Allowed = {};
     std::vector<Coverage> Homes = {};
   };
+  struct Standing {
+    const TargetSpec &Target;
+    FeatureKind Kind;
+    size_t Fired;
+    Coverage Unfired;
+  };
+  std::vector<Standing> standings(const ReachedSet &Reached) const;
+
   std::vector<Counted> Targets;
 };
 

@@ -9,7 +9,7 @@
 namespace iselfuzz {
 
 /// By FeatureKind. Decisions and pairs multiply with the types, and come cheap.
-static constexpr unsigned Worth[] = {32, 1, 1, 6, 12};
+static constexpr unsigned Worth[] = {32, 1, 1, 6, 3, 12, 2, 12};
 
 unsigned ReachedSet::add(StringRef Target, const Coverage &Reached) {
   DenseSet<Feature> &Own = ByTarget[Target.str()], &Blocks = ByTarget[""];

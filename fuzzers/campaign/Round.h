@@ -4,6 +4,7 @@
 
 #include "fuzzers/campaign/Guide.h"
 #include "fuzzers/campaign/Novelty.h"
+#include "fuzzers/shapes/Excerpts.h"
 #include "fuzzers/steering/Steering.h"
 
 namespace iselfuzz {
@@ -17,6 +18,10 @@ struct Round {
   std::vector<SharedCase> Parents, Donors, Imports;
   /// What the mutant of each parent keeps, if those come from tests.
   std::vector<const Theme *> Themes;
+  /// Whether the parents are shapes. New ones are then cut from ShapeSources,
+  /// and take the places of some mutants.
+  bool VariesShapes = false;
+  std::vector<ShapeSource> ShapeSources = {};
   TargetSpec Target;
   unsigned OptLevel = 2;
   std::vector<Selector> Selectors = {};
@@ -37,6 +42,8 @@ struct Round {
   StringRef origin() const {
     if (Source)
       return Source->Name;
+    if (VariesShapes)
+      return "shapes";
     return Imports.empty() ? "mutate" : "corpus";
   }
 };

@@ -2,10 +2,21 @@
 
 #include "fuzzers/mutate/Mutator.h"
 #include "support/Files.h"
+#include "target/coverage/SelectorBlocks.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
 namespace iselfuzz {
+
+static std::vector<Program> newShapesOf(const Round &Next, Worker &Host) {
+  std::vector<Program> All;
+  // A source on which the worker dies just gives none.
+  for (const ShapeSource &Source : Next.ShapeSources)
+    if (auto Cut = expectedToOptional(cutShapes(Source, Next.Target, Host)))
+      append_range(All, *Cut);
+  All.resize(std::min<size_t>(All.size(), Next.Count));
+  return All;
+}
 
 Expected<std::vector<Program>> programsOf(const Round &Next,
                                           unsigned LLVMVersion, Worker &Host) {
@@ -27,18 +38,21 @@ Expected<std::vector<Program>> programsOf(const Round &Next,
       Imports.push_back({.Case = *Case});
     return Imports;
   }
+  std::vector<Program> Programs = newShapesOf(Next, Host);
   std::vector<Mutation> Recipes;
   Recipes.reserve(Next.Parents.size());
   for (auto [Index, Parent, Donor] : enumerate(Next.Parents, Next.Donors))
     Recipes.push_back({Parent.get(), Random::deriveSeed(Next.Seed, Index),
                        Donor.get(),
                        Next.Themes.empty() ? nullptr : Next.Themes[Index]});
-  auto Mutants = mutateCases(
-      Recipes, {Next.Target, Pool::MaxCaseBytes, LLVMVersion, Next.Holds},
-      Host);
+  MutationRequest Request{Next.Target, Pool::MaxCaseBytes, LLVMVersion,
+                          Next.Holds};
+  if (Next.VariesShapes)
+    Request.Constants = comparedConstants(Next.Target);
+  auto Mutants =
+      mutateCases(ArrayRef(Recipes).drop_front(Programs.size()), Request, Host);
   if (!Mutants)
     return Mutants.takeError();
-  std::vector<Program> Programs;
   std::ranges::move(*Mutants, std::back_inserter(Programs));
   if (!Next.Judged)
     return Programs;

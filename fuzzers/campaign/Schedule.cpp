@@ -88,10 +88,14 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
       Census(
           std::async(std::launch::async, PatternCount::take, std::cref(Plan))) {
   size_t Targets = Plan.Targets.size();
-  size_t Sources = Plan.Generators.size() + std::size(Kinds);
+  size_t Sources = sourceOfShapes() + 1;
+  if (Plan.followsCoverage() && Plan.Focused.Words.empty())
+    for (const std::vector<TargetSpec> &Sets : Plan.Targets)
+      Combines.emplace_back(Sets.size());
   // Until the generators run dry, a fresh program gains more than a mutant.
   // But what a patch changes is seldom drawn afresh.
   const double PromiseOfMutants = Plan.Baseline ? 1 : 0.1;
+  constexpr double PromiseOfShapes = 0.75;
   std::vector<Shares::Choice> Ready;
   for (size_t Stream = 0; Stream < Sources * Targets; ++Stream) {
     ArrayRef<TargetSpec> Sets = Plan.Targets[Stream % Targets];
@@ -102,7 +106,10 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
     double Best = 0;
     for (const Shares::Prior &Arm : Arms)
       Best = std::max(Best, Arm.Worth);
-    Streams.addStream(Arms, Source ? Source->Share * Best : PromiseOfMutants);
+    Streams.addStream(Arms, Source ? Source->Share * Best
+                            : Stream / Targets == sourceOfShapes()
+                                ? PromiseOfShapes
+                                : PromiseOfMutants);
     Quotas.push_back(
         {Source && Plan.isGuided() ? Source->LeastPart * Best : 0});
     for (size_t Arm = 0; Source && Arm < Arms.size(); ++Arm)
@@ -119,6 +126,10 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
   for (auto [Target, Sets] : enumerate(Plan.Targets))
     for (size_t Set = 0; Set < Sets.size(); ++Set)
       openMutation({Target, Set});
+}
+
+size_t Schedule::sourceOfShapes() const {
+  return Plan.Generators.size() + std::size(Kinds);
 }
 
 void Schedule::openMutation(Machine Where) {
@@ -144,6 +155,8 @@ std::optional<size_t> Schedule::modelOf(size_t Stream) const {
   size_t Targets = Plan.Targets.size(), Source = Stream / Targets;
   if (Source < Plan.Generators.size())
     return Stream;
+  if (Source == sourceOfShapes())
+    return std::nullopt;
   for (auto [Index, Each] : enumerate(Plan.Generators))
     if (Each->Mutates == Kinds[Source - Plan.Generators.size()])
       return Index * Targets + Stream % Targets;
@@ -183,6 +196,16 @@ void Schedule::notePatterns(const Pending &Done) {
       Log.noteFired(Each.Reached);
 }
 
+void Schedule::noteShapes(const Pending &Done) {
+  if (Combines.empty() || !Done.OfTests.empty())
+    return;
+  auto [Target, Set] = Done.Where;
+  for (const Outcome &Each : Done.Report->Outcomes)
+    Combines[Target].learn(Set, Each);
+  if (Combines[Target].hasAny(Set))
+    Streams.open({sourceOfShapes() * Plan.Targets.size() + Target, Set});
+}
+
 void Schedule::learn(std::optional<uint64_t> Index, Pending Done) {
   auto [Gain, Microseconds] = Cases.learn(
       Index,
@@ -190,6 +213,7 @@ void Schedule::learn(std::optional<uint64_t> Index, Pending Done) {
                            : Done.TargetOfTests,
       Done.Report->Outcomes, Done.Report->Seconds);
   noteChanges(Done);
+  noteShapes(Done);
   for (Outcome &Each : Done.Report->Outcomes)
     if (Each.Worth && Done.OfTests.empty())
       Cases.keep(Done.Where, Done.OptLevel, Each);
@@ -318,6 +342,8 @@ Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
     Next.Along = {Random::deriveSeed(Seed, Target),
                   Walked * Plan.Shards + Plan.Shard - 1, Plan.Shards};
     Walked += Next.Count;
+  } else if (Source == sourceOfShapes()) {
+    Combines[Target].deal(Next, Where.Set, Rng);
   } else {
     constexpr double SpliceChance = 0.5;
     Pool &From = Cases.pool(Where, Kinds[Source - Plan.Generators.size()]);

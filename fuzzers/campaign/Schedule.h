@@ -4,6 +4,7 @@
 #pragma once
 
 #include "fuzzers/campaign/PatternCount.h"
+#include "fuzzers/campaign/Shapes.h"
 #include "fuzzers/campaign/Shares.h"
 #include "fuzzers/campaign/TestMutants.h"
 #include "fuzzers/patterns/PatternLog.h"
@@ -77,6 +78,8 @@ private:
   std::shared_ptr<PatternAims> aimAtPatterns(Shares::Choice &Choice,
                                              Random &Rng) const;
   void notePatterns(const Pending &Done);
+  void noteShapes(const Pending &Done);
+  size_t sourceOfShapes() const;
   void noteChanges(const Pending &Done);
   double workOf(const Pending &Done, unsigned Microseconds);
   std::optional<size_t> modelOf(size_t Stream) const;
@@ -98,7 +101,8 @@ private:
   std::condition_variable Reported;
   SchedulePosition Position;
   Guide Cases;
-  /// For each generator, and then for mutating IR and MIR, one on each target.
+  /// For each generator, and then for mutating IR, MIR and shapes, one on each
+  /// target.
   Shares Streams;
   TestMutants Tests;
   /// How many more programs the tests have had than all else.
@@ -115,6 +119,8 @@ private:
   std::vector<size_t> ImportsDealt;
   /// For each target.
   std::vector<PatternLog> Patterns;
+  /// For each target, if the run varies shapes.
+  std::vector<Shapes> Combines;
   /// It is taken while the first rounds are played.
   std::shared_future<PatternCount> Census;
   /// The arms that open once the common patterns have fired.

@@ -21,6 +21,7 @@ struct TaskBatch {
   unsigned LLVMVersion = 0;
   bool Shrinks = false;
   Focus Holds;
+  std::vector<int64_t> Constants;
   /// The parent, the donor, the seed and the theme of each.
   std::vector<std::tuple<TestCase, std::string, uint64_t, std::optional<Theme>>>
       Recipes;
@@ -33,6 +34,7 @@ static Expected<std::vector<Mutant>> mutateInWorker(const TaskBatch &Batch) {
     MutationTask Task{Batch.Target,   Parent.Text,       Donor,        Seed,
                       Batch.MaxBytes, Batch.LLVMVersion, Batch.Shrinks};
     Task.Holds = Batch.Holds;
+    Task.Constants = Batch.Constants;
     if (Keeps) {
       constexpr size_t Slack = 256;
       Task.Keeps = &*Keeps;
@@ -50,8 +52,13 @@ static const Job MutateJob("mutate", mutateInWorker);
 static Error addMutants(ArrayRef<Mutation> Recipes,
                         const MutationRequest &Request, bool Shrinks,
                         Worker &Host, std::vector<Mutant> &Mutants) {
-  TaskBatch Batch{Request.Target, Request.MaxBytes, Request.LLVMVersion,
-                  Shrinks,        Request.Holds,    {}};
+  TaskBatch Batch{Request.Target,
+                  Request.MaxBytes,
+                  Request.LLVMVersion,
+                  Shrinks,
+                  Request.Holds,
+                  Request.Constants,
+                  {}};
   for (const auto &[Parent, Seed, Donor, Keeps] : Recipes)
     Batch.Recipes.emplace_back(
         *Parent, Donor && Donor->Kind == Parent->Kind ? Donor->Text : "", Seed,

@@ -25,6 +25,8 @@ struct MutationRequest {
   /// Each mutant holds one of these, live. A fresh program that takes its place
   /// is of the other kind if it must be.
   Focus Holds = {};
+  /// Now and then one takes the place of a constant, if a theme is kept.
+  std::vector<int64_t> Constants = {};
 };
 
 /// The recipe for one mutant.

@@ -20,6 +20,7 @@ struct MutationTask {
   bool Shrinks = false;
   const Theme *Keeps = nullptr;
   Focus Holds = {};
+  ArrayRef<int64_t> Constants = {};
 };
 
 /// Nothing if the parent is invalid, or if no valid mutant of it fits.

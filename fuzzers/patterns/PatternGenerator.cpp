@@ -186,7 +186,7 @@ Error PatternRun::draw(Random &Rng, std::vector<Program> &Programs) {
   for (const Proposal &Each : *Proposals)
     Texts.push_back(
         printCompactly(*pack(&Each, /*IsVaried=*/false, Shop, Rng)));
-  auto Fired = tryModules(Texts, Shop.Target, Host);
+  auto Fired = tryModules(Texts, FeatureKind::Pattern, Shop.Target, Host);
   if (!Fired)
     return Fired.takeError();
 

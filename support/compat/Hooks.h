@@ -39,6 +39,8 @@
 #define ERASE_INSTRUCTION "_ZN4llvm12MachineInstr15eraseFromParentEv"
 #define SET_OPCODE "_ZN4llvm12MachineInstr7setDescERKNS_11MCInstrDescE"
 #define SET_REGISTER "_ZN4llvm14MachineOperand6setRegENS_8RegisterE"
+#define RUN_COMBINER "_ZN4llvm8Combiner20combineMachineInstrsEv"
+#define BUILD_CONSTANT "_ZN4llvm16MachineIRBuilder13buildConstantERKNS_5DstOpEl"
 #define FILL_NAME_TABLES "_ZN4llvm23PerTargetMIParsingState20initNames2RegClassesEv"
 #define DESTROY_NAME_TABLES "_ZN4llvm23PerTargetMIParsingStateD2Ev"
 

@@ -36,6 +36,13 @@ static bool cannotStartBlock(StringRef Opcode) {
          is_contained<StringRef>({"NOP", "INT3", "BRK", "UDF"}, Opcode);
 }
 
+/// On x86-64. A constant of 64 bits is moved to a register first.
+static bool comparesWithImmediate(StringRef Opcode) {
+  return Opcode == "MOV64ri" ||
+         ((Opcode.starts_with("CMP") || Opcode.starts_with("AND")) &&
+          Opcode.contains('i'));
+}
+
 DecodedFunction BlockFinder::decode(ArrayRef<uint8_t> Code, uint64_t Address,
                                     uint64_t Callee) const {
   enum Mark : uint8_t { Instruction = 1, Leader = 2, Unfit = 4 };
@@ -49,6 +56,8 @@ DecodedFunction BlockFinder::decode(ArrayRef<uint8_t> Code, uint64_t Address,
       return {};
     StringRef Opcode = Opcodes->getName(Inst.getOpcode());
     Marks[At] |= Instruction | (cannotStartBlock(Opcode) ? Unfit : 0);
+    if (comparesWithImmediate(Opcode) && std::prev(Inst.end())->isImm())
+      Found.Constants.push_back(std::prev(Inst.end())->getImm());
     bool Branches = Flow->isBranch(Inst), Calls = Flow->isCall(Inst);
     // This also finds the cases of a jump table, but for one that is fallen
     // into.

@@ -21,6 +21,8 @@ struct DecodedFunction {
   std::vector<uint64_t> Blocks;
   /// Where each call of the function that was asked about returns to.
   std::vector<uint64_t> Returns;
+  /// The immediates that it compares or masks with.
+  std::vector<int64_t> Constants;
 };
 
 class BlockFinder {

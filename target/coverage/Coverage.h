@@ -12,7 +12,7 @@ namespace iselfuzz {
 
 enum class Probing {
   None,
-  /// Opcodes, decisions, pairs and patterns. A rerun gives exactly the same.
+  /// All but blocks. A rerun gives exactly the same.
   Selection,
   /// Those, and each basic block that retireBlocks has not retired. A rerun
   /// gives the same but for a few blocks of hash tables and caches. Each block
@@ -30,11 +30,28 @@ enum class FeatureKind : uint8_t {
   /// An entry of SelectionDAG's matcher table that fired. The detail is its
   /// TablePattern::Offset.
   Pattern,
+  /// A rule of GlobalISel's selector, or of one of its combiners, that fired.
+  /// See MarkedTable::featureOf.
+  SelectionRule,
+  CombinerRule,
+  /// A step of SelectionDAG's combiner: what it took, and what it made. The
+  /// detail is a hash.
+  Rewrite,
   /// A basic block of LLVM. The detail is its address in this program's file.
   Block,
 };
 inline constexpr StringLiteral FeatureKindNames[] = {
-    "opcodes", "decisions", "pairs", "patterns", "blocks"};
+    "opcodes",        "decisions",      "pairs",    "patterns",
+    "gisel_patterns", "combiner_rules", "rewrites", "blocks"};
+
+/// Those of which a table says how many there are.
+inline constexpr FeatureKind TabledKinds[] = {FeatureKind::Pattern,
+                                              FeatureKind::SelectionRule,
+                                              FeatureKind::CombinerRule};
+
+inline StringRef nameOf(FeatureKind Kind) {
+  return FeatureKindNames[static_cast<size_t>(Kind)];
+}
 
 /// One thing that was reached. But for a block, it means something else for
 /// each backend.

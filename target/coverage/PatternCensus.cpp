@@ -2,6 +2,7 @@
 
 #include "target/compile/Pipeline.h"
 #include "target/compile/SelectorSupport.h"
+#include "target/coverage/RuleCensus.h"
 #include "target/explain/dag/Notation.h"
 
 #include "llvm/CodeGen/SelectionDAGISel.h"
@@ -93,12 +94,15 @@ static Expected<Coverage> allowedInWorker(const TargetSpec &Target) {
   return Allowed;
 }
 static const Job AllowedJob("allowed-patterns", allowedInWorker);
+static const Job AllowedRulesJob("allowed-rules", allowedRules);
 
 Expected<Coverage> allowedPatterns(ArrayRef<TargetSpec> FeatureSets,
-                                   Worker &Host) {
+                                   Selector Which, Worker &Host) {
   DenseSet<Feature> Any;
   for (const TargetSpec &Set : FeatureSets) {
-    Expected<Coverage> Own = Host.run(AllowedJob, Set, CensusSeconds);
+    Expected<Coverage> Own =
+        Host.run(Which == Selector::GlobalISel ? AllowedRulesJob : AllowedJob,
+                 Set, CensusSeconds);
     if (!Own)
       return Own.takeError();
     Any.insert(Own->begin(), Own->end());
@@ -116,24 +120,38 @@ struct Listing {
 };
 } // namespace
 
+static Error describeEntries(const TargetSpec &Target, const Coverage &Patterns,
+                             PatternListener Take) {
+  return withSelector(
+      Target, [&](const MatchAttempt &Attempt, bool IsForSize) -> Error {
+        if (IsForSize)
+          return Error::success();
+        SelectionDAG &DAG = *Attempt.Selector->CurDAG;
+        return forEachPattern(Attempt, [&](const TablePattern &Each) {
+          if (binary_search(Patterns,
+                            makeFeature(FeatureKind::Pattern, Each.Offset)))
+            Take(rootText(Each, DAG), [&] {
+              return formatv("{0}  [at {1}]", patternText(Each, DAG),
+                             Each.Offset)
+                  .str();
+            });
+        });
+      });
+}
+
 static Expected<std::vector<PatternGroup>>
 describeInWorker(const Listing &Asked) {
   std::map<std::string, PatternGroup> ByRoot;
-  auto Visit = [&](const MatchAttempt &Attempt, bool IsForSize) -> Error {
-    if (IsForSize)
-      return Error::success();
-    SelectionDAG &DAG = *Attempt.Selector->CurDAG;
-    return forEachPattern(Attempt, [&](const TablePattern &Each) {
-      if (!binary_search(Asked.Patterns,
-                         makeFeature(FeatureKind::Pattern, Each.Offset)))
-        return;
-      PatternGroup &Group = ByRoot[rootText(Each, DAG)];
-      if (Group.Count++ < Asked.MaxExamples)
-        Group.Examples.push_back(
-            formatv("{0}  [at {1}]", patternText(Each, DAG), Each.Offset));
-    });
-  };
-  if (Error Failure = withSelector(Asked.Target, Visit))
+  auto Describe = kindOf(Asked.Patterns.front()) == FeatureKind::Pattern
+                      ? describeEntries
+                      : describeRules;
+  if (Error Failure =
+          Describe(Asked.Target, Asked.Patterns,
+                   [&](StringRef Root, function_ref<std::string()> Text) {
+                     PatternGroup &Group = ByRoot[Root.str()];
+                     if (Group.Count++ < Asked.MaxExamples)
+                       Group.Examples.push_back(Text());
+                   }))
     return Failure;
   std::vector<PatternGroup> Groups;
   for (auto &[Root, Group] : ByRoot) {
@@ -149,12 +167,16 @@ Expected<std::vector<PatternGroup>> describePatterns(const Coverage &Patterns,
                                                      const TargetSpec &Target,
                                                      unsigned MaxExamples,
                                                      Worker &Host) {
+  if (Patterns.empty())
+    return std::vector<PatternGroup>();
   return Host.run(DescribeJob, {Target, Patterns, MaxExamples}, CensusSeconds);
 }
 
-Coverage unfiredPatterns(const Coverage &Allowed, const Coverage &Fired) {
+Coverage unfiredPatterns(FeatureKind Kind, const Coverage &Allowed,
+                         const Coverage &Fired) {
   Coverage Left;
   std::ranges::set_difference(Allowed, Fired, std::back_inserter(Left));
+  erase_if(Left, [&](Feature Each) { return kindOf(Each) != Kind; });
   return Left;
 }
 

@@ -1,5 +1,5 @@
-// Which entries of SelectionDAG's matcher table can fire on a target, and which
-// of them have not. docs/reference/cover.md says what counts.
+// Which entries of the selectors' tables can fire on a target, and which of
+// them have not. docs/reference/cover.md says what counts.
 
 #pragma once
 
@@ -28,9 +28,9 @@ struct Prerequisites {
   SmallVector<unsigned, 4> Predicates, Types;
 };
 
-/// The entries that any of \p FeatureSets allows, as features.
+/// The entries of \p Which's tables that any of \p FeatureSets allows.
 Expected<Coverage> allowedPatterns(ArrayRef<TargetSpec> FeatureSets,
-                                   Worker &Host);
+                                   Selector Which, Worker &Host);
 
 /// Entries that have one node or intrinsic at their root.
 struct PatternGroup {
@@ -40,13 +40,19 @@ struct PatternGroup {
   std::vector<std::string> Examples;
 };
 
-/// \p Patterns in groups, the largest first, with up to \p MaxExamples each.
+/// Is told of an entry: the root of its group, and how to get its text.
+using PatternListener =
+    function_ref<void(StringRef Root, function_ref<std::string()> Text)>;
+
+/// \p Patterns, which are of one kind, in groups, the largest first, with up to
+/// \p MaxExamples each.
 Expected<std::vector<PatternGroup>> describePatterns(const Coverage &Patterns,
                                                      const TargetSpec &Target,
                                                      unsigned MaxExamples,
                                                      Worker &Host);
 
-/// Those of \p Allowed that are not among \p Fired.
-Coverage unfiredPatterns(const Coverage &Allowed, const Coverage &Fired);
+/// Those of \p Allowed that are of \p Kind, and not among \p Fired.
+Coverage unfiredPatterns(FeatureKind Kind, const Coverage &Allowed,
+                         const Coverage &Fired);
 
 } // namespace iselfuzz

@@ -85,7 +85,8 @@ static std::vector<BlockSite> counterSites() {
 }
 
 static void addSites(const Candidate &Each, ArrayRef<BlockSite> Counters,
-                     const BlockFinder &Finder, std::vector<BlockSite> &Sites) {
+                     const BlockFinder &Finder, ProbedCode &Code) {
+  std::vector<BlockSite> &Sites = Code.Sites;
   const CodeFunction &F = Each.Function;
   auto FirstAt = [&](uint64_t Address) {
     return std::ranges::lower_bound(Counters, Address, {}, &BlockSite::Address);
@@ -97,6 +98,7 @@ static void addSites(const Candidate &Each, ArrayRef<BlockSite> Counters,
   }
   DecodedFunction Found = Finder.decode(Each.Code.take_front(F.Size), F.Address,
                                         guardCallbackAddress() - loadBias());
+  append_range(Code.Constants, Found.Constants);
   for (uint32_t Return : Found.Returns)
     Sites.push_back({Return, 0, BlockSite::Probe::Guard});
   if (!Found.Returns.empty())
@@ -130,7 +132,7 @@ Expected<ProbedCode> findProbedCode(FunctionFilter Wanted) {
       continue;
     Done = Each.Function.Address + Each.Function.Size;
     size_t Before = Code.Sites.size();
-    addSites(Each, Counters, **Finder, Code.Sites);
+    addSites(Each, Counters, **Finder, Code);
     if (Code.Sites.size() > Before)
       Code.Functions.push_back(std::move(Each.Function));
   }

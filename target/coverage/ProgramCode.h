@@ -25,6 +25,8 @@ Expected<std::vector<CodeFunction>> programFunctions();
 struct ProbedCode {
   std::vector<CodeFunction> Functions;
   std::vector<BlockSite> Sites;
+  /// See DecodedFunction.
+  std::vector<int64_t> Constants;
 };
 
 using FunctionFilter = function_ref<bool(const CodeFunction &)>;

@@ -82,23 +82,23 @@ void SelectionProbe::noteStep(const LegalizerStep &Step,
 }
 
 void SelectionProbe::noteTypeActions(const SelectionDAG &DAG) {
-  const TargetLowering &Rules = DAG.getTargetLoweringInfo();
+  const TargetLowering &Lowering = DAG.getTargetLoweringInfo();
   // The action follows from the type. Asking for it could crash here, and not
   // where the legalizer would.
   for (const SDNode &Node : DAG.allnodes())
-    if (Node.getNumOperands() && !Rules.isTypeLegal(mainType(Node)))
+    if (Node.getNumOperands() && !Lowering.isTypeLegal(mainType(Node)))
       Reached.insert(makeFeature(FeatureKind::Decision,
                                  mix({DAGTypes, operationOf(Node)})));
 }
 
 void SelectionProbe::noteOperationActions(const SelectionDAG &DAG) {
-  const TargetLowering &Rules = DAG.getTargetLoweringInfo();
+  const TargetLowering &Lowering = DAG.getTargetLoweringInfo();
   for (const SDNode &Node : DAG.allnodes())
     if (Node.getNumOperands() && !Node.isMachineOpcode())
-      Reached.insert(makeFeature(
-          FeatureKind::Decision,
-          mix({DAGOperations, operationOf(Node),
-               Rules.getOperationAction(Node.getOpcode(), mainType(Node))})));
+      Reached.insert(makeFeature(FeatureKind::Decision,
+                                 mix({DAGOperations, operationOf(Node),
+                                      Lowering.getOperationAction(
+                                          Node.getOpcode(), mainType(Node))})));
 }
 
 void SelectionProbe::noteMatch(uint64_t Source, unsigned Opcode) {
@@ -109,6 +109,30 @@ void SelectionProbe::noteMatch(uint64_t Source, unsigned Opcode) {
 
 void SelectionProbe::notePattern(uint32_t Offset) {
   Reached.insert(makeFeature(FeatureKind::Pattern, Offset));
+}
+
+/// Whether \p Wanted is among the nodes close under \p Root.
+static bool isKeptBy(const SDNode *Root, const SDNode *Wanted,
+                     unsigned Depth = 3) {
+  return Root == Wanted ||
+         (Depth && any_of(Root->ops().take_front(4), [&](const SDUse &Operand) {
+            return isKeptBy(Operand.getNode(), Wanted, Depth - 1);
+          }));
+}
+
+/// An operand that lives on is left out, since the combine hardly looked at it.
+void SelectionProbe::noteReplacement(SDValue Old, SDValue New) {
+  if (!IsCombining || !New || Old == New || Old.getValueType() == MVT::Glue ||
+      (Old.getValueType() == MVT::Other && !isa<MemSDNode>(Old)))
+    return;
+  uint64_t Step = mix({Old.getOpcode(), Old.getValueType().isVector(),
+                       New->use_empty() ? New.getOpcode() : 0});
+  if (New.getNumOperands())
+    for (const SDUse &Operand : Old->ops().take_front(3))
+      if (Operand.getValueType() != MVT::Other &&
+          !isKeptBy(New.getNode(), Operand.getNode()))
+        Step = mix({Step, Operand.getNode()->getOpcode()});
+  Reached.insert(makeFeature(FeatureKind::Rewrite, Step));
 }
 
 void SelectionProbe::noteSources(const MachineFunction &MF) {
@@ -146,6 +170,7 @@ void SelectionProbe::noteSelected(const MachineFunction &MF) {
 void SelectionProbe::notePass(StringRef Pass, const MachineFunction &MF) {
   if (hasProperty(MF, MachineProperty::FailedISel))
     return;
+  Rules.notePass(MF);
   if (Pass == "instruction-select" || Pass == "finalize-isel")
     noteSelected(MF);
   else if (hasProperty(MF, MachineProperty::RegBankSelected) &&
@@ -154,9 +179,9 @@ void SelectionProbe::notePass(StringRef Pass, const MachineFunction &MF) {
 }
 
 Coverage SelectionProbe::reached() const {
-  Coverage Sorted(Reached.begin(), Reached.end());
-  sort(Sorted);
-  return Sorted;
+  Coverage All = Rules.fired();
+  addCoverage(All, Coverage(Reached.begin(), Reached.end()));
+  return All;
 }
 
 // The linker sends LLVM's calls here: see support/compat/Hooks.h.

@@ -3,12 +3,13 @@
 
 #pragma once
 
-#include "target/coverage/Coverage.h"
+#include "target/coverage/MarkedRules.h"
 #include "target/explain/LegalizerTrace.h"
 
 #include "llvm/ADT/DenseSet.h"
 
 namespace llvm {
+class SDValue;
 class SelectionDAG;
 } // namespace llvm
 
@@ -28,6 +29,8 @@ public:
   void noteOperationActions(const SelectionDAG &DAG);
   void noteMatch(uint64_t Source, unsigned Opcode);
   void notePattern(uint32_t Offset);
+  void noteReplacement(SDValue Old, SDValue New);
+  bool IsCombining = false;
 
   Coverage reached() const;
 
@@ -36,6 +39,7 @@ private:
   void noteSelected(const MachineFunction &MF);
 
   DenseSet<Feature> Reached;
+  RuleWatch Rules;
   /// The generic operation that defines each register or makes each access.
   /// Both outlive the instruction that is selected.
   DenseMap<Register, uint64_t> SourceOfRegister;

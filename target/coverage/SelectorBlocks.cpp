@@ -123,6 +123,21 @@ static DenseSet<uint64_t> selectorCodeIn(ArrayRef<CodeFunction> All,
   return Chosen;
 }
 
+/// Small numbers are mostly opcodes and types. Others with many runs of ones
+/// are mostly sets of those, or the multipliers of hashes.
+static std::vector<int64_t> likelyConstants(std::vector<int64_t> Compared) {
+  constexpr int MaxEdges = 4;
+  erase_if(Compared, [](uint64_t Bits) {
+    bool Repeats =
+        Bits == rotl(Bits, 32) || Bits == uint32_t(Bits & 0xffff) * 0x10001;
+    int Edges = popcount(Bits ^ rotl(Bits, 1));
+    return !Repeats && Edges > (isInt<16>(Bits) ? 2 : MaxEdges);
+  });
+  sort(Compared);
+  Compared.erase(unique(Compared), Compared.end());
+  return Compared;
+}
+
 static std::mutex Lock;
 /// What has been found so far, by backend.
 static std::map<std::string, SelectorBlocks> ByBackend;
@@ -143,7 +158,8 @@ static Expected<const SelectorBlocks *> blocksOf(const std::string &Backend) {
   auto Table = BlockTable::create(Code->Sites);
   if (!Table)
     return Table.takeError();
-  ByBackend[Backend] = {std::move(Code->Functions), std::move(*Table)};
+  ByBackend[Backend] = {std::move(Code->Functions), std::move(*Table),
+                        likelyConstants(std::move(Code->Constants))};
   return &ByBackend[Backend];
 }
 
@@ -164,6 +180,14 @@ selectorBlockTables(const TargetSpec &Target) {
   if (!Both)
     return Both.takeError();
   return std::vector{(*Both)[0]->Table->Path, (*Both)[1]->Table->Path};
+}
+
+std::vector<int64_t> comparedConstants(const TargetSpec &Target) {
+  std::vector<int64_t> All;
+  if (auto Both = expectedToOptional(selectorBlocks(Target)))
+    for (const SelectorBlocks *Each : *Both)
+      append_range(All, Each->Constants);
+  return All;
 }
 
 static Expected<Done> armJob(const std::string &TablePath) {

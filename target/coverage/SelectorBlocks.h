@@ -13,6 +13,7 @@ namespace iselfuzz {
 struct SelectorBlocks {
   std::vector<CodeFunction> Functions;
   std::unique_ptr<BlockTable> Table;
+  std::vector<int64_t> Constants;
 };
 
 /// FastISel's blocks are left out, unless this is called before all else here.
@@ -25,6 +26,10 @@ selectorBlocks(const TargetSpec &Target);
 /// The paths of their tables, for armBlockProbes.
 Expected<std::vector<std::string>>
 selectorBlockTables(const TargetSpec &Target);
+
+/// The numbers that their code compares with, as far as they may be a program's
+/// constants. Empty if the code cannot be read.
+std::vector<int64_t> comparedConstants(const TargetSpec &Target);
 
 /// Says why Probing::Blocks cannot work here, if so.
 Error checkBlockProbes(const TargetSpec &Target, Worker &Host);

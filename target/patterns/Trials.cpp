@@ -35,15 +35,14 @@ static void warmUp(const TargetSpec &Target) {
 }
 
 static Expected<std::vector<std::optional<Coverage>>>
-tryInWorker(const Trials &Asked) {
+tryInWorker(const std::pair<Trials, FeatureKind> &Request) {
+  const auto &[Asked, Kind] = Request;
   warmUp(Asked.Target);
   auto Try = [&](size_t Index) {
     auto Reached =
         select(Asked.Modules[Index], Asked.Target, Probing::Selection);
     if (Reached)
-      erase_if(*Reached, [](Feature Each) {
-        return kindOf(Each) != FeatureKind::Pattern;
-      });
+      erase_if(*Reached, [&](Feature Each) { return kindOf(Each) != Kind; });
     return Reached;
   };
   std::vector<std::optional<Coverage>> Fired;
@@ -54,9 +53,9 @@ tryInWorker(const Trials &Asked) {
 static const Job TryJob("try-modules", tryInWorker);
 
 Expected<std::vector<std::optional<Coverage>>>
-tryModules(ArrayRef<std::string> Modules, const TargetSpec &Target,
-           Worker &Host) {
-  return Host.run(TryJob, {Target, Modules}, JobSeconds);
+tryModules(ArrayRef<std::string> Modules, FeatureKind Kind,
+           const TargetSpec &Target, Worker &Host) {
+  return Host.run(TryJob, {{Target, Modules}, Kind}, JobSeconds);
 }
 
 static std::optional<ProbeSlot> slotOf(const SDNode *Node) {

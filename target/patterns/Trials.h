@@ -10,10 +10,10 @@
 
 namespace iselfuzz {
 
-/// The patterns that each of \p Modules fires, or nothing if it fails.
+/// What each of \p Modules reaches of \p Kind, or nothing if it fails.
 Expected<std::vector<std::optional<Coverage>>>
-tryModules(ArrayRef<std::string> Modules, const TargetSpec &Target,
-           Worker &Host);
+tryModules(ArrayRef<std::string> Modules, FeatureKind Kind,
+           const TargetSpec &Target, Worker &Host);
 
 /// A probe is a few instructions among others in one block. It takes each
 /// parameter from a volatile load at an address of its own, and stores its

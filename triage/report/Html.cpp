@@ -167,8 +167,9 @@ static std::string renderUnfired(const Report &Told) {
       Members += formatv("<p class=note>{0} more are in smaller groups.\n",
                          Count - Listed);
     Text += renderGroup("review",
-                        formatv("Patterns that never fired, of {0} on {1}",
-                                Left.Total, escapeHTML(Left.Target))
+                        formatv("{0} that never fired, of {1} on {2}",
+                                escapeHTML(Left.Title), Left.Total,
+                                escapeHTML(Left.Target))
                             .str(),
                         Count, Members, /*IsOpen=*/false);
   }

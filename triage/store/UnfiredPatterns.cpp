@@ -16,8 +16,9 @@ void mapFields(JSONFields &Fields, UnfiredPatterns::Group &Group) {
 
 void mapFields(JSONFields &Fields, UnfiredPatterns &Left) {
   Fields.required("target", Left.Target);
-  Fields.required("patterns", Left.Fired);
-  Fields.required("total_patterns", Left.Total);
+  Fields.required("title", Left.Title);
+  Fields.required("fired", Left.Fired);
+  Fields.required("total", Left.Total);
   Fields.required("never_fired", Left.Groups);
 }
 

@@ -15,13 +15,15 @@ struct UnfiredPatterns {
   };
 
   std::string Target;
+  /// Such as "Combiner rules".
+  std::string Title;
   uint64_t Fired = 0, Total = 0;
   /// Only the largest.
   std::vector<Group> Groups = {};
 
   /// Into the campaign in \p Folder, under the file name \p Stem.
   Error save(StringRef Folder, StringRef Stem) const;
-  /// One for each target. What is damaged goes to \p Warn.
+  /// One for each target and kind. What is damaged goes to \p Warn.
   static std::vector<UnfiredPatterns> loadAll(StringRef Folder,
                                               function_ref<void(Error)> Warn);
 };

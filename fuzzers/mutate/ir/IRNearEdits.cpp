@@ -75,6 +75,21 @@ static Constant *neighbourOfAll(Constant *Old, Random &Rng) {
   });
 }
 
+/// One of the constants that the compiler looks for, if a few draws find one
+/// that fits \p Ty.
+static Constant *comparedConstant(IRSpecimen &S, Type *Ty) {
+  constexpr double Chance = 0.1;
+  constexpr unsigned Draws = 8;
+  if (S.Constants.empty() || !Ty->isIntOrIntVectorTy() || !S.Rng.chance(Chance))
+    return nullptr;
+  unsigned Width = Ty->getScalarSizeInBits();
+  for (unsigned Draw = 0; Draw < Draws; ++Draw)
+    if (APInt Number(64, S.Rng.pick(S.Constants));
+        Number.isIntN(Width) || Number.isSignedIntN(Width))
+      return ConstantInt::get(Ty, Number.sextOrTrunc(Width));
+  return nullptr;
+}
+
 static void setAlignment(Instruction &Access, Align New) {
   if (auto *Load = dyn_cast<LoadInst>(&Access))
     Load->setAlignment(New);
@@ -103,7 +118,9 @@ bool neighbour(IRSpecimen &S) {
   Use &Operand = *S.Rng.pick(to_vector(make_pointer_range(
       make_filter_range(User->operands(), isLooseConstant))));
   auto *Old = cast<Constant>(Operand);
-  Constant *New = neighbourOfAll(Old, S.Rng);
+  Constant *New = comparedConstant(S, Old->getType());
+  if (!New)
+    New = neighbourOfAll(Old, S.Rng);
   SmallVector<Use *> Changed = {&Operand};
   // A pattern may need two of its constants to be equal.
   if (S.Rng.chance(0.3))

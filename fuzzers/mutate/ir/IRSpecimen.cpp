@@ -28,7 +28,7 @@ static uint64_t widestNativeVector(const Function &F) {
 IRSpecimen::IRSpecimen(Module &M, Function *Donor, const MutationTask &Task,
                        Random &Rng)
     : M(M), F(M.getFunction("f")), Donor(Donor),
-      Semantics(Task.Target.Semantics), Rng(Rng) {
+      Semantics(Task.Target.Semantics), Constants(Task.Constants), Rng(Rng) {
   Knobs.aimAt(Task.Target, Task.LLVMVersion);
   for (const Instruction &I : instructions(*F)) {
     if (I.getType()->isScalableTy())

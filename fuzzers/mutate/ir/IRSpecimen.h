@@ -33,6 +33,7 @@ public:
   Function *F;
   Function *Donor;
   const TargetSemantics &Semantics;
+  ArrayRef<int64_t> Constants;
   Random &Rng;
   IRKnobs Knobs;
   /// Set by an edit whose mistakes the verifier might not see.

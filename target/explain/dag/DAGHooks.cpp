@@ -15,10 +15,15 @@ namespace iselfuzz {
 HOOK(void, Combine, COMBINE_DAG, SelectionDAG &DAG, CombineLevel Level,
      void *Aliases, CodeGenOptLevel Effort) {
   using enum DAGPhase;
+  SelectionProbe *Probe = SelectionProbe::active();
+  if (Probe)
+    Probe->IsCombining = true;
   DAGWatch::followPhase(std::array{Combine, CombineAfterTypes,
                                    CombineAfterVectors,
                                    CombineAfterLegalize}[Level],
                         [&] { realCombine(DAG, Level, Aliases, Effort); });
+  if (Probe)
+    Probe->IsCombining = false;
 }
 
 HOOK(bool, LegalizeTypes, LEGALIZE_TYPES, SelectionDAG &DAG) {
@@ -76,6 +81,8 @@ HOOK(ResultAndChain, LowerCall, LOWER_CALL, const TargetLowering &Rules,
 
 static void replace(ArrayRef<SDValue> From, ArrayRef<SDValue> To,
                     function_ref<void()> Replace) {
+  if (SelectionProbe *Probe = SelectionProbe::active(); Probe && !From.empty())
+    Probe->noteReplacement(From.front(), To.front());
   if (DAGWatch *Watch = DAGWatch::following())
     Watch->followReplacement(From, To, Replace);
   else
