@@ -17,6 +17,12 @@ namespace iselfuzz {
 
 /// Of a job's time, until near the end, when reduction may take all of it.
 static constexpr double ReductionShare = 0.1, FinalStretch = 0.92;
+/// There are hundreds of selection failures, and each names its instruction. So
+/// they get only a part of that, and of the final stretch only its last
+/// seconds.
+static constexpr double ShareOfMild = 0.02, LastSecondsForMild = 6;
+/// Of a timed run, for telling apart crashes and hangs with one cause.
+static constexpr double ShareOfShapes = 0.05;
 static constexpr double SecondsBetweenFullSaves = 60;
 /// A batch's trials are all in memory at once.
 static constexpr size_t BatchSize = 24;
@@ -41,6 +47,8 @@ public:
       : Supervisor(Plan, Folder, Listener, From.Seed, Start),
         Rounds(Plan, From.Seed, std::move(From.Position), std::move(Cases)),
         Triage(Known, WindDown, std::move(From.Examined)) {
+    if (!Plan.Programs)
+      Triage.rationShapes(ShareOfShapes * Plan.Jobs);
     if (Plan.Baseline) {
       Run.Changes.emplace();
       Run.BaselineVersion = Plan.Baseline->Version;
@@ -204,10 +212,16 @@ Error Campaign::work() {
   Ration ForReduction{Plan.Baseline ? ReductionShare / 5 : ReductionShare};
   bool RoundsLeft = true;
   while (!isStopping()) {
-    if (!RoundsLeft || ForReduction.isLeft(Start) ||
-        (!Plan.Baseline && Clock::now() > timeAt(FinalStretch))) {
-      Expected<bool> Reduced =
-          ForReduction.spendOn([&] { return Triage.reduceNext(TheJudge); });
+    bool IsNearEnd = !Plan.Baseline && Clock::now() > timeAt(FinalStretch);
+    if (!RoundsLeft || IsNearEnd || ForReduction.isLeft(Start)) {
+      bool TakesMild =
+          !RoundsLeft ||
+          ForReduction.SecondsSpent < ShareOfMild * secondsSince(Start) ||
+          (IsNearEnd && secondsFromNow(LastSecondsForMild) > WindDown);
+      Expected<bool> Reduced = ForReduction.spendOn([&] {
+        return Triage.reduceNext(TheJudge, TakesMild ? Verdict::SelectionFailure
+                                                     : Verdict::Verifier);
+      });
       if (!Reduced)
         return Reduced.takeError();
       if (*Reduced)

@@ -4,25 +4,11 @@
 #pragma once
 
 #include "fuzzers/campaign/Schedule.h"
+#include "support/Ration.h"
 #include "triage/compare/WorseCode.h"
 #include "triage/signature/Signature.h"
 
 namespace iselfuzz {
-
-/// A share of a job's time.
-struct Ration {
-  double Share = 1, SecondsSpent = 0;
-
-  bool isLeft(Clock::time_point Start) const {
-    return SecondsSpent < Share * secondsSince(Start);
-  }
-  auto spendOn(auto Work) {
-    Clock::time_point Before = Clock::now();
-    auto Result = Work();
-    SecondsSpent += secondsSince(Before);
-    return Result;
-  }
-};
 
 class Reviewer {
 public:

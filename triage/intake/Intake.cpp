@@ -268,36 +268,83 @@ Signature Intake::nameBesideOldBugs(Signature Name, const FailingCase &Failing,
   return nameBesideOldBugs(std::move(Name), Failing, TheJudge);
 }
 
+bool Intake::countIfKnown(Signature Name, const FailingCase &Sighted,
+                          Judge &TheJudge) {
+  Name = nameBesideOldBugs(std::move(Name), Sighted, TheJudge);
+  std::optional<Ledger::Summary> Found = Known.find(Name);
+  if (!Found || Found->Fixed)
+    return false;
+  Known.count(Name, Sighted, /*Certain=*/true);
+  return true;
+}
+
+static bool isRationed(const FailingCase &Failing) {
+  return dependsOnShape(Failing.Seen) && !Failing.Seen.miscompile() &&
+         !Failing.isRegression();
+}
+
+/// The first of each cause is examined whatever the time, so none goes unseen.
+bool Intake::isPassedOver(const FailingCase &Failing) {
+  Signature Cause = causeOf(Failing);
+  bool MayBeSlow = false;
+  {
+    std::lock_guard Guard(Lock);
+    if (!isRationed(Failing) || !ForShapes || ForShapes->isLeft(Start))
+      return false;
+    MayBeSlow = SlowCauses.contains(Cause.str());
+  }
+  std::vector<Ledger::Summary> Same = Known.withCause(Cause);
+  erase_if(Same, std::mem_fn(&Ledger::Summary::IsRegression));
+  if (!Same.empty())
+    Known.count(std::ranges::max(Same, {}, &Ledger::Summary::Count).Name,
+                Failing, /*Certain=*/false);
+  return MayBeSlow || !Same.empty();
+}
+
+static uint64_t hashOf(const FailingCase &Failing) {
+  return xxh3_64bits(bugName(Failing).str() + Failing.Case.Text);
+}
+
 Error Intake::admit(const FailingCase &Failing, StringRef Generator,
                     Judge &TheJudge) {
-  auto CountIfKnown = [&](Signature Name, const FailingCase &Sighted) {
-    Name = nameBesideOldBugs(std::move(Name), Sighted, TheJudge);
-    std::optional<Ledger::Summary> Found = Known.find(Name);
-    if (!Found || Found->Fixed)
-      return false;
-    Known.count(Name, Sighted, /*Certain=*/true);
-    return true;
-  };
-  bool ByShape = dependsOnShape(Failing.Seen);
-  Rarities Counts = ByShape ? countOperations(Failing, TheJudge) : Rarities();
-  Signature FirstName = bugName(Failing);
-  if (isTelling(Failing) && CountIfKnown(FirstName, Failing))
+  Rarities Counts = dependsOnShape(Failing.Seen)
+                        ? countOperations(Failing, TheJudge)
+                        : Rarities();
+  if (isTelling(Failing) && countIfKnown(bugName(Failing), Failing, TheJudge))
     return Error::success();
-  uint64_t Hash = xxh3_64bits(FirstName.str() + Failing.Case.Text);
-  std::string CaseKey = utohexstr(Hash);
-  if (auto Before = Earlier.find(CaseKey);
-      Before != Earlier.end() && CountIfKnown(Before->second, Failing))
+  if (auto Before = Earlier.find(utohexstr(hashOf(Failing)));
+      Before != Earlier.end() &&
+      countIfKnown(Before->second, Failing, TheJudge))
     return Error::success();
+  if (isPassedOver(Failing))
+    return Error::success();
+  Clock::time_point Begun = Clock::now();
+  Error Failure = examineAndStore(Failing, Counts, Generator, TheJudge);
+  std::lock_guard Guard(Lock);
+  if (ForShapes && isRationed(Failing))
+    ForShapes->SecondsSpent += secondsSince(Begun);
+  return Failure;
+}
 
+Error Intake::examineAndStore(const FailingCase &Failing,
+                              const Rarities &Counts, StringRef Generator,
+                              Judge &TheJudge) {
+  bool ByShape = dependsOnShape(Failing.Seen);
+  Signature FirstName = bugName(Failing);
+  uint64_t Hash = hashOf(Failing);
   std::optional<FailingCase> Suspect =
       ByShape ? beyondKnownCauses(Failing, Counts, Hash, TheJudge) : Failing;
-  if (!Suspect ||
-      (isTelling(*Suspect) && CountIfKnown(bugName(*Suspect), *Suspect)))
+  if (!Suspect || (isTelling(*Suspect) &&
+                   countIfKnown(bugName(*Suspect), *Suspect, TheJudge)))
     return Error::success();
   Finding New{.Original = std::move(*Suspect), .Generator = Generator.str()};
   Expected<bool> Stands = isTimeOut(New.Original.Seen)
                               ? examineTimeOut(New, TheJudge)
                               : examine(New, TheJudge);
+  if (Stands && !*Stands && isTimeOut(Failing.Seen)) {
+    std::lock_guard Guard(Lock);
+    SlowCauses.insert(causeOf(Failing).str());
+  }
   if (!Stands || !*Stands)
     return Stands.takeError();
   New.Name = nameBesideOldBugs(New.Name, New.best(), TheJudge);
@@ -305,8 +352,11 @@ Error Intake::admit(const FailingCase &Failing, StringRef Generator,
   if (!ByShape && Failing.Seen.verdict() == Verdict::Verifier)
     New.Aliases.insert(FirstName);
   if (ByShape || New.Name != FirstName) {
+    // It only spares work, and must not grow with a run's length.
+    constexpr size_t MaxExamined = 20'000;
     std::lock_guard Guard(Lock);
-    Examined[CaseKey] = New.Name;
+    if (Examined.size() < MaxExamined)
+      Examined[utohexstr(Hash)] = New.Name;
   }
   return document(Known.add(std::move(New)), TheJudge);
 }
@@ -329,8 +379,8 @@ Error Intake::blameStored(Judge &TheJudge) {
   return Error::success();
 }
 
-Expected<bool> Intake::reduceNext(Judge &TheJudge) {
-  std::optional<Finding> Next = Known.takeUnreduced();
+Expected<bool> Intake::reduceNext(Judge &TheJudge, Verdict Mildest) {
+  std::optional<Finding> Next = Known.takeUnreduced(Mildest);
   if (!Next)
     return false;
   // A stored case may no longer fail, or no longer be readable.

@@ -4,9 +4,12 @@
 
 #pragma once
 
+#include "support/Ration.h"
 #include "triage/intake/Ledger.h"
 #include "triage/reduce/Reduce.h"
 #include "triage/signature/Variant.h"
+
+#include "llvm/ADT/StringSet.h"
 
 namespace iselfuzz {
 
@@ -28,8 +31,14 @@ public:
   /// external llc left without a blame. Call it before any is admitted.
   Error blameStored(Judge &TheJudge);
 
-  /// Reduces the worst unreduced finding. False if there is none.
-  Expected<bool> reduceNext(Judge &TheJudge);
+  /// Reduces the worst unreduced finding, unless it is milder than \p Mildest.
+  /// False if there is none.
+  Expected<bool> reduceNext(Judge &TheJudge,
+                            Verdict Mildest = Verdict::SelectionFailure);
+
+  /// From now on, crashes and hangs whose causes are known get \p Share of one
+  /// job's time for telling their shapes apart. Beyond that they are counted.
+  void rationShapes(double Share) { ForShapes = {Share}; }
 
   /// The cases that this intake has examined.
   Verdicts examined() const;
@@ -43,6 +52,9 @@ private:
   std::optional<FailingCase> beyondKnownCauses(const FailingCase &Failing,
                                                const Rarities &Counts,
                                                uint64_t Hash, Judge &TheJudge);
+  bool isPassedOver(const FailingCase &Failing);
+  Error examineAndStore(const FailingCase &Failing, const Rarities &Counts,
+                        StringRef Generator, Judge &TheJudge);
   Signature nameBesideOldBugs(Signature Name, const FailingCase &Failing,
                               Judge &TheJudge);
   Expected<Reduction> shrinkProgram(const FailingCase &Failing,
@@ -53,11 +65,18 @@ private:
   Expected<bool> examineTimeOut(Finding &New, Judge &TheJudge);
   Error document(Expected<std::optional<Finding>> Stored, Judge &TheJudge);
 
+  bool countIfKnown(Signature Name, const FailingCase &Sighted,
+                    Judge &TheJudge);
+
   Ledger &Known;
+  const Clock::time_point Start = Clock::now();
   const Clock::time_point Deadline;
   const Verdicts Earlier;
   mutable std::mutex Lock;
   Verdicts Examined;
+  std::optional<Ration> ForShapes;
+  /// The causes of the time-outs that have proved to be merely slow.
+  StringSet<> SlowCauses;
   std::map<std::string, std::map<TypedOperation, uint64_t>> CountsByCause;
 };
 

@@ -259,9 +259,10 @@ Expected<std::optional<Finding>> Ledger::add(Finding New) {
   return ById[New.Id] = New;
 }
 
-std::optional<Finding> Ledger::takeUnreduced() {
+std::optional<Finding> Ledger::takeUnreduced(Verdict Mildest) {
   std::lock_guard Guard(Lock);
-  while (!Unreduced.empty())
+  while (!Unreduced.empty() &&
+         Unreduced.begin()->first <= std::pair(true, Mildest))
     if (auto Known =
             ById.find(Unreduced.extract(Unreduced.begin()).value().second);
         Known != ById.end())

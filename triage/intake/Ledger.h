@@ -48,8 +48,9 @@ public:
   Expected<std::optional<Finding>> add(Finding New);
 
   /// The worst finding that awaits reduction, a regression before all others,
-  /// which no other caller will get.
-  std::optional<Finding> takeUnreduced();
+  /// which no other caller will get. Nothing if it is milder than \p Mildest.
+  std::optional<Finding>
+  takeUnreduced(Verdict Mildest = Verdict::SelectionFailure);
 
   /// Stores \p Reduced for the finding \p Id, which may turn out to be another
   /// one. Returns the finding whose case is new, if any.
