@@ -171,6 +171,7 @@ void CoverReport::printText() const {
     uint64_t Fired = Counts[nameOf(Kind).str()];
     Row(nameOf(Kind), Fired, Fired + Count);
   }
+  Row("rewrites", Counts["rewrites"]);
   Row("decisions", Counts["decisions"]);
   Row("pairs", Counts["pairs"]);
   if (Kept)

@@ -29,14 +29,15 @@ def cpu_seconds(root: int) -> float:
     return sum(ticks.get(process, 0) for process in tree) / os.sysconf("SC_CLK_TCK")
 
 
-def run_campaign(command: list[str], seconds: int, done: Callable[[], bool], pause: float,
+def run_campaign(command: list[str], seconds: int, done: Callable[[float], bool], pause: float,
                  variables: Mapping[str, str] | None = None) -> None:
-    """Asks `done` after each pause, and stops early when it says so."""
+    """Tells `done` the CPU seconds after each pause, and stops early when it says so."""
     command = [*command, "--jobs", "1", "--time", str(seconds * WALL_FACTOR)]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
                           env={**os.environ, **(variables or {})}) as campaign:
         try:
-            while campaign.poll() is None and cpu_seconds(campaign.pid) < seconds and not done():
+            while (campaign.poll() is None and (spent := cpu_seconds(campaign.pid)) < seconds
+                   and not done(spent)):
                 time.sleep(pause)
         finally:
             campaign.send_signal(signal.SIGINT)

@@ -60,7 +60,7 @@ def hunt(planted: pathlib.Path, fault: str, target: str, seconds: int,
             return bool(blamed)
 
         command = [str(planted), "run", "--target", target, "--seed", str(seed), "--out", scratch]
-        run_campaign(command, seconds, found, 0.5, {"ISELFUZZ_FAULT": fault})
+        run_campaign(command, seconds, lambda _: found(), 0.5, {"ISELFUZZ_FAULT": fault})
         [record] = [json.loads(path.read_bytes()) for path in out.glob("runs/*.json")]
         return (record["cpu_seconds"], blamed[0]) if blamed or found() else None
 

@@ -68,7 +68,7 @@ def hunt(command: list[str], seconds: int, campaign: pathlib.Path,
     """The CPU seconds until each was first seen. The campaign ends once all have been."""
     if not campaign.exists():
         run_campaign([*command, "--out", str(campaign)], seconds,
-                     lambda: all(first_seen(command[0], campaign, bug) for bug in bugs), 5)
+                     lambda _: all(first_seen(command[0], campaign, bug) for bug in bugs), 5)
     [record] = [json.loads(path.read_bytes()) for path in campaign.glob("runs/*.json")]
     load = record["cpu_seconds"] / record["seconds"]
     return [seen and (seen - record["start_time"] + 1) * load
