@@ -295,7 +295,7 @@ TEST_F(InterpreterTest, TheVersionUnderTestDecidesPadding) {
   check({
     {"i8 15", Stores},
     {"i4 5", Loads},
-    {"i8 0 /* bits 0xFF unspecified */", "store i4 undef, ptr %p; %r = load i8, ptr %p; ret i8 %r"},
+    {"i8 undef", "store i4 undef, ptr %p; %r = load i8, ptr %p; ret i8 %r"},
     {"inconclusive: an odd-sized load", "store i8 21, ptr %p; %r = load i4, ptr %p; ret i4 %r"},
     {"i8 15 /* bits 0xF0 unspecified */", "store <2 x i2> <i2 -1, i2 -1>, ptr %p; %r = load i8, ptr %p; ret i8 %r"},
   });
