@@ -109,6 +109,15 @@ static void addToOutcome(Outcome &Result, const Judgement &Seen, bool Teaches) {
                       Seen.hasCode() ? "" : Seen.reason()};
 }
 
+/// Whether GlobalISel would only fail on \p Made as it has on its like. A few
+/// such programs are still tried, so that steering goes on learning.
+static bool isHopeless(const Program &Made, const Round &Next) {
+  constexpr double LeastChance = 0.05, TriedAnyway = 0.1;
+  return Next.SparesGlobalISel && Made.Case.Kind == CaseKind::IR &&
+         Next.Steer.survivalChance(Made.Traits) < LeastChance &&
+         !Random(xxh3_64bits(Made.Case.Text)).chance(TriedAnyway);
+}
+
 Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
                            Judge &TheJudge, Reviewer &Review,
                            RoundReport &Report,
@@ -133,14 +142,21 @@ Error Campaign::judgeBatch(ArrayRef<Program> Programs, const Round &Next,
   for (Selector Which : Next.Selectors) {
     if (!listsSelector(Next.Target, Which))
       continue;
+    SmallVector<Subject *> Tried;
+    SmallVector<size_t> TriedPlaces;
+    for (auto [Index, Tested] : zip_equal(Places, Subjects))
+      if (Which != Selector::GlobalISel || !isHopeless(Programs[Index], Next)) {
+        Tried.push_back(Tested);
+        TriedPlaces.push_back(Index);
+      }
     auto All = TheJudge.judgeEach(
-        Subjects, Which, Next.OptLevel, CompileMode::Quick, Rounds.probes(),
+        Tried, Which, Next.OptLevel, CompileMode::Quick, Rounds.probes(),
         [&](const Subject &Tested, const CompileResult &Own) {
           return Review.compare(Tested, Own, Next, Which);
         });
     if (!All)
       return All.takeError();
-    for (auto [Index, Tested, Seen] : zip_equal(Places, Subjects, *All)) {
+    for (auto [Index, Tested, Seen] : zip_equal(TriedPlaces, Tried, *All)) {
       retireBlocks(Seen.Reached);
       addToOutcome(Report.Outcomes[First + Index], Seen, Which == Teacher);
       Seen.Reached = {};

@@ -25,6 +25,8 @@ struct Round {
   TargetSpec Target;
   unsigned OptLevel = 2;
   std::vector<Selector> Selectors = {};
+  /// Whether a program that GlobalISel will fail on may go to the others alone.
+  bool SparesGlobalISel = false;
   Tolerance Tolerates = {};
   /// Whether the baseline, if any, compiles each program, or only what fails.
   bool ComparesAll = true;

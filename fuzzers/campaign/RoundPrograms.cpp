@@ -14,8 +14,31 @@ static std::vector<Program> newShapesOf(const Round &Next, Worker &Host) {
   for (const ShapeSource &Source : Next.ShapeSources)
     if (auto Cut = expectedToOptional(cutShapes(Source, Next.Target, Host)))
       append_range(All, *Cut);
-  All.resize(std::min<size_t>(All.size(), Next.Count));
   return All;
+}
+
+static Expected<std::vector<Program>>
+mutantsOf(const Round &Next, unsigned LLVMVersion, Worker &Host) {
+  std::vector<Mutation> Recipes;
+  Recipes.reserve(Next.Parents.size());
+  for (auto [Index, Parent, Donor] : enumerate(Next.Parents, Next.Donors))
+    Recipes.push_back({Parent.get(), Random::deriveSeed(Next.Seed, Index),
+                       Donor.get(),
+                       Next.Themes.empty() ? nullptr : Next.Themes[Index]});
+  MutationRequest Request{Next.Target, Pool::MaxCaseBytes, LLVMVersion,
+                          Next.Holds};
+  if (Next.VariesShapes)
+    Request.Constants = comparedConstants(Next.Target);
+  auto Mutants = mutateCases(Recipes, Request, Host);
+  if (!Mutants)
+    return Mutants.takeError();
+  std::vector<Program> Programs;
+  std::ranges::move(*Mutants, std::back_inserter(Programs));
+  if (!Next.Judged)
+    return Programs;
+  if (!Next.Themes.empty())
+    return Novelty(*Next.Judged).chooseUnseen(Programs);
+  return Novelty(*Next.Judged).choose(Programs, Next.Steer);
 }
 
 Expected<std::vector<Program>> programsOf(const Round &Next,
@@ -38,27 +61,11 @@ Expected<std::vector<Program>> programsOf(const Round &Next,
       Imports.push_back({.Case = *Case});
     return Imports;
   }
-  std::vector<Program> Programs = newShapesOf(Next, Host);
-  std::vector<Mutation> Recipes;
-  Recipes.reserve(Next.Parents.size());
-  for (auto [Index, Parent, Donor] : enumerate(Next.Parents, Next.Donors))
-    Recipes.push_back({Parent.get(), Random::deriveSeed(Next.Seed, Index),
-                       Donor.get(),
-                       Next.Themes.empty() ? nullptr : Next.Themes[Index]});
-  MutationRequest Request{Next.Target, Pool::MaxCaseBytes, LLVMVersion,
-                          Next.Holds};
-  if (Next.VariesShapes)
-    Request.Constants = comparedConstants(Next.Target);
-  auto Mutants =
-      mutateCases(ArrayRef(Recipes).drop_front(Programs.size()), Request, Host);
-  if (!Mutants)
-    return Mutants.takeError();
-  std::ranges::move(*Mutants, std::back_inserter(Programs));
-  if (!Next.Judged)
-    return Programs;
-  if (!Next.Themes.empty())
-    return Novelty(*Next.Judged).chooseUnseen(Programs);
-  return Novelty(*Next.Judged).choose(Programs, Next.Steer);
+  Expected<std::vector<Program>> Programs = mutantsOf(Next, LLVMVersion, Host);
+  if (Programs)
+    for (auto [Place, Shape] : zip(*Programs, newShapesOf(Next, Host)))
+      Place = std::move(Shape);
+  return Programs;
 }
 
 Error savePrograms(ArrayRef<Program> Programs, const Round &Next,

@@ -387,6 +387,8 @@ Schedule::Pending Schedule::dealOthers(Round &Next, uint64_t Size,
   if (Next.Aims && is_contained(Next.Selectors, Selector::DAG) &&
       Rng.chance(ForDAGAlone))
     Next.Selectors = {Selector::DAG};
+  Next.SparesGlobalISel = Plan.followsCoverage() && Next.Selectors.size() > 1 &&
+                          Next.Imports.empty();
   // Then a sample will do for worse code, and running costs less than an llc.
   constexpr double SampledShare = 0.06;
   Next.ComparesAll = !Cases.ChangesAreCommon || !Next.Imports.empty() ||

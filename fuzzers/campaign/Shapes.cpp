@@ -7,8 +7,13 @@ namespace iselfuzz {
 
 void Shapes::learn(size_t Set, const Outcome &Judged) {
   constexpr unsigned MaxSourcesForOne = 2, MaxSources = 64, MaxWorth = 4;
+  if (Judged.Case.Kind != CaseKind::IR)
+    return;
+  bool IsSmall = countInstructions(Judged.Case) <= MaxShapeSize;
+  if (IsSmall)
+    Texts.recordText(Judged.Case.Text);
   // Its mutants would mostly find the same again.
-  if (Judged.Case.Kind != CaseKind::IR || Judged.IsFinding || Judged.TimedOut)
+  if (Judged.IsFinding || Judged.TimedOut)
     return;
   Coverage New;
   copy_if(Judged.Reached, std::back_inserter(New), [&](Feature Each) {
@@ -19,7 +24,7 @@ void Shapes::learn(size_t Set, const Outcome &Judged) {
   if (New.empty())
     return;
   OnSet &Own = BySet[Set];
-  if (countInstructions(Judged.Case) <= MaxShapeSize) {
+  if (IsSmall) {
     Shaped.insert(New.begin(), New.end());
     Own.Known.add(std::make_shared<TestCase>(Judged.Case),
                   std::min<size_t>(New.size(), MaxWorth));
@@ -54,7 +59,8 @@ void Shapes::deal(Round &Next, size_t Set, Random &Rng) {
       Next.ShapeSources.push_back(std::move(Source));
   }
   Next.VariesShapes = true;
-  while (Next.Parents.size() < Next.Count) {
+  Next.Judged = Texts;
+  while (Next.Parents.size() < Next.Count * Novelty::CandidatesPerProgram) {
     Next.Parents.push_back(Own.Known.drawParent(Rng));
     Next.Donors.push_back(Rng.chance(SpliceChance) ? Own.Known.drawDonor(Rng)
                                                    : nullptr);

@@ -29,6 +29,8 @@ private:
     std::deque<ShapeSource> Sources;
   };
   std::vector<OnSet> BySet;
+  /// The mutants of a small program repeat.
+  Novelty Texts;
   DenseSet<Feature> Shaped;
   /// How many sources were kept for each rewrite that has no shape.
   DenseMap<Feature, unsigned> Sought;

@@ -60,7 +60,7 @@ StringRef opcodeNameIn(unsigned Version, StringRef Name) {
 static bool isNewer(ArrayRef<Words> History, unsigned Version, StringRef Word,
                     StringRef Argument = "") {
   return any_of(History, [&](const Words &Added) {
-    return Added.Since > Version &&
+    return Added.Since > Version && Added.Names.contains(Word) &&
            any_of(split(Added.Names, ' '), [&](StringRef Entry) {
              return Entry.consume_front(Word) &&
                     (Entry.empty() ||
