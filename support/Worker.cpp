@@ -70,7 +70,12 @@ static Expected<std::unique_ptr<ChildProcess>> startWorker() {
 #else
   // Unoptimized code takes up several times the address space.
   unsigned Scale = LLVMBuild::linked().Optimized ? 1 : 2;
-  return ChildProcess::start(Command, {.MemoryMiB = Scale * Worker::MemoryMiB});
+  // Each compile frees what the next one needs, so malloc had best keep it.
+  std::string Tunables =
+      "GLIBC_TUNABLES=glibc.malloc.tcache_count=500:"
+      "glibc.malloc.top_pad=4194304:glibc.malloc.trim_threshold=67108864";
+  return ChildProcess::start(Command, {.MemoryMiB = Scale * Worker::MemoryMiB},
+                             Tunables);
 #endif
 }
 

@@ -423,9 +423,11 @@ std::optional<Round> Schedule::next() {
   openWaiting();
   uint64_t Index = Position.NextRound++;
   // Small rounds first, so that a short run still gets everywhere and steering
-  // lags by few programs. An external llc gains nothing from large ones.
+  // lags by few programs. But each round sets up pipelines. An external llc
+  // gains nothing from large ones.
   uint64_t Largest = !Plan.Tools.isLinked() ? 4 : Plan.Baseline ? 12 : 96;
-  uint64_t Size = std::min<uint64_t>(4 + Index / 16, Largest);
+  uint64_t Size = std::min(
+      4 + Index / 16 + (Index - std::min<uint64_t>(Index, 256)) / 8, Largest);
   Random Rng(Random::deriveSeed(Seed, Index * Plan.Shards + Plan.Shard - 1));
   Round Next{
       .Index = Index, .OptLevel = Rng.pick(Plan.Levels), .Seed = Rng.next()};
