@@ -193,10 +193,17 @@ std::unique_ptr<Module> buildLoneCall(const CallBase &Site, const Twine &Name,
   return M;
 }
 
-static bool isDocumented(Type *Ty) {
+/// Elsewhere the ABI passes a vector as an aggregate, which is clang's to
+/// lower.
+static bool passesVectors(const Triple &Machine) {
+  return Machine.isX86() || Machine.isAArch64() || Machine.isARM() ||
+         Machine.isThumb() || Machine.isPPC() || Machine.isSystemZ();
+}
+
+static bool isDocumented(Type *Ty, const Triple &Machine) {
   uint64_t Bits = Ty->getPrimitiveSizeInBits().getKnownMinValue();
   if (Ty->isVectorTy())
-    return !Ty->isScalableTy() && Bits == 128 &&
+    return passesVectors(Machine) && !Ty->isScalableTy() && Bits == 128 &&
            is_contained({8U, 16U, 32U, 64U}, Ty->getScalarSizeInBits());
   if (Ty->isIntegerTy())
     return Bits <= 64 || Bits == 128;
@@ -204,8 +211,10 @@ static bool isDocumented(Type *Ty) {
 }
 
 bool hasDocumentedConvention(const Function &Callee) {
+  Triple Machine(Callee.getParent()->getTargetTriple());
   return Callee.getCallingConv() == CallingConv::C &&
-         all_of(Callee.getFunctionType()->subtypes(), isDocumented);
+         all_of(Callee.getFunctionType()->subtypes(),
+                [&](Type *Ty) { return isDocumented(Ty, Machine); });
 }
 
 static bool hasPadding(Type *Ty) {

@@ -6,7 +6,8 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 
 namespace iselfuzz {
@@ -138,6 +139,15 @@ template <typename Access> static void makePlain(Instruction &I, Picker &Pick) {
   }
 }
 
+/// The LangRef wants strictfp on a function with a constrained operation, and
+/// on each of its calls.
+static bool isNeededIn(const Function &F, Attribute Each) {
+  return Each.hasAttribute(Attribute::StrictFP) &&
+         any_of(instructions(F), [](const Instruction &I) {
+           return isa<ConstrainedFPIntrinsic>(I);
+         });
+}
+
 static void dropDecorations(Instruction &I, Picker &Pick) {
   if (isa<FPMathOperator>(I) && I.getFastMathFlags().any()) {
     if (Pick())
@@ -150,7 +160,9 @@ static void dropDecorations(Instruction &I, Picker &Pick) {
   makePlain<LoadInst>(I, Pick);
   makePlain<StoreInst>(I, Pick);
   if (auto *Call = dyn_cast<CallInst>(&I)) {
-    eraseAttributesIf(*Call, [&](Attribute) { return Pick(); });
+    eraseAttributesIf(*Call, [&](Attribute Each) {
+      return !isNeededIn(*I.getFunction(), Each) && Pick();
+    });
     if (Call->isTailCall() && Pick())
       Call->setTailCall(false);
   }
@@ -162,7 +174,8 @@ void dropDecorations(IRCase &Case, Picker &Pick) {
     dropDecorations(*I, Pick);
   for (Function &F : *Case.M)
     if (!F.isIntrinsic())
-      eraseAttributesIf(F, [&](Attribute) { return Pick(); });
+      eraseAttributesIf(
+          F, [&](Attribute Each) { return !isNeededIn(F, Each) && Pick(); });
   if (Case.Entry->getCallingConv() != CallingConv::C && Pick())
     Case.Entry->setCallingConv(CallingConv::C);
   for (NamedMDNode &Node : make_early_inc_range(Case.M->named_metadata()))
