@@ -92,9 +92,10 @@ std::vector<std::string> traitsOf(const Module &M, StringRef FeatureSet) {
     // An LLT takes a single lane for a scalar, but SelectionDAG does not.
     auto *Vector = dyn_cast<FixedVectorType>(First);
     StringRef Lead = Vector && Vector->getNumElements() == 1 ? "single." : "";
-    Traits.push_back(Main.isValid()
-                         ? traitOf(FeatureSet, (Lead + Operation).str(), Main, Other)
-                         : makeTrait(FeatureSet, Operation, {}));
+    Traits.push_back(
+        Main.isValid()
+            ? traitOf(FeatureSet, (Lead + Operation).str(), Main, Other)
+            : makeTrait(FeatureSet, Operation, {}));
   };
   for (const Function &F : M) {
     if (F.isDeclaration())

@@ -122,8 +122,9 @@ static BaselineResult weigh(const FailingCase &Failing, const Judgement &Old,
       Failing.Seen.Executed > 0 && Wrong->Shows != Symptom::WrongAccess;
   bool RanRight = ShowsInRun && Old.agreement();
   // The same code may be right under one version's LangRef and not another's.
-  if (Old.miscompile() || (RanRight && TheJudge.Compile.Tools.Major ==
-                                           TheJudge.Baseline->Compile.Tools.Major))
+  if (Old.miscompile() ||
+      (RanRight &&
+       TheJudge.Compile.Tools.Major == TheJudge.Baseline->Compile.Tools.Major))
     return {.Result = Old.verdict()};
   if (CodeChange Change = compareWithBaseline(Failing, TheJudge);
       Change.HasCode && !Change.Differs)

@@ -19,7 +19,8 @@ constexpr StringLiteral Rotation = R"(define i32 @f(i32 %x) {
   ret i32 %r
 })";
 
-constexpr StringLiteral BuriedRotation = R"(define i32 @f(i32 %a, i32 %b, i32 %c) {
+constexpr StringLiteral BuriedRotation =
+    R"(define i32 @f(i32 %a, i32 %b, i32 %c) {
   %q = udiv i32 %a, %b
   %p = sdiv i32 %q, %c
   %x = udiv i32 %p, %b
@@ -34,8 +35,10 @@ constexpr StringLiteral BuriedRotation = R"(define i32 @f(i32 %a, i32 %b, i32 %c
 
 struct ShapesTest : testing::Test {
   Outcome judged(StringRef Text) {
-    auto Rewrites = must(tryModules(Text.str(), FeatureKind::Rewrite, Target, Host));
-    return {.Case = {CaseKind::IR, Text.str()}, .Reached = Rewrites.front().value_or(Coverage())};
+    auto Rewrites =
+        must(tryModules(Text.str(), FeatureKind::Rewrite, Target, Host));
+    return {.Case = {CaseKind::IR, Text.str()},
+            .Reached = Rewrites.front().value_or(Coverage())};
   }
   Round deal(unsigned Count) {
     Round Next{.Target = Target, .Seed = Rng.next(), .Count = Count};
@@ -52,15 +55,19 @@ struct ShapesTest : testing::Test {
 TEST_F(ShapesTest, ACombineIsCutOutOfALargerProgram) {
   Outcome Whole = judged(BuriedRotation);
   ASSERT_THAT(Whole.Reached, Not(IsEmpty()));
-  auto Cut = must(cutShapes({std::make_shared<TestCase>(Whole.Case), Whole.Reached}, Target, Host));
+  auto Cut = must(cutShapes(
+      {std::make_shared<TestCase>(Whole.Case), Whole.Reached}, Target, Host));
   ASSERT_THAT(Cut, SizeIs(1));
-  EXPECT_THAT(Cut[0].Case.Text, testing::AllOf(HasSubstr(" shl "), HasSubstr(" lshr "), HasSubstr(" or "), Not(HasSubstr("div"))));
+  EXPECT_THAT(Cut[0].Case.Text,
+              testing::AllOf(HasSubstr(" shl "), HasSubstr(" lshr "),
+                             HasSubstr(" or "), Not(HasSubstr("div"))));
 }
 
 TEST_F(ShapesTest, ARoundHasItsCountWithNewShapesAmongTheMutants) {
   Known.learn(0, judged(BuriedRotation));
   EXPECT_FALSE(Known.hasAny(0));
-  Known.learn(0, judged("define i8 @f(i8 %x) {\n  %r = udiv i8 %x, 8\n  ret i8 %r\n}"));
+  Known.learn(
+      0, judged("define i8 @f(i8 %x) {\n  %r = udiv i8 %x, 8\n  ret i8 %r\n}"));
   ASSERT_TRUE(Known.hasAny(0));
   auto Programs = must(programsOf(deal(6), LLVM_VERSION_MAJOR, Host));
   ASSERT_THAT(Programs, SizeIs(6));
@@ -73,8 +80,10 @@ TEST_F(ShapesTest, MutantsLieOnBothSidesOfTheConditions) {
   Known.learn(0, Shape);
   unsigned Firing = 0;
   constexpr unsigned Count = 40;
-  for (const Program &Each : must(programsOf(deal(Count), LLVM_VERSION_MAJOR, Host)))
-    Firing += std::ranges::includes(judged(Each.Case.Text).Reached, Shape.Reached);
+  for (const Program &Each :
+       must(programsOf(deal(Count), LLVM_VERSION_MAJOR, Host)))
+    Firing +=
+        std::ranges::includes(judged(Each.Case.Text).Reached, Shape.Reached);
   EXPECT_GT(Firing, Count / 10);
   EXPECT_LT(Firing, Count * 9 / 10);
 }

@@ -124,7 +124,8 @@ TEST_F(LedgerTest, AMildFindingCanBeLeftUnreduced) {
   auto Folder = open("c");
   auto Run = startRun(*Folder);
   FailingCase Unselected = binary("sub", "i7");
-  Unselected.Seen.Outcome = CompileFailure{.What = CompileFailure::Kind::Selection, .Message = "Cannot select"};
+  Unselected.Seen.Outcome = CompileFailure{
+      .What = CompileFailure::Kind::Selection, .Message = "Cannot select"};
   must(Run->add(findingOf(Unselected, std::nullopt)));
   must(Run->add(findingOf(binary("mul", "i7"), std::nullopt)));
   EXPECT_TRUE(Run->takeUnreduced(Verdict::Verifier));
