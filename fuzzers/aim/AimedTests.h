@@ -7,6 +7,8 @@
 #include "oracles/judge/CaseFile.h"
 #include "target/compile/RunLines.h"
 
+#include "llvm/ADT/StringMap.h"
+
 namespace iselfuzz {
 
 /// The functions, of any test, that are compiled in one way.

@@ -74,9 +74,15 @@ PatternCount::standings(const ReachedSet &Reached) const {
 
 void PatternCount::addTo(std::map<std::string, uint64_t> &Counts,
                          const ReachedSet &Reached) const {
-  for (const Standing &Each : standings(Reached))
-    Counts[("total_" + nameOf(Each.Kind)).str()] +=
-        Each.Fired + Each.Unfired.size();
+  std::map<std::string, uint64_t> Own;
+  for (const Standing &Each : standings(Reached)) {
+    std::string Name = nameOf(Each.Kind).str();
+    Own[Name] += Each.Fired;
+    Own["total_" + Name] += Each.Fired + Each.Unfired.size();
+  }
+  // The folder's other targets are left out of a count that has a total.
+  for (const auto &[Name, Count] : Own)
+    Counts[Name] = Count;
 }
 
 Error PatternCount::saveUnfired(const ReachedSet &Reached,

@@ -13,7 +13,7 @@ public:
   /// out if its table cannot be read.
   static PatternCount take(const CampaignPlan &Plan);
 
-  /// Adds "total_patterns" and its like, for each kind that was counted.
+  /// Sets "patterns", "total_patterns" and their like, where they were counted.
   void addTo(std::map<std::string, uint64_t> &Counts,
              const ReachedSet &Reached) const;
   /// Stores the list of those that have not fired, for the report.

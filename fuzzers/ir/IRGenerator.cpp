@@ -198,10 +198,14 @@ static std::vector<double> styleWeights(const TargetSpec &Target,
   return Weights;
 }
 
-extern constexpr Generator IRGenerator{.Name = "ir",
-                                       .Generate = generateIR,
-                                       .Mutates = CaseKind::IR,
-                                       .StyleWeights = styleWeights,
-                                       .Makes = makesAFew<generateIR>};
+extern constexpr Generator IRGenerator{
+    .Name = "ir",
+    .Generate = generateIR,
+    .Mutates = CaseKind::IR,
+    .StyleWeights = styleWeights,
+    // It finds most miscompiles, though others gain more coverage.
+    .Share = 4,
+    .LeastPart = 0.5,
+    .Makes = makesAFew<generateIR>};
 
 } // namespace iselfuzz

@@ -135,6 +135,7 @@ Expected<Lessons> Library::learn(Type *Main, const Workshop &Shop,
                             StrictTypes.contains(MVT::getVT(Main).SimpleTy));
   while (!Batches.empty()) {
     std::vector<std::string> Texts;
+    Texts.reserve(Batches.size());
     for (const ProbeBatch &Batch : Batches)
       Texts.push_back(Batch.text(Shop));
     auto Answers = lowerProbes(Texts, Shop.Target, Host);

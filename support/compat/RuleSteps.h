@@ -8,6 +8,8 @@
 
 namespace iselfuzz::rulestep {
 
+// NOLINTBEGIN(readability-identifier-naming): these are LLVM's names.
+
 /// A step that the linked LLVM lacks has a number that no byte has.
 #define HAS(Step) inline constexpr unsigned Step = llvm::Step
 #define LACKS(Step) inline constexpr unsigned Step = 256 + __LINE__
@@ -44,6 +46,7 @@ LACKS(GIM_SwitchTypeShape);
 
 #undef HAS
 #undef LACKS
+// NOLINTEND(readability-identifier-naming)
 
 inline constexpr bool ChecksFeaturesInTry = LLVM_VERSION_MAJOR >= 23;
 

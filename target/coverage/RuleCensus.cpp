@@ -22,13 +22,13 @@ static Error withTables(const TargetSpec &Target, TableVisitor Visit) {
   if (!listsSelector(Target, Selector::GlobalISel))
     return Error::success();
   // Every selector leaves this operation to its table.
-  constexpr StringLiteral Function = "define i32 @{0}(i32 %a, i32 %b) {1} {{\n"
-                                     "  %r = xor i32 %a, %b\n"
-                                     "  ret i32 %r\n"
-                                     "}\n";
+  constexpr const char *Function = "define i32 @{0}(i32 %a, i32 %b) {1} {{\n"
+                                   "  %r = xor i32 %a, %b\n"
+                                   "  ret i32 %r\n"
+                                   "}\n";
   TestCase Case{CaseKind::IR,
-                formatv(Function.data(), "f", "").str() +
-                    formatv(Function.data(), "g", "minsize optsize").str()};
+                formatv(Function, "f", "").str() +
+                    formatv(Function, "g", "minsize optsize").str()};
   std::vector<std::pair<const MarkedTable *, RuleTerms>> Told;
   RuleWatch Watch;
   Watch.OnTerms = [&](const MarkedTable &Table, const RuleTerms &Terms) {
