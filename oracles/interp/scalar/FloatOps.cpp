@@ -439,6 +439,14 @@ static Lane allowFlushing(Call C, Lane Result) {
   return Result;
 }
 
+static bool choosesOperand(unsigned Code) {
+  namespace N = Intrinsic;
+  return is_contained({intrinsic(N::minnum), intrinsic(N::maxnum),
+                       intrinsic(N::minimum), intrinsic(N::maximum),
+                       intrinsic(N::minimumnum), intrinsic(N::maximumnum)},
+                      Code);
+}
+
 /// For an operation whose rounding is not known: a result that needs none.
 static Lane ifExact(Call C, Lane (*Meaning)(Call)) {
   ScalarCall Up = C, Down = C;
@@ -517,7 +525,14 @@ static Lane applyRule(Call C, const FloatRule &Rule) {
   }
   return tryEach(C, Operands, C.Run, [&](Call Picked) {
     Lane Result = applyMeaning(Picked, Rule);
-    return C.MayFlushDenormals ? allowFlushing(C, Result) : Result;
+    if (!C.MayFlushDenormals)
+      return Result;
+    // An operand may be compared as zero, and then be passed on as it is.
+    if (choosesOperand(C.Code) && (possibleClasses(Result, *C.To) & fcZero))
+      for (const Lane &Operand : C.Args)
+        if (possibleClasses(Operand, *C.From) & fcSubnormal)
+          Result = either(Result, Operand, C.Run);
+    return allowFlushing(C, Result);
   });
 }
 

@@ -128,13 +128,19 @@ static bool isUnmarkedImmediate(const CallBase &Call, unsigned Index) {
                 [](Type *Ty) { return Ty->isVectorTy() || Ty->isStructTy(); });
 }
 
-/// MVE's predicate has a bit for each byte, which its intrinsics obey. A lane
-/// whose bits differ is neither true nor false.
 static bool findOpenBits(const CallBase &Call,
                          ArrayRef<IntrinsicRules::Lanes> Operands,
                          IntrinsicRules::Lanes &Open) {
-  if (Intrinsic::getBaseName(Call.getIntrinsicID()) != "llvm.arm.mve.pred.i2v")
+  StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
+  // The carry comes with the other flags of FPSCR, as earlier code left them.
+  constexpr unsigned CarryBit = 29;
+  if (Name.starts_with("llvm.arm.mve.vadc") ||
+      Name.starts_with("llvm.arm.mve.vsbc"))
+    Open.back() = ~APInt::getOneBitSet(32, CarryBit);
+  if (Name != "llvm.arm.mve.pred.i2v")
     return true;
+  // MVE's predicate has a bit for each byte, which its intrinsics obey. A lane
+  // whose bits differ is neither true nor false.
   unsigned Bytes = 16 / Open.size();
   for (auto [Index, Lane] : enumerate(Open))
     if (APInt Bits = Operands[0][0].extractBits(Bytes, Index * Bytes);

@@ -208,7 +208,7 @@ TEST_F(StoredCorpusTest, MergesInAnyOrderAgainAndAfterAKill) {
         put(Killed + Path.substr(Out.size()), must(readFile(Path)));
     for (const auto &[Name, Text] : filesIn(Start + "/corpus"))
       if (!Merged.contains("corpus/" + Name) && Rng.chance(0.5))
-        fs::remove(Killed + "/corpus/" + Name);
+        fs::remove(fs::path(Killed) / "corpus" / Name);
     merge(Shards, Killed);
     ASSERT_EQ(filesIn(Killed), Merged) << Seed;
   }

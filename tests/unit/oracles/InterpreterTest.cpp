@@ -132,6 +132,8 @@ TEST_F(InterpreterTest, FloatingPointFreedoms) {
   Attributes = R"("denormal-fp-math"="preserve-sign")";
   check({
     {"i1 undef", "%r = fcmp oeq half 0xH0001, 0.0; ret i1 %r"},
+    {"half 0xH0000 /* bits 0x8001 unspecified */", "%r = call half @llvm.minimum(half 0.0, half 0xH0001); ret half %r"},
+    {"half 0xHBC00", "%r = call half @llvm.minimum(half -1.0, half 0xH0001); ret half %r"},
     {"half 0xH0200 /* bits 0x200 unspecified */", "%r = fmul half 0xH0400, 0.5; ret half %r"},
   });
   Attributes = R"("no-nans-fp-math"="true")";

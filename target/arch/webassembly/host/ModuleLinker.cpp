@@ -329,8 +329,10 @@ Error ModuleLinker::copyContents(const Input &Object) {
   }
   for (auto [Segment, Address] :
        zip_equal(Object.File->dataSegments(), Object.SegmentAddresses))
-    Data.copy(&Image.Data[Address - wire::Data.Start],
-              Segment.Data.Content.size(), Segment.SectionOffset);
+    // wasm-ld leaves these zero, whatever the object holds.
+    if (!Segment.Data.Name.starts_with(".bss"))
+      Data.copy(&Image.Data[Address - wire::Data.Start],
+                Segment.Data.Content.size(), Segment.SectionOffset);
   return Error::success();
 }
 
