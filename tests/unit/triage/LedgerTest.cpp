@@ -3,6 +3,7 @@
 #include "support/Files.h"
 #include "support/Random.h"
 #include "tests/unit/TestSupport.h"
+#include "triage/intake/Intake.h"
 #include "triage/signature/Cause.h"
 #include "triage/signature/Variant.h"
 #include "triage/store/Generated.h"
@@ -131,6 +132,30 @@ TEST_F(LedgerTest, AMildFindingCanBeLeftUnreduced) {
   EXPECT_TRUE(Run->takeUnreduced(Verdict::Verifier));
   EXPECT_FALSE(Run->takeUnreduced(Verdict::Verifier));
   EXPECT_TRUE(Run->takeUnreduced());
+}
+
+TEST_F(LedgerTest, WithNoTimeLeftOnlyAKnownCauseGoesUnexamined) {
+  auto Crash = [](StringRef Opcode, StringRef Verb) {
+    FailingCase Failing = binary(Opcode, "i7");
+    Failing.Seen.Outcome =
+        CompileFailure{.What = CompileFailure::Kind::Crash,
+                       .Message = ("Do not know how to " + Verb).str()};
+    return Failing;
+  };
+  auto Folder = open("c");
+  auto Run = startRun(*Folder);
+  must(Run->add(findingOf(Crash("add", "promote"))));
+  Judge TheJudge(Toolchain::linked());
+  Intake Triage(*Run, Clock::time_point::max(), {});
+  // An examination shows that none of these fails, and so counts nothing.
+  auto CountAfter = [&](const FailingCase &Failing) {
+    cantFail(Triage.admit(Failing, "ir", TheJudge));
+    return Run->findings().front().count();
+  };
+  EXPECT_EQ(CountAfter(Crash("sdiv", "promote")), 1U);
+  Triage.rationShapes(0);
+  EXPECT_EQ(CountAfter(Crash("sdiv", "promote")), 2U);
+  EXPECT_EQ(CountAfter(Crash("sdiv", "split")), 2U);
 }
 
 TEST_F(LedgerTest, WhatReducesToAFixedFindingBringsItBack) {
