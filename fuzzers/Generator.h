@@ -75,9 +75,6 @@ struct Generator {
       [](const TargetSpec &, unsigned) { return std::vector{1.0}; };
   /// Its usual share of a campaign's work, beside the others.
   double Share = 1;
-  /// The part of a target's programs that a guided campaign takes from it
-  /// whatever they gain, where its weight is 1.
-  double LeastPart = 0;
   /// What a target must have for any weight not to be 0, for users.
   StringLiteral Needs = "";
   /// Whether it can make the one word that \p Request holds. Null if it takes

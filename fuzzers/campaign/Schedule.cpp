@@ -110,8 +110,6 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
                             : Stream / Targets == sourceOfShapes()
                                 ? PromiseOfShapes
                                 : PromiseOfMutants);
-    Quotas.push_back(
-        {Source && Plan.isGuided() ? Source->LeastPart * Best : 0});
     for (size_t Arm = 0; Source && Arm < Arms.size(); ++Arm)
       if (Arms[Arm].Worth > 0)
         (Source->AimsAtPatterns ? Waiting : Ready).push_back({Stream, Arm});
@@ -141,11 +139,8 @@ void Schedule::openMutation(Machine Where) {
 }
 
 void Schedule::openWaiting() {
-  constexpr uint64_t ProgramsForEachTarget = 2000;
-  uint64_t Dealt = 0;
-  for (const Quota &Each : Quotas)
-    Dealt += Each.Dealt;
-  if (Dealt >= ProgramsForEachTarget * Plan.Targets.size())
+  constexpr uint64_t ProgramsForEachTarget = 500;
+  if (Position.Dealt >= ProgramsForEachTarget * Plan.Targets.size())
     for (Shares::Choice Arm : std::exchange(Waiting, {}))
       Streams.open(Arm);
 }
@@ -273,20 +268,6 @@ std::vector<Selector> Schedule::chooseSelectors(Random &Rng) const {
   return Chosen;
 }
 
-/// Another stream may take the place of the one that is due, if it has fallen
-/// short of its least part of that target's programs.
-Shares::Choice Schedule::chooseStream(Random &Rng) const {
-  Shares::Choice Due = Streams.choose(FirstRound, Rng);
-  size_t Targets = Plan.Targets.size(), First = Due.Stream % Targets;
-  uint64_t OnTarget = 0;
-  for (size_t Stream = First; Stream < Quotas.size(); Stream += Targets)
-    OnTarget += Quotas[Stream].Dealt;
-  for (size_t Stream = First; Stream < Quotas.size(); Stream += Targets)
-    if (Quotas[Stream].Dealt + 1 <= Quotas[Stream].LeastPart * OnTarget)
-      return Streams.chooseArm(Stream, Rng);
-  return Due;
-}
-
 /// Moves \p Choice to a feature set that has many patterns left to try.
 std::shared_ptr<PatternAims> Schedule::aimAtPatterns(Shares::Choice &Choice,
                                                      Random &Rng) const {
@@ -314,7 +295,7 @@ std::shared_ptr<PatternAims> Schedule::aimAtPatterns(Shares::Choice &Choice,
 
 Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
                                        Random &Rng) {
-  Shares::Choice Choice = chooseStream(Rng);
+  Shares::Choice Choice = Streams.choose(FirstRound, Rng);
   size_t Target = Choice.Stream % Plan.Targets.size();
   size_t Source = Choice.Stream / Plan.Targets.size();
   if (Plan.isGuided() && Source < Plan.Generators.size() &&
@@ -354,7 +335,6 @@ Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
                                                      : nullptr);
     }
   }
-  Quotas[Choice.Stream].Dealt += Next.Count;
   double UsualWork = Next.Count * Cost;
   double Work = UsualWork * Streams.costOf(Choice);
   Streams.charge(Choice, Work);
@@ -387,6 +367,9 @@ Schedule::Pending Schedule::dealOthers(Round &Next, uint64_t Size,
   if (Next.Aims && is_contained(Next.Selectors, Selector::DAG) &&
       Rng.chance(ForDAGAlone))
     Next.Selectors = {Selector::DAG};
+  // Unoptimized, a fragment seldom fires the pattern that it was made for.
+  if (Next.Aims && Next.OptLevel == 0)
+    Next.OptLevel = Rng.pick(Plan.Levels);
   Next.SparesGlobalISel = Plan.followsCoverage() && Next.Selectors.size() > 1 &&
                           Next.Imports.empty();
   // Then a sample will do for worse code, and running costs less than an llc.

@@ -88,7 +88,6 @@ private:
   uint64_t affordable(uint64_t Count) const;
   std::optional<Pending> dealImports(Round &Next, uint64_t Size);
   std::vector<Selector> chooseSelectors(Random &Rng) const;
-  Shares::Choice chooseStream(Random &Rng) const;
   Pending dealTests(Round &Next, uint64_t Size, Random &Rng);
   Pending dealOthers(Round &Next, uint64_t Size, Random &Rng);
   Pending dealStream(Round &Next, uint64_t Size, Random &Rng);
@@ -107,12 +106,6 @@ private:
   TestMutants Tests;
   /// How many more programs the tests have had than all else.
   int64_t LeadOfTests = 0;
-  struct Quota {
-    double LeastPart = 0;
-    uint64_t Dealt = 0;
-  };
-  /// One for each stream.
-  std::vector<Quota> Quotas;
   /// One for each of Position.Models.
   std::vector<Novelty> Judged;
   /// For each target. Each import is dealt once for each feature set.

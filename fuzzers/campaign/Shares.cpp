@@ -64,10 +64,7 @@ Shares::Choice Shares::choose(uint64_t Turn, Random &Rng) const {
     if (Next.appeal() > 0 && (!Best || Next.Due > Best->Due + Rounding))
       Best = &Next;
   }
-  return chooseArm(Best - Streams.data(), Rng);
-}
-
-Shares::Choice Shares::chooseArm(size_t Which, Random &Rng) const {
+  size_t Which = Best - Streams.data();
   struct Option {
     size_t Arm;
     double Weight;
@@ -88,6 +85,7 @@ void Shares::charge(Choice Made, double Work) {
 }
 
 void Shares::credit(Choice Made, double Charged, double Work, double Gain) {
+  charge(Made, Work - Charged);
   constexpr double Memory = 0.7;
   Arm &Played = Streams[Made.Stream].Arms[Made.Arm];
   Played.Gain = Memory * Played.Gain + Gain;

@@ -38,12 +38,11 @@ public:
   /// The stream that is furthest behind its share, and one of its arms. Among
   /// equals it is the first from \p Turn on.
   Choice choose(uint64_t Turn, Random &Rng) const;
-  /// One of the arms of \p Which, which must have an open one.
-  Choice chooseArm(size_t Which, Random &Rng) const;
   /// Call after each choice.
   void charge(Choice Made, double Work);
   /// Without this all streams of one promise get the same.
-  /// \p Charged is what charge() was told, and \p Work what it took.
+  /// \p Charged is what charge() was told, and \p Work what it took. The
+  /// difference is charged too.
   void credit(Choice Made, double Charged, double Work, double Gain);
   /// How many times its usual cost a program of \p Which has lately taken.
   double costOf(Choice Which) const {

@@ -203,8 +203,6 @@ extern constexpr Generator IntrinsicGenerator{
     .Cost = 2,
     .Batch = ProgramsPerDraw,
     .StyleWeights = weigh,
-    // Their patterns are rows of one table, which reach no new code.
-    .LeastPart = 0.2,
     .Needs = "a target whose code one of iselfuzz's runners can run, and an "
              "LLVM no older than the linked one",
     .Makes = makes};

@@ -205,7 +205,6 @@ extern constexpr Generator IRGenerator{
     .StyleWeights = styleWeights,
     // It finds most miscompiles, though others gain more coverage.
     .Share = 4,
-    .LeastPart = 0.5,
     .Makes = makesAFew<generateIR>};
 
 } // namespace iselfuzz

@@ -68,6 +68,7 @@ private:
   Value *leaf(const TreeNode &Node, Type *Ty);
   Value *complexOperand(Type *Ty);
   Value *address(const Site &At, unsigned Number, Type *Accessed);
+  Value *addressAt(uint16_t Index, Type *Accessed);
   Value *anyAddress(Type *Accessed);
 
   // CommonNodes.cpp

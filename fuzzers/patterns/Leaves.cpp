@@ -102,17 +102,26 @@ Value *Composer::anyAddress(Type *Accessed) {
   return B.CreateGEP(Step, Base, B.CreateIntCast(Index, Shop.Word, IsSigned));
 }
 
-Value *Composer::address(const Site &At, unsigned Number, Type *Accessed) {
-  if (Number >= At.Operands.size())
-    return anyAddress(Accessed);
-  uint16_t Index = At.Operands[Number];
+Value *Composer::addressAt(uint16_t Index, Type *Accessed) {
   Index = Tree[Index].SameAs ? Tree[Index].SameAs : Index;
   const TreeNode &Node = Tree[Index];
-  if (!Built[Index])
-    Built[Index] = Node.What == TreeNode::Open && !Node.IsComplex
-                       ? D.addParameter(B.getPtrTy())
-                       : anyAddress(Accessed);
-  return Built[Index]->getType()->isPointerTy() ? Built[Index] : nullptr;
+  if (Built[Index])
+    return Built[Index]->getType()->isPointerTy() ? Built[Index] : nullptr;
+  if (Node.is(ISD::ADD) && Node.Operands.size() == 2 &&
+      Tree[Node.Operands[1]].What == TreeNode::Integer) {
+    Value *Base = addressAt(Node.Operands[0], Accessed);
+    return Built[Index] =
+               Base ? B.CreatePtrAdd(Base, build(Node.Operands[1], Shop.Word))
+                    : nullptr;
+  }
+  return Built[Index] = Node.What == TreeNode::Open && !Node.IsComplex
+                            ? D.addParameter(B.getPtrTy())
+                            : anyAddress(Accessed);
+}
+
+Value *Composer::address(const Site &At, unsigned Number, Type *Accessed) {
+  return Number < At.Operands.size() ? addressAt(At.Operands[Number], Accessed)
+                                     : anyAddress(Accessed);
 }
 
 } // namespace iselfuzz::patterns

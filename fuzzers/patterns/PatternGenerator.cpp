@@ -17,8 +17,8 @@ namespace iselfuzz {
 using namespace patterns;
 
 /// So many programs come from one draw of patterns.
-static constexpr unsigned ProgramsPerDraw = 12, PatternsPerDraw = 88;
-static constexpr unsigned MaxParts = 8;
+static constexpr unsigned ProgramsPerDraw = 12, PatternsPerDraw = 120;
+static constexpr unsigned MaxParts = 10;
 
 namespace {
 struct Modules {
@@ -261,10 +261,10 @@ static std::vector<double> weigh(const TargetSpec &Target,
 extern constexpr Generator PatternGenerator{
     .Name = "patterns",
     .Generate = generateFromPatterns,
-    .Cost = 6,
-    .Batch = ProgramsPerDraw,
+    .Cost = 2,
+    .Batch = 2 * ProgramsPerDraw,
     .StyleWeights = weigh,
-    .Share = 0.5,
+    .Share = 3,
     .Needs =
         "a target with SelectionDAG, and an LLVM no older than the linked one",
     .AimsAtPatterns = true};

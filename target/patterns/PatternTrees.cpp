@@ -233,6 +233,13 @@ DAGTree TreeMaker::make(const TablePattern &Pattern) {
     else if (Check.What == PatternCheck::ComplexPattern)
       Questions[Index].ComplexPatterns.push_back(Check.Value);
   }
+  // The table leaves out the types that follow from a user's.
+  for (const TreeNode &User : Tree)
+    if (User.hasType() && Selector.TLI->isCommutativeBinOp(User.Opcode) &&
+        User.Opcode < ISD::BUILTIN_OP_END)
+      for (uint16_t Operand : User.Operands)
+        if (!Tree[Operand].hasType())
+          Tree[Operand].Type = User.Type;
   for (auto &[Index, Asked] : Questions) {
     TreeNode &Node = Tree[Index];
     bool IsStore = Node.is(ISD::STORE) && Node.Operands.size() > 1;

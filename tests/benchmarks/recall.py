@@ -118,9 +118,10 @@ def main() -> None:
     with concurrent.futures.ThreadPoolExecutor(options.jobs) as pool:
         for key, times in zip(keys, pool.map(measure, keys)):
             for bug, spent in zip(bugs[key], times):
-                found += spent is not None
+                in_time = spent is not None and spent <= options.seconds
+                found += in_time
                 table.append(f"| {' | '.join(key)} | {bug.name} | "
-                             f"{'missed' if spent is None else round(spent)} |")
+                             f"{round(spent or 0) if in_time else 'missed'} |")
     if not options.count:
         print(*table, "", sep="\n")
     print(f"Found {found} of {sum(map(len, bugs.values()))}.")

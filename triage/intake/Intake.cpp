@@ -123,12 +123,15 @@ Expected<Reduction> Intake::shrinkProgram(const FailingCase &Failing,
                                                       ? SecondsForRegression
                                                       : SecondsForOldBug))
               : Deadline;
+  // Where each step is slow, llvm-reduce's many would cost a timed run dearly.
+  constexpr double SlowSeconds = 3;
+  Clock::time_point Begun = Clock::now();
   Expected<Reduction> Done =
       reduce(Failing, TheJudge, {.Deadline = End, .UseLlvmReduce = false});
-  // Each step that keeps a time-out waits for its time limit.
+  bool IsSlow = isTimeOut(Failing.Seen) ||
+                (ForShapes && secondsSince(Begun) > SlowSeconds);
   if (!Done || !Done->Complete || (IsBrief && !Failing.isRegression()) ||
-      isTimeOut(Failing.Seen) ||
-      countInstructions(Done->Best.Case) <= SmallEnough ||
+      IsSlow || countInstructions(Done->Best.Case) <= SmallEnough ||
       (dependsOnShape(Failing.Seen) && Known.find(bugName(Done->Best))))
     return Done;
   Expected<Reduction> Further =

@@ -55,6 +55,24 @@ TEST(Shares, ASlowSourceGetsNoMoreWork) {
   EXPECT_NEAR(Spent[0], Spent[1], 200);
 }
 
+TEST(Shares, ASourceThatIsSlowerThanExpectedGetsNoMoreWork) {
+  Shares Streams;
+  for (size_t Stream : {0, 1}) {
+    Streams.addStream(Shares::Prior());
+    Streams.open({Stream, 0});
+  }
+  Random Rng(1);
+  double Spent[2] = {};
+  for (unsigned Round = 0; Round < 2000; ++Round) {
+    Shares::Choice Made = Streams.choose(0, Rng);
+    double Work = Made.Stream ? 10 : 1;
+    Streams.charge(Made, 1);
+    Streams.credit(Made, 1, Work, 100 * Work);
+    Spent[Made.Stream] += Work;
+  }
+  EXPECT_NEAR(Spent[0] / Spent[1], 1, 0.1);
+}
+
 TEST(Shares, LearnWhatAProgramCosts) {
   Shares Streams;
   Streams.addStream(std::vector<Shares::Prior>(2));
