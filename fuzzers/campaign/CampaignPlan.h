@@ -54,6 +54,15 @@ struct CampaignPlan {
   unsigned oldestVersion() const {
     return std::min(Tools.Major, Baseline ? Baseline->Major : Tools.Major);
   }
+
+  /// Code that this host cannot run shows no miscompile, so its feature set is
+  /// worth less than the target's others.
+  double worthOf(size_t Target, size_t Set) const {
+    constexpr double WorthIfNotRun = 0.25;
+    ArrayRef<TargetSpec> Sets = Targets[Target];
+    bool RunsAny = any_of(Sets, std::mem_fn(&TargetSpec::isExecuted));
+    return RunsAny && !Sets[Set].isExecuted() ? WorthIfNotRun : 1;
+  }
 };
 
 } // namespace iselfuzz

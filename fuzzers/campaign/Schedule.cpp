@@ -8,7 +8,6 @@
 #include "llvm/Support/xxhash.h"
 
 #include <cmath>
-#include <functional>
 
 namespace iselfuzz {
 
@@ -47,18 +46,10 @@ SchedulePosition startOf(const CampaignPlan &Plan) {
 
 static constexpr CaseKind Kinds[] = {CaseKind::IR, CaseKind::MIR};
 
-/// Code that this host cannot run shows no miscompile, so its feature set is
-/// worth less than the others.
-static double worthOf(ArrayRef<TargetSpec> Sets, size_t Set) {
-  constexpr double WorthIfNotRun = 0.25;
-  bool RunsAny = any_of(Sets, std::mem_fn(&TargetSpec::isExecuted));
-  return RunsAny && !Sets[Set].isExecuted() ? WorthIfNotRun : 1;
-}
-
 /// One for each style of \p Source, which is null for mutants, and each set.
-static std::vector<Shares::Prior> armsOf(const Generator *Source,
-                                         ArrayRef<TargetSpec> Sets,
+static std::vector<Shares::Prior> armsOf(const Generator *Source, size_t Target,
                                          const CampaignPlan &Plan) {
+  ArrayRef<TargetSpec> Sets = Plan.Targets[Target];
   std::vector<Shares::Prior> Arms;
   for (auto [Set, Spec] : enumerate(Sets)) {
     std::vector<double> Weights = {1};
@@ -72,7 +63,8 @@ static std::vector<Shares::Prior> armsOf(const Generator *Source,
     for (auto [Style, Weight] : enumerate(Weights))
       Arms[Style * Sets.size() + Set] = {
           std::max(Weight, 1.0),
-          std::min(Weight, 1.0) * (Plan.isGuided() ? worthOf(Sets, Set) : 1)};
+          std::min(Weight, 1.0) *
+              (Plan.isGuided() ? Plan.worthOf(Target, Set) : 1)};
   }
   return Arms;
 }
@@ -84,9 +76,7 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
       Streams(/*StaysGreedy=*/Plan.Baseline.has_value()),
       Tests(Plan.Tests, /*TriesOriginals=*/Plan.Baseline.has_value()),
       Judged(Position.Models.size()), ImportsDealt(Plan.Targets.size()),
-      Patterns(Plan.Targets.size()),
-      Census(
-          std::async(std::launch::async, PatternCount::take, std::cref(Plan))) {
+      Patterns(Plan) {
   size_t Targets = Plan.Targets.size();
   size_t Sources = sourceOfShapes() + 1;
   if (Plan.followsCoverage() && Plan.Focused.Words.empty())
@@ -98,11 +88,10 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
   constexpr double PromiseOfShapes = 0.75;
   std::vector<Shares::Choice> Ready;
   for (size_t Stream = 0; Stream < Sources * Targets; ++Stream) {
-    ArrayRef<TargetSpec> Sets = Plan.Targets[Stream % Targets];
     const Generator *Source = Stream / Targets < Plan.Generators.size()
                                   ? Plan.Generators[Stream / Targets]
                                   : nullptr;
-    std::vector<Shares::Prior> Arms = armsOf(Source, Sets, Plan);
+    std::vector<Shares::Prior> Arms = armsOf(Source, Stream % Targets, Plan);
     double Best = 0;
     for (const Shares::Prior &Arm : Arms)
       Best = std::max(Best, Arm.Worth);
@@ -115,10 +104,8 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
         (Source->AimsAtPatterns ? Waiting : Ready).push_back({Stream, Arm});
   }
   // A run that goes on from another has no journal to agree with.
-  for (auto [Log, Sets] : zip(Patterns, Plan.Targets))
-    if (FirstRound > 0)
-      Log.noteFired(this->Cases.reached().features(Sets.front().Name,
-                                                   FeatureKind::Pattern));
+  if (FirstRound > 0)
+    Patterns.resumeFrom(this->Cases.reached());
   for (Shares::Choice Arm : Ready.empty() ? Waiting : Ready)
     Streams.open(Arm);
   for (auto [Target, Sets] : enumerate(Plan.Targets))
@@ -181,16 +168,6 @@ void Schedule::noteChanges(const Pending &Done) {
                             OfFresh.Changed * CommonIsOneIn > OfFresh.Compared;
 }
 
-void Schedule::notePatterns(const Pending &Done) {
-  PatternLog &Log = Patterns[Done.Where.Target];
-  if (Done.Aims)
-    for (uint32_t Pattern : Done.Aims->Tried)
-      Log.noteTry(Pattern);
-  for (const Outcome &Each : Done.Report->Outcomes)
-    if (!Each.TimedOut)
-      Log.noteFired(Each.Reached);
-}
-
 void Schedule::noteShapes(const Pending &Done) {
   if (Combines.empty() || !Done.OfTests.empty())
     return;
@@ -224,7 +201,7 @@ void Schedule::learn(std::optional<uint64_t> Index, Pending Done) {
                                        Learnt->Complaint);
     }
   openMutation(Done.Where);
-  notePatterns(Done);
+  Patterns.learn(Done.Where.Target, Done.Aims.get(), Done.Report->Outcomes);
   if (Done.Choice && Plan.isGuided())
     Streams.credit(*Done.Choice, Done.Work, workOf(Done, Microseconds), Gain);
 }
@@ -268,31 +245,6 @@ std::vector<Selector> Schedule::chooseSelectors(Random &Rng) const {
   return Chosen;
 }
 
-/// Moves \p Choice to a feature set that has many patterns left to try.
-std::shared_ptr<PatternAims> Schedule::aimAtPatterns(Shares::Choice &Choice,
-                                                     Random &Rng) const {
-  struct Option {
-    size_t Set;
-    double Weight = 0;
-  };
-  size_t Target = Choice.Stream % Plan.Targets.size();
-  auto Aims = std::make_shared<PatternAims>(PatternAims{Patterns[Target]});
-  ArrayRef<Coverage> Homes = Census.get().homes(Target);
-  SmallVector<Option> Options;
-  for (auto [Set, Home] : enumerate(Homes))
-    if (!Home.empty()) {
-      Option &Added = Options.emplace_back(Option{Set});
-      for (Feature Each : Home)
-        Added.Weight += Aims->Before.promiseOf(detailOf(Each));
-      Added.Weight *= worthOf(Plan.Targets[Target], Set);
-    }
-  if (!Options.empty()) {
-    Choice.Arm = Rng.pickWeighted(Options).Set;
-    Aims->Preferred = Homes[Choice.Arm];
-  }
-  return Aims;
-}
-
 Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
                                        Random &Rng) {
   Shares::Choice Choice = Streams.choose(FirstRound, Rng);
@@ -300,7 +252,7 @@ Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
   size_t Source = Choice.Stream / Plan.Targets.size();
   if (Plan.isGuided() && Source < Plan.Generators.size() &&
       Plan.Generators[Source]->AimsAtPatterns)
-    Next.Aims = aimAtPatterns(Choice, Rng);
+    Next.Aims = Patterns.aim(Target, Choice.Arm, Rng);
   Machine Where{Target, Choice.Arm % Plan.Targets[Target].size()};
   unsigned Cost = 1;
   if (Source < Plan.Generators.size()) {
@@ -441,14 +393,14 @@ void Schedule::finish() {
 std::map<std::string, uint64_t> Schedule::reached() const {
   std::lock_guard Guard(Lock);
   std::map<std::string, uint64_t> Counts = Cases.counts();
-  if (Census.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
-    Census.get().addTo(Counts, Cases.reached());
+  if (Patterns.hasCensus())
+    Patterns.census().addTo(Counts, Cases.reached());
   return Counts;
 }
 
 Error Schedule::saveUnfired(StringRef Folder) const {
   // It also waits for the census, which the last counts need.
-  const PatternCount &Totals = Census.get();
+  const PatternCount &Totals = Patterns.census();
   return Plan.followsCoverage() ? Totals.saveUnfired(Cases.reached(), Folder)
                                 : Error::success();
 }

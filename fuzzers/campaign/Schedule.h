@@ -3,14 +3,12 @@
 
 #pragma once
 
-#include "fuzzers/campaign/PatternCount.h"
+#include "fuzzers/campaign/PatternHunt.h"
 #include "fuzzers/campaign/Shapes.h"
 #include "fuzzers/campaign/Shares.h"
 #include "fuzzers/campaign/TestMutants.h"
-#include "fuzzers/patterns/PatternLog.h"
 
 #include <condition_variable>
-#include <future>
 #include <map>
 #include <mutex>
 
@@ -75,9 +73,6 @@ private:
   };
 
   void learn(std::optional<uint64_t> Index, Pending Done);
-  std::shared_ptr<PatternAims> aimAtPatterns(Shares::Choice &Choice,
-                                             Random &Rng) const;
-  void notePatterns(const Pending &Done);
   void noteShapes(const Pending &Done);
   size_t sourceOfShapes() const;
   void noteChanges(const Pending &Done);
@@ -110,12 +105,9 @@ private:
   std::vector<Novelty> Judged;
   /// For each target. Each import is dealt once for each feature set.
   std::vector<size_t> ImportsDealt;
-  /// For each target.
-  std::vector<PatternLog> Patterns;
+  PatternHunt Patterns;
   /// For each target, if the run varies shapes.
   std::vector<Shapes> Combines;
-  /// It is taken while the first rounds are played.
-  std::shared_future<PatternCount> Census;
   /// The arms that open once the common patterns have fired.
   std::vector<Shares::Choice> Waiting;
   std::map<uint64_t, Pending> Unlearnt;

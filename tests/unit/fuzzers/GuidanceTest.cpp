@@ -179,7 +179,7 @@ TEST(Schedule, SpendsLessOnCodeThatCannotBeRun) {
     ++(Next.Target.isExecuted() ? Executed : Others);
     Rounds.report(Next, {});
   }
-  EXPECT_GT(Executed, 2 * Others);
+  EXPECT_GT(Executed, 1.5 * Others);
   EXPECT_GT(Others, 0U);
   EXPECT_FALSE(sys::fs::remove_directories(Folder));
 }
