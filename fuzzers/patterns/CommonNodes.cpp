@@ -191,6 +191,15 @@ static Align alignmentOf(Type *Ty, const DataLayout &Layout, Random &Rng) {
                          Ty->isScalableTy() || Rng.chance(0.15) ? Lane : All);
 }
 
+/// Only a predicate tells that a pattern is for nontemporal accesses.
+static Instruction *nowAndThenNontemporal(Instruction *Access, Draft &D) {
+  if (D.Rng.chance(0.08))
+    Access->setMetadata(LLVMContext::MD_nontemporal,
+                        MDNode::get(D.B.getContext(),
+                                    ConstantAsMetadata::get(D.B.getInt32(1))));
+  return Access;
+}
+
 Value *Composer::load(const Site &At) {
   unsigned Extension = 0;
   Type *Stored = inMemory(At, At.Ty, Extension);
@@ -200,7 +209,8 @@ Value *Composer::load(const Site &At) {
   Align Alignment = alignmentOf(Stored, Shop.Layout, Rng);
   Value *Loaded = nullptr;
   if (At.Opcode == ISD::LOAD) {
-    Loaded = B.CreateAlignedLoad(Stored, Pointer, Alignment);
+    Loaded = nowAndThenNontemporal(
+        B.CreateAlignedLoad(Stored, Pointer, Alignment), D);
   } else if (Stored->isVectorTy()) {
     Value *Mask = operand(At, 3, CmpInst::makeCmpResultType(Stored));
     Value *Rest = Stored == At.Ty && !Stored->isScalableTy()
@@ -229,7 +239,8 @@ Value *Composer::store(const Site &At) {
                       Stored);
   Align Alignment = alignmentOf(Stored, Shop.Layout, Rng);
   if (At.Opcode == ISD::STORE)
-    return B.CreateAlignedStore(Data, Pointer, Alignment);
+    return nowAndThenNontemporal(B.CreateAlignedStore(Data, Pointer, Alignment),
+                                 D);
   Value *Mask = Ty->isVectorTy()
                     ? operand(At, 4, CmpInst::makeCmpResultType(Ty))
                     : nullptr;

@@ -5,6 +5,7 @@
 #include "target/coverage/Sanitizer.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <algorithm>
 #include <csignal>
@@ -92,7 +93,6 @@ static void onTrap(int Signal, siginfo_t *Info, void *Context) {
 }
 
 static void catchTraps() {
-  State = new ProbeState;
   struct sigaction Action{};
   Action.sa_sigaction = onTrap;
   // On the spare stack and with other signals held, so that neither a stack
@@ -100,6 +100,14 @@ static void catchTraps() {
   Action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   sigfillset(&Action.sa_mask);
   sigaction(SIGTRAP, &Action, &State->Previous);
+}
+
+void withProbesCaughtFirst(function_ref<void()> Body) {
+  if (!State)
+    return Body();
+  SaveAndRestore Usual(State->Previous);
+  catchTraps();
+  Body();
 }
 
 Error ProbeState::add(StringRef Path) {
@@ -129,8 +137,10 @@ Error ProbeState::add(StringRef Path) {
 }
 
 Error armBlockProbes(ArrayRef<std::string> TablePaths) {
-  if (!State)
+  if (!State) {
+    State = new ProbeState;
     catchTraps();
+  }
   for (const std::string &Path : TablePaths)
     if (none_of(State->Tables,
                 [&](const auto &Table) { return Table->Path == Path; }))

@@ -15,4 +15,8 @@ Error armBlockProbes(ArrayRef<std::string> TablePaths);
 /// The blocks that ran since armBlockProbes and are not retired.
 Coverage firedBlockProbes();
 
+/// For a caller that has just installed a handler of SIGTRAP, and puts the old
+/// one back afterwards. During \p Body it gets only traps that are no probe's.
+void withProbesCaughtFirst(function_ref<void()> Body);
+
 } // namespace iselfuzz

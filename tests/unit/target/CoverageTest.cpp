@@ -2,6 +2,7 @@
 #include "target/coverage/BlockFinder.h"
 #include "target/coverage/BlockProbes.h"
 #include "target/coverage/SelectorBlocks.h"
+#include "target/explain/Guard.h"
 #include "tests/unit/TestSupport.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -156,6 +157,18 @@ TEST(Probes, EachKindSeesTheWayThatWasTaken) {
       Tables.back()->find(detailOf(Block))->retire();
     EXPECT_THAT(Take(1), IsEmpty());
   }
+}
+
+TEST(Probes, AreNoCrashToAGuard) {
+  ProbedCode Code = must(findProbedCode(
+      [&](const CodeFunction &F) { return F.Symbol == "branchesPlain"; }));
+  std::unique_ptr<BlockTable> Table = must(BlockTable::create(Code.Sites));
+  cantFail(armBlockProbes(Table->Path));
+  EXPECT_TRUE(guarded([] { return branchesPlain(1), true; }));
+  EXPECT_THAT(firedBlockProbes(), Not(IsEmpty()));
+  EXPECT_FALSE(guarded([] { return raise(SIGTRAP); }));
+  for (BlockSite &Site : Table->Sites)
+    Site.retire();
 }
 
 TEST(ProbesDeathTest, AnotherTrapStillKills) {
