@@ -153,22 +153,13 @@ TEST(Probes, EachKindSeesTheWayThatWasTaken) {
     EXPECT_THAT(One, Not(IsEmpty()));
     EXPECT_NE(Take(2), One);
     EXPECT_EQ(Take(1), One);
+    // A guard takes other traps for crashes, but no probe's.
+    EXPECT_EQ(guarded([&] { return Take(1); }), One);
+    EXPECT_FALSE(guarded([] { return raise(SIGTRAP); }));
     for (Feature Block : One)
       Tables.back()->find(detailOf(Block))->retire();
     EXPECT_THAT(Take(1), IsEmpty());
   }
-}
-
-TEST(Probes, AreNoCrashToAGuard) {
-  ProbedCode Code = must(findProbedCode(
-      [&](const CodeFunction &F) { return F.Symbol == "branchesPlain"; }));
-  std::unique_ptr<BlockTable> Table = must(BlockTable::create(Code.Sites));
-  cantFail(armBlockProbes(Table->Path));
-  EXPECT_TRUE(guarded([] { return branchesPlain(1), true; }));
-  EXPECT_THAT(firedBlockProbes(), Not(IsEmpty()));
-  EXPECT_FALSE(guarded([] { return raise(SIGTRAP); }));
-  for (BlockSite &Site : Table->Sites)
-    Site.retire();
 }
 
 TEST(ProbesDeathTest, AnotherTrapStillKills) {
