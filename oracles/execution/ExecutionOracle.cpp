@@ -8,6 +8,7 @@
 #include "oracles/execution/Session.h"
 #include "oracles/execution/SimulatorCheck.h"
 #include "support/Breakdown.h"
+#include "target/profile/Emulator.h"
 
 namespace iselfuzz {
 
@@ -24,10 +25,10 @@ public:
   Expected<Judgement> judge(const CompiledCode &Code, Judgement SoFar) override;
 
 private:
-  Expected<Judgement> run(const CompiledCode &Code);
+  Expected<Judgement> run(const CompiledCode &Code, Runners &On);
   Expected<Judgement> excuseMachine(Judgement Found, const CompiledCode &Code);
 
-  Runners Machines{Tools};
+  Runners Machines{Tools}, SteppingMachines{Tools, /*Stepping=*/true};
   GlueCompiler Glue{Tools};
   HelperCheck Helpers{Tools};
 };
@@ -53,8 +54,9 @@ Error ExecutionOracle::prepare(ArrayRef<CompiledCode> Batch) {
   return Error::success();
 }
 
-Expected<Judgement> ExecutionOracle::run(const CompiledCode &Code) {
-  Expected<Judgement> Seen = runSession(Code, Machines, Glue);
+Expected<Judgement> ExecutionOracle::run(const CompiledCode &Code,
+                                         Runners &On) {
+  Expected<Judgement> Seen = runSession(Code, On, Glue);
   // A session takes what cannot be loaded or run for a fault of the case.
   if (Seen)
     if (Error Broken = checkForBreakdown())
@@ -74,13 +76,24 @@ Expected<Judgement> ExecutionOracle::excuseMachine(Judgement Found,
   if (Options.Target.Simulator) {
     if (Error Failure = checkSimulator(Options.Target, Tools, Machine))
       return Failure;
-    Expected<Judgement> Again = run(Code);
+    Expected<Judgement> Again = run(Code, Machines);
     if (!Again)
       return Again;
     if (!Again->miscompile() ||
         Again->miscompile()->Input != Found.miscompile()->Input)
       return notJudged(Obstacle::UnsoundMachine,
                        "the simulator does not repeat a wrong result");
+  }
+  // On a host with AVX-512, QEMU 10.0 folds a bitwise select of all ones
+  // wrongly.
+  if (canStep(Options.Target)) {
+    Expected<Judgement> Stepped = run(Code, SteppingMachines);
+    if (!Stepped)
+      return Stepped;
+    if (Stepped->agreement())
+      return notJudged(Obstacle::UnsoundMachine,
+                       "the code is right if the emulator runs one instruction "
+                       "at a time");
   }
   Expected<std::string> Doubtful = findMisemulated(
       cantFail(Code.Tested.caseFor(Options.Which)), Options, Tools, Machine);
@@ -111,7 +124,7 @@ Expected<Judgement> ExecutionOracle::judge(const CompiledCode &Code,
   if (!Tested.Caller)
     return notJudged(Obstacle::CannotCall,
                      "the arguments or the result are too large to pass");
-  Expected<Judgement> Found = run(Code);
+  Expected<Judgement> Found = run(Code, Machines);
   if (Found && Found->miscompile())
     return excuseMachine(std::move(*Found), Code);
   if (Found && Found->agreement() && Trials.TellsNothing && Trials.size() == 1)

@@ -15,9 +15,12 @@ Expected<Runner &> Runners::get(const TargetSpec &Target, unsigned VScale) {
               join(Target.Simulator.Command, " ")];
   if (Known)
     return *Known;
+  TargetSpec Spec = Target;
+  if (Stepping)
+    Spec.Emulator.insert(Spec.Emulator.begin() + 1, SteppingOption.str());
   Expected<std::unique_ptr<Runner>> New =
       Target.Simulator ? startSimulator(Target.Simulator)
-                       : startProcessRunner(Target, VScale);
+                       : startProcessRunner(Spec, VScale);
   if (!New)
     return New.takeError();
   if (Target.Simulator)

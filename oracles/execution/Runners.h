@@ -11,7 +11,9 @@ namespace iselfuzz {
 
 class Runners {
 public:
-  explicit Runners(Compiler &Tools) : Tools(Tools) {}
+  /// With \p Stepping, their emulator gets SteppingOption.
+  explicit Runners(Compiler &Tools, bool Stepping = false)
+      : Tools(Tools), Stepping(Stepping) {}
 
   /// That of \p Target with vectors of \p VScale, or 0 for the least. Starts it
   /// if need be. The error names what it lacks.
@@ -19,6 +21,7 @@ public:
 
 private:
   Compiler &Tools;
+  const bool Stepping;
   std::map<std::string, std::unique_ptr<Runner>> Started;
 };
 

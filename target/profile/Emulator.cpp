@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <mutex>
 
@@ -44,6 +45,22 @@ bool emulatorStarts(std::vector<std::string> Emulator, StringRef Runner) {
   Emulator.push_back(runnerPath(Runner));
   // With no request, a runner ends at once.
   auto Ran = expectedToOptional(runProgram(Emulator, "", {.CpuSeconds = 5}));
+  return Known->second = Ran && Ran->End.succeeded();
+}
+
+bool canStep(const TargetSpec &Spec) {
+  if (Spec.Emulator.empty() ||
+      !sys::path::filename(Spec.Emulator[0]).starts_with("qemu-"))
+    return false;
+  static std::mutex Lock;
+  static StringMap<bool> Answers;
+  std::lock_guard Guard(Lock);
+  auto [Known, IsNew] = Answers.try_emplace(Spec.Emulator[0]);
+  std::vector<std::string> Command{"", SteppingOption.str(), "-version"};
+  if (!IsNew ||
+      errorToBool(findEmulator(Spec.Emulator[0]).moveInto(Command[0])))
+    return Known->second;
+  auto Ran = expectedToOptional(runProgram(Command, "", {.CpuSeconds = 5}));
   return Known->second = Ran && Ran->End.succeeded();
 }
 

@@ -21,6 +21,13 @@ bool emulatorStarts(std::vector<std::string> Emulator, StringRef Runner);
 /// least length.
 std::vector<std::string> emulatorAt(const TargetSpec &Spec, unsigned VScale);
 
+/// Makes QEMU translate each instruction by itself, which leaves its optimizer
+/// little to get wrong.
+inline constexpr StringLiteral SteppingOption = "-one-insn-per-tb";
+
+/// Whether the emulator of \p Spec takes SteppingOption. The answers are kept.
+bool canStep(const TargetSpec &Spec);
+
 std::string runnerPath(StringRef Runner);
 
 } // namespace iselfuzz
