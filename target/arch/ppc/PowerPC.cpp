@@ -2,6 +2,7 @@
 #include "target/profile/LlcOptions.h"
 
 #include "llvm/ExecutionEngine/JITLink/ppc64.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Intrinsics.h"
 
@@ -32,9 +33,20 @@ static void addPasses(PassConfiguration &Passes) {
   Passes.PrePrunePasses.emplace_back(correctEdges);
 }
 
-/// A load of one lane leaves the others undefined.
+/// The first operand of a predicate, such as vcmpequb.p, names a test of CR6.
+static bool isUnmarkedImmediate(const CallBase &Call, unsigned Index) {
+  StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
+  return Index == 0 && Name.ends_with(".p") && !Name.contains(".bcd");
+}
+
 static bool findOpenBits(const CallBase &Call, ArrayRef<IntrinsicRules::Lanes>,
                          IntrinsicRules::Lanes &) {
+  if (isUnmarkedImmediate(Call, 0)) {
+    constexpr unsigned TestsOfCR6 = 4;
+    const auto *Test = dyn_cast<ConstantInt>(Call.getArgOperand(0));
+    return Test && Test->getValue().ult(TestsOfCR6);
+  }
+  // A load of one lane leaves the others undefined.
   return !Intrinsic::getBaseName(Call.getIntrinsicID())
               .starts_with("llvm.ppc.altivec.lve");
 }
@@ -68,7 +80,8 @@ extern constexpr Architecture PowerPCArchitecture{
     .Assembly = {.PureInstruction = "^(add|subf?|n?and|x?or|nor|mullw|neg|mr)"
                                     "[[:blank:]]+[$]0(, *[$][0-9])+$",
                  .Example = "subf $0, $2, $1"},
-    .Intrinsics = {.FindOpenBits = findOpenBits},
+    .Intrinsics = {.IsUnmarkedImmediate = isUnmarkedImmediate,
+                   .FindOpenBits = findOpenBits},
     .Linking = {.AddPasses = addPasses,
                 .HelpersNeedStubs = [](const Triple &Machine) {
                   return elfABI(Machine, {}) == "elfv2";
