@@ -9,6 +9,7 @@
 #include "target/ops/Operation.h"
 
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Support/Regex.h"
 
 namespace iselfuzz {
 
@@ -388,9 +389,22 @@ Machine::LoneCall::vote(ArrayRef<Question> Questions) {
   return {};
 }
 
+/// The lanes of \p Operand that the intrinsic \p Name searches for a match, to
+/// compute lane \p Index. No filling is likely to hit the value that matches.
+static ArrayRef<Lane> searchedLanes(StringRef Name, ArrayRef<Lane> Operand,
+                                    size_t Index) {
+  static const Regex SearchesEarlier("x86.avx512.conflict|sve.histcnt");
+  static const Regex SearchesAll(
+      "sse42.pcmp[ei]str|sve.(n?match|histseg)|s390.v(fae|strc|strs)");
+  if (SearchesEarlier.match(Name))
+    return Operand.take_front(Index + 1);
+  return SearchesAll.match(Name) ? Operand : ArrayRef<Lane>();
+}
+
 RefValue Machine::LoneCall::resultOf(ArrayRef<Answer> Answers) const {
   RefValue Result{Ty, {}};
-  bool GivesMask = Site.getCalledOperand()->getName().contains(".cmp.");
+  StringRef Name = Site.getCalledOperand()->getName();
+  bool GivesMask = Name.contains(".cmp.");
   for (auto [Index, LaneTy] : enumerate(Types)) {
     const APInt &Bits = Answers[0].Lanes[Index];
     bool IsLost =
@@ -412,6 +426,9 @@ RefValue Machine::LoneCall::resultOf(ArrayRef<Answer> Answers) const {
       }
       const Lane &Given = Arg.Lanes[Index % Arg.Lanes.size()];
       IsLost |= Given.Poison || (!Given.isExact() && !isa<UndefValue>(Operand));
+      IsLost = IsLost ||
+               (!isExact(Arg) && !all_of(searchedLanes(Name, Arg.Lanes, Index),
+                                         std::mem_fn(&Lane::isExact)));
     }
     if (IsLost)
       Result.Lanes.push_back(Run.perhapsPoison(Bits.getBitWidth()));
