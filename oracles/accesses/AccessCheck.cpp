@@ -7,6 +7,7 @@
 
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/ValueHandle.h"
 
 namespace iselfuzz {
 
@@ -73,6 +74,8 @@ static Expected<Stages> watch(const AccessQuestion &Question,
   }
 
   Selector Which = Question.Options.Which;
+  // The blocks of the last graph of IR. One that is erased becomes null.
+  std::vector<WeakVH> LastBlocks;
   auto Compiled = Compile(
       [&](StringRef Pass, MachineFunction &MF) {
         if (MF.getName() != Question.Name || MF.empty() || Seen.Graphs.empty())
@@ -85,9 +88,17 @@ static Expected<Stages> watch(const AccessQuestion &Question,
         return true;
       },
       [&](StringRef Pass, Function &F) {
-        if (!IsMIR && F.getName() == Question.Name)
-          Add(Pass.starts_with("Unnamed pass") ? StringRef(IRPassesName) : Pass,
-              F);
+        if (IsMIR || F.getName() != Question.Name)
+          return;
+        if (!Seen.Graphs.empty() && Seen.Graphs.back().IsIR)
+          for (auto [Block, Handle] :
+               zip_equal(Seen.Graphs.back().Blocks, LastBlocks))
+            Block.IsErasedNext = !Handle;
+        Add(Pass.starts_with("Unnamed pass") ? StringRef(IRPassesName) : Pass,
+            F);
+        LastBlocks.clear();
+        for (BasicBlock &Block : F)
+          LastBlocks.emplace_back(&Block);
       });
   if (!Compiled)
     return Compiled.takeError();

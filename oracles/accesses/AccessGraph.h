@@ -52,6 +52,9 @@ struct AccessBlock {
   bool Returns = false;
   /// Its address, and that of its IR block, since an address is soon reused.
   std::pair<const void *, const void *> Identity;
+  /// Whether the next pass erases this block of IR. If so, a block with its
+  /// identity after that pass is a new one.
+  bool IsErasedNext = false;
 };
 
 struct AccessGraph {

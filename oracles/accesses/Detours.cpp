@@ -41,7 +41,7 @@ sameBlock(const AccessGraph &Before, const AccessGraph &After, unsigned Index) {
   auto Found = find_if(After.Blocks, [&](const AccessBlock &Block) {
     return Block.Identity == Before.Blocks[Index].Identity;
   });
-  if (Found == After.Blocks.end())
+  if (Found == After.Blocks.end() || Before.Blocks[Index].IsErasedNext)
     return std::nullopt;
   unsigned Number = Found - After.Blocks.begin();
   auto StillLeadsThere = [&](const AccessBlock &Old) {
