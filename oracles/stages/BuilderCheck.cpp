@@ -3,6 +3,7 @@
 #include "oracles/stages/Stage.h"
 #include "target/explain/ChangeWatch.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/ScopedPrinter.h"
 
@@ -59,6 +60,15 @@ static SmallVector<BuiltValue> differences(const ValueLog &Source,
       Wrong.push_back(Name);
   }
   return Wrong;
+}
+
+/// Whether the builder may give \p I any value that is zero when it is, as it
+/// does for `memcmp` and `bcmp`.
+static bool isOnlyTestedForZero(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  StringRef Name = Call ? Call->getCalledOperand()->getName() : "";
+  return (Name == "memcmp" || Name == "bcmp") &&
+         isOnlyUsedInZeroEqualityComparison(Call);
 }
 
 /// A result may be made of a part of its operand, before that is whole.
@@ -151,7 +161,7 @@ Change findMisbuilt(DAGTimeline &Timeline, StageJudge &Judge,
   // The interpreter may lose track of a value that does no harm.
   SetVector<const Instruction *> Live = liveInstructions(F);
   for (auto [Place, I] : enumerate(instructions(F)))
-    if (Live.contains(&I) && Copies.lookup(&I))
+    if (Live.contains(&I) && Copies.lookup(&I) && !isOnlyTestedForZero(I))
       Source.Names[Copies.lookup(&I)] = {BuiltValue::Result, unsigned(Place)};
   Source.record(Judge, *Runnable->getFunction(Timeline.Question.Name));
   bool IsEntry = Timeline.Name == Timeline.Question.Name;

@@ -148,8 +148,15 @@ static void findStep(PassFault &Fault, unsigned Position, StageJudge &Judge,
         Show(*MF, {});
     });
     auto ShowStep = [&](const BlamedStep &Step, const MachineFunction &MF) {
-      if (Changes.IsOn && MF.getName() == Question.Name)
-        Show(MF, Step);
+      if (!Changes.IsOn || MF.getName() != Question.Name)
+        return;
+      // No hook sees a new memory operand, so such a step may come before any
+      // moment. The latest stack is then the parser's.
+      if (Done.empty()) {
+        Changes.Taking = {};
+        Show(MF, {});
+      }
+      Show(MF, Step);
     };
     StepWatch Steps(ShowStep);
     Changes.TakesStacks = Explains;
@@ -202,6 +209,23 @@ static Error explain(PassFault &Fault, unsigned Position, StageJudge &Judge,
   return Error::success();
 }
 
+/// \p Fault was detected with flags ignored. Moves it, and its \p Position, to
+/// an earlier pass if one left a flag that is untrue.
+static Error blameFlags(PassFault &Fault, unsigned &Position, StageJudge &Judge,
+                        ObservedCompile Compile) {
+  Watcher Watch(Judge);
+  auto Observe = [&](StringRef Pass, MachineFunction &MF) {
+    return Watch.observe(Pass, MF);
+  };
+  if (Error Failure = Compile(Judge.Question.Case, Observe, {}).takeError())
+    return Failure;
+  if (Watch.Report.Fault && Watch.FaultPosition < Position) {
+    Fault.Blamed = Watch.Report.Fault->Blamed;
+    Position = Watch.FaultPosition;
+  }
+  return Error::success();
+}
+
 Expected<PassReport> checkMIRInProcess(const PassQuestion &Question,
                                        ObservedCompile Compile) {
   StageJudge Judge(Question);
@@ -227,6 +251,9 @@ Expected<PassReport> checkMIRInProcess(const PassQuestion &Question,
   if (!Report.Fault && Question.Mode == PassCheckMode::Detect)
     return Report;
   StageJudge Narrowed = Judge.forTrial(Report.Fault ? Report.Fault->Trial : 0);
+  if (Question.Mode == PassCheckMode::Detect)
+    if (Error Failure = blameFlags(*Report.Fault, Position, Narrowed, Compile))
+      return Failure;
   if (Report.LastRightPass.empty() && Question.Case.Kind == CaseKind::IR)
     if (std::optional<PassFault> Earlier = findIRFault(Narrowed, Compile)) {
       Report.Fault = std::move(Earlier);

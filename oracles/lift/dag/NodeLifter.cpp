@@ -203,6 +203,14 @@ static unsigned withoutStrictness(unsigned Opcode) {
   }
 }
 
+/// Whether the current node, which is an \p Op, has a type that the row it
+/// shares with MIR would take for another of the same size.
+static bool isIllTyped(NodeLifter &L, const Operation &Op) {
+  if (Op.Rule == TypeRule::FloatToLong)
+    return L.realType(0)->isFPOrFPVectorTy();
+  return Op.Rule == TypeRule::ExtractElement && !L.realType(1)->isVectorTy();
+}
+
 Value *NodeLifter::liftAs(unsigned Opcode) {
   static const auto Rows = [] {
     DenseMap<unsigned, NodeMeaning> All;
@@ -215,6 +223,8 @@ Value *NodeLifter::liftAs(unsigned Opcode) {
   Opcode = withoutStrictness(Opcode);
   const Operation &Twin = twinOf(Opcode);
   Counterpart = Twin.IR;
+  if (Opcode == withoutStrictness(Node->Opcode) && isIllTyped(*this, Twin))
+    return failOn(IllTyped);
   if (NodeMeaning Row = Rows.lookup(Opcode))
     return Row(*this);
   Meaning Shared =
