@@ -207,8 +207,12 @@ std::string ChildProcess::exchange(StringRef Input,
                                    Clock::time_point Deadline) {
   send(Input, Deadline);
   shutdown(Socket, SHUT_WR);
-  while (waitFor(Socket, POLLIN, Deadline) && receiveSome(Socket, Pending)) {
-  }
+  // These empty the socket, but do not wait for a child that never stops
+  // talking.
+  unsigned LateReads = 16;
+  while (LateReads && waitFor(Socket, POLLIN, Deadline) &&
+         receiveSome(Socket, Pending))
+    LateReads -= Abandoned || Clock::now() > Deadline;
   return std::exchange(Pending, {}).substr(std::exchange(PendingUsed, 0));
 }
 

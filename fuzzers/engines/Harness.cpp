@@ -153,4 +153,14 @@ std::vector<uint32_t> Harness::test(StringRef Bytes) {
   return {NoCaseSlot};
 }
 
+void Harness::exitOnBreakdown() {
+  Error Broken = checkForBreakdown();
+  if (!Broken)
+    return;
+  std::string Cause = toString(std::move(Broken));
+  if (Run)
+    Run->fail(Cause);
+  exitOnError(createStringError(Cause));
+}
+
 } // namespace iselfuzz

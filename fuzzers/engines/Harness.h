@@ -26,6 +26,10 @@ public:
   /// which there is always one. May abort: see abortIfNew.
   std::vector<uint32_t> test(StringRef Bytes);
 
+  /// For a process that only mutates. After a breakdown it would give empty
+  /// mutants forever, and the engine would never run the target again.
+  void exitOnBreakdown();
+
   /// Whether `iselfuzz run` started the engine.
   bool isSupervised() const { return Run != nullptr; }
   /// Whether that run wants the engine to end.

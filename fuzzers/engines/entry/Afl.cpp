@@ -43,12 +43,15 @@ static constexpr const char *MapVariable = "__AFL_SHM_ID";
     __sanitizer_cov_trace_pc_guard_init(std::begin(Guards), std::end(Guards));
 }
 
-static void serveMutations(InputMutator &Mutator) {
+static void serveMutations(Harness &Tester) {
+  InputMutator &Mutator = Tester.Mutator;
   while (auto Asked = readFramed<mutator_wire::Request>()) {
     const auto &[Seed, What, MaxBytes, Parent, Donor] = *Asked;
-    outs() << framed(What == mutator_wire::Operation::Shrink
-                         ? Mutator.shrink(Parent, Seed)
-                         : Mutator.mutate(Parent, Donor, Seed, MaxBytes));
+    std::string Mutant = What == mutator_wire::Operation::Shrink
+                             ? Mutator.shrink(Parent, Seed)
+                             : Mutator.mutate(Parent, Donor, Seed, MaxBytes);
+    Tester.exitOnBreakdown();
+    outs() << framed(Mutant);
     outs().flush();
   }
 }
@@ -87,7 +90,7 @@ int main(int Argc, char **Argv) {
   Harness Tester(Argv[0]);
   std::vector<StringRef> Files(Argv + 1, Argv + Argc);
   if (Files.size() == 1 && Files[0] == mutator_wire::ServeFlag) {
-    serveMutations(Tester.Mutator);
+    serveMutations(Tester);
     return 0;
   }
   __afl_sharedmem_fuzzing &= Files.empty();

@@ -85,6 +85,19 @@ TEST(Process, ArgumentsAndInputStayText) {
               HasSubstr("no-such-program"));
 }
 
+bool hearsOutAbandonedChild() {
+  abandonChildren();
+  const char *Chatter =
+      "for i in $(seq 500); do echo; sleep 0.01; done; echo end";
+  return must(runProgram({must(findProgram("sh")), "-c", Chatter}, "", {}))
+      .Output.ends_with("end\n");
+}
+
+TEST(ProcessDeathTest, TalkDoesNotSaveAnAbandonedChild) {
+  EXPECT_EXIT(std::_Exit(hearsOutAbandonedChild()), testing::ExitedWithCode(0),
+              "");
+}
+
 TEST(Files, TextReadsTheSameHoweverItWasSaved) {
   EXPECT_EQ(normalizeText("\xEF\xBB\xBFone\r\ntwo\r\n"), "one\ntwo\n");
   EXPECT_EQ(normalizeText(StringRef("\xFF\xFEo\0k\0\r\0\n\0", 10)), "ok\n");
