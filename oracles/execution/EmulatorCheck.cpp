@@ -4,12 +4,29 @@
 #include "support/Breakdown.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
 
 namespace iselfuzz {
 
 static bool holdsInstruction(StringRef Assembly, StringRef Mnemonic) {
   return any_of(split(Assembly, '\n'), [&](StringRef Line) {
     return Line.starts_with("\t") && getToken(Line).first == Mnemonic;
+  });
+}
+
+/// A call may be a conversion too.
+static bool mayConvertFrom(const Module &Program, unsigned Bits) {
+  auto IsWide = [&](const Value *Operand) {
+    return Operand->getType()->isIntOrIntVectorTy() &&
+           Operand->getType()->getScalarSizeInBits() >= Bits;
+  };
+  return any_of(Program, [&](const Function &Each) {
+    return any_of(instructions(Each), [&](const Instruction &Step) {
+      return isa<SIToFPInst, UIToFPInst, CallBase>(Step) &&
+             any_of(Step.operand_values(), IsWide);
+    });
   });
 }
 
@@ -25,25 +42,31 @@ static bool passesProbe(const EmulatorDoubt &Doubt, const TargetSpec &Target,
   return Ran && Ran->End == MachineResult::Ending::Returned;
 }
 
-Expected<std::string> findMisemulated(const TestCase &Case,
-                                      const CompileOptions &Options,
-                                      Compiler &Tools, Runner &Machine) {
-  if (Options.Target.EmulatorDoubts.empty())
+Expected<std::string> findMisemulated(const CompiledCode &Code, Compiler &Tools,
+                                      Runner &Machine) {
+  const TargetSpec &Target = Code.Options.Target;
+  if (Target.EmulatorDoubts.empty())
     return "";
-  CompileOptions AsText = Options;
+  CompileOptions AsText = Code.Options;
   AsText.Assembly = true;
   AsText.Mode = CompileMode::Quick;
-  Expected<CompileResult> Code = Tools.compile(Case, AsText);
-  if (!Code)
-    return Code.takeError();
-  for (const EmulatorDoubt &Doubt : Options.Target.EmulatorDoubts)
+  Expected<CompileResult> Assembly =
+      Tools.compile(cantFail(Code.Tested.caseFor(AsText.Which)), AsText);
+  if (!Assembly)
+    return Assembly.takeError();
+  for (const EmulatorDoubt &Doubt : Target.EmulatorDoubts) {
+    if (Doubt.ConvertsFrom &&
+        !mayConvertFrom(*Code.Tested.Reference->getParent(),
+                        Doubt.ConvertsFrom))
+      continue;
     for (StringRef Mnemonic : split(Doubt.Instruction, ','))
-      if (holdsInstruction(Code->Output, Mnemonic.trim()) &&
-          !passesProbe(Doubt, Options.Target, Tools, Machine)) {
+      if (holdsInstruction(Assembly->Output, Mnemonic.trim()) &&
+          !passesProbe(Doubt, Target, Tools, Machine)) {
         if (Error Broken = checkForBreakdown())
           return Broken;
         return Mnemonic.trim().str();
       }
+  }
   return "";
 }
 

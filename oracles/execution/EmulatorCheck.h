@@ -2,15 +2,15 @@
 
 #pragma once
 
+#include "oracles/core/Oracle.h"
 #include "target/compile/Compiler.h"
 #include "target/exec/Runner.h"
 
 namespace iselfuzz {
 
-/// An instruction in the code for \p Case that \p Machine fails the profile's
-/// probe for, or "".
-Expected<std::string> findMisemulated(const TestCase &Case,
-                                      const CompileOptions &Options,
-                                      Compiler &Tools, Runner &Machine);
+/// An instruction in \p Code that \p Machine fails the profile's probe for, or
+/// "".
+Expected<std::string> findMisemulated(const CompiledCode &Code, Compiler &Tools,
+                                      Runner &Machine);
 
 } // namespace iselfuzz

@@ -95,8 +95,7 @@ Expected<Judgement> ExecutionOracle::excuseMachine(Judgement Found,
                        "the code is right if the emulator runs one instruction "
                        "at a time");
   }
-  Expected<std::string> Doubtful = findMisemulated(
-      cantFail(Code.Tested.caseFor(Options.Which)), Options, Tools, Machine);
+  Expected<std::string> Doubtful = findMisemulated(Code, Tools, Machine);
   if (!Doubtful)
     return Doubtful.takeError();
   if (!Doubtful->empty())

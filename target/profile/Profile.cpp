@@ -53,6 +53,7 @@ template <> struct MappingTraits<EmulatorDoubt> {
   static void mapping(IO &File, EmulatorDoubt &Doubt) {
     File.mapRequired("instruction", Doubt.Instruction);
     File.mapRequired("probe", Doubt.Probe);
+    File.mapOptional("converts-from", Doubt.ConvertsFrom);
   }
 };
 

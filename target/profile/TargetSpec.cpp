@@ -34,6 +34,7 @@ static void mapFields(JSONFields &Fields, AddressSpace &Space) {
 static void mapFields(JSONFields &Fields, EmulatorDoubt &Doubt) {
   Fields.required("instruction", Doubt.Instruction);
   Fields.required("probe", Doubt.Probe);
+  Fields.sparse("converts_from", Doubt.ConvertsFrom);
 }
 
 static void mapFields(JSONFields &Fields, ProgramLimits &Limits) {

@@ -76,6 +76,8 @@ struct EmulatorDoubt {
   std::string Instruction;
   /// The assembly of a function that returns only if it is got right.
   std::string Probe;
+  /// If not 0, it is wrong only where it converts an integer at least so wide.
+  unsigned ConvertsFrom = 0;
 };
 
 /// A user's own program that runs code. See docs/reference/runner-protocol.md.

@@ -19,6 +19,7 @@ emulator-doubts:
     probe: "li 3, 0x36B; sldi 3, 3, 52; mtvsrd 0, 3; xststdcsp 0, 0, 64; bnelr; trap"
   # QEMU 7.2 and 10.0 round to double first.
   - instruction: xscvsxdsp,xscvuxdsp
+    converts-from: 54
     probe: "li 3, 1; sldi 4, 3, 60; sldi 3, 3, 36; add 3, 3, 4; addi 3, 3, 1; mtvsrd 0, 3; xscvsxdsp 1, 0; fcfids 0, 0; fcmpu 0, 0, 1; beqlr; trap"
   # QEMU 7.2 converts each lane after a NaN as if it were one.
   - instruction: xvcvspsxws,xvcvspuxws,xvcvspsxds,xvcvspuxds,xvcvdpsxws,xvcvdpuxws,xvcvdpsxds,xvcvdpuxds
