@@ -21,7 +21,12 @@ class Watcher {
 public:
   explicit Watcher(StageJudge &Judge) : Judge(Judge) {}
 
-  bool observe(StringRef Pass, const MachineFunction &MF);
+  Expected<PipelineResult> watch(ObservedCompile Compile) {
+    auto Observe = [&](StringRef Pass, MachineFunction &MF) {
+      return observe(Pass, MF);
+    };
+    return Compile(Judge.Question.Case, Observe, {});
+  }
 
   PassReport Report;
   /// How many passes the function had been through before that of the fault.
@@ -29,6 +34,7 @@ public:
   bool IsDone = false;
 
 private:
+  bool observe(StringRef Pass, const MachineFunction &MF);
   void judge(StringRef Pass, const MachineFunction &MF);
 
   StageJudge &Judge;
@@ -214,10 +220,7 @@ static Error explain(PassFault &Fault, unsigned Position, StageJudge &Judge,
 static Error blameFlags(PassFault &Fault, unsigned &Position, StageJudge &Judge,
                         ObservedCompile Compile) {
   Watcher Watch(Judge);
-  auto Observe = [&](StringRef Pass, MachineFunction &MF) {
-    return Watch.observe(Pass, MF);
-  };
-  if (Error Failure = Compile(Judge.Question.Case, Observe, {}).takeError())
+  if (Error Failure = Watch.watch(Compile).takeError())
     return Failure;
   if (Watch.Report.Fault && Watch.FaultPosition < Position) {
     Fault.Blamed = Watch.Report.Fault->Blamed;
@@ -233,11 +236,7 @@ Expected<PassReport> checkMIRInProcess(const PassQuestion &Question,
   unsigned Position = 0;
   {
     Watcher Watch(Judge);
-    auto Compiled = Compile(Question.Case,
-                            [&](StringRef Pass, MachineFunction &MF) {
-                              return Watch.observe(Pass, MF);
-                            },
-                            {});
+    auto Compiled = Watch.watch(Compile);
     if (!Compiled)
       return Compiled.takeError();
     Report = Watch.Report;

@@ -35,33 +35,28 @@ std::string runnerPath(StringRef Runner) {
   return resourcePath("libexec/iselfuzz/runner-" + Runner);
 }
 
-bool emulatorStarts(std::vector<std::string> Emulator, StringRef Runner) {
+/// \p Command starts with an emulator's name. The answers are kept.
+static bool succeeds(std::vector<std::string> Command) {
   static std::mutex Lock;
   static StringMap<bool> Answers;
   std::lock_guard Guard(Lock);
-  auto [Known, IsNew] = Answers.try_emplace(join(Emulator, " "));
-  if (!IsNew || errorToBool(findEmulator(Emulator[0]).moveInto(Emulator[0])))
-    return Known->second;
-  Emulator.push_back(runnerPath(Runner));
-  // With no request, a runner ends at once.
-  auto Ran = expectedToOptional(runProgram(Emulator, "", {.CpuSeconds = 5}));
-  return Known->second = Ran && Ran->End.succeeded();
-}
-
-bool canStep(const TargetSpec &Spec) {
-  if (Spec.Emulator.empty() ||
-      !sys::path::filename(Spec.Emulator[0]).starts_with("qemu-"))
-    return false;
-  static std::mutex Lock;
-  static StringMap<bool> Answers;
-  std::lock_guard Guard(Lock);
-  auto [Known, IsNew] = Answers.try_emplace(Spec.Emulator[0]);
-  std::vector<std::string> Command{"", SteppingOption.str(), "-version"};
-  if (!IsNew ||
-      errorToBool(findEmulator(Spec.Emulator[0]).moveInto(Command[0])))
+  auto [Known, IsNew] = Answers.try_emplace(join(Command, " "));
+  if (!IsNew || errorToBool(findEmulator(Command[0]).moveInto(Command[0])))
     return Known->second;
   auto Ran = expectedToOptional(runProgram(Command, "", {.CpuSeconds = 5}));
   return Known->second = Ran && Ran->End.succeeded();
+}
+
+bool emulatorStarts(std::vector<std::string> Emulator, StringRef Runner) {
+  // With no request, a runner ends at once.
+  Emulator.push_back(runnerPath(Runner));
+  return succeeds(std::move(Emulator));
+}
+
+bool canStep(const TargetSpec &Spec) {
+  return !Spec.Emulator.empty() &&
+         sys::path::filename(Spec.Emulator[0]).starts_with("qemu-") &&
+         succeeds({Spec.Emulator[0], SteppingOption.str(), "-version"});
 }
 
 std::vector<std::string> emulatorAt(const TargetSpec &Spec, unsigned VScale) {
