@@ -174,12 +174,12 @@ TEST(Schedule, SpendsLessOnCodeThatCannotBeRun) {
   Schedule Rounds(Plan, 1, startOf(Plan),
                   must(Guide::load(Plan, Folder, {.Seed = 1}, consumeError)));
   unsigned Executed = 0, Others = 0;
-  for (unsigned Count = 0; Count < 600; ++Count) {
+  for (unsigned Count = 0; Count < 2000; ++Count) {
     Round Next = Rounds.next().value();
     ++(Next.Target.isExecuted() ? Executed : Others);
     Rounds.report(Next, {});
   }
-  EXPECT_GT(Executed, 1.5 * Others);
+  EXPECT_GT(Executed, 2 * Others);
   EXPECT_GT(Others, 0U);
   EXPECT_FALSE(sys::fs::remove_directories(Folder));
 }
