@@ -1,25 +1,15 @@
 #include "support/Copies.h"
 
 #include "support/Fork.h"
-#include "support/LLVMBuild.h"
 
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <sys/mman.h>
-#include <sys/time.h>
 #include <unistd.h>
 
 namespace iselfuzz {
-
-static void restartTimer(double CpuSeconds) {
-  auto Microseconds =
-      static_cast<long>(1e6 * CpuSeconds * LLVMBuild::linked().slowdown());
-  itimerval Limit{
-      .it_value = {Microseconds / 1'000'000, Microseconds % 1'000'000}};
-  setitimer(ITIMER_PROF, &Limit, nullptr);
-}
 
 /// The answers from \p First on, each after its size, until the copy dies.
 static SmallString<0> askOneCopy(size_t First, size_t Count,
@@ -37,7 +27,7 @@ static SmallString<0> askOneCopy(size_t First, size_t Count,
             [](void *, const char *, bool) { _exit(1); });
         raw_fd_ostream Out(File, /*shouldClose=*/false, /*unbuffered=*/true);
         for (size_t Index = First; Index < Count; ++Index) {
-          restartTimer(CpuSeconds);
+          limitCopy(CpuSeconds);
           std::string Answer = Ask(Index);
           Out << toBytes(Answer.size()) + Answer;
         }

@@ -12,16 +12,24 @@
 
 namespace iselfuzz {
 
+void limitCopy(double CpuSeconds) {
+  CpuSeconds *= LLVMBuild::linked().slowdown();
+  auto Microseconds = static_cast<long>(1e6 * CpuSeconds);
+  itimerval Limit{
+      .it_value = {Microseconds / 1'000'000, Microseconds % 1'000'000}};
+  setitimer(ITIMER_PROF, &Limit, nullptr);
+  // A backend that runs past an unreachable may well block, and use no CPU.
+  alarm(2 + static_cast<unsigned>(20 * CpuSeconds));
+}
+
 bool succeedsInCopy(function_ref<bool()> Attempt, double CpuSeconds) {
   pid_t Child = fork();
   if (Child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    auto Microseconds =
-        static_cast<long>(1e6 * CpuSeconds * LLVMBuild::linked().slowdown());
-    itimerval Limit{
-        .it_value = {Microseconds / 1'000'000, Microseconds % 1'000'000}};
-    setitimer(ITIMER_PROF, &Limit, nullptr);
-    // Nobody reads its last words. SIGTRAP may be a block probe's.
+    limitCopy(CpuSeconds);
+    // The next jobs are not for it, and nobody reads its last words. SIGTRAP
+    // may be a block probe's.
+    close(STDIN_FILENO);
     close(STDERR_FILENO);
     for (int Signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT})
       signal(Signal, SIG_DFL);

@@ -12,4 +12,7 @@ namespace iselfuzz {
 /// process. That must have one thread, as a worker has.
 bool succeedsInCopy(function_ref<bool()> Attempt, double CpuSeconds);
 
+/// Within such an attempt, starts its time anew.
+void limitCopy(double CpuSeconds);
+
 } // namespace iselfuzz

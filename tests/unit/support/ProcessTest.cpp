@@ -1,9 +1,11 @@
 #include "support/Files.h"
+#include "support/Fork.h"
 #include "support/LLVMOptions.h"
 #include "support/Worker.h"
 #include "tests/unit/TestSupport.h"
 
 #include <csignal>
+#include <unistd.h>
 
 namespace iselfuzz {
 namespace {
@@ -20,6 +22,8 @@ Expected<Words> misbehave(const Words &Request) {
     Hoard.emplace_back().reserve(64 << 20);
   if (Request[0] == "refuse")
     return createStringError("no");
+  if (Request[0] == "block" && !succeedsInCopy([] { return pause(); }, 0.01))
+    return createStringError("the copy failed");
   if (Request[0] == "adopt")
     adoptLLVMOptions(Request[1]);
   return Request;
@@ -59,6 +63,11 @@ TEST(Worker, ABatchGoesOnAfterEachDeath) {
   }));
   EXPECT_THAT(Fates, testing::ElementsAre("echo", HasSubstr("SIGSEGV"), "echo",
                                           "no", HasSubstr("SIGXCPU"), "echo"));
+}
+
+TEST(Worker, OutlivesACopyThatBlocks) {
+  Worker Host;
+  EXPECT_EQ(errorOf(Host.run(Misbehave, {"block"}, 1)), "the copy failed");
 }
 
 TEST(Worker, OtherOptionsOfLLVMGetANewProcess) {
