@@ -14,7 +14,7 @@ namespace iselfuzz {
 
 static constexpr StringLiteral RawStackLabel = "Raw stack:";
 
-static void printDeath(int Signal) {
+void printStackDump() {
   errs() << "\nStack dump:\n";
   for (const auto *Entry =
            static_cast<const PrettyStackTraceEntry *>(SavePrettyStackState());
@@ -26,6 +26,10 @@ static void printDeath(int Signal) {
   for (void *Frame : ArrayRef(Frames, Depth))
     errs() << ' ' << Frame;
   errs() << '\n';
+}
+
+static void printDeath(int Signal) {
+  printStackDump();
   raise(Signal);
 }
 

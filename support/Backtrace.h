@@ -9,8 +9,10 @@
 
 namespace iselfuzz {
 
-/// From now on a fatal signal prints what llc would, the pass that was running,
-/// and then the raw stack.
+/// Prints what a dying llc would, the pass that is running, and the raw stack.
+void printStackDump();
+
+/// From now on a fatal signal prints that.
 void reportDeaths();
 
 /// Raises SIGXCPU after \p Seconds more of CPU time. Zero lifts the limit.

@@ -2,6 +2,7 @@
 
 #include "llvm/Support/CommandLine.h"
 
+#include <functional>
 #include <optional>
 #include <unistd.h>
 
@@ -16,16 +17,29 @@ static bool parse(const std::string &Option, raw_ostream *Errors) {
   return cl::ParseCommandLineOptions(2, Arguments, "", Errors);
 }
 
+static constexpr StringLiteral Models[] = {"relocation-model", "code-model"};
+
+bool choosesModel(StringRef Option) {
+  return is_contained(Models, Option.ltrim('-').split('=').first);
+}
+
 void adoptLLVMOptions(ArrayRef<std::string> Options) {
-  if (Adopted) {
-    if (!Options.equals(*Adopted))
-      _exit(NeedsNewWorker);
+  if (Adopted && Options.equals(*Adopted))
     return;
+  if (Adopted) {
+    auto Lasting = [](ArrayRef<std::string> All) {
+      return to_vector(make_filter_range(All, std::not_fn(choosesModel)));
+    };
+    if (Lasting(Options) != Lasting(*Adopted) || !LeftOut.empty())
+      _exit(NeedsNewWorker);
+    for (StringRef Name : Models)
+      cl::getRegisteredOptions()[Name]->reset();
   }
-  Adopted = Options.vec();
   for (const std::string &Option : Options)
-    if (!parse(Option, &nulls()) && LeftOut.empty())
+    if ((!Adopted || choosesModel(Option)) && !parse(Option, &nulls()) &&
+        LeftOut.empty())
       LeftOut = Option;
+  Adopted = Options.vec();
 }
 
 void requireAllLLVMOptions() {

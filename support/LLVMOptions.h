@@ -11,9 +11,13 @@ namespace iselfuzz {
 /// The exit status of a worker whose job must go to a new one.
 inline constexpr int NeedsNewWorker = 75;
 
+/// Whether \p Option sets the relocation model or the code model.
+bool choosesModel(StringRef Option);
+
 /// Gives this process \p Options, each as "-name" or "-name=value". LLVM keeps
 /// what it derives from them in statics, so they can be set only once: a later
-/// call with others ends the process with NeedsNewWorker.
+/// call with others ends the process with NeedsNewWorker. Only the models,
+/// which each target machine holds for itself, may change.
 ///
 /// Options that the linked LLVM refuses are left out, as they may be meant for
 /// an external llc.

@@ -7,6 +7,7 @@
 #include "fuzzers/patterns/PatternLog.h"
 #include "fuzzers/steering/Traits.h"
 #include "support/Copies.h"
+#include "support/LLVMOptions.h"
 #include "target/compile/SelectorSupport.h"
 #include "target/ir/IRText.h"
 
@@ -229,10 +230,7 @@ generateFromPatterns(const GeneratorRequest &Request, Worker &Host) {
   // A campaign now and then adds a code model, which is not worth learning.
   TargetSpec Target = Request.Target;
   if (Request.Aims)
-    erase_if(Target.LlcOptions, [](StringRef Option) {
-      return Option.starts_with("-code-model=") ||
-             Option.starts_with("-relocation-model=");
-    });
+    erase_if(Target.LlcOptions, choosesModel);
   Expected<Library &> Known = Library::of(Target, Host);
   if (!Known)
     return Known.takeError();

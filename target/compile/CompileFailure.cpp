@@ -31,7 +31,9 @@ static StringRef runningPass(StringRef Log) {
 
 static std::vector<std::string> tellingFrames(StringRef Log) {
   static constexpr StringLiteral Reporters[] = {"sys::",
+                                                "iselfuzz::printStackDump",
                                                 "iselfuzz::printDeath",
+                                                "iselfuzz::escapeFatalError",
                                                 "__wrap_",
                                                 "function_ref::",
                                                 "report_fatal_error",

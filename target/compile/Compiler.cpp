@@ -79,12 +79,12 @@ static Expected<PipelineResult> compileJob(const CompileRequest &Request) {
   if (Options.Probes == Probing::Blocks)
     if (Error Failure = armBlockProbes(BlockTables))
       return Failure;
-  Expected<PipelineResult> Result = compileInProcess(Case, Options);
+  Expected<PipelineResult> Result = compileUnwatched(Case, Options);
   if (!Result)
     return PipelineResult{
         .Failure = {{.What = CompileFailure::Kind::Unreadable,
                      .Message = "<stdin>: " + toString(Result.takeError())}}};
-  if (Options.Probes == Probing::Blocks)
+  if (Options.Probes == Probing::Blocks && !Result->Death)
     append_range(Result->Reached, firedBlockProbes());
   return Result;
 }
@@ -128,6 +128,8 @@ static Error readReply(Expected<PipelineResult> Reply, CompileResult &Result) {
         Result.Failure = readFailure(Death.End);
     });
   CodegenNanoseconds += Reply->Took.count();
+  if (Reply->Death && !Reply->Failure)
+    Reply->Failure = readFailure(*Reply->Death);
   Result = {Reply->Failure ? "" : std::move(Reply->Output),
             std::move(Reply->Failure), std::move(Reply->Reached)};
   return Error::success();

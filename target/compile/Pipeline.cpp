@@ -1,6 +1,7 @@
 #include "target/compile/Pipeline.h"
 
 #include "support/Codec.h"
+#include "support/FatalError.h"
 #include "support/LLVMOptions.h"
 #include "support/compat/CodeGen.h"
 #include "support/compat/Passes.h"
@@ -25,6 +26,7 @@
 #include "llvm/InitializePasses.h"
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/PrettyStackTrace.h"
@@ -195,12 +197,21 @@ struct PassList : legacy::PassManagerBase {
   std::vector<Pass *> Passes;
 };
 
+/// Who follows a compile.
+struct Watchers {
+  PassObserver OfPasses = {};
+  IRObserver OfIR = {};
+  /// Whether there is nobody, not even through a hook.
+  bool AreAbsent = false;
+};
+
 class Pipeline {
 public:
   Pipeline(std::string Key, const CompileOptions &Options, StringRef Start,
            bool Observed);
+  /// After a result with a death, the pipeline must not even be destroyed.
   Expected<PipelineResult> run(const TestCase &Case, Probing Probes,
-                               PassObserver Observer, IRObserver OfIR);
+                               const Watchers &Watching);
   Expected<CompileFailure> explain(const TestCase &Case);
 
   bool isBuilt() const { return !State.Result.Failure; }
@@ -410,7 +421,7 @@ static std::chrono::nanoseconds threadCpuTime() {
 }
 
 Expected<PipelineResult> Pipeline::run(const TestCase &Case, Probing Probes,
-                                       PassObserver Observer, IRObserver OfIR) {
+                                       const Watchers &Watching) {
   if (!isBuilt())
     return State.Result;
   Expected<std::unique_ptr<Module>> M = load(Case);
@@ -420,14 +431,23 @@ Expected<PipelineResult> Pipeline::run(const TestCase &Case, Probing Probes,
   auto Probe =
       Probes == Probing::None ? nullptr : std::make_unique<SelectionProbe>();
   LegalizerTrace Trace(Probe.get());
-  State = {.Observer = Observer,
-           .OfIR = OfIR,
+  State = {.Observer = Watching.OfPasses,
+           .OfIR = Watching.OfIR,
            .Trace = &Trace,
            .Probe = Probe.get()};
   Output.clear();
   std::chrono::nanoseconds Before = threadCpuTime();
-  Manager.run(**M);
+  if (Watching.AreAbsent)
+    State.Result.Death = untilFatalError([&] { Manager.run(**M); });
+  else
+    Manager.run(**M);
   State.Result.Took = threadCpuTime() - Before;
+  if (State.Result.Death) {
+    BuryPointer(std::move(*M));
+    // It is most of the memory, and no pass has changed what it owns.
+    TM.reset();
+    return std::move(State.Result);
+  }
   State.Result.Output = std::string(Output);
   if (Probe)
     State.Result.Reached = Probe->reached();
@@ -461,25 +481,31 @@ Expected<CompileFailure> Pipeline::explain(const TestCase &Case) {
 }
 
 /// Scheduling the passes takes longer than running them on a small function.
-static Pipeline &reusedPipeline(const CompileOptions &Options, StringRef Start,
-                                bool Observed) {
-  // A pipeline's context keeps every type and constant that it has seen.
-  constexpr unsigned MaxRuns = 2000, MaxPipelines = 40;
-  static thread_local std::list<Pipeline> Recent;
+/// The latest is first.
+static thread_local std::list<std::unique_ptr<Pipeline>> Kept;
+
+static std::unique_ptr<Pipeline> takePipeline(const CompileOptions &Options,
+                                              StringRef Start, bool Observed) {
   std::string Key =
       formatv("{0} {1} {2} {3} {4} {5}", Options.Target.machineKey(),
               Options.OptLevel, nameOf(Options.Which),
               Options.Assembly || Options.Target.Simulator.TakesAssembly, Start,
               Observed);
-  Recent.remove_if([](const Pipeline &P) { return P.Runs >= MaxRuns; });
-  auto Found = find_if(Recent, [&](const Pipeline &P) { return P.Key == Key; });
-  if (Found != Recent.end()) {
-    Recent.splice(Recent.begin(), Recent, Found);
-    return Recent.front();
-  }
-  if (Recent.size() == MaxPipelines)
-    Recent.pop_back();
-  return Recent.emplace_front(std::move(Key), Options, Start, Observed);
+  auto Found = find_if(Kept, [&](const auto &P) { return P->Key == Key; });
+  if (Found == Kept.end())
+    return std::make_unique<Pipeline>(std::move(Key), Options, Start, Observed);
+  std::unique_ptr<Pipeline> Taken = std::move(*Found);
+  Kept.erase(Found);
+  return Taken;
+}
+
+static void keepPipeline(std::unique_ptr<Pipeline> Used) {
+  // A pipeline's context keeps every type and constant that it has seen.
+  constexpr unsigned MaxRuns = 2000, MaxPipelines = 40;
+  if (Used->Runs < MaxRuns)
+    Kept.push_front(std::move(Used));
+  if (Kept.size() > MaxPipelines)
+    Kept.pop_back();
 }
 
 static bool canReusePipeline(const TargetSpec &Target) {
@@ -500,18 +526,35 @@ bool canBuildPipeline(const CompileOptions &Options) {
   return Pipeline("", Options, "", /*Observed=*/false).isBuilt();
 }
 
+static Expected<PipelineResult> compile(const TestCase &Case,
+                                        const CompileOptions &Options,
+                                        const Watchers &Watching) {
+  std::string Start = startFlag(Case);
+  bool Observed = Watching.OfPasses || Watching.OfIR;
+  bool IsReused = Options.Mode == CompileMode::Quick &&
+                  Options.SkippedPass.empty() &&
+                  canReusePipeline(Options.Target);
+  std::unique_ptr<Pipeline> Passes =
+      IsReused ? takePipeline(Options, Start, Observed)
+               : std::make_unique<Pipeline>("", Options, Start, Observed);
+  Expected<PipelineResult> Result = Passes->run(Case, Options.Probes, Watching);
+  if (Result && Result->Death)
+    BuryPointer(std::move(Passes));
+  else if (IsReused)
+    keepPipeline(std::move(Passes));
+  return Result;
+}
+
 Expected<PipelineResult> compileInProcess(const TestCase &Case,
                                           const CompileOptions &Options,
                                           PassObserver Observer,
                                           IRObserver OfIR) {
-  std::string Start = startFlag(Case);
-  bool Observed = Observer || OfIR;
-  if (Options.Mode == CompileMode::Quick && Options.SkippedPass.empty() &&
-      canReusePipeline(Options.Target))
-    return reusedPipeline(Options, Start, Observed)
-        .run(Case, Options.Probes, Observer, OfIR);
-  return Pipeline("", Options, Start, Observed)
-      .run(Case, Options.Probes, Observer, OfIR);
+  return compile(Case, Options, {Observer, OfIR});
+}
+
+Expected<PipelineResult> compileUnwatched(const TestCase &Case,
+                                          const CompileOptions &Options) {
+  return compile(Case, Options, {.AreAbsent = true});
 }
 
 Expected<CompileFailure> explainInProcess(const TestCase &Case,

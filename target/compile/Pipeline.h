@@ -33,6 +33,8 @@ struct PipelineResult {
   Coverage Reached;
   /// The CPU time of the passes.
   std::chrono::nanoseconds Took{};
+  /// What llc would have died with, after a fatal error.
+  std::optional<ProcessEnd> Death = {};
 };
 
 /// Whether the backend has passes for the selector and the kind of output.
@@ -45,13 +47,18 @@ Expected<PipelineResult> compileInProcess(const TestCase &Case,
                                           PassObserver Observer = {},
                                           IRObserver OfIR = {});
 
+/// The same, but a fatal error is mostly a result too. Nothing but the probes
+/// may be watching the compile, since it may be left at any point.
+Expected<PipelineResult> compileUnwatched(const TestCase &Case,
+                                          const CompileOptions &Options);
+
 /// Compiles \p Case to say how it fails to select, or how the legalizer loops.
 /// Sets only the explanation and the origin, and neither if there is nothing to
 /// say. A fatal error ends the process: see failureBeforeDeath.
 Expected<CompileFailure> explainInProcess(const TestCase &Case,
                                           const CompileOptions &Options);
 
-/// What either of those two had found by the time that its process died.
+/// What any of those had found by the time that its process died.
 std::optional<CompileFailure> failureBeforeDeath(const ProcessEnd &End);
 
 } // namespace iselfuzz

@@ -13,8 +13,8 @@
 
 namespace iselfuzz {
 
-/// The offset so far, while a marked table is at work.
-static thread_local std::optional<uint32_t> *Fired = nullptr;
+/// The offset so far. A fatal error may end a match, so it points to no frame.
+static thread_local std::optional<uint32_t> Fired;
 
 static void mark(size_t Offset, std::vector<uint8_t> &Steps) {
   for (size_t Half : {Offset >> 16, Offset})
@@ -48,17 +48,16 @@ static ArrayRef<uint8_t> markedTable(const MatchAttempt &Attempt) {
 
 std::optional<uint32_t> matchAndTell(const MatchAttempt &Attempt,
                                      TableInterpreter Match) {
-  std::optional<uint32_t> Offset;
   ArrayRef<uint8_t> Marked = markedTable(Attempt);
   if (Marked.empty()) {
     Match(Attempt.Table);
-    return Offset;
+    return std::nullopt;
   }
-  SaveAndRestore Listening(Fired, &Offset);
+  SaveAndRestore Outer(Fired, std::optional<uint32_t>());
   std::vector<unsigned> Index = std::exchange(indexOf(*Attempt.Selector), {});
   Match(Marked);
   indexOf(*Attempt.Selector) = std::move(Index);
-  return Offset;
+  return Fired;
 }
 
 // The linker sends LLVM's calls here: see support/compat/Hooks.h.
@@ -68,9 +67,9 @@ RegisterHook realGetRegister asm("__real_" GET_REGISTER);
 RegisterHook hookGetRegister asm("__wrap_" GET_REGISTER);
 
 SDValue hookGetRegister(SelectionDAG &DAG, Register Number, EVT Type) {
-  if (Type != EVT() || !Fired)
+  if (Type != EVT())
     return realGetRegister(DAG, Number, Type);
-  *Fired = Fired->value_or(0) << 16 | Number.id();
+  Fired = Fired.value_or(0) << 16 | Number.id();
   return {};
 }
 

@@ -5,6 +5,7 @@
 #include "llvm/Support/FormatVariadic.h"
 
 #include <csignal>
+#include <unistd.h>
 
 namespace iselfuzz {
 namespace {
@@ -118,6 +119,65 @@ TEST(Compiler, AFailureOutlastsALaterDeath) {
   EXPECT_EQ(Failure->What, Kind::Selection);
   EXPECT_EQ(Failure->Blamed.stage(), Blame::Stage::Translator);
   EXPECT_EQ(printSteps(Failure->Blamed.Steps), "callbr");
+}
+
+Expected<pid_t> tellProcess(const Done &) { return getpid(); }
+const Job TellProcess("tell-process", tellProcess);
+
+TEST(Compiler, AFatalErrorThatIsOutlivedReadsLikeADeathAndSpoilsNothing) {
+  TestCase Lacking{CaseKind::IR, R"(
+    define i32 @f(i32 %a) {
+      %r = call i32 @llvm.x86.bmi.pdep.32(i32 %a, i32 %a)
+      ret i32 %r
+    })"};
+  CompileOptions Options{testTarget("x86_64:baseline"),
+                         2,
+                         Selector::DAG,
+                         CompileMode::Quick,
+                         false,
+                         Probing::Selection};
+  Worker Host;
+  Compiler Linked(Toolchain::linked(), Host);
+  CompileResult Good = must(Linked.compile(addConstant("i32", 1), Options));
+  pid_t Process = must(Host.run(TellProcess, {}, 10));
+  CompileFailure First = must(Linked.compile(Lacking, Options)).Failure.value();
+  EXPECT_EQ(First.What, Kind::Selection);
+  EXPECT_EQ(must(Host.run(TellProcess, {}, 10)), Process);
+  // One of these does end the worker, as the leaks must be bounded.
+  for (unsigned Round = 0; Round < 70; ++Round) {
+    CompileFailure Next =
+        must(Linked.compile(Lacking, Options)).Failure.value();
+    ASSERT_EQ(Next.Message, First.Message);
+    ASSERT_EQ(Next.Blamed.Pass, First.Blamed.Pass);
+    ASSERT_EQ(Next.Blamed.Frames.at(0), First.Blamed.Frames.at(0));
+    CompileResult Again = must(Linked.compile(addConstant("i32", 1), Options));
+    ASSERT_TRUE(Again.Output == Good.Output);
+    ASSERT_EQ(Again.Reached, Good.Reached);
+  }
+  EXPECT_NE(must(Host.run(TellProcess, {}, 10)), Process);
+}
+
+TEST(Compiler, OneWorkerServesEachModelAsANewOneWould) {
+  TestCase Case{CaseKind::IR, "@g = external global i32\n"
+                              "define ptr @f() { ret ptr @g }"};
+  auto Compile = [&](Worker &Host, std::vector<std::string> Models) {
+    CompileOptions Options{testTarget("x86_64"), 2, Selector::DAG};
+    Options.Target.LlcOptions = std::move(Models);
+    return must(Compiler(Toolchain::linked(), Host).compile(Case, Options))
+        .Output;
+  };
+  const std::vector<std::string> Choices[] = {
+      {}, {"-relocation-model=pic"}, {"-code-model=large"}, {}};
+  Worker Shared;
+  pid_t Process = must(Shared.run(TellProcess, {}, 10));
+  std::string Last;
+  for (const std::vector<std::string> &Models : Choices) {
+    Worker New;
+    std::string Object = Compile(Shared, Models);
+    EXPECT_TRUE(Object == Compile(New, Models));
+    EXPECT_TRUE(Object != std::exchange(Last, Object));
+  }
+  EXPECT_EQ(must(Shared.run(TellProcess, {}, 10)), Process);
 }
 
 TEST(Compiler, GlobalISelFailureNeverFallsBack) {
