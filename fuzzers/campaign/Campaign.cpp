@@ -35,7 +35,8 @@ static InputPlan inputsFor(const TestCase &Case, const Round &Next) {
   // So does each of a program with many lanes.
   return {.Count = StringRef(Case.Text).contains("<vscale x") ? Count * 3 / 8
                                                               : Count,
-          .Seed = Random::deriveSeed(Next.Seed, xxh3_64bits(Case.Text))};
+          .Seed = Random::deriveSeed(Next.Seed, xxh3_64bits(Case.Text)),
+          .IsSample = Next.Imports.empty()};
 }
 
 namespace {

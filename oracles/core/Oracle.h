@@ -12,6 +12,8 @@ struct CompiledCode {
   Subject &Tested;
   const CompileOptions &Options;
   StringRef Object;
+  /// Whether to look for the cause of a wrong result that a run has shown.
+  bool WantsBlame = true;
 };
 
 /// Judge lists the oracles, and asks them in turn. An error from one is about

@@ -110,6 +110,7 @@ Subject::create(const TestCase &Case, StringRef Name, const TargetSpec &Target,
   std::unique_ptr<Subject> Made(new Subject);
   Made->Case = Case;
   Made->Target = Target;
+  Made->IsSampled = Inputs.IsSample;
   Made->Target.Semantics.LLVMVersion = Tools.Major;
   Made->IRText = Case.Text;
   if (Case.Kind == CaseKind::MIR) {

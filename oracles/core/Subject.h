@@ -21,6 +21,8 @@ struct InputPlan {
   /// Functions of one type and seed get much the same inputs, so a fuzzer must
   /// vary it.
   uint64_t Seed = 0;
+  /// Whether large code that cannot be run may be checked on only a few.
+  bool IsSample = false;
 };
 
 /// Gives the surroundings of a module on a target, or null.
@@ -62,6 +64,9 @@ public:
   /// The object that calls it, or "" if that does not compile at -O0. The
   /// execution oracle fills it in.
   std::optional<std::string> Caller;
+
+  /// See InputPlan.
+  bool IsSampled = false;
 
   bool hasStandIns() const { return Outside && Outside->StandIns; }
 

@@ -38,9 +38,11 @@ private:
 Error ExecutionOracle::prepare(ArrayRef<CompiledCode> Batch) {
   SmallVector<Subject *> Lacking;
   SmallVector<std::unique_ptr<Module>> Callers;
-  for (const auto &[Tested, Options, Object] : Batch)
-    if (Tested.whyNotRun(Options.Which).empty() && !Tested.trials().empty() &&
-        !Tested.Caller && CallFrames(*Tested.Reference).fitArena()) {
+  for (const CompiledCode &Code : Batch)
+    if (Subject &Tested = Code.Tested;
+        Tested.whyNotRun(Code.Options.Which).empty() &&
+        !Tested.trials().empty() && !Tested.Caller &&
+        CallFrames(*Tested.Reference).fitArena()) {
       Lacking.push_back(&Tested);
       Callers.push_back(buildCaller(*Tested.Reference, Tested.Target));
     }

@@ -96,8 +96,9 @@ Expected<Judgement> Judge::judgeResult(Subject &Tested, CompileResult Compiled,
     return notJudged(Obstacle::NoCase,
                      "the MIR is not fit to compile: " + Tested.Unfit->Reason);
   Expected<Judgement> Found =
-      Compiled.Failure ? judgeFailure(*Compiled.Failure, Options, Compile)
-                       : judgeCode({Tested, Options, Compiled.Output});
+      Compiled.Failure
+          ? judgeFailure(*Compiled.Failure, Options, Compile)
+          : judgeCode({Tested, Options, Compiled.Output, WantsBlame});
   if (!Found)
     return Found;
   // FastISel leaves much to SelectionDAG, whose faults are not its own.

@@ -53,6 +53,8 @@ public:
   Worker Host;
   Compiler Compile;
   LoneCallRunner LoneCalls{Compile};
+  /// See CompiledCode.
+  bool WantsBlame = true;
   /// Judges with the compiler before the patch. Null if there is none.
   std::unique_ptr<Judge> Baseline;
 

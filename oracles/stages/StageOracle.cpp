@@ -9,6 +9,23 @@
 
 namespace iselfuzz {
 
+namespace {
+class StageOracle : public Oracle {
+public:
+  using Oracle::Oracle;
+
+  Expected<Judgement> judge(const CompiledCode &Code, Judgement SoFar) override;
+
+private:
+  Expected<Judgement> blame(const CompiledCode &Code, Judgement Found);
+  Expected<PassReport> explain(const CompiledCode &Code,
+                               const Judgement &Found);
+
+  /// Triage judges one case several times, and this is most of the cost.
+  StringMap<PassReport> Explained;
+};
+} // namespace
+
 /// \p NotRun, saying first what was \p Checked.
 static Judgement alsoChecked(Judgement NotRun, const std::string &Checked) {
   std::get<NotJudged>(NotRun.Outcome).Detail.insert(0, Checked + "; ");
@@ -24,6 +41,15 @@ static Judgement miscompile(const PassFault &Fault, const Trial &Failing,
           .PassesChecked = true};
 }
 
+/// A trial takes time by the size of the code, and a campaign finds more in new
+/// programs than in further trials of a large one.
+static size_t trialsWorthChecking(const CompiledCode &Code) {
+  constexpr size_t BytesInAll = 32'000, Fewest = 4;
+  return Code.Tested.IsSampled
+             ? std::max(Fewest, BytesInAll / (Code.Object.size() + 1))
+             : SIZE_MAX;
+}
+
 /// Legalization may multiply a function's steps by thousands. So the trials go
 /// in batches, each sized by the one before to fit a worker's time.
 static Expected<Judgement> detect(const CompiledCode &Code, Judgement NotRun,
@@ -36,12 +62,13 @@ static Expected<Judgement> detect(const CompiledCode &Code, Judgement NotRun,
   if (Trials.empty())
     return alsoChecked(std::move(NotRun),
                        Form + " could not be checked (" + Trials.Reason + ")");
+  size_t Wanted = std::min(Trials.size(), trialsWorthChecking(Code));
   size_t Next = 0, BatchSize = 16, Compared = 0;
   uint64_t Steps = 0;
   PassReport Report;
-  while (Next < Trials.size() && Report.Obstacle.empty() &&
-         Steps < StepsInAll) {
-    std::vector<Trial> Batch = Trials.trials(Next, BatchSize);
+  while (Next < Wanted && Report.Obstacle.empty() && Steps < StepsInAll) {
+    std::vector<Trial> Batch =
+        Trials.trials(Next, std::min(BatchSize, Wanted - Next));
     if (Error Failure =
             checkPasses(cantFail(Tested.caseFor(Code.Options.Which)),
                         Code.Options, *Tested.Reference, Batch,
@@ -92,16 +119,32 @@ static bool mayExplain(const PassFault &Fault, Symptom Seen) {
              (Seen == Symptom::NoReturn ? Symptom::WrongResult : Seen);
 }
 
-/// \p Found is a miscompile that a run has shown. It stands without blame.
-static Expected<Judgement> blame(const CompiledCode &Code, Judgement Found,
-                                 Worker &Host) {
+Expected<PassReport> StageOracle::explain(const CompiledCode &Code,
+                                          const Judgement &Found) {
+  constexpr size_t MaxKept = 256;
   Subject &Tested = Code.Tested;
+  const CompileOptions &Options = Code.Options;
+  std::string Key =
+      toBytes(std::tuple(Tested.Case, Tested.Reference->getName().str(),
+                         Options.Target, Options.OptLevel, Options.Which,
+                         Found.miscompile()->Input, Found.miscompile()->Shows));
+  if (auto Known = Explained.find(Key); Known != Explained.end())
+    return Known->second;
+  Expected<PassReport> Report = checkPasses(
+      cantFail(Tested.caseFor(Options.Which)), Options, *Tested.Reference,
+      failingTrial(Tested, Found), PassCheckMode::Blame, Tools.Host);
+  if (Explained.size() == MaxKept)
+    Explained.clear();
+  if (Report)
+    Explained[Key] = *Report;
+  return Report;
+}
+
+/// \p Found is a miscompile that a run has shown. It stands without blame.
+Expected<Judgement> StageOracle::blame(const CompiledCode &Code,
+                                       Judgement Found) {
   PassReport Report;
-  if (Error Failure =
-          checkPasses(cantFail(Tested.caseFor(Code.Options.Which)),
-                      Code.Options, *Tested.Reference,
-                      failingTrial(Tested, Found), PassCheckMode::Blame, Host)
-              .moveInto(Report)) {
+  if (Error Failure = explain(Code, Found).moveInto(Report)) {
     if (!Failure.isA<WorkerDeath>())
       return Failure;
     consumeError(std::move(Failure));
@@ -124,23 +167,16 @@ static Expected<Judgement> blame(const CompiledCode &Code, Judgement Found,
   return Found;
 }
 
-namespace {
-class StageOracle : public Oracle {
-public:
-  using Oracle::Oracle;
-
-  Expected<Judgement> judge(const CompiledCode &Code,
-                            Judgement SoFar) override {
-    if (!canCheckPasses(Code.Tested, Code.Options.Which, Tools.Tools))
-      return SoFar;
-    if (SoFar.stoppedBy(Obstacle::NotRun))
-      return detect(Code, std::move(SoFar), Tools.Host);
-    if (SoFar.miscompile() && SoFar.Executed)
-      return blame(Code, std::move(SoFar), Tools.Host);
+Expected<Judgement> StageOracle::judge(const CompiledCode &Code,
+                                       Judgement SoFar) {
+  if (!canCheckPasses(Code.Tested, Code.Options.Which, Tools.Tools))
     return SoFar;
-  }
-};
-} // namespace
+  if (SoFar.stoppedBy(Obstacle::NotRun))
+    return detect(Code, std::move(SoFar), Tools.Host);
+  if (SoFar.miscompile() && SoFar.Executed && Code.WantsBlame)
+    return blame(Code, std::move(SoFar));
+  return SoFar;
+}
 
 std::unique_ptr<Oracle> makeStageOracle(Compiler &Tools) {
   return std::make_unique<StageOracle>(Tools);

@@ -89,8 +89,10 @@ static bool runPasses(const auto &First, const auto &Second, Search &State,
   auto Run = [&](const auto &Pass) {
     Progress |= !State.mustStop() && runPass(Pass, State, Inputs);
   };
-  for_each(First, Run);
-  for_each(Second, Run);
+  State.blameOnceAfter([&] {
+    for_each(First, Run);
+    for_each(Second, Run);
+  });
   return Progress;
 }
 

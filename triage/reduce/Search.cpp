@@ -6,6 +6,7 @@
 #include "triage/signature/Cause.h"
 
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"
 
 namespace iselfuzz {
@@ -74,11 +75,17 @@ std::optional<FailingCase> Search::judge(const FailingCase &Candidate,
       Candidate.Case, Candidate.Function, Candidate.Target, Plan));
   if (!Tested || (Plan.Given && (*Tested)->trials().empty()))
     return std::nullopt;
+  SaveAndRestore Blaming(TheJudge.WantsBlame, !PresumesBlame);
   std::optional<Judgement> Seen = expectedToOptional(
       TheJudge.judge(**Tested, Candidate.Which, Candidate.OptLevel, Mode));
   if (!Seen)
     return std::nullopt;
   TimeOuts += isTimeOut(*Seen);
+  if (PresumesBlame && Seen->miscompile() && Seen->Executed &&
+      Seen->blame().IsConvention == best().Seen.blame().IsConvention) {
+    Seen->miscompile()->Blamed = best().Seen.blame();
+    Seen->UnknownOpcode = best().Seen.UnknownOpcode;
+  }
   if (!keepsCause(best(), *Seen) || childrenAbandoned() ||
       (StaysDefined && !(*Tested)->hasDefinedInput()))
     return std::nullopt;
@@ -150,27 +157,48 @@ bool Search::attempt(const FailingCase &Candidate, unsigned Inputs) {
 
 void Search::adopt(FailingCase Judged) {
   Steps.push_back(std::move(Judged));
-  if (Options.OnProgress)
+  if (Options.OnProgress && !PresumesBlame)
     Options.OnProgress(best());
 }
 
-bool Search::confirm() {
+bool Search::retreatUntilSound(size_t Sure, CompileMode Mode) {
   size_t Reached = Steps.size();
-  for (size_t Back = 1; Steps.size() > Confirmed; Back *= 2) {
-    if (std::optional<FailingCase> Judged =
-            judge(best(), 0, CompileMode::Thorough)) {
+  for (size_t Back = 1; Steps.size() > Sure; Back *= 2) {
+    if (std::optional<FailingCase> Judged = judge(best(), 0, Mode)) {
       Steps.back() = std::move(*Judged);
       break;
     }
-    Steps.resize(Steps.size() - std::min(Back, Steps.size() - Confirmed));
+    Steps.resize(Steps.size() - std::min(Back, Steps.size() - Sure));
   }
-  Confirmed = Steps.size();
-  if (Confirmed == Reached)
+  if (Steps.size() == Reached)
     return true;
-  StepMode = CompileMode::Thorough;
   Tried.clear();
   LeastSize = SIZE_MAX;
   return false;
+}
+
+void Search::blameOnceAfter(function_ref<void()> Attempts) {
+  if (HasStrayed || Options.IsInteresting || !best().Seen.miscompile() ||
+      !best().Seen.Executed)
+    return Attempts();
+  size_t Before = Steps.size();
+  {
+    SaveAndRestore Presuming(PresumesBlame, true);
+    Attempts();
+  }
+  HasStrayed = !retreatUntilSound(Before, StepMode);
+  if (Options.OnProgress && Steps.size() > Before)
+    Options.OnProgress(best());
+  if (HasStrayed)
+    Attempts();
+}
+
+bool Search::confirm() {
+  bool Holds = retreatUntilSound(Confirmed, CompileMode::Thorough);
+  Confirmed = Steps.size();
+  if (!Holds)
+    StepMode = CompileMode::Thorough;
+  return Holds;
 }
 
 } // namespace iselfuzz

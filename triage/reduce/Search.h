@@ -37,6 +37,11 @@ public:
   /// Makes \p Judged, which test() gave, the best case.
   void adopt(FailingCase Judged);
 
+  /// Runs \p Attempts. To blame a wrong result takes many times as long as to
+  /// see it, so only their last step is blamed. If its cause is another, this
+  /// goes back and runs them again, and from then on each step is blamed.
+  void blameOnceAfter(function_ref<void()> Attempts);
+
   /// Judges best() with CompileMode::Thorough. If it does not hold, goes back
   /// to a step that does and returns false; all later tests are then thorough.
   bool confirm();
@@ -53,6 +58,9 @@ public:
 private:
   std::optional<FailingCase> judge(const FailingCase &Candidate,
                                    unsigned Inputs, CompileMode Mode);
+  /// Drops steps, but not the first \p Sure, until the last holds in \p Mode.
+  /// True if none was dropped.
+  bool retreatUntilSound(size_t Sure, CompileMode Mode);
 
   /// Each case that has been the best, from the given one on.
   std::vector<FailingCase> Steps;
@@ -60,6 +68,9 @@ private:
   size_t Confirmed = 1;
   DenseSet<uint64_t> Tried;
   CompileMode StepMode = CompileMode::Quick;
+  /// Whether steps now take over the blame of the one before, and whether that
+  /// has ever proved wrong.
+  bool PresumesBlame = false, HasStrayed = false;
   unsigned TimeOuts = 0;
   /// The shortest text so far, and how many others were adopted since.
   size_t LeastSize = SIZE_MAX;
