@@ -204,7 +204,7 @@ extern constexpr Generator IRGenerator{
     .Mutates = CaseKind::IR,
     .StyleWeights = styleWeights,
     // It finds most miscompiles, though others gain more coverage.
-    .Share = 4,
+    .Share = 6,
     .Makes = makesAFew<generateIR>};
 
 } // namespace iselfuzz

@@ -39,6 +39,10 @@ struct IRKnobs {
   double NativeProgram = 0.45;
   /// In any other program, a width or a lane count is odd.
   double OddType = 0.7;
+  /// An odd scalar integer is wider than 64 bits. A lane is so less often.
+  double WideInteger = 0.42;
+  /// A floating-point type is half or bfloat, whatever else would be drawn.
+  double SmallFloat = 0;
   double Vector = 0.42;
   /// If set, a native vector has any size from the first to the second, in
   /// bits. Otherwise most have 64 or 128.

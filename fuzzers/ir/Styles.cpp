@@ -31,13 +31,14 @@ static void scalars(IRKnobs &Knobs, Random &Rng) {
   Knobs.MemoryWeight = Rng.pick({1, 1, 8});
 }
 
-static void calls(IRKnobs &Knobs, Random &) {
+static void calls(IRKnobs &Knobs, Random &Rng) {
   Knobs.Tiny = 1;
   // Even odds for each step of a tiny program.
   Knobs.ControlFlow = 2;
   Knobs.CallWeight = 50;
   Knobs.Vector = 0.2;
-  Knobs.StackParameters = 0.15;
+  Knobs.StackParameters = Rng.pick({0.15, 0.15, 0.5});
+  Knobs.OtherConvention = Rng.pick({0.25, 0.25, 0.6});
   Knobs.Forwarded = 0.7;
 }
 
@@ -99,6 +100,59 @@ static void singleLanes(IRKnobs &Knobs, Random &Rng) {
   Knobs.HasSingleLanes = true;
 }
 
+/// SelectionDAG gets through most odd types, so a program may as well try many.
+static void oddSideBySide(IRKnobs &Knobs, Random &) {
+  Knobs.NativeProgram = 0;
+  Knobs.Tiny = 0.4;
+  Knobs.Large = 0;
+  Knobs.Chain = 0.15;
+  Knobs.Idiom = 0.15;
+  Knobs.ControlFlow = 0;
+  Knobs.Piecewise = 0.05;
+}
+
+static void wideIntegers(IRKnobs &Knobs, Random &) {
+  Knobs.NativeProgram = 0;
+  Knobs.OddType = 0.9;
+  Knobs.WideInteger = 0.85;
+  Knobs.Tiny = 1;
+  Knobs.Chain = 0.5;
+  Knobs.Idiom = 0.2;
+  Knobs.Vector = 0.1;
+}
+
+/// Most machines promote these, and must then round and keep NaNs with care.
+static void smallFloats(IRKnobs &Knobs, Random &) {
+  Knobs.NativeProgram = 0.7;
+  Knobs.Tiny = 0.9;
+  Knobs.Large = 0;
+  Knobs.Chain = 0.4;
+  Knobs.Idiom = 0.25;
+  Knobs.FloatOperation = 0.9;
+  Knobs.SmallFloat = 0.8;
+  Knobs.Constrained = Knobs.IsHosted ? 0.15 : 0;
+}
+
+static void floatIdioms(IRKnobs &Knobs, Random &) {
+  Knobs.NativeProgram = 0.9;
+  Knobs.Tiny = 0.8;
+  Knobs.Large = 0;
+  Knobs.Chain = 0.4;
+  Knobs.Idiom = 0.7;
+  Knobs.Vector = 0.25;
+  Knobs.FloatOperation = 1;
+  Knobs.PoisonFlag = 0.35;
+}
+
+static void volatileAccesses(IRKnobs &Knobs, Random &) {
+  Knobs.NativeProgram = 0.85;
+  Knobs.Tiny = 1;
+  Knobs.Chain = 0.5;
+  Knobs.MemoryWeight = 4;
+  Knobs.LoadedOperand = 0.6;
+  Knobs.Volatile = 0.7;
+}
+
 static void scalable(IRKnobs &Knobs, Random &Rng) {
   Knobs.NativeProgram = 0.9;
   Knobs.Tiny = 0.65;
@@ -135,23 +189,31 @@ static bool isHosted(const IRKnobs &Knobs, const TargetSemantics &) {
   return Knobs.IsHosted;
 }
 
+/// Half of the weight is on ordinary code, which a patch is likeliest to break.
+/// The rest follows how many rare miscompiles each style finds in a second.
 static constexpr IRStyle Styles[] = {
-    {"mixed", 57, [](IRKnobs &, Random &) {}},
-    {"idioms", 4, idioms},
-    {"scalars", 8, scalars},
-    {"calls", 3, calls},
+    {"mixed", 30, [](IRKnobs &, Random &) {}},
+    {"idioms", 8, idioms},
+    {"float idioms", 7, floatIdioms},
+    {"scalars", 9, scalars},
+    {"calls", 8, calls},
     {"branches", 3, branches},
     {"memory", 5, memory},
-    {"pointers", 4, pointers},
-    {"known bits", 6, knownBits},
-    {"short vectors", 5, vectors<64, 128>},
+    {"volatile accesses", 3, volatileAccesses},
+    {"pointers", 5, pointers},
+    {"known bits", 7, knownBits},
+    {"wide integers", 6, wideIntegers},
+    {"short vectors", 6, vectors<64, 128>},
+    {"single lanes", 8, singleLanes},
     // Few of these get through GlobalISel, and SelectionDAG needs them all.
+    {"odd types", 14, oddSideBySide, /*IsSteered=*/false},
+    {"small floats", 11, smallFloats, /*IsSteered=*/false},
     {"long vectors", 4, vectors<128, 512>, /*IsSteered=*/false},
-    {"vectors of any size", 2, vectors<16, 1024>, /*IsSteered=*/false},
-    {"single lanes", 3, singleLanes},
-    {"scalable vectors", 90, scalable, /*IsSteered=*/false, hasScalableVectors},
+    {"vectors of any size", 1, vectors<16, 1024>, /*IsSteered=*/false},
+    {"scalable vectors", 100, scalable, /*IsSteered=*/false,
+     hasScalableVectors},
     {"predicated vectors", 1, predicated, /*IsSteered=*/false, isHosted},
-    {"constrained floats", 3, constrained, /*IsSteered=*/false, isHosted},
+    {"constrained floats", 4, constrained, /*IsSteered=*/false, isHosted},
 };
 
 ArrayRef<IRStyle> irStyles() { return Styles; }

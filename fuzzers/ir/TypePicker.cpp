@@ -82,7 +82,7 @@ unsigned TypePicker::pickWidth(const TypeSet &Set, bool IsLane) {
       Width = Rng.pick({Word, Word, 2 * Word});
     else if (!goesOdd())
       Width = IsLane ? Rng.pick(NativeLanes) : Rng.pick(NativeScalars);
-    else if (Rng.chance(IsLane ? 0.15 : 0.42))
+    else if (Rng.chance(Knobs.WideInteger * (IsLane ? 0.36 : 1)))
       Width = Rng.chance(0.85) ? Rng.pick(Wide) : Rng.between(65, 512);
     else
       Width = Rng.chance(0.75) ? Rng.pick(Narrow) : Rng.between(1, 64);
@@ -111,6 +111,8 @@ Type *TypePicker::pickScalar(const TypeSet &Set, bool IsLane) {
   }
   if (Set.Kinds == TypeSet::Float ||
       (Set.Kinds & TypeSet::Float && Rng.chance(0.25))) {
+    if (Rng.chance(Knobs.SmallFloat))
+      return Rng.chance(0.5) ? floatOfWidth(16) : Type::getBFloatTy(Context);
     if (!IsLane && Triple(M.getTargetTriple()).isX86() && Rng.chance(0.15))
       return Type::getX86_FP80Ty(Context);
     if (!goesOdd())
