@@ -55,13 +55,14 @@ struct CampaignPlan {
     return std::min(Tools.Major, Baseline ? Baseline->Major : Tools.Major);
   }
 
-  /// Code that this host cannot run shows no miscompile, so its feature set is
-  /// worth less than the target's others.
+  /// Code that this host cannot run is slow to check, and only up to selection.
+  /// So its feature set is worth less than any whose code is run.
   double worthOf(size_t Target, size_t Set) const {
     constexpr double WorthIfNotRun = 0.25;
-    ArrayRef<TargetSpec> Sets = Targets[Target];
-    bool RunsAny = any_of(Sets, std::mem_fn(&TargetSpec::isExecuted));
-    return RunsAny && !Sets[Set].isExecuted() ? WorthIfNotRun : 1;
+    bool RunsAny = any_of(Targets, [](ArrayRef<TargetSpec> Sets) {
+      return any_of(Sets, std::mem_fn(&TargetSpec::isExecuted));
+    });
+    return RunsAny && !Targets[Target][Set].isExecuted() ? WorthIfNotRun : 1;
   }
 };
 

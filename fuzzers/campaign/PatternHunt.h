@@ -18,6 +18,12 @@ public:
 
   /// Spares the run what earlier ones have fired.
   void resumeFrom(const ReachedSet &Reached);
+  /// Whether to begin once \p Dealt programs have come from other generators.
+  bool isDue(uint64_t Dealt) const;
+  /// How many times its share the generator should get on target number
+  /// \p Target. It falls to 1 as the patterns are tried.
+  double urgency(size_t Target) const;
+
   /// For a round on target number \p Target. Moves \p Set to a feature set that
   /// has many patterns left to try.
   std::shared_ptr<PatternAims> aim(size_t Target, size_t &Set,
@@ -34,6 +40,9 @@ public:
   }
 
 private:
+  size_t countOn(size_t Target) const;
+  double promiseOf(size_t Target, const Coverage &Patterns) const;
+
   const CampaignPlan &Plan;
   /// For each target.
   std::vector<PatternLog> Logs;

@@ -46,6 +46,10 @@ SchedulePosition startOf(const CampaignPlan &Plan) {
 
 static constexpr CaseKind Kinds[] = {CaseKind::IR, CaseKind::MIR};
 
+/// The part of the work that follows gains. Most bugs lie in code that is
+/// covered already, but a regression lies where the patch changes something.
+static constexpr double ByCoverage = 0.35, ByChange = 0.75;
+
 /// One for each style of \p Source, which is null for mutants, and each set.
 static std::vector<Shares::Prior> armsOf(const Generator *Source, size_t Target,
                                          const CampaignPlan &Plan) {
@@ -73,7 +77,7 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
                    SchedulePosition Start, Guide Cases)
     : Plan(Plan), Seed(Seed), FirstRound(Start.NextRound),
       Position(std::move(Start)), Cases(std::move(Cases)),
-      Streams(/*StaysGreedy=*/Plan.Baseline.has_value()),
+      Streams(Plan.Baseline ? ByChange : ByCoverage),
       Tests(Plan.Tests, /*TriesOriginals=*/Plan.Baseline.has_value()),
       Judged(Position.Models.size()), ImportsDealt(Plan.Targets.size()),
       Patterns(Plan) {
@@ -85,17 +89,14 @@ Schedule::Schedule(const CampaignPlan &Plan, uint64_t Seed,
   // Until the generators run dry, a fresh program gains more than a mutant.
   // But what a patch changes is seldom drawn afresh.
   const double PromiseOfMutants = Plan.Baseline ? 1 : 0.1;
-  constexpr double PromiseOfShapes = 0.75;
+  constexpr double PromiseOfShapes = 0.5;
   std::vector<Shares::Choice> Ready;
   for (size_t Stream = 0; Stream < Sources * Targets; ++Stream) {
     const Generator *Source = Stream / Targets < Plan.Generators.size()
                                   ? Plan.Generators[Stream / Targets]
                                   : nullptr;
     std::vector<Shares::Prior> Arms = armsOf(Source, Stream % Targets, Plan);
-    double Best = 0;
-    for (const Shares::Prior &Arm : Arms)
-      Best = std::max(Best, Arm.Worth);
-    Streams.addStream(Arms, Source ? Source->Share * Best
+    Streams.addStream(Arms, Source ? Source->Share
                             : Stream / Targets == sourceOfShapes()
                                 ? PromiseOfShapes
                                 : PromiseOfMutants);
@@ -126,8 +127,7 @@ void Schedule::openMutation(Machine Where) {
 }
 
 void Schedule::openWaiting() {
-  constexpr uint64_t ProgramsForEachTarget = 500;
-  if (Position.Dealt >= ProgramsForEachTarget * Plan.Targets.size())
+  if (!Waiting.empty() && Patterns.isDue(Position.Dealt))
     for (Shares::Choice Arm : std::exchange(Waiting, {}))
       Streams.open(Arm);
 }
@@ -251,8 +251,11 @@ Schedule::Pending Schedule::dealStream(Round &Next, uint64_t Size,
   size_t Target = Choice.Stream % Plan.Targets.size();
   size_t Source = Choice.Stream / Plan.Targets.size();
   if (Plan.isGuided() && Source < Plan.Generators.size() &&
-      Plan.Generators[Source]->AimsAtPatterns)
+      Plan.Generators[Source]->AimsAtPatterns) {
     Next.Aims = Patterns.aim(Target, Choice.Arm, Rng);
+    if (Plan.followsCoverage())
+      Streams.urge(Choice.Stream, Patterns.urgency(Target));
+  }
   Machine Where{Target, Choice.Arm % Plan.Targets[Target].size()};
   unsigned Cost = 1;
   if (Source < Plan.Generators.size()) {

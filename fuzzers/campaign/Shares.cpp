@@ -6,54 +6,56 @@
 
 namespace iselfuzz {
 
-/// What an arm is taken to gain for each program, until it has been played.
+/// What a rival is taken to gain for each program, until it has been played.
 static constexpr double HopedYield = 100;
-
-/// Bugs lie in code that is covered too, so some work is shared out evenly.
-/// That part grows, since what still yields late is little but rare opcodes.
-double Shares::evenPart() const {
-  constexpr double First = 0.25, Last = 0.75, HalfwayWork = 15'000;
-  double Age = StaysGreedy ? 0 : std::pow(TotalWork / HalfwayWork, 2);
-  return std::lerp(First, Last, Age / (1 + Age));
-}
 
 /// Sums to 1, and is 0 for those that have no appeal.
 template <typename T>
 static std::vector<double> sharesOf(const std::vector<T> &Rivals,
-                                    double EvenPart) {
+                                    double ByYield) {
   double Appeal = 0, Promise = 0;
   for (const T &Rival : Rivals)
     if (Rival.appeal() > 0) {
       Appeal += Rival.appeal();
-      Promise += Rival.Promise;
+      Promise += Rival.promise();
     }
   std::vector<double> Parts(Rivals.size());
   for (auto [Rival, Part] : zip(Rivals, Parts))
     if (Rival.appeal() > 0)
-      Part = EvenPart * Rival.Promise / Promise +
-             (1 - EvenPart) * Rival.appeal() / Appeal;
+      Part = (1 - ByYield) * Rival.promise() / Promise +
+             ByYield * Rival.appeal() / Appeal;
   return Parts;
 }
 
-double Shares::Arm::appeal() const {
-  // The 1 keeps arms that have all run dry alike.
+double Shares::Rival::appeal() const {
+  // The 1 keeps those that have all run dry alike.
   double Yield = Worth * (Gain + 1) / Work;
   return Open ? Yield * Yield : 0;
 }
 
-double Shares::Stream::appeal() const {
-  double Best = 0;
-  for (const Arm &Each : Arms)
-    Best = std::max(Best, Each.appeal());
-  return Best;
+void Shares::Rival::record(double NewWork, double NewGain) {
+  constexpr double Memory = 0.7;
+  Gain = Memory * Gain + NewGain;
+  Work = Memory * Work + NewWork;
 }
 
 void Shares::addStream(ArrayRef<Prior> Arms, double Promise) {
-  Stream &Added = Streams.emplace_back(Stream{.Promise = Promise});
+  auto Unplayed = [&](Prior Own) {
+    return Rival{.Promise = Own.Promise * Own.Worth,
+                 .Worth = Own.Worth,
+                 .Gain = Promise * HopedYield};
+  };
+  double Best = 0;
   for (Prior Own : Arms)
-    Added.Arms.push_back({.Promise = Own.Promise * Own.Worth,
-                          .Worth = Own.Worth,
-                          .Gain = Promise * HopedYield});
+    Best = std::max(Best, Own.Worth);
+  Stream &Added = Streams.emplace_back(Stream{Unplayed({Promise, Best}), {}});
+  for (Prior Own : Arms)
+    Added.Arms.push_back({Unplayed(Own)});
+}
+
+void Shares::open(Choice Which) {
+  Stream &Whole = Streams[Which.Stream];
+  Whole.Open = Whole.Arms[Which.Arm].Open = true;
 }
 
 Shares::Choice Shares::choose(uint64_t Turn, Random &Rng) const {
@@ -70,26 +72,23 @@ Shares::Choice Shares::choose(uint64_t Turn, Random &Rng) const {
     double Weight;
   };
   SmallVector<Option> Options;
-  for (auto [Index, Share] :
-       enumerate(sharesOf(Streams[Which].Arms, evenPart())))
+  for (auto [Index, Share] : enumerate(sharesOf(Streams[Which].Arms, ByYield)))
     if (Share > 0)
       Options.push_back({Index, Share});
   return {Which, Rng.pickWeighted(Options).Arm};
 }
 
 void Shares::charge(Choice Made, double Work) {
-  for (auto [Each, Share] : zip(Streams, sharesOf(Streams, evenPart())))
+  for (auto [Each, Share] : zip(Streams, sharesOf(Streams, ByYield)))
     Each.Due += Share * Work;
   Streams[Made.Stream].Due -= Work;
-  TotalWork += Work;
 }
 
 void Shares::credit(Choice Made, double Charged, double Work, double Gain) {
   charge(Made, Work - Charged);
-  constexpr double Memory = 0.7;
+  Streams[Made.Stream].record(Work, Gain);
   Arm &Played = Streams[Made.Stream].Arms[Made.Arm];
-  Played.Gain = Memory * Played.Gain + Gain;
-  Played.Work = Memory * Played.Work + Work;
+  Played.record(Work, Gain);
   // Part of the way, since one compile that hangs may be all of the excess.
   constexpr double Cheapest = 0.5, Dearest = 16;
   Played.Cost =

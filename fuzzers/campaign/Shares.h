@@ -25,15 +25,17 @@ public:
     double Worth = 1;
   };
 
-  /// With \p StaysGreedy, what yields gets most of the work however long the
-  /// run.
-  explicit Shares(bool StaysGreedy = false) : StaysGreedy(StaysGreedy) {}
+  /// \p ByYield is the part of the work that goes to what has lately yielded
+  /// most. The rest is shared out by promise.
+  explicit Shares(double ByYield) : ByYield(ByYield) {}
 
   /// \p Promise scales what it is expected to yield at first, and what it gets
-  /// even if it yields nothing.
+  /// even if it yields nothing. It is worth as much as its best arm.
   void addStream(ArrayRef<Prior> Arms, double Promise = 1);
   /// Only an open arm is chosen.
-  void open(Choice Which) { Streams[Which.Stream].Arms[Which.Arm].Open = true; }
+  void open(Choice Which);
+  /// From now on \p Stream counts as having \p Times its promise.
+  void urge(size_t Stream, double Times) { Streams[Stream].Urge = Times; }
 
   /// The stream that is furthest behind its share, and one of its arms. Among
   /// equals it is the first from \p Turn on.
@@ -50,26 +52,27 @@ public:
   }
 
 private:
-  struct Arm {
-    double Promise = 1, Worth = 1;
+  /// A stream or an arm.
+  struct Rival {
+    double Promise = 1, Worth = 1, Urge = 1;
     /// Recent sums.
     double Gain = 0, Work = 1;
-    double Cost = 1;
     bool Open = false;
+    double promise() const { return Urge * Promise; }
     double appeal() const;
+    void record(double NewWork, double NewGain);
   };
-  struct Stream {
-    double Promise = 1;
+  struct Arm : Rival {
+    double Cost = 1;
+  };
+  struct Stream : Rival {
     std::vector<Arm> Arms;
     /// The work that it is owed.
     double Due = 0;
-    double appeal() const;
   };
-  double evenPart() const;
 
-  const bool StaysGreedy;
+  const double ByYield;
   std::vector<Stream> Streams;
-  double TotalWork = 0;
 };
 
 } // namespace iselfuzz

@@ -161,7 +161,7 @@ extern constexpr Generator ExpressionGenerator{
     .Name = "expressions",
     .Generate = generateExpressions,
     .Cost = 2,
-    .Share = 0.75,
+    .Share = 1.25,
     .Makes = makesAFew<generateExpressions>};
 
 } // namespace iselfuzz

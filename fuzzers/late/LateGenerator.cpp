@@ -71,7 +71,8 @@ extern constexpr Generator LateGenerator{
           return std::vector(std::size(Styles),
                              Target.Limits.Only.empty() ? Weight : 0);
         },
-    .Share = 0.3,
+    // Coverage does not see those passes, so it earns little more than this.
+    .Share = 1,
     .Needs = "a profile that has no 'only'",
     .Makes = makesAFew<generateLate>};
 

@@ -19,7 +19,7 @@ using testing::HasSubstr;
 /// The work that each stream gets, if its rounds take \p Works and yield
 /// \p Yields for each unit.
 std::vector<double> shareOut(ArrayRef<double> Works, ArrayRef<double> Yields) {
-  Shares Streams;
+  Shares Streams(/*ByYield=*/0.75);
   for (size_t Stream = 0; Stream < Works.size(); ++Stream) {
     Streams.addStream(std::vector<Shares::Prior>(2));
     Streams.open({Stream, 1});
@@ -44,10 +44,39 @@ TEST(Shares, FavourWhatYieldsAndStarveNothing) {
   EXPECT_GT(Spent[1], Spent[0] / 10);
 }
 
-TEST(Shares, GrowMoreEvenInALongRun) {
-  std::vector<double> Spent = shareOut({100, 100}, {5, 0});
-  EXPECT_GT(Spent[0], Spent[1]);
-  EXPECT_LT(Spent[0], 2 * Spent[1]);
+TEST(Shares, ArmsThatWereNeverPlayedEarnTheirStreamNothing) {
+  Shares Streams(/*ByYield=*/0.75);
+  for (size_t Arms : {1000, 1})
+    Streams.addStream(std::vector<Shares::Prior>(Arms));
+  for (size_t Arm = 0; Arm < 1000; ++Arm)
+    Streams.open({0, Arm});
+  Streams.open({1, 0});
+  Random Rng(1);
+  unsigned Rounds[2] = {};
+  for (unsigned Round = 0; Round < 200; ++Round) {
+    Shares::Choice Made = Streams.choose(0, Rng);
+    Streams.charge(Made, 50);
+    Streams.credit(Made, 50, 50, Made.Stream ? 500 : 50);
+    ++Rounds[Made.Stream];
+  }
+  EXPECT_GT(Rounds[1], 4 * Rounds[0]);
+}
+
+TEST(Shares, AnUrgedStreamGetsThatManyTimesItsShare) {
+  Shares Streams(/*ByYield=*/0);
+  for (size_t Stream : {0, 1}) {
+    Streams.addStream(Shares::Prior());
+    Streams.open({Stream, 0});
+  }
+  Streams.urge(1, 4);
+  Random Rng(1);
+  unsigned Rounds[2] = {};
+  for (unsigned Round = 0; Round < 100; ++Round) {
+    Shares::Choice Made = Streams.choose(0, Rng);
+    Streams.charge(Made, 50);
+    ++Rounds[Made.Stream];
+  }
+  EXPECT_NEAR(Rounds[1], 80, 1);
 }
 
 TEST(Shares, ASlowSourceGetsNoMoreWork) {
@@ -56,7 +85,7 @@ TEST(Shares, ASlowSourceGetsNoMoreWork) {
 }
 
 TEST(Shares, ASourceThatIsSlowerThanExpectedGetsNoMoreWork) {
-  Shares Streams;
+  Shares Streams(/*ByYield=*/0.75);
   for (size_t Stream : {0, 1}) {
     Streams.addStream(Shares::Prior());
     Streams.open({Stream, 0});
@@ -74,7 +103,7 @@ TEST(Shares, ASourceThatIsSlowerThanExpectedGetsNoMoreWork) {
 }
 
 TEST(Shares, LearnWhatAProgramCosts) {
-  Shares Streams;
+  Shares Streams(/*ByYield=*/0.75);
   Streams.addStream(std::vector<Shares::Prior>(2));
   for (unsigned Round = 0; Round < 20; ++Round)
     Streams.credit({0, 1}, 10 * Streams.costOf({0, 1}), 10 * 3, 0);
