@@ -246,9 +246,9 @@ Value *Composer::build(uint16_t Index, Type *Wanted) {
 
 std::optional<Proposal> compose(const PatternTree &Pattern,
                                 const Workshop &Shop, const Teacher &Taught,
-                                Random &Rng) {
+                                RangeEnd End, Random &Rng) {
   Sketch Made(Shop, Rng);
-  Composer Maker(Pattern.Nodes, Shop, Taught, Made.D);
+  Composer Maker(Pattern.Nodes, Shop, Taught, End, Made.D);
   Value *Root = Maker.build(0, nullptr);
   if (!Root)
     return std::nullopt;
@@ -256,7 +256,8 @@ std::optional<Proposal> compose(const PatternTree &Pattern,
   if (verifyFunction(bodyOf(*Fragment)) ||
       !Shop.Allowed.excess(*Fragment).empty())
     return std::nullopt;
-  return Proposal{std::move(Fragment), Maker.IsStrict, Pattern.NeedsMinSize};
+  return Proposal{std::move(Fragment), Maker.IsStrict, Pattern.NeedsMinSize,
+                  End};
 }
 
 } // namespace iselfuzz::patterns

@@ -16,24 +16,31 @@ struct Teacher {
   function_ref<const Module &(const Lesson &)> FragmentOf;
 };
 
+/// Which of the immediates that a predicate accepts is taken.
+enum class RangeEnd : uint8_t { Any, Lowest, Highest };
+
 struct Proposal {
   std::unique_ptr<Module> Fragment;
   /// What its program must be for it to work.
   bool IsStrict = false, NeedsMinSize = false;
+  RangeEnd End = RangeEnd::Any;
 };
+
+/// Whether \p Node is an immediate that may have one of several values.
+bool hasRange(const TreeNode &Node, const Workshop &Shop);
 
 /// Nothing if no way is known to make one of its nodes.
 std::optional<Proposal> compose(const PatternTree &Pattern,
                                 const Workshop &Shop, const Teacher &Taught,
-                                Random &Rng);
+                                RangeEnd End, Random &Rng);
 
 /// Each function returns null if it fails.
 class Composer {
 public:
   Composer(const DAGTree &Tree, const Workshop &Shop, const Teacher &Taught,
-           Draft &D)
-      : Tree(Tree), Shop(Shop), Taught(Taught), D(D), B(D.B), Rng(D.Rng),
-        Built(Tree.size()) {}
+           RangeEnd End, Draft &D)
+      : Tree(Tree), Shop(Shop), Taught(Taught), End(End), D(D), B(D.B),
+        Rng(D.Rng), Built(Tree.size()) {}
 
   /// A value for node \p Index, of type \p Wanted if that is given.
   Value *build(uint16_t Index, Type *Wanted);
@@ -86,6 +93,7 @@ private:
   const DAGTree &Tree;
   const Workshop &Shop;
   const Teacher &Taught;
+  const RangeEnd End;
   Draft &D;
   decltype(Draft::B) &B;
   Random &Rng;

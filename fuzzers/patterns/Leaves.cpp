@@ -8,6 +8,11 @@ namespace iselfuzz::patterns {
 
 using namespace irgen;
 
+bool hasRange(const TreeNode &Node, const Workshop &Shop) {
+  return (Node.is(ISD::Constant) || Node.is(ISD::TargetConstant)) &&
+         Shop.Table.Choices[Node.Choices].size() > 1;
+}
+
 std::optional<int64_t> Composer::choiceFor(const TreeNode &Node) {
   if (Node.What == TreeNode::Integer)
     return Node.Value;
@@ -15,6 +20,8 @@ std::optional<int64_t> Composer::choiceFor(const TreeNode &Node) {
   if (Accepted.empty())
     return std::nullopt;
   // The ends of a range are where mistakes are.
+  if (End != RangeEnd::Any && hasRange(Node, Shop))
+    return End == RangeEnd::Lowest ? Accepted.front() : Accepted.back();
   return Rng.chance(0.3) ? Rng.pick({Accepted.front(), Accepted.back()})
                          : Rng.pick(Accepted);
 }

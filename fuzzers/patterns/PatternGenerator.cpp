@@ -127,11 +127,19 @@ Expected<std::vector<Proposal>> PatternRun::propose(Random &Rng) {
   };
   std::vector<Proposal> Proposals;
   for (const PatternTree *Aim : chooseAims(Rng)) {
+    if (Proposals.size() >= PatternsPerDraw)
+      break;
+    SmallVector<RangeEnd, 3> Ends = {RangeEnd::Any};
+    if (!Log.hasFired(Aim->Offset) &&
+        any_of(Aim->Nodes,
+               [&](const TreeNode &Node) { return hasRange(Node, Shop); }))
+      Ends.append({RangeEnd::Lowest, RangeEnd::Highest});
     Log.noteTry(Aim->Offset);
     if (Aims)
       Aims->Tried.push_back(Aim->Offset);
-    if (auto Made = compose(*Aim, Shop, {LessonsFor, FragmentOf}, Rng))
-      Proposals.push_back(std::move(*Made));
+    for (RangeEnd End : Ends)
+      if (auto Made = compose(*Aim, Shop, {LessonsFor, FragmentOf}, End, Rng))
+        Proposals.push_back(std::move(*Made));
   }
   if (Failure)
     return Failure;
@@ -195,6 +203,7 @@ Error PatternRun::draw(Random &Rng, std::vector<Program> &Programs) {
   // By what their program must be.
   std::map<std::pair<bool, bool>, Parts> Hits;
   Parts Sound;
+  const PatternLog Before = Log;
   for (auto [Each, Patterns] : zip_equal(*Proposals, *Fired)) {
     // The backend must take any plain IR, but only some calls.
     if (!Patterns && !callsTargetIntrinsic(*Each.Fragment) && Plans.empty())
@@ -202,8 +211,10 @@ Error PatternRun::draw(Random &Rng, std::vector<Program> &Programs) {
     if (!Patterns)
       continue;
     Sound.push_back(&Each);
+    // A new pattern is judged at each end of its range too.
+    const PatternLog &Seen = Each.End == RangeEnd::Any ? Log : Before;
     if (!all_of(*Patterns,
-                [&](Feature One) { return Log.hasFired(detailOf(One)); }))
+                [&](Feature One) { return Seen.hasFired(detailOf(One)); }))
       Hits[{Each.IsStrict, Each.NeedsMinSize}].push_back(&Each);
     Log.noteFired(*Patterns);
   }
