@@ -57,16 +57,25 @@ TEST(Steering, TurnsIRDownButNotOff) {
   for (const Program &Made : Before)
     Model.record(Made.Traits, HasVector(Made));
   constexpr unsigned Requests = 50;
-  double Kept = 0;
-  for (uint64_t Seed = 2; Seed < 2 + Requests; ++Seed)
-    Kept += count_if(generateIRPrograms({.Target = Target,
-                                         .Seed = Seed,
-                                         .Count = Count / Requests,
-                                         .Steer = &Model}),
-                     HasVector);
-  Kept /= count_if(Before, HasVector);
-  EXPECT_GT(Kept, 0.3);
-  EXPECT_LT(Kept, 0.75);
+  unsigned Had = 0, Kept = 0, Spared = 0;
+  for (uint64_t Seed = 2; Seed < 2 + Requests; ++Seed) {
+    GeneratorRequest Request{
+        .Target = Target, .Seed = Seed, .Count = Count / Requests};
+    std::vector<Program> Free = generateIRPrograms(Request);
+    Request.Steer = &Model;
+    for (auto [Plain, Made] : zip_equal(Free, generateIRPrograms(Request))) {
+      if (Made.IsSteered) {
+        Had += HasVector(Plain);
+        Kept += HasVector(Made);
+      } else {
+        EXPECT_EQ(Made.Case.Text, Plain.Case.Text);
+        Spared += HasVector(Made);
+      }
+    }
+  }
+  EXPECT_GT(Kept, 0U);
+  EXPECT_LT(Kept, Had / 3);
+  EXPECT_GT(Spared, Had / 2);
 }
 
 TEST(Steering, NeverSilencesAndForgives) {

@@ -158,7 +158,7 @@ TEST(Compiler, AFatalErrorThatIsOutlivedReadsLikeADeathAndSpoilsNothing) {
 }
 
 TEST(Compiler, OneWorkerServesEachModelAsANewOneWould) {
-  TestCase Case{CaseKind::IR, "@g = external global i32\n"
+  TestCase Case{CaseKind::IR, "@g = external dso_local global i32\n"
                               "define ptr @f() { ret ptr @g }"};
   auto Compile = [&](Worker &Host, std::vector<std::string> Models) {
     CompileOptions Options{testTarget("x86_64"), 2, Selector::DAG};
