@@ -33,6 +33,7 @@ private:
   Expected<Judgement> runAll(StringRef Caller);
   Expected<Judgement> runSome(ArrayRef<size_t> Indices, StringRef Caller);
   Expected<Judgement> runWithStandIns(StringRef Caller);
+  Expected<Judgement> excuseSaving(Judgement Found, StringRef Caller);
   Expected<Echo> echo(StringRef Caller, Selector Which, unsigned Level);
   Expected<Judgement> excuseConvention(Judgement Found, StringRef Caller);
 
@@ -162,7 +163,25 @@ Expected<Judgement> Session::runAll(StringRef Caller) {
   return Found;
 }
 
-/// A stand-in may be miscompiled too, but hardly alike at two levels.
+/// A stand-in that must save what it spoils may fail to at every level. So
+/// \p Found stands only if it also shows with one that spoils nothing.
+Expected<Judgement> Session::excuseSaving(Judgement Found, StringRef Caller) {
+  const Module &M = *Callee.getParent();
+  if (!needsSavingStandIn(M))
+    return Found;
+  if (Error Failure =
+          compile(buildStandIns(M, /*Clobbers=*/false), Selector::DAG, 2)
+              .moveInto(StandIns))
+    return Failure;
+  if (!StandIns.empty())
+    if (Expected<Judgement> Again = runAll(Caller);
+        !Again || Again->miscompile())
+      return Again;
+  return notJudged(Obstacle::CannotCall,
+                   "a stand-in may be what fails to keep a register");
+}
+
+/// A stand-in may be miscompiled too, but seldom alike at two levels.
 Expected<Judgement> Session::runWithStandIns(StringRef Caller) {
   if (!Tested.hasStandIns())
     return runAll(Caller);
@@ -198,7 +217,7 @@ Expected<Judgement> Session::runWithStandIns(StringRef Caller) {
         }))
       return notJudged(Obstacle::UnclearConvention);
     if (Before && Before->Input == Found->miscompile()->Input)
-      return Found;
+      return excuseSaving(std::move(*Found), Caller);
     Before = *Found->miscompile();
   }
   return notJudged(

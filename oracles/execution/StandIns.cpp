@@ -303,6 +303,25 @@ Value *StandInBuilder::makeResult(GlueBuilder &B, const Plan &Wanted,
   return Result;
 }
 
+static constexpr StringLiteral SavesAll = "no_caller_saved_registers";
+
+static bool savesAll(const Function &Declared) {
+  return Declared.hasFnAttribute(SavesAll) ||
+         any_of(callsOf(Declared),
+                [](const CallBase *Call) { return Call->hasFnAttr(SavesAll); });
+}
+
+bool needsSavingStandIn(const Module &M) {
+  static constexpr CallingConv::ID SaveNoMoreThanC[] = {
+      CallingConv::C,           CallingConv::Fast,      CallingConv::Tail,
+      CallingConv::Swift,       CallingConv::SwiftTail, CallingConv::GHC,
+      CallingConv::PreserveNone};
+  return any_of(M, [](const Function &F) {
+    return F.isDeclaration() && !F.use_empty() &&
+           (savesAll(F) || !is_contained(SaveNoMoreThanC, F.getCallingConv()));
+  });
+}
+
 void StandInBuilder::define(const Plan &Wanted, unsigned Number) {
   const Function &Declared = Wanted.Declared;
   AttributeList Attributes =
@@ -311,11 +330,8 @@ void StandInBuilder::define(const Plan &Wanted, unsigned Number) {
                 Declared.getFunctionType(), Attributes);
   B.takeProcessorOf(callerOf(Declared));
   B.F->setCallingConv(Declared.getCallingConv());
-  if (StringRef Key = "no_caller_saved_registers";
-      Declared.hasFnAttribute(Key) ||
-      any_of(callsOf(Declared),
-             [&](const CallBase *Call) { return Call->hasFnAttr(Key); }))
-    B.F->addFnAttr(Key);
+  if (savesAll(Declared))
+    B.F->addFnAttr(SavesAll);
   Value *Key = B.getInt32(Number + 1);
   if (hasEffects(Declared) && !managesMemory(Declared)) {
     Value *Count = count(B, "iselfuzz_count");

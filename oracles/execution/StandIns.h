@@ -17,6 +17,9 @@ inline constexpr StringLiteral CallRecordName = "iselfuzz_calls";
 /// \p M needs none.
 std::unique_ptr<Module> buildStandIns(const Module &M, bool Clobbers);
 
+/// Whether a stand-in for \p M must save registers that C lets it spoil.
+bool needsSavingStandIn(const Module &M);
+
 /// Whether two such records surely list the same calls, arguments aside.
 bool recordsSameCallees(ArrayRef<uint8_t> Wanted, ArrayRef<uint8_t> Actual);
 

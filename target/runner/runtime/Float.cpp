@@ -54,7 +54,16 @@ EXPANDED(ARITHMETIC, QUAD)
 CONVERSIONS(hf, sf)
 CONVERSIONS(hf, df)
 CONVERSIONS(hf, QUAD)
+#ifdef __x86_64__
+/// LLVM passes this an integer, as compiler-rt expects, though libgcc does not.
+HELPER float __extendbfsf2(Passed<uint16_t> A) {
+  return mode::sf::out(
+      convert(BFloatFormat, SingleFormat, static_cast<uint16_t>(A)));
+}
+CONVERSION(trunc, sf, bf)
+#else
 CONVERSIONS(bf, sf)
+#endif
 CONVERSIONS(bf, df)
 CONVERSIONS(bf, QUAD)
 CONVERSIONS(sf, df)
