@@ -578,6 +578,10 @@ TEST_P(RuntimeTest, ArithmeticAgreesWithLLVM) {
   std::vector<Scalar> Types = floatsOf(Target);
   for (const Scalar &T : Types)
     addConversionChecks(Checks, T, Types);
+  // There LLVM and compiler-rt pass it an integer.
+  for (Check &Each : Checks)
+    if (Target.getArch() == Triple::x86_64 && Each.Name == "__extendbfsf2")
+      Each.Parameters[0].IR = "i16";
   bool LongDoubleIsQuad = Target.isAArch64() || Target.isRISCV();
   for (const auto &[T, Suffix] :
        {std::pair(Single, "f"),
