@@ -48,7 +48,7 @@ inline constexpr StringLiteral FoldAction = "Fold";
 enum class Grounds {
   /// The program was right up to Blame::Pass, and no more is known.
   None,
-  /// Of the steps that could not be checked, no other is left.
+  /// A guess: the likeliest of the steps that could not be checked.
   Elimination,
   /// Without the step or the pass, the code runs right.
   Experiment,

@@ -65,7 +65,7 @@ static StringRef describeGrounds(Grounds Basis) {
   case Grounds::None:
     return "";
   case Grounds::Elimination:
-    return "this step could not be checked, and no other is left";
+    return "this is a guess, since no check or experiment singles out a step";
   case Grounds::Experiment:
     return "without this step, the code runs right";
   case Grounds::Comparison:
