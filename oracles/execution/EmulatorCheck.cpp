@@ -30,6 +30,12 @@ static bool mayConvertFrom(const Module &Program, unsigned Bits) {
   });
 }
 
+static bool mayExplain(const EmulatorDoubt &Doubt, const Miscompile &Wrong,
+                       const Module &Program) {
+  return StringRef(Wrong.Actual).ends_with(Doubt.Raises) &&
+         (!Doubt.ConvertsFrom || mayConvertFrom(Program, Doubt.ConvertsFrom));
+}
+
 /// A probe that cannot be built or run clears nothing.
 static bool passesProbe(const EmulatorDoubt &Doubt, const TargetSpec &Target,
                         Compiler &Tools, Runner &Machine) {
@@ -42,7 +48,8 @@ static bool passesProbe(const EmulatorDoubt &Doubt, const TargetSpec &Target,
   return Ran && Ran->End == MachineResult::Ending::Returned;
 }
 
-Expected<std::string> findMisemulated(const CompiledCode &Code, Compiler &Tools,
+Expected<std::string> findMisemulated(const Miscompile &Wrong,
+                                      const CompiledCode &Code, Compiler &Tools,
                                       Runner &Machine) {
   const TargetSpec &Target = Code.Options.Target;
   if (Target.EmulatorDoubts.empty())
@@ -55,9 +62,7 @@ Expected<std::string> findMisemulated(const CompiledCode &Code, Compiler &Tools,
   if (!Assembly)
     return Assembly.takeError();
   for (const EmulatorDoubt &Doubt : Target.EmulatorDoubts) {
-    if (Doubt.ConvertsFrom &&
-        !mayConvertFrom(*Code.Tested.Reference->getParent(),
-                        Doubt.ConvertsFrom))
+    if (!mayExplain(Doubt, Wrong, *Code.Tested.Reference->getParent()))
       continue;
     for (StringRef Mnemonic : split(Doubt.Instruction, ','))
       if (holdsInstruction(Assembly->Output, Mnemonic.trim()) &&

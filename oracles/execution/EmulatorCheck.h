@@ -8,9 +8,10 @@
 
 namespace iselfuzz {
 
-/// An instruction in \p Code that \p Machine fails the profile's probe for, or
-/// "".
-Expected<std::string> findMisemulated(const CompiledCode &Code, Compiler &Tools,
+/// An instruction in \p Code that may have caused \p Wrong, and that \p Machine
+/// fails the profile's probe for, or "".
+Expected<std::string> findMisemulated(const Miscompile &Wrong,
+                                      const CompiledCode &Code, Compiler &Tools,
                                       Runner &Machine);
 
 } // namespace iselfuzz

@@ -97,7 +97,8 @@ Expected<Judgement> ExecutionOracle::excuseMachine(Judgement Found,
                        "the code is right if the emulator runs one instruction "
                        "at a time");
   }
-  Expected<std::string> Doubtful = findMisemulated(Code, Tools, Machine);
+  Expected<std::string> Doubtful =
+      findMisemulated(*Found.miscompile(), Code, Tools, Machine);
   if (!Doubtful)
     return Doubtful.takeError();
   if (!Doubtful->empty())

@@ -54,6 +54,10 @@ template <> struct MappingTraits<EmulatorDoubt> {
     File.mapRequired("instruction", Doubt.Instruction);
     File.mapRequired("probe", Doubt.Probe);
     File.mapOptional("converts-from", Doubt.ConvertsFrom);
+    File.mapOptional("raises", Doubt.Raises);
+    if (!is_contained<StringRef>({"", "SIGBUS", "SIGFPE", "SIGSEGV"},
+                                 Doubt.Raises))
+      File.setError("raises: expected 'SIGBUS', 'SIGFPE' or 'SIGSEGV'");
   }
 };
 

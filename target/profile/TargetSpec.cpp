@@ -35,6 +35,7 @@ static void mapFields(JSONFields &Fields, EmulatorDoubt &Doubt) {
   Fields.required("instruction", Doubt.Instruction);
   Fields.required("probe", Doubt.Probe);
   Fields.sparse("converts_from", Doubt.ConvertsFrom);
+  Fields.sparse("raises", Doubt.Raises);
 }
 
 static void mapFields(JSONFields &Fields, ProgramLimits &Limits) {

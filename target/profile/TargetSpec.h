@@ -78,6 +78,8 @@ struct EmulatorDoubt {
   std::string Probe;
   /// If not 0, it is wrong only where it converts an integer at least so wide.
   unsigned ConvertsFrom = 0;
+  /// If not empty, its only mistake is to raise this signal, such as SIGBUS.
+  std::string Raises;
 };
 
 /// A user's own program that runs code. See docs/reference/runner-protocol.md.
