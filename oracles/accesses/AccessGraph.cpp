@@ -7,6 +7,7 @@
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -70,6 +71,13 @@ static bool isBackendsOwn(const MachineMemOperand &Memory,
          (Place->isGOT() || Place->isConstantPool() || Place->isJumpTable());
 }
 
+/// A probe of the stack is volatile, and names no pointer of the program.
+static bool mayBeProbe(const MachineMemOperand &Memory,
+                       const MachineFunction &MF) {
+  return !Memory.getValue() &&
+         MF.getSubtarget().getTargetLowering()->hasInlineStackProbe(MF);
+}
+
 /// For an instruction without memory operands. One with no operands but
 /// immediates, such as a fence, has no address.
 static bool mayAccessUntold(const MachineInstr &MI) {
@@ -125,7 +133,7 @@ static void addNodes(const MachineInstr &MI, AccessBlock &Block) {
   // and a backend may mark accesses to its own places as volatile.
   Node.IsConditional = MF.getSubtarget().getInstrInfo()->isPredicated(MI) ||
                        (Node.Reads && !Loads) || (Node.Writes && !Stores) ||
-                       Memory.getPseudoValue();
+                       Memory.getPseudoValue() || mayBeProbe(Memory, MF);
   // A fold may have kept the operand of only one of its two accesses.
   if (Loads && !Node.Reads)
     Block.Nodes.push_back(opaque(true, false));
