@@ -24,10 +24,12 @@ struct RoundTrip {
 static constexpr RoundTrip Trips[] = {
     {"float", "fptrunc", "half", "fpext", "float"},
     {"double", "fptrunc", "half", "fpext", "double"},
+    {"fp128", "fptrunc", "half", "fpext", "float"},
     {"i64", "uitofp", "half", "fpext", "float"},
     {"i128", "sitofp", "half", "fpext", "float"},
     {"float", "fptrunc", "bfloat", "fpext", "float"},
     {"double", "fptrunc", "bfloat", "fpext", "double"},
+    {"fp128", "fptrunc", "bfloat", "fpext", "float"},
     {"i64", "uitofp", "bfloat", "fpext", "float"},
     {"double", "fpext", "fp128", "fptrunc", "double"},
     {"i64", "uitofp", "fp128", "fptrunc", "double"},
