@@ -52,7 +52,11 @@ Expected<std::string> findMisemulated(const Miscompile &Wrong,
                                       const CompiledCode &Code, Compiler &Tools,
                                       Runner &Machine) {
   const TargetSpec &Target = Code.Options.Target;
-  if (Target.EmulatorDoubts.empty())
+  auto Doubts =
+      make_filter_range(Target.EmulatorDoubts, [&](const EmulatorDoubt &Doubt) {
+        return mayExplain(Doubt, Wrong, *Code.Tested.Reference->getParent());
+      });
+  if (Doubts.empty())
     return "";
   CompileOptions AsText = Code.Options;
   AsText.Assembly = true;
@@ -61,9 +65,7 @@ Expected<std::string> findMisemulated(const Miscompile &Wrong,
       Tools.compile(cantFail(Code.Tested.caseFor(AsText.Which)), AsText);
   if (!Assembly)
     return Assembly.takeError();
-  for (const EmulatorDoubt &Doubt : Target.EmulatorDoubts) {
-    if (!mayExplain(Doubt, Wrong, *Code.Tested.Reference->getParent()))
-      continue;
+  for (const EmulatorDoubt &Doubt : Doubts)
     for (StringRef Mnemonic : split(Doubt.Instruction, ','))
       if (holdsInstruction(Assembly->Output, Mnemonic.trim()) &&
           !passesProbe(Doubt, Target, Tools, Machine)) {
@@ -71,7 +73,6 @@ Expected<std::string> findMisemulated(const Miscompile &Wrong,
           return Broken;
         return Mnemonic.trim().str();
       }
-  }
   return "";
 }
 
