@@ -93,6 +93,7 @@ static void printText(StringRef File, const CheckedCase &Checked) {
     Row("expected:", Seen.miscompile()->Expected);
     Row("actual:", Seen.miscompile()->Actual);
     Row("garbage:", Seen.miscompile()->Garbage);
+    Row("note:", Seen.miscompile()->caveat());
   }
   Row("pass:", Seen.blame().Pass);
   Row("culprit:", Seen.culprit());

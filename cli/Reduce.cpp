@@ -172,6 +172,7 @@ static void tell(const CheckedCase &Given, const Reduction &Done,
     Row("expected:", Difference->Expected);
     Row("actual:", Difference->Actual);
     Row("garbage:", Difference->Garbage);
+    Row("note:", Difference->caveat());
   }
   Row("evidence:", Folder);
 }

@@ -71,6 +71,16 @@ struct Miscompile {
   std::string Effect = {};
   /// The bits beside the arguments without which the code is right, or "".
   std::string Garbage = {};
+  /// Whether the code was not run, and each wrong bit depends on bits that a
+  /// step left open.
+  bool RestsOnOpenBits = false;
+
+  /// What a reader must know to weigh it, or "".
+  StringRef caveat() const {
+    return RestsOnOpenBits ? "the result depends on bits that are left "
+                             "undefined, so the final code may be right by luck"
+                           : "";
+  }
 };
 
 /// Why there is neither agreement nor a finding.
@@ -145,6 +155,9 @@ struct Judgement {
   }
   const CompileFailure *failure() const {
     return std::get_if<CompileFailure>(&Outcome);
+  }
+  bool restsOnOpenBits() const {
+    return miscompile() && miscompile()->RestsOnOpenBits;
   }
   bool stoppedBy(Obstacle Why) const {
     const auto *Stopped = std::get_if<NotJudged>(&Outcome);

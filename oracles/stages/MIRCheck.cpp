@@ -65,20 +65,23 @@ static hash_code hashMeaning(const MachineFunction &MF) {
   return Hash;
 }
 
-/// The fault is at the start of an unbroken run of wrong stages.
+/// The blame is at the start of an unbroken run of wrong stages. But the last
+/// stage detects, since a pass may settle open bits as the reference wants.
 void Watcher::judge(StringRef Pass, const MachineFunction &MF) {
   StageVerdict Verdict = Judge.judge([&](const LiftOptions &Options, unsigned) {
     return Stages->lift(MF, Options);
   });
   Report.Obstacle = Verdict.Obstacle;
   if (Verdict.State == StageState::Right) {
-    Report.Fault.reset();
+    // The trial that was wrong may be among those that were not compared.
+    if (Judge.blames() || Verdict.Compared == Judge.Question.Trials.size())
+      Report.Fault.reset();
     Report.Compared = Report.Compared
                           ? std::min(Report.Compared, Verdict.Compared)
                           : Verdict.Compared;
   } else if (Verdict.State == StageState::Wrong) {
-    IsDone = Verdict.Fault.IsConcrete;
-    if (Report.Fault)
+    IsDone = Judge.blames() && Verdict.Fault.IsConcrete;
+    if (Report.Fault && Judge.blames())
       return;
     Report.Fault = std::move(Verdict.Fault);
     Report.Fault->Blamed.Pass = Pass;
@@ -215,10 +218,10 @@ static Error explain(PassFault &Fault, unsigned Position, StageJudge &Judge,
   return Error::success();
 }
 
-/// \p Fault was detected with flags ignored. Moves it, and its \p Position, to
-/// an earlier pass if one left a flag that is untrue.
-static Error blameFlags(PassFault &Fault, unsigned &Position, StageJudge &Judge,
-                        ObservedCompile Compile) {
+/// \p Fault was detected at the last stage, with flags ignored. Moves it, and
+/// its \p Position, to the pass that first went wrong or left an untrue flag.
+static Error moveToOrigin(PassFault &Fault, unsigned &Position,
+                          StageJudge &Judge, ObservedCompile Compile) {
   Watcher Watch(Judge);
   if (Error Failure = Watch.watch(Compile).takeError())
     return Failure;
@@ -251,7 +254,8 @@ Expected<PassReport> checkMIRInProcess(const PassQuestion &Question,
     return Report;
   StageJudge Narrowed = Judge.forTrial(Report.Fault ? Report.Fault->Trial : 0);
   if (Question.Mode == PassCheckMode::Detect)
-    if (Error Failure = blameFlags(*Report.Fault, Position, Narrowed, Compile))
+    if (Error Failure =
+            moveToOrigin(*Report.Fault, Position, Narrowed, Compile))
       return Failure;
   if (Report.LastRightPass.empty() && Question.Case.Kind == CaseKind::IR)
     if (std::optional<PassFault> Earlier = findIRFault(Narrowed, Compile)) {

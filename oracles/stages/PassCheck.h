@@ -32,6 +32,8 @@ struct Difference {
   std::string Expected, Actual;
   /// See Miscompile::Effect.
   std::string Effect = describeEffect(Shows).str();
+  /// See Miscompile::RestsOnOpenBits.
+  bool RestsOnOpenBits = false;
 };
 
 struct PassFault {

@@ -153,6 +153,25 @@ std::optional<Difference> findConcreteDifference(const RefOutcome &Expected,
                       });
 }
 
+static void keepCommonBits(RefBytes &Memory, const RefBytes &Other) {
+  for (size_t At : seq(Memory.Bytes.size()))
+    Memory.Defined[At] &=
+        Other.Defined[At] & ~(Memory.Bytes[At] ^ Other.Bytes[At]);
+}
+
+void keepCommonBits(RefOutcome &Outcome, const RefOutcome &Other) {
+  if (!returned(Outcome) || !returned(Other)) {
+    Outcome.End = RefOutcome::Kind::Inconclusive;
+    return;
+  }
+  for (auto [Own, Its] : zip(Outcome.Result.Lanes, Other.Result.Lanes))
+    Own.Unspecified |= ~definedBits(Its) | (Own.Bits ^ Its.Bits);
+  for (auto [Own, Its] : zip(Outcome.Buffers, Other.Buffers))
+    keepCommonBits(Own, Its);
+  for (auto [Own, Its] : zip(Outcome.Globals, Other.Globals))
+    keepCommonBits(Own.second, Its.second);
+}
+
 bool decidesAll(const RefOutcome &Expected, const RefOutcome &Actual) {
   for (size_t Index : seq(Expected.Buffers.size() + Expected.Globals.size()))
     if (returned(Actual) && !memoryOf(Actual, Expected, Index))

@@ -37,6 +37,10 @@ RefOutcome runStage(const Function &F, Trial &Run,
 std::optional<Difference> findConcreteDifference(const RefOutcome &Expected,
                                                  const RefOutcome &Actual);
 
+/// Leaves \p Outcome defining only the bits that are the same in \p Other,
+/// which is of the same function and input.
+void keepCommonBits(RefOutcome &Outcome, const RefOutcome &Other);
+
 /// Whether \p Actual defines every bit that \p Expected does.
 bool decidesAll(const RefOutcome &Expected, const RefOutcome &Actual);
 

@@ -65,11 +65,11 @@ bool StageJudge::isWorthRunning(unsigned Index, Filler Fill) const {
 
 /// Nothing if it cannot be lifted, and an empty outcome for a skipped trial.
 std::optional<std::vector<RefOutcome>>
-StageJudge::runAll(Lift Lifted, const LiftOptions &Options,
-                   LiftResult &Result) {
+StageJudge::runAll(Lift Lifted, const LiftOptions &Options, LiftResult &Result,
+                   function_ref<bool(unsigned Index)> IsWanted) {
   std::map<unsigned, SmallVector<unsigned>> ByVScale;
   for (auto [Index, Each] : enumerate(Trials))
-    if (isWorthRunning(Index, Options.Fill))
+    if (IsWanted(Index))
       ByVScale[Each.Input.VScale].push_back(Index);
   std::vector<RefOutcome> Outcomes(Trials.size());
   for (const auto &[VScale, Indices] : ByVScale) {
@@ -91,6 +91,31 @@ StageVerdict StageJudge::wrong(unsigned Index, Difference What,
            .IsConcrete = IsConcrete}};
 }
 
+/// The machine may fill open bits just as the reference wants. So a trial with
+/// a wrong bit that no filler changes takes the place of that of \p Found.
+StageVerdict StageJudge::preferCertain(Lift Lifted, StageVerdict Found) {
+  auto Run = [&](Filler Fill) {
+    LiftResult Result;
+    return runAll(Lifted, {Side::Compiled, Fill, false}, Result,
+                  [](unsigned) { return true; })
+        .value_or(std::vector<RefOutcome>());
+  };
+  auto Noise = Run(Filler::Noise), Ones = Run(Filler::Ones),
+       Zeros = Run(Filler::Zeros);
+  for (size_t Index :
+       seq(std::min({Noise.size(), Ones.size(), Zeros.size()}))) {
+    const RefOutcome &Right = Trials[Index].Reference;
+    RefOutcome Common = Noise[Index];
+    keepCommonBits(Common, Ones[Index]);
+    keepCommonBits(Common, Zeros[Index]);
+    if (auto Wrong = findConcreteDifference(Right, Noise[Index]);
+        Wrong && findConcreteDifference(Right, Common))
+      return wrong(Index, *Wrong, true);
+  }
+  Found.Fault.What.RestsOnOpenBits = true;
+  return Found;
+}
+
 StageVerdict StageJudge::judge(Lift Lifted) {
   // A flag is harmless unless it does harm whatever the open bits are.
   std::vector<std::optional<Difference>> Lost(Trials.size());
@@ -100,22 +125,26 @@ StageVerdict StageJudge::judge(Lift Lifted) {
   std::string Doubt = "no trial";
   for (Filler Fill : {Filler::Noise, Filler::Ones, Filler::Zeros}) {
     LiftResult Result, WithFlags;
-    auto Plain = runAll(Lifted, {Side::Compiled, Fill, false}, Result);
+    auto IsWanted = [&](unsigned Index) { return isWorthRunning(Index, Fill); };
+    auto Plain =
+        runAll(Lifted, {Side::Compiled, Fill, false}, Result, IsWanted);
     if (!Plain)
       return {.Obstacle = Result.Obstacle};
     if (Blames && StringRef(Result.Obstacle).ends_with(IllTyped))
       return wrong(0, {Symptom::Fault, "a return", Result.Obstacle}, false);
-    auto Flagged = Blames
-                       ? runAll(Lifted, {Side::Compiled, Fill, true}, WithFlags)
-                       : std::nullopt;
+    auto Flagged = Blames ? runAll(Lifted, {Side::Compiled, Fill, true},
+                                   WithFlags, IsWanted)
+                          : std::nullopt;
     // What an unknown operation leaves open is no step's doing.
     if (!Flagged || !Result.Obstacle.empty())
       AlwaysLost.reset();
     for (auto [Index, Each, Outcome] : enumerate(Trials, *Plain)) {
-      if (!isWorthRunning(Index, Fill))
+      if (!IsWanted(Index))
         continue;
       if (auto Wrong = findConcreteDifference(Each.Reference, Outcome)) {
         StageVerdict Verdict = wrong(Index, *Wrong, true);
+        if (!Blames && Result.UsedFiller)
+          Verdict = preferCertain(Lifted, std::move(Verdict));
         Verdict.Obstacle = Result.Obstacle;
         return Verdict;
       }

@@ -30,6 +30,7 @@ public:
   explicit StageJudge(const PassQuestion &Question);
   /// One that looks for the blame, on one trial.
   StageJudge forTrial(unsigned Index) const;
+  bool blames() const { return Blames; }
 
   StageVerdict judge(Lift Lifted);
   /// The IR of \p M, which stays as it is.
@@ -45,7 +46,9 @@ public:
 private:
   bool isWorthRunning(unsigned Index, Filler Fill) const;
   std::optional<std::vector<RefOutcome>>
-  runAll(Lift Lifted, const LiftOptions &Options, LiftResult &Result);
+  runAll(Lift Lifted, const LiftOptions &Options, LiftResult &Result,
+         function_ref<bool(unsigned Index)> IsWanted);
+  StageVerdict preferCertain(Lift Lifted, StageVerdict Found);
   StageVerdict wrong(unsigned Index, Difference What, bool IsConcrete) const;
 
   std::vector<Trial> Trials;

@@ -34,10 +34,14 @@ static Judgement alsoChecked(Judgement NotRun, const std::string &Checked) {
 
 static Judgement miscompile(const PassFault &Fault, const Trial &Failing,
                             const Function &Reference) {
-  return {.Outcome =
-              Miscompile{formatInput(Failing.Input, Reference),
-                         Fault.What.Expected, Fault.What.Actual,
-                         Fault.What.Shows, Fault.Blamed, Fault.What.Effect},
+  const Difference &What = Fault.What;
+  return {.Outcome = Miscompile{.Input = formatInput(Failing.Input, Reference),
+                                .Expected = What.Expected,
+                                .Actual = What.Actual,
+                                .Shows = What.Shows,
+                                .Blamed = Fault.Blamed,
+                                .Effect = What.Effect,
+                                .RestsOnOpenBits = What.RestsOnOpenBits},
           .PassesChecked = true};
 }
 

@@ -51,7 +51,8 @@ static Rows outcomeRows(const Judgement &Seen) {
   if (const Miscompile *Wrong = Seen.miscompile())
     return {{"input", Wrong->Input},
             {"expected", Wrong->Expected},
-            {"actual", Wrong->Actual}};
+            {"actual", Wrong->Actual},
+            {"note", Wrong->caveat().str()}};
   return {{"message", Seen.reason()}};
 }
 

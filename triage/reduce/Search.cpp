@@ -118,7 +118,8 @@ Error Search::start() {
     if (std::optional<FailingCase> Judged = judge(Given, FreshInputs, Mode)) {
       StepMode = Mode;
       // A stored input may have ceased to fit, or to fail.
-      if (Judged->Seen.Executed > 1)
+      if (Judged->Seen.Executed > 1 ||
+          Judged->Seen.restsOnOpenBits() != Given.Seen.restsOnOpenBits())
         Steps.push_back(std::move(*Judged));
       return Error::success();
     }
@@ -128,7 +129,12 @@ Error Search::start() {
 
 std::optional<FailingCase> Search::test(const FailingCase &Candidate,
                                         unsigned Inputs) {
-  return judge(Candidate, Inputs, StepMode);
+  std::optional<FailingCase> Judged = judge(Candidate, Inputs, StepMode);
+  // Or else it could end on a case whose final code is right by luck.
+  if (Judged && Judged->Seen.restsOnOpenBits() &&
+      !best().Seen.restsOnOpenBits())
+    return std::nullopt;
+  return Judged;
 }
 
 bool Search::attempt(const FailingCase &Candidate, unsigned Inputs) {

@@ -82,6 +82,7 @@ std::vector<Fact> ReportedFinding::facts() const {
     Add("Expected", Seen.miscompile()->Expected);
     Add("Actual", Seen.miscompile()->Actual);
     Add("Garbage", Seen.miscompile()->Garbage);
+    Add("Note", Seen.miscompile()->caveat());
   }
   if (Found.best().Before)
     Add("Baseline", Found.best().Before->describe());

@@ -135,6 +135,8 @@ json::Object describeJudgement(const Judgement &Seen) {
     Add("actual", Seen.miscompile()->Actual);
     Add("effect", Seen.miscompile()->Effect);
     Add("garbage", Seen.miscompile()->Garbage);
+    if (Seen.restsOnOpenBits())
+      Fields["open_bits"] = true;
     const Blame &Blamed = Seen.blame();
     if (Blamed.Basis != Grounds::None)
       Fields["blamed_by"] = nameOf(Blamed.Basis);
@@ -193,6 +195,7 @@ static bool readJudgement(json::ObjectMapper &Fields, Verdict Result,
            Fields.map("actual", Wrong.Actual) &&
            Fields.mapOptional("effect", Wrong.Effect) &&
            Fields.mapOptional("garbage", Wrong.Garbage) &&
+           Fields.mapOptional("open_bits", Wrong.RestsOnOpenBits) &&
            Fields.mapOptional("blamed_by", Wrong.Blamed.Basis) &&
            Fields.mapOptional("llvm_function", Wrong.Blamed.Maker) &&
            Fields.mapOptional("before", Wrong.Blamed.Before) &&

@@ -108,6 +108,49 @@ TEST_F(PassCheckTest, FillsOpenBitsWithHostileValues) {
                                      turnInto<TargetOpcode::G_ANYEXT>);
   ASSERT_TRUE(Report.Fault);
   EXPECT_EQ(Report.Fault->Blamed.Pass, "irtranslator");
+  EXPECT_TRUE(Report.Fault->What.RestsOnOpenBits);
+}
+
+TEST_F(PassCheckTest, PrefersAnInputThatIsWrongWhateverTheOpenBitsAre) {
+  load("aarch64", "define i64 @f(i32 %a, i32 %b) {\n"
+                  "  %x = sub i32 %a, %b\n  %r = zext i32 %x to i64\n"
+                  "  ret i64 %r\n}");
+  // The upper half is left open, and the lower is right if nothing is taken.
+  auto Spoil = [](MachineInstr &MI) {
+    turnInto<TargetOpcode::G_ADD>(MI);
+    turnInto<TargetOpcode::G_ANYEXT>(*MI.getNextNode());
+  };
+  auto TakesNothing = [](const Trial &Each) {
+    return Each.Input.Arguments[1].Lanes[0].Bits.shl(1).isZero();
+  };
+  ASSERT_NE(std::stable_partition(Question.Trials.begin(),
+                                  Question.Trials.end(), TakesNothing),
+            Question.Trials.begin());
+  PassReport Report =
+      checkSabotaged("irtranslator", TargetOpcode::G_SUB, Spoil);
+  ASSERT_TRUE(Report.Fault);
+  EXPECT_FALSE(Report.Fault->What.RestsOnOpenBits);
+  EXPECT_FALSE(TakesNothing(Question.Trials[Report.Fault->Trial]));
+}
+
+TEST_F(PassCheckTest, SparesOpenBitsThatALaterPassSettlesRightly) {
+  load("aarch64", "define i64 @f(i64 %a) {\n"
+                  "  %x = trunc i64 %a to i8\n  %r = zext i8 %x to i64\n"
+                  "  ret i64 %r\n}");
+  // The combiner makes %a of it.
+  auto Check = [&] {
+    return checkSabotaged("irtranslator", TargetOpcode::G_ZEXT,
+                          turnInto<TargetOpcode::G_ANYEXT>);
+  };
+  PassReport Report = Check();
+  ASSERT_TRUE(Report.Fault);
+  EXPECT_EQ(Report.Fault->Blamed.Pass, "irtranslator");
+
+  erase_if(Question.Trials, [](const Trial &Each) {
+    return !Each.Input.Arguments[0].Lanes[0].Bits.isIntN(8);
+  });
+  ASSERT_FALSE(Question.Trials.empty());
+  EXPECT_TRUE(Check().isClean());
 }
 
 TEST_F(PassCheckTest, ComparesMemory) {
